@@ -1,0 +1,16 @@
+cmake_minimum_required(VERSION 3.26)
+project(pyacl_gather LANGUAGES CXX)
+
+# Off for users, whose newer compiler may warn about new things. CI turns it on.
+option(PYACL_GATHER_WERROR "Treat compiler warnings as errors" OFF)
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${PYACL_GATHER_WERROR})
+add_compile_options(-Wall -Wextra)
+
+find_package(Threads REQUIRED)
+
+add_subdirectory(native/emulator)
+add_subdirectory(native/binding)

@@ -1,0 +1,75 @@
+// What can be done to an executor between the two stages.
+#include "abi/guard.h"
+#include "ops/executor.h"
+
+using namespace emu;
+
+namespace {
+
+// No operator here has a list parameter, so every index is a bad one.
+aclnnStatus set_list_address(const char* function, const aclOpExecutor* executor, size_t index,
+                             const aclTensorList* list) {
+  return abi::guarded(function, [&] {
+    abi::non_null(executor, "executor", ACLNN_ERR_INNER_NULLPTR);
+    abi::non_null(list, "list", ACLNN_ERR_INNER_NULLPTR);
+    fail(ACLNN_ERR_PARAM_INVALID, "parameter ", index, " of ",
+         registry<aclOpExecutor>().get(executor, "executor")->operator_name,
+         " is not a tensor list");
+  });
+}
+
+}  // namespace
+
+aclnnStatus aclSetAclOpExecutorRepeatable(aclOpExecutor* executor) {
+  return abi::guarded(__func__, [&] { make_repeatable(executor); });
+}
+
+aclnnStatus aclDestroyAclOpExecutor(aclOpExecutor* executor) {
+  return abi::guarded(__func__, [&] { registry<aclOpExecutor>().remove(executor, "executor"); });
+}
+
+aclnnStatus aclSetInputTensorAddr(aclOpExecutor* executor, const size_t index, aclTensor* tensor,
+                                  void* address) {
+  return abi::guarded(__func__,
+                      [&] { set_address(executor, Numbering::kInputs, index, tensor, address); });
+}
+
+aclnnStatus aclSetOutputTensorAddr(aclOpExecutor* executor, const size_t index, aclTensor* tensor,
+                                   void* address) {
+  return abi::guarded(__func__,
+                      [&] { set_address(executor, Numbering::kOutputs, index, tensor, address); });
+}
+
+aclnnStatus aclSetTensorAddr(aclOpExecutor* executor, const size_t index, aclTensor* tensor,
+                             void* address) {
+  return abi::guarded(__func__,
+                      [&] { set_address(executor, Numbering::kAll, index, tensor, address); });
+}
+
+aclnnStatus aclSetDynamicInputTensorAddr(aclOpExecutor* executor, size_t index, const size_t,
+                                         aclTensorList* list, void*) {
+  return set_list_address(__func__, executor, index, list);
+}
+
+aclnnStatus aclSetDynamicOutputTensorAddr(aclOpExecutor* executor, size_t index, const size_t,
+                                          aclTensorList* list, void*) {
+  return set_list_address(__func__, executor, index, list);
+}
+
+aclnnStatus aclSetDynamicTensorAddr(aclOpExecutor* executor, size_t index, const size_t,
+                                    aclTensorList* list, void*) {
+  return set_list_address(__func__, executor, index, list);
+}
+
+// The older spellings.
+extern "C"
+    [[gnu::alias("aclSetInputTensorAddr")]] decltype(aclSetInputTensorAddr) AclSetInputTensorAddr;
+extern "C" [[gnu::alias(
+    "aclSetOutputTensorAddr")]] decltype(aclSetOutputTensorAddr) AclSetOutputTensorAddr;
+extern "C" [[gnu::alias("aclSetTensorAddr")]] decltype(aclSetTensorAddr) AclSetTensorAddr;
+extern "C" [[gnu::alias("aclSetDynamicInputTensorAddr")]] decltype(aclSetDynamicInputTensorAddr)
+    AclSetDynamicInputTensorAddr;
+extern "C" [[gnu::alias("aclSetDynamicOutputTensorAddr")]] decltype(aclSetDynamicOutputTensorAddr)
+    AclSetDynamicOutputTensorAddr;
+extern "C" [[gnu::alias(
+    "aclSetDynamicTensorAddr")]] decltype(aclSetDynamicTensorAddr) AclSetDynamicTensorAddr;

@@ -1,0 +1,106 @@
+#include "abi/guard.h"
+
+#include <pthread.h>
+
+#include <map>
+#include <utility>
+
+#include "device/handles.h"
+#include "device/settings.h"
+
+namespace emu::abi {
+namespace {
+
+// Unread messages pile up, as on a device, but only so far. A plain array outlives the thread's
+// destructors, which a program's static objects may need.
+thread_local char error_text[8192];
+thread_local aclError last_code = ACL_SUCCESS;
+
+std::atomic<bool> forked{false};
+std::atomic<bool> any_ordered{false};
+
+struct OrderedFailures {
+  std::mutex mutex;
+  std::map<std::string, aclError, std::less<>> codes;
+};
+
+bool is_runtime_code(aclError code) { return code / 1000 % 100 == 7; }
+
+void add_error_text(std::string line) {
+  line.resize(std::min(line.size(), sizeof error_text / 2));
+  std::string text = error_text + line + "\n";
+  while (text.size() >= sizeof error_text) text.erase(0, text.find('\n') + 1);
+  std::strcpy(error_text, text.c_str());
+}
+
+Error current_error() {
+  try {
+    throw;
+  } catch (const Error& error) {
+    return error;
+  } catch (const std::bad_alloc&) {
+    return {ACL_ERROR_BAD_ALLOC, "the host is out of memory"};
+  } catch (const std::exception& error) {
+    return {ACL_ERROR_INTERNAL_ERROR, error.what()};
+  }
+}
+
+}  // namespace
+
+void admit(const char* function) {
+  if (forked) {
+    fail(ACL_ERROR_RT_DRV_INTERNAL_ERROR,
+         "ACL cannot be used in a child that was forked after start-up; spawn a new process");
+  }
+  if (!any_ordered) return;
+  auto& ordered = immortal<OrderedFailures>();
+  const std::lock_guard lock(ordered.mutex);
+  const auto entry = ordered.codes.find(function);
+  if (entry == ordered.codes.end()) return;
+  const aclError code = entry->second;
+  ordered.codes.erase(entry);
+  any_ordered = !ordered.codes.empty();
+  fail(code, "this failure was ordered with fail_next");
+}
+
+aclError report(const char* function) noexcept {
+  try {
+    const Error error = current_error();
+    if (is_runtime_code(error.code)) last_code = error.code;
+    add_error_text(concat("[", function, "] ", error.text, "."));
+    return error.code;
+  } catch (...) {
+    return ACL_ERROR_INTERNAL_ERROR;
+  }
+}
+
+void fail_next(const char* function, aclError code) {
+  auto& ordered = immortal<OrderedFailures>();
+  const std::lock_guard lock(ordered.mutex);
+  ordered.codes[function] = code;
+  any_ordered = true;
+}
+
+void forbid_fork() {
+  static std::once_flag once;
+  std::call_once(once, [] { pthread_atfork(nullptr, nullptr, [] { forked = true; }); });
+}
+
+bool is_forked_child() { return forked; }
+
+aclError last_runtime_error(bool clear) {
+  return clear ? std::exchange(last_code, ACL_SUCCESS) : last_code;
+}
+
+std::string take_error_text() {
+  std::string text = error_text;
+  error_text[0] = '\0';
+  return text;
+}
+
+void require_release_9() {
+  if (!settings().release_8_1) return;
+  fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "CANN 8.1 does not have this function");
+}
+
+}  // namespace emu::abi

@@ -1,0 +1,13 @@
+// aclInit and aclFinalize: their reference count and the configuration file. Needs the lock.
+#pragma once
+
+#include <cstdint>
+
+namespace emu {
+
+void initialize(const char* config_path);
+void finalize();
+// Returns how many references remain.
+uint64_t drop_reference();
+
+}  // namespace emu

@@ -1,0 +1,70 @@
+// Moves streams forward, on a few worker threads and on whichever host threads are waiting.
+#pragma once
+
+#include <condition_variable>
+#include <mutex>
+
+#include "device/stream.h"
+
+namespace emu {
+
+using Lock = std::unique_lock<std::mutex>;
+using Condition = std::function<bool()>;
+
+constexpr auto kForever = Clock::time_point::max();
+
+class Scheduler {
+ public:
+  // Everything below needs this lock.
+  Lock lock();
+
+  // Blocks while the stream's queue is full.
+  void submit(Lock& lock, const std::shared_ptr<Stream>& stream, Task task);
+  void set(Signal& signal);
+  // Call after changing what holds a stream back.
+  void advance(const std::shared_ptr<Stream>& stream);
+  void cancel(const std::shared_ptr<Stream>& stream);
+  // Call after changing what a waiter may be waiting for.
+  void notify();
+
+  // Returns false if the deadline came first.
+  bool wait(Lock& lock, const Condition& done, Clock::time_point deadline = kForever);
+
+  // Answers a query. A thread that asks about one subject again and again would only take a core
+  // from the device, so it is put to work for a moment.
+  bool poll(Lock& lock, const void* subject, const Condition& done);
+
+ private:
+  bool step(const std::shared_ptr<Stream>& stream);
+  void complete_work(const std::shared_ptr<Stream>& stream);
+  bool has_room_to_work() const;
+  bool work_until(Lock& lock, Clock::time_point deadline);
+  void spin(Lock& lock, Clock::time_point deadline);
+  void wake_worker();
+  void worker_loop();
+
+  std::mutex mutex_;
+  std::condition_variable work_arrived_;
+  std::condition_variable progress_;
+  std::atomic<uint64_t> changes_{0};  // What spinning threads watch.
+  std::deque<std::shared_ptr<Stream>> ready_;
+  std::deque<std::shared_ptr<Stream>> unblocked_;
+  bool advancing_ = false;
+  uint64_t submissions_ = 0;
+  size_t workers_ = 0;
+  size_t sleeping_workers_ = 0;
+  size_t spinning_workers_ = 0;
+  size_t busy_threads_ = 0;
+  size_t waiting_threads_ = 0;
+  bool worker_is_dozing_ = false;
+};
+
+Scheduler& scheduler();
+
+// Set while a thread runs a user's callback, where a wait can deadlock.
+inline thread_local bool in_callback = false;
+
+// Starts a detached thread that leaves signals such as Ctrl-C to the program's own threads.
+void start_thread(const char* name, std::function<void()> body);
+
+}  // namespace emu

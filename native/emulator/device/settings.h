@@ -1,0 +1,31 @@
+// What the environment says about the emulated machine.
+#pragma once
+
+#include <cstddef>
+
+#include "device/chip.h"
+
+namespace emu {
+
+struct Settings {
+  bool release_8_1;
+  int devices;
+  size_t device_bytes;
+  size_t threads;
+  bool avx2;
+  size_t executor_cache_limit;
+};
+
+// Read once, on first use. Throws while a variable has a bad value.
+const Settings& settings();
+
+const Chip& chip();
+
+// A null name selects the chip that the environment names.
+Chip chip_named(const char* name);
+void use_chip(Chip chip);
+
+// Host memory that can still be had without swapping or hitting a container's limit.
+size_t available_host_bytes();
+
+}  // namespace emu

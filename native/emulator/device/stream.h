@@ -1,0 +1,70 @@
+// Contexts, streams and their tasks. The scheduler's lock guards all of it.
+#pragma once
+
+#include <chrono>
+#include <deque>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <variant>
+#include <vector>
+
+#include "device/work.h"
+
+namespace emu {
+
+using Clock = std::chrono::steady_clock;
+
+struct Mailbox;
+struct Stream;
+
+// A flag that streams can wait for.
+struct Signal {
+  bool is_set = false;
+  Clock::time_point set_at;
+  std::vector<std::weak_ptr<Stream>> waiters;
+};
+
+// Holds up its stream until the signal is set.
+using Gate = std::shared_ptr<Signal>;
+// Bookkeeping that takes no time. It also runs when its stream is aborted, and is told so.
+using Marker = std::function<void(bool cancelled)>;
+using Task = std::variant<std::unique_ptr<Work>, Gate, Marker>;
+
+struct Context {
+  void* handle = nullptr;
+  int device = 0;
+  std::vector<std::shared_ptr<Stream>> streams;  // The default stream is the first.
+  bool stop_on_failure = false;
+  std::optional<Error> stopped_by;
+  std::shared_ptr<Mailbox> host_functions;
+
+  void require_running() const {
+    if (stopped_by) throw *stopped_by;
+  }
+};
+
+struct Stream {
+  void* handle = nullptr;
+  std::shared_ptr<Context> context;
+  int id = 0;
+  uint32_t flags = 0;
+  uint32_t priority = 0;
+  bool destroyed = false;
+
+  std::deque<Task> queue;
+  uint64_t completed = 0;
+  bool running = false;  // The first task is work that has been handed out.
+  int hands = 0;         // Threads that are running its chunks.
+  uint64_t cancelled_until = 0;
+  int pauses = 0;
+  uint64_t paused_from = 0;
+  std::optional<Error> fault;
+
+  std::shared_ptr<Mailbox> subscriber;
+  bool has_host_functions = false;
+
+  uint64_t submitted() const { return completed + queue.size(); }
+};
+
+}  // namespace emu

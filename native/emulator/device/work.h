@@ -1,0 +1,77 @@
+// A copy or an operator: something a stream runs, in short chunks that any thread may take.
+#pragma once
+
+#include <atomic>
+#include <memory>
+#include <optional>
+#include <vector>
+
+#include "device/error.h"
+#include "device/memory.h"
+
+namespace emu {
+
+class Work {
+ public:
+  Work(const char* name, aclError fault_code) : name_(name), fault_code_(fault_code) {}
+  virtual ~Work() = default;
+
+  // Null entries stand for pageable memory.
+  void uses(std::vector<std::shared_ptr<Allocation>> memory) { memory_ = std::move(memory); }
+
+  // Makes the work fault instead of running, as a device does with a bad address.
+  void doom(std::string reason) {
+    if (doomed_.empty()) doomed_ = std::move(reason);
+    cancel();
+  }
+
+  void cancel() { next_chunk_ = chunks_; }
+
+  // Small work is over before another thread could be woken for it.
+  bool is_small() const { return small_; }
+  bool has_chunks_left() const { return next_chunk_ < chunks_; }
+
+  // Returns whether it found a chunk to run.
+  bool run_next_chunk() {
+    const size_t chunk = next_chunk_++;
+    if (chunk >= chunks_) return false;
+    run(chunk);
+    return true;
+  }
+
+  void check_memory() {
+    for (const auto& allocation : memory_) {
+      if (!allocation || !allocation->freed) continue;
+      doom(concat("its memory at ", allocation->start,
+                  " was freed while it was queued. Frees do not wait: synchronise first"));
+    }
+  }
+
+  // Call when no chunk is left or running.
+  std::optional<Error> finish() {
+    check_memory();
+    const std::string reason = doomed_.empty() ? failure() : doomed_;
+    if (reason.empty()) return std::nullopt;
+    return Error{fault_code_, concat(name_, ": ", reason)};
+  }
+
+ protected:
+  void divide(size_t chunks, bool small) {
+    chunks_ = chunks;
+    small_ = small;
+  }
+
+ private:
+  virtual void run(size_t chunk) noexcept = 0;
+  virtual std::string failure() const { return {}; }
+
+  const char* name_;
+  aclError fault_code_;
+  size_t chunks_ = 0;
+  bool small_ = true;
+  std::atomic<size_t> next_chunk_{0};
+  std::vector<std::shared_ptr<Allocation>> memory_;
+  std::string doomed_;
+};
+
+}  // namespace emu
