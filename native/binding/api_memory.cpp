@@ -1,0 +1,137 @@
+// Allocation, host access and copies.
+#include "stream.h"
+
+using namespace pg;
+
+namespace {
+
+void wait_for_users(const Block& block, bool to_write) {
+  block.context().require_alive();
+  std::unique_lock lock(books());
+  const auto streams = block.obstacles(to_write);
+  lock.unlock();
+  for (const auto& stream : streams) {
+    if (!stream->finish(Bound(stream->context()), slice_end())) throw PG_PENDING;
+  }
+}
+
+aclrtMemcpyKind direction(const Block& dst, const Block& src) {
+  if (src.is_pinned()) return ACL_MEMCPY_HOST_TO_DEVICE;
+  return dst.is_pinned() ? ACL_MEMCPY_DEVICE_TO_HOST : ACL_MEMCPY_DEVICE_TO_DEVICE;
+}
+
+}  // namespace
+
+pg_status pg_allocate(int device, size_t bytes, bool pinned, pg_handle* block) {
+  return guarded([&] {
+    Context& context = Context::of(device);
+    *block = publish((pinned ? context.pinned_pool : context.device_pool).allocate(bytes, nullptr));
+  });
+}
+
+pg_status pg_allocate_for(int device, size_t bytes, pg_handle stream, pg_handle* block) {
+  return guarded([&] {
+    Context& context = Context::of(device);
+    *block = publish(context.device_pool.allocate(bytes, find_stream(context, stream).get()));
+  });
+}
+
+pg_status pg_block_address(pg_handle block, void** address) {
+  return guarded([&] { *address = find<Block>(block)->address(); });
+}
+
+pg_status pg_memory_stats(int device, size_t* used, size_t* cached) {
+  return guarded([&] {
+    Pool& pool = Context::of(device).device_pool;
+    pool.refresh();
+    const Pool::Stats stats = pool.stats();
+    *used = stats.used;
+    *cached = stats.cached;
+  });
+}
+
+pg_status pg_empty_cache(int device) {
+  return guarded([&] {
+    Context& context = Context::of(device);
+    const Bound bound(context);
+    context.release_workspaces();
+    context.device_pool.trim(bound);
+    context.pinned_pool.trim(bound);
+  });
+}
+
+pg_status pg_prepare_read(const pg_view* view) {
+  return guarded([&] {
+    const Access access = Access::of(*view, Mode::kRead);
+    wait_for_users(*access.block, false);
+    const std::lock_guard lock(books());
+    access.block->require_unspoiled(access.region);
+  });
+}
+
+pg_status pg_prepare_write(const pg_view* view) {
+  return guarded([&] { wait_for_users(*find<Block>(view->block), true); });
+}
+
+pg_status pg_finish_write(const pg_view* view) {
+  return guarded([&] {
+    const Access access = Access::of(*view, Mode::kWrite);
+    const std::lock_guard lock(books());
+    access.block->note_overwritten(access.region);
+  });
+}
+
+// The block has rows `pitch` apart. `other` has no gaps, and is the source unless it is the host's
+// end of a download.
+pg_status pg_copy_now(pg_handle handle, size_t offset, void* other, size_t width, size_t height,
+                      size_t pitch, int kind_number) {
+  return guarded([&] {
+    const auto block = find<Block>(handle);
+    const Bound bound(block->context());
+    const auto kind = static_cast<aclrtMemcpyKind>(kind_number);
+    void *dst = block->address() + offset, *src = other;
+    size_t dst_pitch = pitch, src_pitch = width;
+    if (kind == ACL_MEMCPY_DEVICE_TO_HOST) {
+      std::swap(dst, src);
+      std::swap(dst_pitch, src_pitch);
+    }
+    if (height == 1) {
+      PG_CHECK(aclrtMemcpy, dst, width, src, width, kind);
+    } else {
+      PG_CHECK(aclrtMemcpy2d, dst, dst_pitch, src, src_pitch, width, height, kind);
+    }
+  });
+}
+
+pg_status pg_zero_now(pg_handle handle) {
+  return guarded([&] {
+    const auto block = find<Block>(handle);
+    const Bound bound(block->context());
+    PG_CHECK(aclrtMemset, block->address(), block->bytes(), 0, block->bytes());
+  });
+}
+
+pg_status pg_copy(pg_handle handle, const pg_view* dst_view, const pg_view* src_view,
+                  const char* label) {
+  return guarded([&] {
+    const std::vector accesses{Access::of(*dst_view, Mode::kWrite),
+                               Access::of(*src_view, Mode::kRead)};
+    const Access &dst = accesses[0], &src = accesses[1];
+    Context& context = (dst.block->is_pinned() ? src : dst).block->context();
+    const auto stream = find_stream(context, handle);
+    stream->submit(Bound(context), accesses, label, [&] {
+      PG_CHECK(aclrtMemcpyAsync, dst.address(), dst.bytes(), src.address(), src.bytes(),
+               direction(*dst.block, *src.block), stream->handle());
+    });
+  });
+}
+
+pg_status pg_zero(pg_handle handle, const pg_view* view, const char* label) {
+  return guarded([&] {
+    const Access dst = Access::of(*view, Mode::kWrite);
+    const auto stream = find_stream(dst.block->context(), handle);
+    stream->submit(Bound(stream->context()), {dst}, label, [&] {
+      PG_CHECK(aclrtMemsetAsync, dst.address(), dst.bytes(), 0, dst.bytes(), stream->handle());
+    });
+  });
+}

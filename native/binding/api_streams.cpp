@@ -1,0 +1,198 @@
+// Entry points for devices and streams, and the closing of streams.
+#include "stream.h"
+
+namespace pg {
+namespace {
+
+thread_local std::weak_ptr<Stream> last_waited_for;
+std::atomic<bool> any_nameless{false};
+
+// What a Python Stream holds. Several can stand for one stream, and each keeps it alive.
+struct StreamName final : Object {
+  StreamName(std::shared_ptr<Stream> named, bool is_owner)
+      : stream(std::move(named)), owner(is_owner) {}
+
+  ~StreamName() override {
+    if (--stream->names == 0) any_nameless = true;
+  }
+
+  const std::shared_ptr<Stream> stream;
+  const bool owner;
+};
+
+// Destroys the stream if it is idle by the deadline, also when that brings a fault to light.
+bool destroy_when_idle(const std::shared_ptr<Stream>& stream, Clock::time_point deadline) {
+  Context& context = stream->context();
+  if (!context.is_open()) return true;
+  const Bound bound(context);
+  try {
+    if (!context.is_dead() && !stream->finish(bound, deadline)) return false;
+  } catch (const Failure& failure) {
+    if (is_device_fault(failure.code)) stream->destroy(bound);
+    throw;
+  }
+  return stream->destroy(bound, !context.is_dead());
+}
+
+// Returns whether it is gone.
+bool collect_nameless(const std::shared_ptr<Stream>& stream) {
+  if (stream->is_owned()) return destroy_when_idle(stream, Clock::now());
+  // A borrowed stream is not synchronised here: that would take its owner's faults away.
+  stream->release_workspace();
+  const std::lock_guard lock(books());
+  if (stream->names > 0 || stream->must_finish()) return false;
+  stream->context().forget(*stream);
+  return true;
+}
+
+void collect_streams() {
+  if (!any_nameless || !any_nameless.exchange(false)) return;
+  const auto awaited_by_caller = last_waited_for;
+  try {
+    for (Context* context : Context::all()) {
+      for (const auto& stream : context->streams()) {
+        if (stream->names > 0 || !stream->handle()) continue;
+        if (!collect_nameless(stream)) any_nameless = true;
+      }
+    }
+  } catch (...) {
+    any_nameless = true;
+    throw;
+  }
+  last_waited_for = awaited_by_caller;
+}
+
+void close_stream(pg_handle handle, bool wait) {
+  const auto name = find<StreamName>(handle);
+  const auto& stream = name->stream;
+  const bool is_last_of_borrowed = !stream->is_owned() && stream->names == 1;
+  bool idle = true;
+  try {
+    if (name->owner) {
+      idle = destroy_when_idle(stream, slice_end());
+    } else if (is_last_of_borrowed && stream->must_finish() && stream->context().is_open() &&
+               !stream->context().is_dead()) {
+      idle = stream->finish(Bound(stream->context()), slice_end());
+    }
+  } catch (...) {
+    withdraw(handle);
+    throw;
+  }
+  if (!idle && wait && !stream->is_stalled()) throw PG_PENDING;
+  withdraw(handle);
+  if (idle) return;
+  stream->give_up();
+  throw PG_ABANDONED;
+}
+
+}  // namespace
+
+void note_waiting_for(const std::shared_ptr<Stream>& stream) { last_waited_for = stream; }
+
+std::shared_ptr<Stream> find_stream(Context& context, pg_handle handle) {
+  return handle ? find<StreamName>(handle)->stream : context.default_stream();
+}
+
+}  // namespace pg
+
+using namespace pg;
+
+void pg_give_up() {
+  if (const auto stream = last_waited_for.lock()) stream->give_up();
+  last_waited_for.reset();
+}
+
+pg_status pg_collect() {
+  return guarded([] {
+    destroy_retired();
+    collect_streams();
+  });
+}
+
+pg_status pg_device_open(int device) {
+  return guarded([&] { Context::of(device).open(); });
+}
+
+pg_status pg_device_enter(int device, void** previous) {
+  return guarded([&] { *previous = Bound::enter(Context::of(device)); });
+}
+
+void pg_device_leave(void* previous) {
+  guarded([&] { Bound::leave(previous); });
+}
+
+pg_status pg_device_memory_info(int device, size_t* free_bytes, size_t* total_bytes) {
+  return guarded([&] {
+    const Context& context = Context::of(device);
+    std::tie(*free_bytes, *total_bytes) = context.memory_info(Bound(context));
+  });
+}
+
+pg_status pg_device_wait(int device, double seconds) {
+  return guarded([&] {
+    if (!Context::of(device).synchronize(slice_end(seconds))) throw PG_PENDING;
+  });
+}
+
+pg_status pg_device_drain(int device, uint64_t serial, double seconds) {
+  return guarded([&] {
+    if (!Context::of(device).drain(serial, slice_end(seconds))) throw PG_PENDING;
+  });
+}
+
+pg_status pg_device_close(int device, uint64_t serial, bool reset) {
+  return guarded([&] {
+    if (!Context::of(device).close(serial, reset)) throw PG_ABANDONED;
+  });
+}
+
+pg_status pg_stream_create(int device, pg_handle* stream) {
+  return guarded([&] {
+    *stream = publish(std::make_shared<StreamName>(Context::of(device).create_stream(), true));
+  });
+}
+
+pg_status pg_stream_borrow(int device, void* raw, pg_handle* stream) {
+  return guarded([&] {
+    *stream = publish(std::make_shared<StreamName>(Context::of(device).track_stream(raw), false));
+  });
+}
+
+bool pg_stream_is_tracked(int device, void* raw) {
+  return !pg_is_forked() && Context::of(device).is_tracked(raw);
+}
+
+pg_status pg_stream_raw(pg_handle handle, void** raw) {
+  return guarded([&] {
+    const auto stream = find<StreamName>(handle)->stream;
+    if (stream->is_destroyed()) throw PG_CLOSED;
+    *raw = stream->handle();
+  });
+}
+
+pg_status pg_stream_query(pg_handle handle, bool* idle) {
+  return guarded([&] {
+    const auto stream = find<StreamName>(handle)->stream;
+    *idle = stream->query(Bound(stream->context()));
+  });
+}
+
+pg_status pg_stream_wait(pg_handle handle, double seconds) {
+  return guarded([&] {
+    const auto stream = find<StreamName>(handle)->stream;
+    if (!stream->synchronize(Bound(stream->context()), slice_end(seconds))) throw PG_PENDING;
+  });
+}
+
+pg_status pg_stream_close(pg_handle handle, bool wait) {
+  return guarded([&] { close_stream(handle, wait); });
+}
+
+pg_status pg_stream_use(pg_handle handle, const pg_view** views, size_t count, const char* label) {
+  return guarded([&] {
+    const auto stream = find<StreamName>(handle)->stream;
+    std::vector<Access> accesses;
+    for (size_t i = 0; i < count; ++i) accesses.push_back(Access::of(*views[i], Mode::kUnknown));
+    stream->submit(Bound(stream->context()), accesses, label, [] {});
+  });
+}

@@ -1,0 +1,96 @@
+// A piece of pooled memory, with the queued work that uses it and the faults that spoiled it.
+#pragma once
+
+#include <vector>
+
+#include "objects.h"
+
+namespace pg {
+
+class Context;
+class Pool;
+class Stream;
+
+// The bytes of a block from a view's first element to its last.
+struct Region {
+  static Region of(const pg_view& view);
+
+  bool overlaps(const Region& other) const {
+    return std::max(begin, other.begin) < std::min(end, other.end);
+  }
+  bool operator==(const Region& other) const {
+    return begin == other.begin && end == other.end && gaps == other.gaps;
+  }
+
+  int64_t begin = 0;
+  int64_t end = 0;
+  uint64_t gaps = 0;  // Zero if the view has none, else a fingerprint of where they are.
+};
+
+// What one stream does with a block. The numbers count that stream's submissions.
+struct Use {
+  std::shared_ptr<Stream> stream;
+  uint64_t last = 0;
+  uint64_t last_write = 0;
+  std::vector<Region> written;  // Since the stream's last synchronisation.
+};
+
+struct Memory {
+  std::byte* address;
+  size_t capacity;
+  std::vector<Use> uses;
+};
+
+enum class Mode {
+  kRead,
+  kWrite,
+  kUnknown,  // Someone else's launch: it may write, but is not trusted to write all.
+  kScratch,
+};
+
+class Block final : public Object {
+ public:
+  Block(Pool& pool, Memory memory, size_t bytes);
+  ~Block() override;
+
+  // NumPy arrays point into pinned blocks, and cannot be closed.
+  bool is_owned_by_host() const override { return is_pinned(); }
+  bool is_pinned() const;
+  Context& context() const;
+  std::byte* address() const { return memory_.address; }
+  size_t bytes() const { return bytes_; }
+
+  // The rest needs books().
+  void note_use(const std::shared_ptr<Stream>& stream, uint64_t number, Mode mode, Region region);
+  void require_unspoiled(Region region) const;
+  void note_overwritten(Region region);
+  void spoil(const Stream& stream, const std::shared_ptr<const Failure>& fault);
+  // The streams to wait for before the host may read, or also write.
+  std::vector<std::shared_ptr<Stream>> obstacles(bool to_writing) const;
+
+ private:
+  struct Mark {
+    Region region;
+    std::shared_ptr<const Failure> fault;
+  };
+
+  Pool& pool_;
+  Memory memory_;
+  size_t bytes_;
+  std::vector<Mark> marks_;
+};
+
+struct Access {
+  static Access of(const pg_view& view, Mode mode) {
+    return {find<Block>(view.block), Region::of(view), mode};
+  }
+
+  std::byte* address() const { return block->address() + region.begin; }
+  size_t bytes() const { return region.end - region.begin; }
+
+  std::shared_ptr<Block> block;
+  Region region;
+  Mode mode;
+};
+
+}  // namespace pg

@@ -1,0 +1,199 @@
+#include "context.h"
+
+#include "stream.h"
+
+namespace pg {
+namespace {
+
+using Contexts = std::map<int, Context>;
+
+aclrtContext current_context() {
+  aclrtContext current = nullptr;
+  return succeeded(acl.aclrtGetCurrentContext(&current)) ? current : nullptr;
+}
+
+}  // namespace
+
+aclrtContext Bound::enter(const Context& context) {
+  const aclrtContext ours = context.handle();
+  if (!ours) throw PG_CLOSED;
+  const aclrtContext previous = current_context();
+  if (previous == ours) return nullptr;
+  if (const int code = acl.aclrtSetCurrentContext(ours)) {
+    throw Failure{code, "aclrtSetCurrentContext", take_error_text(),
+                  "Has another library reset device " + std::to_string(context.device()) + "?"};
+  }
+  return previous;
+}
+
+void Bound::leave(aclrtContext previous) {
+  if (previous) succeeded(acl.aclrtSetCurrentContext(previous));
+}
+
+Context& Context::of(int device) {
+  const std::lock_guard lock(books());
+  return immortal<Contexts>().try_emplace(device, device).first->second;
+}
+
+std::vector<Context*> Context::all() {
+  std::vector<Context*> contexts;
+  const std::lock_guard lock(books());
+  for (auto& [device, context] : immortal<Contexts>()) contexts.push_back(&context);
+  return contexts;
+}
+
+void Context::open() {
+  const std::lock_guard opening(opening_);
+  if (handle_) return;
+  const aclrtContext previous = current_context();
+  PG_CHECK(aclrtSetDevice, device_);
+  aclrtContext ours = nullptr;
+  const int code = acl.aclrtGetCurrentContext(&ours);
+  const std::string text = code ? take_error_text() : "";
+  aclrtStream default_handle = nullptr;
+  if (acl.aclrtCtxGetCurrentDefaultStream) {
+    succeeded(acl.aclrtCtxGetCurrentDefaultStream(&default_handle));
+  }
+  Bound::leave(previous);
+  if (code) throw Failure{code, "aclrtGetCurrentContext", text, {}};
+
+  const auto stream = std::make_shared<Stream>(*this, nullptr, false);
+  const std::lock_guard lock(books());
+  streams_.push_back(stream);
+  default_handle_ = default_handle;
+  handle_ = ours;
+}
+
+bool Context::close(uint64_t serial, bool reset) {
+  const std::lock_guard opening(opening_);
+  if (!is_open()) return true;
+  const Bound bound(*this);
+  release_workspaces();
+  const auto left = streams();
+  const bool idle = std::all_of(left.begin(), left.end(), [&](const auto& stream) {
+    return !stream->is_child_of(serial) || stream->is_quiet(bound);
+  });
+  device_pool.trim(bound);
+  pinned_pool.trim(bound);
+  // A reset waits for all work and takes all memory with it, even under a live NumPy array.
+  if (!reset || !idle || device_pool.stats().used || pinned_pool.stats().used) return idle;
+  for (const auto& stream : left) stream->destroy(bound);
+  handle_ = nullptr;
+  is_dead_ = false;
+  release(acl.aclrtResetDevice, device_);
+  return true;
+}
+
+bool Context::is_open() const noexcept {
+  try {
+    const Bound probe(*this);
+    return true;
+  } catch (...) {
+    return false;
+  }
+}
+
+std::pair<size_t, size_t> Context::memory_info(const Bound&) const {
+  size_t free_bytes = 0, total_bytes = 0;
+  PG_CHECK(aclrtGetMemInfo, ACL_HBM_MEM, &free_bytes, &total_bytes);
+  return {free_bytes, total_bytes};
+}
+
+std::shared_ptr<Stream> Context::create_stream() {
+  require_alive();
+  const Bound bound(*this);
+  aclrtStream handle = nullptr;
+  PG_CHECK(aclrtCreateStream, &handle);
+  const auto stream = std::make_shared<Stream>(*this, handle, true);
+  const std::lock_guard lock(books());
+  ++stream->names;
+  // A borrowed stream that its owner has destroyed may have had the same handle.
+  return *streams_.insert(streams_.empty() ? streams_.end() : streams_.begin() + 1, stream);
+}
+
+std::shared_ptr<Stream> Context::track_stream(aclrtStream handle) {
+  const std::lock_guard lock(books());
+  if (streams_.empty()) throw PG_CLOSED;
+  if (handle == default_handle_) handle = nullptr;
+  auto known = std::find_if(streams_.begin(), streams_.end(),
+                            [&](const auto& stream) { return stream->handle() == handle; });
+  if (known == streams_.end()) {
+    known = streams_.insert(known, std::make_shared<Stream>(*this, handle, false));
+  }
+  ++(*known)->names;
+  return *known;
+}
+
+bool Context::is_tracked(aclrtStream handle) {
+  const std::lock_guard lock(books());
+  return std::any_of(streams_.begin(), streams_.end(),
+                     [&](const auto& stream) { return stream->handle() == handle; });
+}
+
+std::shared_ptr<Stream> Context::default_stream() {
+  const std::lock_guard lock(books());
+  if (streams_.empty()) throw PG_CLOSED;
+  return streams_.front();
+}
+
+std::vector<std::shared_ptr<Stream>> Context::streams() {
+  const std::lock_guard lock(books());
+  return streams_;
+}
+
+void Context::forget(const Stream& stream) {
+  const auto is_it = [&](const auto& other) { return other.get() == &stream; };
+  streams_.erase(std::remove_if(streams_.begin(), streams_.end(), is_it), streams_.end());
+}
+
+void Context::release_workspaces() {
+  for (const auto& stream : streams()) stream->release_workspace();
+}
+
+bool Context::synchronize(Clock::time_point deadline) {
+  require_alive();
+  const Bound bound(*this);
+  const auto ours = streams();
+  for (const auto& stream : ours) {
+    if (!stream->finish(bound, deadline)) return false;
+  }
+  // For other libraries' streams. It can also collect a fault of work that was queued just now.
+  const int code = acl.aclrtSynchronizeDevice();
+  if (code == ACL_SUCCESS) return true;
+  Failure failure{code, "aclrtSynchronizeDevice", take_error_text(), {}};
+  if (is_device_fault(code)) blame(ours, failure);
+  throw failure;
+}
+
+bool Context::drain(uint64_t serial, Clock::time_point deadline) {
+  if (!is_open() || is_dead_) return true;
+  bool drained = true;
+  const Bound bound(*this);
+  for (const auto& stream : streams()) {
+    if (!stream->is_child_of(serial) || !stream->must_finish()) continue;
+    if (!stream->finish(bound, deadline) && !stream->is_stalled()) drained = false;
+  }
+  return drained;
+}
+
+void Context::die(Failure fault) {
+  if (!is_dead_) {
+    blame(streams(), fault);
+    fault.note += "The context of device " + std::to_string(device_) +
+                  " is dead, because another library has set stop-on-failure. Restart the "
+                  "process.\n";
+    const std::lock_guard lock(books());
+    if (!is_dead_) cause_of_death_ = std::move(fault);
+    is_dead_ = true;
+  }
+  const std::lock_guard lock(books());
+  throw cause_of_death_;
+}
+
+void Context::require_alive() const {
+  if (!is_dead_) return;
+  const std::lock_guard lock(books());
+  throw cause_of_death_;
+}
+
+}  // namespace pg

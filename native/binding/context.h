@@ -1,0 +1,78 @@
+// A device's default context, with the streams and memory that we have in it.
+#pragma once
+
+#include <atomic>
+
+#include "pool.h"
+#include "waiting.h"
+
+namespace pg {
+
+class Context {
+ public:
+  // A context object lasts for ever, whether or not its device is open.
+  static Context& of(int device);
+  static std::vector<Context*> all();
+
+  explicit Context(int device) : device_(device) {}
+
+  void open();
+  // Returns whether the streams made since `serial`, and the default one, were idle.
+  bool close(uint64_t serial, bool reset);
+  // False also if another library has reset the device, which leaves all our handles dead.
+  bool is_open() const noexcept;
+  int device() const { return device_; }
+  aclrtContext handle() const { return handle_; }
+  std::pair<size_t, size_t> memory_info(const Bound& bound) const;
+
+  // These two count one more name for the stream.
+  std::shared_ptr<Stream> create_stream();
+  // Whichever of our records has this handle, or a new one that owns nothing.
+  std::shared_ptr<Stream> track_stream(aclrtStream handle);
+  bool is_tracked(aclrtStream handle);
+  std::shared_ptr<Stream> default_stream();
+  std::vector<std::shared_ptr<Stream>> streams();
+  void forget(const Stream& stream);  // Needs books().
+  void release_workspaces();
+
+  // Each returns false at the deadline.
+  bool synchronize(Clock::time_point deadline);
+  bool drain(uint64_t serial, Clock::time_point deadline);
+
+  // Under stop-on-failure one fault ends the context.
+  [[noreturn]] void die(Failure fault);
+  bool is_dead() const { return is_dead_; }
+  void require_alive() const;
+
+  Pool device_pool{*this, false};
+  Pool pinned_pool{*this, true};
+
+ private:
+  const int device_;
+  std::mutex opening_;
+  std::atomic<aclrtContext> handle_{nullptr};
+  std::atomic<bool> is_dead_{false};
+  // Guarded by books().
+  Failure cause_of_death_;
+  std::vector<std::shared_ptr<Stream>> streams_;  // The default stream is the first.
+  aclrtStream default_handle_ = nullptr;
+};
+
+// Makes a context current for a scope, and then gives the thread its own back.
+// Functions that call ACL take one as proof.
+class Bound {
+ public:
+  explicit Bound(const Context& context) : previous_(enter(context)) {}
+  ~Bound() { leave(previous_); }
+  Bound(const Bound&) = delete;
+  Bound& operator=(const Bound&) = delete;
+
+  // Returns the context to go back to, if any.
+  static aclrtContext enter(const Context& context);
+  static void leave(aclrtContext previous);
+
+ private:
+  aclrtContext previous_;
+};
+
+}  // namespace pg

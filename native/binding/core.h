@@ -1,0 +1,138 @@
+/* The native core, as Python sees it. This file is also given to cffi. */
+#ifndef PG_CORE_H
+#define PG_CORE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* A serial number that names a block, stream, event or plan. A closed one is recognised. */
+typedef struct pg_object* pg_handle;
+
+typedef enum {
+  PG_OK,
+  PG_PENDING,   /* Waited a while and changed nothing. Let Python see signals, then call again. */
+  PG_ABANDONED, /* A stream was still busy, and has been left to finish alone. */
+  PG_CLOSED,
+  PG_FORKED,
+  PG_FAILED /* See pg_last_failure. */
+} pg_status;
+
+typedef struct {
+  int code;
+  bool is_device_fault;
+  const char* call; /* Empty if the core itself refused. */
+  const char* text; /* The runtime's own words. */
+  const char* note; /* Ours. */
+} pg_failure;
+
+/* Part of a block. Offset and strides count elements. */
+typedef struct {
+  pg_handle block;
+  int dtype;
+  int item_size;
+  int64_t offset;
+  int64_t rank;
+  int64_t dims[]; /* The shape, then the strides. */
+} pg_view;
+
+typedef struct {
+  const char* name;
+  const char* stage_one_name;
+  void* stage_one;
+  void* stage_two;
+  const char* kinds; /* A letter for each parameter: r read tensor, w written tensor, i integer. */
+} pg_operator;
+
+/* Loading */
+void* pg_dlopen(const char* path, bool global_symbols, bool only_if_loaded, const char** error);
+void* pg_dlsym(void* library, const char* name);
+const char* pg_library_of(void* symbol);
+bool pg_bind(const char* name, void* function);
+
+/* The process */
+void pg_forbid_fork(void);
+bool pg_is_forked(void);
+pg_failure pg_last_failure(void);
+const char* pg_intern(const char* text);
+/* After a timeout or Ctrl-C: closing the stream that this thread waited for will not wait. */
+void pg_give_up(void);
+
+/* Any object */
+bool pg_is_open(pg_handle object);
+pg_status pg_close(pg_handle object);
+/* For finalizers. Makes no ACL call; what needs one waits for pg_collect. */
+void pg_drop(pg_handle object);
+pg_status pg_collect(void);
+uint64_t pg_next_serial(void);
+pg_status pg_close_since(uint64_t serial);
+
+/* Devices */
+pg_status pg_device_open(int device);
+/* Makes the device's context current, and tells which one was. */
+pg_status pg_device_enter(int device, void** previous);
+void pg_device_leave(void* previous);
+pg_status pg_device_memory_info(int device, size_t* free_bytes, size_t* total_bytes);
+pg_status pg_device_wait(int device, double seconds);
+/* Waits for the default stream and those made since `serial`, unless they were given up on. */
+pg_status pg_device_drain(int device, uint64_t serial, double seconds);
+/* Lets go of all that is idle, and resets the device if asked to and nothing is left. */
+pg_status pg_device_close(int device, uint64_t serial, bool reset);
+
+/* Streams. A null stream handle elsewhere means the default stream of the device in question. */
+pg_status pg_stream_create(int device, pg_handle* stream);
+pg_status pg_stream_borrow(int device, void* raw, pg_handle* stream);
+bool pg_stream_is_tracked(int device, void* raw);
+pg_status pg_stream_raw(pg_handle stream, void** raw);
+pg_status pg_stream_query(pg_handle stream, bool* idle);
+pg_status pg_stream_wait(pg_handle stream, double seconds);
+pg_status pg_stream_close(pg_handle stream, bool wait);
+pg_status pg_stream_use(pg_handle stream, const pg_view** views, size_t count, const char* label);
+
+/* Events */
+pg_status pg_event_create(int device, bool timing, pg_handle* event);
+pg_status pg_event_raw(pg_handle event, void** raw);
+pg_status pg_event_record(pg_handle event, pg_handle stream);
+pg_status pg_event_hold_up(pg_handle event, pg_handle stream);
+pg_status pg_event_query(pg_handle event, bool* complete);
+pg_status pg_event_wait(pg_handle event, double seconds);
+pg_status pg_event_elapsed(pg_handle start, pg_handle end, float* ms);
+
+/* Memory. A block for a stream may still be in use by earlier work on that stream. */
+pg_status pg_allocate(int device, size_t bytes, bool pinned, pg_handle* block);
+pg_status pg_allocate_for(int device, size_t bytes, pg_handle stream, pg_handle* block);
+pg_status pg_block_address(pg_handle block, void** address);
+pg_status pg_memory_stats(int device, size_t* used, size_t* cached);
+pg_status pg_empty_cache(int device);
+
+/* Host access: wait until the view may be read or written, copy, then say what was written. */
+pg_status pg_prepare_read(const pg_view* view);
+pg_status pg_prepare_write(const pg_view* view);
+pg_status pg_copy_now(pg_handle block, size_t offset, void* other, size_t width, size_t height,
+                      size_t pitch, int kind);
+pg_status pg_zero_now(pg_handle block);
+pg_status pg_finish_write(const pg_view* view);
+
+/* Queued copies, of views without gaps */
+pg_status pg_copy(pg_handle stream, const pg_view* dst, const pg_view* src, const char* label);
+pg_status pg_zero(pg_handle stream, const pg_view* dst, const char* label);
+
+/* Operators. `tensors` and `integers` are each in the order of the parameters. */
+pg_status pg_operator_call(const pg_operator* op, int device, const pg_view** tensors,
+                           const int64_t* integers, pg_handle stream, const char* label);
+pg_status pg_plan_create(const pg_operator* op, int device, const pg_view** tensors,
+                         const int64_t* integers, pg_handle* plan);
+pg_status pg_plan_describe(pg_handle plan, uint64_t* workspace_size, bool* reusable);
+pg_status pg_plan_rebind(pg_handle plan, const pg_view** tensors);
+pg_status pg_plan_launch(pg_handle plan, pg_handle stream, const pg_view* workspace,
+                         const char* label);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,51 @@
+"""Write the cffi extension's source, and the table of ACL functions, from the C headers.
+
+Usage: generate.py INCLUDE_DIR OUTPUT_DIR
+"""
+
+import re
+import sys
+from pathlib import Path
+
+import cffi
+
+ACL_HEADERS = [
+    "acl/error_codes/rt_error_codes.h",
+    "acl/acl_base.h",
+    "acl/acl_rt.h",
+    "acl/acl.h",
+    "aclnn/opdev/op_errno.h",
+    "aclnn/acl_meta.h",
+    "aclnn/aclnn_base.h",
+    "aclnnop/aclnn_gather.h",
+]
+
+
+def declarations(header: Path) -> str:
+    """Return what cffi can read of a header: all but its guards, includes and linkage."""
+    text = re.sub(r"#ifdef __cplusplus.*?#endif", "", header.read_text(), flags=re.DOTALL)
+    text = re.sub(r"/\*.*?\*/", "", text, flags=re.DOTALL)
+    return re.sub(r"^#(?!define \w+ +\d).*$", "", text, flags=re.MULTILINE)
+
+
+def main(include_dir: Path, output_dir: Path) -> None:
+    """Write acl_functions.h and _native.cpp."""
+    acl = "".join(declarations(include_dir / header) for header in ACL_HEADERS)
+    functions = re.findall(r"\b([aA]cl\w+)\((?!\*)", acl)
+
+    includes = "".join(f'#include "{header}"\n' for header in ACL_HEADERS)
+    entries = " ".join(f"X({name})" for name in functions)
+    (output_dir / "acl_functions.h").write_text(
+        f"#pragma once\n{includes}#define PG_ACL_FUNCTIONS(X) {entries}\n"
+    )
+
+    # The extension links no toolkit: cffi's wrappers call through the table too.
+    redirects = "".join(f"#define {name} (*pg::acl.{name})\n" for name in functions)
+    ffi = cffi.FFI()
+    ffi.cdef(acl + declarations(Path(__file__).with_name("core.h")))
+    ffi.set_source("pyacl_gather._native", f'#include "acl.h"\n#include "core.h"\n{redirects}')
+    ffi.emit_c_code(str(output_dir / "_native.cpp"))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]), Path(sys.argv[2]))

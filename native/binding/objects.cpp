@@ -1,0 +1,119 @@
+#include "objects.h"
+
+#include <pthread.h>
+
+#include <atomic>
+#include <set>
+#include <vector>
+
+namespace pg {
+namespace {
+
+using Objects = std::vector<std::shared_ptr<Object>>;
+
+std::atomic<bool> forked{false};
+std::atomic<uint64_t> next_serial{1};
+std::atomic<bool> any_retired{false};
+thread_local Failure last_failure;
+
+Objects& retired() { return immortal<Objects>(); }
+
+}  // namespace
+
+std::mutex& books() { return immortal<std::mutex>(); }
+
+ObjectTable& objects() { return immortal<ObjectTable>(); }
+
+pg_handle publish(std::shared_ptr<Object> object) {
+  const auto handle = reinterpret_cast<pg_handle>(next_serial++);
+  const std::lock_guard lock(books());
+  objects().emplace(handle, object);
+  return handle;
+}
+
+std::shared_ptr<Object> withdraw(pg_handle handle) {
+  const std::lock_guard lock(books());
+  auto entry = objects().extract(handle);
+  return entry ? std::move(entry.mapped()) : nullptr;
+}
+
+void destroy_retired() {
+  if (!any_retired) return;
+  Objects doomed;
+  const std::lock_guard lock(books());
+  doomed.swap(retired());
+  any_retired = false;
+}
+
+pg_status report() noexcept {
+  try {
+    throw;
+  } catch (pg_status status) {
+    return status;
+  } catch (const Failure& failure) {
+    last_failure = failure;
+  } catch (const std::bad_alloc&) {
+    last_failure = {ACL_ERROR_BAD_ALLOC, {}, {}, "the host is out of memory"};
+  } catch (const std::exception& error) {
+    last_failure = {ACL_ERROR_INTERNAL_ERROR, {}, {}, error.what()};
+  }
+  return PG_FAILED;
+}
+
+}  // namespace pg
+
+using namespace pg;
+
+void pg_forbid_fork() {
+  static std::once_flag once;
+  std::call_once(once, [] { pthread_atfork(nullptr, nullptr, [] { forked = true; }); });
+}
+
+bool pg_is_forked() { return forked; }
+
+pg_failure pg_last_failure() {
+  return {last_failure.code, is_device_fault(last_failure.code), last_failure.call.c_str(),
+          last_failure.text.c_str(), last_failure.note.c_str()};
+}
+
+const char* pg_intern(const char* text) {
+  if (forked) return "";
+  const std::lock_guard lock(books());
+  return immortal<std::set<std::string>>().insert(text).first->c_str();
+}
+
+bool pg_is_open(pg_handle handle) {
+  if (forked) return false;
+  const std::lock_guard lock(books());
+  return objects().count(handle) != 0;
+}
+
+pg_status pg_close(pg_handle handle) {
+  return guarded([&] { withdraw(handle); });
+}
+
+void pg_drop(pg_handle handle) {
+  if (forked) return;
+  auto object = withdraw(handle);
+  if (!object || !object->needs_safe_point()) return;
+  const std::lock_guard lock(books());
+  retired().push_back(std::move(object));
+  any_retired = true;
+}
+
+uint64_t pg_next_serial() { return next_serial++; }
+
+pg_status pg_close_since(uint64_t serial) {
+  return guarded([&] {
+    Objects doomed;
+    const std::lock_guard lock(books());
+    for (auto entry = objects().begin(); entry != objects().end();) {
+      if (reinterpret_cast<uint64_t>(entry->first) < serial || entry->second->is_owned_by_host()) {
+        ++entry;
+        continue;
+      }
+      doomed.push_back(std::move(entry->second));
+      entry = objects().erase(entry);
+    }
+  });
+}

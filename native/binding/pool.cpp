@@ -1,0 +1,160 @@
+#include "pool.h"
+
+#include <algorithm>
+
+#include "context.h"
+#include "stream.h"
+
+namespace pg {
+namespace {
+
+// Eight sizes for each doubling, so at most an eighth is wasted and few sizes exist.
+size_t size_class(size_t bytes) {
+  size_t step = 512;
+  while (step < bytes / 16) step *= 2;
+  return std::max<size_t>((bytes + step - 1) / step, 1) * step;
+}
+
+bool is_usable(const Memory& memory, const Stream* stream) {
+  return std::all_of(memory.uses.begin(), memory.uses.end(), [&](const Use& use) {
+    return use.stream.get() == stream || use.stream->has_passed(use.last);
+  });
+}
+
+bool is_out_of_memory(const Failure& failure) {
+  return failure.code == ACL_ERROR_RT_MEMORY_ALLOCATION || failure.code == ACL_ERROR_RT_DEVICE_OOM;
+}
+
+}  // namespace
+
+std::shared_ptr<Block> Pool::allocate(size_t bytes, const Stream* stream) {
+  context_.require_alive();
+  const size_t capacity = size_class(bytes);
+  auto memory = take_cached(capacity, stream);
+  if (!memory) {
+    refresh(capacity);
+    memory = take_cached(capacity, stream);
+  }
+  if (!memory) {
+    const Bound bound(context_);
+    try {
+      memory = take_new(bound, capacity);
+    } catch (const Failure& failure) {
+      if (!is_out_of_memory(failure)) throw;
+      memory = take_under_pressure(bound, bytes, failure);
+    }
+  }
+  return std::make_shared<Block>(*this, std::move(*memory), bytes);
+}
+
+std::optional<Memory> Pool::take_cached(size_t capacity, const Stream* stream) {
+  const std::lock_guard lock(mutex_);
+  const auto shelf = cached_.find(capacity);
+  if (shelf == cached_.end()) return std::nullopt;
+  auto& pieces = shelf->second;
+  const auto newest = std::find_if(pieces.rbegin(), pieces.rend(),
+                                   [&](const Memory& piece) { return is_usable(piece, stream); });
+  if (newest == pieces.rend()) return std::nullopt;
+  Memory memory = std::move(*newest);
+  pieces.erase(std::next(newest).base());
+  lent_bytes_ += capacity;
+  for (Use& use : memory.uses) use.last_write = 0;  // What the last owner wrote is of no interest.
+  return memory;
+}
+
+Memory Pool::take_new(const Bound&, size_t capacity) {
+  void* address = nullptr;
+  if (pinned_) {
+    PG_CHECK(aclrtMallocHost, &address, capacity);
+  } else {
+    PG_CHECK(aclrtMalloc, &address, capacity, ACL_MEM_MALLOC_HUGE_FIRST);
+  }
+  const std::lock_guard lock(mutex_);
+  lent_bytes_ += capacity;
+  return {static_cast<std::byte*>(address), capacity, {}};
+}
+
+Memory Pool::take_under_pressure(const Bound& bound, size_t bytes, const Failure& first) {
+  const size_t exact = (std::max<size_t>(bytes, 1) + 511) / 512 * 512;
+  context_.release_workspaces();
+  std::vector<std::shared_ptr<Stream>> streams;
+  const size_t coming = held_up(std::nullopt, streams);
+  try {
+    if (trim(bound) || exact < size_class(bytes)) return take_new(bound, exact);
+  } catch (const Failure& failure) {
+    if (!is_out_of_memory(failure)) throw;
+  }
+  // Queued work may be about to release enough.
+  const size_t room = pinned_ ? 0 : context_.memory_info(bound).first;
+  const auto is_stalled = [](const auto& stream) { return stream->is_stalled(); };
+  if (coming == 0 || coming + room < bytes ||
+      std::any_of(streams.begin(), streams.end(), is_stalled)) {
+    throw first;
+  }
+  poll_until(slice_end(), [&] {
+    refresh();
+    return held_up(std::nullopt, streams) < coming;
+  });
+  throw PG_PENDING;
+}
+
+void Pool::give_back(Memory memory) {
+  const std::lock_guard lock(mutex_);
+  lent_bytes_ -= memory.capacity;
+  cached_[memory.capacity].push_back(std::move(memory));
+}
+
+bool Pool::trim(const Bound&) {
+  refresh();
+  std::vector<std::byte*> doomed;
+  {
+    const std::lock_guard lock(mutex_);
+    for (auto shelf = cached_.begin(); shelf != cached_.end();) {
+      auto& pieces = shelf->second;
+      const auto at_rest = std::partition(pieces.begin(), pieces.end(), [](const Memory& piece) {
+        return !is_usable(piece, nullptr);
+      });
+      for (auto piece = at_rest; piece != pieces.end(); ++piece) doomed.push_back(piece->address);
+      pieces.erase(at_rest, pieces.end());
+      shelf = pieces.empty() ? cached_.erase(shelf) : std::next(shelf);
+    }
+  }
+  for (std::byte* address : doomed) release(pinned_ ? acl.aclrtFreeHost : acl.aclrtFree, address);
+  return !doomed.empty();
+}
+
+Pool::Stats Pool::stats() {
+  const std::lock_guard lock(mutex_);
+  Stats stats{lent_bytes_, 0};
+  for (const auto& [capacity, pieces] : cached_) {
+    for (const Memory& piece : pieces) {
+      (is_usable(piece, nullptr) ? stats.cached : stats.used) += capacity;
+    }
+  }
+  return stats;
+}
+
+size_t Pool::held_up(std::optional<size_t> capacity,
+                     std::vector<std::shared_ptr<Stream>>& streams) {
+  size_t bytes = 0;
+  const std::lock_guard lock(mutex_);
+  for (const auto& [size, pieces] : cached_) {
+    if (capacity && size != *capacity) continue;
+    for (const Memory& piece : pieces) {
+      if (!is_usable(piece, nullptr)) bytes += size;
+      for (const Use& use : piece.uses) {
+        const bool listed = std::find(streams.begin(), streams.end(), use.stream) != streams.end();
+        if (!listed && !use.stream->has_passed(use.last)) streams.push_back(use.stream);
+      }
+    }
+  }
+  return bytes;
+}
+
+void Pool::refresh(std::optional<size_t> capacity) {
+  std::vector<std::shared_ptr<Stream>> streams;
+  held_up(capacity, streams);
+  for (const auto& stream : streams) stream->refresh();
+}
+
+}  // namespace pg

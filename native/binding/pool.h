@@ -1,0 +1,48 @@
+// A stream-ordered cache of device or pinned memory.
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "block.h"
+
+namespace pg {
+
+class Bound;
+
+class Pool {
+ public:
+  struct Stats {
+    size_t used = 0;  // By blocks, or by queued work whose block is gone.
+    size_t cached = 0;
+  };
+
+  Pool(Context& context, bool pinned) : context_(context), pinned_(pinned) {}
+
+  // Memory that only `stream` still uses may be handed out. Null asks for memory at rest.
+  std::shared_ptr<Block> allocate(size_t bytes, const Stream* stream);
+  void give_back(Memory memory);
+  // Frees all that is cached and at rest. Returns whether there was any.
+  bool trim(const Bound& bound);
+  Stats stats();
+  // Asks the streams that hold up cached memory how far they are.
+  void refresh(std::optional<size_t> capacity = std::nullopt);
+
+  bool is_pinned() const { return pinned_; }
+  Context& context() const { return context_; }
+
+ private:
+  std::optional<Memory> take_cached(size_t capacity, const Stream* stream);
+  Memory take_new(const Bound& bound, size_t capacity);
+  Memory take_under_pressure(const Bound& bound, size_t bytes, const Failure& first);
+  // Memory without a block that queued work still uses: its size, and that work's streams.
+  size_t held_up(std::optional<size_t> capacity, std::vector<std::shared_ptr<Stream>>& streams);
+
+  Context& context_;
+  const bool pinned_;
+  std::mutex mutex_;
+  std::map<size_t, std::vector<Memory>> cached_;
+  size_t lent_bytes_ = 0;
+};
+
+}  // namespace pg

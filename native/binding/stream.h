@@ -1,0 +1,125 @@
+// The one submission path, and all that is known about a stream's progress and faults.
+#pragma once
+
+#include <atomic>
+#include <deque>
+#include <shared_mutex>
+
+#include "context.h"
+
+namespace pg {
+
+// Submissions are numbered from 1. One has *passed* once the device is known to be done with it,
+// and is *settled* once a synchronisation has also told whether it faulted.
+class Stream : public std::enable_shared_from_this<Stream> {
+ public:
+  Stream(Context& context, aclrtStream handle, bool owned);
+
+  // Every copy, operator and event goes through here. `enqueue` makes the ACL call.
+  // `label` is interned, or null for what cannot fault. Returns the submission's number.
+  template <class Enqueue>
+  uint64_t submit(const Bound& bound, const std::vector<Access>& accesses, const char* label,
+                  Enqueue&& enqueue) {
+    const Turn turn = admit(bound, accesses);
+    try {
+      enqueue();
+    } catch (const Failure& failure) {
+      explain(bound, failure);
+    }
+    return record(bound, accesses, label);
+  }
+
+  // Scratch memory that all launches share, until the next synchronisation.
+  Access workspace(size_t bytes);
+  void release_workspace();
+
+  bool query(const Bound& bound);
+  // Returns false at the deadline, and throws a fault.
+  bool synchronize(const Bound& bound, Clock::time_point deadline);
+  // The same for a wait that the user did not aim at this stream, which may be gone by now.
+  bool finish(const Bound& bound, Clock::time_point deadline);
+  // Notes how far the device has come. Never waits or throws.
+  void refresh() noexcept;
+  // Idle, or beyond asking.
+  bool is_quiet(const Bound& bound) noexcept;
+  // Call when it is quiet. Another thread may have queued more since, hence the condition.
+  bool destroy(const Bound& bound, bool only_if_settled = false);
+
+  // Rethrows the failure of a call on this stream, as the context's death if it is that.
+  [[noreturn]] void explain(const Bound& bound, const Failure& failure);
+
+  bool has_passed(uint64_t number) const { return number <= passed_; }
+  bool has_settled(uint64_t number) const { return number <= settled_; }
+  // Others may launch on our own streams too. On a borrowed one only our work matters.
+  bool must_finish() const { return owned_ || !has_settled(submitted_); }
+  bool is_child_of(uint64_t serial) const { return !handle_ || serial_ >= serial; }
+  bool is_destroyed() const { return destroyed_; }
+  bool is_owned() const { return owned_; }
+  bool is_stalled() const { return stalled_; }
+  void give_up() { stalled_ = true; }
+  aclrtStream handle() const { return handle_; }
+  Context& context() const { return context_; }
+
+  // How many Python objects stand for it. It only grows under books().
+  std::atomic<int> names{0};
+
+ private:
+  using Turn = std::unique_lock<std::timed_mutex>;
+
+  struct Fence {
+    aclrtEvent event;
+    uint64_t number;
+  };
+
+  struct Launch {
+    const char* label;
+    uint64_t count;
+  };
+
+  Turn take_turn(Clock::time_point deadline);
+  Turn admit(const Bound& bound, const std::vector<Access>& accesses);
+  uint64_t record(const Bound& bound, const std::vector<Access>& accesses, const char* label);
+  // These need the turn.
+  void add_fence(const Bound& bound);
+  void check_fences(const Bound& bound);
+  void check_progress(const Bound& bound);
+  void pass(uint64_t number);
+  void settle();
+  void collect_outcome(const Bound& bound);
+
+  friend void blame(const std::vector<std::shared_ptr<Stream>>& streams, Failure& fault);
+
+  Context& context_;
+  const aclrtStream handle_;
+  const bool owned_;
+  const uint64_t serial_;
+
+  // Held while enqueueing, so that numbers follow the order on the device.
+  std::timed_mutex turn_;
+  // Queries do not take the turn, and must not meet a destroyed handle either.
+  std::shared_mutex handle_in_use_;
+  std::deque<Fence> fences_;
+  uint64_t fenced_ = 0;
+  std::atomic<uint64_t> submitted_{0};
+  std::atomic<uint64_t> passed_{0};
+  std::atomic<uint64_t> settled_{0};
+  std::atomic<uint64_t> first_awaited_{UINT64_MAX};
+  std::atomic<bool> stalled_{false};
+  std::atomic<bool> destroyed_{false};
+
+  // Guarded by books().
+  std::vector<Launch> launches_;
+  uint64_t unlisted_launches_ = 0;
+  std::shared_ptr<Block> workspace_;
+};
+
+// Adds the unsettled launches to the fault's note, and spoils what they wrote.
+void blame(const std::vector<std::shared_ptr<Stream>>& streams, Failure& fault);
+
+// Remembers a wait that ran out, for pg_give_up.
+void note_waiting_for(const std::shared_ptr<Stream>& stream);
+
+// The stream behind a handle, or for null the context's default stream.
+std::shared_ptr<Stream> find_stream(Context& context, pg_handle handle);
+
+}  // namespace pg

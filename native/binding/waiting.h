@@ -1,0 +1,37 @@
+// Waits poll and come back regularly, so that Ctrl-C works and no ACL wait ever times out.
+#pragma once
+
+#include <algorithm>
+#include <chrono>
+#include <thread>
+
+namespace pg {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr double kSliceSeconds = 0.05;
+
+inline Clock::time_point slice_end(double seconds = kSliceSeconds) {
+  const std::chrono::duration<double> slice(std::clamp(seconds, 0.0, kSliceSeconds));
+  return Clock::now() + std::chrono::duration_cast<Clock::duration>(slice);
+}
+
+template <class Condition>
+bool poll_until(Clock::time_point deadline, Condition&& done) {
+  using namespace std::chrono_literals;
+  if (done()) return true;
+  const auto start = Clock::now();
+  for (auto asked = start; !done(); asked = Clock::now()) {
+    const auto now = Clock::now();
+    if (now >= deadline) return false;
+    // Short waits spin. So do those in which the query itself takes its time.
+    if (now - start < 200us || now - asked > 100us) {
+      std::this_thread::yield();
+    } else {
+      std::this_thread::sleep_for(std::min<Clock::duration>((now - start) / 16, 1ms));
+    }
+  }
+  return true;
+}
+
+}  // namespace pg
