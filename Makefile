@@ -1,0 +1,47 @@
+PYTHON ?= python3
+BIN := .venv/bin
+NATIVE := $(shell find native -name '*.cpp' -o -name '*.h')
+BUILD_INPUTS := pyproject.toml CMakeLists.txt $(shell find native -type f ! -name '*.pyc')
+C_SOURCES := $(NATIVE) $(shell find examples tests -name '*.c' -o -name '*.cpp')
+
+.PHONY: install demo test bench lint format clean
+
+install: .venv/installed
+
+demo: .venv/installed
+	$(BIN)/pyacl-gather demo
+
+test: .venv/installed .venv/extra-test
+	$(BIN)/pytest
+
+bench: .venv/installed .venv/extra-bench
+	$(BIN)/python benchmarks/gather.py
+
+lint: .venv/installed .venv/extra-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/clang-format --dry-run --Werror $(C_SOURCES)
+
+format: .venv/extra-dev
+	$(BIN)/ruff check --fix-only .
+	$(BIN)/ruff format .
+	$(BIN)/clang-format -i $(C_SOURCES)
+
+clean:
+	rm -rf .venv build dist
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+# Editable, so that only a change to the native code needs another build.
+.venv/installed: $(BUILD_INPUTS) | $(BIN)/python
+	@echo "Building pyacl_gather into .venv; this takes about a minute."
+	$(BIN)/python -m pip install --quiet --editable .
+	@touch $@
+
+# Installs the packages of one extra without building ours again.
+.venv/extra-%: pyproject.toml | .venv/installed
+	$(BIN)/python -c "from importlib.metadata import requires; print(*(r.split(';')[0] for r in requires('pyacl_gather') if r.endswith('\"$*\"')), sep='\n')" > $@.txt
+	$(BIN)/python -m pip install --quiet --requirement $@.txt
+	@touch $@

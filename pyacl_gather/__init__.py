@@ -1,0 +1,59 @@
+"""Drive a Huawei Ascend NPU from Python, or a strict emulator of one.
+
+Importing the package loads no toolkit and initialises nothing; the first use does.
+"""
+
+from . import aclnn, emulator, raw
+from .aclnn.gather import gather
+from .array.creation import asarray, empty, zeros
+from .array.device_array import DeviceArray
+from .errors import (
+    AclError,
+    CheckError,
+    ClosedError,
+    CompileError,
+    DeviceFault,
+    InvalidArgumentError,
+    OutOfMemoryError,
+    SyncTimeout,
+    ToolkitError,
+    UnsupportedError,
+)
+from .runtime.device import Device, backend, device_count, init
+from .runtime.lifecycle import Runtime
+from .runtime.memory import DeviceBuffer, empty_cache, memory_stats, pinned_empty
+from .runtime.streams import Event, Stream
+
+__version__ = "0.1.0"
+
+__all__ = [
+    "AclError",
+    "CheckError",
+    "ClosedError",
+    "CompileError",
+    "Device",
+    "DeviceArray",
+    "DeviceBuffer",
+    "DeviceFault",
+    "Event",
+    "InvalidArgumentError",
+    "OutOfMemoryError",
+    "Runtime",
+    "Stream",
+    "SyncTimeout",
+    "ToolkitError",
+    "UnsupportedError",
+    "aclnn",
+    "asarray",
+    "backend",
+    "device_count",
+    "empty",
+    "empty_cache",
+    "emulator",
+    "gather",
+    "init",
+    "memory_stats",
+    "pinned_empty",
+    "raw",
+    "zeros",
+]

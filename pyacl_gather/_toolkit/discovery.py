@@ -1,0 +1,128 @@
+"""Choose a toolkit and locate its files, without loading any."""
+
+from __future__ import annotations
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from ..errors import InvalidArgumentError, ToolkitError
+from .extension import BUILT_FILES
+
+BACKENDS = ("auto", "cann", "emulator")
+USE_EMULATOR = "To use the emulator instead, set PYACL_GATHER_BACKEND=emulator."
+
+_ROOT_VARIABLES = ("ASCEND_HOME_PATH", "ASCEND_TOOLKIT_HOME")
+_SYSTEM_PREFIX = Path("/usr/local/Ascend")
+_ROOTS_IN_PREFIX = ("cann", "ascend-toolkit/latest")
+# These hold libraries with the real names, which only link.
+_STUB_FOLDERS = frozenset({"devlib", "stub", "simulator"})
+_OLD_OPERATOR_SETS = ("ops_infer", "ops_train", "math", "sparse", "fft", "rand")
+
+
+@dataclass(frozen=True)
+class Install:
+    """The files of one toolkit."""
+
+    name: str
+    root: Path
+    runtime: Path
+    #: What the runtime needs but cannot find unless set_env.sh was sourced, in load order.
+    prerequisites: tuple[Path, ...] = ()
+    descriptors: Path | None = None
+    #: In search order.
+    operators: tuple[Path, ...] = ()
+
+    @property
+    def is_emulator(self) -> bool:
+        """Whether this is the emulator that ships with the package."""
+        return self.name == "emulator"
+
+
+def find_install(backend: str | None = None) -> Install:
+    """Return the toolkit that `backend`, or else the environment, asks for."""
+    if backend is None:
+        backend = os.environ.get("PYACL_GATHER_BACKEND") or "auto"
+        if backend not in BACKENDS:
+            raise ToolkitError(
+                f"PYACL_GATHER_BACKEND is {backend!r}; set it to auto, cann or emulator."
+            )
+    check_backend(backend)
+    if backend == "emulator":
+        return _emulator()
+
+    named = [Path(os.environ[name]) for name in _ROOT_VARIABLES if os.environ.get(name)]
+    prefixes = (_SYSTEM_PREFIX, Path(os.path.expanduser("~/Ascend")))  # noqa: PTH111 (never raises)
+    usual = [prefix / root for prefix in prefixes for root in _ROOTS_IN_PREFIX]
+    # Whatever is named or present counts, so that a broken CANN is never passed over in silence.
+    roots = named or [root for root in usual if os.path.lexists(root)]
+    if roots:
+        return _cann(roots[0].absolute())
+    if backend == "auto":
+        return _emulator()
+    raise ToolkitError(
+        f"CANN was not found: {' and '.join(_ROOT_VARIABLES)} are not set, and there is nothing at"
+        + "".join(f"\n  {root}" for root in usual)
+        + f"\nSource CANN's set_env.sh before starting Python. {USE_EMULATOR}"
+    )
+
+
+def check_backend(backend: object) -> None:
+    """Refuse what names no backend."""
+    if backend not in BACKENDS:
+        raise InvalidArgumentError(f"backend is {backend!r}; pass 'auto', 'cann' or 'emulator'")
+
+
+def _emulator() -> Install:
+    root = BUILT_FILES / "_emulator"
+    release = "8.1" if os.environ.get("PYACL_GATHER_RELEASE") == "8.1" else "9"
+    library = root / "lib" / release / "libpyacl_emulator.so"
+    return Install("emulator", root, library, descriptors=library, operators=(library,))
+
+
+def _cann(root: Path) -> Install:
+    folder = root / "lib64"
+
+    def present(*names: str) -> tuple[Path, ...]:
+        return tuple(folder / name for name in names if os.path.isfile(folder / name))  # noqa: PTH113
+
+    runtimes = present("libacl_rt.so", "libascendcl.so")
+    if not runtimes:
+        raise ToolkitError(
+            f"CANN at {root} has no runtime library. Tried:\n"
+            f"  {folder / 'libacl_rt.so'}\n  {folder / 'libascendcl.so'}\n"
+            "Stubs under devlib/ or stub/ do not count. Point ASCEND_HOME_PATH at the folder that "
+            f"holds lib64, as set_env.sh does. {USE_EMULATOR}"
+        )
+    if _is_stub(runtimes[0], root):
+        raise ToolkitError(
+            f"{runtimes[0].resolve()} is a link-time stub, which cannot run anything. Point "
+            f"ASCEND_HOME_PATH at a full CANN install. {USE_EMULATOR}"
+        )
+    split = sorted(path.name for path in folder.glob("libopapi_*.so"))
+    # The gather family is in the nn library. Trying it first saves loading the others.
+    split.sort(key=lambda name: name != "libopapi_nn.so")
+    older = ["libopapi.so", *(f"libaclnn_{part}.so" for part in _OLD_OPERATOR_SETS)]
+    return Install(
+        "cann",
+        root,
+        runtimes[0],
+        prerequisites=_driver(root) + present("libruntime.so"),
+        descriptors=next(iter(present("libnnopbase.so")), None),
+        operators=present(*split) or present(*older),  # The two sets must not be mixed.
+    )
+
+
+def _is_stub(library: Path, root: Path) -> bool:
+    library, root = library.resolve(), root.resolve()
+    # Folders above the install may have any name.
+    shared = len(Path(os.path.commonpath([library, root.parent])).parts)
+    return not _STUB_FOLDERS.isdisjoint(library.parts[shared:])
+
+
+def _driver(root: Path) -> tuple[Path, ...]:
+    for prefix in (*root.parents[:2], _SYSTEM_PREFIX):
+        library = prefix / "driver/lib64/driver/libascend_hal.so"
+        if os.path.lexists(library):
+            return (library,)
+    return ()

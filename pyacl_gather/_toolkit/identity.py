@@ -1,0 +1,94 @@
+"""Which CANN release and which chip a started toolkit has."""
+
+from __future__ import annotations
+
+import platform
+import re
+from dataclasses import dataclass
+
+from .extension import decode, ffi, lib
+from .loader import Toolkit, error_text
+
+# CANN 8.1 cannot be asked for the architecture.
+_ARCHITECTURES = {
+    r"Ascend910(A|B|ProA|ProB|PremiumA)": "dav-1001",
+    r"Ascend310P.*": "dav-2002",
+    r"Ascend310B.*": "dav-3002",
+    r"Ascend910(B\d|_93).*": "dav-2201",
+    r"Ascend950.*": "dav-3510",
+}
+_UB_BYTES = {
+    "dav-1001": 262144,
+    "dav-2002": 262144,
+    "dav-3002": 253952,
+    "dav-2201": 196608,
+    "dav-3510": 253952,
+}
+_RELEASE_OF_INTERFACE = {(1, 13): "8.1", (1, 17): "9.1"}
+
+
+@dataclass(frozen=True)
+class Backend:
+    """What the package runs on."""
+
+    #: "cann" or "emulator".
+    name: str
+    #: The chip, such as "Ascend910B1".
+    soc: str
+    #: Its architecture, such as "dav-2201".
+    arch: str
+    #: The CANN release, real or emulated.
+    version: str
+    #: The path of the loaded runtime library.
+    library: str
+
+
+def identify(toolkit: Toolkit, soc: str) -> Backend:
+    """Describe a toolkit whose first device is `soc`."""
+    return Backend(
+        toolkit.install.name, soc, _architecture(toolkit, soc), _version(toolkit), toolkit.library
+    )
+
+
+def query_number(toolkit: Toolkit, function: str, device: int, what: int) -> int | None:
+    """Ask for a figure of a device. None if the release or the driver cannot tell."""
+    value = ffi.new("int64_t*")
+    if not toolkit.has(function):
+        return None
+    if getattr(lib, function)(device, what, value):
+        error_text()
+        return None
+    return int(value[0])
+
+
+def ub_bytes(toolkit: Toolkit, backend: Backend) -> int | None:
+    """Return the size of one core's unified buffer. ACL's own figure is a SIMT budget."""
+    folder = toolkit.install.root / f"{platform.machine()}-linux/data/platform_config"
+    try:
+        text = (folder / f"{backend.soc}.ini").read_text(errors="replace")
+    except OSError:
+        text = ""
+    section = text.partition("[AICoreSpec]")[2].partition("\n[")[0]
+    match = re.search(r"^\s*ub_size\s*=\s*(\d+)", section, re.MULTILINE)
+    return int(match[1]) if match else _UB_BYTES.get(backend.arch)
+
+
+def _architecture(toolkit: Toolkit, soc: str) -> str:
+    for pattern, architecture in _ARCHITECTURES.items():
+        if re.fullmatch(pattern, soc):
+            return architecture
+    number = query_number(toolkit, "aclrtGetDeviceInfo", 0, lib.ACL_DEV_ATTR_NPU_ARCH)
+    return f"dav-{number}" if number else "unknown"
+
+
+def _version(toolkit: Toolkit) -> str:
+    if toolkit.has("aclsysGetCANNVersion"):
+        package = ffi.new("aclCANNPackageVersion*")
+        if lib.aclsysGetCANNVersion(lib.ACL_PKG_NAME_CANN, package) == 0:
+            return decode(package.version)
+    # That call needs ASCEND_HOME_PATH. The interface version identifies some releases too.
+    parts = ffi.new("int32_t[3]")
+    lib.aclrtGetVersion(parts, parts + 1, parts + 2)
+    error_text()
+    major, minor, patch = parts
+    return _RELEASE_OF_INTERFACE.get((major, minor), f"unknown (ACL {major}.{minor}.{patch})")

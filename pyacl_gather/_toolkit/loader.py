@@ -1,0 +1,185 @@
+"""Load a toolkit's libraries and fill the extension's table of functions."""
+
+from __future__ import annotations
+
+import os
+import threading
+from pathlib import Path
+from typing import Any
+
+from ..errors import InvalidArgumentError, ToolkitError, UnsupportedError, status_error
+from .discovery import USE_EMULATOR, Install, check_backend, find_install
+from .extension import decode, ffi, lib
+
+ACL_FUNCTIONS = frozenset(
+    name for name in dir(lib) if name.startswith(("acl", "Acl")) and callable(getattr(lib, name))
+)
+
+# The native core calls these without looking. Every supported release has them.
+_RUNTIME_NEEDS = """
+    aclInit aclFinalize aclGetRecentErrMsg aclrtGetVersion aclrtGetSocName aclrtGetDeviceCount
+    aclrtSetDevice aclrtResetDevice aclrtGetCurrentContext aclrtSetCurrentContext
+    aclrtSynchronizeDevice aclrtCreateStream aclrtDestroyStream aclrtStreamQuery
+    aclrtSynchronizeStream aclrtStreamWaitEvent aclrtCreateEventExWithFlag aclrtDestroyEvent
+    aclrtRecordEvent aclrtQueryEventStatus aclrtSynchronizeEvent aclrtEventElapsedTime aclrtMalloc
+    aclrtFree aclrtMallocHost aclrtFreeHost aclrtGetMemInfo aclrtMemcpy aclrtMemcpy2d
+    aclrtMemcpyAsync aclrtMemset aclrtMemsetAsync
+"""
+_OPERATORS_NEED = """
+    aclCreateTensor aclDestroyTensor aclSetAclOpExecutorRepeatable aclDestroyAclOpExecutor
+    aclSetTensorAddr
+"""
+
+
+class Toolkit:
+    """A loaded toolkit. Its functions are those of the extension's ``lib``."""
+
+    def __init__(self, install: Install) -> None:
+        self.install = install
+        #: Once ACL has started, the process stays with this toolkit.
+        self.is_started = False
+        for prerequisite in install.prerequisites:
+            self._open(prerequisite, share_symbols=True)
+        self._runtime = self._open(install.runtime, share_symbols=not install.is_emulator)
+        libraries = [self._runtime]
+        if install.descriptors:
+            libraries.append(self._open(install.descriptors, share_symbols=not install.is_emulator))
+
+        found = {name: _first_symbol(libraries, name) for name in ACL_FUNCTIONS}
+        if missing := [name for name in _RUNTIME_NEEDS.split() if not found[name]]:
+            raise self.unusable(f"it lacks {', '.join(missing)}. CANN 8.1 or later is needed.")
+        for name, address in found.items():
+            lib.pg_bind(name.encode(), address)
+        self._bound = {name for name, address in found.items() if address}
+
+    @property
+    def library(self) -> str:
+        """The path of the runtime library that is really loaded."""
+        if self.install.is_emulator:
+            return os.fsdecode(ffi.string(lib.pg_library_of(self.control("LiveObjects"))))
+        return str(self.install.runtime)
+
+    def has(self, function: str) -> bool:
+        """Whether this release has a function of the runtime or of the descriptor library."""
+        return function in self._bound
+
+    def require(self, function: str) -> None:
+        """Make one of `ACL_FUNCTIONS` callable, or say why it is not."""
+        if function in self._bound:
+            return
+        if not function.startswith("aclnn"):
+            raise UnsupportedError(
+                f"{function} is not in {self.library}; it needs a newer CANN", call=function
+            )
+        lib.pg_bind(function.encode(), self.operator_function(function))
+        self._bound.add(function)
+
+    def operator_function(self, name: str) -> Any:
+        """Return the address of an operator's stage. Its library is loaded on first use."""
+        install = self.install
+        if not install.operators or not all(map(self.has, _OPERATORS_NEED.split())):
+            raise UnsupportedError(
+                f"{name} needs CANN's operator package, but {install.runtime.parent} has no "
+                "libopapi_*.so or libopapi.so, or no usable libnnopbase.so. Install the package "
+                "for this chip.",
+                call=name,
+            )
+        for path in install.operators:
+            if address := lib.pg_dlsym(self._open(path, share_symbols=False), name.encode()):
+                return address
+        raise UnsupportedError(
+            f"{name} is in none of {', '.join(map(str, install.operators))}. Install the full "
+            "operator package for this chip.",
+            call=name,
+        )
+
+    def control(self, name: str, parameters: str = "") -> Any:
+        """Return one of the emulator's test controls, given its C parameter types."""
+        if not self.install.is_emulator:
+            raise UnsupportedError(
+                f"only the emulator can do this, but CANN at {self.install.root} is in use. "
+                + USE_EMULATOR
+            )
+        address = lib.pg_dlsym(self._runtime, f"pyaclEmu{name}".encode())
+        return ffi.cast(f"int(*)({parameters})", address)
+
+    def select_soc(self, soc: str | None) -> None:
+        """Pick the emulated chip; None is the environment's. A real chip is what it is."""
+        if not self.install.is_emulator:
+            return
+        name = ffi.NULL if soc is None else soc.encode(errors="replace")
+        status = self.control("SelectSoc", "const char*")(name)
+        text = error_text().partition("\n")[0].removeprefix("[pyaclEmuSelectSoc] ")
+        if status and soc is not None:
+            raise InvalidArgumentError(f"soc is {soc!r}: {text}", code=status)
+        if status == lib.ACL_ERROR_RT_SOC_VERSION:
+            raise self.unusable(text)
+
+    def unusable(self, reason: str) -> ToolkitError:
+        """Build the error for a toolkit that is there but does not work."""
+        if self.install.is_emulator:
+            return ToolkitError(f"the emulator cannot start: {reason}")
+        return ToolkitError(
+            f"CANN at {self.install.root} ({self.install.runtime}) is not usable: {reason}\n"
+            f"Check that the driver is installed (npu-smi info) and that set_env.sh was sourced "
+            f"before Python started. {USE_EMULATOR}"
+        )
+
+    def _open(self, path: Path, *, share_symbols: bool) -> Any:
+        error = ffi.new("const char**")
+        # Another library may have loaded the emulator from elsewhere, and there can be only one.
+        if self.install.is_emulator and (
+            loaded := lib.pg_dlopen(os.fsencode(path.name), False, True, error)
+        ):
+            return loaded
+        if library := lib.pg_dlopen(os.fsencode(path), share_symbols, False, error):
+            return library
+        raise self.unusable(f"{path} did not load: {decode(error[0])}")
+
+
+def _first_symbol(libraries: list[Any], name: str) -> Any:
+    addresses = (lib.pg_dlsym(library, name.encode()) for library in libraries)
+    return next(filter(None, addresses), ffi.NULL)
+
+
+def error_text() -> str:
+    """Read and clear this thread's ACL error text."""
+    return decode(lib.aclGetRecentErrMsg()).strip()
+
+
+def check_status(call: str, status: int) -> None:
+    """Raise if a C function has failed."""
+    if status:
+        raise status_error(status, call, error_text())
+
+
+def require_own_process() -> None:
+    """Raise in a child that was forked after start-up."""
+    if lib.pg_is_forked():
+        raise ToolkitError(
+            "the device cannot be used in a process that was forked after the runtime started. "
+            "Use the 'spawn' start method: multiprocessing.get_context('spawn')."
+        )
+
+
+_lock = threading.Lock()
+_active: Toolkit | None = None
+
+
+def active_toolkit(backend: str | None = None) -> Toolkit:
+    """Return the loaded toolkit, first loading the one that is asked for."""
+    global _active
+    require_own_process()
+    if backend is not None:
+        check_backend(backend)
+    with _lock:
+        if _active is None or not (_active.is_started or backend is None):
+            install = find_install(backend)
+            if _active is None or _active.install != install:
+                _active = Toolkit(install)
+        elif backend not in (None, "auto", _active.install.name):
+            raise ToolkitError(
+                f"backend is {backend!r}, but this process already runs on "
+                f"{_active.install.name!r}. Choose the backend before the first use of the device."
+            )
+        return _active

@@ -1,0 +1,70 @@
+"""Functions that make device arrays."""
+
+from __future__ import annotations
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike
+
+from .._toolkit.extension import lib
+from ..runtime import core
+from ..runtime.arguments import ShapeLike, as_shape
+from ..runtime.device import DeviceLike, as_device
+from ..runtime.streams import StreamLike, device_for, native_stream
+from . import transfer
+from .device_array import DeviceArray, as_host
+from .dtypes import device_dtype
+from .view import View
+
+
+def empty(
+    shape: ShapeLike, dtype: DTypeLike = np.float32, *, device: DeviceLike = None
+) -> DeviceArray:
+    """Return an array with undefined contents, which any stream may use at once."""
+    return DeviceArray(View.allocate(as_shape(shape), device_dtype(dtype), as_device(device)))
+
+
+def zeros(
+    shape: ShapeLike,
+    dtype: DTypeLike = np.float32,
+    *,
+    stream: StreamLike = None,
+    device: DeviceLike = None,
+) -> DeviceArray:
+    """Return an array of zeros. With `stream` the filling is queued there."""
+    array = empty(shape, dtype, device=device_for(stream, device))
+    view, native = array._open(), native_stream(stream, array.device, "the array")
+    if array.size and native:
+        core.call(lib.pg_zero, native, view.native, core.label("zeros"))
+    elif array.size:
+        core.call(lib.pg_zero_now, view.block.native)
+    return array
+
+
+def asarray(
+    obj: DeviceArray | ArrayLike,
+    dtype: DTypeLike | None = None,
+    *,
+    stream: StreamLike = None,
+    device: DeviceLike = None,
+) -> DeviceArray:
+    """Copy an ndarray of any layout, or a list, into a new contiguous device array.
+
+    A DeviceArray is returned as it is, unless `dtype` or `device` differs; then it goes through
+    the host. With `stream` the copy is queued, as in `DeviceArray.copy_from`.
+    """
+    wanted = None if dtype is None else device_dtype(dtype)
+    if isinstance(obj, DeviceArray):
+        if obj.is_closed:
+            raise obj._closed_error()
+        device = obj.device if device is None else as_device(device)
+        if device == obj.device and (wanted is None or wanted == obj.dtype):
+            return obj
+        obj = obj.numpy()
+    elif isinstance(obj, np.ndarray) and wanted is not None and wanted != obj.dtype:
+        transfer.wait_for_host(obj, lib.pg_prepare_read)
+    host = as_host(obj, "obj", wanted)
+    target = device_for(stream, device)
+    native = native_stream(stream, target, "the array")
+    view = View.allocate(as_shape(host.shape), device_dtype(host.dtype, "the dtype of obj"), target)
+    transfer.upload(view, host, native)
+    return DeviceArray(view)

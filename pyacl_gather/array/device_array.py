@@ -1,0 +1,225 @@
+"""The array type."""
+
+from __future__ import annotations
+
+import reprlib
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, DTypeLike, NDArray
+
+from ..errors import BAD_OPERATOR_ARGUMENT, ArgumentTypeError, InvalidArgumentError
+from ..runtime.arguments import ShapeLike, as_ints, as_shape, byte_size
+from ..runtime.device import Device
+from ..runtime.memory import Block, DeviceMemory
+from ..runtime.streams import StreamLike, native_stream
+from . import transfer
+from .dtypes import in_native_order
+from .layout import Layout
+from .view import View
+
+
+class DeviceArray(DeviceMemory):
+    """A strided array in device memory. `asarray`, `empty` and `zeros` make one.
+
+    Basic slicing, `T`, `transpose`, `reshape` and `broadcast_to` give views, which share the
+    memory and keep it alive.
+    """
+
+    __slots__ = ("_device", "_dtype", "_layout", "_view")
+
+    def __init__(self, view: View) -> None:
+        if not isinstance(view, View):
+            raise ArgumentTypeError("make a DeviceArray with asarray(), empty() or zeros()")
+        self._view: View | None = view
+        self._layout, self._dtype, self._device = view.layout, view.dtype, view.block.device
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        """The size of each axis."""
+        return self._layout.shape
+
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        """The type of the elements."""
+        return self._dtype
+
+    @property
+    def strides(self) -> tuple[int, ...]:
+        """The step along each axis, in bytes."""
+        return tuple(stride * self._dtype.itemsize for stride in self._layout.strides)
+
+    @property
+    def device(self) -> Device:
+        """The device that holds the memory."""
+        return self._device
+
+    @property
+    def ndim(self) -> int:
+        """The number of axes."""
+        return len(self.shape)
+
+    @property
+    def size(self) -> int:
+        """The number of elements."""
+        return self._layout.size
+
+    @property
+    def itemsize(self) -> int:
+        """The bytes in one element."""
+        return self._dtype.itemsize
+
+    @property
+    def nbytes(self) -> int:
+        """The bytes in all elements."""
+        return self.size * self.itemsize
+
+    @property
+    def is_contiguous(self) -> bool:
+        """Whether the elements follow each other in row-major order."""
+        return self._layout.is_contiguous
+
+    def numpy(self) -> NDArray[Any]:
+        """Wait for whatever wrote the array, and return a copy on the host."""
+        return transfer.to_numpy(self._open())
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        if copy is False:
+            raise InvalidArgumentError(
+                "copy is False, but device memory reaches NumPy only as a copy"
+            )
+        return np.asarray(self.numpy(), dtype)
+
+    def copy_from(self, src: DeviceArray | ArrayLike, *, stream: StreamLike = None) -> None:
+        """Overwrite the array with `src`, which has the same shape and dtype, or is a list.
+
+        Without `stream` the copy waits for the array's queued work and is complete on return.
+        With it the copy is queued; a pinned `src` must then stay unchanged until it has run.
+        """
+        view = self._open()
+        native = native_stream(stream, self._device, "the array")
+        if isinstance(src, DeviceArray):
+            self._require_like(src, "src")
+            transfer.copy_on_device(view, src._open(), native)
+        else:
+            host = as_host(src, "src") if hasattr(src, "dtype") else self._convert(src)
+            self._require_like(host, "src")
+            transfer.upload(view, host, native)
+
+    def copy_to(self, dst: DeviceArray | NDArray[Any], *, stream: StreamLike = None) -> None:
+        """Overwrite `dst`, which has the same shape and dtype.
+
+        With `stream`, a pinned or device `dst` is filled when the stream gets there. Any other
+        copy is complete on return.
+        """
+        view = self._open()
+        if not isinstance(dst, DeviceArray):
+            require_writable_host(dst, "dst")
+        self._require_like(dst, "dst")
+        native = native_stream(stream, self._device, "the array")
+        if isinstance(dst, DeviceArray):
+            transfer.copy_on_device(dst._open(), view, native)
+        else:
+            transfer.download(dst, view, native)
+
+    def __getitem__(self, key: Any) -> DeviceArray:
+        return self._viewed(self._layout.select(key))
+
+    @property
+    def T(self) -> DeviceArray:
+        """The view with its axes reversed."""
+        return self.transpose()
+
+    def transpose(self, *axes: ShapeLike | None) -> DeviceArray:
+        """Return a view with the axes in the given order, by default reversed."""
+        if not axes or (len(axes) == 1 and axes[0] is None):
+            axes = tuple(reversed(range(self.ndim)))
+        return self._viewed(self._layout.transpose(_unpack(axes, "axes")))
+
+    def reshape(self, *shape: ShapeLike) -> DeviceArray:
+        """Return a view of another shape, in which one size may be -1. Never copies."""
+        return self._viewed(self._layout.reshape(_unpack(shape, "shape")))
+
+    def broadcast_to(self, shape: ShapeLike) -> DeviceArray:
+        """Return a view that repeats the array to fill `shape`. It cannot be written."""
+        return self._viewed(self._layout.broadcast_to(as_shape(shape)))
+
+    def close(self) -> None:
+        """Let go of the memory. Views, plans and queued work keep it. Safe to repeat."""
+        self._view = None
+
+    def __len__(self) -> int:
+        if not self.shape:
+            raise TypeError("a 0-d array has no length")
+        return self.shape[0]
+
+    def __repr__(self) -> str:
+        closed = ", closed" if self.is_closed else ""
+        return f"<DeviceArray: {self._dtype}, shape {self.shape}, device {self._device.id}{closed}>"
+
+    def _open(self) -> View:
+        if (view := self._view) is None:
+            raise self._closed_error()
+        return view
+
+    def _extent(self) -> tuple[Block, Any]:
+        view = self._open()
+        return view.block, view.native
+
+    def _viewed(self, layout: Layout) -> DeviceArray:
+        if self.is_closed:
+            raise self._closed_error()
+        byte_size(layout.shape, self.itemsize)
+        return DeviceArray(View(self._open().block, self._dtype, layout))
+
+    def _convert(self, values: ArrayLike) -> NDArray[Any]:
+        """Give Python numbers this array's dtype. Only floats may be rounded on the way."""
+        given = as_host(values, "src")
+        converted = as_host(values, "src", self._dtype)
+        if self._dtype.kind in "biu" and not np.array_equal(given, converted):
+            raise InvalidArgumentError(
+                f"src is {reprlib.repr(values)}, which {self._dtype} cannot hold exactly"
+            )
+        return converted
+
+    def _require_like(self, other: DeviceArray | NDArray[Any], name: str) -> None:
+        if other.shape != self.shape or in_native_order(other.dtype) != self._dtype:
+            raise InvalidArgumentError(
+                f"{name} is {other.dtype} of shape {other.shape}, but this array is {self._dtype} "
+                f"of shape {self.shape}; a copy neither converts nor broadcasts"
+            )
+
+
+def _unpack(values: tuple[Any, ...], name: str) -> tuple[int, ...]:
+    return as_ints(values[0] if len(values) == 1 else values, name)
+
+
+def as_host(values: object, name: str, dtype: np.dtype[Any] | None = None) -> NDArray[Any]:
+    """Return an argument as an ndarray, without a copy where possible."""
+    if isinstance(values, np.ma.MaskedArray):
+        raise ArgumentTypeError(f"{name} is a masked array; pass {name}.filled(value) instead")
+    try:
+        return np.asarray(values, dtype)
+    except (TypeError, ValueError, OverflowError) as error:
+        raise InvalidArgumentError(
+            f"{name} is {reprlib.repr(values)}, which is no array of numbers: {error}",
+            code=BAD_OPERATOR_ARGUMENT,
+        ) from None
+
+
+def require_writable_host(array: object, name: str) -> None:
+    """Refuse a destination that is no ndarray, is read-only, or whose elements may overlap."""
+    if not isinstance(array, np.ndarray):
+        raise ArgumentTypeError(
+            f"{name} is a {type(array).__name__}; pass a DeviceArray or a NumPy array"
+        )
+    reach = array.itemsize
+    for stride, size in sorted(zip(map(abs, array.strides), array.shape, strict=True)):
+        if size > 1 and stride < reach and array.size:
+            raise InvalidArgumentError(
+                f"{name} has strides {array.strides}, so its elements overlap; pass a plain array",
+                code=BAD_OPERATOR_ARGUMENT,
+            )
+        reach += (size - 1) * stride
+    if not array.flags.writeable:
+        raise InvalidArgumentError(f"{name} is read-only; pass an array that can be written")

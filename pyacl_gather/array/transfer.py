@@ -1,0 +1,177 @@
+"""Copies between views and ndarrays, of any layout.
+
+ACL queues only a copy that has no gaps, has its host side pinned, and (on CANN 8.1) has both ends
+aligned. Any other copy waits for the stream and then runs at once.
+"""
+
+from __future__ import annotations
+
+import itertools
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.lib.stride_tricks import as_strided
+from numpy.typing import NDArray
+
+from .._toolkit.extension import ffi, lib
+from ..errors import InvalidArgumentError
+from ..runtime import core
+from ..runtime.memory import host_address, pinned_empty, pinned_extent
+from ..runtime.streams import synchronize
+from .layout import Layout, Run
+from .view import View
+
+_ASYNC_ALIGNMENT = 64
+_MAX_2D_WIDTH = 5_000_000
+_MAX_2D_HEIGHT = 5_242_880
+
+
+def upload(dst: View, src: NDArray[Any], stream: Any = None) -> None:
+    """Copy from the host. `stream` is a native handle, or None to be done on return."""
+    _require_writable(dst)
+    if stream and _can_queue(dst):
+        source = _queueable_host(src, dst)
+        if source is None:
+            wait_for_host(src, lib.pg_prepare_read)
+            staged = pinned_empty(src.shape, dst.dtype, device=dst.block.device)
+            np.copyto(staged, src)
+            source = _queueable_host(staged, dst)
+        assert source is not None
+        core.call(lib.pg_copy, stream, dst.native, source[1], core.label("a copy to the device"))
+        return
+    _wait_for_stream(stream, dst)
+    wait_for_host(src, lib.pg_prepare_read)
+    core.call(lib.pg_prepare_write, dst.native)
+    rows = _Rows(dst)
+    packed = np.require(src.transpose(rows.axes), dst.dtype, "C")
+    rows.copy(host_address(packed), lib.ACL_MEMCPY_HOST_TO_DEVICE)
+    core.call(lib.pg_finish_write, dst.native)
+
+
+def download(dst: NDArray[Any], src: View, stream: Any = None) -> None:
+    """Copy to the host. Only a pinned `dst` can be filled later than the return."""
+    if stream and _can_queue(src) and (target := _queueable_host(dst, src)):
+        core.call(lib.pg_copy, stream, target[1], src.native, core.label("a copy to the host"))
+        return
+    _wait_for_stream(stream, src)
+    core.call(lib.pg_prepare_read, src.native)
+    wait_for_host(dst, lib.pg_prepare_write)
+    if src.layout.is_contiguous and dst.flags.c_contiguous and dst.dtype == src.dtype:
+        _Rows(src).copy(host_address(dst), lib.ACL_MEMCPY_DEVICE_TO_HOST)
+    else:
+        np.copyto(dst, _fetch(View(src.block, src.dtype, src.layout.without_repeats())))
+
+
+def to_numpy(src: View) -> NDArray[Any]:
+    """Return a copy in a new C-ordered ndarray."""
+    result = np.empty(src.layout.shape, src.dtype)
+    download(result, src)
+    return result
+
+
+def copy_on_device(dst: View, src: View, stream: Any = None) -> None:
+    """Copy between views. With gaps, overlap or two devices, that goes through the host."""
+    _require_writable(dst)
+    is_direct = (
+        dst.block.device == src.block.device
+        and dst.layout.is_contiguous
+        and src.layout.is_contiguous
+        and not dst.overlaps(src)
+    )
+    if stream and is_direct and _can_queue(dst) and _can_queue(src):
+        core.call(lib.pg_copy, stream, dst.native, src.native, core.label("a copy on the device"))
+        return
+    _wait_for_stream(stream, dst)
+    if not is_direct:
+        upload(dst, to_numpy(src))
+        return
+    core.call(lib.pg_prepare_read, src.native)
+    core.call(lib.pg_prepare_write, dst.native)
+    _Rows(dst).copy(src.block.address + src.byte_offset, lib.ACL_MEMCPY_DEVICE_TO_DEVICE)
+    core.call(lib.pg_finish_write, dst.native)
+
+
+class _Rows:
+    """A view without repeats, cut into as few ACL copies as possible.
+
+    The other side of the copies is dense, with the view's axes in the order `axes`.
+    """
+
+    def __init__(self, view: View) -> None:
+        self._view = view
+        outer = view.layout.runs(in_memory_order=True)
+        row = outer.pop() if outer and outer[-1].stride == 1 else Run([], 1, 1)
+        self._width = row.size * view.dtype.itemsize
+        self._column = Run([], 1, 0)
+        if outer and self._width <= _MAX_2D_WIDTH:
+            self._column = max(outer, key=lambda run: run.size)
+            outer.remove(self._column)
+        self._outer = outer
+        moving = [axis for run in (*outer, self._column, row) for axis in run.axes]
+        self.axes = [axis for axis, size in enumerate(view.layout.shape) if size == 1] + moving
+
+    def copy(self, other: int, kind: int) -> None:
+        """Make the copies. `other` is the address of the dense side."""
+        view, width = self._view, self._width
+        item_size = view.dtype.itemsize
+        pitch = self._column.stride * item_size
+        for offset, height in self._pieces() if view.layout.size else ():
+            pointer = ffi.cast("void*", other)
+            start = offset * item_size
+            core.call(
+                lib.pg_copy_now, view.block.native, start, pointer, width, height, pitch, kind
+            )
+            other += width * height
+
+    def _pieces(self) -> Iterator[tuple[int, int]]:
+        column = self._column
+        steps = (range(0, run.size * run.stride, run.stride) for run in self._outer)
+        for offsets in itertools.product(*steps):
+            for first in range(0, column.size, _MAX_2D_HEIGHT):
+                offset = self._view.layout.offset + sum(offsets) + first * column.stride
+                yield offset, min(_MAX_2D_HEIGHT, column.size - first)
+
+
+def _fetch(src: View) -> NDArray[Any]:
+    """Return the values of a view without repeats, in whatever order is cheapest."""
+    layout = src.layout
+    # Many short rows cost more than reading the gaps between them.
+    if layout.size < layout.span <= 8 * layout.size + 4096:
+        hull = _fetch(View(src.block, src.dtype, Layout.dense((layout.span,), layout.offset)))
+        opaque = as_strided(hull.view(f"V{src.dtype.itemsize}"), layout.shape, src.byte_strides)
+        return opaque.view(src.dtype)
+    rows = _Rows(src)
+    packed = np.empty([layout.shape[axis] for axis in rows.axes], src.dtype)
+    rows.copy(host_address(packed), lib.ACL_MEMCPY_DEVICE_TO_HOST)
+    return packed.transpose(np.argsort(rows.axes))
+
+
+def _require_writable(view: View) -> None:
+    if view.layout.repeats_elements:
+        raise InvalidArgumentError(
+            f"the destination, {view}, is a broadcast view whose elements overlap; copy into the "
+            "array that it was made from"
+        )
+
+
+def _can_queue(view: View) -> bool:
+    layout = view.layout
+    return layout.size > 0 and layout.is_contiguous and view.byte_offset % _ASYNC_ALIGNMENT == 0
+
+
+def _queueable_host(array: NDArray[Any], partner: View) -> tuple[Any, Any] | None:
+    is_aligned = host_address(array) % _ASYNC_ALIGNMENT == 0
+    is_plain = array.flags.c_contiguous and array.dtype == partner.dtype
+    return pinned_extent(array) if is_aligned and is_plain else None
+
+
+def _wait_for_stream(stream: Any, view: View) -> None:
+    if stream and view.layout.size:
+        synchronize(stream)
+
+
+def wait_for_host(array: NDArray[Any], prepare: core.Native) -> None:
+    """Wait for queued copies of an ndarray that is pinned, before the host reads or writes it."""
+    if extent := pinned_extent(array):
+        core.call(prepare, extent[1])

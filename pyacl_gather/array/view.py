@@ -1,0 +1,75 @@
+"""Typed elements in a block: the part of an array that copies and operators work with."""
+
+from __future__ import annotations
+
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..runtime.arguments import byte_size
+from ..runtime.device import Device
+from ..runtime.memory import Block
+from .dtypes import ACL_DTYPES
+from .layout import Ints, Layout
+
+# Deciding whether two strided views meet is NP-hard. Past this effort they count as overlapping.
+_MOST_OVERLAP_WORK: Any = 100_000
+
+
+class View:
+    """Immutable, so a call that holds one is safe from a `close` on another thread."""
+
+    __slots__ = ("block", "dtype", "layout", "native")
+
+    def __init__(self, block: Block, dtype: np.dtype[Any], layout: Layout) -> None:
+        self.block = block
+        self.dtype = dtype
+        self.layout = layout
+        shape, strides, offset = layout
+        self.native = block.describe(ACL_DTYPES[dtype], dtype.itemsize, offset, shape, strides)
+
+    @classmethod
+    def allocate(
+        cls, shape: Ints, dtype: np.dtype[Any], device: Device, stream: Any = None
+    ) -> View:
+        """Allocate a dense array. See `Block` for `stream`."""
+        block = Block(device, byte_size(shape, dtype.itemsize), stream=stream)
+        return cls(block, dtype, Layout.dense(shape))
+
+    @property
+    def byte_offset(self) -> int:
+        """How far into the block the first element is."""
+        return self.layout.offset * self.dtype.itemsize
+
+    @property
+    def byte_strides(self) -> Ints:
+        """The strides as NumPy counts them."""
+        return tuple(stride * self.dtype.itemsize for stride in self.layout.strides)
+
+    def overlaps(self, other: View) -> bool:
+        """Return whether the two have an element in common."""
+        return self.block is other.block and shares_memory(self._outline(), other._outline())
+
+    def _outline(self) -> NDArray[Any]:
+        """Return an ndarray with this layout, at an address that must never be read."""
+        interface = {
+            "version": 3,
+            "data": (4096 + self.byte_offset, True),
+            "shape": self.layout.shape,
+            "strides": self.byte_strides,
+            "typestr": f"|V{self.dtype.itemsize}",
+        }
+        return np.asarray(SimpleNamespace(__array_interface__=interface))
+
+    def __str__(self) -> str:
+        return f"{self.dtype}{list(self.layout.shape)}"
+
+
+def shares_memory(*pair: Any) -> bool:
+    """Return whether two ndarrays have a byte in common, looking at their layouts alone."""
+    try:
+        return bool(np.shares_memory(pair[0], pair[1], max_work=_MOST_OVERLAP_WORK))
+    except np.exceptions.TooHardError:
+        return True

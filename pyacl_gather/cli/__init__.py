@@ -1,0 +1,35 @@
+"""The ``pyacl-gather`` command. Each subcommand is a module with `SUMMARY` and `run`."""
+
+from __future__ import annotations
+
+import argparse
+import sys
+from collections.abc import Sequence
+
+from .. import __version__
+from ..errors import AclError, InvalidArgumentError, ToolkitError
+from . import cc, demo, info
+
+_COMMANDS = {"demo": demo, "info": info, "cc": cc}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run a command. The status is 0 for success, 1 for a failure and 2 for a user's mistake."""
+    listed = "".join(f"\n  {name:6}{module.SUMMARY}" for name, module in _COMMANDS.items())
+    parser = argparse.ArgumentParser(
+        prog="pyacl-gather",
+        description="Drive a Huawei Ascend NPU, or its emulator.",
+        epilog=f"commands:{listed}\n\nexample:\n  pyacl-gather demo",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"pyacl-gather {__version__}")
+    parser.add_argument("command", choices=_COMMANDS, metavar="COMMAND", help="see below")
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    command = parser.parse_args(arguments[:1]).command
+    try:
+        return int(_COMMANDS[command].run(arguments[1:]))
+    except (AclError, ToolkitError) as error:
+        print(f"pyacl-gather {command}: {error}", file=sys.stderr)
+        return 2 if isinstance(error, InvalidArgumentError) else 1
+    except KeyboardInterrupt:
+        return 130

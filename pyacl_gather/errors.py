@@ -1,0 +1,165 @@
+"""The exceptions, and what each ACL status code means."""
+
+from __future__ import annotations
+
+__all__ = [
+    "AclError",
+    "CheckError",
+    "ClosedError",
+    "CompileError",
+    "DeviceFault",
+    "InvalidArgumentError",
+    "OutOfMemoryError",
+    "SyncTimeout",
+    "ToolkitError",
+    "UnsupportedError",
+]
+
+NULL_OPERATOR_ARGUMENT = 161001
+BAD_OPERATOR_ARGUMENT = 161002
+
+
+class AclError(RuntimeError):
+    """An ACL call failed, or was refused before it was made.
+
+    ``code`` is the ACL status, ``call`` the C function that returned it (None if this package
+    refused first), and ``text`` the runtime's own words.
+    """
+
+    code: int = 500000
+
+    def __init__(
+        self, message: str, *, code: int | None = None, call: str | None = None, text: str = ""
+    ) -> None:
+        super().__init__(message)
+        if code is not None:
+            self.code = code
+        self.call = call
+        self.text = text
+
+
+class InvalidArgumentError(AclError, ValueError):
+    """An argument broke a rule, which the message states."""
+
+    code = 100000
+
+
+class ArgumentTypeError(InvalidArgumentError, TypeError):
+    """An argument has the wrong Python type."""
+
+
+class OutOfMemoryError(AclError, MemoryError):
+    """An allocation failed even after the pool had freed its cache."""
+
+    code = 207001
+
+
+class DeviceFault(AclError):
+    """Queued work failed on the device."""
+
+    code = 507035
+
+
+class SyncTimeout(AclError, TimeoutError):
+    """A wait ran out. The work keeps running."""
+
+    code = 507046
+
+
+class UnsupportedError(AclError):
+    """This chip, CANN release or toolkit cannot do what was asked."""
+
+    code = 207000
+
+
+class ToolkitError(RuntimeError):
+    """No usable toolkit could be found, loaded or started."""
+
+
+class CompileError(RuntimeError):
+    """A compiler refused its input."""
+
+
+class ClosedError(RuntimeError):
+    """An object was used after it, or its runtime, had been closed."""
+
+
+class CheckError(RuntimeError):
+    """The emulator's checker found bugs."""
+
+
+_FREE_MEMORY = "Drop arrays that are no longer needed, or work in smaller pieces."
+_INSTALL_OPERATORS = "Install the CANN operator package for this chip, and source set_env.sh."
+
+_STATUSES: dict[int, tuple[type[AclError], str, str]] = {
+    100000: (InvalidArgumentError, "invalid argument", ""),
+    100002: (AclError, "already initialised", ""),
+    100003: (InvalidArgumentError, "invalid file", ""),
+    100006: (InvalidArgumentError, "unreadable file", ""),
+    100037: (AclError, "already finalised", ""),
+    100039: (AclError, "a link-time stub was loaded", "Take stub folders off LD_LIBRARY_PATH."),
+    107000: (InvalidArgumentError, "invalid argument", ""),
+    107001: (InvalidArgumentError, "no such device", ""),
+    107002: (AclError, "this thread has no context", ""),
+    107003: (
+        InvalidArgumentError,
+        "stream of another context",
+        "A borrowed stream must belong to the default context of its device.",
+    ),
+    107006: (AclError, "event not complete", ""),
+    107017: (AclError, "stale handle", ""),
+    107019: (SyncTimeout, "wait timed out", ""),
+    107020: (DeviceFault, "task timed out", ""),
+    107022: (DeviceFault, "work was aborted on the device", ""),
+    107023: (DeviceFault, "work was aborted on the stream", ""),
+    161001: (InvalidArgumentError, "missing argument", ""),
+    161002: (InvalidArgumentError, "unsupported dtype, shape or value", ""),
+    200000: (OutOfMemoryError, "out of host memory", _FREE_MEMORY),
+    207000: (UnsupportedError, "not supported", ""),
+    207001: (OutOfMemoryError, "out of memory", _FREE_MEMORY),
+    207004: (AclError, "no device is visible", "Check ASCEND_RT_VISIBLE_DEVICES."),
+    207007: (AclError, "out of events", "Close events that are no longer needed."),
+    207008: (AclError, "out of streams", "Close streams that are no longer needed."),
+    207018: (OutOfMemoryError, "out of device memory", _FREE_MEMORY),
+    361001: (AclError, "a runtime call inside the operator failed", ""),
+    500000: (AclError, "internal error in ACL", ""),
+    507000: (AclError, "internal error in the runtime", ""),
+    507008: (AclError, "unknown chip", ""),
+    507010: (DeviceFault, "the device stopped answering", ""),
+    507011: (DeviceFault, "graph failed", ""),
+    507013: (DeviceFault, "copy failed", ""),
+    507014: (DeviceFault, "AI core timeout", ""),
+    507015: (DeviceFault, "AI core exception", ""),
+    507017: (DeviceFault, "AI CPU timeout", ""),
+    507018: (DeviceFault, "AI CPU exception", ""),
+    507033: (AclError, "the device would not open", "Is it busy, or missing from the container?"),
+    507034: (DeviceFault, "vector core timeout", ""),
+    507035: (
+        DeviceFault,
+        "vector core exception",
+        "If an index may be to blame, pass check_indices=True to fail at the call.",
+    ),
+    507046: (SyncTimeout, "wait timed out", ""),
+    507047: (SyncTimeout, "wait timed out", ""),
+    507053: (DeviceFault, "device memory fault", ""),
+    507054: (DeviceFault, "uncorrectable memory error", ""),
+    507899: (AclError, "internal error in the driver", ""),
+    561000: (AclError, "internal error in the operator", ""),
+    561003: (UnsupportedError, "no matching kernel", _INSTALL_OPERATORS),
+    561103: (AclError, "a step inside the operator failed", ""),
+    561107: (UnsupportedError, "no operator path", _INSTALL_OPERATORS),
+    561112: (UnsupportedError, "no kernel package", _INSTALL_OPERATORS),
+}
+
+
+def status_error(
+    code: int, call: str, text: str = "", note: str = "", *, is_device_fault: bool = False
+) -> AclError:
+    """Build the exception for a status: the call and meaning, then details and the remedy."""
+    fallback = DeviceFault if is_device_fault else AclError
+    kind, meaning, remedy = _STATUSES.get(code, (fallback, "", ""))
+    if not call:
+        return kind(note, code=code)
+    lines = [f"{call} failed with {code}" + (f" ({meaning})." if meaning else ".")]
+    lines += [line for part in (text, note, remedy) for line in part.splitlines() if line]
+    return kind("\n  ".join(lines), code=code, call=call, text=text.strip())

@@ -1,0 +1,1 @@
+"""The runtime, devices, streams, events and memory. The top-level package exports the names."""

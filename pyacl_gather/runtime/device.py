@@ -1,0 +1,154 @@
+"""Devices, the current one of each thread, and the entry points that start the runtime."""
+
+from __future__ import annotations
+
+import os
+import threading
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from .._toolkit.extension import ffi, lib
+from .._toolkit.identity import Backend, query_number, ub_bytes
+from ..errors import InvalidArgumentError, UnsupportedError
+from . import core
+from .arguments import as_int
+from .lifecycle import Runtime, running, start
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+
+class MemoryInfo(NamedTuple):
+    """A device's memory in bytes, as the driver sees it. The pool's cache counts as taken."""
+
+    free: int
+    total: int
+
+
+class _ThreadState(threading.local):
+    def __init__(self) -> None:
+        #: For each `with Device` block, the device and the context to go back to.
+        self.entered: list[tuple[Device, Any]] = []
+
+
+_this_thread = _ThreadState()
+
+
+class Device:
+    """One NPU.
+
+    ``with Device(i):`` makes it this thread's current device, for this package and for raw ACL
+    calls, and closes nothing.
+    """
+
+    __slots__ = ("_id",)
+
+    def __init__(self, id: int = 0) -> None:
+        self._id = as_int(id, "the device id")
+        self._open()
+
+    @property
+    def id(self) -> int:
+        """The index among the visible devices."""
+        return self._id
+
+    @property
+    def vector_cores(self) -> int:
+        """How many vector cores the chip has."""
+        toolkit = running()._toolkit
+        # The driver knows cut-down parts. CANN 8.1 has only the chip's table.
+        for function, what in (
+            ("aclrtGetDeviceInfo", lib.ACL_DEV_ATTR_VECTOR_CORE_NUM),
+            ("aclGetDeviceCapability", lib.ACL_DEVICE_INFO_VECTOR_CORE_NUM),
+        ):
+            if (cores := query_number(toolkit, function, self._open(), what)) is not None:
+                return cores
+        raise UnsupportedError(f"this CANN does not tell the core count of {backend().soc}")
+
+    @property
+    def ub_bytes(self) -> int:
+        """The size of one core's unified buffer."""
+        if (size := ub_bytes(running()._toolkit, backend())) is None:
+            raise UnsupportedError(f"this CANN has no platform_config file for {backend().soc}")
+        return size
+
+    def memory_info(self) -> MemoryInfo:
+        """Return the free and the total bytes."""
+        sizes = ffi.new("size_t[2]")
+        core.call(lib.pg_device_memory_info, self._open(), sizes, sizes + 1)
+        return MemoryInfo(*sizes)
+
+    def synchronize(self, timeout: float | None = None) -> None:
+        """Wait for all streams of the device, and raise the first fault.
+
+        `timeout` is in seconds. It does not cover streams that this package has never seen.
+        """
+        code = lib.ACL_ERROR_RT_STREAM_SYNC_TIMEOUT
+        core.wait(lib.pg_device_wait, self._open(), timeout, "device", code)
+
+    def __enter__(self) -> Self:
+        previous = core.fetch("void*", lib.pg_device_enter, self._open())
+        _this_thread.entered.append((self, previous))
+        return self
+
+    def __exit__(self, *exc_info: object) -> None:
+        lib.pg_device_leave(_this_thread.entered.pop()[1])
+
+    def __eq__(self, other: object) -> bool:
+        return self._id == other._id if isinstance(other, Device) else NotImplemented
+
+    def __hash__(self) -> int:
+        return hash(self._id)
+
+    def __repr__(self) -> str:
+        return f"Device({self._id})"
+
+    def _open(self) -> int:
+        running()._open_device(self._id)
+        return self._id
+
+
+DeviceLike = Device | int | None
+
+
+def as_device(device: DeviceLike) -> Device:
+    """Return the open device that a `device=` argument means."""
+    if device is None:
+        device = _this_thread.entered[-1][0] if _this_thread.entered else 0
+    if not isinstance(device, Device):
+        return Device(as_int(device, "device"))
+    device._open()
+    return device
+
+
+def mixed_devices(first: str, one: Device, second: str, other: Device) -> InvalidArgumentError:
+    """Build the error for two arguments that must share a device."""
+    return InvalidArgumentError(
+        f"{first} is on device {one.id}, but {second} is on device {other.id}; create both on "
+        "one device, or move an array with asarray(array, device=...)"
+    )
+
+
+def init(
+    backend: str | None = None,
+    *,
+    soc: str | None = None,
+    config: str | os.PathLike[str] | None = None,
+) -> Runtime:
+    """Start the runtime and open the current device. Optional: the first use does it too.
+
+    `backend` is "auto", "cann" or "emulator", `soc` the chip to emulate, and `config` the path of
+    a JSON file for aclInit. The first two override PYACL_GATHER_BACKEND and PYACL_GATHER_SOC.
+    """
+    runtime = start(backend, soc, config, explicitly=True)
+    as_device(None)
+    return runtime
+
+
+def backend() -> Backend:
+    """Return the toolkit and the chip in use."""
+    return running().backend
+
+
+def device_count() -> int:
+    """Return how many devices are visible."""
+    return running()._device_count

@@ -1,0 +1,252 @@
+"""Starting ACL, or borrowing it from whoever did, and letting go of it."""
+
+from __future__ import annotations
+
+import atexit
+import math
+import os
+import sys
+import threading
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from .._toolkit import Toolkit, active_toolkit
+from .._toolkit.extension import decode, ffi, lib
+from .._toolkit.identity import Backend, identify
+from .._toolkit.loader import error_text, require_own_process
+from ..errors import ArgumentTypeError, ClosedError, InvalidArgumentError, status_error
+from . import core
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+# How long the end of the process waits for work whose result nobody can read any more.
+_EXIT_PATIENCE = 5.0
+
+
+class _Process:
+    """What outlasts a Runtime. CANN 8.1 allows one aclInit per process, so that is made once."""
+
+    lock = threading.RLock()
+    runtime: Runtime | None = None
+    #: The toolkit on which aclInit has been called, and whether that was the first call.
+    initialised: Toolkit | None = None
+    owns_acl = False
+    config: Path | None = None
+    is_exiting = False
+
+
+class Runtime(core.Closeable):
+    """The running ACL runtime, as `init` returns it.
+
+    Leaving the outermost ``with`` block closes what was made inside it. If that ``init()`` also
+    started the runtime, the devices are released too, and the next use starts afresh.
+    """
+
+    def __init__(self, toolkit: Toolkit, soc: str, device_count: int) -> None:
+        self._toolkit = toolkit
+        self._backend = identify(toolkit, soc)
+        self._device_count = device_count
+        self._open_devices: set[int] = set()
+        self._depth = 0
+        self._is_fresh = False
+        self._first_child = 0
+
+    @property
+    def backend(self) -> Backend:
+        """The toolkit and chip in use."""
+        return self._backend
+
+    @property
+    def is_borrowed(self) -> bool:
+        """Whether another library initialised ACL. Then we never finalise it or reset a device."""
+        return not _Process.owns_acl
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether this runtime has been closed."""
+        return _Process.runtime is not self
+
+    def close(self) -> None:
+        """Finish queued work, close every object and release the devices. Safe to repeat."""
+        self._close_children(0, math.inf)
+
+    def __enter__(self) -> Self:
+        require_own_process()
+        with _Process.lock:
+            if self.is_closed:
+                raise ClosedError("this Runtime is closed; call init() again")
+            if self._depth == 0:
+                self._first_child = 0 if self._is_fresh else lib.pg_next_serial()
+            self._depth += 1
+        return self
+
+    def __exit__(self, *exc_info: object) -> None:
+        if lib.pg_is_forked():
+            return
+        with _Process.lock:
+            self._depth -= 1
+            if self._depth == 0:
+                self._close_children(self._first_child, _patience(exc_info[1], math.inf))
+
+    def __repr__(self) -> str:
+        closed = ", closed" if self.is_closed else ""
+        return f"<Runtime: {self._backend.name}, {self._backend.soc}{closed}>"
+
+    def _open_device(self, device: int) -> None:
+        if device in self._open_devices:
+            return
+        if not 0 <= device < self._device_count:
+            raise InvalidArgumentError(
+                f"there is no device {device}; pass an id in [0, {self._device_count - 1}]",
+                code=lib.ACL_ERROR_RT_INVALID_DEVICEID,
+            )
+        with _Process.lock:
+            core.call(lib.pg_device_open, device)
+            self._open_devices.add(device)
+
+    def _close_children(self, first_child: int, patience: float) -> None:
+        """Close what has a serial number from `first_child` on; for 0, the runtime too."""
+        if lib.pg_is_forked():
+            return
+        with _Process.lock:
+            if self.is_closed:
+                return
+            try:
+                self._drain(first_child, time.monotonic() + patience)
+            finally:
+                self._release(first_child)
+
+    def _drain(self, first_child: int, deadline: float) -> None:
+        """Wait for the children's work. A fault is raised only when all streams have had a turn."""
+        faults: dict[str, Exception] = {}
+        for device in self._open_devices:
+            while status := lib.pg_device_drain(device, first_child, deadline - time.monotonic()):
+                if status == lib.PG_PENDING:
+                    if time.monotonic() >= deadline:
+                        break
+                    continue
+                fault = core.failure(status)
+                if faults.setdefault(str(fault), fault) is not fault:
+                    break  # Asking again does not clear this one.
+        for fault in faults.values():
+            raise fault
+
+    def _release(self, first_child: int) -> None:
+        is_whole = first_child == 0
+        if is_whole:
+            _Process.runtime = None
+        lib.pg_close_since(first_child)
+        core.collect()
+        reset = is_whole and _Process.owns_acl
+        outcomes = [lib.pg_device_close(each, first_child, reset) for each in self._open_devices]
+        if lib.PG_ABANDONED in outcomes:
+            _Process.owns_acl &= not _Process.is_exiting  # aclFinalize might wait for the work.
+            core.warn(ABANDONED)
+
+
+ABANDONED = "a stream is still busy, so it and the memory that its work uses were abandoned"
+
+
+def _patience(error: object, seconds: float) -> float:
+    return 0.05 if isinstance(error, KeyboardInterrupt) else seconds
+
+
+def running() -> Runtime:
+    """Return the runtime, which is started if need be."""
+    runtime = _Process.runtime
+    return start() if runtime is None or lib.pg_is_forked() else runtime
+
+
+def start(
+    backend: str | None = None,
+    soc: str | None = None,
+    config: str | os.PathLike[str] | None = None,
+    *,
+    explicitly: bool = False,
+) -> Runtime:
+    """Start the runtime, or check that the running one is as asked."""
+    require_own_process()
+    if not isinstance(soc, str | None):
+        raise ArgumentTypeError(f"soc is {soc!r}; pass a name such as 'Ascend910B1'")
+    config_path = _config_path(config)
+    with _Process.lock:
+        if _Process.is_exiting:
+            raise ClosedError("the runtime has been shut down, because the process is exiting")
+        toolkit = active_toolkit(backend)
+        runtime = _Process.runtime
+        is_fresh = runtime is None
+        if runtime is None:
+            toolkit.select_soc(soc)
+            _initialise(toolkit, config_path)
+            runtime = Runtime(toolkit, *_find_devices(toolkit))
+            toolkit.is_started = True
+        if soc is not None and soc != runtime.backend.soc:
+            raise InvalidArgumentError(
+                f"soc is {soc!r}, but the runtime runs on {runtime.backend.soc}. Only the emulator "
+                "has a choice, and only before its first use or after Runtime.close()."
+            )
+        if config_path not in (None, _Process.config):
+            raise InvalidArgumentError(
+                f"config is {str(config_path)!r}, but ACL has been initialised without it, which "
+                "happens once per process. Call init(config=...) before any other use."
+            )
+        runtime._is_fresh = is_fresh and explicitly
+        _Process.runtime = runtime
+        return runtime
+
+
+def _config_path(config: object) -> Path | None:
+    if config is None:
+        return None
+    if not isinstance(config, str | os.PathLike):
+        raise ArgumentTypeError(f"config is {config!r}; pass the path of ACL's JSON file")
+    if not Path(config).is_file():
+        raise InvalidArgumentError(
+            f"config is {str(config)!r}, which is no file; pass the path of ACL's JSON file",
+            code=lib.ACL_ERROR_INVALID_FILE,
+        )
+    return Path(config).resolve()
+
+
+def _initialise(toolkit: Toolkit, config: Path | None) -> None:
+    if _Process.initialised is toolkit:
+        return
+    status = lib.aclInit(os.fsencode(config) if config else ffi.NULL)
+    text = error_text() if status else ""
+    if status not in (0, lib.ACL_ERROR_REPEAT_INITIALIZE):
+        error = status_error(status, "aclInit", text)
+        is_bad_config = config and isinstance(error, InvalidArgumentError)
+        raise error if is_bad_config else toolkit.unusable(str(error))
+    lib.pg_forbid_fork()
+    _Process.initialised, _Process.owns_acl, _Process.config = toolkit, status == 0, config
+    if status and config:
+        core.warn(f"{config} is not used, because another library has initialised ACL already")
+
+
+def _find_devices(toolkit: Toolkit) -> tuple[str, int]:
+    # A stub driver returns success and fills in nothing.
+    count = ffi.new("uint32_t*")
+    if status := lib.aclrtGetDeviceCount(count):
+        raise toolkit.unusable(str(status_error(status, "aclrtGetDeviceCount", error_text())))
+    soc = decode(lib.aclrtGetSocName())
+    if not count[0] or not soc:
+        raise toolkit.unusable(f"it finds no device. {error_text()}")
+    return soc, count[0]
+
+
+@atexit.register
+def _shut_down() -> None:
+    if lib.pg_is_forked() or _Process.initialised is None:
+        return
+    _Process.is_exiting = True
+    try:
+        if runtime := _Process.runtime:
+            runtime._close_children(0, _patience(getattr(sys, "last_value", None), _EXIT_PATIENCE))
+    except Exception as error:
+        core.warn(f"work that was never synchronised has failed: {error}")
+    except KeyboardInterrupt:
+        return
+    if _Process.owns_acl:
+        lib.aclFinalize()

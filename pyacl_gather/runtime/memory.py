@@ -1,0 +1,187 @@
+"""Pooled device memory and pinned host memory."""
+
+from __future__ import annotations
+
+import ctypes
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from .._toolkit.extension import ffi, lib
+from ..errors import ClosedError, InvalidArgumentError
+from . import core
+from .arguments import ShapeLike, as_dtype, as_int, as_shape, byte_size
+from .device import Device, DeviceLike, as_device
+from .lifecycle import running
+
+
+class Block:
+    """One piece of the pool. It goes back there when the last array that views it is gone."""
+
+    __slots__ = ("device", "native", "nbytes")
+
+    def __init__(
+        self, device: Device, nbytes: int, *, pinned: bool = False, stream: Any = None
+    ) -> None:
+        """Allocate. Given a native `stream`, work queued there may still be using the block."""
+        self.device = device
+        self.nbytes = nbytes
+        if stream is None:
+            self.native = core.create(lib.pg_allocate, device._id, nbytes, pinned)
+        else:
+            self.native = core.create(lib.pg_allocate_for, device._id, nbytes, stream)
+
+    @property
+    def address(self) -> int:
+        """Where the block starts."""
+        return core.to_int(core.fetch("void*", lib.pg_block_address, self.native))
+
+    def describe(
+        self, dtype: int, item_size: int, offset: int, shape: tuple[int, ...], strides: Any
+    ) -> Any:
+        """Return the core's description of a view. It does not keep the block alive."""
+        fields = [self.native, dtype, item_size, offset, len(shape), shape + strides]
+        return ffi.new("pg_view*", fields)
+
+    def describe_bytes(self, offset: int, nbytes: int) -> Any:
+        """Describe a run of bytes."""
+        return self.describe(lib.ACL_UINT8, 1, offset, (nbytes,), (1,))
+
+
+class DeviceMemory(core.Closeable):
+    """What buffers and arrays have in common."""
+
+    __slots__ = ()
+
+    @property
+    def ptr(self) -> int:
+        """The device address of the first element."""
+        block, view = self._extent()
+        return block.address + int(view.offset * view.item_size)
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether this object, or the runtime that it came from, has been closed."""
+        try:
+            return not lib.pg_is_open(self._extent()[0].native)
+        except ClosedError:
+            return True
+
+    @property
+    def _as_parameter_(self) -> ctypes.c_void_p:
+        return ctypes.c_void_p(self.ptr)
+
+    def _extent(self) -> tuple[Block, Any]:
+        """Return the block, and the core's description of this object's part of it."""
+        raise NotImplementedError
+
+
+class DeviceBuffer(DeviceMemory):
+    """Untyped device memory from the pool, with undefined contents."""
+
+    __slots__ = ("_block", "_device", "_nbytes")
+
+    def __init__(self, nbytes: int, *, device: DeviceLike = None) -> None:
+        self._nbytes = as_int(nbytes, "nbytes")
+        if self._nbytes < 0:
+            raise InvalidArgumentError(f"nbytes is {nbytes}; it cannot be negative")
+        self._device = as_device(device)
+        self._block: Block | None = Block(self._device, byte_size((self._nbytes,), 1))
+
+    @property
+    def nbytes(self) -> int:
+        """The size that was asked for."""
+        return self._nbytes
+
+    @property
+    def device(self) -> Device:
+        """The device that holds the memory."""
+        return self._device
+
+    def close(self) -> None:
+        """Give the memory back to the pool, once queued work is done with it. Safe to repeat."""
+        self._block = None
+
+    def __repr__(self) -> str:
+        closed = ", closed" if self.is_closed else ""
+        return f"<DeviceBuffer: {self._nbytes} bytes on device {self._device.id}{closed}>"
+
+    def _extent(self) -> tuple[Block, Any]:
+        if (block := self._block) is None:
+            raise self._closed_error()
+        return block, block.describe_bytes(0, self._nbytes)
+
+
+class _PinnedBytes:
+    """The base of a pinned ndarray and of all its views."""
+
+    def __init__(self, block: Block) -> None:
+        self.block = block
+        self.address = block.address
+        self.__array_interface__ = {
+            "version": 3,
+            "shape": (block.nbytes,),
+            "typestr": "|u1",
+            "data": (self.address, False),
+        }
+
+
+def pinned_empty(
+    shape: ShapeLike, dtype: DTypeLike = np.float32, *, device: DeviceLike = None
+) -> NDArray[Any]:
+    """Return an uninitialised ndarray in pinned memory, which copies can use asynchronously."""
+    sizes, item = as_shape(shape), as_dtype(dtype)
+    if item.hasobject or item.itemsize == 0:
+        raise InvalidArgumentError(f"dtype is {item}; pinned memory holds plain values only")
+    block = Block(as_device(device), byte_size(sizes, item.itemsize), pinned=True)
+    return np.ndarray(sizes, item, buffer=np.asarray(_PinnedBytes(block)))
+
+
+def host_address(array: NDArray[Any]) -> int:
+    """Return the address of an ndarray's first element."""
+    return int(array.__array_interface__["data"][0])
+
+
+def pinned_extent(array: NDArray[Any]) -> tuple[Block, Any] | None:
+    """Return the block under a pinned ndarray, and a description of it. None if it is pageable.
+
+    A contiguous array is described exactly, and any other as the whole block.
+    """
+    base: Any = array
+    while base is not None and not isinstance(base, _PinnedBytes):
+        base = base.obj if isinstance(base, memoryview) else getattr(base, "base", None)
+    if base is None:
+        return None
+    block = base.block
+    if not array.flags.c_contiguous:
+        return block, block.describe_bytes(0, block.nbytes)
+    return block, block.describe_bytes(host_address(array) - base.address, array.nbytes)
+
+
+@dataclass(frozen=True)
+class MemoryStats:
+    """What the pool holds of one device's memory, after rounding."""
+
+    #: In arrays, buffers and workspaces, or still needed by queued work.
+    used_bytes: int
+    #: Idle and ready for reuse. `empty_cache` frees it.
+    cached_bytes: int
+
+
+def memory_stats(device: DeviceLike = None) -> MemoryStats:
+    """Return how much device memory the pool holds."""
+    device_id = as_device(device).id
+    core.collect()
+    sizes = ffi.new("size_t[2]")
+    core.call(lib.pg_memory_stats, device_id, sizes, sizes + 1)
+    return MemoryStats(*sizes)
+
+
+def empty_cache(device: DeviceLike = None) -> None:
+    """Free the pool's idle device and pinned memory, by default on every device. Never waits."""
+    devices = tuple(running()._open_devices) if device is None else (as_device(device).id,)
+    core.collect()
+    for device_id in devices:
+        core.call(lib.pg_empty_cache, device_id)

@@ -1,0 +1,285 @@
+"""Streams, and the events that order and time them."""
+
+from __future__ import annotations
+
+import ctypes
+import reprlib
+from contextlib import AbstractContextManager
+from typing import Any, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._toolkit.extension import ffi, lib
+from ..errors import ArgumentTypeError, InvalidArgumentError
+from . import core
+from .arguments import as_int
+from .device import Device, DeviceLike, as_device, mixed_devices
+from .lifecycle import ABANDONED
+from .memory import Block, DeviceMemory, pinned_extent
+
+
+class ForeignStream(Protocol):
+    """Another library's stream, such as torch_npu's."""
+
+    @property
+    def npu_stream(self) -> int:
+        """The aclrtStream. Reading it may hand over launches that were queued on the host."""
+
+
+# Borrowed streams' owners, kept until our work on those streams is over.
+_owners: dict[tuple[int, int], object] = {}
+
+
+class Stream(core.NativeObject):
+    """An in-order queue of device work. A ``with`` block owns it, and does not make it current."""
+
+    __slots__ = ("_device",)
+
+    def __init__(self, *, device: DeviceLike = None) -> None:
+        self._device = as_device(device)
+        core.collect()
+        self._native = core.create(lib.pg_stream_create, self._device.id)
+
+    @classmethod
+    def from_handle(
+        cls, handle: int | ctypes.c_void_p, *, device: DeviceLike = None, owner: object = None
+    ) -> Stream:
+        """Borrow an aclrtStream of the device's default context; 0 is the default stream.
+
+        Closing the result waits for our work and destroys nothing; do so before the stream is
+        destroyed. `owner` is kept alive for as long as the stream is needed.
+        """
+        raw = (handle.value or 0) if isinstance(handle, ctypes.c_void_p) else handle
+        raw = as_int(raw, "handle")
+        if not 0 <= raw < 2**64:
+            raise InvalidArgumentError(f"handle is {raw}; pass an aclrtStream as an unsigned int")
+        stream = cls.__new__(cls)
+        stream._device = as_device(device)
+        key = (stream._device.id, raw)
+        stream._native = core.create(lib.pg_stream_borrow, key[0], ffi.cast("void*", raw))
+        if owner is not None and key not in _owners:
+            core.collect()
+            for device_id, other in list(_owners):
+                if not lib.pg_stream_is_tracked(device_id, ffi.cast("void*", other)):
+                    _owners.pop((device_id, other), None)
+        if owner is not None:
+            _owners[key] = owner
+        return stream
+
+    @property
+    def handle(self) -> int:
+        """The aclrtStream, as an integer."""
+        return core.to_int(core.fetch("void*", lib.pg_stream_raw, self._open()))
+
+    @property
+    def device(self) -> Device:
+        """The device that runs the work."""
+        return self._device
+
+    @property
+    def _as_parameter_(self) -> ctypes.c_void_p:
+        return ctypes.c_void_p(self.handle)
+
+    def synchronize(self, timeout: float | None = None) -> None:
+        """Wait for the queued work, for at most `timeout` seconds, and raise its first fault."""
+        code = lib.ACL_ERROR_RT_STREAM_SYNC_TIMEOUT
+        core.wait(lib.pg_stream_wait, self._open(), timeout, "stream", code)
+
+    def query(self) -> bool:
+        """Return whether all queued work is done. Faults wait for a synchronisation."""
+        return bool(core.fetch("bool", lib.pg_stream_query, self._open()))
+
+    def record_event(self, event: Event | None = None) -> Event:
+        """Record `event`, or a new one, behind the work queued so far, and return it."""
+        self._open()
+        event = Event(device=self._device) if event is None else _as_event(event, "event")
+        event.record(self)
+        return event
+
+    def wait_event(self, event: Event) -> None:
+        """Hold later work back until the event's latest record has passed. The host goes on."""
+        if _as_event(event, "event").device != self._device:
+            raise mixed_devices("event", event.device, "the stream", self._device)
+        core.call(lib.pg_event_hold_up, event._open(), self._open())
+
+    def wait_stream(self, other: StreamLike) -> None:
+        """Hold later work back until what is now queued on `other` is done. The host goes on."""
+        self._open()
+        with Event(device=self._device) as event:
+            event.record(other)
+            self.wait_event(event)
+
+    def using(self, *arrays: DeviceMemory | NDArray[Any]) -> AbstractContextManager[Stream]:
+        """Declare that launches made inside the block, by other code, use these arrays.
+
+        They may be device arrays, buffers or pinned ndarrays, and count as read and written on
+        this stream. Inside the block the stream's context is current.
+        """
+        return _Using(self, [self._extent_of(array) for array in arrays])
+
+    def close(self) -> None:
+        """Finish queued work, raise its fault if any, and destroy the stream. Safe to repeat.
+
+        After a timeout or Ctrl-C, a stream that is still busy is abandoned with a warning.
+        """
+        self._close(wait=True)
+
+    def __exit__(self, *exc_info: object) -> None:
+        self._close(wait=not isinstance(exc_info[1], KeyboardInterrupt))
+
+    def __repr__(self) -> str:
+        try:
+            state = hex(self.handle)
+        except RuntimeError:
+            state = "closed"
+        return f"<Stream: {state}, device {self._device.id}>"
+
+    def _close(self, *, wait: bool) -> None:
+        native, self._native = self._native, None
+        if native is None:
+            return
+        status = lib.PG_PENDING
+        try:
+            while status == lib.PG_PENDING:
+                status = lib.pg_stream_close(native, wait)
+        finally:
+            if status == lib.PG_PENDING:
+                status = lib.pg_stream_close(native, False)
+            if status == lib.PG_ABANDONED:
+                core.warn(ABANDONED)
+        if status == lib.PG_FAILED:
+            raise core.failure(status)
+
+    def _extent_of(self, array: object) -> tuple[Block, Any]:
+        if isinstance(array, DeviceMemory):
+            block, view = array._extent()
+            if block.device != self._device:
+                raise mixed_devices("an array", block.device, "the stream", self._device)
+            return block, view
+        if isinstance(array, np.ndarray) and (extent := pinned_extent(array)):
+            return extent
+        raise ArgumentTypeError(
+            f"using() got a {type(array).__name__} in ordinary host memory; pass device arrays, "
+            "buffers or arrays from pinned_empty()"
+        )
+
+
+StreamLike = Stream | ForeignStream | None
+
+
+class _Using:
+    """Notes the use on entry, for host access inside the block, and again behind the launches."""
+
+    def __init__(self, stream: Stream, extents: list[tuple[Block, Any]]) -> None:
+        self._stream = stream
+        self._extents = extents
+
+    def __enter__(self) -> Stream:
+        self._note(core.label("a launch under Stream.using"))
+        self._previous = core.fetch("void*", lib.pg_device_enter, self._stream.device.id)
+        return self._stream
+
+    def __exit__(self, *exc_info: object) -> None:
+        lib.pg_device_leave(self._previous)
+        try:
+            if not self._stream.is_closed:
+                self._note(self._label)
+        finally:
+            self._extents = []
+
+    def _note(self, label: Any) -> None:
+        self._label = label
+        views = [view for _, view in self._extents]
+        core.call(lib.pg_stream_use, self._stream._open(), views, len(views), label)
+
+
+class Event(core.NativeObject):
+    """A point in a stream that the host or other streams can wait for.
+
+    It can be recorded again and again. One that never was counts as complete.
+    """
+
+    __slots__ = ("_device", "_has_timing")
+
+    def __init__(self, enable_timing: bool = False, *, device: DeviceLike = None) -> None:
+        self._device = as_device(device)
+        self._has_timing = bool(enable_timing)
+        core.collect()
+        self._native = core.create(lib.pg_event_create, self._device.id, self._has_timing)
+
+    @property
+    def handle(self) -> int:
+        """The aclrtEvent, as an integer."""
+        return core.to_int(core.fetch("void*", lib.pg_event_raw, self._open()))
+
+    @property
+    def device(self) -> Device:
+        """The device whose streams can record it and wait for it."""
+        return self._device
+
+    @property
+    def _as_parameter_(self) -> ctypes.c_void_p:
+        return ctypes.c_void_p(self.handle)
+
+    def record(self, stream: StreamLike = None) -> None:
+        """Place the event behind the work queued so far on `stream`."""
+        core.call(lib.pg_event_record, self._open(), native_stream(stream, self._device, "event"))
+
+    def synchronize(self, timeout: float | None = None) -> None:
+        """Wait for the latest record, for at most `timeout` seconds.
+
+        A fault is raised here only if the stream has nothing else left to do.
+        """
+        code = lib.ACL_ERROR_RT_EVENT_SYNC_TIMEOUT
+        core.wait(lib.pg_event_wait, self._open(), timeout, "event's stream", code)
+
+    def query(self) -> bool:
+        """Return whether the stream has passed the latest record."""
+        return bool(core.fetch("bool", lib.pg_event_query, self._open()))
+
+    def elapsed_time(self, end: Event) -> float:
+        """Return the milliseconds from this event to `end`. Both must be complete."""
+        if not (self._has_timing and _as_event(end, "end")._has_timing):
+            raise InvalidArgumentError(
+                "elapsed_time needs both events made with enable_timing=True"
+            )
+        if end.device != self._device:
+            raise mixed_devices("end", end.device, "this event", self._device)
+        return float(core.fetch("float", lib.pg_event_elapsed, self._open(), end._open()))
+
+    def __repr__(self) -> str:
+        return f"<Event: device {self._device.id}{', closed' if self.is_closed else ''}>"
+
+
+def _as_event(event: object, name: str) -> Event:
+    if not isinstance(event, Event):
+        raise ArgumentTypeError(f"{name} is {reprlib.repr(event)}; pass an Event")
+    return event
+
+
+def native_stream(stream: StreamLike, device: Device, user: str) -> Any:
+    """Return the core's handle for a `stream=` argument. `user` names what is on `device`."""
+    if stream is None:
+        return ffi.NULL
+    if isinstance(stream, Stream):
+        if stream._device._id != device._id:
+            raise mixed_devices(user, device, "stream", stream._device)
+        return stream._open()
+    handle = getattr(stream, "npu_stream", None)
+    if handle is None:
+        raise ArgumentTypeError(
+            f"stream is {reprlib.repr(stream)}; pass a Stream, an object with .npu_stream, or "
+            "None. Stream.from_handle() wraps a raw handle."
+        )
+    return Stream.from_handle(handle, device=device, owner=stream)._native
+
+
+def device_for(stream: StreamLike, device: DeviceLike = None) -> Device:
+    """Return where a new array goes: on `device`, else the stream's, else the current one."""
+    return as_device(stream.device if device is None and isinstance(stream, Stream) else device)
+
+
+def synchronize(native: Any) -> None:
+    """Wait for the stream behind a handle that is not NULL."""
+    core.wait(lib.pg_stream_wait, native, None, "stream", 0)

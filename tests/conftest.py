@@ -1,0 +1,41 @@
+import gc
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import pyacl_gather as pg
+
+os.environ.setdefault("PYACL_GATHER_BACKEND", "emulator")
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def soc():
+    """The chip to emulate. Tests parametrise this name to choose others."""
+    return
+
+
+@pytest.fixture
+def runtime(soc):
+    """A fresh runtime with device 0 current, which must leave nothing behind."""
+    with pg.init(soc=soc) as started:
+        yield started
+    if any(pg.emulator.live_objects().values()):
+        gc.collect()  # A pinned array in a reference cycle keeps its device open.
+        pg.init().close()
+    assert not any(pg.emulator.live_objects().values()), pg.emulator.live_objects()
+
+
+@pytest.fixture
+def stream(runtime):
+    with pg.Stream() as created:
+        yield created

@@ -1,0 +1,107 @@
+"""What tests of several areas share."""
+
+import json
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import ml_dtypes
+import numpy as np
+import pytest
+
+ROOT = Path(__file__).parent.parent
+
+DTYPES = [
+    np.dtype(dtype)
+    for dtype in (
+        "f4",
+        "f2",
+        ml_dtypes.bfloat16,
+        "f8",
+        "i1",
+        "i2",
+        "i4",
+        "i8",
+        "u1",
+        "u2",
+        "u4",
+        "u8",
+        "?",
+    )
+]
+
+
+def random_bits(shape, dtype, seed=0):
+    """Every bit pattern can occur, NaN payloads included. Bools stay 0 or 1."""
+    dtype = np.dtype(dtype)
+    count = int(np.prod(shape, dtype=np.int64)) * dtype.itemsize
+    limit = 2 if dtype.kind == "b" else 256
+    return (
+        np.random.default_rng(seed)
+        .integers(limit, size=count, dtype="u1")
+        .view(dtype)
+        .reshape(shape)
+    )
+
+
+def assert_same_bits(actual, expected):
+    expected = np.asarray(expected)
+    assert (actual.shape, actual.dtype) == (expected.shape, expected.dtype)
+    assert actual.tobytes() == expected.tobytes()
+
+
+def gather_oracle(x, dim, index):
+    """aclnnGather by NumPy's advanced indexing."""
+    shape = np.shape(index)
+    x, index = np.atleast_1d(x, index)
+    coordinates = list(np.indices(index.shape, sparse=True))
+    coordinates[dim] = index
+    return x[tuple(coordinates)].reshape(shape)
+
+
+def reference_json(name):
+    """Load a table of vendor facts from ../shared, which only the maintainers and CI have."""
+    path = ROOT.parent / "shared" / name
+    if not path.exists():
+        report = pytest.fail if os.environ.get("PYACL_GATHER_REQUIRE_SHARED") else pytest.skip
+        report(f"../shared/{name} is not part of the repository, and is absent here")
+    return json.loads(path.read_text())
+
+
+def environment(**variables):
+    """The environment for a child: the emulator with its defaults, then `variables`.
+
+    A value of None removes a variable.
+    """
+    ours = ("PYACL_GATHER_", "ASCEND_", "ACLNN_", "DISABLE_L2_CACHE")
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+    merged = {**inherited, "PYACL_GATHER_BACKEND": "emulator", **variables}
+    return {name: str(value) for name, value in merged.items() if value is not None}
+
+
+def run(command, *, status=0, cwd=None, **variables):
+    """Run a program and check its exit status, unless `status` is None."""
+    result = subprocess.run(
+        [str(part) for part in command],
+        env=environment(**variables),
+        cwd=cwd,
+        capture_output=True,
+        text=True,
+        timeout=100,
+        check=False,
+    )
+    assert status in (None, result.returncode), result.stdout + result.stderr
+    return result
+
+
+def run_python(code, **options):
+    """Run code in a new process, which has `np`, `pg` and the test folder's modules."""
+    prelude = f"import sys; sys.path.insert(0, {str(ROOT / 'tests')!r})\n"
+    prelude += "import numpy as np, pyacl_gather as pg\n"
+    return run([sys.executable, "-c", prelude + textwrap.dedent(code)], **options)
+
+
+def run_cli(*arguments, **options):
+    return run([sys.executable, "-m", "pyacl_gather", *arguments], **options)
