@@ -4,28 +4,13 @@
 #include <vector>
 
 #include "objects.h"
+#include "region.h"
 
 namespace pg {
 
 class Context;
 class Pool;
 class Stream;
-
-// The bytes of a block from a view's first element to its last.
-struct Region {
-  static Region of(const pg_view& view);
-
-  bool overlaps(const Region& other) const {
-    return std::max(begin, other.begin) < std::min(end, other.end);
-  }
-  bool operator==(const Region& other) const {
-    return begin == other.begin && end == other.end && gaps == other.gaps;
-  }
-
-  int64_t begin = 0;
-  int64_t end = 0;
-  uint64_t gaps = 0;  // Zero if the view has none, else a fingerprint of where they are.
-};
 
 // What one stream does with a block. The numbers count that stream's submissions.
 struct Use {
@@ -61,16 +46,17 @@ class Block final : public Object {
   size_t bytes() const { return bytes_; }
 
   // The rest needs books().
-  void note_use(const std::shared_ptr<Stream>& stream, uint64_t number, Mode mode, Region region);
-  void require_unspoiled(Region region) const;
-  void note_overwritten(Region region);
+  void note_use(const std::shared_ptr<Stream>& stream, uint64_t number, Mode mode,
+                const Region& region);
+  void require_unspoiled(const Region& region) const;
+  void note_overwritten(const Region& region);
   void spoil(const Stream& stream, const std::shared_ptr<const Failure>& fault);
   // The streams to wait for before the host may read, or also write.
   std::vector<std::shared_ptr<Stream>> obstacles(bool to_writing) const;
 
  private:
   struct Mark {
-    Region region;
+    ElementSet elements;
     std::shared_ptr<const Failure> fault;
   };
 
@@ -82,14 +68,15 @@ class Block final : public Object {
 
 struct Access {
   static Access of(const pg_view& view, Mode mode) {
-    return {find<Block>(view.block), Region::of(view), mode};
+    return {find<Block>(view.block), Region::of(view), view.item_size, mode};
   }
 
-  std::byte* address() const { return block->address() + region.begin; }
-  size_t bytes() const { return region.end - region.begin; }
+  std::byte* address() const { return block->address() + region.begin * item_size; }
+  size_t bytes() const { return (region.end - region.begin) * item_size; }
 
   std::shared_ptr<Block> block;
   Region region;
+  int item_size;
   Mode mode;
 };
 

@@ -133,7 +133,7 @@ Access Stream::workspace(size_t bytes) {
     if (!destroyed_) replaced.swap(workspace_);
     lock.unlock();
   }
-  return {std::move(block), {0, static_cast<int64_t>(bytes), 0}, Mode::kScratch};
+  return {std::move(block), {0, static_cast<int64_t>(bytes), {}}, 1, Mode::kScratch};
 }
 
 void Stream::release_workspace() {

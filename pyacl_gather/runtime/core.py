@@ -139,6 +139,7 @@ class Closeable:
         self.close()
 
     def _closed_error(self) -> ClosedError:
+        require_own_process()  # In a forked child everything counts as closed.
         return ClosedError(f"this {type(self).__name__} is closed; create a new one")
 
 
