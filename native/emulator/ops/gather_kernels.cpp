@@ -58,29 +58,33 @@ struct Kernels {
   bool strided_in_range() const { return strided(false); }
 
   // Columns run along the gathered axis: each row is a lookup in one line of self.
-  bool along() const {
-    // A row that is mostly read streams in ahead. Of any other, only the picks are fetched.
-    const bool streams = stride == 1 && columns.size * kPerLine >= 2 * size;
-    const int64_t ahead = rows.self == 0 ? 0 : streams ? 1 : (47 + columns.size) / columns.size;
+  bool along() const { return stride == 1 ? look_up_rows(1) : look_up_rows(stride); }
+
+  bool look_up_rows(int64_t step) const {
+    const T* from = self;
+    const Index* picks = index;
+    T* to = out;
+    for (int64_t row = rows.size; row > 0; --row) {
+      if (!look_up<0>(to, from, picks, columns.size, step)) return false;
+      from += rows.self, picks += rows.index, to += rows.out;
+    }
+    return true;
+  }
+
+  // The same where most of each line is read. The next line streams in while this one is used.
+  bool along_dense() const {
+    constexpr int64_t kBatch = 8;
+    const int64_t share = (size * kBatch + columns.size - 1) / columns.size;
     for (int64_t row = 0; row < rows.size; ++row) {
       const T* from = self + row * rows.self;
       const Index* picks = index + row * rows.index;
       T* to = out + row * rows.out;
-      if (!streams && ahead && columns.size <= 64 && row + ahead < rows.size) {
-        for (int64_t column = 0; column < columns.size; ++column) {
-          prefetch(from, uint64_t(ahead * rows.self) + scaled(picks[ahead * rows.index + column]));
-        }
+      int64_t done = 0;
+      for (int64_t fetched = 0; done + kBatch <= columns.size; done += kBatch, fetched += share) {
+        prefetch_run(from, rows.self + fetched, share);
+        if (!look_up<0>(to + done, from, picks + done, kBatch, 1)) return false;
       }
-      int64_t column = 0;
-      if (streams && ahead) {
-        const int64_t share = (size * 8 + columns.size - 1) / columns.size;
-        for (int64_t fetched = 0; column + 8 <= columns.size; column += 8, fetched += share) {
-          prefetch_run(from, rows.self + fetched, share);
-          if (!look_up<0>(to + column, from, picks + column, 8, 1)) return false;
-        }
-      }
-      if (!look_up<0>(to + column, from, picks + column, columns.size - column, stride))
-        return false;
+      if (!look_up<0>(to + done, from, picks + done, columns.size - done, 1)) return false;
     }
     return true;
   }
@@ -180,17 +184,21 @@ auto compiled(bool avx2) {
 }
 
 template <class T, class Index>
-Method choose(const Panel& panel, bool avx2) {
+Method choose(const Panel& panel, int64_t tile_elements, bool avx2) {
   using K = Kernels<T, Index>;
   const Loop &rows = panel.rows, &columns = panel.columns;
   Method method;
   method.fast = portable<K, &K::strided_in_range>;
   method.careful = [](const Panel& part, bool wraps) { return K(part).strided(wraps); };
-  method.tile_columns = std::min(columns.size, kChunkElements);
-  method.tile_rows = std::min(rows.size, kChunkElements / method.tile_columns);
+  method.tile_columns = std::min(columns.size, tile_elements);
+  method.tile_rows = std::min(rows.size, tile_elements / method.tile_columns);
   if (columns.out != 1) return method;
 
-  if (columns.self == 0 && columns.index == 1) method.fast = compiled<K, &K::along>(avx2);
+  if (columns.self == 0 && columns.index == 1) {
+    const bool is_dense = rows.self != 0 && panel.axis_stride == 1 && columns.size >= 32 &&
+                          panel.axis_size / K::kPerLine <= method.tile_columns / 2;
+    method.fast = is_dense ? portable<K, &K::along_dense> : portable<K, &K::along>;
+  }
   if (columns.self == 1 && columns.index <= 1) method.fast = compiled<K, &K::across>(avx2);
 
   constexpr int64_t kMostPackedLines = (8 << 20) / kLine, kCacheElements = (512 << 10) / sizeof(T);
@@ -206,24 +214,19 @@ Method choose(const Panel& panel, bool avx2) {
   return method;
 }
 
-template <class T>
-Method choose_for_item(const Panel& panel, size_t index_size, bool avx2) {
-  return index_size == 4 ? choose<T, int32_t>(panel, avx2) : choose<T, int64_t>(panel, avx2);
+template <class Index>
+auto chooser(size_t item_size) {
+  if (item_size == 1) return choose<uint8_t, Index>;
+  if (item_size == 2) return choose<uint16_t, Index>;
+  return item_size == 4 ? choose<uint32_t, Index> : choose<uint64_t, Index>;
 }
 
 }  // namespace
 
-Method choose_method(const Panel& panel, size_t item_size, size_t index_size, bool avx2) {
-  switch (item_size) {
-    case 1:
-      return choose_for_item<uint8_t>(panel, index_size, avx2);
-    case 2:
-      return choose_for_item<uint16_t>(panel, index_size, avx2);
-    case 4:
-      return choose_for_item<uint32_t>(panel, index_size, avx2);
-    default:
-      return choose_for_item<uint64_t>(panel, index_size, avx2);
-  }
+Method choose_method(const Panel& panel, size_t item_size, size_t index_size, int64_t tile_elements,
+                     bool avx2) {
+  const auto choose = index_size == 4 ? chooser<int32_t>(item_size) : chooser<int64_t>(item_size);
+  return choose(panel, tile_elements, avx2);
 }
 
 }  // namespace emu

@@ -24,9 +24,6 @@ struct Panel {
   int64_t axis_stride;
 };
 
-// Enough to make handing out a chunk cheap, and few enough to keep threads level.
-constexpr int64_t kChunkElements = 16384;
-
 // Both kernels stop and return false at an index that they cannot use.
 struct Method {
   bool (*fast)(const Panel&);  // Takes indices in [0, axis_size) only.
@@ -35,6 +32,7 @@ struct Method {
   int64_t tile_columns;
 };
 
-Method choose_method(const Panel& panel, size_t item_size, size_t index_size, bool avx2);
+Method choose_method(const Panel& panel, size_t item_size, size_t index_size, int64_t tile_elements,
+                     bool avx2);
 
 }  // namespace emu

@@ -13,6 +13,13 @@ constexpr int64_t kSmallElements = 4096;
 
 int64_t divide_up(int64_t value, int64_t step) { return (value - 1) / step + 1; }
 
+// Enough chunks to keep the threads level, each large enough to be worth handing out.
+int64_t chunk_elements(const GatherProblem& problem) {
+  int64_t elements = 1;
+  for (const Loop& loop : problem.loops) elements = saturating_multiply(elements, loop.size);
+  return std::clamp<int64_t>(elements / (24 * settings().threads), 2048, 32768);
+}
+
 // The same positions in as few loops as possible, walking `out` from front to back.
 // There are always at least two: the rows and columns of a panel.
 struct Nest {
@@ -62,7 +69,9 @@ class GatherWork final : public Work {
                nest_.loops[0],
                problem.axis_size,
                problem.axis_stride},
-        method_(choose_method(whole_, problem.item_size, problem.index_size, settings().avx2)) {
+        chunk_elements_(chunk_elements(problem)),
+        method_(choose_method(whole_, problem.item_size, problem.index_size, chunk_elements_,
+                              settings().avx2)) {
     int64_t panels = 1;
     for (size_t level = 2; level < nest_.depth; ++level) {
       panels = saturating_multiply(panels, nest_.loops[level].size);
@@ -71,7 +80,7 @@ class GatherWork final : public Work {
     column_tiles_ = divide_up(whole_.columns.size, method_.tile_columns);
     tiles_ = saturating_multiply(panels, saturating_multiply(row_tiles_, column_tiles_));
     const int64_t tile_elements = method_.tile_rows * method_.tile_columns;
-    tiles_per_chunk_ = std::max<int64_t>(kChunkElements / tile_elements, 1);
+    tiles_per_chunk_ = std::max<int64_t>(chunk_elements_ / tile_elements, 1);
     divide(divide_up(tiles_, tiles_per_chunk_), tiles_ <= kSmallElements / tile_elements);
   }
 
@@ -144,6 +153,7 @@ class GatherWork final : public Work {
   GatherProblem problem_;
   Nest nest_;
   Panel whole_;
+  int64_t chunk_elements_;
   Method method_;
   int64_t row_tiles_;
   int64_t column_tiles_;
