@@ -18,6 +18,7 @@ _ROOTS_IN_PREFIX = ("cann", "ascend-toolkit/latest")
 # These hold libraries with the real names, which only link.
 _STUB_FOLDERS = frozenset({"devlib", "stub", "simulator"})
 _OLD_OPERATOR_SETS = ("ops_infer", "ops_train", "math", "sparse", "fft", "rand")
+_OLD_OPERATOR_HEADERS = "opp/built-in/op_impl/ai_core/tbe/op_api/include"
 
 
 @dataclass(frozen=True)
@@ -32,11 +33,18 @@ class Install:
     descriptors: Path | None = None
     #: In search order.
     operators: tuple[Path, ...] = ()
+    #: Where the libraries that these depend on lie. CANN's own files do not say.
+    library_dirs: tuple[Path, ...] = ()
+    include_dirs: tuple[Path, ...] = ()
 
     @property
     def is_emulator(self) -> bool:
         """Whether this is the emulator that ships with the package."""
         return self.name == "emulator"
+
+    def dependency(self, name: str) -> Path | None:
+        """Return the toolkit's or the driver's own library with this file name."""
+        return next(iter(_real_libraries(self.root, [d / name for d in self.library_dirs])), None)
 
 
 def find_install(backend: str | None = None) -> Install:
@@ -58,6 +66,10 @@ def find_install(backend: str | None = None) -> Install:
     roots = named or [root for root in usual if os.path.lexists(root)]
     if roots:
         return _cann(roots[0].absolute())
+    # So does an install that its owner has kept private: the prefix shows, but nothing inside it.
+    for prefix in filter(os.path.lexists, prefixes):
+        for root in _ROOTS_IN_PREFIX:
+            _require_access(prefix, prefix / root)
     if backend == "auto":
         return _emulator()
     raise ToolkitError(
@@ -77,20 +89,30 @@ def _emulator() -> Install:
     root = BUILT_FILES / "_emulator"
     release = "8.1" if os.environ.get("PYACL_GATHER_RELEASE") == "8.1" else "9"
     library = root / "lib" / release / "libpyacl_emulator.so"
-    return Install("emulator", root, library, descriptors=library, operators=(library,))
+    return Install(
+        "emulator",
+        root,
+        library,
+        descriptors=library,
+        operators=(library,),
+        library_dirs=(library.parent,),
+        include_dirs=(root / "include",),
+    )
 
 
 def _cann(root: Path) -> Install:
     folder = root / "lib64"
 
     def present(*names: str) -> tuple[Path, ...]:
-        return tuple(folder / name for name in names if os.path.isfile(folder / name))  # noqa: PTH113
+        return _real_libraries(root, [folder / name for name in names])
 
-    runtimes = present("libacl_rt.so", "libascendcl.so")
+    candidates = (folder / "libacl_rt.so", folder / "libascendcl.so")
+    _require_access(root, candidates[0])
+    runtimes = [path for path in candidates if os.path.isfile(path)]  # noqa: PTH113 (never raises)
     if not runtimes:
         raise ToolkitError(
             f"CANN at {root} has no runtime library. Tried:\n"
-            f"  {folder / 'libacl_rt.so'}\n  {folder / 'libascendcl.so'}\n"
+            f"  {candidates[0]}\n  {candidates[1]}\n"
             "Stubs under devlib/ or stub/ do not count. Point ASCEND_HOME_PATH at the folder that "
             f"holds lib64, as set_env.sh does. {USE_EMULATOR}"
         )
@@ -103,14 +125,35 @@ def _cann(root: Path) -> Install:
     # The gather family is in the nn library. Trying it first saves loading the others.
     split.sort(key=lambda name: name != "libopapi_nn.so")
     older = ["libopapi.so", *(f"libaclnn_{part}.so" for part in _OLD_OPERATOR_SETS)]
+    driver = _driver(root)
+    driver_dirs = [each for path in driver for each in (path.parent, path.parents[1] / "common")]
+    headers = (root / "include", root / _OLD_OPERATOR_HEADERS)
     return Install(
         "cann",
         root,
         runtimes[0],
-        prerequisites=_driver(root) + present("libruntime.so"),
+        prerequisites=driver + present("libruntime.so"),
         descriptors=next(iter(present("libnnopbase.so")), None),
         operators=present(*split) or present(*older),  # The two sets must not be mixed.
+        library_dirs=(folder, *driver_dirs),
+        include_dirs=tuple(filter(os.path.isdir, headers)),
     )
+
+
+def _require_access(place: Path, path: Path) -> None:
+    try:
+        os.lstat(path)
+    except PermissionError as error:
+        raise ToolkitError(
+            f"CANN may be in {place}, but this user cannot read it: {error}. Ask for access, or "
+            f"point ASCEND_HOME_PATH at another install. {USE_EMULATOR}"
+        ) from None
+    except OSError:
+        pass
+
+
+def _real_libraries(root: Path, paths: list[Path]) -> tuple[Path, ...]:
+    return tuple(path for path in filter(os.path.isfile, paths) if not _is_stub(path, root))
 
 
 def _is_stub(library: Path, root: Path) -> bool:

@@ -29,6 +29,12 @@ _OPERATORS_NEED = """
     aclCreateTensor aclDestroyTensor aclSetAclOpExecutorRepeatable aclDestroyAclOpExecutor
     aclSetTensorAddr
 """
+# What the runtime library has gained since 8.1 is named like this.
+_RUNTIME_PREFIXES = ("aclrt", "aclsys", "aclmdl", "aclFinalize")
+
+
+class _LoadError(Exception):
+    """A library did not load. The text has the dynamic loader's reason."""
 
 
 class Toolkit:
@@ -38,12 +44,21 @@ class Toolkit:
         self.install = install
         #: Once ACL has started, the process stays with this toolkit.
         self.is_started = False
-        for prerequisite in install.prerequisites:
-            self._open(prerequisite, share_symbols=True)
-        self._runtime = self._open(install.runtime, share_symbols=not install.is_emulator)
+        is_cann = not install.is_emulator
+        try:
+            for prerequisite in install.prerequisites:
+                self._open(prerequisite, share_symbols=True)
+            self._runtime = self._open(install.runtime, share_symbols=is_cann)
+        except _LoadError as error:
+            raise self.unusable(str(error)) from None
         libraries = [self._runtime]
+        # The runtime is of use without operators, so their trouble is told when one is needed.
+        self._why_no_descriptors = f"{install.runtime.parent} has no usable libnnopbase.so"
         if install.descriptors:
-            libraries.append(self._open(install.descriptors, share_symbols=not install.is_emulator))
+            try:
+                libraries.append(self._open(install.descriptors, share_symbols=is_cann))
+            except _LoadError as error:
+                self._why_no_descriptors = str(error)
 
         found = {name: _first_symbol(libraries, name) for name in ACL_FUNCTIONS}
         if missing := [name for name in _RUNTIME_NEEDS.split() if not found[name]]:
@@ -67,31 +82,32 @@ class Toolkit:
         """Make one of `ACL_FUNCTIONS` callable, or say why it is not."""
         if function in self._bound:
             return
-        if not function.startswith("aclnn"):
-            raise UnsupportedError(
-                f"{function} is not in {self.library}; it needs a newer CANN", call=function
-            )
-        lib.pg_bind(function.encode(), self.operator_function(function))
-        self._bound.add(function)
+        if function.startswith("aclnn"):
+            lib.pg_bind(function.encode(), self.operator_function(function))
+            self._bound.add(function)
+            return
+        if not function.startswith(_RUNTIME_PREFIXES):
+            self._require_descriptors(function)
+        raise UnsupportedError(
+            f"{function} is not in {self.library}; it needs a newer CANN", call=function
+        )
 
     def operator_function(self, name: str) -> Any:
         """Return the address of an operator's stage. Its library is loaded on first use."""
-        install = self.install
-        if not install.operators or not all(map(self.has, _OPERATORS_NEED.split())):
-            raise UnsupportedError(
-                f"{name} needs CANN's operator package, but {install.runtime.parent} has no "
-                "libopapi_*.so or libopapi.so, or no usable libnnopbase.so. Install the package "
-                "for this chip.",
-                call=name,
-            )
-        for path in install.operators:
-            if address := lib.pg_dlsym(self._open(path, share_symbols=False), name.encode()):
-                return address
-        raise UnsupportedError(
-            f"{name} is in none of {', '.join(map(str, install.operators))}. Install the full "
-            "operator package for this chip.",
-            call=name,
-        )
+        self._require_descriptors(name)
+        libraries = self.install.operators
+        if not libraries:
+            folder = self.install.runtime.parent
+            raise _no_operators(name, f"{folder} has no libopapi_*.so or libopapi.so")
+        failures = []
+        for path in libraries:
+            try:
+                if address := lib.pg_dlsym(self._open(path, share_symbols=False), name.encode()):
+                    return address
+            except _LoadError as error:
+                failures.append(str(error))
+        reason = "; ".join(failures) or f"it is in none of {', '.join(map(str, libraries))}"
+        raise _no_operators(name, reason)
 
     def control(self, name: str, parameters: str = "") -> Any:
         """Return one of the emulator's test controls, given its C parameter types."""
@@ -125,16 +141,37 @@ class Toolkit:
             f"before Python started. {USE_EMULATOR}"
         )
 
-    def _open(self, path: Path, *, share_symbols: bool) -> Any:
+    def _require_descriptors(self, function: str) -> None:
+        if not all(map(self.has, _OPERATORS_NEED.split())):
+            raise _no_operators(function, self._why_no_descriptors)
+
+    def _open(self, path: Path, *, share_symbols: bool, tried: frozenset[str] = frozenset()) -> Any:
         error = ffi.new("const char**")
         # Another library may have loaded the emulator from elsewhere, and there can be only one.
         if self.install.is_emulator and (
             loaded := lib.pg_dlopen(os.fsencode(path.name), False, True, error)
         ):
             return loaded
-        if library := lib.pg_dlopen(os.fsencode(path), share_symbols, False, error):
-            return library
-        raise self.unusable(f"{path} did not load: {decode(error[0])}")
+        while not (library := lib.pg_dlopen(os.fsencode(path), share_symbols, False, error)):
+            # CANN's libraries find each other through LD_LIBRARY_PATH, which a running process
+            # cannot change, and on 8.1 set_env.sh leaves the driver's off it. The loader's text
+            # starts with the name that it misses, and is content once that library is loaded.
+            reason = decode(error[0])
+            name = reason.partition(":")[0]
+            dependency = None if "/" in name or name in tried else self.install.dependency(name)
+            if dependency is None:
+                raise _LoadError(f"{path} did not load: {reason}")
+            tried |= {name}
+            self._open(dependency, share_symbols=share_symbols, tried=tried)
+        return library
+
+
+def _no_operators(function: str, reason: str) -> UnsupportedError:
+    return UnsupportedError(
+        f"{function} needs CANN's operator package, but {reason}. Install the full package for "
+        "this chip, and source set_env.sh before starting Python.",
+        call=function,
+    )
 
 
 def _first_symbol(libraries: list[Any], name: str) -> Any:
@@ -164,19 +201,25 @@ def require_own_process() -> None:
 
 _lock = threading.Lock()
 _active: Toolkit | None = None
+#: PYACL_GATHER_BACKEND as it was when `_active` was chosen.
+_setting: str | None = None
 
 
 def active_toolkit(backend: str | None = None) -> Toolkit:
     """Return the loaded toolkit, first loading the one that is asked for."""
-    global _active
+    global _active, _setting
     require_own_process()
     if backend is not None:
         check_backend(backend)
     with _lock:
-        if _active is None or not (_active.is_started or backend is None):
+        setting = os.environ.get("PYACL_GATHER_BACKEND")
+        # Until ACL has started, the advice in the error can be followed in the same process.
+        is_new_choice = backend is not None or setting != _setting
+        if _active is None or (is_new_choice and not _active.is_started):
             install = find_install(backend)
             if _active is None or _active.install != install:
                 _active = Toolkit(install)
+            _setting = setting
         elif backend not in (None, "auto", _active.install.name):
             raise ToolkitError(
                 f"backend is {backend!r}, but this process already runs on "
