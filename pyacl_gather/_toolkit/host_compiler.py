@@ -1,4 +1,4 @@
-"""The command that builds a C or C++ host program against a toolkit."""
+"""The commands that build a C or C++ host program against a toolkit."""
 
 from __future__ import annotations
 
@@ -18,39 +18,67 @@ CXX_SUFFIXES = (".cpp", ".cc", ".cxx", ".C")
 _ACL_LINK_NAMES = frozenset({"ascendcl", "acl_rt", "nnopbase", "opapi", "opapi_nn", "opapi_math"})
 
 
-def host_command(
+def host_commands(
     install: Install,
     inputs: Sequence[Path],
     output: Path,
+    scratch: Path,
     *,
     options: Sequence[str] = (),
     library_dirs: Sequence[Path] = (),
     libraries: Sequence[str] = (),
-) -> list[str]:
-    """Return a command whose result finds its libraries with no environment set-up."""
+) -> list[list[str]]:
+    """Return the commands, in order, whose result finds its libraries with no environment set-up.
+
+    They may put files into the folder `scratch`.
+    """
     is_c = all(path.suffix in C_SUFFIXES for path in inputs)
+    commands, operands, own_dirs = [], [], list(library_dirs)
+    for number, path in enumerate(inputs):
+        if path.suffix in C_SUFFIXES:
+            operand = ["-x", "c", _as_operand(path)]  # The compiler may be one for C++.
+            if not is_c:  # One command cannot name a standard for each language.
+                part = str(scratch / f"{number}-{path.stem}.o")
+                commands.append([*_start(install, True, options), "-c", *operand, "-o", part])
+                operand = [part]
+        elif path.suffix == ".so":
+            operand = [str(path.absolute())]  # Without a soname, it is recorded as spelt here.
+            own_dirs.append(path.parent)
+        else:
+            operand = [_as_operand(path)]
+        operands += operand
+    last = [*_start(install, is_c, options), "-o", _as_operand(output), *operands]
+    if "-c" not in options:
+        last += _link_options(install, own_dirs, libraries)
+    return [*commands, last]
+
+
+def _start(install: Install, is_c: bool, options: Sequence[str]) -> list[str]:
     command = [*_compiler(is_c), "-pthread"]
-    if all(path.suffix not in C_SUFFIXES for path in inputs):
+    if not is_c:
         command.append("-std=gnu++17")  # A later -std wins.
     if "-shared" in options:
         command.append("-fPIC")
-    command += [*options, f"-I{install.root / 'include'}"]
-    for path in inputs:
-        name = _as_operand(path)
-        command += ["-x", "c", name, "-x", "none"] if path.suffix in C_SUFFIXES else [name]
-    command += ["-o", _as_operand(output)]
-    if "-c" in options:
-        return command
+    for option in options:
+        is_for_other_language = option.startswith("-std=") and ("++" in option) == is_c
+        if not is_for_other_language:
+            command.append(option)
+    return [*command, *(f"-I{folder}" for folder in install.include_dirs)]
 
+
+def _link_options(install: Install, own_dirs: list[Path], libraries: Sequence[str]) -> list[str]:
     ours = dict.fromkeys(filter(None, [*install.operators, install.descriptors, install.runtime]))
-    toolkit_dirs = [path.parent for path in (install.runtime, *install.prerequisites)]
-    for folder in dict.fromkeys(path.absolute() for path in (*library_dirs, *toolkit_dirs)):
-        command += [f"-L{folder}", "-Xlinker", "-rpath", "-Xlinker", str(folder)]
-    command += [f"-l{name}" for name in libraries if name not in _ACL_LINK_NAMES]
-    command += [f"-l:{path.name}" for path in ours]
+    # Build scripts often name a folder of stubs. It must not come before the real libraries.
+    names = [path.name for path in (*ours, *install.prerequisites)]
+    first = [each for each in own_dirs if not any(os.path.lexists(each / name) for name in names)]
+    options = []
+    for folder in dict.fromkeys(map(Path.absolute, (*first, *install.library_dirs, *own_dirs))):
+        options += [f"-L{folder}", "-Xlinker", "-rpath", "-Xlinker", str(folder)]
+    options += [f"-l{name}" for name in libraries if name not in _ACL_LINK_NAMES]
+    options += [f"-l:{path.name}" for path in ours]
     # An old-style run path also serves the libraries' own dependencies. The driver may be absent
     # on the machine that builds.
-    return [*command, "-lm", "-Wl,--disable-new-dtags,--allow-shlib-undefined"]
+    return [*options, "-lm", "-Wl,--disable-new-dtags,--allow-shlib-undefined"]
 
 
 def _as_operand(path: Path) -> str:

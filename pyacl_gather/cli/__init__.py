@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import argparse
 import sys
 from collections.abc import Sequence
 
 from .. import __version__
 from ..errors import AclError, InvalidArgumentError, ToolkitError
 from . import cc, demo, info
+from .parsing import CommandParser
 
 _COMMANDS = {"demo": demo, "info": info, "cc": cc}
 
@@ -16,14 +16,10 @@ _COMMANDS = {"demo": demo, "info": info, "cc": cc}
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command. The status is 0 for success, 1 for a failure and 2 for a user's mistake."""
     listed = "".join(f"\n  {name:6}{module.SUMMARY}" for name, module in _COMMANDS.items())
-    parser = argparse.ArgumentParser(
-        prog="pyacl-gather",
-        description="Drive a Huawei Ascend NPU, or its emulator.",
-        epilog=f"commands:{listed}\n\nexample:\n  pyacl-gather demo",
-        formatter_class=argparse.RawDescriptionHelpFormatter,
-    )
+    summary = f"Drive a Huawei Ascend NPU, or its emulator.\n\ncommands:{listed}"
+    parser = CommandParser("", summary, "pyacl-gather demo")
     parser.add_argument("--version", action="version", version=f"pyacl-gather {__version__}")
-    parser.add_argument("command", choices=_COMMANDS, metavar="COMMAND", help="see below")
+    parser.add_argument("command", choices=_COMMANDS, metavar="COMMAND", help="see above")
     arguments = list(sys.argv[1:] if argv is None else argv)
     command = parser.parse_args(arguments[:1]).command
     try:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from ..errors import AclError
+from ..errors import AclError, UnsupportedError
 from ..runtime.device import Device, backend, device_count
 from .parsing import CommandParser
 
@@ -34,7 +34,9 @@ def run(arguments: Sequence[str]) -> int:
 
 def _describe(device: Device) -> str:
     free, total = (size / 2**30 for size in device.memory_info())
-    return (
-        f"{device.vector_cores} vector cores, {device.ub_bytes // 1024} KiB UB each, "
-        f"memory {free:.1f} of {total:.1f} GiB free"
-    )
+    try:
+        buffer = f"{device.ub_bytes // 1024} KiB UB each"
+    except UnsupportedError:  # A chip newer than this package still works.
+        buffer = "UB size unknown"
+    memory = f"memory {free:.1f} of {total:.1f} GiB free"
+    return f"{device.vector_cores} vector cores, {buffer}, {memory}"

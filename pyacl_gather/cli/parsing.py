@@ -11,7 +11,7 @@ class CommandParser(argparse.ArgumentParser):
 
     def __init__(self, name: str, summary: str, example: str) -> None:
         super().__init__(
-            prog=f"pyacl-gather {name}",
+            prog=f"pyacl-gather {name}".strip(),
             description=summary,
             epilog=f"example:\n  {example}",
             formatter_class=argparse.RawDescriptionHelpFormatter,
