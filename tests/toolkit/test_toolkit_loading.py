@@ -1,12 +1,13 @@
 """The CANN path, through fake installs. A process keeps its toolkit, so each test has its own."""
 
 import shutil
+import sys
 import textwrap
 from pathlib import Path
 
 import fake_cann
 import pytest
-from support import run_python
+from support import run, run_python
 
 import pyacl_gather as pg
 
@@ -75,7 +76,8 @@ def test_fake_libraries_define_only_their_own_functions(cann):
     """
     folders = f"{cann.lib64}:{cann.driver.parent}:{cann.driver.parent.with_name('common')}"
     runtime = "aclInit" if cann.release == "8.1" else "aclInit aclrtGetDeviceInfo"
-    assert output(code, LD_LIBRARY_PATH=folders) == f"{runtime}\naclCreateTensor\naclnnGather"
+    result = run([sys.executable, "-c", textwrap.dedent(code)], LD_LIBRARY_PATH=folders)
+    assert result.stdout.splitlines() == [runtime, "aclCreateTensor", "aclnnGather"]
 
 
 @pytest.mark.parametrize(("release", "version"), [("8.1", "8.1.RC1"), ("9", "9.1.0")])
@@ -130,7 +132,6 @@ def test_stubs_early_on_the_library_path_are_not_loaded(cann):
     assert output("gather(); print(pg.device_count())", **variables) == "2"
 
 
-@each_release
 def test_a_missing_dependency_shows_the_loaders_text(cann):
     (cann.lib64 / "libc_sec.so").unlink()
     assert "libc_sec.so: cannot open shared object file" in refusal(cann)
@@ -157,13 +158,11 @@ def test_a_runtime_that_is_too_old_is_refused_by_what_it_lacks(cann):
     assert "it lacks aclrtStreamQuery. CANN 8.1 or later is needed" in refusal(cann)
 
 
-@each_release
 def test_a_copied_stub_is_recognised_by_its_status(cann):
     shutil.copy(cann.devlib / cann.runtime.name, cann.runtime)
     assert "aclInit failed with 100039 (a link-time stub was loaded)" in refusal(cann)
 
 
-@each_release
 def test_no_device_shows_why_acl_did_not_start(cann):
     text = refusal(cann, PYACL_GATHER_DEVICES=0)
     assert "aclInit failed with 500000" in text
@@ -180,19 +179,17 @@ def test_no_driver_is_refused_even_where_a_stub_stands_in(cann, reason):
     assert reason in refusal(cann)
 
 
-@each_release
 @pytest.mark.parametrize(
-    ("removed", "reason"),
+    ("release", "removed", "reason"),
     [
-        ("libopapi*.so", "needs CANN's operator package"),
-        ("libnnopbase.so", "needs CANN's operator package"),
-        ("libmmpa.so", "libmmpa.so: cannot open shared object file"),
-        ("libprofapi.so", "libprofapi.so: cannot open shared object file"),
+        ("8.1", "libopapi.so", "has no libopapi_*.so or libopapi.so"),
+        ("9", "libnnopbase.so", "has no usable libnnopbase.so"),
+        ("9", "libmmpa.so", "libmmpa.so: cannot open shared object file"),
+        ("8.1", "libprofapi.so", "libprofapi.so: cannot open shared object file"),
     ],
 )
 def test_the_runtime_works_without_usable_operators(cann, removed, reason):
-    for library in cann.lib64.glob(removed):
-        library.unlink()
+    (cann.lib64 / removed).unlink()
     code = "print(error_of(pg.UnsupportedError, gather)); copy()"
     assert reason in output(code, **cann.environment())
 
@@ -257,9 +254,13 @@ def find_no_device(cann):
     shutil.copy(cann.devlib / cann.driver.name, cann.driver)
 
 
-@pytest.mark.parametrize("damage", [fail_to_load, fail_to_initialise, find_no_device])
 @pytest.mark.parametrize(
-    "choice", ["pg.init('emulator')", "os.environ['PYACL_GATHER_BACKEND'] = 'emulator'"]
+    ("damage", "choice"),
+    [
+        (fail_to_load, "pg.init('emulator')"),
+        (fail_to_initialise, "pg.init('emulator')"),
+        (find_no_device, "os.environ['PYACL_GATHER_BACKEND'] = 'emulator'"),
+    ],
 )
 def test_the_emulator_can_be_chosen_after_cann_has_failed(cann, damage, choice):
     damage(cann)

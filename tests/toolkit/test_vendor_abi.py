@@ -1,10 +1,12 @@
 """Every declaration against the table that was drawn from the vendor's headers."""
 
 import re
+import sys
+import textwrap
 
 import pytest
 from fake_cann import COMPILER, INCLUDE, declared_functions, emulator_library
-from support import ROOT, reference_json, run, run_python
+from support import ROOT, reference_json, run
 
 from pyacl_gather import raw
 from pyacl_gather._toolkit import extension, loader
@@ -142,7 +144,7 @@ def unexported(release):
         library = ctypes.CDLL({str(emulator_library(release))!r})
         print(*(name for name in {FUNCTIONS} if not hasattr(library, name)))
     """
-    return set(run_python(code).stdout.split())
+    return set(run([sys.executable, "-c", textwrap.dedent(code)]).stdout.split())
 
 
 def test_the_emulator_exports_every_declared_function():
