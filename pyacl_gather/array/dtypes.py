@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 from numpy.typing import DTypeLike
 
@@ -12,26 +12,33 @@ from .._toolkit.extension import lib
 from ..errors import BAD_OPERATOR_ARGUMENT, InvalidArgumentError
 from ..runtime.arguments import as_dtype
 
-ACL_DTYPES: dict[np.dtype[Any], int] = {
-    np.dtype(np.bool_): lib.ACL_BOOL,
-    np.dtype(np.int8): lib.ACL_INT8,
-    np.dtype(np.int16): lib.ACL_INT16,
-    np.dtype(np.int32): lib.ACL_INT32,
-    np.dtype(np.int64): lib.ACL_INT64,
-    np.dtype(np.uint8): lib.ACL_UINT8,
-    np.dtype(np.uint16): lib.ACL_UINT16,
-    np.dtype(np.uint32): lib.ACL_UINT32,
-    np.dtype(np.uint64): lib.ACL_UINT64,
-    np.dtype(np.float16): lib.ACL_FLOAT16,
-    np.dtype(ml_dtypes.bfloat16): lib.ACL_BF16,
-    np.dtype(np.float32): lib.ACL_FLOAT,
-    np.dtype(np.float64): lib.ACL_DOUBLE,
-    np.dtype(np.complex64): lib.ACL_COMPLEX64,
-    np.dtype(np.complex128): lib.ACL_COMPLEX128,
-    np.dtype(ml_dtypes.float8_e5m2): lib.ACL_FLOAT8_E5M2,
-    np.dtype(ml_dtypes.float8_e4m3fn): lib.ACL_FLOAT8_E4M3FN,
-    np.dtype(ml_dtypes.float8_e8m0fnu): lib.ACL_FLOAT8_E8M0,
+# By name, so that ml_dtypes is imported only by those who use its types.
+_ACL_CODES: dict[str, int] = {
+    "bool": lib.ACL_BOOL,
+    "int8": lib.ACL_INT8,
+    "int16": lib.ACL_INT16,
+    "int32": lib.ACL_INT32,
+    "int64": lib.ACL_INT64,
+    "uint8": lib.ACL_UINT8,
+    "uint16": lib.ACL_UINT16,
+    "uint32": lib.ACL_UINT32,
+    "uint64": lib.ACL_UINT64,
+    "float16": lib.ACL_FLOAT16,
+    "bfloat16": lib.ACL_BF16,
+    "float32": lib.ACL_FLOAT,
+    "float64": lib.ACL_DOUBLE,
+    "complex64": lib.ACL_COMPLEX64,
+    "complex128": lib.ACL_COMPLEX128,
+    "float8_e5m2": lib.ACL_FLOAT8_E5M2,
+    "float8_e4m3fn": lib.ACL_FLOAT8_E4M3FN,
+    "float8_e8m0fnu": lib.ACL_FLOAT8_E8M0,
 }
+
+
+@functools.lru_cache(maxsize=256)
+def acl_code(dtype: np.dtype[Any]) -> int | None:
+    """Return the aclDataType of a dtype, if it has one."""
+    return _ACL_CODES.get(dtype.name)
 
 
 def in_native_order(dtype: np.dtype[Any]) -> np.dtype[Any]:
@@ -42,10 +49,10 @@ def in_native_order(dtype: np.dtype[Any]) -> np.dtype[Any]:
 def device_dtype(dtype: DTypeLike, name: str = "dtype") -> np.dtype[Any]:
     """Return the dtype that values of `dtype` have on the device."""
     native = in_native_order(as_dtype(dtype))
-    if native not in ACL_DTYPES:
+    if acl_code(native) is None:
         raise InvalidArgumentError(
             f"{name} is {native}, which a device cannot hold; convert to one of "
-            + ", ".join(map(str, ACL_DTYPES)),
+            + ", ".join(_ACL_CODES),
             code=BAD_OPERATOR_ARGUMENT,
         )
     return native

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ..runtime.arguments import byte_size
 from ..runtime.device import Device
 from ..runtime.memory import Block
-from .dtypes import ACL_DTYPES
+from .dtypes import acl_code
 from .layout import Ints, Layout
 
 # Deciding whether two strided views meet is NP-hard. Past this effort they count as overlapping.
@@ -28,7 +28,7 @@ class View:
         self.dtype = dtype
         self.layout = layout
         shape, strides, offset = layout
-        self.native = block.describe(ACL_DTYPES[dtype], dtype.itemsize, offset, shape, strides)
+        self.native = block.describe(acl_code(dtype), dtype.itemsize, offset, shape, strides)
 
     @classmethod
     def allocate(

@@ -8,7 +8,6 @@ import reprlib
 from collections.abc import Iterable
 from typing import Any, SupportsIndex
 
-import ml_dtypes  # noqa: F401 (teaches NumPy the name "bfloat16")
 import numpy as np
 from numpy.typing import DTypeLike
 
@@ -49,6 +48,8 @@ def as_shape(shape: ShapeLike) -> tuple[int, ...]:
 
 def as_dtype(dtype: DTypeLike) -> np.dtype[Any]:
     """Return a NumPy dtype."""
+    if isinstance(dtype, str) and dtype.startswith(("bfloat", "float8_")):
+        import ml_dtypes  # noqa: F401 (teaches NumPy these names, but can take a second to import)
     try:
         return np.dtype(dtype)
     except (TypeError, ValueError):

@@ -39,7 +39,7 @@ class Block:
         return core.to_int(core.fetch("void*", lib.pg_block_address, self.native))
 
     def describe(
-        self, dtype: int, item_size: int, offset: int, shape: tuple[int, ...], strides: Any
+        self, dtype: int | None, item_size: int, offset: int, shape: tuple[int, ...], strides: Any
     ) -> Any:
         """Return the core's description of a view. It does not keep the block alive."""
         fields = [self.native, dtype, item_size, offset, len(shape), shape + strides]
