@@ -22,6 +22,7 @@ aclnnStatus aclnnGatherGetWorkspaceSize(const aclTensor* self_handle, const int6
                                         const aclTensor* index_handle, aclTensor* out_handle,
                                         uint64_t* workspace_size, aclOpExecutor** executor) {
   return abi::guarded(__func__, [&] {
+    begin_operator_call();
     abi::non_null(workspace_size, "workspaceSize", ACLNN_ERR_PARAM_NULLPTR);
     abi::non_null(executor, "executor", ACLNN_ERR_PARAM_NULLPTR);
     const Argument self = argument("self", self_handle);

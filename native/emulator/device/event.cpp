@@ -83,8 +83,9 @@ void Events::record(Lock& lock, const std::shared_ptr<Event>& event,
     if (!has_room()) fail_exhausted();
   }
   const auto record = std::make_shared<Signal>();
-  const Marker marker = [record, flag = event->flag, &taken, borrows](bool) {
+  const Marker marker = [record, flag = event->flag, &taken, borrows](bool cancelled) {
     taken.borrowed -= borrows;
+    record->was_dropped = cancelled;
     scheduler().set(*record);
     if (flag) scheduler().set(*flag);
   };
@@ -104,7 +105,9 @@ void enqueue_wait(Lock& lock, const Event& event, const std::shared_ptr<Stream>&
   require_waitable(event);
   stream->context->require_running();
   if (const Gate gate = event.flag ? event.flag : event.record) {
-    scheduler().submit(lock, stream, gate);
+    // The queued pointer owns the token too, so the two leave the queue together.
+    const Gate counted(gate.get(), [gate, token = event.wait_token](Signal*) {});
+    scheduler().submit(lock, stream, counted);
   } else if (event.kind == EventKind::kPlain) {
     fail(ACL_ERROR_RT_PARAM_INVALID, "the event has never been recorded");
   }
@@ -132,10 +135,7 @@ bool is_complete(Lock& lock, const Event& event) {
   return done && !event.was_reset;
 }
 
-bool has_waiters(const Event& event) {
-  const auto& signal = event.flag ? event.flag : event.record;
-  return signal && !signal->waiters.empty();
-}
+bool has_waiters(const Event& event) { return event.wait_token.use_count() > 1; }
 
 void synchronize(Lock& lock, const Event& event, Clock::time_point deadline) {
   const auto record = event.record;
@@ -143,6 +143,9 @@ void synchronize(Lock& lock, const Event& event, Clock::time_point deadline) {
     fail(ACL_ERROR_RT_EVENT_SYNC_TIMEOUT, "the wait timed out; the work keeps running");
   }
   require_running(event.recorded_in);
+  if (record && record->was_dropped) {
+    fail(ACL_ERROR_RT_STREAM_ABORT, "the stream was aborted before it reached the event");
+  }
 }
 
 float elapsed_ms(const Event& start, const Event& end) {

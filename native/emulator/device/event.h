@@ -20,6 +20,8 @@ struct Event {
   bool was_reset = false;
   // Only kWithFlag events with ACL_EVENT_SYNC own a hardware flag, which stays set until a reset.
   std::shared_ptr<Signal> flag;
+  // Each unfinished wait holds a copy.
+  std::shared_ptr<void> wait_token = std::make_shared<char>();
 };
 
 class Events {

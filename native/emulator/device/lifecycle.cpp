@@ -1,5 +1,6 @@
 #include "device/lifecycle.h"
 
+#include <cstring>
 #include <filesystem>
 #include <fstream>
 #include <iterator>
@@ -33,10 +34,14 @@ std::string read_config(const char* path) {
 
 // The one setting that changes behaviour here: {"defaultDevice": {"default_device": "0"}}.
 std::optional<int> default_device(const std::string& config) {
-  const size_t key = config.find("\"default_device\"", config.find("\"defaultDevice\""));
-  const size_t value = config.find_first_of("-0123456789", key);
-  if (value == config.npos) return std::nullopt;
-  const long device = std::strtol(config.c_str() + value, nullptr, 10);
+  constexpr std::string_view kKey = "\"default_device\"";
+  const size_t key = config.find(kKey, config.find("\"defaultDevice\""));
+  if (key == config.npos) return std::nullopt;
+  const char* value = config.c_str() + key + kKey.size();
+  value += std::strspn(value, " \t\r\n:\"");
+  char* end = nullptr;
+  const long device = std::strtol(value, &end, 10);
+  if (end == value) fail(ACL_ERROR_INVALID_PARAM, "default_device must be a device's number");
   require_device(device);
   return static_cast<int>(device);
 }

@@ -79,6 +79,9 @@ void Memory::register_host(void* address, size_t bytes) {
   if (reinterpret_cast<uintptr_t>(address) % 4096 != 0) {
     fail(ACL_ERROR_RT_PARAM_INVALID, "hostPtr ", address, " must be aligned to 4096 bytes");
   }
+  if (bytes > UINTPTR_MAX - reinterpret_cast<uintptr_t>(address)) {
+    fail(ACL_ERROR_RT_PARAM_INVALID, "size is ", bytes, ", which leaves the address space");
+  }
   if (device_arena_.contains(address)) {
     fail(ACL_ERROR_RT_PARAM_INVALID, "hostPtr ", address, " is device memory");
   }

@@ -52,6 +52,8 @@ void Runtime::reset_device(Lock& lock, int device, bool force) {
     fail(ACL_ERROR_RT_CONTEXT_RELEASE_ERROR, "device ", device,
          " has been reset more often than it was set");
   }
+  // Refuse the wait now, while the count and the context are still whole.
+  if (!force && state.references == 1) require_outside_callback();
   state.references = force ? 0 : state.references - 1;
   if (state.references > 0) return;
   const auto default_context = std::exchange(state.default_context, nullptr);

@@ -54,6 +54,12 @@ bool is_cancelled(const Stream& stream) {
 
 Scheduler& scheduler() { return immortal<Scheduler>(); }
 
+void require_outside_callback() {
+  if (!in_callback) return;
+  fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
+       "a stream callback must not wait for the device: that can deadlock");
+}
+
 void start_thread(const char* name, std::function<void()> body) {
   sigset_t blocked, previous;
   sigfillset(&blocked);
@@ -206,10 +212,7 @@ void Scheduler::spin(Lock& lock, Clock::time_point deadline) {
 }
 
 bool Scheduler::wait(Lock& lock, const Condition& done, Clock::time_point deadline) {
-  if (in_callback) {
-    fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
-         "a stream callback must not wait for the device: that can deadlock");
-  }
+  require_outside_callback();
   auto spin_until = Clock::time_point::min();
   while (!done()) {
     const auto now = Clock::now();

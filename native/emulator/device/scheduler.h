@@ -63,6 +63,7 @@ Scheduler& scheduler();
 
 // Set while a thread runs a user's callback, where a wait can deadlock.
 inline thread_local bool in_callback = false;
+void require_outside_callback();
 
 // Starts a detached thread that leaves signals such as Ctrl-C to the program's own threads.
 void start_thread(const char* name, std::function<void()> body);

@@ -67,8 +67,9 @@ bool read_avx2() {
 
 // Parsing stops at the first bad entry; ids that do not ascend leave no device at all.
 int visible_devices(size_t installed) {
-  std::string_view list = variable("ASCEND_RT_VISIBLE_DEVICES");
-  if (list.empty()) return static_cast<int>(installed);
+  const char* ids = std::getenv("ASCEND_RT_VISIBLE_DEVICES");  // If empty, it names no device.
+  if (!ids) return static_cast<int>(installed);
+  std::string_view list = ids;
   int count = 0;
   for (size_t lowest = 0; !list.empty(); ++count) {
     const size_t comma = std::min(list.find(','), list.size());

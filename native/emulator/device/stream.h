@@ -21,6 +21,7 @@ struct Stream;
 // A flag that streams can wait for.
 struct Signal {
   bool is_set = false;
+  bool was_dropped = false;  // Set by a cancelled stream, so the work before it may not have run.
   Clock::time_point set_at;
   std::vector<std::weak_ptr<Stream>> waiters;
 };

@@ -141,6 +141,8 @@ uint64_t temporary_bytes(const Layout& layout) {
   return round_up(std::min(bytes, kMoreThanAnyDevice) + 32, 512);
 }
 
+void begin_operator_call() { just_planned = nullptr; }
+
 aclOpExecutor* new_executor(const char* operator_name, std::unique_ptr<OperatorPlan> plan,
                             std::initializer_list<const Argument*> inputs,
                             std::initializer_list<const Argument*> outputs,
@@ -200,7 +202,7 @@ void set_address(const aclOpExecutor* handle, Numbering numbering, size_t index,
 
 void launch(const char* operator_name, void* workspace, uint64_t workspace_bytes,
             const aclOpExecutor* handle, aclrtStream stream_handle) {
-  just_planned = nullptr;
+  begin_operator_call();
   const auto executor = registry<aclOpExecutor>().get(handle, "executor");
   const uint64_t needed = executor->plan->workspace_bytes;
   const bool lacks_workspace = !workspace && std::max(needed, workspace_bytes) > 0;

@@ -56,6 +56,9 @@ struct Descriptor<aclOpExecutor> {
   bool repeatable = false;
 };
 
+// Any stage, even one that fails, ends the chance to make the previous executor repeatable.
+void begin_operator_call();
+
 aclOpExecutor* new_executor(const char* operator_name, std::unique_ptr<OperatorPlan> plan,
                             std::initializer_list<const Argument*> inputs,
                             std::initializer_list<const Argument*> outputs,
