@@ -31,6 +31,15 @@ class ForeignStream(Protocol):
 _owners: dict[tuple[int, int], object] = {}
 
 
+def _keep_owner(device_id: int, handle: int, owner: object) -> None:
+    if (device_id, handle) not in _owners:
+        core.collect()
+        for known in list(_owners):
+            if not lib.pg_stream_is_tracked(known[0], ffi.cast("void*", known[1])):
+                _owners.pop(known, None)
+    _owners[device_id, handle] = owner
+
+
 class Stream(core.NativeObject):
     """An in-order queue of device work. A ``with`` block owns it, and does not make it current."""
 
@@ -56,15 +65,11 @@ class Stream(core.NativeObject):
             raise InvalidArgumentError(f"handle is {raw}; pass an aclrtStream as an unsigned int")
         stream = cls.__new__(cls)
         stream._device = as_device(device)
-        key = (stream._device.id, raw)
-        stream._native = core.create(lib.pg_stream_borrow, key[0], ffi.cast("void*", raw))
-        if owner is not None and key not in _owners:
-            core.collect()
-            for device_id, other in list(_owners):
-                if not lib.pg_stream_is_tracked(device_id, ffi.cast("void*", other)):
-                    _owners.pop((device_id, other), None)
+        stream._native = core.create(
+            lib.pg_stream_borrow, stream._device.id, ffi.cast("void*", raw)
+        )
         if owner is not None:
-            _owners[key] = owner
+            _keep_owner(stream._device.id, raw, owner)
         return stream
 
     @property

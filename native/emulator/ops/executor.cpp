@@ -1,5 +1,7 @@
 #include "ops/executor.h"
 
+#include <pthread.h>
+
 #include <algorithm>
 #include <cstring>
 #include <deque>
@@ -34,8 +36,19 @@ namespace {
 
 using Executor = Descriptor<aclOpExecutor>;
 
-thread_local const auto this_thread_cache = std::make_shared<ThreadCache>();
 thread_local const aclOpExecutor* just_planned = nullptr;
+
+// Not a thread_local, which on the main thread would die before a program's static objects do.
+const std::shared_ptr<ThreadCache>& this_thread_cache() {
+  using Owner = std::shared_ptr<ThreadCache>;
+  static const pthread_key_t key = [] {
+    pthread_key_t created;
+    pthread_key_create(&created, [](void* owner) { delete static_cast<Owner*>(owner); });
+    return created;
+  }();
+  if (!pthread_getspecific(key)) pthread_setspecific(key, new Owner(new ThreadCache));
+  return *static_cast<Owner*>(pthread_getspecific(key));
+}
 
 class Hash {
  public:
@@ -165,10 +178,10 @@ aclOpExecutor* new_executor(const char* operator_name, std::unique_ptr<OperatorP
                        layout.is_empty() ? 0 : saturating_multiply(layout.end(), item)});
     }
   }
-  const bool hit = this_thread_cache->contains(key.value());
+  const bool hit = this_thread_cache()->contains(key.value());
   aclOpExecutor* handle =
       registry<aclOpExecutor>().add({operator_name, std::move(plan), std::move(slots),
-                                     inputs.size(), key.value(), hit, this_thread_cache});
+                                     inputs.size(), key.value(), hit, this_thread_cache()});
   just_planned = handle;
   return handle;
 }
