@@ -1,5 +1,7 @@
 #include "ops/executor.h"
 
+#include <pthread.h>
+
 #include <algorithm>
 #include <cstring>
 #include <deque>
@@ -34,8 +36,19 @@ namespace {
 
 using Executor = Descriptor<aclOpExecutor>;
 
-thread_local const auto this_thread_cache = std::make_shared<ThreadCache>();
 thread_local const aclOpExecutor* just_planned = nullptr;
+
+// Not a thread_local, which on the main thread would die before a program's static objects do.
+const std::shared_ptr<ThreadCache>& this_thread_cache() {
+  using Owner = std::shared_ptr<ThreadCache>;
+  static const pthread_key_t key = [] {
+    pthread_key_t created;
+    pthread_key_create(&created, [](void* owner) { delete static_cast<Owner*>(owner); });
+    return created;
+  }();
+  if (!pthread_getspecific(key)) pthread_setspecific(key, new Owner(new ThreadCache));
+  return *static_cast<Owner*>(pthread_getspecific(key));
+}
 
 class Hash {
  public:
@@ -141,6 +154,8 @@ uint64_t temporary_bytes(const Layout& layout) {
   return round_up(std::min(bytes, kMoreThanAnyDevice) + 32, 512);
 }
 
+void begin_operator_call() { just_planned = nullptr; }
+
 aclOpExecutor* new_executor(const char* operator_name, std::unique_ptr<OperatorPlan> plan,
                             std::initializer_list<const Argument*> inputs,
                             std::initializer_list<const Argument*> outputs,
@@ -163,10 +178,10 @@ aclOpExecutor* new_executor(const char* operator_name, std::unique_ptr<OperatorP
                        layout.is_empty() ? 0 : saturating_multiply(layout.end(), item)});
     }
   }
-  const bool hit = this_thread_cache->contains(key.value());
+  const bool hit = this_thread_cache()->contains(key.value());
   aclOpExecutor* handle =
       registry<aclOpExecutor>().add({operator_name, std::move(plan), std::move(slots),
-                                     inputs.size(), key.value(), hit, this_thread_cache});
+                                     inputs.size(), key.value(), hit, this_thread_cache()});
   just_planned = handle;
   return handle;
 }
@@ -200,7 +215,7 @@ void set_address(const aclOpExecutor* handle, Numbering numbering, size_t index,
 
 void launch(const char* operator_name, void* workspace, uint64_t workspace_bytes,
             const aclOpExecutor* handle, aclrtStream stream_handle) {
-  just_planned = nullptr;
+  begin_operator_call();
   const auto executor = registry<aclOpExecutor>().get(handle, "executor");
   const uint64_t needed = executor->plan->workspace_bytes;
   const bool lacks_workspace = !workspace && std::max(needed, workspace_bytes) > 0;
