@@ -53,7 +53,12 @@ class Layout(NamedTuple):
     @property
     def is_contiguous(self) -> bool:
         """Whether the elements follow each other in row-major order."""
-        return not self.size or [run.stride for run in self.runs()] in ([], [1])
+        step = 1
+        for size, stride in zip(self.shape[::-1], self.strides[::-1], strict=True):
+            if size != 1 and stride != step:
+                return 0 in self.shape
+            step *= size
+        return True
 
     @property
     def repeats_elements(self) -> bool:

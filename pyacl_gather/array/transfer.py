@@ -43,9 +43,13 @@ def upload(dst: View, src: NDArray[Any], stream: Any = None) -> None:
     _wait_for_stream(stream, dst)
     wait_for_host(src, lib.pg_prepare_read)
     core.call(lib.pg_prepare_write, dst.native)
-    rows = _Rows(dst)
-    packed = np.require(src.transpose(rows.axes), dst.dtype, "C")
-    rows.copy(host_address(packed), lib.ACL_MEMCPY_HOST_TO_DEVICE)
+    if dst.layout.is_contiguous:
+        packed = np.ascontiguousarray(src, dst.dtype)
+        _copy_contiguous(dst, host_address(packed), lib.ACL_MEMCPY_HOST_TO_DEVICE)
+    else:
+        rows = _Rows(dst)
+        packed = np.ascontiguousarray(src.transpose(rows.axes), dst.dtype)
+        rows.copy(host_address(packed), lib.ACL_MEMCPY_HOST_TO_DEVICE)
     core.call(lib.pg_finish_write, dst.native)
 
 
@@ -58,7 +62,7 @@ def download(dst: NDArray[Any], src: View, stream: Any = None) -> None:
     core.call(lib.pg_prepare_read, src.native)
     wait_for_host(dst, lib.pg_prepare_write)
     if src.layout.is_contiguous and dst.flags.c_contiguous and dst.dtype == src.dtype:
-        _Rows(src).copy(host_address(dst), lib.ACL_MEMCPY_DEVICE_TO_HOST)
+        _copy_contiguous(src, host_address(dst), lib.ACL_MEMCPY_DEVICE_TO_HOST)
     else:
         np.copyto(dst, _fetch(View(src.block, src.dtype, src.layout.without_repeats())))
 
@@ -88,8 +92,14 @@ def copy_on_device(dst: View, src: View, stream: Any = None) -> None:
         return
     core.call(lib.pg_prepare_read, src.native)
     core.call(lib.pg_prepare_write, dst.native)
-    _Rows(dst).copy(src.block.address + src.byte_offset, lib.ACL_MEMCPY_DEVICE_TO_DEVICE)
+    _copy_contiguous(dst, src.block.address + src.byte_offset, lib.ACL_MEMCPY_DEVICE_TO_DEVICE)
     core.call(lib.pg_finish_write, dst.native)
+
+
+def _copy_contiguous(view: View, other: int, kind: int) -> None:
+    if nbytes := view.layout.size * view.dtype.itemsize:  # CANN 8.1 may refuse a count of 0.
+        pointer = ffi.cast("void*", other)
+        core.call(lib.pg_copy_now, view.block.native, view.byte_offset, pointer, nbytes, 1, 0, kind)
 
 
 class _Rows:

@@ -141,7 +141,7 @@ def pinned_empty(
 
 def host_address(array: NDArray[Any]) -> int:
     """Return the address of an ndarray's first element."""
-    return int(array.__array_interface__["data"][0])
+    return array.ctypes.data
 
 
 def pinned_extent(array: NDArray[Any]) -> tuple[Block, Any] | None:
