@@ -120,7 +120,7 @@ def speed(stream: pg.Stream) -> None:
 
 
 def latency(stream: pg.Stream) -> None:
-    """The same for a 4 x 2 gather."""
+    """Gather 4 x 2 elements and synchronise."""
     seconds = medians(contenders(Workload("", (4, 2), (4, 2), 0), stream), batch=100)
     row("us", pg.backend().name, "torch", "numpy", "ours / numpy")
     ratio = seconds["ours"] / seconds["numpy"]

@@ -12,7 +12,7 @@ class Event final : public Object {
     uint64_t number = 0;
   };
 
-  Event(Context& context, bool timing) : context(context) {
+  Event(Context& context, bool timing) : context(context), user_(context) {
     context.require_alive();
     const Bound bound(context);
     PG_CHECK(aclrtCreateEventExWithFlag, &handle,
@@ -25,14 +25,35 @@ class Event final : public Object {
 
   bool needs_safe_point() const override { return true; }
 
+  void record(const std::shared_ptr<Stream>& stream) {
+    const std::lock_guard lock(mutex_);
+    latest_ = {stream, stream->submit(Bound(context), {}, nullptr, [&] {
+                 PG_CHECK(aclrtRecordEvent, handle, stream->handle());
+               })};
+  }
+
   Record latest() const {
-    const std::lock_guard lock(books());
+    const std::lock_guard lock(mutex_);
     return latest_;
   }
 
-  void set_latest(Record record) {
-    const std::lock_guard lock(books());
-    std::swap(latest_, record);
+  // Lets the pool have what the work before the event has used.
+  void report_progress(const Bound& bound) const {
+    const std::lock_guard lock(mutex_);
+    if (latest_.stream && !is_exposed && is_complete(bound)) {
+      latest_.stream->note_passed(latest_.number);
+    }
+  }
+
+  // Call when it is complete. Whether this reports a fault, and so clears it, is not documented.
+  void synchronize(const Bound& bound) const {
+    const int code = acl.aclrtSynchronizeEvent(handle);
+    if (code == ACL_SUCCESS) return;
+    Failure failure{code, "aclrtSynchronizeEvent", take_error_text(), {}};
+    context.default_stream()->throw_if_stopped(bound, failure);
+    if (const auto stream = latest().stream; stream && is_device_fault(code))
+      blame({stream}, failure);
+    throw failure;
   }
 
   bool is_complete(const Bound& bound) const {
@@ -47,8 +68,11 @@ class Event final : public Object {
 
   Context& context;
   aclrtEvent handle = nullptr;
+  std::atomic<bool> is_exposed{false};  // Other code has the handle, and may record it unseen.
 
  private:
+  ContextUser user_;
+  mutable std::mutex mutex_;
   Record latest_;
 };
 
@@ -58,18 +82,18 @@ pg_status pg_event_create(int device, bool timing, pg_handle* event) {
   return guarded([&] { *event = publish(std::make_shared<Event>(Context::of(device), timing)); });
 }
 
-pg_status pg_event_raw(pg_handle event, void** raw) {
-  return guarded([&] { *raw = find<Event>(event)->handle; });
+pg_status pg_event_raw(pg_handle handle, void** raw) {
+  return guarded([&] {
+    const auto event = find<Event>(handle);
+    event->is_exposed = true;
+    *raw = event->handle;
+  });
 }
 
 pg_status pg_event_record(pg_handle handle, pg_handle stream_handle) {
   return guarded([&] {
     const auto event = find<Event>(handle);
-    const auto stream = find_stream(event->context, stream_handle);
-    const uint64_t number = stream->submit(Bound(event->context), {}, nullptr, [&] {
-      PG_CHECK(aclrtRecordEvent, event->handle, stream->handle());
-    });
-    event->set_latest({stream, number});
+    event->record(find_stream(event->context, stream_handle));
   });
 }
 
@@ -79,6 +103,7 @@ pg_status pg_event_hold_up(pg_handle handle, pg_handle stream_handle) {
     const auto stream = find_stream(event->context, stream_handle);
     stream->submit(Bound(event->context), {}, nullptr,
                    [&] { PG_CHECK(aclrtStreamWaitEvent, stream->handle(), event->handle); });
+    if (const auto recorder = event->latest().stream) stream->note_waits_for(recorder);
   });
 }
 
@@ -95,13 +120,13 @@ pg_status pg_event_wait(pg_handle handle, double seconds) {
     const Bound bound(event->context);
     const auto stream = event->latest().stream;
     if (!poll_until(slice_end(seconds), [&] { return event->is_complete(bound); })) {
-      note_waiting_for(stream);
+      note_waiting_for({stream});
       throw PG_PENDING;
     }
-    PG_CHECK(aclrtSynchronizeEvent, event->handle);
+    event->report_progress(bound);
     // Events do not report faults. Their stream does, if it can be asked without waiting.
     if (stream && stream->must_finish()) stream->finish(bound, Clock::now());
-    note_waiting_for(nullptr);
+    note_waiting_for({});
   });
 }
 
@@ -116,6 +141,8 @@ pg_status pg_event_elapsed(pg_handle start_handle, pg_handle end_handle, float* 
                     {},
                     "an event has not completed yet; call end.synchronize() first"};
     }
+    start->synchronize(bound);
+    end->synchronize(bound);
     const auto first = start->latest(), second = end->latest();
     const bool reversed = first.stream == second.stream && first.number > second.number;
     PG_CHECK(aclrtEventElapsedTime, ms, (reversed ? end : start)->handle,

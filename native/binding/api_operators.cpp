@@ -53,7 +53,7 @@ void call_once(Call& call, pg_handle stream_handle, const pg_view* workspace, co
 
 class Plan final : public Object {
  public:
-  explicit Plan(Call call) : call_(std::move(call)) { plan(call_); }
+  explicit Plan(Call call) : call_(std::move(call)), user_(*call_.context) { plan(call_); }
 
   ~Plan() override {
     // After another library's reset the executor may be dead, so it is left alone.
@@ -96,6 +96,7 @@ class Plan final : public Object {
 
   std::mutex mutex_;
   Call call_;
+  ContextUser user_;
   std::unique_ptr<Executor> executor_;  // Null if each launch has to plan again.
   uint64_t workspace_size_ = 0;
 };

@@ -1,10 +1,12 @@
 // Entry points for devices and streams, and the closing of streams.
+#include <utility>
+
 #include "stream.h"
 
 namespace pg {
 namespace {
 
-thread_local std::weak_ptr<Stream> last_waited_for;
+thread_local std::vector<std::weak_ptr<Stream>> last_waited_for;
 std::atomic<bool> any_nameless{false};
 
 // What a Python Stream holds. Several can stand for one stream, and each keeps it alive.
@@ -26,7 +28,8 @@ bool destroy_when_idle(const std::shared_ptr<Stream>& stream, Clock::time_point 
   if (!context.is_open()) return true;
   const Bound bound(context);
   try {
-    if (!context.is_dead() && !stream->finish(bound, deadline)) return false;
+    if (!context.is_dead() && stream->must_finish() && !stream->finish(bound, deadline))
+      return false;
   } catch (const Failure& failure) {
     if (is_device_fault(failure.code)) stream->destroy(bound);
     throw;
@@ -34,32 +37,19 @@ bool destroy_when_idle(const std::shared_ptr<Stream>& stream, Clock::time_point 
   return stream->destroy(bound, !context.is_dead());
 }
 
-// Returns whether it is gone.
-bool collect_nameless(const std::shared_ptr<Stream>& stream) {
-  if (stream->is_owned()) return destroy_when_idle(stream, Clock::now());
-  // A borrowed stream is not synchronised here: that would take its owner's faults away.
-  stream->release_workspace();
-  const std::lock_guard lock(books());
-  if (stream->names > 0 || stream->must_finish()) return false;
-  stream->context().forget(*stream);
-  return true;
-}
-
 void collect_streams() {
   if (!any_nameless || !any_nameless.exchange(false)) return;
-  const auto awaited_by_caller = last_waited_for;
   try {
     for (Context* context : Context::all()) {
       for (const auto& stream : context->streams()) {
         if (stream->names > 0 || !stream->handle()) continue;
-        if (!collect_nameless(stream)) any_nameless = true;
+        if (!destroy_when_idle(stream, Clock::now())) any_nameless = true;
       }
     }
   } catch (...) {
     any_nameless = true;
     throw;
   }
-  last_waited_for = awaited_by_caller;
 }
 
 void close_stream(pg_handle handle, bool wait) {
@@ -87,7 +77,9 @@ void close_stream(pg_handle handle, bool wait) {
 
 }  // namespace
 
-void note_waiting_for(const std::shared_ptr<Stream>& stream) { last_waited_for = stream; }
+void note_waiting_for(const std::vector<std::shared_ptr<Stream>>& streams) {
+  last_waited_for.assign(streams.begin(), streams.end());
+}
 
 std::shared_ptr<Stream> find_stream(Context& context, pg_handle handle) {
   return handle ? find<StreamName>(handle)->stream : context.default_stream();
@@ -98,8 +90,11 @@ std::shared_ptr<Stream> find_stream(Context& context, pg_handle handle) {
 using namespace pg;
 
 void pg_give_up() {
-  if (const auto stream = last_waited_for.lock()) stream->give_up();
-  last_waited_for.reset();
+  guarded([] {
+    for (const auto& weak : std::exchange(last_waited_for, {})) {
+      if (const auto stream = weak.lock()) stream->give_up();
+    }
+  });
 }
 
 pg_status pg_collect() {
@@ -188,11 +183,14 @@ pg_status pg_stream_close(pg_handle handle, bool wait) {
   return guarded([&] { close_stream(handle, wait); });
 }
 
-pg_status pg_stream_use(pg_handle handle, const pg_view** views, size_t count, const char* label) {
+pg_status pg_stream_use(pg_handle handle, const pg_view** views, size_t count, bool opens,
+                        const char* label) {
   return guarded([&] {
     const auto stream = find<StreamName>(handle)->stream;
     std::vector<Access> accesses;
     for (size_t i = 0; i < count; ++i) accesses.push_back(Access::of(*views[i], Mode::kUnknown));
     stream->submit(Bound(stream->context()), accesses, label, [] {});
+    const std::lock_guard lock(books());
+    for (const Access& access : accesses) access.block->note_scope(*stream, opens);
   });
 }

@@ -26,6 +26,8 @@ void add_region(std::vector<Region>& regions, const Region& added) {
 
 }  // namespace
 
+bool Use::may_be_writing() const { return open_scopes > 0 || !stream->has_settled(last_write); }
+
 Block::Block(Pool& pool, Memory memory, size_t bytes)
     : pool_(pool), memory_(std::move(memory)), bytes_(bytes) {}
 
@@ -42,17 +44,23 @@ void Block::note_use(const std::shared_ptr<Stream>& stream, uint64_t number, Mod
                           [&](const Use& other) { return other.stream == stream; });
   if (use == uses.end()) {
     const auto is_over = [](const Use& other) {
-      return other.stream->has_passed(other.last) && other.stream->has_settled(other.last_write);
+      return other.stream->has_passed(other.last) && !other.may_be_writing();
     };
     uses.erase(std::remove_if(uses.begin(), uses.end(), is_over), uses.end());
-    use = uses.insert(uses.end(), {stream, 0, 0, {}});
+    use = uses.insert(uses.end(), {stream, 0, 0, {}, 0});
   }
   use->last = number;
   if (mode == Mode::kRead || mode == Mode::kScratch) return;
-  if (stream->has_settled(use->last_write)) use->written.clear();
+  if (!use->may_be_writing()) use->written.clear();
   use->last_write = number;
   add_region(use->written, region);
   if (mode == Mode::kWrite) note_overwritten(region);
+}
+
+void Block::note_scope(const Stream& stream, bool opens) {
+  for (Use& use : memory_.uses) {
+    if (use.stream.get() == &stream) use.open_scopes += opens ? 1 : -1;
+  }
 }
 
 void Block::require_unspoiled(const Region& region) const {
@@ -73,7 +81,7 @@ void Block::note_overwritten(const Region& region) {
 void Block::spoil(const Stream& stream, const std::shared_ptr<const Failure>& fault) {
   if (is_pinned()) return;  // The host overwrites it unseen, so a mark could never be lifted.
   for (const Use& use : memory_.uses) {
-    if (use.stream.get() != &stream || stream.has_settled(use.last_write)) continue;
+    if (use.stream.get() != &stream || !use.may_be_writing()) continue;
     Mark mark{{}, fault};
     for (const Region& region : use.written) {
       note_overwritten(region);  // One mark for each element is enough.
@@ -86,10 +94,8 @@ void Block::spoil(const Stream& stream, const std::shared_ptr<const Failure>& fa
 std::vector<std::shared_ptr<Stream>> Block::obstacles(bool to_writing) const {
   std::vector<std::shared_ptr<Stream>> streams;
   for (const Use& use : memory_.uses) {
-    // Only a synchronisation tells whether a write has succeeded.
-    const bool is_writing = !use.stream->has_settled(use.last_write);
     const bool is_reading = !use.stream->has_passed(use.last);
-    if (is_writing || (to_writing && is_reading)) streams.push_back(use.stream);
+    if (use.may_be_writing() || (to_writing && is_reading)) streams.push_back(use.stream);
   }
   return streams;
 }

@@ -18,6 +18,10 @@ struct Use {
   uint64_t last = 0;
   uint64_t last_write = 0;
   std::vector<Region> written;  // Since the stream's last synchronisation.
+  int open_scopes = 0;          // While there are any, other code may queue a write unseen.
+
+  // Only a synchronisation tells whether a write has succeeded.
+  bool may_be_writing() const;
 };
 
 struct Memory {
@@ -48,6 +52,7 @@ class Block final : public Object {
   // The rest needs books().
   void note_use(const std::shared_ptr<Stream>& stream, uint64_t number, Mode mode,
                 const Region& region);
+  void note_scope(const Stream& stream, bool opens);
   void require_unspoiled(const Region& region) const;
   void note_overwritten(const Region& region);
   void spoil(const Stream& stream, const std::shared_ptr<const Failure>& fault);

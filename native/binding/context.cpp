@@ -75,10 +75,17 @@ bool Context::close(uint64_t serial, bool reset) {
   });
   device_pool.trim(bound);
   pinned_pool.trim(bound);
-  // A reset waits for all work and takes all memory with it, even under a live NumPy array.
-  if (!reset || !idle || device_pool.stats().used || pinned_pool.stats().used) return idle;
+  if (!reset || !idle) return idle;
+
+  // A reset takes all memory with it, even under a live NumPy array or another thread's call.
+  const aclrtContext handle = handle_.exchange(nullptr);
+  const auto is_named = [](const auto& stream) { return stream->names > 0; };
+  if (users > 1 || !device_pool.is_empty() || !pinned_pool.is_empty() || left != streams() ||
+      std::any_of(left.begin(), left.end(), is_named)) {
+    handle_ = handle;
+    return true;
+  }
   for (const auto& stream : left) stream->destroy(bound);
-  handle_ = nullptr;
   is_dead_ = false;
   release(acl.aclrtResetDevice, device_);
   return true;
@@ -88,6 +95,8 @@ bool Context::is_open() const noexcept {
   try {
     const Bound probe(*this);
     return true;
+  } catch (const Failure& failure) {
+    return failure.code != ACL_ERROR_RT_PARAM_INVALID && failure.code != ACL_ERROR_RT_CONTEXT_NULL;
   } catch (...) {
     return false;
   }
@@ -154,14 +163,23 @@ bool Context::synchronize(Clock::time_point deadline) {
   require_alive();
   const Bound bound(*this);
   const auto ours = streams();
-  for (const auto& stream : ours) {
-    if (!stream->finish(bound, deadline)) return false;
-  }
-  // For other libraries' streams. It can also collect a fault of work that was queued just now.
-  const int code = acl.aclrtSynchronizeDevice();
+  const auto finishes = [&](const auto& stream) { return stream->finish(bound, deadline); };
+  const bool done =
+      std::all_of(ours.begin(), ours.end(), finishes) && finish_others(bound, deadline);
+  if (!done) note_waiting_for(ours);
+  return done;
+}
+
+// Other libraries' streams cannot be polled, so this is the one wait that ACL itself times.
+bool Context::finish_others(const Bound& bound, Clock::time_point deadline) {
+  const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
+  const std::lock_guard alone(outcomes);
+  const int code = acl.aclrtSynchronizeDeviceWithTimeout(std::max<int32_t>(left.count(), 1));
   if (code == ACL_SUCCESS) return true;
-  Failure failure{code, "aclrtSynchronizeDevice", take_error_text(), {}};
-  if (is_device_fault(code)) blame(ours, failure);
+  Failure failure{code, "aclrtSynchronizeDeviceWithTimeout", take_error_text(), {}};
+  if (code == ACL_ERROR_RT_STREAM_SYNC_TIMEOUT) return false;
+  default_stream()->throw_if_stopped(bound, failure);
+  if (is_device_fault(code)) blame(streams(), failure);
   throw failure;
 }
 

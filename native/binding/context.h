@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <shared_mutex>
 
 #include "pool.h"
 #include "waiting.h"
@@ -44,10 +45,18 @@ class Context {
   bool is_dead() const { return is_dead_; }
   void require_alive() const;
 
+  // Shared while a stream's outcome is collected. A device synchronisation can take any stream's
+  // fault, so it holds this alone until it has blamed them.
+  std::shared_mutex outcomes;
+  // Calls in progress, events and plans. While there are any, the device is not reset.
+  mutable std::atomic<int> users{0};
+
   Pool device_pool{*this, false};
   Pool pinned_pool{*this, true};
 
  private:
+  bool finish_others(const Bound& bound, Clock::time_point deadline);
+
   const int device_;
   std::mutex opening_;
   std::atomic<aclrtContext> handle_{nullptr};
@@ -58,20 +67,31 @@ class Context {
   aclrtStream default_handle_ = nullptr;
 };
 
+// Counts as one of a context's users.
+class ContextUser {
+ public:
+  explicit ContextUser(const Context& context) : users_(context.users) { ++users_; }
+  ~ContextUser() { --users_; }
+  ContextUser(const ContextUser&) = delete;
+  ContextUser& operator=(const ContextUser&) = delete;
+
+ private:
+  std::atomic<int>& users_;
+};
+
 // Makes a context current for a scope, and then gives the thread its own back.
 // Functions that call ACL take one as proof.
 class Bound {
  public:
-  explicit Bound(const Context& context) : previous_(enter(context)) {}
+  explicit Bound(const Context& context) : user_(context), previous_(enter(context)) {}
   ~Bound() { leave(previous_); }
-  Bound(const Bound&) = delete;
-  Bound& operator=(const Bound&) = delete;
 
   // Returns the context to go back to, if any.
   static aclrtContext enter(const Context& context);
   static void leave(aclrtContext previous);
 
  private:
+  ContextUser user_;
   aclrtContext previous_;
 };
 

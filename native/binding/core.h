@@ -59,7 +59,7 @@ void pg_forbid_fork(void);
 bool pg_is_forked(void);
 pg_failure pg_last_failure(void);
 const char* pg_intern(const char* text);
-/* After a timeout or Ctrl-C: closing the stream that this thread waited for will not wait. */
+/* After a timeout or Ctrl-C: closing the streams that this thread waited for will not wait. */
 void pg_give_up(void);
 
 /* Any object */
@@ -91,7 +91,9 @@ pg_status pg_stream_raw(pg_handle stream, void** raw);
 pg_status pg_stream_query(pg_handle stream, bool* idle);
 pg_status pg_stream_wait(pg_handle stream, double seconds);
 pg_status pg_stream_close(pg_handle stream, bool wait);
-pg_status pg_stream_use(pg_handle stream, const pg_view** views, size_t count, const char* label);
+/* Opens or closes a scope in which other code may launch work on the views. */
+pg_status pg_stream_use(pg_handle stream, const pg_view** views, size_t count, bool opens,
+                        const char* label);
 
 /* Events */
 pg_status pg_event_create(int device, bool timing, pg_handle* event);

@@ -58,7 +58,8 @@ std::optional<Memory> Pool::take_cached(size_t capacity, const Stream* stream) {
   Memory memory = std::move(*newest);
   pieces.erase(std::next(newest).base());
   lent_bytes_ += capacity;
-  for (Use& use : memory.uses) use.last_write = 0;  // What the last owner wrote is of no interest.
+  // What the last owner wrote is of no interest.
+  for (Use& use : memory.uses) use.last_write = use.open_scopes = 0;
   return memory;
 }
 

@@ -25,6 +25,10 @@ class Pool {
   // Frees all that is cached and at rest. Returns whether there was any.
   bool trim(const Bound& bound);
   Stats stats();
+  bool is_empty() {
+    const Stats now = stats();
+    return now.used + now.cached == 0;
+  }
   // Asks the streams that hold up cached memory how far they are.
   void refresh(std::optional<size_t> capacity = std::nullopt);
 

@@ -4,8 +4,8 @@ namespace pg {
 namespace {
 
 constexpr uint64_t kFenceInterval = 256;
-// With its fences this still fits the shortest device queue, where blocking would ignore Ctrl-C.
-constexpr uint64_t kMostInFlight = 2004;
+// Just short of the shortest device queue, where blocking would ignore Ctrl-C.
+constexpr uint64_t kMostInFlight = 2011;
 constexpr size_t kMostListedLaunches = 32;
 
 bool is_stale_handle(const Failure& failure) { return failure.code == ACL_ERROR_RT_INVALID_HANDLE; }
@@ -30,13 +30,13 @@ Stream::Turn Stream::admit(const Bound& bound, const std::vector<Access>& access
   if (!turn) throw PG_PENDING;
   if (destroyed_) throw PG_CLOSED;
 
-  const auto has_room = [&] { return submitted_ - passed_ < kMostInFlight; };
+  const auto has_room = [&] { return submitted_ - passed_ + fences_.size() < kMostInFlight; };
   const auto makes_room = [&] {
     fences_.empty() ? check_progress(bound) : check_fences(bound);
     return has_room();
   };
   if (!has_room() && !poll_until(slice_end(), makes_room)) {
-    note_waiting_for(shared_from_this());
+    note_waiting_for({shared_from_this()});
     throw PG_PENDING;
   }
   const std::lock_guard lock(books());
@@ -102,6 +102,8 @@ void Stream::check_progress(const Bound& bound) {
 }
 
 void Stream::pass(uint64_t number) {
+  if (has_passed(number)) return;
+  if (number >= stalled_at_) stalled_ = false;
   passed_ = number;
   for (; !fences_.empty() && fences_.front().number <= number; fences_.pop_front()) {
     release(acl.aclrtDestroyEvent, fences_.front().event);
@@ -116,6 +118,7 @@ void Stream::settle() {
   const std::lock_guard lock(books());
   settled_ = submitted_.load();
   launches_.clear();
+  waits_for_.clear();
   unlisted_launches_ = 0;
   released_after_unlocking.swap(workspace_);
 }
@@ -150,7 +153,9 @@ bool Stream::query(const Bound& bound) {
   if (const int code = acl.aclrtStreamQuery(handle_, &status)) {
     explain(bound, {code, "aclrtStreamQuery", take_error_text(), {}});
   }
-  return status == ACL_STREAM_STATUS_COMPLETE;
+  if (status != ACL_STREAM_STATUS_COMPLETE) return false;
+  stalled_ = false;
+  return true;
 }
 
 bool Stream::synchronize(const Bound& bound, Clock::time_point deadline) {
@@ -169,20 +174,18 @@ bool Stream::synchronize(const Bound& bound, Clock::time_point deadline) {
   if (awaited > 0 && awaited < submitted_)
     first_awaited_ = std::min(first_awaited_.load(), awaited);
   refresh();
-  note_waiting_for(shared_from_this());
+  note_waiting_for({shared_from_this()});
   return false;
 }
 
 // The stream is idle, so this does not block. A query alone would not report a fault.
 void Stream::collect_outcome(const Bound& bound) {
+  const std::shared_lock no_device_synchronisation(context_.outcomes);
   const int code = acl.aclrtSynchronizeStream(handle_);
   if (code == ACL_SUCCESS) return settle();
   Failure failure{code, "aclrtSynchronizeStream", take_error_text(), {}};
-  try {
-    explain(bound, failure);
-  } catch (const Failure&) {
-    if (context_.is_dead() || !is_device_fault(code)) throw;
-  }
+  throw_if_stopped(bound, failure);
+  if (!is_device_fault(code)) throw failure;
   blame({shared_from_this()}, failure);
   settle();
   throw failure;
@@ -212,6 +215,43 @@ void Stream::refresh() noexcept {
   }
 }
 
+void Stream::note_passed(uint64_t number) {
+  if (const Turn turn(turn_, std::try_to_lock); turn) pass(number);
+}
+
+void Stream::note_waits_for(const std::shared_ptr<Stream>& other) {
+  const std::lock_guard lock(books());
+  const auto is_replaced = [&](const auto& known) {
+    const bool is_same = !known.owner_before(other) && !other.owner_before(known);
+    return is_same || known.expired();
+  };
+  waits_for_.erase(std::remove_if(waits_for_.begin(), waits_for_.end(), is_replaced),
+                   waits_for_.end());
+  waits_for_.push_back(other);
+}
+
+void Stream::give_up() {
+  std::vector streams{shared_from_this()};
+  for (size_t next = 0; next < streams.size(); ++next) {
+    streams[next]->stall();
+    const std::lock_guard lock(books());
+    for (const auto& weak : streams[next]->waits_for_) {
+      const auto other = weak.lock();
+      if (other && !std::count(streams.begin(), streams.end(), other)) streams.push_back(other);
+    }
+  }
+}
+
+void Stream::stall() {
+  if (!must_finish()) return;
+  stalled_at_ = submitted_.load();
+  stalled_ = true;
+  // A fence tells later whether the stall is over, however much has been queued behind it.
+  const Turn turn(turn_, std::try_to_lock);
+  if (turn && !destroyed_ && !has_passed(submitted_) && fenced_ < submitted_)
+    add_fence(Bound(context_));
+}
+
 bool Stream::is_quiet(const Bound& bound) noexcept {
   try {
     return !must_finish() || query(bound);
@@ -225,21 +265,22 @@ bool Stream::destroy(const Bound&, bool only_if_settled) {
   if (only_if_settled && !has_settled(submitted_)) return false;
   {
     const std::lock_guard nobody_is_querying(handle_in_use_);
+    const std::lock_guard lock(books());
+    if (only_if_settled && !owned_ && names > 0) return false;  // Borrowed again meanwhile.
     if (destroyed_.exchange(true)) return true;
+    context_.forget(*this);
   }
   if (owned_) release(acl.aclrtDestroyStream, handle_);
   settle();
-  const std::lock_guard lock(books());
-  context_.forget(*this);
   return true;
 }
 
-void Stream::explain(const Bound&, const Failure& failure) {
+void Stream::throw_if_stopped(const Bound&, const Failure& failure) {
   // Only under stop-on-failure does a query report a fault.
   auto status = ACL_STREAM_STATUS_NOT_READY;
   const int code = acl.aclrtStreamQuery(handle_, &status);
   const std::string text = code ? take_error_text() : "";
-  if (!is_device_fault(code)) throw failure;
+  if (!is_device_fault(code)) return;
   context_.die(failure.code == code ? failure : Failure{code, "aclrtStreamQuery", text, {}});
 }
 

@@ -45,8 +45,19 @@ class Stream : public std::enable_shared_from_this<Stream> {
   // Call when it is quiet. Another thread may have queued more since, hence the condition.
   bool destroy(const Bound& bound, bool only_if_settled = false);
 
-  // Rethrows the failure of a call on this stream, as the context's death if it is that.
-  [[noreturn]] void explain(const Bound& bound, const Failure& failure);
+  // After a call has failed: throws the context's death if that is the reason.
+  void throw_if_stopped(const Bound& bound, const Failure& failure);
+  [[noreturn]] void explain(const Bound& bound, const Failure& failure) {
+    throw_if_stopped(bound, failure);
+    throw failure;
+  }
+
+  // What an event has shown.
+  void note_passed(uint64_t number);
+  void note_waits_for(const std::shared_ptr<Stream>& other);
+  // After a timeout or Ctrl-C, closing does not wait for the work that is queued now: neither
+  // here, nor on the streams that this one waits for.
+  void give_up();
 
   bool has_passed(uint64_t number) const { return number <= passed_; }
   bool has_settled(uint64_t number) const { return number <= settled_; }
@@ -56,7 +67,6 @@ class Stream : public std::enable_shared_from_this<Stream> {
   bool is_destroyed() const { return destroyed_; }
   bool is_owned() const { return owned_; }
   bool is_stalled() const { return stalled_; }
-  void give_up() { stalled_ = true; }
   aclrtStream handle() const { return handle_; }
   Context& context() const { return context_; }
 
@@ -79,6 +89,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   Turn take_turn(Clock::time_point deadline);
   Turn admit(const Bound& bound, const std::vector<Access>& accesses);
   uint64_t record(const Bound& bound, const std::vector<Access>& accesses, const char* label);
+  void stall();
   // These need the turn.
   void add_fence(const Bound& bound);
   void check_fences(const Bound& bound);
@@ -100,6 +111,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   std::shared_mutex handle_in_use_;
   std::deque<Fence> fences_;
   uint64_t fenced_ = 0;
+  std::atomic<uint64_t> stalled_at_{0};
   std::atomic<uint64_t> submitted_{0};
   std::atomic<uint64_t> passed_{0};
   std::atomic<uint64_t> settled_{0};
@@ -110,6 +122,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   // Guarded by books().
   std::vector<Launch> launches_;
   uint64_t unlisted_launches_ = 0;
+  std::vector<std::weak_ptr<Stream>> waits_for_;
   std::shared_ptr<Block> workspace_;
 };
 
@@ -117,7 +130,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
 void blame(const std::vector<std::shared_ptr<Stream>>& streams, Failure& fault);
 
 // Remembers a wait that ran out, for pg_give_up.
-void note_waiting_for(const std::shared_ptr<Stream>& stream);
+void note_waiting_for(const std::vector<std::shared_ptr<Stream>>& streams);
 
 // The stream behind a handle, or for null the context's default stream.
 std::shared_ptr<Stream> find_stream(Context& context, pg_handle handle);

@@ -19,7 +19,7 @@ ACL_FUNCTIONS = frozenset(
 _RUNTIME_NEEDS = """
     aclInit aclFinalize aclGetRecentErrMsg aclrtGetVersion aclrtGetSocName aclrtGetDeviceCount
     aclrtSetDevice aclrtResetDevice aclrtGetCurrentContext aclrtSetCurrentContext
-    aclrtSynchronizeDevice aclrtCreateStream aclrtDestroyStream aclrtStreamQuery
+    aclrtSynchronizeDeviceWithTimeout aclrtCreateStream aclrtDestroyStream aclrtStreamQuery
     aclrtSynchronizeStream aclrtStreamWaitEvent aclrtCreateEventExWithFlag aclrtDestroyEvent
     aclrtRecordEvent aclrtQueryEventStatus aclrtSynchronizeEvent aclrtEventElapsedTime aclrtMalloc
     aclrtFree aclrtMallocHost aclrtFreeHost aclrtGetMemInfo aclrtMemcpy aclrtMemcpy2d

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import reprlib
+from numbers import Number
 from typing import Any
 
 import numpy as np
@@ -153,6 +154,12 @@ class DeviceArray(DeviceMemory):
             raise TypeError("a 0-d array has no length")
         return self.shape[0]
 
+    def __bool__(self) -> bool:
+        return bool(self.numpy())
+
+    def __contains__(self, value: object) -> bool:
+        return value in self.numpy()
+
     def __repr__(self) -> str:
         closed = ", closed" if self.is_closed else ""
         return f"<DeviceArray: {self._dtype}, shape {self.shape}, device {self._device.id}{closed}>"
@@ -199,12 +206,21 @@ def as_host(values: object, name: str, dtype: np.dtype[Any] | None = None) -> ND
     if isinstance(values, np.ma.MaskedArray):
         raise ArgumentTypeError(f"{name} is a masked array; pass {name}.filled(value) instead")
     try:
+        if dtype is not None and not dtype.hasobject:
+            _require_numbers(np.asarray(values))
         return np.asarray(values, dtype)
     except (TypeError, ValueError, OverflowError) as error:
         raise InvalidArgumentError(
             f"{name} is {reprlib.repr(values)}, which is no array of numbers: {error}",
             code=BAD_OPERATOR_ARGUMENT,
         ) from None
+
+
+def _require_numbers(array: NDArray[Any]) -> None:
+    """Stop NumPy from parsing text, and from turning None into NaN."""
+    is_mixed = array.dtype == object and not all(isinstance(each, Number) for each in array.flat)
+    if is_mixed or array.dtype.kind in "US":
+        raise TypeError("it holds text or other objects")
 
 
 def require_writable_host(array: object, name: str) -> None:

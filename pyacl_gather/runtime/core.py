@@ -90,10 +90,24 @@ def wait(function: Native, subject: Any, timeout: float | None, what: str, code:
     collect()
 
 
+# The owners of borrowed streams, by device and handle, for as long as the core needs the stream.
+_owners: dict[tuple[int, int], object] = {}
+
+
+def keep_owner(device_id: int, handle: int, owner: object) -> None:
+    """Keep the first object that lent us a stream, which may be the one that destroys it."""
+    if (device_id, handle) not in _owners:
+        _owners[device_id, handle] = owner
+        collect()
+
+
 def collect() -> None:
     """Be a safe point: destroy the streams, events and plans that have become unreferenced."""
     if status := lib.pg_collect():
         warn(f"a stream that was dropped without a synchronisation had failed: {failure(status)}")
+    for key in tuple(_owners):
+        if not lib.pg_stream_is_tracked(key[0], ffi.cast("void*", key[1])):
+            _owners.pop(key, None)
 
 
 def warn(message: str) -> None:
@@ -128,11 +142,18 @@ class Closeable:
 
     __slots__ = ("__weakref__",)
 
+    @property
+    def is_closed(self) -> bool:
+        """Whether this object, or the runtime that it came from, has been closed."""
+        raise NotImplementedError
+
     def close(self) -> None:
         """Release the resource. Safe to repeat."""
         raise NotImplementedError
 
     def __enter__(self) -> Self:
+        if self.is_closed:
+            raise self._closed_error()
         return self
 
     def __exit__(self, *exc_info: object) -> None:

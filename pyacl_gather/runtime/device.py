@@ -78,10 +78,7 @@ class Device:
         return MemoryInfo(*sizes)
 
     def synchronize(self, timeout: float | None = None) -> None:
-        """Wait for all streams of the device, and raise the first fault.
-
-        `timeout` is in seconds. It does not cover streams that this package has never seen.
-        """
+        """Wait for all streams, for at most `timeout` seconds, and raise the first fault."""
         code = lib.ACL_ERROR_RT_STREAM_SYNC_TIMEOUT
         core.wait(lib.pg_device_wait, self._open(), timeout, "device", code)
 

@@ -15,7 +15,7 @@ from .._toolkit import Toolkit, active_toolkit
 from .._toolkit.extension import decode, ffi, lib
 from .._toolkit.identity import Backend, identify
 from .._toolkit.loader import error_text, require_own_process
-from ..errors import ArgumentTypeError, ClosedError, InvalidArgumentError, status_error
+from ..errors import ArgumentTypeError, ClosedError, DeviceFault, InvalidArgumentError, status_error
 from . import core
 
 if TYPE_CHECKING:
@@ -120,18 +120,17 @@ class Runtime(core.Closeable):
 
     def _drain(self, first_child: int, deadline: float) -> None:
         """Wait for the children's work. A fault is raised only when all streams have had a turn."""
-        faults: dict[str, Exception] = {}
+        errors = []
         for device in self._open_devices:
             while status := lib.pg_device_drain(device, first_child, deadline - time.monotonic()):
-                if status == lib.PG_PENDING:
-                    if time.monotonic() >= deadline:
-                        break
-                    continue
-                fault = core.failure(status)
-                if faults.setdefault(str(fault), fault) is not fault:
-                    break  # Asking again does not clear this one.
-        for fault in faults.values():
-            raise fault
+                if status != lib.PG_PENDING:
+                    errors.append(core.failure(status))
+                    if not isinstance(errors[-1], DeviceFault):
+                        break  # Only a fault is cleared by being reported.
+                elif time.monotonic() >= deadline:
+                    break
+        if errors:
+            raise errors[0]
 
     def _release(self, first_child: int) -> None:
         is_whole = first_child == 0
@@ -241,6 +240,9 @@ def _shut_down() -> None:
     if lib.pg_is_forked() or _Process.initialised is None:
         return
     _Process.is_exiting = True
+    if not _Process.lock.acquire(timeout=_EXIT_PATIENCE):  # A daemon thread waits in close().
+        core.warn(ABANDONED)
+        return
     try:
         if runtime := _Process.runtime:
             runtime._close_children(0, _patience(getattr(sys, "last_value", None), _EXIT_PATIENCE))
@@ -248,5 +250,7 @@ def _shut_down() -> None:
         core.warn(f"work that was never synchronised has failed: {error}")
     except KeyboardInterrupt:
         return
+    finally:
+        _Process.lock.release()
     if _Process.owns_acl:
         lib.aclFinalize()

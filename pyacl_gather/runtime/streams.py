@@ -27,19 +27,6 @@ class ForeignStream(Protocol):
         """The aclrtStream. Reading it may hand over launches that were queued on the host."""
 
 
-# Borrowed streams' owners, kept until our work on those streams is over.
-_owners: dict[tuple[int, int], object] = {}
-
-
-def _keep_owner(device_id: int, handle: int, owner: object) -> None:
-    if (device_id, handle) not in _owners:
-        core.collect()
-        for known in list(_owners):
-            if not lib.pg_stream_is_tracked(known[0], ffi.cast("void*", known[1])):
-                _owners.pop(known, None)
-    _owners[device_id, handle] = owner
-
-
 class Stream(core.NativeObject):
     """An in-order queue of device work. A ``with`` block owns it, and does not make it current."""
 
@@ -69,7 +56,7 @@ class Stream(core.NativeObject):
             lib.pg_stream_borrow, stream._device.id, ffi.cast("void*", raw)
         )
         if owner is not None:
-            _keep_owner(stream._device.id, raw, owner)
+            core.keep_owner(stream._device.id, raw, owner)
         return stream
 
     @property
@@ -181,7 +168,8 @@ class _Using:
         self._extents = extents
 
     def __enter__(self) -> Stream:
-        self._note(core.label("a launch under Stream.using"))
+        self._label = core.label("a launch under Stream.using")
+        self._note(opens=True)
         self._previous = core.fetch("void*", lib.pg_device_enter, self._stream.device.id)
         return self._stream
 
@@ -189,14 +177,13 @@ class _Using:
         lib.pg_device_leave(self._previous)
         try:
             if not self._stream.is_closed:
-                self._note(self._label)
+                self._note(opens=False)
         finally:
             self._extents = []
 
-    def _note(self, label: Any) -> None:
-        self._label = label
+    def _note(self, *, opens: bool) -> None:
         views = [view for _, view in self._extents]
-        core.call(lib.pg_stream_use, self._stream._open(), views, len(views), label)
+        core.call(lib.pg_stream_use, self._stream._open(), views, len(views), opens, self._label)
 
 
 class Event(core.NativeObject):

@@ -85,6 +85,10 @@ def test_numpy_takes_a_device_array():
         array.__array__(copy=False)
 
 
+def test_truth_and_membership_go_by_the_values():
+    assert (bool(pg.asarray([0])), bool(pg.asarray(2)), 4 in pg.asarray([4])) == (False, True, True)
+
+
 def test_zeros_clears_recycled_memory(stream):
     for on in (None, stream):
         pg.asarray(np.ones(100, "i4"))
@@ -214,6 +218,8 @@ def test_a_copy_between_devices():
         (lambda a: pg.empty(1, "nonsense"), TypeError, "dtype is 'nonsense'"),
         (lambda a: pg.empty(1, device=2), ValueError, "no device 2"),
         (lambda a: pg.asarray(["text"]), ValueError, "device cannot hold"),
+        (lambda a: pg.asarray([1, None], "f4"), ValueError, "no array of numbers"),
+        (lambda a: pg.empty(1).copy_from(["1.5"]), ValueError, "no array of numbers"),
         (lambda a: pg.asarray(None), ValueError, "device cannot hold"),
         (lambda a: pg.asarray(np.ma.array([1], mask=[True])), TypeError, "masked"),
         (lambda a: pg.pinned_empty(1, object), ValueError, "plain values"),

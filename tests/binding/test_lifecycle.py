@@ -91,7 +91,9 @@ def test_pinned_memory_outlives_the_runtime():
 
 def test_leaving_an_init_block_raises_an_unseen_fault_and_still_cleans_up():
     with pytest.raises(pg.DeviceFault), pg.init():
-        pg.gather(pg.asarray([5]), 0, pg.asarray([1]))
+        streams = [pg.Stream(), pg.Stream(), pg.Stream(), None]
+        for stream in streams:
+            pg.gather(pg.asarray([5]), 0, pg.asarray([1]), stream=stream)
     assert not any(pg.emulator.live_objects().values())
 
 

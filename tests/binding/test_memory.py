@@ -65,6 +65,15 @@ def test_nothing_is_held_past_the_next_synchronisation(stream):
     assert live_objects()["device_allocations"] == live_objects()["host_allocations"] == 0
 
 
+def test_an_event_releases_what_was_used_before_it(stream):
+    pg.zeros(1000, stream=stream)
+    event = stream.record_event()
+    with paused(stream):
+        stream.record_event()
+        event.synchronize()
+        assert stats()[0] == 0
+
+
 def test_a_queued_copy_keeps_its_pinned_source(stream):
     pinned = pg.pinned_empty(3, "i8")
     pinned[:] = [1, 2, 3]

@@ -11,7 +11,7 @@ pytestmark = pytest.mark.usefixtures("runtime")
 
 @pytest.fixture
 def arrays(runtime):
-    """Self, index and out. The dense out ends before its storage, which older chips cannot repeat."""
+    """Self, index, and an out that ends before its storage, which older chips cannot repeat."""
     return pg.asarray([5, 6, 7]), pg.asarray([2, 0]), pg.zeros(4, "i8")[:2]
 
 

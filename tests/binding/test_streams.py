@@ -1,5 +1,6 @@
 import math
 import threading
+import weakref
 
 import numpy as np
 import pytest
@@ -138,7 +139,12 @@ def test_closing_finishes_the_work(reverse, x):
     assert peek(result) == [3, 2, 1]
     stream.close()
     assert stream.is_closed
-    for use in (stream.query, lambda: stream.handle, lambda: reverse(x, stream=stream)):
+    for use in (
+        stream.query,
+        stream.__enter__,
+        lambda: stream.handle,
+        lambda: reverse(x, stream=stream),
+    ):
         with pytest.raises(pg.ClosedError, match="Stream is closed"):
             use()
 
@@ -155,6 +161,46 @@ def test_closing_after_a_timeout_abandons_the_stream_but_not_its_memory(reverse,
         pg.zeros(3, "i8")
     assert result.numpy().tolist() == [6, 5, 4]
     assert pg.emulator.live_objects()["streams"] == 0
+
+
+@pytest.mark.parametrize("waited_for", ["device", "dependent stream"])
+def test_a_timeout_gives_up_on_every_stream_that_held_it_up(waited_for, reverse, x):
+    first, second = pg.Stream(), pg.Stream()
+    with paused(first):
+        result = reverse(x, stream=first)
+        second.wait_stream(first)
+        with pytest.raises(pg.SyncTimeout):
+            (x.device if waited_for == "device" else second).synchronize(0)
+        for stream in (first, second):
+            with pytest.warns(RuntimeWarning, match="abandoned"):
+                stream.close()
+    assert result.numpy().tolist() == [3, 2, 1]
+
+
+def test_closing_waits_again_once_the_work_that_timed_out_is_done(reverse, x):
+    stream = pg.Stream()
+    with paused(stream):
+        reverse(x, stream=stream)
+        with pytest.raises(pg.SyncTimeout):
+            stream.synchronize(0)
+    closer = threading.Thread(target=stream.close)
+    with paused(stream):
+        result = reverse(x, stream=stream)
+        closer.start()
+        closer.join(0.2)
+        assert closer.is_alive()
+    closer.join()
+    assert peek(result) == [3, 2, 1]
+
+
+def test_a_device_wait_times_out_on_a_stream_that_we_have_never_seen(raw_stream):
+    gate = ffi.new("aclrtEvent*")
+    assert lib.aclrtCreateEventWithFlag(gate, lib.ACL_EVENT_SYNC) == 0
+    assert lib.aclrtStreamWaitEvent(ffi.cast("void*", raw_stream), gate[0]) == 0
+    with pytest.raises(pg.SyncTimeout):
+        pg.Device(0).synchronize(0.01)
+    assert lib.aclrtRecordEvent(gate[0], ffi.NULL) == 0
+    pg.Device(0).synchronize()
 
 
 def test_a_dropped_stream_lasts_until_its_work_is_done(reverse, x):
@@ -250,6 +296,35 @@ def test_npu_stream_is_read_at_every_launch(raw_stream, reverse, x):
         result = reverse(reverse(x, stream=foreign), stream=foreign)
         assert (foreign.reads, borrowed.query()) == (2, False)
     assert result.numpy().tolist() == [1, 2, 3]
+
+
+def test_the_owner_of_a_stream_is_kept_until_our_work_is_done(raw_stream, reverse, x):
+    class Foreign:
+        npu_stream = raw_stream
+
+    owner = Foreign()
+    alive = weakref.ref(owner)
+    with paused(owner):
+        reverse(x, stream=owner)
+        del owner
+        reverse(x, stream=Foreign())
+        pg.memory_stats()
+        assert alive() is not None
+    x.device.synchronize()
+    assert alive() is None
+
+
+def test_every_read_inside_using_waits_for_the_stream(stream):
+    array = pg.zeros(2, "u1")
+    pointer, raw = ffi.cast("void*", array.ptr), ffi.cast("void*", stream.handle)
+    with stream.using(array):
+        for value in range(1, 20):
+            assert lib.aclrtMemsetAsync(pointer, 2, value, 2, raw) == 0
+            assert array.numpy().tolist() == [value, value]
+    stream.synchronize()
+    with paused(stream):
+        stream.record_event()
+        assert array.numpy().tolist() == [19, 19]
 
 
 def test_using_keeps_memory_for_a_launch_made_elsewhere(stream):

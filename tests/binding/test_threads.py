@@ -116,3 +116,47 @@ def test_a_wait_ends_although_another_thread_keeps_the_stream_busy(stream):
         finally:
             stop.set()
         future.result()
+
+
+@contextlib.contextmanager
+def repeating(function):
+    """Call a function again and again on another thread."""
+    stop = threading.Event()
+
+    def loop():
+        while not stop.is_set():
+            function()
+
+    with ThreadPoolExecutor(1) as pool:
+        future = pool.submit(loop)
+        try:
+            yield
+        finally:
+            stop.set()
+        future.result()
+
+
+def test_a_fault_that_another_threads_device_wait_takes_still_marks():
+    x, bad = pg.asarray([5]), pg.asarray([1])
+
+    def wait():
+        with contextlib.suppress(pg.DeviceFault):
+            x.device.synchronize()
+
+    with repeating(wait):
+        for _ in range(1000):
+            with pg.Stream() as stream, pytest.raises(pg.DeviceFault):
+                pg.gather(x, 0, bad, stream=stream).numpy()
+
+
+def test_closing_the_runtime_under_a_thread_leaves_no_dead_memory_in_the_pool():
+    def use():
+        with contextlib.suppress(pg.ClosedError):
+            assert pg.gather([5, 6], 0, np.empty(0, "i8")).size == 0
+
+    with repeating(use):
+        for _ in range(1000):
+            pg.init().close()
+    with pg.init() as runtime:
+        assert pg.gather([5, 6], 0, [1]) == 6
+        runtime.close()
