@@ -7,6 +7,7 @@ from . import aclnn, emulator, raw
 from .aclnn.gather import gather
 from .array.creation import asarray, empty, zeros
 from .array.device_array import DeviceArray
+from .compiler import Library, load
 from .errors import (
     AclError,
     CheckError,
@@ -37,6 +38,7 @@ __all__ = [
     "DeviceFault",
     "Event",
     "InvalidArgumentError",
+    "Library",
     "OutOfMemoryError",
     "Runtime",
     "Stream",
@@ -52,6 +54,7 @@ __all__ = [
     "emulator",
     "gather",
     "init",
+    "load",
     "memory_stats",
     "pinned_empty",
     "raw",

@@ -77,7 +77,13 @@ class ToolkitError(RuntimeError):
 
 
 class CompileError(RuntimeError):
-    """A compiler refused its input."""
+    """A compiler refused its input. The message has its diagnostics.
+
+    ``file`` and ``line`` tell where the first error is, or are None.
+    """
+
+    file: str | None = None
+    line: int | None = None
 
 
 class ClosedError(RuntimeError):

@@ -18,6 +18,15 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+@pytest.fixture(scope="session", autouse=True)
+def kernel_cache(tmp_path_factory):
+    """Keeps compiled kernels, also those of child processes, out of the user's own cache."""
+    folder = tmp_path_factory.mktemp("kernel-cache")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("PYACL_GATHER_CACHE", str(folder))
+        yield folder
+
+
 @pytest.fixture
 def soc():
     """The chip to emulate. Tests parametrise this name to choose others."""

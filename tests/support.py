@@ -77,6 +77,7 @@ def environment(**variables):
     """
     ours = ("PYACL_GATHER_", "ASCEND_", "ACLNN_", "DISABLE_L2_CACHE")
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+    inherited["PYACL_GATHER_CACHE"] = os.environ.get("PYACL_GATHER_CACHE")
     merged = {**inherited, "PYACL_GATHER_BACKEND": "emulator", **variables}
     return {name: str(value) for name, value in merged.items() if value is not None}
 

@@ -48,6 +48,33 @@ typedef struct {
   const char* kinds; /* A letter for each parameter: r read tensor, w written tensor, i integer. */
 } pg_operator;
 
+#define PG_FLOAT_WORDS 8
+#define PG_MOST_WORDS 264
+#define PG_MOST_ARGUMENT_BYTES 2048
+
+/* The offsets below are into a launcher's packed arguments, which start with room for the stream. */
+typedef struct {
+  uint32_t offset;
+  bool is_const;
+} pg_pointer;
+
+/* What a register or a stack slot gets: the eight bytes at the offset, or their address. */
+typedef struct {
+  uint32_t offset;
+  bool is_address;
+} pg_word;
+
+typedef struct {
+  const char* name;
+  void* function;
+  bool returns_status;
+  size_t size;
+  size_t pointer_count;
+  const pg_pointer* pointers;
+  size_t word_count;
+  const pg_word* words; /* The float registers, the integer registers, then the stack. */
+} pg_launcher;
+
 /* Loading */
 void* pg_dlopen(const char* path, bool global_symbols, bool only_if_loaded, const char** error);
 void* pg_dlsym(void* library, const char* name);
@@ -132,6 +159,10 @@ pg_status pg_plan_describe(pg_handle plan, uint64_t* workspace_size, bool* reusa
 pg_status pg_plan_rebind(pg_handle plan, const pg_view** tensors);
 pg_status pg_plan_launch(pg_handle plan, pg_handle stream, const pg_view* workspace,
                          const char* label);
+
+/* Kernels. There is a view for each pointer; a null one leaves the packed address as it is. */
+pg_status pg_launch(const pg_launcher* launcher, int device, const char* packed,
+                    const pg_view** views, pg_handle stream, const char* label, uint64_t* result);
 
 #ifdef __cplusplus
 }

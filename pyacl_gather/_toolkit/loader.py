@@ -109,6 +109,13 @@ class Toolkit:
         reason = "; ".join(failures) or f"it is in none of {', '.join(map(str, libraries))}"
         raise _no_operators(name, reason)
 
+    def open_kernels(self, path: str) -> Any:
+        """Load a library of kernel launchers, with the toolkit's libraries that it needs."""
+        try:
+            return self._load(path, share_symbols=False)
+        except _LoadError as error:
+            raise ToolkitError(f"{error}. Was it built for {self.install.name}?") from None
+
     def control(self, name: str, parameters: str = "") -> Any:
         """Return one of the emulator's test controls, given its C parameter types."""
         if not self.install.is_emulator:
@@ -145,13 +152,16 @@ class Toolkit:
         if not all(map(self.has, _OPERATORS_NEED.split())):
             raise _no_operators(function, self._why_no_descriptors)
 
-    def _open(self, path: Path, *, share_symbols: bool, tried: frozenset[str] = frozenset()) -> Any:
-        error = ffi.new("const char**")
+    def _open(self, path: Path, *, share_symbols: bool) -> Any:
         # Another library may have loaded the emulator from elsewhere, and there can be only one.
         if self.install.is_emulator and (
-            loaded := lib.pg_dlopen(os.fsencode(path.name), False, True, error)
+            loaded := lib.pg_dlopen(os.fsencode(path.name), False, True, ffi.new("const char**"))
         ):
             return loaded
+        return self._load(str(path), share_symbols=share_symbols)
+
+    def _load(self, path: str, *, share_symbols: bool, tried: frozenset[str] = frozenset()) -> Any:
+        error = ffi.new("const char**")
         while not (library := lib.pg_dlopen(os.fsencode(path), share_symbols, False, error)):
             # CANN's libraries find each other through LD_LIBRARY_PATH, which a running process
             # cannot change, and on 8.1 set_env.sh leaves the driver's off it. The loader's text
@@ -162,7 +172,7 @@ class Toolkit:
             if dependency is None:
                 raise _LoadError(f"{path} did not load: {reason}")
             tried |= {name}
-            self._open(dependency, share_symbols=share_symbols, tried=tried)
+            self._load(str(dependency), share_symbols=share_symbols, tried=tried)
         return library
 
 

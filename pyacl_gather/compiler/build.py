@@ -1,0 +1,229 @@
+"""Sources and their settings, and the cached libraries that are built from them."""
+
+from __future__ import annotations
+
+import os
+import re
+import reprlib
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+
+from .._toolkit import kernel_compiler
+from .._toolkit.host_compiler import C_SUFFIXES, CXX_SUFFIXES
+from .._toolkit.kernel_compiler import ARCHITECTURES, KERNEL_SUFFIXES, SIMT_ARCHITECTURE, Unit
+from ..errors import ArgumentTypeError, CompileError, InvalidArgumentError, UnsupportedError
+from ..runtime.lifecycle import running
+from . import cache
+from .source import Source, Style
+
+PathLike = str | os.PathLike[str]
+Defines = Mapping[str, object] | None
+
+_SUFFIXES = (*KERNEL_SUFFIXES, *CXX_SUFFIXES, *C_SUFFIXES)
+_SEARCH_VARIABLES = ("CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "LIBRARY_PATH")
+
+
+class UnsupportedStyleError(UnsupportedError, CompileError):
+    """A source cannot be compiled for this chip."""
+
+
+def build_library(
+    *paths: PathLike,
+    defines: Defines = None,
+    include_dirs: Iterable[PathLike] = (),
+    options: Iterable[str] = (),
+    debug: bool = False,
+) -> Path:
+    """Return a cached shared library of the sources as they are, for this toolkit and chip.
+
+    The arguments are those of `compile`. `load` calls the library's own launchers.
+    """
+    return Project(paths, defines, include_dirs, options, debug).build({})
+
+
+class Project:
+    """Sources as they were when they were read, and how to compile them."""
+
+    def __init__(
+        self,
+        paths: Sequence[PathLike],
+        defines: Defines,
+        include_dirs: Iterable[PathLike],
+        options: Iterable[str],
+        debug: bool,
+    ) -> None:
+        files = _source_files(paths)
+        given = _options(options)
+        own = [*_define_options(defines), *_include_options(include_dirs)]
+        runtime = running()
+        self._install = runtime._toolkit.install
+        self._soc, self.arch = runtime.backend.soc, runtime.backend.arch
+        require_kernels(self.arch, self._soc)
+        for option in given:
+            if option.startswith("--npu-arch="):
+                require_architecture(option.partition("=")[2], f"the option {option}")
+        self._options = [
+            *(["-O0", "-g"] if debug else ["-O2"]),
+            *own,
+            *(each for each in given if not each.startswith(("--npu-arch=", "--enable-simt"))),
+        ]
+        # Options may name files, also by relative paths.
+        self._folder = Path.cwd() if given else None
+        self._named_files = [Path(each).absolute() for each in given if os.path.isfile(each)]  # noqa: PTH113 (never raises)
+        self.sources = [
+            read_source(path, self.arch, self._options, "--enable-simt" in given) for path in files
+        ]
+
+    def build(self, additions: Mapping[Source, str]) -> Path:
+        """Return the library of the sources, some of which have more code at their end."""
+        from .. import __version__
+
+        texts = [
+            f"#line 1 {_quoted(source.path)}\n{source.text}\n\n{additions.get(source, '')}"
+            for source in self.sources
+        ]
+        key = [
+            [__version__, self._soc, self.arch, self._options, self._folder, texts],
+            [(source.style, list(source.headers.items())) for source in self.sources],
+            [cache.file_digest(path) for path in self._named_files],
+            [os.environ.get(name) for name in _SEARCH_VARIABLES],
+            kernel_compiler.identity(self._install),
+        ]
+        return cache.library(key, lambda output: self._compile(texts, output))
+
+    def _compile(self, texts: list[str], output: Path) -> list[Path]:
+        units = []
+        for number, (source, text) in enumerate(zip(self.sources, texts, strict=True)):
+            copy = output.parent / str(number) / source.path.name
+            copy.parent.mkdir()
+            copy.write_text(text, encoding="utf-8")
+            units.append(Unit(copy, source.style is Style.SIMT, source.path.parent))
+        self._require_same_headers()
+        read = kernel_compiler.build_module(self._install, units, output, self.arch, self._options)
+        self._require_same_headers()
+        return read
+
+    def _require_same_headers(self) -> None:
+        for source in self.sources:
+            for path, expected in source.headers.items():
+                if cache.file_digest(path) != expected:
+                    raise CompileError(
+                        f"{path} has changed since {source.path.name} was read; compile it again"
+                    )
+
+
+def read_source(path: Path, arch: str, options: Sequence[str], force_simt: bool) -> Source:
+    """Read a file as a compiler with these options would. Refuse pure SIMT on a chip without."""
+    macros, folders = {"__NPU_ARCH__": arch.removeprefix("dav-")}, []
+    for option, following in zip(options, [*options[1:], ""], strict=False):
+        if match := re.fullmatch(r"(-[DUI]|-isystem|-iquote|-idirafter)(.*)", option, re.DOTALL):
+            flag, value = match[1], match[2] or following
+            if flag == "-D":
+                name, has_value, text = value.partition("=")
+                macros[name] = text if has_value else "1"
+            elif flag == "-U":
+                macros.pop(value, None)
+            else:
+                folders.append(Path(value).absolute())
+    try:
+        source = Source(path, macros, folders)
+    except OSError as error:
+        raise InvalidArgumentError(f"{path} cannot be read: {error.strerror}") from None
+    if force_simt and path.suffix == ".asc":
+        source.style = Style.SIMT
+    if source.style is Style.SIMT and arch != SIMT_ARCHITECTURE:
+        raise UnsupportedStyleError(
+            f"{path} is SIMT code, which needs {SIMT_ARCHITECTURE} (Ascend 950), but the "
+            f"architecture is {arch}. If it is SIMD code, mark its kernels __vector__."
+        )
+    return source
+
+
+def require_kernels(arch: str, soc: str) -> None:
+    """Refuse a chip that Ascend C kernels do not run on."""
+    if arch not in ARCHITECTURES:
+        raise UnsupportedError(
+            f"{soc} is {arch}, but kernels run on {' and '.join(ARCHITECTURES)} only, as in "
+            "Ascend910B1 and Ascend950PR_9579"
+        )
+
+
+def require_architecture(arch: str, what: str) -> None:
+    """Refuse code for another architecture than the device's."""
+    backend = running().backend
+    if arch != backend.arch:
+        raise UnsupportedError(
+            f"{what} is for {arch}, but {backend.soc} is {backend.arch}; compile for this chip"
+        )
+
+
+def as_path(path: object, name: str) -> Path:
+    """Return a path argument, made absolute."""
+    if not isinstance(path, str | os.PathLike) or "\0" in os.fsdecode(path):
+        raise ArgumentTypeError(f"{name} is {reprlib.repr(path)}; pass a str or a Path")
+    return Path(os.fsdecode(path)).absolute()
+
+
+class MissingFileError(InvalidArgumentError, FileNotFoundError):
+    """A path names no file."""
+
+    code = 100003
+
+
+def as_file(path: object) -> Path:
+    """Return a path argument that names a file."""
+    file = as_path(path, "path")
+    if not os.path.isfile(file):  # noqa: PTH113 (never raises)
+        raise MissingFileError(f"there is no file {file}")
+    return file
+
+
+def _source_files(paths: Sequence[PathLike]) -> list[Path]:
+    if not paths:
+        raise ArgumentTypeError("pass the path of at least one source file")
+    if any(isinstance(path, str) and "\n" in path and "(" in path for path in paths):
+        raise InvalidArgumentError("a path looks like source text; pass that to compile_source()")
+    files = list(dict.fromkeys(map(as_file, paths)))
+    for file in files:
+        if file.suffix not in _SUFFIXES:
+            raise InvalidArgumentError(f"{file} must end in one of {' '.join(_SUFFIXES)}")
+    return files
+
+
+def _several(values: object, name: str) -> list[object]:
+    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
+        raise ArgumentTypeError(f"{name} is {values!r}; pass a list, even for one")
+    return list(values)
+
+
+def _options(options: Iterable[str]) -> list[str]:
+    listed = _several(options, "options")
+    for option in listed:
+        if not isinstance(option, str | os.PathLike) or "\0" in os.fsdecode(option):
+            raise ArgumentTypeError(f"options holds {option!r}; pass strings such as '-O3'")
+    return list(map(str, listed))
+
+
+def _include_options(include_dirs: Iterable[PathLike]) -> list[str]:
+    listed = _several(include_dirs, "include_dirs")
+    return [f"-I{as_path(folder, 'an entry of include_dirs')}" for folder in listed]
+
+
+def _define_options(defines: Defines) -> list[str]:
+    if not isinstance(defines, Mapping | None):
+        raise ArgumentTypeError(f"defines is {defines!r}; pass a dict such as {{'TILE': 128}}")
+    options = []
+    for name, value in (defines or {}).items():
+        text = "1" if value is None else str(int(value) if isinstance(value, bool) else value)
+        if not isinstance(name, str) or not re.fullmatch(r"[^\W\d]\w*(\([\w, .]*\))?", name):
+            raise InvalidArgumentError(f"defines has the key {name!r}, which is no macro name")
+        if re.search(r"[\0\r\n]", text):
+            raise InvalidArgumentError(f"defines[{name!r}] is {text!r}; keep it on one line")
+        options.append(f"-D{name}={text}")
+    return options
+
+
+def _quoted(path: Path) -> str:
+    """Return a path as a C string literal."""
+    special = re.compile(r'["\\?\x00-\x1f\udc80-\udcff]')
+    return '"' + special.sub(lambda match: f"\\{ord(match[0]) & 0xFF:03o}", str(path)) + '"'

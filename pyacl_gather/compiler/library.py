@@ -1,0 +1,127 @@
+"""`load`: the launchers of a shared library that is built already."""
+
+from __future__ import annotations
+
+import reprlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from .._toolkit.extension import ffi, lib
+from ..errors import ArgumentTypeError, InvalidArgumentError
+from ..runtime import core
+from . import declarations as c
+from .build import PathLike, as_file
+from .convention import Word, words_for
+from .submission import Launcher, open_library, wrong_count
+from .types import Field
+
+
+def load(path: PathLike, declarations: str) -> Library:
+    """Open a shared library, whose ``extern "C"`` launchers are declared in C.
+
+    Each becomes an attribute that takes arrays for pointers and dicts or records for structs.
+    The parameter of type ``aclrtStream``, or the ``void*`` named ``stream``, takes a stream or
+    None, and may be left out if it is the last. A failed launch raises, and so does a launcher
+    that returns an ``int`` other than 0.
+    """
+    file = as_file(path)
+    if not isinstance(declarations, str):
+        raise ArgumentTypeError(
+            f"declarations is {reprlib.repr(declarations)}; pass C text, such as "
+            "'void launch(const float* x, float* y, uint32_t n, aclrtStream stream);'"
+        )
+    functions = c.parse(declarations)
+    if not functions:
+        raise InvalidArgumentError("declarations has no function; declare the launchers in C")
+    return Library(file, functions)
+
+
+class Library(core.Closeable):
+    """A loaded library. Its attributes are the launchers that `load` was told of."""
+
+    def __init__(self, path: Path, functions: dict[str, c.Function]) -> None:
+        self._path = path
+        self._is_closed = False
+        handle = open_library(path)
+        for name, function in functions.items():
+            if not (address := lib.pg_dlsym(handle, name.encode())):
+                raise InvalidArgumentError(
+                    f'{path} has no function {name}; is its launcher defined as extern "C"?'
+                )
+            vars(self)[name] = _Function(self, name, address, function)
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether `close` has been called."""
+        return self._is_closed
+
+    def close(self) -> None:
+        """Refuse further launches. Those that are queued still run. Safe to repeat."""
+        self._is_closed = True
+
+    def __getattr__(self, name: str) -> Callable[..., Any]:
+        declared = ", ".join(each for each in vars(self) if not each.startswith("_"))
+        raise AttributeError(f"{name} was not declared to load(); the library has {declared}")
+
+    def __repr__(self) -> str:
+        return f"<Library: {self._path}{', closed' if self._is_closed else ''}>"
+
+
+class _Function:
+    """One launcher. Arguments go by position or by their C names."""
+
+    def __init__(self, library: Library, name: str, address: Any, function: c.Function) -> None:
+        self._library = library
+        self._result = function.result
+        self._names = [each for each, _ in function.parameters]
+        self._stream_place = None
+        if function.stream:
+            self._stream_place = function.stream[0]
+            self._names.insert(*function.stream)
+
+        def words(fields: list[Field]) -> list[Word]:
+            if (place := self._stream_place) is not None:
+                fields = [*fields[:place], Launcher.STREAM, *fields[place:]]
+            return words_for(fields)
+
+        self._launcher = Launcher(
+            name, address, function.parameters, words, returns_status=function.returns_status
+        )
+
+    def __call__(self, *args: Any, **keywords: Any) -> Any:
+        if self._library._is_closed:
+            raise self._library._closed_error()
+        if keywords or len(args) != len(self._names):
+            args = self._in_order(args, keywords)
+        stream = None
+        if (place := self._stream_place) is not None:
+            stream, args = args[place], args[:place] + args[place + 1 :]
+        if self._result is None:
+            return self._launcher.submit(args, stream)
+        result = ffi.new("uint64_t*")
+        self._launcher.submit(args, stream, result=result)
+        return np.frombuffer(ffi.buffer(result), self._result.dtype, 1).item()
+
+    def __repr__(self) -> str:
+        return f"<launcher {self._launcher.name}({', '.join(self._names)})>"
+
+    def _in_order(self, args: tuple[Any, ...], keywords: dict[str, Any]) -> tuple[Any, ...]:
+        name, rest = self._launcher.name, self._names[len(args) :]
+        if self._stream_place is not None and (stream := self._names[self._stream_place]) in rest:
+            keywords = {stream: keywords.pop("stream", None), **keywords}
+        for keyword in keywords.keys() - rest:
+            raise ArgumentTypeError(
+                f"{name} got {keyword}=, which is unknown or given twice; it takes "
+                + ", ".join(self._names)
+            )
+        if len(args) > len(self._names):
+            raise wrong_count(name, self._names, len(args))
+        if missing := [each for each in rest if each not in keywords]:
+            raise ArgumentTypeError(
+                f"{name} takes {len(self._names)} arguments ({', '.join(self._names)}); "
+                f"{', '.join(missing)} missing"
+            )
+        return (*args, *(keywords[each] for each in rest))

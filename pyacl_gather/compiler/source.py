@@ -1,0 +1,244 @@
+"""What a source file declares: its style, its kernels, and the names of its structs' fields.
+
+Only names come from here. Every type, size and offset is asked of the compiler.
+"""
+
+from __future__ import annotations
+
+import enum
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from .cache import digest
+from .preprocessor import Preprocessor
+from .tokens import Tokens, closing, decode, evaluate, split
+
+DEFAULT_THREAD_LIMIT = 1024
+
+_ATTRIBUTES = frozenset({"__attribute__", "alignas", "__align__", "__launch_bounds__"})
+_QUALIFIERS = frozenset({"const", "volatile", "__gm__", "__restrict", "__restrict__"})
+_KEYWORDS = _QUALIFIERS | frozenset(
+    """alignas alignof asm auto bool break case catch char char16_t char32_t class constexpr
+    continue decltype default delete do double else enum explicit extern false final float for
+    friend goto if inline int long mutable namespace new noexcept nullptr operator override private
+    protected public register return short signed sizeof static struct switch template this throw
+    true try typedef typename union unsigned using virtual void wchar_t while""".split()  # noqa: SIM905
+)
+_SIMD_WORDS = frozenset({"__vector__", "__cube__", "__mix__", "__simd_vf__", "asc_vf_call"})
+_SIMT_BUILT_IN = re.compile(r"\b(threadIdx|blockIdx|blockDim|gridDim) \. [xyz]\b")
+_SIMD_HINT = re.compile(r"\b(GM_ADDR|__gm__|block_idx|block_num|__global__ __aicore__)\b")
+
+
+class Style(enum.Enum):
+    """How a file is compiled, and how its kernels are launched."""
+
+    SIMT = "simt"
+    SIMD = "simd"
+    HYBRID = "hybrid"
+    AICPU = "aicpu"
+    HOST = "host"
+
+
+@dataclass(frozen=True)
+class TemplateParameter:
+    """One parameter of a kernel template."""
+
+    name: str
+    is_type: bool
+    default: Tokens
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """One parameter of a kernel."""
+
+    #: Empty if it has none.
+    name: str
+    #: Without qualifiers, such as ("T", "*").
+    type: Tokens
+
+
+@dataclass(frozen=True)
+class Declaration:
+    """A ``__global__`` function."""
+
+    namespaces: tuple[str, ...]
+    name: str
+    #: None unless it is a template.
+    template: tuple[TemplateParameter, ...] | None
+    parameters: tuple[Parameter, ...]
+    is_defined: bool
+    is_aicpu: bool
+    #: None if only the compiler can tell.
+    thread_limit: int | None
+
+    @property
+    def full_name(self) -> str:
+        """The name with its namespaces."""
+        return "::".join((*self.namespaces, self.name))
+
+
+class Source:
+    """A file as it was when it was read."""
+
+    def __init__(self, path: Path, defines: Mapping[str, str], folders: Sequence[Path]) -> None:
+        data = path.read_bytes()
+        self.path = path
+        self.text = decode(data)
+        preprocessor = Preprocessor(defines, folders)
+        preprocessor.feed(self.text, path)
+        tokens = preprocessor.tokens
+        self.digest = digest(data)
+        #: The digest of each of the user's headers.
+        self.headers = preprocessor.files
+        self.style = _style(path, tokens, preprocessor.headers)
+        self.kernels = _kernels(tokens)
+        self.words = frozenset(tokens)
+        #: All that may be a field of some struct, and for each whether it may be a bit-field.
+        self.field_names = _field_names(tokens)
+
+
+def _style(path: Path, tokens: Tokens, headers: set[str]) -> Style:
+    if path.suffix != ".asc":
+        return Style.AICPU if path.suffix == ".aicpu" else Style.HOST
+    if "__simt_vf__" in tokens:
+        return Style.HYBRID
+    text = " ".join(tokens)
+    if (
+        any(Path(name).name == "kernel_operator.h" or "c_api/" in name for name in headers)
+        or not _SIMD_WORDS.isdisjoint(tokens)
+        or "__attribute__ ( ( aiv ) )" in text
+    ):
+        return Style.SIMD
+    if _SIMT_BUILT_IN.search(text) or any("simt_api/" in name for name in headers):
+        return Style.SIMT
+    has_core_kernel = tokens.count("__global__") > tokens.count("__aicpu__")
+    return Style.SIMT if has_core_kernel and not _SIMD_HINT.search(text) else Style.SIMD
+
+
+def _kernels(tokens: Tokens) -> dict[str, Declaration]:
+    """Walk the declarations at namespace scope."""
+    kernels: dict[str, Declaration] = {}
+    scopes: list[list[str]] = []
+    start = place = 0
+    while place < len(tokens):
+        token = tokens[place]
+        if token in ("(", "["):
+            place = closing(tokens, place)
+        elif token in ("{", "}", ";"):
+            head = list(tokens[start:place])
+            if "__global__" in head:
+                namespaces = tuple(name for scope in scopes for name in scope)
+                if kernel := _declaration(head, namespaces, is_defined=token == "{"):
+                    kernels[kernel.full_name] = _merged(kernels.get(kernel.full_name), kernel)
+            if token == "}":
+                del scopes[-1:]
+            elif token == "{" and "namespace" in head:
+                scopes.append(list(filter(str.isidentifier, head[head.index("namespace") + 1 :])))
+            elif token == "{" and head[-2:-1] == ["extern"]:
+                scopes.append([])
+            elif token == "{":
+                place = closing(tokens, place)
+            start = place + 1
+        place += 1
+    return kernels
+
+
+def _merged(earlier: Declaration | None, later: Declaration) -> Declaration:
+    if earlier is None:
+        return later
+    main, other = (earlier, later) if earlier.is_defined else (later, earlier)
+    if main.template and other.template and len(main.template) == len(other.template):
+        pairs = zip(main.template, other.template, strict=True)
+        main = replace(
+            main, template=tuple(replace(a, default=a.default or b.default) for a, b in pairs)
+        )
+    return main if main.thread_limit == other.thread_limit else replace(main, thread_limit=None)
+
+
+def _declaration(
+    head: list[str], namespaces: tuple[str, ...], *, is_defined: bool
+) -> Declaration | None:
+    template = None
+    if "template" in head:
+        start = head.index("template") + 1
+        end = closing(head, start)
+        if head[start : start + 1] != ["<"] or end == start + 1:
+            return None  # An instantiation or a specialisation of a template that we know.
+        inside = head[start + 1 : end] + [">"] * (head[end : end + 1] == [">>"])
+        template = tuple(map(_template_parameter, split(inside, in_templates=True)))
+        head = head[end + 1 :]
+
+    thread_limit = None if "__maxnreg__" in head else DEFAULT_THREAD_LIMIT
+    place = 0
+    while "(" in head[place:]:
+        start = head.index("(", place)
+        place = closing(head, start)
+        name, inside = head[start - 1], head[start + 1 : place]
+        if name == "__launch_bounds__":
+            thread_limit = evaluate(inside, {})
+        elif name.isidentifier() and not name.startswith("__") and name not in _ATTRIBUTES:
+            while head[start - 2] == "::":
+                start -= 2
+            scope = (*namespaces, *head[start - 1 : head.index("(", start) - 1 : 2])
+            parts = [] if inside == ["void"] else split(inside, in_templates=True)
+            parameters = tuple(map(_parameter, parts))
+            if "__launch_bounds__" in head[place:]:
+                thread_limit = None
+            is_aicpu = "__aicpu__" in head
+            return Declaration(
+                scope, name, template, parameters, is_defined, is_aicpu, thread_limit
+            )
+    return None
+
+
+def _without_default(tokens: list[str]) -> tuple[list[str], list[str]]:
+    end = tokens.index("=") if "=" in tokens else len(tokens)
+    return tokens[:end], tokens[end + 1 :]
+
+
+def _template_parameter(tokens: list[str]) -> TemplateParameter:
+    declared, default = _without_default(tokens)
+    is_type = len(declared) <= 2 and declared[:1] in (["typename"], ["class"])
+    return TemplateParameter(declared[-1] if len(declared) > 1 else "", is_type, tuple(default))
+
+
+def _parameter(tokens: list[str]) -> Parameter:
+    words = [word for word in _without_default(tokens)[0] if word not in _QUALIFIERS]
+    if words[:2] == ["[", "["]:
+        del words[: closing(words, 0) + 1]
+    if "__attribute__" in words[:-1]:
+        start = words.index("__attribute__")
+        del words[start : closing(words, start + 1) + 1]
+    if "[" in words[1:]:
+        start = words.index("[")
+        words[start - 1 :] = ["*", words[start - 1]]
+    if len(words) > 1 and _is_name(words[-1]) and words[-2] not in ("::", "struct", "enum"):
+        return Parameter(words[-1], tuple(words[:-1]))
+    return Parameter("", tuple(words))
+
+
+def _is_name(token: str) -> bool:
+    return token.isidentifier() and token not in _KEYWORDS and not re.fullmatch(r"__\w+__", token)
+
+
+def _field_names(tokens: Tokens) -> dict[str, bool]:
+    names: dict[str, bool] = {}
+    for start, token in enumerate(tokens):
+        if token not in ("struct", "class", "union"):
+            continue
+        place = start
+        while place < len(tokens) and tokens[place] not in ("{", ";", ")"):
+            place = closing(tokens, place) + 1 if tokens[place] == "(" else place + 1
+        if place == len(tokens) or tokens[place] != "{":
+            continue
+        end = closing(tokens, place)
+        while (place := place + 1) < end - 1:
+            name, after = tokens[place], tokens[place + 1]
+            if name in ("(", "[", "{"):
+                place = closing(tokens, place)
+            elif _is_name(name) and (after in (";", ",", "[", "=", "{", ":") or after in _ATTRIBUTES):
+                names[name] = names.get(name, False) or after == ":"
+    return names

@@ -1,0 +1,134 @@
+"""Opening a library of launchers, and queuing a call of one on a stream."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from .._toolkit.extension import ffi, lib
+from ..errors import ArgumentTypeError, InvalidArgumentError, UnsupportedError
+from ..runtime import core
+from ..runtime.device import Device, mixed_devices
+from ..runtime.lifecycle import running
+from ..runtime.streams import StreamLike, device_for, native_stream
+from .arguments import Devices, Views, converter
+from .convention import Word
+from .types import CType, Field, Pointer, aligned, leaves
+
+_opening = threading.Lock()
+#: For each path, the files that it has named, in the order in which they were opened.
+_versions: dict[Path, list[tuple[int, int]]] = {}
+
+
+def open_library(path: Path) -> Any:
+    """Load a library for good, because queued work may run its code at any later time."""
+    with _opening:
+        status = path.stat()
+        versions = _versions.setdefault(path, [])
+        if (file := (status.st_dev, status.st_ino)) not in versions:
+            versions.append(file)
+        # The loader goes by spelling first, and would hand out what was there before a rebuild.
+        spelling = f"{path.parent}{'/.' * versions.index(file)}/{path.name}"
+        return running()._toolkit.open_kernels(spelling)
+
+
+class Launcher:
+    """A C function that queues kernels, and the layout of the arguments that Python packs for it.
+
+    The stream's handle comes first, then a `header`, then each parameter in whole words.
+    """
+
+    STREAM = Field("stream", 0, Pointer(None, is_const=True))
+
+    def __init__(
+        self,
+        name: str,
+        function: Any,
+        parameters: Sequence[tuple[str, CType]],
+        words_for: Callable[[list[Field]], list[Word]],
+        *,
+        header: int = 0,
+        returns_status: bool = False,
+    ) -> None:
+        self.name = name
+        self.names = [each for each, _ in parameters]
+        self._converters = []
+        fields = []
+        starts, end = [], self.STREAM.type.size + header
+        for _, ctype in parameters:
+            starts.append(aligned(end, ctype.alignment))
+            end = aligned(starts[-1] + ctype.size, 8)
+        if end > lib.PG_MOST_ARGUMENT_BYTES:
+            raise UnsupportedError(
+                f"the arguments of {name} take {end} bytes, but the most is "
+                f"{lib.PG_MOST_ARGUMENT_BYTES}; pass large structs through device memory"
+            )
+        self._lead = bytes((starts[0] if starts else end) - self.STREAM.type.size - header)
+        for (each, ctype), start, stop in zip(parameters, starts, [*starts[1:], end], strict=False):
+            fields.append(Field(each, start, ctype))
+            self._converters.append(converter(ctype, each, stop - start))
+        pointers = [
+            (leaf.offset, leaf.type.is_const)
+            for field in fields
+            for leaf in leaves(field.type, offset=field.offset)
+            if isinstance(leaf.type, Pointer)
+        ]
+        words = words_for(fields)
+        self._arrays = ffi.new("pg_pointer[]", pointers), ffi.new("pg_word[]", words)
+        self._native = ffi.new(
+            "pg_launcher*",
+            {
+                "name": lib.pg_intern(name.encode()),
+                "function": function,
+                "returns_status": returns_status,
+                "size": end,
+                "pointer_count": len(pointers),
+                "pointers": self._arrays[0],
+                "word_count": len(words),
+                "words": self._arrays[1],
+            },
+        )
+
+    def submit(
+        self, args: Sequence[object], stream: StreamLike, header: bytes = b"", result: Any = ffi.NULL
+    ) -> None:
+        """Check and pack the arguments, and queue the call."""
+        if len(args) != len(self._converters):
+            raise wrong_count(self.name, self.names, len(args))
+        views: Views = []
+        devices: Devices = {}
+        packed = _ROOM_FOR_STREAM + header + self._lead
+        try:
+            for convert, value in zip(self._converters, args):  # noqa: B905 (strict is slow)
+                packed += convert(value, views, devices)
+            if len(devices) == 1:
+                [(user, device)] = devices.values()
+            else:
+                user, device = "the launch", _device_without_one_array(devices, stream)
+            native = native_stream(stream, device, user)
+        except InvalidArgumentError as error:
+            error.args = (f"{self.name}: {error.args[0]}",)
+            raise
+        label = core.label(self.name)
+        core.call(lib.pg_launch, self._native, device._id, packed, views, native, label, result)
+
+
+_ROOM_FOR_STREAM = bytes(Launcher.STREAM.type.size)
+
+
+def _device_without_one_array(devices: Devices, stream: StreamLike) -> Device:
+    if not devices:
+        return device_for(stream)
+    one, other, *_ = devices.values()
+    raise mixed_devices(*one, *other)
+
+
+def wrong_count(name: str, names: Sequence[str], given: int) -> ArgumentTypeError:
+    """Build the error for too few or too many arguments."""
+    missing = f"; {', '.join(names[given:])} missing" if given < len(names) else ""
+    return ArgumentTypeError(
+        f"{name} takes {len(names)} argument{'s' * (len(names) != 1)} ({', '.join(names)}), "
+        f"but got {given}{missing}"
+    )

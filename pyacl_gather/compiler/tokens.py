@@ -1,0 +1,141 @@
+"""C++ text as a list of tokens, and the little that is needed to find one's way in it."""
+
+from __future__ import annotations
+
+import codecs
+import operator
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+Tokens = Sequence[str]
+
+_TOKEN = re.compile(
+    r"""(?: //[^\n]* | /\*.*?\*/ | [^\S\n]+ )
+      | ( \n
+        | (?:u8|[uUL])?R"(?P<mark>[^\s()]*)\(.*?\)(?P=mark)"
+        | "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])*'
+        | \.?\d(?:[eEpP][+-]|'\w|[\w.])* | \w+
+        | \.\.\. | :: | -> | \#\# | << | >> | && | \|\| | [<>=!]= | . )""",
+    re.VERBOSE | re.DOTALL,
+)
+_BRACKETS = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
+_ANGLES = {"<": 1, ">": -1, ">>": -2}
+
+# By rising precedence.
+_BINARY: list[dict[str, Callable[[int, int], int]]] = [
+    {"||": lambda a, b: bool(a or b)},
+    {"&&": lambda a, b: bool(a and b)},
+    {"|": operator.or_},
+    {"^": operator.xor},
+    {"&": operator.and_},
+    {"==": operator.eq, "!=": operator.ne},
+    {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge},
+    {"<<": lambda a, b: a << min(b, 64), ">>": operator.rshift},
+    {"+": operator.add, "-": operator.sub},
+    {"*": operator.mul, "/": operator.floordiv, "%": operator.mod},
+]
+_UNARY: dict[str, Callable[[int], int]] = {
+    "!": operator.not_,
+    "~": operator.invert,
+    "-": operator.neg,
+    "+": operator.pos,
+}
+
+
+def decode(data: bytes) -> str:
+    """Return the text of a source file, however an editor has saved it."""
+    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    for encoding in ("utf-16",) if is_utf16 else ("utf-8-sig", "gb18030"):
+        try:
+            text = data.decode(encoding)
+            break
+        except UnicodeDecodeError:
+            continue
+    else:
+        text = data.removeprefix(codecs.BOM_UTF8).decode("latin-1")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def lines_of(text: str) -> Iterator[list[str]]:
+    """Yield the tokens of each logical line that has any. Comments are dropped."""
+    line: list[str] = []
+    for match in _TOKEN.finditer(re.sub(r"\\\r?\n", "", text) + "\n"):
+        if match[1] == "\n":
+            if line:
+                yield line
+            line = []
+        elif match[1]:
+            # Only a space tells `#define F (x)` from `#define F(x)`.
+            if match[1] == "(" and line[:2] == ["#", "define"] and len(line) == 3:
+                line += [" "] * match.string[match.start() - 1].isspace()
+            line.append(match[1])
+
+
+def tokenize(text: str) -> list[str]:
+    """Return the tokens of a text that has no directives."""
+    return [token for line in lines_of(text) for token in line]
+
+
+def spell(tokens: Tokens) -> str:
+    """Join tokens into text that reads as if typed."""
+    return re.sub(r" (?=::|[,*)\]]|[<>](?![<>=]))|(?<=::) |(?<=[(\[<]) ", "", " ".join(tokens))
+
+
+def closing(tokens: Tokens, start: int) -> int:
+    """Return where the bracket at `start` closes, or the end if it never does. `<` is one too."""
+    depth = angles = 0
+    for place in range(start, len(tokens)):
+        depth += _BRACKETS.get(tokens[place], 0)
+        if depth == 0:
+            angles += _ANGLES.get(tokens[place], 0)
+            if angles <= 0:
+                return place
+    return len(tokens)
+
+
+def split(tokens: Tokens, *, in_templates: bool = False) -> list[list[str]]:
+    """Split at the commas outside brackets, which `<` and `>` may count among."""
+    parts: list[list[str]] = [[]] if tokens else []
+    depth = angles = 0
+    for token in tokens:
+        depth += _BRACKETS.get(token, 0)
+        if in_templates and depth == 0:
+            angles = max(angles + _ANGLES.get(token, 0), 0)
+        if token == "," and depth == angles == 0:
+            parts.append([])
+        else:
+            parts[-1].append(token)
+    return parts
+
+
+def evaluate(tokens: Tokens, names: Mapping[str, int]) -> int | None:
+    """Return the value of an integer expression, or None if it has anything unknown."""
+    stack = ["", *reversed(tokens)]
+
+    def operand() -> int:
+        token = stack.pop()
+        if token in _UNARY:
+            return _UNARY[token](operand())
+        if token == "(":
+            value = expression(0)
+            if stack.pop() != ")":
+                raise ValueError
+            return value
+        if token.isidentifier():
+            return names[token]
+        digits = token.replace("'", "").rstrip("uUlL")
+        return int(digits, 8 if digits.isdigit() and digits[0] == "0" else 0)
+
+    def expression(level: int) -> int:
+        if level == len(_BINARY):
+            return operand()
+        value = expression(level + 1)
+        while stack[-1] in _BINARY[level]:
+            value = _BINARY[level][stack.pop()](value, expression(level + 1))
+        return value
+
+    try:
+        value = expression(0)
+    except (ValueError, LookupError, ZeroDivisionError, RecursionError):
+        return None
+    return int(value) if stack == [""] else None
