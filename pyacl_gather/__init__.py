@@ -7,7 +7,7 @@ from . import aclnn, emulator, raw
 from .aclnn.gather import gather
 from .array.creation import asarray, empty, zeros
 from .array.device_array import DeviceArray
-from .compiler import Library, load
+from .compiler import Kernel, Library, Module, compile, compile_source, load
 from .errors import (
     AclError,
     CheckError,
@@ -38,7 +38,9 @@ __all__ = [
     "DeviceFault",
     "Event",
     "InvalidArgumentError",
+    "Kernel",
     "Library",
+    "Module",
     "OutOfMemoryError",
     "Runtime",
     "Stream",
@@ -48,6 +50,8 @@ __all__ = [
     "aclnn",
     "asarray",
     "backend",
+    "compile",
+    "compile_source",
     "device_count",
     "empty",
     "empty_cache",

@@ -52,7 +52,8 @@ typedef struct {
 #define PG_MOST_WORDS 264
 #define PG_MOST_ARGUMENT_BYTES 2048
 
-/* The offsets below are into a launcher's packed arguments, which start with room for the stream. */
+/* The offsets below are into a launcher's packed arguments, which start with room for the stream.
+ */
 typedef struct {
   uint32_t offset;
   bool is_const;

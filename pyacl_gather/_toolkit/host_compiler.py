@@ -36,7 +36,7 @@ def host_commands(
     commands, operands, own_dirs = [], [], list(library_dirs)
     for number, path in enumerate(inputs):
         if path.suffix in C_SUFFIXES:
-            operand = ["-x", "c", _as_operand(path)]  # The compiler may be one for C++.
+            operand = ["-x", "c", as_operand(path)]  # The compiler may be one for C++.
             if not is_c:  # One command cannot name a standard for each language.
                 part = str(scratch / f"{number}-{path.stem}.o")
                 commands.append([*_start(install, True, options), "-c", *operand, "-o", part])
@@ -45,16 +45,16 @@ def host_commands(
             operand = [str(path.absolute())]  # Without a soname, it is recorded as spelt here.
             own_dirs.append(path.parent)
         else:
-            operand = [_as_operand(path)]
+            operand = [as_operand(path)]
         operands += operand
-    last = [*_start(install, is_c, options), "-o", _as_operand(output), *operands]
+    last = [*_start(install, is_c, options), "-o", as_operand(output), *operands]
     if "-c" not in options:
-        last += _link_options(install, own_dirs, libraries)
+        last += link_options(install, own_dirs, libraries)
     return [*commands, last]
 
 
 def _start(install: Install, is_c: bool, options: Sequence[str]) -> list[str]:
-    command = [*_compiler(is_c), "-pthread"]
+    command = [*find_compiler(is_c), "-pthread"]
     if not is_c:
         command.append("-std=gnu++17")  # A later -std wins.
     if "-shared" in options:
@@ -66,7 +66,8 @@ def _start(install: Install, is_c: bool, options: Sequence[str]) -> list[str]:
     return [*command, *(f"-I{folder}" for folder in install.include_dirs)]
 
 
-def _link_options(install: Install, own_dirs: list[Path], libraries: Sequence[str]) -> list[str]:
+def link_options(install: Install, own_dirs: list[Path], libraries: Sequence[str]) -> list[str]:
+    """Return the options that link the toolkit and `libraries`, and find them at run time."""
     ours = dict.fromkeys(filter(None, [*install.operators, install.descriptors, install.runtime]))
     # Build scripts often name a folder of stubs. It must not come before the real libraries.
     names = [path.name for path in (*ours, *install.prerequisites)]
@@ -81,11 +82,13 @@ def _link_options(install: Install, own_dirs: list[Path], libraries: Sequence[st
     return [*options, "-lm", "-Wl,--disable-new-dtags,--allow-shlib-undefined"]
 
 
-def _as_operand(path: Path) -> str:
+def as_operand(path: Path) -> str:
+    """Spell a path so that a compiler cannot take it for an option."""
     return f"./{path}" if str(path).startswith(("-", "@")) else str(path)
 
 
-def _compiler(is_c: bool) -> list[str]:
+def find_compiler(is_c: bool) -> list[str]:
+    """Return the command of the host's C or C++ compiler."""
     variable = "CC" if is_c else "CXX"
     named = shlex.split(os.environ.get(variable, ""))
     usual = ["cc", "gcc", "clang"] * is_c + ["c++", "g++", "clang++"]

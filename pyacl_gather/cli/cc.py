@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import argparse
 import shlex
 import subprocess
 import sys
@@ -11,12 +12,17 @@ from pathlib import Path
 
 from .._toolkit import find_install
 from .._toolkit.host_compiler import C_SUFFIXES, CXX_SUFFIXES, host_commands
+from .._toolkit.kernel_compiler import ARCHITECTURES, KERNEL_SUFFIXES, Build, Unit
+from ..compiler.build import UnsupportedStyleError, read_source, require_kernels
+from ..compiler.source import Style
+from ..errors import CompileError
+from ..runtime.device import backend
 from .parsing import CommandParser
 
-SUMMARY = "Build a C or C++ host program against the active toolkit."
+SUMMARY = "Build a C, C++ or Ascend C program against the active toolkit."
 
-_INPUT_SUFFIXES = (*C_SUFFIXES, *CXX_SUFFIXES, ".o", ".a", ".so")
-_OUR_FLAGS = ("-h", "--help", "--verbose")
+_INPUT_SUFFIXES = (*C_SUFFIXES, *CXX_SUFFIXES, *KERNEL_SUFFIXES, ".o", ".a", ".so")
+_OUR_FLAGS = ("-h", "--help", "--verbose", "--enable-simt")
 _OUR_OPTIONS = ("-o", "-L", "-l")
 _TAKE_A_VALUE = (
     *("-I", "-D", "-U", "-isystem", "-iquote", "-idirafter", "-include"),
@@ -25,11 +31,12 @@ _TAKE_A_VALUE = (
 
 
 def run(arguments: Sequence[str]) -> int:
-    """Run the host compiler. No device is needed."""
+    """Run the compilers. A device is needed only to find the architecture, if none is given."""
     parser = CommandParser(
         "cc",
         f"{SUMMARY}\nThe result runs with no environment set-up. Other options, such as -I, -D, -O,"
-        "\n-g and -shared, go to the compiler: $CC or $CXX, else the usual one.",
+        "\n-g and -shared, go to the compiler: $CC or $CXX, else the usual one. With CANN,"
+        "\nbisheng compiles .asc and .aicpu files and links them.",
         "pyacl-gather cc main.cpp -O2 -o main",
     )
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="sources or objects")
@@ -39,6 +46,12 @@ def run(arguments: Sequence[str]) -> int:
     )
     parser.add_argument("-l", action="append", default=[], metavar="NAME", help="a library to link")
     parser.add_argument("--verbose", action="store_true", help="print the compiler's command")
+    parser.add_argument(
+        "--npu-arch", choices=ARCHITECTURES, help="for kernels; by default the device's"
+    )
+    parser.add_argument(
+        "--enable-simt", action="store_true", help="all .asc files are pure SIMT; else detected"
+    )
     ours, options = _separate(parser, arguments)
     parsed = parser.parse_intermixed_args(ours)
     for path in parsed.files:
@@ -52,6 +65,9 @@ def run(arguments: Sequence[str]) -> int:
         parser.error("-c takes one source file")
 
     with tempfile.TemporaryDirectory() as scratch:
+        # Objects that hold kernels are linked by the compiler that made them.
+        if parsed.npu_arch or any(path.suffix in KERNEL_SUFFIXES for path in parsed.files):
+            return _build_with_kernels(parser, parsed, options, Path(scratch))
         for command in host_commands(
             find_install(),
             parsed.files,
@@ -68,6 +84,33 @@ def run(arguments: Sequence[str]) -> int:
     return 0
 
 
+def _build_with_kernels(
+    parser: CommandParser, parsed: argparse.Namespace, options: list[str], scratch: Path
+) -> int:
+    if (arch := parsed.npu_arch) is None:
+        require_kernels(arch := backend().arch, backend().soc)
+    if not any(option.startswith("-O") for option in options):
+        options = ["-O0" if "-g" in options else "-O2", *options]
+    units = []
+    for path in parsed.files:
+        try:
+            is_asc = path.suffix == ".asc"
+            style = read_source(path, arch, options, parsed.enable_simt).style if is_asc else None
+        except UnsupportedStyleError as error:
+            parser.error(str(error))
+        units.append(Unit(path, style is Style.SIMT))
+    build = Build(find_install(), arch, scratch, options, parsed.L, parsed.l)
+    build.on_warnings = sys.stderr.write
+    if parsed.verbose:
+        build.on_command = lambda command: print(command, file=sys.stderr)
+    try:
+        build.run(units, parsed.output)
+    except CompileError as error:
+        print(error, file=sys.stderr)
+        return 1
+    return 0
+
+
 def _separate(parser: CommandParser, arguments: Sequence[str]) -> tuple[list[str], list[str]]:
     """Split off the compiler's own options, whose spellings argparse cannot describe."""
     ours, options = [], []
@@ -79,6 +122,8 @@ def _separate(parser: CommandParser, arguments: Sequence[str]) -> tuple[list[str
     for argument in remaining:
         if argument in _TAKE_A_VALUE:
             options += [argument, value_of(argument)]
+        elif argument.partition("=")[0] == "--npu-arch":
+            ours.append(argument)
         elif argument.startswith(_OUR_OPTIONS):
             # The one spelling that argparse reads whatever the value holds.
             ours.append(f"{argument[:2]}={argument[2:] or value_of(argument)}")

@@ -26,8 +26,6 @@ Views = list[Any]
 Devices = dict[int, tuple[str, Device]]
 Converter = Callable[[Any, Views, Devices], bytes]
 
-_NULL = bytes(8)
-
 
 class RangeError(InvalidArgumentError, OverflowError):
     """A number does not fit its C type."""
@@ -37,7 +35,7 @@ def converter(ctype: CType, name: str, width: int = 0) -> Converter:
     """Return the function that packs one argument, which takes up at least `width` bytes."""
     width = max(width, ctype.size)
     if isinstance(ctype, Pointer):
-        return _pointer(ctype, name)
+        return _pointer(ctype, name, width)
     if isinstance(ctype, Scalar):
         return (_integer if ctype.dtype.kind in "biu" else _real)(ctype.dtype, name, width)
     return _aggregate(ctype, name, width)
@@ -48,8 +46,8 @@ def _is_contiguous(layout: Layout) -> bool:
     return layout.is_contiguous
 
 
-def _pointer(ctype: Pointer, name: str) -> Converter:
-    element = ctype.element
+def _pointer(ctype: Pointer, name: str, width: int) -> Converter:
+    element, blank = ctype.element, bytes(width)
 
     def convert(value: Any, views: Views, devices: Devices) -> bytes:
         if isinstance(value, DeviceArray):
@@ -69,12 +67,12 @@ def _pointer(ctype: Pointer, name: str) -> Converter:
             block, native = value._extent()
         elif value is None or isinstance(value, ctypes.c_void_p):
             views.append(ffi.NULL)
-            return _NULL if value is None else bytes(value)
+            return blank if value is None else bytes(value).ljust(width, b"\0")
         else:
             raise not_device_memory(value, name)
         views.append(native)
         devices[block.device._id] = name, block.device
-        return _NULL
+        return blank
 
     return convert
 

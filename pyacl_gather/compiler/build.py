@@ -14,6 +14,7 @@ from .._toolkit.kernel_compiler import ARCHITECTURES, KERNEL_SUFFIXES, SIMT_ARCH
 from ..errors import ArgumentTypeError, CompileError, InvalidArgumentError, UnsupportedError
 from ..runtime.lifecycle import running
 from . import cache
+from .launchers import Addition
 from .source import Source, Style
 
 PathLike = str | os.PathLike[str]
@@ -74,14 +75,14 @@ class Project:
             read_source(path, self.arch, self._options, "--enable-simt" in given) for path in files
         ]
 
-    def build(self, additions: Mapping[Source, str]) -> Path:
-        """Return the library of the sources, some of which have more code at their end."""
+    def build(self, additions: Mapping[Source, Addition]) -> Path:
+        """Return the library of the sources, some of which have more code around them."""
         from .. import __version__
 
-        texts = [
-            f"#line 1 {_quoted(source.path)}\n{source.text}\n\n{additions.get(source, '')}"
-            for source in self.sources
-        ]
+        texts = []
+        for source in self.sources:
+            before, after = additions.get(source, Addition())
+            texts.append(f"{before}#line 1 {_quoted(source.path)}\n{source.text}\n\n{after}")
         key = [
             [__version__, self._soc, self.arch, self._options, self._folder, texts],
             [(source.style, list(source.headers.items())) for source in self.sources],

@@ -11,7 +11,7 @@ from ..errors import InvalidArgumentError
 from ..runtime.arguments import as_dtype
 from .preprocessor import Preprocessor
 from .tokens import evaluate, tokenize
-from .types import Array, CType, Field, Pointer, Scalar, Struct, aligned
+from .types import Array, CType, DType, Field, Pointer, Scalar, Struct, aligned, integer_type
 
 _NUMBERS = {
     **{f"{sign}int{bits}_t": f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)},
@@ -23,6 +23,7 @@ _NUMBERS = {
 # Compilers differ in how they pass these by value, so they are known only behind a pointer.
 _NARROW_FLOATS = {"half": "float16", "float16_t": "float16", "bfloat16_t": "bfloat16"}
 _KNOWN_NAMES = (*_NUMBERS, *_NARROW_FLOATS, "aclrtStream")
+_NUMBERS |= {"float": "float32", "double": "float64", "_Bool": "bool"}
 _MACROS = {"GM_ADDR": "uint8_t*", "__gm__": "", "__restrict__": "", "__restrict": ""}
 
 
@@ -153,9 +154,8 @@ class _Reader:
 
     def _spelling(self, node: Any) -> str:
         """Return the name of a built-in type, and for any other the empty string."""
-        return " ".join(getattr(self._resolve(node)[0].type, "names", ())) * (
-            _kind(self._resolve(node)[0]) == "TypeDecl"
-        )
+        node, _ = self._resolve(node)
+        return " ".join(getattr(node.type, "names", ())) if _kind(node) == "TypeDecl" else ""
 
     def _pointer(self, target: Any) -> Pointer:
         target, is_const = self._resolve(target)
@@ -177,7 +177,7 @@ class _Reader:
                 raise _Unsupported(f"an array of length {length}")
             return Array(self._type(node.type, inside), length)
         if spelling := self._spelling(node):
-            return Scalar(np.dtype(_number_type(spelling)))
+            return Scalar(_number_type(spelling))
         if _kind(node.type) == "Enum":
             return Scalar(np.dtype(np.int32))
         if _kind(node.type) != "Struct":
@@ -207,11 +207,8 @@ class _Reader:
         return value
 
 
-def _number_type(spelling: str) -> str:
-    words = set(spelling.split())
-    if spelling in ("float", "double", "_Bool", *_NUMBERS):
-        return {"float": "float32", "double": "float64", "_Bool": "bool", **_NUMBERS}[spelling]
-    if not words <= {"signed", "unsigned", "char", "short", "int", "long"}:
+def _number_type(spelling: str) -> DType:
+    dtype = np.dtype(_NUMBERS[spelling]) if spelling in _NUMBERS else integer_type(spelling)
+    if dtype is None:
         raise _Unsupported(f"{spelling} by value, which cannot be passed")
-    bits = 8 if "char" in words else 16 if "short" in words else 64 if "long" in words else 32
-    return f"{'u' * ('unsigned' in words)}int{bits}"
+    return dtype

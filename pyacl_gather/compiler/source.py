@@ -11,7 +11,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .cache import digest
 from .preprocessor import Preprocessor
 from .tokens import Tokens, closing, decode, evaluate, split
 
@@ -84,13 +83,11 @@ class Source:
     """A file as it was when it was read."""
 
     def __init__(self, path: Path, defines: Mapping[str, str], folders: Sequence[Path]) -> None:
-        data = path.read_bytes()
         self.path = path
-        self.text = decode(data)
+        self.text = decode(path.read_bytes())
         preprocessor = Preprocessor(defines, folders)
         preprocessor.feed(self.text, path)
         tokens = preprocessor.tokens
-        self.digest = digest(data)
         #: The digest of each of the user's headers.
         self.headers = preprocessor.files
         self.style = _style(path, tokens, preprocessor.headers)
@@ -239,6 +236,8 @@ def _field_names(tokens: Tokens) -> dict[str, bool]:
             name, after = tokens[place], tokens[place + 1]
             if name in ("(", "[", "{"):
                 place = closing(tokens, place)
-            elif _is_name(name) and (after in (";", ",", "[", "=", "{", ":") or after in _ATTRIBUTES):
+            elif _is_name(name) and (
+                after in (";", ",", "[", "=", "{", ":") or after in _ATTRIBUTES
+            ):
                 names[name] = names.get(name, False) or after == ":"
     return names

@@ -92,7 +92,11 @@ class Launcher:
         )
 
     def submit(
-        self, args: Sequence[object], stream: StreamLike, header: bytes = b"", result: Any = ffi.NULL
+        self,
+        args: Sequence[object],
+        stream: StreamLike,
+        header: bytes = b"",
+        result: Any = ffi.NULL,
     ) -> None:
         """Check and pack the arguments, and queue the call."""
         if len(args) != len(self._converters):

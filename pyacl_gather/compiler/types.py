@@ -120,6 +120,15 @@ def leaves(ctype: CType, name: str = "", offset: int = 0) -> list[Field]:
     ]
 
 
+def integer_type(spelling: str) -> DType | None:
+    """Return the dtype of a built-in integer type, such as "long unsigned int"."""
+    words = set(spelling.split())
+    if not words or not words <= {"signed", "unsigned", "char", "short", "int", "long"}:
+        return None
+    bits = 8 if "char" in words else 16 if "short" in words else 64 if "long" in words else 32
+    return np.dtype(f"{'u' * ('unsigned' in words)}int{bits}")
+
+
 def aligned(offset: int, alignment: int) -> int:
     """Round an offset up."""
     return -(-offset // alignment) * alignment

@@ -1,0 +1,152 @@
+"""Kernels, and the shape of a launch."""
+
+from __future__ import annotations
+
+import math
+import struct
+from collections.abc import Callable, Sequence
+from typing import Any, SupportsIndex
+
+from ..errors import ArgumentTypeError, ClosedError, InvalidArgumentError
+from ..runtime.arguments import as_int, as_ints
+from ..runtime.streams import StreamLike
+from .convention import Word, words_for
+from .source import DEFAULT_THREAD_LIMIT, Declaration
+from .submission import Launcher, wrong_count
+from .templates import Template
+from .types import CType, Field
+
+MOST_BLOCKS = 65535
+MOST_THREADS = 2048
+
+Dimensions = SupportsIndex | Sequence[SupportsIndex]
+
+# What a generated launcher calls pg_shape: the blocks, the threads and the dynamic UB.
+_SHAPE = struct.Struct("<7I4x")
+
+
+def generated_launcher(
+    name: str, function: Any, declaration: Declaration, types: Sequence[CType]
+) -> Launcher:
+    """Return the caller of a pg_launch_N, which takes the shape, the stream and the arguments."""
+    shape = Launcher.STREAM.type.size
+    # Three pointers travel as three copies of the stream would. Two of them are addresses.
+    places = [Field("", offset, Launcher.STREAM.type) for offset in (shape, 0, shape + _SHAPE.size)]
+    words = [Word(word.offset, is_address=word.offset > 0) for word in words_for(places)]
+    parameters = list(zip(_names(declaration), types, strict=True))
+    return Launcher(name, function, parameters, lambda _: words, header=_SHAPE.size)
+
+
+def _names(declaration: Declaration) -> list[str]:
+    return [each.name or f"argument {i}" for i, each in enumerate(declaration.parameters, 1)]
+
+
+class Kernel:
+    """A kernel of a module, which it keeps alive. Calling it queues a launch."""
+
+    def __init__(
+        self,
+        declaration: Declaration,
+        template: Template | None,
+        *,
+        has_threads: bool,
+        instantiate: Callable[[str], Launcher],
+        require_usable: Callable[[], None],
+    ) -> None:
+        self._declaration = declaration
+        self._template = template
+        self._has_threads = has_threads
+        self._thread_limit = min(declaration.thread_limit or MOST_THREADS, MOST_THREADS)
+        self._instantiate = instantiate
+        self._require_usable = require_usable
+        self._by_dtypes: dict[tuple[object, ...], Launcher] = {}
+        self._launcher = None
+        if not (template and template.clues):
+            self._launcher = instantiate(template.arguments() if template else "")
+
+    @property
+    def name(self) -> str:
+        """The name, with the template arguments unless some are deduced at each launch."""
+        return self._launcher.name if self._launcher else self._declaration.full_name
+
+    def __call__(
+        self,
+        *args: object,
+        blocks: Dimensions,
+        threads: Dimensions | None = None,
+        dynamic_ub: SupportsIndex = 0,
+        stream: StreamLike = None,
+    ) -> None:
+        """Queue a launch on `stream`, with the arguments in their C++ order.
+
+        `threads` is for pure SIMT kernels only, where it and `blocks` may have up to three
+        dimensions. `dynamic_ub` is the size in bytes of each block's dynamic UB.
+        """
+        self._require_usable()
+        if (
+            type(blocks) is type(dynamic_ub) is int
+            and 0 < blocks <= MOST_BLOCKS
+            and 0 <= dynamic_ub < 2**32
+            and (
+                type(threads) is int and 0 < threads <= self._thread_limit
+                if self._has_threads
+                else threads is None
+            )
+        ):
+            shape = _SHAPE.pack(blocks, 1, 1, threads or 1, 1, 1, dynamic_ub)
+        else:
+            shape = self._shape(blocks, threads, dynamic_ub)
+        (self._launcher or self._deduced(args)).submit(args, stream, shape)
+
+    def __repr__(self) -> str:
+        try:
+            self._require_usable()
+            closed = ""
+        except ClosedError:
+            closed = ", closed"
+        except RuntimeError:
+            closed = ", not for this chip"
+        return f"<Kernel: {self.name}({', '.join(_names(self._declaration))}){closed}>"
+
+    def _deduced(self, args: Sequence[object]) -> Launcher:
+        assert self._template
+        if len(args) != len(self._declaration.parameters):
+            raise wrong_count(self.name, _names(self._declaration), len(args))
+        values = [args[index] for index in self._template.clues]
+        key = (*map(type, values), *[getattr(value, "dtype", type(value)) for value in values])
+        if (launcher := self._by_dtypes.get(key)) is None:
+            launcher = self._by_dtypes[key] = self._instantiate(self._template.arguments(args))
+        return launcher
+
+    def _shape(self, blocks: object, threads: object, dynamic_ub: object) -> bytes:
+        grid = self._dimensions(blocks, "blocks", MOST_BLOCKS)
+        if self._has_threads == (threads is None):
+            raise ArgumentTypeError(
+                f"{self.name} is a SIMT kernel; pass threads=, the number in each block"
+                if self._has_threads
+                else f"{self.name} is not a pure SIMT kernel, so it takes no threads=; a hybrid "
+                "kernel chooses them in asc_vf_call"
+            )
+        block = self._dimensions(1 if threads is None else threads, "threads", self._thread_limit)
+        ub_bytes = as_int(dynamic_ub, "dynamic_ub")
+        if not 0 <= ub_bytes < 2**32:
+            raise InvalidArgumentError(
+                f"{self.name}: dynamic_ub is {ub_bytes}; pass a number of bytes that fits in UB"
+            )
+        return _SHAPE.pack(*grid, *block, ub_bytes)
+
+    def _dimensions(self, value: object, name: str, limit: int) -> tuple[int, ...]:
+        sizes = as_ints(value, name)
+        if not 1 <= len(sizes) <= (3 if self._has_threads else 1):
+            form = "an integer or up to three" if self._has_threads else "one integer"
+            raise InvalidArgumentError(f"{self.name}: {name} is {value}; pass {form}")
+        if min(sizes) < 1 or math.prod(sizes) > limit:
+            remedy = ""
+            if name == "threads" and math.prod(sizes) > limit:
+                default = ", the default" * (limit == DEFAULT_THREAD_LIMIT)
+                remedy = f". The kernel's __launch_bounds__ is {limit}{default}, of at most 2048"
+            raise InvalidArgumentError(
+                f"{self.name}: {name} is {value}; pass from 1 to {limit} in all{remedy}",
+                code=107000,
+            )
+        return (*sizes, 1, 1)[:3]

@@ -1,0 +1,114 @@
+"""The code that is added to a source: ``extern "C"`` launchers, and descriptions of their types.
+
+It is the same for both toolkits. The launchers are plain functions with a plain ``<<<>>>``, which
+is the form that the vendor documents.
+"""
+
+from __future__ import annotations
+
+import functools
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from .source import Declaration, Source, Style
+
+#: What the compiler's messages call the added code.
+FILE_NAME = "<generated launchers>"
+
+
+class Instance(NamedTuple):
+    """A kernel, with its template arguments if it has any."""
+
+    declaration: Declaration
+    #: With the angle brackets.
+    arguments: str = ""
+
+    @property
+    def name(self) -> str:
+        """The name as C++ spells it."""
+        return self.declaration.full_name + self.arguments
+
+
+class Addition(NamedTuple):
+    """What goes around a source."""
+
+    before: str = ""
+    after: str = ""
+
+
+def for_kernels(source: Source, instances: Sequence[Instance], first_number: int = 0) -> Addition:
+    """Return the code that defines pg_launch_N and pg_describe_N for each instance."""
+    numbered = enumerate(instances, first_number)
+    return _addition(source, [_launcher(source.style, each, number) for number, each in numbered])
+
+
+def for_type(source: Source, name: str) -> Addition:
+    """Return the code that defines pg_describe_0 for a type."""
+    return _addition(source, [_describer(0, [name])])
+
+
+@functools.cache
+def _support() -> str:
+    return Path(__file__).with_name("describe.inc").read_text()
+
+
+def _addition(source: Source, parts: list[str]) -> Addition:
+    place = f'#line 1 "{FILE_NAME}"\n'
+    return Addition(place + _support(), place + _field_probes(source) + "".join(parts))
+
+
+def _field_probes(source: Source) -> str:
+    """Try every name on every struct. The compiler keeps those that are its data members."""
+    probes, calls = [], []
+    for number, (name, may_be_bits) in enumerate(source.field_names.items()):
+        head = f"template <class pg_S> static auto pg_probe_{number}(pg_rows& pg_out,"
+        add = f'pg_add_field<pg_S>(pg_out, "{name}", &pg_S::{name})'
+        probe = f"{head} int, int) -> decltype({add}) {{ {add}; }}\n"
+        if may_be_bits:
+            test = f"decltype(void(((pg_S*)0)->{name} = ((pg_S*)0)->{name}))"
+            probe += f'{head} int, long) -> {test} {{ pg_add(pg_out, "bits"); }}\n'
+        probe += f"template <class pg_S> static void pg_probe_{number}(pg_rows&, long, long) {{}}\n"
+        # The toolkit's headers may have made the name a macro.
+        probes.append(f"#ifndef {name}\n{probe}#endif\n")
+        calls.append(f"#ifndef {name}\n  pg_probe_{number}<pg_T>(pg_out, 0, 0);\n#endif\n")
+    return (
+        f"{''.join(probes)}template <class pg_T> static void pg_add_fields(pg_rows& pg_out) {{\n"
+        f"  (void)pg_out;\n{''.join(calls)}}}\n"
+    )
+
+
+def _describer(number: int, types: Sequence[str]) -> str:
+    lines = "".join(f"  pg_describe<{each} >::pg_into(pg_out);\n" for each in types)
+    return (
+        f'extern "C" __attribute__((visibility("default")))\n'
+        f"unsigned long pg_describe_{number}(pg_row* pg_data, unsigned long pg_room) {{\n"
+        f"  pg_rows pg_out = {{pg_data, pg_room, 0}};\n{lines}  return pg_out.pg_count;\n}}\n"
+    )
+
+
+def _launcher(style: Style, instance: Instance, number: int) -> str:
+    places = range(len(instance.declaration.parameters))
+    types = [f"pg_at<{place}, pg_list_{number}>::pg_type" for place in places]
+    slots = "pg_shape[0], pg_shape[6], pg_stream"
+    if style is Style.SIMT:
+        slots = "pg_blocks, pg_threads, pg_shape[6], pg_stream"
+    lines = [
+        f"typedef decltype(pg_parameters_of(&::{instance.name})) pg_list_{number};",
+        'extern "C" __attribute__((visibility("default")))',
+        f"void pg_launch_{number}(const unsigned* pg_shape, void* pg_stream, char* pg_bytes) {{",
+        "  (void)pg_bytes;",
+        *[
+            "  dim3 pg_blocks(pg_shape[0], pg_shape[1], pg_shape[2]);",
+            "  dim3 pg_threads(pg_shape[3], pg_shape[4], pg_shape[5]);",
+        ]
+        * (style is Style.SIMT),
+        *(f"  auto* pg_{place} = pg_next<{types[place]}>(pg_bytes);" for place in places),
+        f"  {instance.declaration.name}{instance.arguments}<<<{slots}>>>"
+        f"({', '.join(f'*pg_{place}' for place in places)});",
+        "}",
+    ]
+    # Inside the kernel's namespaces, its default template arguments mean what they did.
+    namespaces = instance.declaration.namespaces
+    opening = "".join(f"namespace {name} {{\n" for name in namespaces)
+    return opening + "\n".join([*lines, _describer(number, types)]) + "}\n" * len(namespaces)

@@ -1,0 +1,206 @@
+"""`compile`, and the modules that it returns."""
+
+from __future__ import annotations
+
+import functools
+import reprlib
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from .._toolkit.extension import lib
+from .._toolkit.kernel_compiler import KERNEL_SUFFIXES
+from ..errors import ArgumentTypeError, CompileError, InvalidArgumentError, UnsupportedError
+from ..runtime import core
+from ..runtime.lifecycle import Runtime, running
+from . import cache, launchers
+from .build import Defines, PathLike, Project, require_architecture
+from .descriptions import read_types
+from .kernel import Kernel, generated_launcher
+from .launchers import Addition, Instance
+from .source import Declaration, Source, Style
+from .submission import Launcher, open_library
+from .templates import Template, parse_name
+from .types import DType, Struct
+
+
+def compile(
+    *paths: PathLike,
+    defines: Defines = None,
+    include_dirs: Iterable[PathLike] = (),
+    options: Iterable[str] = (),
+    debug: bool = False,
+) -> Module:
+    """Compile .asc, .aicpu and host C++ files for the chip in use, or take them from the cache.
+
+    `defines` maps macro names to values, and `options` go to the compiler as they are. With
+    `debug` the code is not optimised, and a debugger knows its lines.
+    """
+    return Module(Project(paths, defines, include_dirs, options, debug))
+
+
+def compile_source(
+    text: str,
+    suffix: str = ".asc",
+    *,
+    defines: Defines = None,
+    include_dirs: Iterable[PathLike] = (),
+    options: Iterable[str] = (),
+    debug: bool = False,
+) -> Module:
+    """Compile a text as `compile` would a file with this suffix."""
+    if not isinstance(text, str):
+        raise ArgumentTypeError(f"text is {reprlib.repr(text)}; pass a str, or a path to compile()")
+    if suffix not in KERNEL_SUFFIXES:
+        raise InvalidArgumentError(f"suffix is {suffix!r}; pass '.asc' or '.aicpu'")
+    path = cache.keep_text(text, f"source{suffix}")
+    return compile(path, defines=defines, include_dirs=include_dirs, options=options, debug=debug)
+
+
+class Module(core.Closeable):
+    """Compiled sources. It holds nothing of a device, so it outlasts a ``with init()`` block."""
+
+    def __init__(self, project: Project) -> None:
+        if not isinstance(project, Project):
+            raise ArgumentTypeError("make a Module with compile() or compile_source()")
+        self._project = project
+        self._is_closed = False
+        self._checked_runtime: Runtime | None = None
+        self._kernels: dict[str, Kernel] = {}
+        self._launchers: dict[str, Launcher] = {}
+        self._structs: dict[str, Struct] = {}
+        #: For each kernel that is built, its library and its number there.
+        self._built: dict[str, tuple[Any, int]] = {}
+        self._declared: dict[str, tuple[Source, Declaration]] = {}
+        for source in project.sources:
+            for name, declaration in source.kernels.items():
+                if declaration.is_defined or name not in self._declared:
+                    self._declared[name] = source, declaration
+        self._build_plain_kernels()
+
+    @property
+    def kernel_names(self) -> tuple[str, ...]:
+        """The kernels that the sources define, templates without their arguments."""
+        return tuple(name for name, (_, each) in self._declared.items() if each.is_defined)
+
+    @property
+    def is_closed(self) -> bool:
+        """Whether `close` has been called."""
+        return self._is_closed
+
+    def kernel(self, name: str) -> Kernel:
+        """Return a kernel, such as ``"copy"``, ``"ops::copy"`` or ``"copy<float, 4, true>"``.
+
+        Template type arguments that are left out are deduced at each launch, from the dtypes of
+        the arrays. Each new set of template arguments is compiled once.
+        """
+        self._require_usable()
+        if isinstance(name, str) and name in self._kernels:
+            return self._kernels[name]
+        base, given = parse_name(name, "copy<float>")
+        source, declaration = self._find(base)
+        if declaration.is_aicpu:
+            raise UnsupportedError(
+                f"{base} is an AI CPU kernel, which Python cannot launch directly; write an "
+                'extern "C" launcher for it in an .asc file, and call that through load()'
+            )
+        if declaration.template is None and given is not None:
+            raise InvalidArgumentError(f"{base} is no template; name it without <...>")
+        kernel = self._kernels[name] = Kernel(
+            declaration,
+            None if declaration.template is None else Template(declaration, given or ()),
+            has_threads=source.style is Style.SIMT,
+            instantiate=functools.partial(self._launcher, source, declaration),
+            require_usable=self._require_usable,
+        )
+        return kernel
+
+    def struct(self, name: str) -> DType:
+        """Return the NumPy dtype of a struct, as the compiler laid it out. Pointers are uint64."""
+        self._require_usable()
+        base, _ = parse_name(name, "Tiling")
+        if name not in self._structs:
+            sources = [each for each in self._project.sources if base.split("::")[-1] in each.words]
+            if not sources:
+                raise InvalidArgumentError(f"there is no struct {base} in {self._file_names()}")
+            # Where a struct is shared, the host's view of it is the one in an .asc file.
+            source = min(sources, key=lambda each: each.path.suffix != ".asc")
+            library = self._build({source: launchers.for_type(source, name)}, f"struct {name}")
+            [found] = read_types(library, 0, name)
+            if not isinstance(found, Struct):
+                raise InvalidArgumentError(f"{name} is a type, but no struct")
+            self._structs[name] = found
+        return self._structs[name].dtype
+
+    def close(self) -> None:
+        """Refuse further launches. Those that are queued still run. Safe to repeat."""
+        self._is_closed = True
+        self._kernels.clear()
+
+    def __repr__(self) -> str:
+        closed = ", closed" if self._is_closed else ""
+        return f"<Module: {self._file_names()} for {self._project.arch}{closed}>"
+
+    def _file_names(self) -> str:
+        return ", ".join(source.path.name for source in self._project.sources)
+
+    def _require_usable(self) -> None:
+        if self._is_closed:
+            raise self._closed_error()
+        if (runtime := running()) is not self._checked_runtime:
+            require_architecture(self._project.arch, f"the module of {self._file_names()}")
+            self._checked_runtime = runtime
+
+    def _find(self, name: str) -> tuple[Source, Declaration]:
+        names = [name] if name in self._declared else []
+        names = names or [each for each in self._declared if each.endswith(f"::{name}")]
+        if len(names) == 1:
+            return self._declared[names[0]]
+        if names:
+            raise InvalidArgumentError(f"{name} may be {' or '.join(names)}; give the whole name")
+        raise InvalidArgumentError(
+            f"there is no __global__ function {name} in {self._file_names()}; the kernels are: "
+            + (", ".join(self.kernel_names) or "none")
+        )
+
+    def _build_plain_kernels(self) -> None:
+        """One run of the compiler serves all kernels that are no templates."""
+        plain: dict[Source, list[Instance]] = {}
+        for source, each in self._declared.values():
+            if each.is_defined and each.template is None and not each.is_aicpu:
+                plain.setdefault(source, []).append(Instance(each))
+        try:
+            self._build_kernels(plain, None)
+        except CompileError as error:
+            if not plain or error.file not in (None, launchers.FILE_NAME):
+                raise
+            # A kernel is overloaded, or hidden by a condition. The others can still be had singly.
+            self._build({}, None)
+
+    def _build_kernels(self, wanted: Mapping[Source, Sequence[Instance]], what: str | None) -> None:
+        additions, names = {}, list[str]()
+        for source, instances in wanted.items():
+            additions[source] = launchers.for_kernels(source, instances, len(names))
+            names += [each.name for each in instances]
+        library = self._build(additions, what)
+        self._built |= {name: (library, number) for number, name in enumerate(names)}
+
+    def _build(self, additions: Mapping[Source, Addition], what: str | None) -> Any:
+        try:
+            return open_library(self._project.build(additions))
+        except CompileError as error:
+            if what:
+                error.args = (f"{what} of {self._file_names()} does not compile:\n{error}",)
+            raise
+
+    def _launcher(self, source: Source, declaration: Declaration, arguments: str) -> Launcher:
+        instance = Instance(declaration, arguments)
+        name = instance.name
+        if name not in self._launchers:
+            if name not in self._built:
+                self._build_kernels({source: [instance]}, f"kernel {name}")
+            library, number = self._built[name]
+            types = read_types(library, number, name)
+            self._structs |= {each.name: each for each in types if isinstance(each, Struct)}
+            function = lib.pg_dlsym(library, f"pg_launch_{number}".encode())
+            self._launchers[name] = generated_launcher(name, function, declaration, types)
+        return self._launchers[name]
