@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS abi/*.cpp device/*.cpp ops/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS abi/*.cpp core/*.cpp device/*.cpp ops/*.cpp)
 add_library(emulator_objects OBJECT ${sources})
 target_include_directories(emulator_objects PRIVATE . include)
 # C callers may pass any int as an enum.
@@ -21,7 +21,7 @@ endforeach()
 function(add_emulator target release hidden_symbols)
   set(exports ${CMAKE_CURRENT_BINARY_DIR}/exports-${release}.map)
   file(GENERATE OUTPUT ${exports}
-       CONTENT "{ global: acl*; Acl*; pyaclEmu*; local: ${hidden_symbols}*; };\n")
+       CONTENT "{ global: acl*; Acl*; pyaclEmu*; _ZN5pyacl*; local: ${hidden_symbols}*; };\n")
   add_library(${target} SHARED $<TARGET_OBJECTS:emulator_objects>)
   target_link_libraries(${target} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
   # Symbolic: never call into a CANN that is also loaded. Nodelete: the workers never end.

@@ -92,6 +92,8 @@ aclError last_runtime_error(bool clear) {
   return clear ? std::exchange(last_code, ACL_SUCCESS) : last_code;
 }
 
+void set_last_runtime_error(aclError code) { last_code = code; }
+
 std::string take_error_text() {
   std::string text = error_text;
   error_text[0] = '\0';

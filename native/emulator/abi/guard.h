@@ -21,6 +21,7 @@ void forbid_fork();
 bool is_forked_child();
 
 aclError last_runtime_error(bool clear);
+void set_last_runtime_error(aclError code);
 std::string take_error_text();
 
 template <class Body>

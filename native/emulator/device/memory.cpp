@@ -13,6 +13,7 @@ namespace {
 // As a float it is huge, and as an index far out of range, so reading it does not go unnoticed.
 constexpr int kPoison = 0x7b;
 constexpr size_t kAlignment = 64;
+constexpr size_t kJustPast = 4096;
 constexpr size_t kWorthCheckingHost = size_t{32} << 20;
 
 const char* source_of(Place place) {
@@ -132,7 +133,7 @@ Memory::Table::iterator Memory::forget(Table& table, Table::iterator entry) {
 }
 
 std::shared_ptr<Allocation> Memory::find(const void* address, size_t bytes, const char* what) {
-  const bool ours = device_arena_.contains(address) || pinned_arena_.contains(address);
+  const bool ours = is_reserved(address);
   const std::lock_guard lock(mutex_);
   const Table& table = ours ? allocations_ : registered_;
   if (const auto after = table.upper_bound(address); after != table.begin()) {
@@ -148,6 +149,28 @@ std::shared_ptr<Allocation> Memory::find(const void* address, size_t bytes, cons
   if (!ours) return nullptr;
   fail(ACL_ERROR_RT_PARAM_INVALID, what, " (", address,
        ") is in no allocation: the memory was freed, or the pointer is out of bounds");
+}
+
+std::shared_ptr<Allocation> Memory::holder(const void* address) {
+  const std::lock_guard lock(mutex_);
+  const Table& table = is_reserved(address) ? allocations_ : registered_;
+  const auto after = table.upper_bound(address);
+  if (after == table.begin()) return nullptr;
+  const auto& allocation = std::prev(after)->second;
+  return address < allocation->start + allocation->size ? allocation : nullptr;
+}
+
+std::string Memory::locate(const void* address) {
+  const std::lock_guard lock(mutex_);
+  if (const auto after = allocations_.upper_bound(address); after != allocations_.begin()) {
+    const Allocation& before = *std::prev(after)->second;
+    const size_t past = static_cast<const std::byte*>(address) - (before.start + before.size);
+    if (past < kJustPast) {
+      return concat(past, " bytes past the end of the allocation of ", before.size, " bytes at ",
+                    before.start);
+    }
+  }
+  return "which was freed, or is far outside its allocation";
 }
 
 size_t Memory::free_bytes(int device) {

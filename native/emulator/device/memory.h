@@ -5,6 +5,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <string>
 
 #include "device/arena.h"
 
@@ -36,6 +37,15 @@ class Memory {
   // The allocation that holds all the bytes, or null for pageable host memory.
   // Throws, naming `what`, for freed memory and for a range that leaves its allocation.
   std::shared_ptr<Allocation> find(const void* address, size_t bytes, const char* what);
+
+  // The allocation that holds the address, or null.
+  std::shared_ptr<Allocation> holder(const void* address);
+  // Whether the address is set aside for device or pinned memory, allocated or not.
+  bool is_reserved(const void* address) const {
+    return device_arena_.contains(address) || pinned_arena_.contains(address);
+  }
+  // Says where an address that is in no allocation lies.
+  std::string locate(const void* address);
 
   size_t free_bytes(int device);
   size_t count(Place place);

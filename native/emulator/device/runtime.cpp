@@ -6,6 +6,7 @@
 #include "acl/acl_rt.h"
 #include "device/callbacks.h"
 #include "device/event.h"
+#include "device/output.h"
 #include "device/settings.h"
 
 namespace emu {
@@ -186,6 +187,7 @@ void synchronize(Lock& lock, const std::vector<std::shared_ptr<Stream>>& streams
                        [](const auto& target) { return target.first->completed >= target.second; });
   };
   if (!scheduler().wait(lock, reached, deadline)) {
+    kernel_output().publish_all();
     fail(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, "the wait timed out; the work keeps running");
   }
   for (const auto& [stream, target] : targets) {

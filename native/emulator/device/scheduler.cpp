@@ -135,7 +135,11 @@ bool Scheduler::step(const std::shared_ptr<Stream>& stream) {
     }
   } else {
     stream->running = true;
-    ready_.push_back(stream);
+    if (first_work(*stream).start_elsewhere(stream)) {
+      ++running_elsewhere_;
+    } else {
+      ready_.push_back(stream);
+    }
     ++changes_;
     return false;
   }
@@ -176,6 +180,12 @@ void Scheduler::complete_work(const std::shared_ptr<Stream>& stream) {
   if (waiting_threads_) progress_.notify_all();
 }
 
+void Scheduler::complete_elsewhere(const std::shared_ptr<Stream>& stream) {
+  --running_elsewhere_;
+  complete_work(stream);
+  wake_worker();
+}
+
 bool Scheduler::has_room_to_work() const {
   return !ready_.empty() && busy_threads_ < settings().threads;
 }
@@ -197,7 +207,7 @@ bool Scheduler::work_until(Lock& lock, Clock::time_point deadline) {
 
   --busy_threads_;
   --stream->hands;
-  if (!work.has_chunks_left()) {
+  if (!work.chunks_left()) {
     ready_.erase(std::remove(ready_.begin(), ready_.end(), stream), ready_.end());
     if (stream->hands == 0) complete_work(stream);
   }
@@ -235,7 +245,7 @@ bool Scheduler::wait(Lock& lock, const Condition& done, Clock::time_point deadli
 bool Scheduler::poll(Lock& lock, const void* subject, const Condition& done) {
   if (done()) return true;
   const bool repeated = std::exchange(last_polled, subject) == subject;
-  const auto device_is_idle = [&] { return ready_.empty() && busy_threads_ == 0; };
+  const auto device_is_idle = [&] { return ready_.empty() && !busy_threads_ && !running_elsewhere_; };
   if (repeated && !in_callback) {
     wait(lock, [&] { return done() || device_is_idle(); }, Clock::now() + kTurn);
   }

@@ -24,6 +24,8 @@ class Scheduler {
   // Call after changing what holds a stream back.
   void advance(const std::shared_ptr<Stream>& stream);
   void cancel(const std::shared_ptr<Stream>& stream);
+  // Call when work that started elsewhere has ended.
+  void complete_elsewhere(const std::shared_ptr<Stream>& stream);
   // Call after changing what a waiter may be waiting for.
   void notify();
 
@@ -55,6 +57,7 @@ class Scheduler {
   size_t sleeping_workers_ = 0;
   size_t spinning_workers_ = 0;
   size_t busy_threads_ = 0;
+  size_t running_elsewhere_ = 0;
   size_t waiting_threads_ = 0;
   bool worker_is_dozing_ = false;
 };

@@ -151,6 +151,10 @@ void use_chip(Chip chip) {
   chips.current = same != chips.known.end() ? &*same : &chips.known.emplace_back(std::move(chip));
 }
 
+void prefer_chip(const char* name) {
+  if (!immortal<Chips>().current && variable("PYACL_GATHER_SOC").empty()) use_chip(chip_named(name));
+}
+
 size_t available_host_bytes() {
   const size_t limit = container_limit();
   const size_t taken = read_figure("/sys/fs/cgroup/memory.stat", "anon").value_or(0);

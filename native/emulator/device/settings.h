@@ -24,6 +24,8 @@ const Chip& chip();
 // A null name selects the chip that the environment names.
 Chip chip_named(const char* name);
 void use_chip(Chip chip);
+// Changes the default, unless a chip is in use already or the environment names one.
+void prefer_chip(const char* name);
 
 // Host memory that can still be had without swapping or hitting a container's limit.
 size_t available_host_bytes();

@@ -1,6 +1,7 @@
-// A copy or an operator: something a stream runs, in short chunks that any thread may take.
+// A copy, operator or kernel: something a stream runs, in chunks.
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <memory>
 #include <optional>
@@ -10,6 +11,8 @@
 #include "device/memory.h"
 
 namespace emu {
+
+struct Stream;
 
 class Work {
  public:
@@ -25,11 +28,15 @@ class Work {
     cancel();
   }
 
-  void cancel() { next_chunk_ = chunks_; }
+  // Any thread may take chunks, unless the work returns true here. Then it has started on threads
+  // of its own, and will call Scheduler::complete_elsewhere.
+  virtual bool start_elsewhere(const std::shared_ptr<Stream>&) { return false; }
+
+  virtual void cancel() { next_chunk_ = chunks_; }
 
   // Small work is over before another thread could be woken for it.
   bool is_small() const { return small_; }
-  bool has_chunks_left() const { return next_chunk_ < chunks_; }
+  size_t chunks_left() const { return chunks_ - std::min<size_t>(next_chunk_, chunks_); }
 
   // Returns whether it found a chunk to run.
   bool run_next_chunk() {
@@ -50,12 +57,13 @@ class Work {
   // Call when no chunk is left or running.
   std::optional<Error> finish() {
     check_memory();
-    const std::string reason = doomed_.empty() ? failure() : doomed_;
-    if (reason.empty()) return std::nullopt;
-    return Error{fault_code_, concat(name_, ": ", reason)};
+    return doomed_.empty() ? failure() : fault(doomed_);
   }
 
  protected:
+  void rename(const char* name) { name_ = name; }
+  Error fault(const std::string& reason) const { return {fault_code_, concat(name_, ": ", reason)}; }
+
   void divide(size_t chunks, bool small) {
     chunks_ = chunks;
     small_ = small;
@@ -63,7 +71,7 @@ class Work {
 
  private:
   virtual void run(size_t chunk) noexcept = 0;
-  virtual std::string failure() const { return {}; }
+  virtual std::optional<Error> failure() const { return std::nullopt; }
 
   const char* name_;
   aclError fault_code_;

@@ -21,6 +21,12 @@ aclError pyaclEmuFailNext(const char* function, aclError code);
 /* One line "kind count" for each kind of object. Valid until this thread calls it again. */
 aclError pyaclEmuLiveObjects(const char** report);
 
+/* Keeps what kernels print from stdout, for good. The flag is set while text is waiting. */
+aclError pyaclEmuHoldOutput(const volatile int** hasOutput);
+
+/* Takes that text. Valid until this thread calls it again. */
+aclError pyaclEmuTakeOutput(int unfinishedToo, const char** text, size_t* bytes);
+
 #ifdef __cplusplus
 }
 #endif

@@ -136,8 +136,12 @@ class GatherWork final : public Work {
   }
 
   // Searches again in row-major order, so that the report does not depend on thread timing.
-  std::string failure() const override {
-    if (!met_bad_index_) return {};
+  std::optional<Error> failure() const override {
+    if (!met_bad_index_) return std::nullopt;
+    return fault(describe_bad_index());
+  }
+
+  std::string describe_bad_index() const {
     const int64_t size = problem_.axis_size;
     const int64_t lowest = problem_.wraps_negative ? -size : 0;
     Dims position(problem_.rank, 0);

@@ -1,0 +1,75 @@
+// Launching kernels, limiting their time, and collecting what they print.
+#include "abi/guard.h"
+#include "core/launch_rules.h"
+#include "core/pool.h"
+#include "device/output.h"
+#include "device/runtime.h"
+#include "device/settings.h"
+#include "pyacl_emulator.h"
+
+using namespace emu;
+
+namespace pyacl {
+namespace {
+
+thread_local const Launch* current_launch = nullptr;
+
+}  // namespace
+
+Launch::Launch(Style kind, int64_t x, int64_t y, int64_t z, dim3 shape, UbSlot ub, void* queue)
+    : style(kind),
+      grid{x, y, z},
+      threads(shape),
+      dynamic_ub_bytes(ub.bytes),
+      stream(queue),
+      outer_(current_launch) {
+  if (running_block) fault("a kernel cannot launch a kernel");
+  current_launch = this;
+}
+
+Launch::~Launch() { current_launch = outer_; }
+
+void submit(const KernelInfo& kernel, Closure closure,
+            std::initializer_list<PointerArgument> pointers) noexcept {
+  if (running_block) fault("it calls the kernel %s, and kernels cannot do that", kernel.name);
+  if (!current_launch) fault("%s is a kernel; launch it with <<<...>>>", kernel.name);
+  const aclError status = abi::guarded("aclrtLaunchKernel", [&] {
+    auto work = make_kernel(kernel, *current_launch, closure, pointers);
+    core_pool().prepare();
+    Lock lock = scheduler().lock();
+    scheduler().submit(lock, runtime().own_stream(current_launch->stream), std::move(work));
+  });
+  // A launch has no other way to tell, so any kind of code counts.
+  if (status != ACL_SUCCESS) abi::set_last_runtime_error(status);
+}
+
+void prefer_architecture(int arch) noexcept {
+  prefer_chip(arch == static_cast<int>(Arch::kA2) ? "Ascend910B1" : nullptr);
+}
+
+}  // namespace pyacl
+
+aclError aclrtSetOpExecuteTimeOut(uint32_t seconds) {
+  return abi::guarded(__func__, [&] { limit_kernel_time(std::chrono::seconds(seconds)); });
+}
+
+aclError aclrtSetOpExecuteTimeOutWithMs(uint32_t milliseconds) {
+  return abi::guarded(__func__, [&] { limit_kernel_time(std::chrono::milliseconds(milliseconds)); });
+}
+
+aclError pyaclEmuHoldOutput(const volatile int** has_output) {
+  return abi::guarded(__func__,
+                      [&] { *abi::non_null(has_output, "hasOutput") = kernel_output().hold(); });
+}
+
+aclError pyaclEmuTakeOutput(int unfinished_too, const char** text, size_t* bytes) {
+  return abi::guarded(__func__, [&] {
+    abi::non_null(text, "text");
+    abi::non_null(bytes, "bytes");
+    if (unfinished_too) kernel_output().publish_all();
+    thread_local std::string taken;
+    taken = kernel_output().take();
+    *text = taken.data();
+    *bytes = taken.size();
+  });
+}

@@ -1,0 +1,196 @@
+// The checked siglongjmp takes a jump from the SIMT stack to the thread's own for an error.
+#undef _FORTIFY_SOURCE
+
+#include "core/core.h"
+
+#include <link.h>
+#include <signal.h>
+
+#include <cstring>
+#include <utility>
+
+#include "core/traps.h"
+
+namespace pyacl {
+__thread Block* running_block;
+namespace builtins {
+__thread int64_t block_idx, block_num;
+__thread dim3 threadIdx, blockIdx, blockDim, gridDim;
+}  // namespace builtins
+}  // namespace pyacl
+
+namespace emu {
+namespace {
+
+using pyacl::Style;
+
+// A kernel that is never caught in its own code, say because it sleeps, is ended where it is.
+constexpr int kPoliteInterruptions = 500;
+constexpr ptrdiff_t kNearStack = 128 << 10;
+
+thread_local Core* own_core = nullptr;
+
+// A thread's first use of a thread_local may allocate, which a signal handler must not do.
+pthread_key_t core_key() {
+  static const pthread_key_t key = [] {
+    pthread_key_t created;
+    pthread_key_create(&created, nullptr);
+    return created;
+  }();
+  return key;
+}
+
+struct CodeRange {
+  uintptr_t start, end;
+};
+
+CodeRange segment_around(uintptr_t address) {
+  CodeRange range{address, address};
+  dl_iterate_phdr(
+      [](dl_phdr_info* module, size_t, void* result) {
+        auto& found = *static_cast<CodeRange*>(result);
+        for (int i = 0; i < module->dlpi_phnum; ++i) {
+          const auto& segment = module->dlpi_phdr[i];
+          const uintptr_t start = module->dlpi_addr + segment.p_vaddr;
+          if (segment.p_type != PT_LOAD || found.start - start >= segment.p_memsz) continue;
+          found = {start, start + segment.p_memsz};
+          return 1;
+        }
+        return 0;
+      },
+      &range);
+  return range;
+}
+
+std::string coordinates(dim3 shape, dim3 position) {
+  if (shape.y == 1 && shape.z == 1) return concat(position.x);
+  return concat("(", position.x, ", ", position.y, ", ", position.z, ")");
+}
+
+}  // namespace
+
+Core* find_this_core() { return static_cast<Core*>(pthread_getspecific(core_key())); }
+
+Core& this_core() { return *own_core; }
+
+void Core::adopt_this_thread() {
+  own_core = this;
+  thread_ = pthread_self();
+  pthread_setspecific(core_key(), this);
+  stack_t stack{};
+  stack.ss_sp = signal_stack_.start();
+  stack.ss_size = signal_stack_.size();
+  sigaltstack(&stack, nullptr);
+  unblock_traps();
+}
+
+std::optional<BlockFailure> Core::run_block(Kernel& kernel, uint32_t index) {
+  kernel_ = &kernel;
+  enter_block(index);
+  if (sigsetjmp(way_out_, 0) == 0) {
+    in_block_ = true;
+    execute();
+    in_block_ = false;
+    pyacl::running_block = nullptr;
+    return std::nullopt;
+  }
+  unblock_traps();
+  BlockFailure failure{place(), trap_ ? explain(*trap_) : reason_};
+  uninterrupted_ = 0;
+  simt_.abandon();
+  end_simd_library(false);
+  ub_.spoil();
+  pyacl::running_block = nullptr;
+  return failure;
+}
+
+void Core::enter_block(uint32_t index) {
+  const KernelCall& call = kernel_->call();
+  block_ = {};
+  block_.index = index;
+  block_.count = call.blocks();
+  block_.arch = call.info.arch;
+  ub_.enter_block(block_, call);
+  trap_.reset();
+  interruptions_ = 0;
+
+  pyacl::running_block = &block_;
+  pyacl::builtins::block_idx = index;
+  pyacl::builtins::block_num = block_.count;
+  pyacl::builtins::blockIdx = pyacl::position_in(call.grid, index);
+  pyacl::builtins::gridDim = call.grid;
+  pyacl::builtins::threadIdx = {0, 0, 0};
+  pyacl::builtins::blockDim = {1, 1, 1};
+}
+
+void Core::execute() {
+  const KernelCall& call = kernel_->call();
+  if (call.info.style == Style::kSimt) {
+    simt_.run(call.threads, kernel_->entry(), kernel_->arguments());
+  } else {
+    run_device_code(kernel_->entry(), kernel_->arguments());
+  }
+  ub_.leave_block();
+  const Uninterrupted guard(*this);
+  end_simd_library(true);
+}
+
+void Core::end_simd_library(bool completed) {
+  if (block_.on_end) block_.on_end(block_, completed);
+}
+
+void Core::abandon_block(const char* reason) {
+  in_block_ = false;
+  std::snprintf(reason_, sizeof reason_, "%s", reason);
+  siglongjmp(way_out_, 1);
+}
+
+void Core::interrupt(const Kernel& kernel) {
+  const auto entry = reinterpret_cast<uintptr_t>(kernel.entry());
+  if (entry < code_start_ || entry >= code_end_) {
+    const CodeRange code = segment_around(entry);
+    code_start_ = code.start;
+    code_end_ = code.end;
+  }
+  install_traps();
+  pthread_kill(thread_, kInterruptSignal);
+}
+
+void Core::on_interruption(const void* instruction) {
+  if (uninterrupted_ || Clock::now() < kernel_->deadline()) return;
+  const auto address = reinterpret_cast<uintptr_t>(instruction);
+  const bool in_own_code = address >= code_start_ && address < code_end_;
+  if (!in_own_code && ++interruptions_ < kPoliteInterruptions) return;
+  abandon_block("");
+}
+
+void Core::on_trap(const Trap& trap) {
+  trap_ = trap;
+  abandon_block("");
+}
+
+std::string Core::place() const {
+  using namespace pyacl::builtins;
+  if (kernel_->call().info.style == Style::kAicpu) return "on the AI CPU";
+  const std::string block = "block " + coordinates(gridDim, blockIdx);
+  return pyacl::simt_threads.count ? block + ", thread " + coordinates(blockDim, threadIdx) : block;
+}
+
+std::string Core::explain(const Trap& trap) const {
+  if (trap.signal == SIGFPE) return "an integer division overflowed, or divided by zero";
+  if (trap.signal == SIGABRT) return "it called abort";
+  if (trap.signal == SIGILL || trap.signal == SIGTRAP) return "it ran into a trap instruction";
+  const auto* address = static_cast<const std::byte*>(trap.address);
+  const ptrdiff_t from_stack = address - static_cast<const std::byte*>(trap.stack_pointer);
+  if (ub_.is_near(address)) return concat("it accessed ", address, ", which is outside UB");
+  if (from_stack > -kNearStack && from_stack < kNearStack) {
+    return "its stack overflowed. Look for endless recursion, or a large local array";
+  }
+  if (memory().is_reserved(address)) {
+    return concat("it accessed unmapped memory at ", address, ", ", memory().locate(address));
+  }
+  return concat("it accessed unmapped memory at ", address,
+                ". Look for a null or stale pointer, or an index far out of range");
+}
+
+}  // namespace emu

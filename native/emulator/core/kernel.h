@@ -1,0 +1,68 @@
+// One launch of a user's kernel, as a task of its stream.
+#pragma once
+
+#include <mutex>
+
+#include "device/stream.h"
+#include "pyacl/launch.h"
+
+namespace emu {
+
+// A launch that has passed its checks.
+struct KernelCall {
+  std::string name;
+  pyacl::KernelInfo info;
+  dim3 grid;
+  dim3 threads;
+  size_t dynamic_ub_bytes;
+
+  uint32_t blocks() const { return grid.x * grid.y * grid.z; }
+};
+
+// Why a block ended early.
+struct BlockFailure {
+  std::string place;
+  std::string reason;  // Empty if it was interrupted.
+};
+
+// Its chunks are its blocks. They may never end, so they run on cores and on no other thread.
+class Kernel : public Work {
+ public:
+  Kernel(KernelCall call, pyacl::Closure closure);
+
+  const KernelCall& call() const { return call_; }
+  pyacl::Entry entry() const { return entry_; }
+  const void* arguments() const { return arguments_.get(); }
+
+  bool start_elsewhere(const std::shared_ptr<Stream>& stream) override;
+  void cancel() override;
+
+  // Once this has passed, blocks that still run are interrupted.
+  Clock::time_point deadline() const { return deadline_; }
+  void print(uint32_t block, std::string_view text);
+  // Call when no block is left or running. This destroys the kernel.
+  void complete();
+
+ private:
+  void run(size_t block) noexcept override;
+  std::optional<Error> failure() const override { return fault_; }
+  Error error_for(const BlockFailure& failure) const;
+  void stop_by(Clock::time_point deadline);
+
+  const KernelCall call_;
+  const pyacl::Entry entry_;
+  const std::unique_ptr<void, void (*)(void*)> arguments_;
+  const std::chrono::milliseconds time_limit_;
+  std::shared_ptr<Stream> stream_;
+  std::atomic<Clock::time_point> deadline_{Clock::time_point::max()};
+  std::atomic<size_t> printed_bytes_{0};
+
+  std::mutex mutex_;
+  size_t faulty_block_ = 0;
+  std::optional<Error> fault_;
+};
+
+// Sets how long later kernels may run before the watchdog ends them. 0 restores the default.
+void limit_kernel_time(std::chrono::milliseconds limit);
+
+}  // namespace emu

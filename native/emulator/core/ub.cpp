@@ -1,0 +1,116 @@
+#include "core/ub.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "pyacl/ub_arrays.h"
+
+namespace emu {
+namespace {
+
+using pyacl::fault;
+
+constexpr size_t kKiB = 1024;
+constexpr size_t kLargestUb = 256 * kKiB;
+// This much beyond the dynamic area is checked for stray writes.
+constexpr size_t kFence = 256;
+
+}  // namespace
+
+size_t ub_capacity(int arch, bool uses_simt) {
+  return (arch != 3510 ? 192 : uses_simt ? 216 : 248) * kKiB;
+}
+
+Ub::Ub() : memory_(kLargestUb) {
+  // Adding an array must not allocate, as a block can be interrupted at any point.
+  arrays_.reserve(kLargestUb / pyacl::kUbAlignment);
+  spoil();
+}
+
+void Ub::spoil() {
+  dirty_start_ = memory_.start();
+  dirty_end_ = memory_.end();
+}
+
+void Ub::restore_poison() {
+  std::memset(dirty_start_, pyacl::kUbPoison, dirty_end_ - dirty_start_);
+  std::memset(end() - dirty_arrays_, pyacl::kUbPoison, dirty_arrays_);
+}
+
+void Ub::enter_block(pyacl::Block& block, const KernelCall& call) {
+  restore_poison();
+  block_ = &block;
+  block.ub_bytes = ub_capacity(block.arch, false);
+  block.ub = end() - block.ub_bytes;
+  block.dynamic_ub_bytes = call.dynamic_ub_bytes;
+  block.static_ub_bytes = dirty_arrays_ = call.info.file_ub_bytes;
+  dirty_start_ = block.ub;
+  dirty_end_ = block.ub + call.dynamic_ub_bytes;
+  arrays_.clear();
+  claimed_ = 0;
+  uses_simt_ = has_dynamic_array_ = false;
+}
+
+void Ub::leave_block() {
+  if (!has_dynamic_array_) return;
+  if (!uses_simt_) return spoil();
+  const size_t asked = block_->dynamic_ub_bytes;
+  const uint8_t* fence = block_->ub + asked;
+  const auto is_written = [](uint8_t byte) { return byte != pyacl::kUbPoison; };
+  if (std::none_of(fence, fence + kFence, is_written)) return;
+  fault(
+      "it wrote past the %zu bytes of dynamic UB that the launch asked for, which corrupts a "
+      "device's cache. Ask for as much as the extern __ubuf__ array needs",
+      asked);
+}
+
+void Ub::require_room(const char* who) const {
+  const size_t asked = block_->dynamic_ub_bytes;
+  if (uses_simt_ && claimed_ > pyacl::ub_size(asked)) {
+    fault(
+        "%s: the kernel uses SIMT, so its launch must ask for the %zu bytes of dynamic UB that it "
+        "allocates, but it asked for %zu",
+        who, claimed_, asked);
+  }
+  const size_t capacity = ub_capacity(block_->arch, uses_simt_);
+  const size_t dynamic = std::max(claimed_, asked);
+  if (dynamic <= capacity && block_->static_ub_bytes <= capacity - dynamic) return;
+  fault("%s: UB overflows. %zu bytes of __ubuf__ arrays and %zu dynamic bytes exceed the %zu %s",
+        who, block_->static_ub_bytes, dynamic, capacity,
+        uses_simt_ ? "that a kernel with SIMT may use" : "that it has");
+}
+
+void Ub::claim(size_t bytes, const char* who) {
+  if (bytes <= claimed_) return;
+  claimed_ = bytes;
+  require_room(who);
+  dirty_end_ = std::max(dirty_end_, block_->ub + bytes);
+}
+
+void* Ub::static_array(const void* site, size_t bytes, size_t alignment, const char* name) {
+  for (const Array& array : arrays_) {
+    if (array.site == site) return array.start;
+  }
+  const size_t taken = block_->static_ub_bytes + std::max<size_t>(bytes, 1);
+  block_->static_ub_bytes = pyacl::ub_size(taken, alignment);
+  require_room(name);
+  dirty_arrays_ = block_->static_ub_bytes;
+  return arrays_.emplace_back(Array{site, end() - dirty_arrays_}).start;
+}
+
+void Ub::use_simt() {
+  uses_simt_ = true;
+  require_room("asc_vf_call");
+}
+
+void* Ub::dynamic_array() {
+  has_dynamic_array_ = true;
+  return block_->ub;
+}
+
+void Ub::note_write(const volatile void* address, size_t bytes) {
+  uint8_t* const stop = static_cast<uint8_t*>(const_cast<void*>(address)) + bytes;
+  if (stop > dirty_end_ && stop <= end() - dirty_arrays_) dirty_end_ = stop;
+}
+
+}  // namespace emu

@@ -1,0 +1,53 @@
+// A core's unified buffer: who has which part of it, and its poison.
+#pragma once
+
+#include "core/kernel.h"
+#include "core/mapping.h"
+
+namespace emu {
+
+// How much UB a kernel may use. SIMT keeps a part for its cache.
+size_t ub_capacity(int arch, bool uses_simt);
+
+class Ub {
+ public:
+  Ub();
+
+  void enter_block(pyacl::Block& block, const KernelCall& call);
+  void leave_block();
+  // After a fault, any byte may have been written.
+  void spoil();
+
+  // These fault if the block's needs no longer fit.
+  void claim(size_t bytes, const char* who);
+  void* static_array(const void* site, size_t bytes, size_t alignment, const char* name);
+  void use_simt();
+
+  void* dynamic_array();
+  void note_write(const volatile void* address, size_t bytes);
+
+  uint8_t* end() const { return memory_.end(); }
+  bool is_near(const volatile void* address) const { return memory_.is_near(address); }
+
+ private:
+  struct Array {
+    const void* site;
+    void* start;
+  };
+
+  void require_room(const char* who) const;
+  void restore_poison();
+
+  GuardedMapping memory_;
+  pyacl::Block* block_ = nullptr;
+  std::vector<Array> arrays_;
+  size_t claimed_ = 0;
+  bool uses_simt_ = false;
+  bool has_dynamic_array_ = false;
+  // Only what a block may have written is poisoned again: this range, and its arrays.
+  uint8_t* dirty_start_;
+  uint8_t* dirty_end_;
+  size_t dirty_arrays_ = 0;
+};
+
+}  // namespace emu

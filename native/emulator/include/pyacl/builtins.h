@@ -1,0 +1,63 @@
+// dim3, the built-in variables, and the loop over the threads of a block.
+#pragma once
+
+#include <stdint.h>
+
+struct dim3 {
+  uint32_t x, y, z;
+  constexpr dim3(uint32_t width = 1, uint32_t height = 1, uint32_t depth = 1)
+      : x(width), y(height), z(depth) {}
+};
+
+namespace cce {
+using ::dim3;
+}
+
+namespace pyacl {
+
+// Variables and not macros, so that programs can use the names for their own.
+namespace builtins {
+extern __thread int64_t block_idx, block_num;
+extern __thread dim3 threadIdx, blockIdx, blockDim, gridDim;
+constexpr int32_t warpSize = 32;
+}  // namespace builtins
+
+constexpr uint32_t kDefaultLaunchBound = 1024;
+constexpr uint32_t kMostThreads = 2048;
+
+template <int64_t Threads>
+constexpr uint32_t launch_bound() {
+  static_assert(Threads >= 1 && Threads <= kMostThreads, "__launch_bounds__ must be 1 to 2048");
+  return Threads;
+}
+
+struct Threads {
+  uint32_t started;
+  uint32_t count;  // 0 outside SIMT code.
+};
+extern __thread Threads simt_threads;
+
+constexpr dim3 position_in(dim3 shape, uint32_t index) {
+  if (index < shape.x) return {index, 0, 0};
+  return {index % shape.x, index / shape.x % shape.y, index / shape.x / shape.y};
+}
+
+constexpr uint32_t index_in(dim3 shape, dim3 position) {
+  return (position.z * shape.y + position.y) * shape.x + position.x;
+}
+
+// Runs device code, which is a lambda that holds its arguments.
+using Entry = void (*)(const void* closure);
+
+// If a thread has to wait, the runtime puts it aside and calls this again for the remaining ones.
+template <class Body>
+void thread_loop(const void* closure) {
+  const Body body = *static_cast<const Body*>(closure);
+  while (simt_threads.started < simt_threads.count) {
+    builtins::threadIdx = position_in(builtins::blockDim, simt_threads.started++);
+    Body own_arguments = body;
+    own_arguments();
+  }
+}
+
+}  // namespace pyacl

@@ -1,0 +1,34 @@
+// Barriers and fences of SIMT code, and the runtime's side of warp functions and atomics.
+#pragma once
+
+#include "pyacl/kernel_runtime.h"
+#include "pyacl/simt/vf_call.h"
+
+namespace pyacl {
+
+void thread_barrier(const char* file, int line);
+
+struct Warp {
+  uint32_t active;  // One bit for each lane that takes part.
+  uint32_t lane;    // The caller's.
+  uint64_t values[builtins::warpSize];
+
+  bool has(uint32_t other) const { return active >> other & 1; }
+};
+
+// Waits for the other active lanes. The result holds until the caller's next warp function.
+const Warp& warp_exchange(uint64_t value);
+
+// The funnel for atomics, which may be in either space.
+void check_atomic(const volatile void* address, size_t bytes, const char* api);
+
+}  // namespace pyacl
+
+inline void asc_syncthreads(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+  pyacl::thread_barrier(file, line);
+}
+
+inline void asc_threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+
+// The threads of a block share one host thread.
+inline void asc_threadfence_block() { __atomic_signal_fence(__ATOMIC_SEQ_CST); }

@@ -1,0 +1,8 @@
+"""Compile Ascend C for the emulator, with the host's C++ compiler.
+
+The wheel's build runs this folder as a script, so it imports only the standard library.
+"""
+
+from .build import BuildError, compile_object
+
+__all__ = ["BuildError", "compile_object"]

@@ -1,0 +1,132 @@
+"""Preprocess, rewrite, compile."""
+
+from __future__ import annotations
+
+import codecs
+import os
+import re
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from .rewrite import rewrite
+from .target import Target
+from .tokens import files_read
+
+_ARCHITECTURES = {"dav-2201": 2201, "dav-3510": 3510}
+
+_OPTIONS = """
+    -std=gnu++17 -fPIC -pthread -fno-semantic-interposition -U_FORTIFY_SOURCE -Wno-unknown-pragmas
+    -fno-strict-aliasing -fwrapv -ffp-contract=off -fno-math-errno
+    -fsanitize=integer-divide-by-zero -fstack-clash-protection
+"""
+# Unique symbols would be shared by two modules whose kernels have the same name.
+_GCC_OPTIONS = "-fno-gnu-unique"
+# Clang spares macros these warnings, but by now the macros are gone.
+_CLANG_OPTIONS = """
+    -Wno-unused-command-line-argument -Wno-parentheses-equality -Wno-self-assign
+    -Wno-gnu-line-marker -Wno-unknown-warning-option -fno-finite-loops
+"""
+
+# The second byte of a GBK character can be a backslash, which would join the next line to it.
+_FALSE_CONTINUATION = re.compile(
+    rb"(//(?:[^\n\x81-\xfe]|[\x81-\xfe][^\n])*?[\x81-\xfe]\\)(?=[ \t]*\r?\n)"
+)
+
+
+class BuildError(Exception):
+    """The source did not compile. The text is the compiler's output."""
+
+
+def compile_object(
+    source: Path,
+    output: Path,
+    *,
+    compiler: Sequence[str],
+    include_dir: Path,
+    arch: str,
+    enable_simt: bool,
+    options: Sequence[str] = (),
+) -> list[Path]:
+    """Compile an .asc or .aicpu file into a PIC object, and return every file that was read.
+
+    The code is optimised unless `options` has ``-g`` or its own ``-O``. Warnings go to stderr.
+    """
+    target = _target(source, arch, enable_simt)
+    include_dir = include_dir.absolute()
+    debug = any(option.startswith("-g") and option != "-g0" for option in options)
+    command = [*compiler, *_OPTIONS.split(), "-O0" if debug else "-O2", *options]
+    text = _preprocess(source, [*command, *target.defines()], include_dir)
+    files = list(dict.fromkeys([source.absolute(), *(p.absolute() for p in files_read(text))]))
+    for path in files[1:]:
+        if not path.is_relative_to("/usr") and _repair(_read(path)) is not None:
+            raise BuildError(
+                f"{path}: error: the compiler misreads this header's encoding. Save it as UTF-8."
+            )
+
+    is_clang = '"<command line>"' in text[:4096]
+    command += (_CLANG_OPTIONS if is_clang else _GCC_OPTIONS).split()
+    command += ["-c", "-x", "c++-cpp-output", "-", "-o", _as_operand(output)]
+    _run(command, rewrite(text, target, include_dir).encode("latin-1"))
+    return files
+
+
+def _target(source: Path, arch: str, enable_simt: bool) -> Target:
+    if source.suffix == ".aicpu":
+        return Target(arch=None, pure_simt=False)
+    if arch not in _ARCHITECTURES:
+        raise BuildError(
+            f"{source}: error: --npu-arch is {arch!r}; kernels run on dav-2201 and dav-3510"
+        )
+    if enable_simt and arch != "dav-3510":
+        raise BuildError(f"{source}: error: {arch} has no SIMT; --enable-simt needs dav-3510")
+    return Target(_ARCHITECTURES[arch], enable_simt)
+
+
+def _preprocess(source: Path, command: list[str], include_dir: Path) -> str:
+    """Return the expanded source, one character for each byte."""
+    command += [f"-I{include_dir}", "-include", str(include_dir / "pyacl" / "prelude.h")]
+    command += ["-E", "-x", "c++"]
+    repaired = _repair(_read(source))
+    if repaired is None:
+        return _run([*command, _as_operand(source)], b"").decode("latin-1")
+    name = re.sub(rb'[\\"\n]', lambda match: b"\\%03o" % match[0][0], os.fsencode(source))
+    command += ["-iquote", str(source.absolute().parent), "-"]
+    return _run(command, b'#line 1 "%s"\n%s' % (name, repaired)).decode("latin-1")
+
+
+def _repair(content: bytes) -> bytes | None:
+    """Return the content as a compiler can read it, or None if it can as it is."""
+    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return content.decode("utf-16", errors="replace").encode()
+    try:
+        content.decode()
+    except UnicodeDecodeError:
+        repaired, count = _FALSE_CONTINUATION.subn(rb"\1.", content)
+        return repaired if count else None
+    return None
+
+
+def _read(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise BuildError(f"{path}: error: {error.strerror}") from None
+
+
+def _as_operand(path: Path) -> str:
+    return f"./{path}" if str(path).startswith(("-", "@")) else str(path)
+
+
+def _run(command: list[str], stdin: bytes) -> bytes:
+    try:
+        result = subprocess.run(command, input=stdin, capture_output=True, check=False)
+    except OSError as error:
+        raise BuildError(f"cannot run the compiler {command[0]}: {error.strerror}") from None
+    diagnostics = result.stderr.decode(errors="replace")
+    if result.returncode:
+        raise BuildError(diagnostics or f"{command[0]} ended with status {result.returncode}")
+    if diagnostics:
+        print(diagnostics, end="", file=sys.stderr)
+    return result.stdout

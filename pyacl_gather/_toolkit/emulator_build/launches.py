@@ -1,0 +1,60 @@
+"""``kernel<<<slots>>>(arguments)``. launch.h shows what it becomes."""
+
+from __future__ import annotations
+
+from .syntax import Function, before_template_arguments, refusal, split_list, start_of_callee
+from .target import Target
+from .tokens import Tokens
+
+
+def rewrite_launches(tokens: Tokens, functions: list[Function], target: Target) -> None:
+    """Rewrite every launch."""
+    on_aicpu = {f.name for f in functions if tokens.find("__aicpu__", within=f.head)}
+    for opener in tokens.find("<<"):
+        if tokens[opener + 1] != "<" or tokens[opener - 1] == "operator":
+            continue
+        if (closer := _closer(tokens, opener + 2)) is None:
+            continue
+        start = start_of_callee(tokens, opener - 1)
+        name = tokens[before_template_arguments(tokens, opener - 1)]
+        style = "Aicpu" if name in on_aicpu else target.style
+        slots = len(list(split_list(tokens, range(opener + 2, closer))))
+        callee = tokens.text(start, opener)
+        arguments = closer + 3
+        tokens.erase(start, opener + 2)
+        tokens.erase(closer, arguments)
+
+        if problem := _problem(style, slots, target):
+            tokens.erase(opener, tokens.partner(arguments) + 1)
+            tokens.replace(opener, f"[] {{{refusal(problem)} }}()")
+        elif style == "Aicpu":
+            call = f"[](auto... pyacl_arguments) {{ return {callee}(pyacl_arguments...); }}"
+            comma = "" if tokens[arguments + 1] == ")" else ","
+            tokens.replace(opener, "::pyacl::AicpuLaunch(")
+            tokens.replace(arguments, f').call("{name}", {call}{comma}')
+        else:
+            tokens.replace(opener, f"(::pyacl::{style}Launch(")
+            tokens.replace(closer, f"), {callee}")
+            tokens.append(tokens.partner(arguments), ")")
+
+
+def _closer(tokens: Tokens, start: int) -> int | None:
+    """Return the place of the ``>>>`` that the arguments follow."""
+    for at in tokens.outermost(start, len(tokens)):
+        if tokens[at] == ";":
+            break
+        if [tokens[at + offset] for offset in range(4)] == [">", ">", ">", "("]:
+            return at
+    return None
+
+
+def _problem(style: str, slots: int, target: Target) -> str | None:
+    if style == "Simt":
+        form = "<<<blocks, threads, dynamic UB bytes, stream>>>"
+        return None if 2 <= slots <= 4 else f"under --enable-simt, a launch is {form}"
+    if slots <= 3:
+        return None
+    if style == "Aicpu":
+        return "an AI CPU launch is <<<1, nullptr, stream>>>"
+    simt = "needs --enable-simt" if target.arch == 3510 else "needs SIMT, which dav-2201 lacks"
+    return f"this launch is <<<blocks, dynamic UB bytes, stream>>>; one with threads {simt}"

@@ -1,0 +1,60 @@
+"""Turn preprocessed Ascend C into C++ with the same lines."""
+
+from __future__ import annotations
+
+from pathlib import Path
+
+from .kernels import rewrite_kernels
+from .launches import rewrite_launches
+from .syntax import Outline, inside, outline, split_list
+from .target import Target
+from .tokens import Tokens
+from .ub_arrays import rewrite_ub_arrays
+from .warps import track_progress
+
+
+def rewrite(text: str, target: Target, include_dir: Path) -> str:
+    """Rewrite what comes from the user's files. `text` has one character for each byte."""
+    tokens = Tokens(text, include_dir)
+    found = outline(tokens)
+    _redirect_diagnostics(tokens, found)
+    rewrite_kernels(tokens, found.functions, target)
+    if target.arch == 3510:
+        track_progress(tokens, found.functions)
+    rewrite_ub_arrays(tokens, found)
+    rewrite_launches(tokens, found.functions, target)
+    _remove_qualifiers(tokens)
+    return tokens.render()
+
+
+def _redirect_diagnostics(tokens: Tokens, found: Outline) -> None:
+    """Send libc's printf and assert to ours, which also serve host code."""
+    for at in tokens.find("__assert_fail"):
+        if not tokens.is_name(at - 1):
+            tokens.replace(at, "::pyacl::assert_failed")
+    if any(function.name == "printf" for function in found.functions):
+        return  # The user has their own.
+    for at in tokens.find("printf"):
+        start = at
+        if tokens[at - 1] == "::":
+            start -= 2 if tokens[at - 2] == "std" else 1
+            start -= tokens[start - 1] == "::"
+        is_libcs = not tokens.is_name(start - 1) and tokens[start - 1] not in (".", "->")
+        if is_libcs and tokens[at + 1] == "(":
+            tokens.erase(start, at)
+            tokens.replace(at, " ::pyacl::printf")
+
+
+def _remove_qualifiers(tokens: Tokens) -> None:
+    for at in tokens.find("__global__", "__aicpu__", "__simt_vf__", "__ubuf__"):
+        tokens.replace(at, " " * len(tokens[at]))
+    for at in tokens.find("__launch_bounds__", "__maxnreg__"):
+        tokens.erase(at, min(tokens.partner(at + 1) + 1, len(tokens)))
+    for at in tokens.find("__attribute__"):
+        for attribute in split_list(tokens, inside(tokens, at + 2)):
+            if len(attribute) == 1 and tokens[attribute.start] == "aiv":
+                tokens.erase(attribute.start, attribute.stop)
+    for at in tokens.find("template"):
+        if tokens[at + 1] == "extern":  # The device compiler takes either order.
+            tokens.replace(at, "extern")
+            tokens.replace(at + 1, "template")

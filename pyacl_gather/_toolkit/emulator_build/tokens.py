@@ -1,0 +1,162 @@
+"""The tokens of the user's own files in preprocessed C++, with edits that keep every line.
+
+Text has one character for each byte, so that any encoding passes through unchanged.
+"""
+
+from __future__ import annotations
+
+import codecs
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+_LINE_MARKER = re.compile(r'^# \d+ "((?:[^"\\\n]|\\.)*)"([ \d]*)$', re.MULTILINE)
+_TOKEN = re.compile(
+    r"""(?P<gap> \s+? (?=^\#) | \s+ | ^\#[^\n]* | //[^\n]* | /\*.*?\*/ )
+      | (?:u8|[uUL])?R"(?P<tag>[^\s()\\]{0,16})\(.*?\)(?P=tag)"
+      | (?:u8|[uUL])?(?: "(?:[^"\\\n]|\\.)*" | '(?:[^'\\\n]|\\.)*' )
+      | \.?\d(?:[eEpP][+-]|'\w|[\w.])*
+      | [\w$\x80-\xff]+
+      | :: | -> | << | <= | == | != | .""",
+    re.VERBOSE | re.DOTALL | re.MULTILINE | re.ASCII,
+)
+_UNROLL = re.compile(r"#\s*pragma\s+(no)?unroll\b")
+_DIALECT = re.compile(r"\b__(?:global|ubuf|simt_vf|aicpu)__\b")
+_OPENERS = {")": "(", "]": "[", "}": "{"}
+_KEYWORD_TEXT = """
+    return else do case throw new delete co_return co_await co_yield and or not if while for switch
+"""
+#: An expression can follow these, though they look like names.
+KEYWORDS = frozenset(_KEYWORD_TEXT.split())
+
+
+def _path(quoted: str) -> Path:
+    unescaped = codecs.decode(quoted.encode("latin-1"), "unicode_escape")
+    return Path(os.fsdecode(unescaped.encode("latin-1")))
+
+
+def files_read(text: str) -> list[Path]:
+    """Return the files that the preprocessor included."""
+    markers = _LINE_MARKER.findall(text)
+    entered = dict.fromkeys(name for name, flags in markers if "1" in flags and name[:1] != "<")
+    return [_path(name) for name in entered]
+
+
+def _pieces(text: str, include_dir: Path) -> Iterator[tuple[str, bool]]:
+    """Cut the text at its line markers, and say of each piece whether the user wrote it."""
+    origins = ["user"]
+    start = 0
+    for marker in (*_LINE_MARKER.finditer(text), None):
+        piece = text[start : marker.start() if marker else None]
+        if origins[-1] == "ours":
+            yield piece.replace("__ubuf__", " " * len("__ubuf__")), False
+        else:
+            # Build systems also pass the user's own headers with -isystem.
+            yield piece, origins[-1] == "user" or bool(_DIALECT.search(piece))
+        if marker:
+            start = marker.start()
+            name, flags = marker.groups()
+            if "1" in flags and "3" in flags:
+                origins.append("system" if not _is_under(name, include_dir) else "ours")
+            elif "1" in flags:
+                origins.append("ours" if _is_under(name, include_dir) else "user")
+            elif "2" in flags and len(origins) > 1:
+                origins.pop()
+
+
+def _is_under(name: str, folder: Path) -> bool:
+    return _path(name).absolute().is_relative_to(folder)
+
+
+class Tokens:
+    """Indexing gives a token's original text, and an empty string beyond either end."""
+
+    def __init__(self, text: str, include_dir: Path) -> None:
+        self._texts: list[str] = []
+        self._gaps: list[str] = []
+        gap: list[str] = []
+        for piece, is_users in _pieces(text, include_dir):
+            if not is_users:
+                gap.append(piece)
+                continue
+            for match in _TOKEN.finditer(piece):
+                if match["gap"] is None:
+                    self._gaps.append("".join(gap))
+                    self._texts.append(match[0])
+                    gap.clear()
+                elif not _UNROLL.match(match[0]):
+                    gap.append(match[0])
+        self._tail = "".join(gap)
+        self._edited = list(self._texts)
+        self._before = [""] * len(self._texts)
+        self._after = [""] * len(self._texts)
+        self._partners = self._pair_brackets()
+
+    def _pair_brackets(self) -> dict[int, int]:
+        partners: dict[int, int] = {}
+        opened: list[int] = []
+        for at, text in enumerate(self._texts):
+            if text in _OPENERS.values():
+                opened.append(at)
+            elif opened and self._texts[opened[-1]] == _OPENERS.get(text):
+                partners[at] = opened.pop()
+                partners[partners[at]] = at
+        return partners
+
+    def __len__(self) -> int:
+        return len(self._texts)
+
+    def __getitem__(self, at: int) -> str:
+        return self._texts[at] if 0 <= at < len(self._texts) else ""
+
+    def find(self, *texts: str, within: range | None = None) -> list[int]:
+        """Return the places of these tokens."""
+        places = range(len(self)) if within is None else within
+        return [at for at in places if self._texts[at] in texts]
+
+    def is_name(self, at: int) -> bool:
+        """Whether the token is an identifier, or a keyword that could be part of a type."""
+        text = self[at]
+        return text not in KEYWORDS and bool(re.fullmatch(r"(?!\d)[\w$\x80-\xff]+", text))
+
+    def partner(self, at: int) -> int:
+        """Return the place of the matching bracket, or for any other token its own."""
+        return self._partners.get(at, at)
+
+    def outermost(self, start: int, stop: int) -> Iterator[int]:
+        """Yield the places in a range, without what follows an opening bracket up to its end."""
+        while start < min(stop, len(self)):
+            yield start
+            start = max(start, self.partner(start)) + 1
+
+    def text(self, start: int, stop: int) -> str:
+        """Return a range as it now reads, on one line."""
+        parts = (
+            (" " if self._gaps[at] else "") + self._before[at] + self._edited[at] + self._after[at]
+            for at in range(start, stop)
+        )
+        return "".join(parts).strip()
+
+    def replace(self, at: int, text: str) -> None:
+        """Change a token."""
+        self._edited[at] = text
+
+    def erase(self, start: int, stop: int) -> None:
+        """Blank a range, with what was added to it."""
+        for at in range(start, stop):
+            self._edited[at] = " " * len(self._texts[at])
+            self._before[at] = self._after[at] = ""
+
+    def prepend(self, at: int, text: str) -> None:
+        """Add text before a token, and before what was added there."""
+        self._before[at] = text + self._before[at]
+
+    def append(self, at: int, text: str) -> None:
+        """Add text after a token, and after what was added there."""
+        self._after[at] += text
+
+    def render(self) -> str:
+        """Return the whole edited source."""
+        columns = zip(self._gaps, self._before, self._edited, self._after, strict=True)
+        return "".join(map("".join, columns)) + self._tail
