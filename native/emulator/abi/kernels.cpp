@@ -54,7 +54,8 @@ aclError aclrtSetOpExecuteTimeOut(uint32_t seconds) {
 }
 
 aclError aclrtSetOpExecuteTimeOutWithMs(uint32_t milliseconds) {
-  return abi::guarded(__func__, [&] { limit_kernel_time(std::chrono::milliseconds(milliseconds)); });
+  return abi::guarded(__func__,
+                      [&] { limit_kernel_time(std::chrono::milliseconds(milliseconds)); });
 }
 
 aclError pyaclEmuHoldOutput(const volatile int** has_output) {

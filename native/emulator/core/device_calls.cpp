@@ -112,13 +112,14 @@ const Warp& warp_exchange(uint64_t value) {
   return running_core("a warp function").simt().exchange(value);
 }
 
-void check_atomic(const volatile void* address, size_t bytes, const char* api) {
+bool check_atomic(const volatile void* address, size_t bytes, const char* api) {
   const bool in_ub = running_core(api).ub().is_near(address);
   if (in_ub && bytes == 8) fault("%s takes 64-bit integers in GM only, not in UB", api);
   if (reinterpret_cast<uintptr_t>(address) % bytes != 0) {
     fault("%s: %p is not aligned to %zu bytes", api, const_cast<const void*>(address), bytes);
   }
   access(in_ub ? Space::kUb : Space::kGm, Access::kAtomic, Pipe::kVector, address, bytes, api);
+  return !in_ub;
 }
 
 }  // namespace pyacl

@@ -245,7 +245,9 @@ bool Scheduler::wait(Lock& lock, const Condition& done, Clock::time_point deadli
 bool Scheduler::poll(Lock& lock, const void* subject, const Condition& done) {
   if (done()) return true;
   const bool repeated = std::exchange(last_polled, subject) == subject;
-  const auto device_is_idle = [&] { return ready_.empty() && !busy_threads_ && !running_elsewhere_; };
+  const auto device_is_idle = [&] {
+    return ready_.empty() && !busy_threads_ && !running_elsewhere_;
+  };
   if (repeated && !in_callback) {
     wait(lock, [&] { return done() || device_is_idle(); }, Clock::now() + kTurn);
   }

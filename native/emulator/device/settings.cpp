@@ -152,7 +152,8 @@ void use_chip(Chip chip) {
 }
 
 void prefer_chip(const char* name) {
-  if (!immortal<Chips>().current && variable("PYACL_GATHER_SOC").empty()) use_chip(chip_named(name));
+  if (!immortal<Chips>().current && variable("PYACL_GATHER_SOC").empty())
+    use_chip(chip_named(name));
 }
 
 size_t available_host_bytes() {

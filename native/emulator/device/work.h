@@ -62,7 +62,9 @@ class Work {
 
  protected:
   void rename(const char* name) { name_ = name; }
-  Error fault(const std::string& reason) const { return {fault_code_, concat(name_, ": ", reason)}; }
+  Error fault(const std::string& reason) const {
+    return {fault_code_, concat(name_, ": ", reason)};
+  }
 
   void divide(size_t chunks, bool small) {
     chunks_ = chunks;

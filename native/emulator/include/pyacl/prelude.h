@@ -63,8 +63,8 @@ void divided_by_zero(const char* file, unsigned line);
 }  // namespace pyacl
 
 // Not every CPU traps on division by zero, so sources are built with that one sanitizer check.
-extern "C" [[gnu::used, gnu::visibility("hidden")]] inline void __ubsan_handle_divrem_overflow(
-    void* site, void*, void* divisor) {
+extern "C" [[gnu::used]] inline void __ubsan_handle_divrem_overflow(void* site, void*,
+                                                                    void* divisor) {
   struct Site {
     const char* file;
     unsigned line;

@@ -12,15 +12,17 @@ struct Warp {
   uint32_t active;  // One bit for each lane that takes part.
   uint32_t lane;    // The caller's.
   uint64_t values[builtins::warpSize];
+  mutable uint64_t shared_result;  // What the first lane has worked out for all.
 
+  bool is_first() const { return !(active & ((1u << lane) - 1)); }
   bool has(uint32_t other) const { return active >> other & 1; }
 };
 
 // Waits for the other active lanes. The result holds until the caller's next warp function.
 const Warp& warp_exchange(uint64_t value);
 
-// The funnel for atomics, which may be in either space.
-void check_atomic(const volatile void* address, size_t bytes, const char* api);
+// The funnel for atomics, which may be in either space. Returns whether it is GM.
+bool check_atomic(const volatile void* address, size_t bytes, const char* api);
 
 }  // namespace pyacl
 

@@ -11,8 +11,9 @@
 #ifdef NDEBUG
 #define PYACL_ASSERT(...) static_cast<void>(0)
 #else
-#define PYACL_ASSERT(text, ...) \
-  (::pyacl::holds(__VA_ARGS__) ? void() : ::pyacl::assert_failed(text, __FILE__, __LINE__, __func__))
+#define PYACL_ASSERT(text, ...)         \
+  (::pyacl::holds(__VA_ARGS__) ? void() \
+                               : ::pyacl::assert_failed(text, __FILE__, __LINE__, __func__))
 #endif
 #define assert(...) PYACL_ASSERT(#__VA_ARGS__, __VA_ARGS__)
 #define ascendc_assert(...) PYACL_ASSERT(#__VA_ARGS__, __VA_ARGS__)

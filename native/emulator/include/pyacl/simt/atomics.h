@@ -1,0 +1,75 @@
+// The atomics of SIMT code. Each returns the old value.
+#pragma once
+
+#include "pyacl/half.h"
+#include "pyacl/simt/sync.h"
+
+namespace pyacl {
+
+// Keeps a parameter out of template argument deduction, so that asc_atomic_add(p, 1) compiles.
+template <class T>
+using Like = std::remove_cv_t<T>;
+
+template <class T>
+constexpr bool is_wide_integer = std::is_integral_v<T> && sizeof(T) >= 4;
+template <class T>
+constexpr bool is_wide_number = is_wide_integer<T> || std::is_same_v<T, float>;
+template <class T>
+constexpr bool is_simt_number =
+    is_wide_number<T> || std::is_same_v<T, half> || std::is_same_v<T, bfloat16_t>;
+
+template <class T, class Update>
+T update_atomically(volatile T* address, const char* api, Update update) {
+  const bool is_shared_by_cores = check_atomic(address, sizeof(T), api);
+  T* const place = const_cast<T*>(address);
+  T old;
+  __atomic_load(place, &old, __ATOMIC_RELAXED);
+  T updated = update(old);
+  if (!is_shared_by_cores) {
+    *place = updated;
+    return old;
+  }
+  while (
+      !__atomic_compare_exchange(place, &old, &updated, true, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED)) {
+    updated = update(old);
+  }
+  return old;
+}
+
+}  // namespace pyacl
+
+#define PYACL_ATOMIC(name, is_allowed, types, result)                                \
+  template <class T>                                                                 \
+  T name(volatile T* address, pyacl::Like<T> value) {                                \
+    static_assert(is_allowed, #name " takes " types);                                \
+    return pyacl::update_atomically(address, #name,                                  \
+                                    [=]([[maybe_unused]] T old) { return result; }); \
+  }
+#define PYACL_ANY "32- and 64-bit integers, float, half and bfloat16_t"
+#define PYACL_WIDE "32- and 64-bit integers and float"
+#define PYACL_INTEGERS "32- and 64-bit integers"
+PYACL_ATOMIC(asc_atomic_add, pyacl::is_simt_number<T>, PYACL_ANY, old + value)
+PYACL_ATOMIC(asc_atomic_max, pyacl::is_simt_number<T>, PYACL_ANY, value > old ? value : old)
+PYACL_ATOMIC(asc_atomic_min, pyacl::is_simt_number<T>, PYACL_ANY, value < old ? value : old)
+PYACL_ATOMIC(asc_atomic_sub, pyacl::is_wide_number<T>, PYACL_WIDE, old - value)
+PYACL_ATOMIC(asc_atomic_exch, pyacl::is_wide_number<T>, PYACL_WIDE, value)
+PYACL_ATOMIC(asc_atomic_and, pyacl::is_wide_integer<T>, PYACL_INTEGERS, (old & value))
+PYACL_ATOMIC(asc_atomic_or, pyacl::is_wide_integer<T>, PYACL_INTEGERS, old | value)
+PYACL_ATOMIC(asc_atomic_xor, pyacl::is_wide_integer<T>, PYACL_INTEGERS, old ^ value)
+PYACL_ATOMIC(asc_atomic_inc, pyacl::is_wide_integer<T>&& std::is_unsigned_v<T>,
+             "uint32_t and uint64_t", old >= value ? 0 : old + 1)
+PYACL_ATOMIC(asc_atomic_dec, pyacl::is_wide_integer<T>&& std::is_unsigned_v<T>,
+             "uint32_t and uint64_t", old == 0 || old > value ? value : old - 1)
+
+template <class T>
+T asc_atomic_cas(volatile T* address, pyacl::Like<T> expected, pyacl::Like<T> value) {
+  static_assert(pyacl::is_wide_number<T>, "asc_atomic_cas takes " PYACL_WIDE);
+  return pyacl::update_atomically(address, "asc_atomic_cas", [=](T old) {
+    return __builtin_memcmp(&old, &expected, sizeof old) == 0 ? value : old;
+  });
+}
+
+#undef PYACL_ATOMIC
+#undef PYACL_ANY
+#undef PYACL_WIDE
+#undef PYACL_INTEGERS

@@ -1,0 +1,76 @@
+// AscendC::Simt, which comes with kernel_operator.h on dav-3510.
+#pragma once
+
+#include "pyacl/simt/atomics.h"
+#include "pyacl/simt/warp.h"
+
+namespace AscendC::Simt {
+
+using Dim3 = dim3;
+
+template <auto Function, class... Arguments>
+void VF_CALL(Dim3 threads, Arguments... arguments) {
+  asc_vf_call<Function>(threads, arguments...);
+}
+
+template <int32_t Dim>
+uint32_t component(dim3 value) {
+  static_assert(Dim >= 0 && Dim <= 2, "the dimension must be 0, 1 or 2");
+  return Dim == 0 ? value.x : Dim == 1 ? value.y : value.z;
+}
+
+template <int32_t Dim = 0>
+uint32_t GetThreadIdx() {
+  return component<Dim>(pyacl::builtins::threadIdx);
+}
+
+template <int32_t Dim = 0>
+uint32_t GetThreadNum() {
+  return component<Dim>(pyacl::builtins::blockDim);
+}
+
+inline uint32_t GetBlockIdx() { return pyacl::builtins::block_idx; }
+inline uint32_t GetBlockNum() { return pyacl::builtins::block_num; }
+constexpr int32_t GetWarpSize() { return pyacl::builtins::warpSize; }
+
+inline void ThreadBarrier(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+  asc_syncthreads(file, line);
+}
+inline void ThreadFence() { asc_threadfence(); }
+
+#define PYACL_ALIAS(name, function)   \
+  template <class... Arguments>       \
+  auto name(Arguments... arguments) { \
+    return function(arguments...);    \
+  }
+#define PYACL_TYPED_ALIAS(name, function)                \
+  template <class T, class... Values>                    \
+  T name(volatile T* address, Values... values) {        \
+    return function(address, static_cast<T>(values)...); \
+  }
+PYACL_TYPED_ALIAS(AtomicAdd, asc_atomic_add)
+PYACL_TYPED_ALIAS(AtomicSub, asc_atomic_sub)
+PYACL_TYPED_ALIAS(AtomicExch, asc_atomic_exch)
+PYACL_TYPED_ALIAS(AtomicMax, asc_atomic_max)
+PYACL_TYPED_ALIAS(AtomicMin, asc_atomic_min)
+PYACL_TYPED_ALIAS(AtomicInc, asc_atomic_inc)
+PYACL_TYPED_ALIAS(AtomicDec, asc_atomic_dec)
+PYACL_TYPED_ALIAS(AtomicCas, asc_atomic_cas)
+PYACL_TYPED_ALIAS(AtomicAnd, asc_atomic_and)
+PYACL_TYPED_ALIAS(AtomicOr, asc_atomic_or)
+PYACL_TYPED_ALIAS(AtomicXor, asc_atomic_xor)
+PYACL_ALIAS(WarpAllSync, asc_all)
+PYACL_ALIAS(WarpAnySync, asc_any)
+PYACL_ALIAS(WarpBallotSync, asc_ballot)
+PYACL_ALIAS(ActiveMask, asc_activemask)
+PYACL_ALIAS(WarpShflSync, asc_shfl)
+PYACL_ALIAS(WarpShflUpSync, asc_shfl_up)
+PYACL_ALIAS(WarpShflDownSync, asc_shfl_down)
+PYACL_ALIAS(WarpShflXorSync, asc_shfl_xor)
+PYACL_ALIAS(WarpReduceAddSync, asc_reduce_add)
+PYACL_ALIAS(WarpReduceMaxSync, asc_reduce_max)
+PYACL_ALIAS(WarpReduceMinSync, asc_reduce_min)
+#undef PYACL_ALIAS
+#undef PYACL_TYPED_ALIAS
+
+}  // namespace AscendC::Simt
