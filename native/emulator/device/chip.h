@@ -17,6 +17,9 @@ struct Chip {
   // A3 shares the architecture of A2.
   bool is_a2_or_later() const { return arch == Arch::kA2 || arch == Arch::k950; }
   size_t max_streams() const { return is_a2_or_later() ? 1984 : arch == Arch::k310B ? 512 : 1024; }
+  size_t ub_bytes() const {
+    return 1024 * (arch == Arch::kA2 ? 192 : arch == Arch::k950 || arch == Arch::k310B ? 248 : 256);
+  }
   size_t max_events() const { return arch == Arch::k310P ? 1023 : 65536; }
   size_t queue_depth() const { return arch == Arch::kA2 ? 2013 : arch == Arch::k950 ? 2014 : 2042; }
 };

@@ -1,0 +1,47 @@
+#include "simd/state.h"
+
+namespace pyacl::simd {
+
+State& state() {
+  // A thread runs one block at a time.
+  static thread_local State storage;
+  if (!running_block) fault("the SIMD API can only be used inside a kernel");
+  Block& block = this_block();
+  if (!block.simd_state) {
+    storage = {};
+    block.simd_state = &storage;
+  }
+  return *static_cast<State*>(block.simd_state);
+}
+
+ptrdiff_t ub_offset(const void* address) {
+  return reinterpret_cast<intptr_t>(address) - reinterpret_cast<intptr_t>(this_block().ub);
+}
+
+void fault_on_operand(const void* address, const char* api, const char* role) {
+  if (!address) {
+    fault("%s: the %s has no memory. Take it from a buffer that InitBuffer has set up", api, role);
+  }
+  access(Space::kUb, Access::kRead, Pipe::kVector, address, 1, api);  // It may not be UB at all.
+  fault(
+      "%s: the %s starts at UB offset %td, but UB operands must be aligned to 32 bytes, views "
+      "included",
+      api, role, ub_offset(address));
+}
+
+void require_same_or_disjoint(const void* dst, size_t dst_bytes, const void* src, size_t src_bytes,
+                              const char* api) {
+  if (dst != src && overlap(dst, dst_bytes, src, src_bytes)) {
+    fault(
+        "%s: the destination (%zu bytes at UB offset %td) partly overlaps a source (%zu bytes at "
+        "%td). They must coincide or be disjoint",
+        api, dst_bytes, ub_offset(dst), src_bytes, ub_offset(src));
+  }
+}
+
+bool has_elements(int64_t count, const char* api) {
+  if (count < 0) fault("%s: the count is %ld, but must not be negative", api, count);
+  return count > 0;
+}
+
+}  // namespace pyacl::simd

@@ -1,0 +1,69 @@
+// What the SIMD operations remember while a block runs, and the checks that they share.
+#pragma once
+
+#include "pyacl/simd/runtime.h"
+
+namespace pyacl::simd {
+
+constexpr int kPipes = 4;
+constexpr int kEventIds = 8;
+
+// A value for each ordered pair of pipes.
+class PerPipePair {
+ public:
+  uint8_t& operator()(Pipe from, Pipe to) { return values_[int(from)][int(to)]; }
+
+ private:
+  uint8_t values_[kPipes][kPipes];
+};
+
+// What the block's TPipe has handed out.
+struct Layout {
+  size_t bytes;
+  int buffers;
+  PerPipePair queue_buffers;
+  PerPipePair reserved_ids;
+};
+
+struct State {
+  PerPipePair flags;  // One bit for each event id.
+  void* pipe;
+  Layout layout;
+};
+
+State& state();
+
+constexpr size_t round_up_to_block(size_t bytes) {
+  return (bytes + kBlockBytes - 1) / kBlockBytes * kBlockBytes;
+}
+
+[[noreturn]] void fault_on_operand(const void* address, const char* api, const char* role);
+
+// Faults unless a UB operand has memory and starts on 32 bytes.
+inline void require_aligned(const void* address, const char* api, const char* role) {
+  if (!address || reinterpret_cast<uintptr_t>(address) % kBlockBytes) {
+    fault_on_operand(address, api, role);
+  }
+}
+
+// Announces an aligned UB operand of the vector pipe.
+inline void use_operand(Access kind, const void* address, size_t bytes, const char* api,
+                        const char* role) {
+  require_aligned(address, api, role);
+  access(Space::kUb, kind, Pipe::kVector, address, bytes, api);
+}
+
+inline bool overlap(const void* a, size_t a_bytes, const void* b, size_t b_bytes) {
+  const auto first = reinterpret_cast<uintptr_t>(a), second = reinterpret_cast<uintptr_t>(b);
+  return first < second + b_bytes && second < first + a_bytes;
+}
+
+void require_same_or_disjoint(const void* dst, size_t dst_bytes, const void* src, size_t src_bytes,
+                              const char* api);
+
+// Faults on a negative count. A count of 0 does nothing.
+bool has_elements(int64_t count, const char* api);
+
+ptrdiff_t ub_offset(const void* address);
+
+}  // namespace pyacl::simd
