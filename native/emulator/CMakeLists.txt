@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS abi/*.cpp core/*.cpp device/*.cpp ops/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS abi/*.cpp core/*.cpp device/*.cpp ops/*.cpp simd/*.cpp)
 add_library(emulator_objects OBJECT ${sources})
 target_include_directories(emulator_objects PRIVATE . include)
 # C callers may pass any int as an enum.

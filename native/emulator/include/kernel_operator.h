@@ -16,4 +16,8 @@
 #include "utils/debug/asc_assert.h"
 #include "utils/debug/asc_printf.h"
 
+#if __NPU_ARCH__ == 3510
+#include "pyacl/simt/cpp_api.h"
+#endif
+
 #endif
