@@ -24,7 +24,11 @@ _NUMBERS = {
 _NARROW_FLOATS = {"half": "float16", "float16_t": "float16", "bfloat16_t": "bfloat16"}
 _KNOWN_NAMES = (*_NUMBERS, *_NARROW_FLOATS, "aclrtStream")
 _NUMBERS |= {"float": "float32", "double": "float64", "_Bool": "bool"}
-_MACROS = {"GM_ADDR": "uint8_t*", "__gm__": "", "__restrict__": "", "__restrict": ""}
+_MACROS = {
+    "GM_ADDR": "uint8_t*",
+    **dict.fromkeys(("__gm__", "__restrict__", "__restrict", "__attribute__(list)", "noexcept"), ""),
+}
+_SETS_ALIGNMENT = re.compile(r"pragma pack|\b(alignas|_Alignas) \(|__attribute__ [^;]*\b_*(packed|aligned)")
 
 
 class Function(NamedTuple):
@@ -46,6 +50,8 @@ def parse(text: str) -> dict[str, Function]:
     """Return the functions that a text declares."""
     from pycparser import c_parser  # Slow to import.
 
+    if _SETS_ALIGNMENT.search(" ".join(tokenize(text))):
+        raise InvalidArgumentError("declarations cannot set alignments; pass such a struct by pointer")
     preprocessor = Preprocessor(_MACROS)
     preprocessor.feed(text)
     known = "".join(f"typedef int {name};" for name in _KNOWN_NAMES)
@@ -71,8 +77,6 @@ def parse(text: str) -> dict[str, Function]:
 
 def _as_c(text: str) -> str:
     """Drop the linkage, and let a struct's tag name its type, as both are written in C++."""
-    if "#pragma" in text or re.search(r"\b(__attribute__|alignas|_Alignas)\b", text):
-        raise InvalidArgumentError("declarations cannot have attributes or alignments")
     kept, is_linkage = [], []
     for token in tokenize(re.sub(r'extern "C" (\{)?', lambda m: "@" if m[1] else "", text)):
         if token in ("@", "{"):

@@ -24,7 +24,7 @@ def load(path: PathLike, declarations: str) -> Library:
 
     Each becomes an attribute that takes arrays for pointers and dicts or records for structs.
     The parameter of type ``aclrtStream``, or the ``void*`` named ``stream``, takes a stream or
-    None, and may be left out if it is the last. A failed launch raises, and so does a launcher
+    None, which is the default. A failed launch raises, and so does a launcher
     that returns an ``int`` other than 0.
     """
     file = as_file(path)

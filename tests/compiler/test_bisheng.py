@@ -1,0 +1,172 @@
+"""The CANN path, with a fake bisheng that records its commands."""
+
+import json
+import platform
+import re
+import sys
+from pathlib import Path
+
+import fake_cann
+import pytest
+from support import ROOT, run, run_cli, run_python
+
+# It builds for the emulator that lies under the fake install. Told to PRETEND, it only records.
+BISHENG = """
+import json, os, subprocess, sys
+arguments = sys.argv[1:]
+texts = [open(each).read() for each in arguments if each.endswith((".asc", ".aicpu"))]
+with open(sys.argv[0] + ".log", "a") as log:
+    print(json.dumps([arguments, texts]), file=log)
+if os.environ.get("PRETEND"):
+    sys.exit(open(arguments[arguments.index("-o") + 1], "w").close())
+os.environ["PYACL_GATHER_BACKEND"] = "emulator"
+sys.exit(subprocess.call([sys.executable, "-m", "pyacl_gather", "cc", *arguments]))
+"""
+SIMT = "__global__ void k(int* x, int by) { x[threadIdx.x] = by; }"
+SIMD = '#include "kernel_operator.h"\n__global__ __vector__ void k(__gm__ int* x) {}'
+C_API = '#include "c_api/asc_simd.h"\n__global__ __vector__ void k(__gm__ int* x) {}'
+HYBRID = f"{SIMD}\n__simt_vf__ inline void f() {{}}"
+A2, A5 = "Ascend910B3", "Ascend950PR_9579"
+
+
+class Cann:
+    def __init__(self, folder):
+        self.folder = folder
+        self.install = fake_cann.install("9", folder / "Ascend")
+        self.bisheng = self.install.root / f"{platform.machine()}-linux/ccec_compiler/bin/bisheng"
+        self.bisheng.parent.mkdir(parents=True)
+        self.bisheng.write_text(f"#!{sys.executable}{BISHENG}")
+        self.bisheng.chmod(0o755)
+
+    def python(self, code, soc=A5, **variables):
+        variables = self.install.environment(PYACL_GATHER_SOC=soc, **variables)
+        return run_python(code, cwd=self.folder, **variables)
+
+    def calls(self):
+        return [json.loads(line) for line in Path(f"{self.bisheng}.log").read_text().splitlines()]
+
+    def commands(self):
+        """Without the folders that differ from run to run."""
+        lines = [" ".join(arguments) for arguments, _ in self.calls()]
+        lines = [line.replace(str(self.install.root), "$A") for line in lines]
+        lines = [line.replace(str(self.folder), ".") for line in lines]
+        return [re.sub(r"(?<!\S)/\S*/", "", line) for line in lines]
+
+
+@pytest.fixture
+def cann(tmp_path):
+    return Cann(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("soc", "sources", "styles"),
+    [
+        (A5, [SIMT, SIMD, C_API, HYBRID], ["dav-3510 --enable-simt", *["dav-3510"] * 3]),
+        (A2, [SIMD, C_API], ["dav-2201"] * 2),
+    ],
+)
+def test_one_command_for_each_style_and_chip(cann, soc, sources, styles):
+    code = f"""
+        for text in {sources!r} * 2:
+            open("k.asc", "w").write(text)
+            pg.compiler.build_library("k.asc", defines=dict(N=4), include_dirs=["inc"])
+    """
+    cann.python(code, soc, PRETEND=1)
+    assert cann.commands() == [
+        f"-shared -fPIC k.asc -o kernels.so --npu-arch={style} -std=c++17 -I. -O2 -DN=4 -I./inc"
+        for style in styles
+    ]
+
+
+def test_ai_cpu_code_is_compiled_apart_and_linked(cann):
+    (cann.folder / "t.aicpu").write_text("__global__ __aicpu__ uint32_t t(void*) { return 0; }")
+    (cann.folder / "k.asc").write_text(SIMD)
+    (cann.install.lib64 / "libtiling_api.a").touch()
+    cann.python("pg.compiler.build_library('t.aicpu', 'k.asc', debug=True)", A2, PRETEND=1)
+    cross = "$A/toolkit/toolchain/hcc"
+    headers = f"{cross}/aarch64-target-linux-gnu/include"
+    assert cann.commands() == [
+        "-c -fPIC -x aicpu t.aicpu -o 0-t.o -I$A/asc/include/aicpu_api "
+        "--cce-aicpu-L$A/lib64/device/lib64 --cce-aicpu-laicpu_api -std=c++17 "
+        f"-D_GLIBCXX_USE_CXX11_ABI=0 --cce-aicpu-toolkit-path={cross}/bin "
+        f"--cce-aicpu-sysroot={cross}/sysroot -isystem {headers} -isystem {headers}/c++/7.3.0 "
+        f"-isystem {headers}/c++/7.3.0/aarch64-target-linux-gnu "
+        f"-isystem {headers}/c++/7.3.0/backward -I. -O0 -g",
+        "-c -fPIC k.asc -o 1-k.o --npu-arch=dav-2201 -std=c++17 -I. -O0 -g",
+        "-shared -fPIC 0-t.o 1-k.o -o kernels.so -ltiling_api",
+    ]
+
+
+def test_a_kernel_runs_through_launchers_that_use_nothing_of_the_emulator(cann):
+    code = f"""
+        x = pg.zeros(2, "i4")
+        pg.compile_source({SIMT!r}).kernel("k")(x, 7, blocks=1, threads=2)
+        print(pg.backend().name, x.numpy())
+    """
+    assert cann.python(code).stdout == "cann [7 7]\n"
+    [(_, [text])] = cann.calls()
+    generated = re.sub(r"#line .*|//.*", "", text.replace(SIMT, ""))
+    assert re.search(r'extern "C"[^;]*\bpg_launch_0\(', generated)
+    assert "k<<<pg_blocks, pg_threads, pg_shape[6], pg_stream>>>(*pg_0, *pg_1);" in generated
+    assert not re.search(r"(?i)#include|pyacl|emu|__NPU_ARCH__|std::", generated)
+
+
+def test_bishengs_diagnostics_and_its_absence(cann):
+    cann.bisheng.write_text("#!/bin/sh\necho 'k.asc:3:1: error: no such API' >&2; exit 1")
+    code = f"""
+        import os, pytest
+        with pytest.raises(pg.CompileError, match="no such API") as caught:
+            pg.compile_source({SIMT!r})
+        assert caught.value.line == 3
+        os.unlink({str(cann.bisheng)!r})
+        with pytest.raises(pg.ToolkitError, match="ccec_compiler/bin/bisheng"):
+            pg.compile_source({SIMT!r})
+    """
+    cann.python(code)
+
+
+def test_cc_gives_bisheng_the_users_own_file(cann):
+    (cann.folder / "k.asc").write_text(SIMT)
+    variables = cann.install.environment(PRETEND=1)
+    run_cli("cc", "k.asc", "--npu-arch=dav-3510", "-o", "k", cwd=cann.folder, **variables)
+    [command] = cann.commands()
+    assert command.startswith("k.asc -o k --npu-arch=dav-3510 --enable-simt -std=c++17 -O2 -L$A/")
+
+
+def test_cc_builds_a_program_for_the_emulator(tmp_path):
+    program = tmp_path / "squares"
+    run_cli("cc", ROOT / "examples/kernels/squares.asc", "-lascendcl", "-lruntime", "-o", program)
+    assert run([program]).stdout.split() == [str(i * i) for i in range(8)]
+    refusal = run([program], status=1, PYACL_GATHER_SOC=A2).stderr
+    assert "3510" in refusal
+    assert "2201" in refusal
+
+
+def test_cc_links_ai_cpu_kernels_from_objects(tmp_path):
+    (tmp_path / "t.aicpu").write_text("__global__ __aicpu__ uint32_t t(void* p) { return *(int*)p; }")
+    (tmp_path / "main.asc").write_text("""
+        #include "acl/acl.h"
+        extern __global__ __aicpu__ uint32_t t(void*);
+        int main() {
+          int status = 1;
+          aclrtStream stream;
+          aclInit(nullptr), aclrtSetDevice(0), aclrtCreateStream(&stream);
+          t<<<1, nullptr, stream>>>(&status, sizeof status);
+          return aclrtSynchronizeStream(stream) == 507018 ? 42 : 0;
+        }""")
+    run_cli("cc", "-c", "t.aicpu", "-o", "t.o", cwd=tmp_path)
+    run_cli("cc", "main.asc", "t.o", "--npu-arch", "dav-2201", "-o", "main", cwd=tmp_path)
+    run([tmp_path / "main"], status=42, PYACL_GATHER_SOC=A2)
+
+
+@pytest.mark.parametrize(
+    ("options", "status", "message"),
+    [
+        (["--npu-arch=dav-1"], 2, "dav-2201"),
+        (["--npu-arch=dav-2201", "--enable-simt"], 2, "needs dav-3510"),
+        ([], 1, "k.asc:2"),
+    ],
+)
+def test_cc_refuses(tmp_path, options, status, message):
+    (tmp_path / "k.asc").write_text("\n#error no")
+    assert message in run_cli("cc", "k.asc", *options, "-o", "k", cwd=tmp_path, status=status).stderr
