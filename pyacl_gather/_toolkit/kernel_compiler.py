@@ -7,7 +7,8 @@ import re
 import shlex
 import shutil
 import subprocess
-from collections.abc import Callable, Sequence
+import sys
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
@@ -55,9 +56,8 @@ class Build:
     options: Sequence[str] = ()
     library_dirs: Sequence[Path] = ()
     libraries: Sequence[str] = ()
-    #: Given each command before it runs, and the warnings of one that has succeeded.
-    on_command: Callable[[str], object] = len
-    on_warnings: Callable[[str], object] = len
+    #: Whether to print each command before it runs.
+    verbose: bool = False
     #: What the compiler says that it has read. Bisheng is not asked.
     files_read: list[Path] = field(default_factory=list)
 
@@ -90,11 +90,11 @@ class Build:
         return output
 
     def _compile_for_emulator(self, unit: Unit, output: Path) -> None:
-        from .emulator_build import BuildError, compile_object
+        from .emulator_build import BuildError, compile_object  # Only a build needs the rewriter.
 
         compiler, options = find_compiler(is_c=False), self._own_options(unit, "-iquote")
         style = [f"--npu-arch={self.arch}", *["--enable-simt"] * unit.enable_simt]
-        self.on_command(f"# for the emulator: {shlex.join([str(unit.path), *style, *options])}")
+        self._announce(f"# for the emulator: {shlex.join([str(unit.path), *style, *options])}")
         try:
             self.files_read += compile_object(
                 unit.path,
@@ -159,7 +159,7 @@ class Build:
             self._run(command)
 
     def _run(self, command: list[str]) -> None:
-        self.on_command(shlex.join(command))
+        self._announce(shlex.join(command))
         # Bisheng finds its headers through this, also where set_env.sh was not sourced.
         home = {} if self.install.is_emulator else {"ASCEND_HOME_PATH": str(self.install.root)}
         try:
@@ -176,14 +176,19 @@ class Build:
         text = result.stdout.decode(errors="replace")
         if result.returncode:
             raise _compile_error(text or f"{command[0]} ended with status {result.returncode}")
-        self.on_warnings(text)
+        print(text, end="", file=sys.stderr)
+
+    def _announce(self, command: str) -> None:
+        if self.verbose:
+            print(command, file=sys.stderr)
 
 
 def build_module(
     install: Install, units: Sequence[Unit], output: Path, arch: str, options: Sequence[str]
 ) -> list[Path]:
     """Build a library for this process to load, and return the files known to have been read."""
-    rest, linked, remaining = ["-shared"], {"-L": [], "-l": []}, iter(options)  # type: ignore[var-annotated]
+    linked: dict[str, list[str]] = {"-L": [], "-l": []}
+    rest, remaining = ["-shared"], iter(options)
     for option in remaining:
         if option[:2] in linked:
             linked[option[:2]].append(option[2:] or next(remaining, ""))

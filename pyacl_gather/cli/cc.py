@@ -99,10 +99,7 @@ def _build_with_kernels(
         except UnsupportedStyleError as error:
             parser.error(str(error))
         units.append(Unit(path, style is Style.SIMT))
-    build = Build(find_install(), arch, scratch, options, parsed.L, parsed.l)
-    build.on_warnings = sys.stderr.write
-    if parsed.verbose:
-        build.on_command = lambda command: print(command, file=sys.stderr)
+    build = Build(find_install(), arch, scratch, options, parsed.L, parsed.l, parsed.verbose)
     try:
         build.run(units, parsed.output)
     except CompileError as error:

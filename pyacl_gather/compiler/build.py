@@ -77,20 +77,30 @@ class Project:
 
     def build(self, additions: Mapping[Source, Addition]) -> Path:
         """Return the library of the sources, some of which have more code around them."""
-        from .. import __version__
+        texts = self._texts(additions)
+        return cache.library(self._key(texts), lambda output: self._compile(texts, output))
 
+    def is_built(self, additions: Mapping[Source, Addition]) -> bool:
+        """Return whether `build` would need no compiler."""
+        return cache.has(self._key(self._texts(additions)))
+
+    def _texts(self, additions: Mapping[Source, Addition]) -> list[str]:
         texts = []
         for source in self.sources:
             before, after = additions.get(source, Addition())
             texts.append(f"{before}#line 1 {_quoted(source.path)}\n{source.text}\n\n{after}")
-        key = [
+        return texts
+
+    def _key(self, texts: list[str]) -> object:
+        from .. import __version__
+
+        return [
             [__version__, self._soc, self.arch, self._options, self._folder, texts],
             [(source.style, list(source.headers.items())) for source in self.sources],
             [cache.file_digest(path) for path in self._named_files],
             [os.environ.get(name) for name in _SEARCH_VARIABLES],
             kernel_compiler.identity(self._install),
         ]
-        return cache.library(key, lambda output: self._compile(texts, output))
 
     def _compile(self, texts: list[str], output: Path) -> list[Path]:
         units = []

@@ -38,14 +38,18 @@ def file_digest(path: Path) -> str | None:
         return None
 
 
+def has(key: object) -> bool:
+    """Return whether the library for `key` is there, and up to date."""
+    return _is_sound(_folder() / _name(key))
+
+
 def library(key: object, build: Builder) -> Path:
     """Return the library for `key`, which JSON can hold. Only one process at a time builds it."""
-    name = digest(json.dumps(key, default=str).encode())
-    if _is_sound(entry := _folder() / name):
-        return entry / _LIBRARY
+    if has(key):
+        return _folder() / _name(key) / _LIBRARY
     from filelock import FileLock  # Slow to import, and only a build needs it.
 
-    entry = _writable_entry(name)
+    entry = _writable_entry(_name(key))
     with FileLock(entry / "lock"):
         if not _is_sound(entry):
             _fill(entry, build)
@@ -62,6 +66,10 @@ def keep_text(text: str, name: str) -> Path:
             Path(scratch, name).write_bytes(data)
             Path(scratch, name).replace(path)
     return path
+
+
+def _name(key: object) -> str:
+    return digest(json.dumps(key, default=str).encode())
 
 
 def _folder() -> Path:

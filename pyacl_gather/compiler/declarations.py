@@ -26,9 +26,13 @@ _KNOWN_NAMES = (*_NUMBERS, *_NARROW_FLOATS, "aclrtStream")
 _NUMBERS |= {"float": "float32", "double": "float64", "_Bool": "bool"}
 _MACROS = {
     "GM_ADDR": "uint8_t*",
-    **dict.fromkeys(("__gm__", "__restrict__", "__restrict", "__attribute__(list)", "noexcept"), ""),
+    **dict.fromkeys(
+        ("__gm__", "__restrict__", "__restrict", "__attribute__(list)", "noexcept"), ""
+    ),
 }
-_SETS_ALIGNMENT = re.compile(r"pragma pack|\b(alignas|_Alignas) \(|__attribute__ [^;]*\b_*(packed|aligned)")
+_SETS_ALIGNMENT = re.compile(
+    r"pragma pack|\b(alignas|_Alignas) \(|__attribute__ [^;]*\b_*(packed|aligned)"
+)
 
 
 class Function(NamedTuple):
@@ -51,7 +55,9 @@ def parse(text: str) -> dict[str, Function]:
     from pycparser import c_parser  # Slow to import.
 
     if _SETS_ALIGNMENT.search(" ".join(tokenize(text))):
-        raise InvalidArgumentError("declarations cannot set alignments; pass such a struct by pointer")
+        raise InvalidArgumentError(
+            "declarations cannot set alignments; pass such a struct by pointer"
+        )
     preprocessor = Preprocessor(_MACROS)
     preprocessor.feed(text)
     known = "".join(f"typedef int {name};" for name in _KNOWN_NAMES)

@@ -76,9 +76,8 @@ template <class pg_S, class pg_T, class pg_C>
 static auto pg_add_field(pg_rows& pg_out, const char* pg_name, pg_T pg_C::*pg_member)
     -> decltype(void(sizeof(pg_T(*)[1]))) {
   alignas(pg_S) static char pg_storage[sizeof(pg_S)];
-  const volatile char* pg_place =
-      &reinterpret_cast<const volatile char&>(((pg_S*)(void*)pg_storage)->*pg_member);
-  pg_add(pg_out, "field", pg_name, 0, (unsigned long)(pg_place - pg_storage));
+  const unsigned long pg_place = (unsigned long)&(((pg_S*)(void*)pg_storage)->*pg_member);
+  pg_add(pg_out, "field", pg_name, 0, pg_place - (unsigned long)pg_storage);
   pg_describe<typename pg_field_type<pg_T>::pg_type>::pg_into(pg_out);
 }
 

@@ -168,13 +168,17 @@ class Module(core.Closeable):
         for source, each in self._declared.values():
             if each.is_defined and each.template is None and not each.is_aicpu:
                 plain.setdefault(source, []).append(Instance(each))
+        # A kernel may be overloaded, or hidden by a condition. Then each is built when it is named,
+        # and a build without launchers, which the cache remembers, shows that the source is sound.
+        singly = dict.fromkeys(plain, Addition(after="// Launchers are built one by one.\n"))
+        if plain and self._project.is_built(singly):
+            return
         try:
             self._build_kernels(plain, None)
         except CompileError as error:
             if not plain or error.file not in (None, launchers.FILE_NAME):
                 raise
-            # A kernel is overloaded, or hidden by a condition. The others can still be had singly.
-            self._build({}, None)
+            self._project.build(singly)
 
     def _build_kernels(self, wanted: Mapping[Source, Sequence[Instance]], what: str | None) -> None:
         additions, names = {}, list[str]()

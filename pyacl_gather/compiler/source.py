@@ -229,7 +229,7 @@ def _field_names(tokens: Tokens) -> dict[str, bool]:
         place = start
         while place < len(tokens) and tokens[place] not in ("{", ";", ")"):
             place = closing(tokens, place) + 1 if tokens[place] == "(" else place + 1
-        if place == len(tokens) or tokens[place] != "{":
+        if place >= len(tokens) or tokens[place] != "{":
             continue
         end = closing(tokens, place)
         while (place := place + 1) < end - 1:

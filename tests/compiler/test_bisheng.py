@@ -143,7 +143,9 @@ def test_cc_builds_a_program_for_the_emulator(tmp_path):
 
 
 def test_cc_links_ai_cpu_kernels_from_objects(tmp_path):
-    (tmp_path / "t.aicpu").write_text("__global__ __aicpu__ uint32_t t(void* p) { return *(int*)p; }")
+    (tmp_path / "t.aicpu").write_text(
+        "__global__ __aicpu__ uint32_t t(void* p) { return *(int*)p; }"
+    )
     (tmp_path / "main.asc").write_text("""
         #include "acl/acl.h"
         extern __global__ __aicpu__ uint32_t t(void*);
@@ -169,4 +171,6 @@ def test_cc_links_ai_cpu_kernels_from_objects(tmp_path):
 )
 def test_cc_refuses(tmp_path, options, status, message):
     (tmp_path / "k.asc").write_text("\n#error no")
-    assert message in run_cli("cc", "k.asc", *options, "-o", "k", cwd=tmp_path, status=status).stderr
+    assert (
+        message in run_cli("cc", "k.asc", *options, "-o", "k", cwd=tmp_path, status=status).stderr
+    )

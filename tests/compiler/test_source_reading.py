@@ -25,7 +25,10 @@ def read(tmp_path):
         (SIMT, Style.SIMT),
         ("__global__ void k(float* x) { *x = 1; }", Style.SIMT),
         (f"__aicore__ inline int f() {{ return 1; }}\n{SIMT}", Style.SIMT),
-        (f'// #include "kernel_operator.h"\nauto s = "__vector__"; /* __simt_vf__ */{SIMT}', Style.SIMT),
+        (
+            f'// #include "kernel_operator.h"\nauto s = "__vector__"; /* __simt_vf__ */{SIMT}',
+            Style.SIMT,
+        ),
         (f'#if __NPU_ARCH__ == 2201\n#include "kernel_operator.h"\n#endif\n{SIMT}', Style.SIMT),
         ('#include "kernel_operator.h"\n__global__ void k() {}', Style.SIMD),
         ("#include <c_api/asc_simd.h>\n__global__ void k() {}", Style.SIMD),
