@@ -14,3 +14,4 @@ find_package(Threads REQUIRED)
 
 add_subdirectory(native/emulator)
 add_subdirectory(native/binding)
+add_subdirectory(native/kernels)

@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-NATIVE := $(shell find native -name '*.cpp' -o -name '*.h')
+NATIVE := $(shell find native -name '*.cpp' -o -name '*.h' -o -name '*.asc')
 BUILD_INPUTS := pyproject.toml CMakeLists.txt $(shell find native -type f ! -name '*.pyc')
 C_SOURCES := $(NATIVE) $(shell find examples tests -name '*.c' -o -name '*.cpp')
 
@@ -16,6 +16,7 @@ test: .venv/installed .venv/extra-test
 
 bench: .venv/installed .venv/extra-bench
 	$(BIN)/python benchmarks/gather.py
+	$(BIN)/python benchmarks/kernels.py
 
 lint: .venv/installed .venv/extra-dev
 	$(BIN)/ruff check .

@@ -6,26 +6,16 @@ Usage: gather.py [SECTION ...], from speed, latency, scaling, memory and idle. T
 from __future__ import annotations
 
 import os
-import platform
 import statistics
-import sys
 import time
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
+from timing import THREADS, Call, choose_sections, describe_machine, medians, row, run_sections
 
 import pyacl_gather as pg
-
-Call = Callable[[], object]
-
-THREADS = int(
-    os.environ.setdefault("PYACL_GATHER_THREADS", str(min(len(os.sched_getaffinity(0)), 16)))
-)
-ROUNDS = 5
 
 
 @dataclass(frozen=True)
@@ -84,26 +74,6 @@ def contenders(workload: Workload, stream: pg.Stream) -> dict[str, Call]:
     np.testing.assert_array_equal(out.numpy(), expected)
     np.testing.assert_array_equal(calls["torch"](), expected)
     return calls
-
-
-def medians(calls: dict[str, Call], batch: int = 1) -> dict[str, float]:
-    """Return seconds per call. The contenders take turns, so that noise hits them alike."""
-    samples: dict[str, list[float]] = {name: [] for name in calls}
-    for _ in range(ROUNDS):
-        for name, call in calls.items():
-            time.sleep(0.05)  # Lets the last contender's threads stop spinning.
-            call()
-            end = time.perf_counter() + 0.1
-            while (start := time.perf_counter()) < end:
-                for _ in range(batch):
-                    call()
-                samples[name].append((time.perf_counter() - start) / batch)
-    return {name: statistics.median(seconds) for name, seconds in samples.items()}
-
-
-def row(*cells: Any) -> None:
-    """Print one line of a table."""
-    print(f"{cells[0]:20}" + "".join(f"{cell:>16}" for cell in cells[1:]), flush=True)
 
 
 def speed(stream: pg.Stream) -> None:
@@ -172,22 +142,9 @@ def idle(stream: pg.Stream) -> None:
     row("CPU ms per second", f"{(time.process_time() - before) * 1e3:.3f}")
 
 
-def main() -> None:
-    """Run the sections that the command line names."""
-    sections = {section.__name__: section for section in (speed, latency, scaling, memory, idle)}
-    if unknown := set(sys.argv[1:]) - set(sections):
-        sys.exit(f"no section {', '.join(unknown)}; choose from {', '.join(sections)}")
-    torch.set_num_threads(THREADS)
-    backend = pg.backend()
-    print(
-        f"backend {backend.name} ({backend.soc}); {platform.machine()}, {THREADS} threads; Python "
-        f"{platform.python_version()}, torch {torch.__version__} on the CPU, NumPy {np.__version__}"
-    )
-    with pg.Stream() as stream:
-        for name in sys.argv[1:] or sections:
-            print(f"\n{name}: {sections[name].__doc__}")
-            sections[name](stream)
-
-
 if __name__ == "__main__":
-    main()
+    torch.set_num_threads(THREADS)
+    chosen = choose_sections(speed, latency, scaling, memory, idle)
+    describe_machine(f"torch {torch.__version__} on the CPU")
+    with pg.Stream() as shared_stream:
+        run_sections(chosen, shared_stream)

@@ -3,7 +3,7 @@
 Importing the package loads no toolkit and initialises nothing; the first use does.
 """
 
-from . import aclnn, emulator, raw
+from . import aclnn, emulator, kernels, raw
 from .aclnn.gather import gather
 from .array.creation import asarray, empty, zeros
 from .array.device_array import DeviceArray
@@ -58,6 +58,7 @@ __all__ = [
     "emulator",
     "gather",
     "init",
+    "kernels",
     "load",
     "memory_stats",
     "pinned_empty",

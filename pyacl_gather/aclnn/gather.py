@@ -2,24 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from typing import Any, overload
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from .._toolkit.extension import lib
 from ..array import transfer
-from ..array.device_array import DeviceArray, as_host, require_writable_host
+from ..array.device_array import DeviceArray
 from ..array.dtypes import device_dtype
-from ..array.view import View, shares_memory
-from ..runtime.arguments import as_shape
-from ..runtime.device import Device
-from ..runtime.streams import StreamLike, device_for, native_stream
-from . import indices
-from .operators import as_int64, find_operator, overlap_error, require_present
-
-Host = NDArray[Any]
+from ..array.view import View
+from ..runtime.streams import StreamLike, native_stream
+from . import indices, staging
+from .operators import as_int64, find_operator
+from .staging import Host
 
 
 @overload
@@ -102,39 +97,26 @@ def _with_host_arrays(
     stream: StreamLike,
     check_indices: bool,
 ) -> DeviceArray | Host:
-    require_present(x, "x")
-    require_present(index, "index")
-    on_device = [array for array in (x, index, out) if isinstance(array, DeviceArray)]
-    device = device_for(stream, on_device[0].device if on_device else None)
-    source = x if isinstance(x, DeviceArray) else as_host(x, "x")
-    positions = index if isinstance(index, DeviceArray) else indices.host_index(index)
-    device_dtype(source.dtype, "the dtype of x")
+    source, positions = staging.as_values(x, "x"), staging.as_integers(index, "index")
+    device = staging.choose_device(stream, source, positions, out)
 
     if isinstance(out, DeviceArray | None):
         target = None if out is None else out._open()
     else:
-        _check_host_out(out, x=source, index=positions)
+        staging.check_host_out(out, x=source, index=positions)
         target = View.allocate(out.shape, device_dtype(out.dtype, "the dtype of out"), device)
 
-    if isinstance(positions, DeviceArray):
-        index_view = positions._open()
-    else:
-        axis = _gathered_axis(source.shape, dim, positions.shape)
-        # Without an axis stage one is about to refuse the call, and will not look at the values.
-        index_view = _upload(
-            positions,
-            device,
-            lambda values: indices.portable(values, *axis) if axis else np.zeros(values.shape, int),
-        )
-        check_indices = False
-    x_view = source._open() if isinstance(source, DeviceArray) else _upload(source, device)
-
+    axis = _gathered_axis(source.shape, dim, positions.shape)
+    # Without an axis stage one is about to refuse the call, and will not look at the values.
+    index_view = staging.stage_input(
+        positions,
+        device,
+        lambda values: indices.portable(values, *axis) if axis else np.zeros(values.shape, int),
+    )
+    x_view = staging.stage_input(source, device)
+    check_indices = check_indices and isinstance(positions, DeviceArray)
     result = _on_device(x_view, dim, index_view, target, stream, check_indices)
-    if out is None:
-        return DeviceArray(result) if on_device else transfer.to_numpy(result)
-    if not isinstance(out, DeviceArray):
-        transfer.download(out, result)
-    return out
+    return staging.deliver(result, out, source, positions)
 
 
 def _gathered_axis(
@@ -148,22 +130,3 @@ def _gathered_axis(
     if any(index_shape[axis] > shape[axis] for axis in range(rank) if axis != dim % rank):
         return None
     return dim % rank, shape[dim]
-
-
-def _check_host_out(out: Host, **inputs: DeviceArray | Host) -> None:
-    require_writable_host(out, "out")
-    for name, array in inputs.items():
-        if isinstance(array, np.ndarray) and shares_memory(out, array):
-            raise overlap_error("out", name)
-
-
-def _upload(array: Host, device: Device, prepare: Callable[[Host], Host] = np.asarray) -> View:
-    """Send an input to the device. What is broadcast stays so, and is sent only once."""
-    transfer.wait_for_host(array, lib.pg_prepare_read)
-    once = tuple(slice(None) if stride else slice(1) for stride in array.strides)
-    values = prepare(array[(*once, ...)])
-    view = View.allocate(as_shape(values.shape), device_dtype(values.dtype), device)
-    transfer.upload(view, values)
-    if values.shape == array.shape:
-        return view
-    return View(view.block, view.dtype, view.layout.broadcast_to(array.shape))

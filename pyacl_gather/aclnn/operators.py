@@ -28,16 +28,39 @@ READ, WRITTEN, INTEGER = "r", "w", "i"
 _PROTOTYPES = {"aclnnGather": {"self": READ, "dim": INTEGER, "index": READ, "out": WRITTEN}}
 
 
-class Operator:
-    """An operator's two C functions and its parameters."""
+class Signature:
+    """The parameters of an operator or a kernel, each with its kind."""
 
-    def __init__(self, name: str, parameters: dict[str, str]) -> None:
-        self.name = name
+    def __init__(self, parameters: dict[str, str]) -> None:
         self.parameters = parameters
         self.tensor_names = [each for each, kind in parameters.items() if kind != INTEGER]
         self._written = [
             number for number, each in enumerate(self.tensor_names) if parameters[each] == WRITTEN
         ]
+
+    def check(self, tensors: Sequence[View]) -> Device:
+        """Return the tensors' one device. Refuse an output that overlaps anything."""
+        device = tensors[0].block.device
+        for tensor in tensors:
+            if tensor.block.device._id != device._id:
+                name = self.tensor_names[tensors.index(tensor)]
+                raise mixed_devices(self.tensor_names[0], device, name, tensor.block.device)
+        for number in self._written:
+            out = tensors[number]
+            if out.layout.repeats_elements:
+                raise overlap_error(self.tensor_names[number], "itself, being a broadcast view")
+            for other, tensor in enumerate(tensors):
+                if tensor.block is out.block and other != number and out.overlaps(tensor):
+                    raise overlap_error(self.tensor_names[number], self.tensor_names[other])
+        return device
+
+
+class Operator(Signature):
+    """An operator's two C functions and its parameters."""
+
+    def __init__(self, name: str, parameters: dict[str, str]) -> None:
+        super().__init__(parameters)
+        self.name = name
         toolkit = running()._toolkit
         stage_one = f"{name}GetWorkspaceSize"
         self.native = ffi.new(
@@ -65,22 +88,6 @@ class Operator:
             else:
                 tensors.append(as_tensor(value, name))
         return tensors, integers
-
-    def check(self, tensors: Sequence[View]) -> Device:
-        """Return the tensors' one device. Refuse an output that overlaps anything."""
-        device = tensors[0].block.device
-        for tensor in tensors:
-            if tensor.block.device._id != device._id:
-                name = self.tensor_names[tensors.index(tensor)]
-                raise mixed_devices(self.tensor_names[0], device, name, tensor.block.device)
-        for number in self._written:
-            out = tensors[number]
-            if out.layout.repeats_elements:
-                raise overlap_error(self.tensor_names[number], "itself, being a broadcast view")
-            for other, tensor in enumerate(tensors):
-                if tensor.block is out.block and other != number and out.overlaps(tensor):
-                    raise overlap_error(self.tensor_names[number], self.tensor_names[other])
-        return device
 
     def launch(self, tensors: Sequence[View], integers: list[int], stream: Any) -> None:
         """Run both stages on checked tensors. `stream` is a native handle."""

@@ -1,0 +1,39 @@
+# The wheel holds the sources, which CANN compiles on first use, and their builds for the emulator.
+find_package(Python REQUIRED COMPONENTS Interpreter)
+
+set(compile_step ${PROJECT_SOURCE_DIR}/pyacl_gather/_toolkit/emulator_build)
+set(dialect ${PROJECT_SOURCE_DIR}/native/emulator/include)
+file(GLOB_RECURSE tools CONFIGURE_DEPENDS ${compile_step}/*.py ${dialect}/*.h)
+file(GLOB headers CONFIGURE_DEPENDS *.h)
+install(FILES ${headers} DESTINATION pyacl_gather/_kernel_sources)
+
+set(warnings -Wall -Wextra)
+if(PYACL_GATHER_WERROR)
+  list(APPEND warnings -Werror)
+endif()
+
+set(exports ${CMAKE_CURRENT_BINARY_DIR}/exports.map)
+file(GENERATE OUTPUT ${exports} CONTENT "{ global: launch_*; local: *; };\n")
+
+function(add_kernels name)
+  set(source ${CMAKE_CURRENT_SOURCE_DIR}/${name}.asc)
+  add_custom_command(
+    OUTPUT ${name}.o
+    COMMAND ${CMAKE_COMMAND} -E env CXX=${CMAKE_CXX_COMPILER} ${Python_EXECUTABLE} -B
+            ${compile_step} --include ${dialect} ${ARGN} ${source} -o ${name}.o -- ${warnings}
+    DEPENDS ${source} ${headers} ${tools}
+    VERBATIM)
+  add_library(${name} MODULE ${CMAKE_CURRENT_BINARY_DIR}/${name}.o)
+  # It needs no run path: whichever release of the emulator is loaded has this soname.
+  target_link_libraries(${name} PRIVATE emulator_9)
+  target_link_options(${name} PRIVATE LINKER:--version-script=${exports},--no-undefined)
+  set_target_properties(${name} PROPERTIES PREFIX "" LINKER_LANGUAGE CXX SKIP_BUILD_RPATH ON)
+  install(TARGETS ${name} DESTINATION pyacl_gather/_emulator/kernels)
+  install(FILES ${source} DESTINATION pyacl_gather/_kernel_sources)
+endfunction()
+
+add_kernels(gather_simd --npu-arch=dav-2201)
+add_kernels(linearize_simd --npu-arch=dav-2201)
+add_kernels(gather_simt --npu-arch=dav-3510 --enable-simt)
+add_kernels(linearize_hybrid --npu-arch=dav-3510)
+add_kernels(reg_gather --npu-arch=dav-3510)

@@ -1,0 +1,80 @@
+"""Host arrays as arguments of device work: inputs are sent over, and the result is fetched."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._toolkit.extension import lib
+from ..array import transfer
+from ..array.device_array import DeviceArray, as_host, require_writable_host
+from ..array.dtypes import device_dtype
+from ..array.view import View, shares_memory
+from ..runtime.arguments import as_shape
+from ..runtime.device import Device
+from ..runtime.streams import StreamLike, device_for
+from . import indices
+from .operators import overlap_error, require_present
+
+Host = NDArray[Any]
+Array = DeviceArray | Host
+
+
+def as_values(values: object, name: str) -> Array:
+    """Return an input as an array of a dtype that a device can hold."""
+    if isinstance(values, DeviceArray):
+        return values
+    require_present(values, name)
+    host = as_host(values, name)
+    device_dtype(host.dtype, f"the dtype of {name}")
+    return host
+
+
+def as_integers(values: object, name: str) -> Array:
+    """Return an input as an array of integers. On the host they may be of any size."""
+    if isinstance(values, DeviceArray):
+        indices.require_integers(values.dtype, name)
+        return values
+    require_present(values, name)
+    return indices.host_index(values, name)
+
+
+def choose_device(stream: StreamLike, *arrays: Array | None) -> Device:
+    """Return the device of the first device array, else the stream's, else the current one."""
+    devices = (array.device for array in arrays if isinstance(array, DeviceArray))
+    return device_for(stream, next(devices, None))
+
+
+def stage_input(array: Array, device: Device, prepare: Callable[[Host], Host] = np.asarray) -> View:
+    """Return an input on the device. What is broadcast stays so, and is sent only once."""
+    if isinstance(array, DeviceArray):
+        return array._open()
+    transfer.wait_for_host(array, lib.pg_prepare_read)
+    once = tuple(slice(None) if stride else slice(1) for stride in array.strides)
+    values = prepare(array[(*once, ...)])
+    view = View.allocate(as_shape(values.shape), device_dtype(values.dtype), device)
+    transfer.upload(view, values)
+    if values.shape == array.shape:
+        return view
+    return View(view.block, view.dtype, view.layout.broadcast_to(array.shape))
+
+
+def check_host_out(out: Host, **inputs: Array) -> None:
+    """Refuse an `out` on the host that cannot be written, or that overlaps an input."""
+    require_writable_host(out, "out")
+    for name, array in inputs.items():
+        if isinstance(array, np.ndarray) and shares_memory(out, array):
+            raise overlap_error("out", name)
+
+
+def deliver(result: View, out: Array | None, *inputs: Array) -> Array:
+    """Return what the caller gets: `out`, else a device array if any input is one, else NumPy."""
+    if out is None:
+        on_device = any(isinstance(array, DeviceArray) for array in inputs)
+        return DeviceArray(result) if on_device else transfer.to_numpy(result)
+    if not isinstance(out, DeviceArray):
+        transfer.download(out, result)
+    return out

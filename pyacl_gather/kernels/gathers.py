@@ -1,0 +1,125 @@
+"""`gather_rows` and `gather_v2`: whole slices of an array, with zeros for a bad index."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..aclnn.staging import Array, as_integers, as_values
+from ..array.device_array import DeviceArray
+from ..runtime.arguments import as_int
+from ..runtime.streams import StreamLike
+from .shipped import ShippedKernel, readable, refusal
+
+_SOURCES = {"dav-2201": "gather_simd.asc", "dav-3510": "gather_simt.asc"}
+_ROWS = ShippedKernel("gather_rows", ("x", "index"), _SOURCES)
+_V2 = ShippedKernel("gather_v2", ("x", "index"), _SOURCES)
+_INDEX_DTYPES = tuple(map(np.dtype, (np.int32, np.uint32, np.int64)))
+
+
+def gather_rows(
+    x: ArrayLike,
+    index: ArrayLike,
+    *,
+    out: Array | None = None,
+    stream: StreamLike = None,
+    blocks: int | None = None,
+    threads: int | None = None,
+) -> Any:
+    """Pick rows: ``out[i] = x[index[i]]``, of shape ``index.shape + x.shape[1:]``.
+
+    A device index is int32, uint32 or int64. An index outside ``[0, len(x))``, negative included,
+    gives a row of zeros.
+    """
+    _ROWS.require_chip()
+    table, positions = _inputs(x, index)
+    row_bytes = math.prod(table.shape[1:]) * table.itemsize
+    sizes = (positions.size, row_bytes, _limit(table.shape[0], positions), positions.itemsize)
+    shape = positions.shape + table.shape[1:]
+    return _ROWS.run((table, positions), sizes, shape, table.dtype, out, stream, blocks, threads)
+
+
+def gather_v2(
+    x: ArrayLike,
+    index: ArrayLike,
+    axis: int = 0,
+    batch_dims: int = 0,
+    *,
+    out: Array | None = None,
+    stream: StreamLike = None,
+    blocks: int | None = None,
+    threads: int | None = None,
+) -> Any:
+    """Pick slices along `axis`, with separate indices for each of the first `batch_dims` axes.
+
+    The result has the shape ``x.shape[:axis] + index.shape[batch_dims:] + x.shape[axis + 1:]``.
+    A negative `axis` counts from the rank of `x`, and a negative `batch_dims` from that of `index`.
+    Indices are as in `gather_rows`: one outside ``[0, x.shape[axis])`` gives zeros.
+    """
+    _V2.require_chip()
+    table, positions = _inputs(x, index)
+    axis, batch_dims = _resolve_axes(table.shape, positions.shape, axis, batch_dims)
+    rows, row, picks = table.shape[axis], table.shape[axis + 1 :], positions.shape[batch_dims:]
+    sizes = (
+        math.prod(table.shape[:batch_dims]),
+        math.prod(table.shape[batch_dims:axis]),
+        rows,
+        math.prod(picks),
+        math.prod(row) * table.itemsize,
+        _limit(rows, positions),
+        positions.itemsize,
+    )
+    shape = table.shape[:axis] + picks + row
+    return _V2.run((table, positions), sizes, shape, table.dtype, out, stream, blocks, threads)
+
+
+def _inputs(x: ArrayLike, index: ArrayLike) -> tuple[Array, Array]:
+    table, positions = as_values(x, "x"), as_integers(index, "index")
+    if not table.shape:
+        raise refusal("x is 0-d, so it has no axis to gather from; reshape it to (1,)")
+    if positions.dtype in _INDEX_DTYPES:
+        return table, positions
+    if isinstance(positions, DeviceArray):
+        raise refusal(
+            f"index has dtype {positions.dtype}, but on the device it must be int32, uint32 or "
+            "int64; convert it with asarray(index, np.int64)"
+        )
+    # What int64 cannot hold is out of range, and so is -1.
+    fits = (readable(positions) >= 0) & (positions < 2**63)
+    wide = np.full(positions.shape, -1, np.int64)
+    wide[fits] = positions[fits]
+    return table, wide
+
+
+def _limit(rows: int, index: Array) -> int:
+    """Return the bound for indices that are read as unsigned, where int32's -1 is 2**32 - 1."""
+    return min(rows, 2**31) if index.dtype == np.int32 else rows
+
+
+def _resolve_axes(
+    shape: tuple[int, ...], index_shape: tuple[int, ...], axis: int, batch_dims: int
+) -> tuple[int, int]:
+    axis, batch_dims = as_int(axis, "axis"), as_int(batch_dims, "batch_dims")
+    rank, index_rank = len(shape), len(index_shape)
+    if not -rank <= axis < rank:
+        raise refusal(f"axis is {axis}, but x has shape {shape}; pass one in [{-rank}, {rank})")
+    if not -index_rank <= batch_dims <= index_rank:
+        raise refusal(
+            f"batch_dims is {batch_dims}, but index has shape {index_shape}; pass a number in "
+            f"[{-index_rank}, {index_rank}]"
+        )
+    batch_axes = batch_dims + index_rank if batch_dims < 0 else batch_dims
+    if batch_axes > axis % rank:
+        raise refusal(
+            f"batch_dims is {batch_dims} and axis is {axis}, so axis {axis % rank} is one of "
+            f"{batch_axes} batch axes; pass an axis that comes after them"
+        )
+    if shape[:batch_axes] != index_shape[:batch_axes]:
+        raise refusal(
+            f"batch_dims is {batch_dims}, but x has shape {shape} and index has shape "
+            f"{index_shape}; their first {batch_axes} sizes must agree"
+        )
+    return axis % rank, batch_axes

@@ -1,0 +1,138 @@
+"""`reg_gather` and `reg_gather_datablock`: lookups in a table that lies whole in UB."""
+
+from __future__ import annotations
+
+import functools
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .._toolkit.identity import Backend, ub_bytes
+from ..aclnn.indices import first_entry
+from ..aclnn.staging import Array, Host, as_integers, as_values
+from ..array.device_array import DeviceArray
+from ..runtime.device import backend
+from ..runtime.lifecycle import running
+from ..runtime.streams import StreamLike
+from .shipped import ShippedKernel, readable, refusal
+
+_SOURCES = {"dav-3510": "reg_gather.asc"}
+_ELEMENTS = ShippedKernel("reg_gather", ("x", "index"), _SOURCES)
+_BLOCKS = ShippedKernel("reg_gather_datablock", ("x", "byte_offsets"), _SOURCES)
+_BLOCK_BYTES = 32
+# The kernel's two tiles, for indices and for results.
+_TILE_BYTES = 2 * 4096
+
+
+def reg_gather(
+    x: ArrayLike,
+    index: ArrayLike,
+    *,
+    out: Array | None = None,
+    stream: StreamLike = None,
+    blocks: int | None = None,
+    threads: int | None = None,
+    check_indices: bool = False,
+) -> Any:
+    """Return ``x.ravel()[index]``, gathered in vector registers. Only the 950 has those.
+
+    `x` must fit in UB. On the device, 16-bit elements take a uint16 index and 32-bit ones a uint32
+    index. Host indices are checked and converted. Device indices must lie in ``[0, x.size)``,
+    which is checked only with `check_indices`, at the cost of a synchronisation.
+    """
+    _ELEMENTS.require_chip()
+    table, positions = _as_table(x), as_integers(index, "index")
+    if table.itemsize not in (2, 4):
+        raise refusal(
+            f"x has dtype {table.dtype}, but registers gather 16-bit and 32-bit elements only; "
+            "use gather_rows"
+        )
+    dtype = np.dtype(f"u{table.itemsize}")
+    values = _values_to_check(positions, "index", dtype, check_indices or not table.size)
+    if values is not None:
+        reach = min(table.size, 256**dtype.itemsize)
+        reason = f"x has {table.size} elements"
+        if reach < table.size:
+            reason = f"the {dtype} indices of {table.dtype} elements reach only {reach} of them"
+        _require_below(reach, values, "index", reason)
+    inputs = (table, _as_dtype(positions, dtype))
+    sizes = (table.nbytes, positions.size, table.itemsize)
+    return _ELEMENTS.run(inputs, sizes, positions.shape, table.dtype, out, stream, blocks, threads)
+
+
+def reg_gather_datablock(
+    x: ArrayLike,
+    byte_offsets: ArrayLike,
+    *,
+    out: Array | None = None,
+    stream: StreamLike = None,
+    blocks: int | None = None,
+    threads: int | None = None,
+    check_indices: bool = False,
+) -> Any:
+    """Return the 32 bytes of `x` at each offset, gathered in vector registers, on the 950 only.
+
+    The blocks are joined along the last axis: offsets of shape (1, 16) into float16 give (1, 256).
+    `x` must fit in UB. Offsets are multiples of 32, and uint32 on the device. They are checked as
+    the indices of `reg_gather` are.
+    """
+    _BLOCKS.require_chip()
+    name, dtype = "byte_offsets", np.dtype(np.uint32)
+    table, offsets = _as_table(x), as_integers(byte_offsets, name)
+    end = table.nbytes - table.nbytes % _BLOCK_BYTES
+    values = _values_to_check(offsets, name, dtype, check_indices or not end)
+    if values is not None:
+        reason = f"x has {end // _BLOCK_BYTES} whole blocks of {_BLOCK_BYTES} bytes"
+        _require_below(end, values, name, reason)
+        if np.any(misaligned := values % _BLOCK_BYTES != 0):
+            raise refusal(
+                f"{first_entry(name, values, misaligned)}, but a block is aligned to "
+                f"{_BLOCK_BYTES} bytes; pass multiples of {_BLOCK_BYTES}"
+            )
+    *outer, last = offsets.shape or (1,)
+    shape = (*outer, last * _BLOCK_BYTES // table.itemsize)
+    inputs, sizes = (table, _as_dtype(offsets, dtype)), (table.nbytes, offsets.size)
+    return _BLOCKS.run(inputs, sizes, shape, table.dtype, out, stream, blocks, threads)
+
+
+def _as_table(x: ArrayLike) -> Array:
+    table, room = as_values(x, "x"), _room_for_table(backend())
+    if table.nbytes > room:
+        raise refusal(
+            f"x has {table.nbytes} bytes, but must fit in UB, which has {room} left for it; use "
+            "gather_rows for a larger table"
+        )
+    return table
+
+
+@functools.cache
+def _room_for_table(chip: Backend) -> int:
+    """Ask once for each chip, because the answer may come from a file."""
+    size = ub_bytes(running()._toolkit, chip)
+    assert size is not None  # Known for every chip that has registers.
+    return size - _TILE_BYTES
+
+
+def _values_to_check(
+    index: Array, name: str, dtype: np.dtype[Any], even_on_device: bool
+) -> Host | None:
+    if not isinstance(index, DeviceArray):
+        return readable(index)
+    if index.dtype != dtype:
+        raise refusal(
+            f"{name} has dtype {index.dtype}, but on the device it must be {dtype} for this x; "
+            f"convert it with asarray({name}, np.{dtype})"
+        )
+    return index.numpy() if even_on_device else None
+
+
+def _require_below(end: int, values: Host, name: str, reason: str) -> None:
+    if np.any(outside := (values < 0) | (values >= end)):
+        raise IndexError(
+            f"{first_entry(name, values, outside)}, but {reason}: it must lie in [0, {end})"
+        )
+
+
+def _as_dtype(index: Array, dtype: np.dtype[Any]) -> Array:
+    return index if isinstance(index, DeviceArray) else index.astype(dtype, copy=False)
