@@ -6,13 +6,17 @@ and sets no context.
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import Any
 
-from ._toolkit import active_toolkit, extension
+from ._toolkit import active_toolkit, extension, kernel_output
 from ._toolkit.loader import ACL_FUNCTIONS
 from .errors import UnsupportedError
 
 __all__ = ["ffi", "lib"]
+
+# What kernels have printed is due at sys.stdout when one of these returns.
+_SYNCHRONISING = ("aclrtSynchronize", "aclrtStreamQuery", "aclrtQueryEvent", "aclrtDestroyStream")
 
 
 class _MissingFunctionError(UnsupportedError, AttributeError):
@@ -30,10 +34,20 @@ class _Library:
                 raise _MissingFunctionError(str(error), call=name) from None
         elif not _is_constant(name):
             raise AttributeError(f"{name} is not an ACL name that this package declares")
-        return getattr(extension.lib, name)
+        found = getattr(extension.lib, name)
+        return _forwarding_output(found) if name.startswith(_SYNCHRONISING) else found
 
     def __dir__(self) -> list[str]:
         return [*ACL_FUNCTIONS, *filter(_is_constant, dir(extension.lib))]
+
+
+def _forwarding_output(function: Callable[..., int]) -> Callable[..., int]:
+    def synchronise(*arguments: Any) -> int:
+        status = function(*arguments)
+        kernel_output.forward()
+        return status
+
+    return synchronise
 
 
 def _is_constant(name: str) -> bool:

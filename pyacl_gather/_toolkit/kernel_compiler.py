@@ -104,6 +104,7 @@ class Build:
                 arch=self.arch,
                 enable_simt=unit.enable_simt,
                 options=options,
+                on_warnings=self.on_warnings,
             )
         except BuildError as error:
             raise _compile_error(str(error)) from None

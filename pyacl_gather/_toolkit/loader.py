@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from ..errors import InvalidArgumentError, ToolkitError, UnsupportedError, status_error
+from . import kernel_output
 from .discovery import USE_EMULATOR, Install, check_backend, find_install
 from .extension import decode, ffi, lib
 
@@ -66,6 +67,8 @@ class Toolkit:
         for name, address in found.items():
             lib.pg_bind(name.encode(), address)
         self._bound = {name for name, address in found.items() if address}
+        if install.is_emulator:
+            kernel_output.capture(self.control)
 
     @property
     def library(self) -> str:

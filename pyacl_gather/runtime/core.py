@@ -12,6 +12,7 @@ from numbers import Real
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from .._toolkit import kernel_output
 from .._toolkit.extension import decode, ffi, lib
 from .._toolkit.loader import require_own_process
 from ..errors import ClosedError, InvalidArgumentError, SyncTimeout, status_error
@@ -40,16 +41,20 @@ def failure(status: int) -> Exception:
 def call(function: Native, *args: Any) -> None:
     """Call the core until it is done. Between its slices of waiting, Ctrl-C gets through."""
     status = function(*args)
-    if not status:
+    if not status and not kernel_output.waiting[0]:
         return
     try:
         while status == _PENDING:
             status = function(*args)
     except BaseException:
         lib.pg_give_up()
+        kernel_output.forward(unfinished_too=True)
         raise
-    if status:
-        raise failure(status)
+    try:
+        if status:
+            raise failure(status)
+    finally:
+        kernel_output.forward()
 
 
 def fetch(ctype: str, function: Native, *args: Any) -> Any:
@@ -82,6 +87,7 @@ def wait(function: Native, subject: Any, timeout: float | None, what: str, code:
             status = function(subject, deadline - time.monotonic())
             if status == _PENDING and time.monotonic() >= deadline:
                 lib.pg_give_up()
+                kernel_output.forward(unfinished_too=True)
                 message = f"the {what} was still busy after {timeout:g} s. Its work keeps running."
                 raise SyncTimeout(message, code=code)
             return status
@@ -103,6 +109,7 @@ def keep_owner(device_id: int, handle: int, owner: object) -> None:
 
 def collect() -> None:
     """Be a safe point: destroy the streams, events and plans that have become unreferenced."""
+    kernel_output.forward()
     if status := lib.pg_collect():
         warn(f"a stream that was dropped without a synchronisation had failed: {failure(status)}")
     for key in tuple(_owners):

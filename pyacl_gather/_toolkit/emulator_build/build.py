@@ -7,8 +7,9 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from subprocess import CompletedProcess
 
 from .rewrite import rewrite
 from .target import Target
@@ -48,16 +49,18 @@ def compile_object(
     arch: str,
     enable_simt: bool,
     options: Sequence[str] = (),
+    on_warnings: Callable[[str], object] | None = None,
 ) -> list[Path]:
     """Compile an .asc or .aicpu file into a PIC object, and return every file that was read.
 
-    The code is optimised unless `options` has ``-g`` or its own ``-O``. Warnings go to stderr.
+    The code is optimised unless `options` has ``-g`` or its own ``-O``.
     """
     target = _target(source, arch, enable_simt)
     include_dir = include_dir.absolute()
     debug = any(option.startswith("-g") and option != "-g0" for option in options)
     command = [*compiler, *_OPTIONS.split(), "-O0" if debug else "-O2", *options]
-    text = _preprocess(source, [*command, *target.defines()], include_dir)
+    preprocessed = _preprocess(source, [*command, *target.defines()], include_dir)
+    text = preprocessed.stdout.decode("latin-1")
     files = list(dict.fromkeys([source.absolute(), *(p.absolute() for p in files_read(text))]))
     for path in files[1:]:
         if not path.is_relative_to("/usr") and _repair(_read(path)) is not None:
@@ -68,7 +71,9 @@ def compile_object(
     is_clang = '"<command line>"' in text[:4096]
     command += (_CLANG_OPTIONS if is_clang else _GCC_OPTIONS).split()
     command += ["-c", "-x", "c++-cpp-output", "-", "-o", _as_operand(output)]
-    _run(command, rewrite(text, target, include_dir).encode("latin-1"))
+    compiled = _run(command, rewrite(text, target, include_dir).encode("latin-1"))
+    if warnings := preprocessed.stderr + compiled.stderr:
+        (on_warnings or sys.stderr.write)(warnings.decode(errors="replace"))
     return files
 
 
@@ -84,16 +89,15 @@ def _target(source: Path, arch: str, enable_simt: bool) -> Target:
     return Target(_ARCHITECTURES[arch], enable_simt)
 
 
-def _preprocess(source: Path, command: list[str], include_dir: Path) -> str:
-    """Return the expanded source, one character for each byte."""
+def _preprocess(source: Path, command: list[str], include_dir: Path) -> CompletedProcess[bytes]:
     command += [f"-I{include_dir}", "-include", str(include_dir / "pyacl" / "prelude.h")]
     command += ["-E", "-x", "c++"]
     repaired = _repair(_read(source))
     if repaired is None:
-        return _run([*command, _as_operand(source)], b"").decode("latin-1")
+        return _run([*command, _as_operand(source)], b"")
     name = re.sub(rb'[\\"\n]', lambda match: b"\\%03o" % match[0][0], os.fsencode(source))
     command += ["-iquote", str(source.absolute().parent), "-"]
-    return _run(command, b'#line 1 "%s"\n%s' % (name, repaired)).decode("latin-1")
+    return _run(command, b'#line 1 "%s"\n%s' % (name, repaired))
 
 
 def _repair(content: bytes) -> bytes | None:
@@ -119,14 +123,12 @@ def _as_operand(path: Path) -> str:
     return f"./{path}" if str(path).startswith(("-", "@")) else str(path)
 
 
-def _run(command: list[str], stdin: bytes) -> bytes:
+def _run(command: list[str], stdin: bytes) -> CompletedProcess[bytes]:
     try:
         result = subprocess.run(command, input=stdin, capture_output=True, check=False)
     except OSError as error:
         raise BuildError(f"cannot run the compiler {command[0]}: {error.strerror}") from None
-    diagnostics = result.stderr.decode(errors="replace")
     if result.returncode:
+        diagnostics = result.stderr.decode(errors="replace")
         raise BuildError(diagnostics or f"{command[0]} ended with status {result.returncode}")
-    if diagnostics:
-        print(diagnostics, end="", file=sys.stderr)
-    return result.stdout
+    return result
