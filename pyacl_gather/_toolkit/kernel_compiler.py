@@ -104,7 +104,6 @@ class Build:
                 arch=self.arch,
                 enable_simt=unit.enable_simt,
                 options=options,
-                on_warnings=self.on_warnings,
             )
         except BuildError as error:
             raise _compile_error(str(error)) from None

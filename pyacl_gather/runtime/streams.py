@@ -10,6 +10,7 @@ from typing import Any, Protocol
 import numpy as np
 from numpy.typing import NDArray
 
+from .._toolkit import kernel_output
 from .._toolkit.extension import ffi, lib
 from ..errors import ArgumentTypeError, InvalidArgumentError
 from . import core
@@ -140,6 +141,7 @@ class Stream(core.NativeObject):
                 status = lib.pg_stream_close(native, False)
             if status == lib.PG_ABANDONED:
                 core.warn(ABANDONED)
+            kernel_output.forward()
         if status == lib.PG_FAILED:
             raise core.failure(status)
 

@@ -262,7 +262,8 @@ def query(subject):
     ],
 )
 def test_output_reaches_sys_stdout_in_block_order(module, stream, capsys, synchronise):
-    module.kernel("say")(1, blocks=50, threads=2, stream=stream)
+    with pg.emulator.paused(stream):
+        module.kernel("say")(1, blocks=50, threads=2, stream=stream)
     synchronise(stream)
     assert capsys.readouterr().out.split() == [f"{b}.{t}" for b in range(50) for t in range(2)]
 

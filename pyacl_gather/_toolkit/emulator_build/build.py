@@ -7,7 +7,7 @@ import os
 import re
 import subprocess
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from subprocess import CompletedProcess
 
@@ -49,11 +49,10 @@ def compile_object(
     arch: str,
     enable_simt: bool,
     options: Sequence[str] = (),
-    on_warnings: Callable[[str], object] | None = None,
 ) -> list[Path]:
     """Compile an .asc or .aicpu file into a PIC object, and return every file that was read.
 
-    The code is optimised unless `options` has ``-g`` or its own ``-O``.
+    The code is optimised unless `options` has ``-g`` or its own ``-O``. Warnings go to stderr.
     """
     target = _target(source, arch, enable_simt)
     include_dir = include_dir.absolute()
@@ -73,7 +72,7 @@ def compile_object(
     command += ["-c", "-x", "c++-cpp-output", "-", "-o", _as_operand(output)]
     compiled = _run(command, rewrite(text, target, include_dir).encode("latin-1"))
     if warnings := preprocessed.stderr + compiled.stderr:
-        (on_warnings or sys.stderr.write)(warnings.decode(errors="replace"))
+        sys.stderr.write(warnings.decode(errors="replace"))
     return files
 
 
