@@ -1,4 +1,6 @@
 // Launching kernels, limiting their time, and collecting what they print.
+#include <utility>
+
 #include "abi/guard.h"
 #include "core/launch_rules.h"
 #include "core/pool.h"
@@ -22,22 +24,25 @@ Launch::Launch(Style kind, int64_t x, int64_t y, int64_t z, dim3 shape, UbSlot u
       threads(shape),
       dynamic_ub_bytes(ub.bytes),
       stream(queue),
-      outer_(current_launch) {
+      outer(current_launch) {
   if (running_block) fault("a kernel cannot launch a kernel");
   current_launch = this;
 }
 
-Launch::~Launch() { current_launch = outer_; }
+Launch::~Launch() {
+  if (current_launch == this) current_launch = outer;
+}
 
 void submit(const KernelInfo& kernel, Closure closure,
             std::initializer_list<PointerArgument> pointers) noexcept {
   if (running_block) fault("it calls the kernel %s, and kernels cannot do that", kernel.name);
   if (!current_launch) fault("%s is a kernel; launch it with <<<...>>>", kernel.name);
+  const Launch& launch = *std::exchange(current_launch, current_launch->outer);
   const aclError status = abi::guarded("aclrtLaunchKernel", [&] {
-    auto work = make_kernel(kernel, *current_launch, closure, pointers);
+    auto work = make_kernel(kernel, launch, closure, pointers);
     core_pool().prepare();
     Lock lock = scheduler().lock();
-    scheduler().submit(lock, runtime().own_stream(current_launch->stream), std::move(work));
+    scheduler().submit(lock, runtime().own_stream(launch.stream), std::move(work));
   });
   // A launch has no other way to tell, so any kind of code counts.
   if (status != ACL_SUCCESS) abi::set_last_runtime_error(status);

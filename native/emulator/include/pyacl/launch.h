@@ -48,7 +48,7 @@ struct UbSlot {
   int64_t bytes = 0;
 };
 
-// While it lives, it configures the kernel that this thread calls next.
+// Configures the kernel that this thread calls next. Its arguments may hold launches of their own.
 class Launch {
  public:
   Launch(const Launch&) = delete;
@@ -59,12 +59,10 @@ class Launch {
   const dim3 threads;
   const int64_t dynamic_ub_bytes;
   void* const stream;
+  const Launch* const outer;
 
  protected:
   Launch(Style kind, int64_t x, int64_t y, int64_t z, dim3 shape, UbSlot ub, void* queue);
-
- private:
-  const Launch* const outer_;
 };
 
 struct SimtLaunch : Launch {
