@@ -206,9 +206,13 @@ def build_module(
     return build.files_read
 
 
-def identity(install: Install) -> list[object]:
-    """Return what changes when the toolkit or its compiler does. Runs nothing."""
-    command = find_compiler(is_c=False) if install.is_emulator else [str(bisheng.find(install))]
+def identity(install: Install, sources: Sequence[Path]) -> list[object]:
+    """Return what changes when the toolkit, or a compiler of these files, does. Runs nothing."""
+    command = [] if install.is_emulator else [str(bisheng.find(install))]
+    if install.is_emulator or any(path.suffix in CXX_SUFFIXES for path in sources):
+        command += find_compiler(is_c=False)
+    if any(path.suffix in C_SUFFIXES for path in sources):
+        command += find_compiler(is_c=True)
     files = [Path(file).resolve() for file in map(shutil.which, command) if file]
     stamps = [(file, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
     return [install.runtime.resolve(), command, stamps]

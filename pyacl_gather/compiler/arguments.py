@@ -6,6 +6,7 @@ import ctypes
 import functools
 import math
 import reprlib
+import struct
 from collections.abc import Callable, Mapping, Sequence
 from numbers import Real
 from typing import Any
@@ -110,17 +111,18 @@ def _integer(dtype: DType, name: str, width: int) -> Converter:
 
 def _real(dtype: DType, name: str, width: int) -> Converter:
     padding = bytes(width - dtype.itemsize)
-    # No type overflows below the largest half, and asking NumPy to keep quiet is slow.
-    always_fits = 65504.0
+    code = {"float16": "e", "float32": "f", "float64": "d"}.get(dtype.name)
+    # NumPy is slower, but also knows bfloat16.
+    pack = struct.Struct(f"<{code}{len(padding)}x").pack if code else None
 
     def convert(value: Any, views: Views, devices: Devices) -> bytes:
         if type(value) is not float:
             is_narrow = isinstance(value, np.generic) and value.dtype.name == "bfloat16"
             if isinstance(value, bool) or not (isinstance(value, Real) or is_narrow):
                 raise ArgumentTypeError(f"{name} is {reprlib.repr(value)}; pass a number")
-        if -always_fits <= value <= always_fits:
-            return bytes(dtype.type(float(value)).tobytes()) + padding
         try:
+            if pack:
+                return pack(float(value))
             with np.errstate(over="ignore"):
                 number = dtype.type(float(value))
             if math.isfinite(number) or not math.isfinite(value):
@@ -136,17 +138,20 @@ def _aggregate(ctype: Array | Struct, name: str, width: int) -> Converter:
     parts = [(part.offset, converter(part.type, name + part.name)) for part in members(ctype)]
     pointer_count = sum(isinstance(leaf.type, Pointer) for leaf in leaves(ctype))
     dtype = ctype.dtype
+    names = dict.fromkeys(dtype.names or ()).keys()
 
     def convert(value: Any, views: Views, devices: Devices) -> bytes:
         if isinstance(ctype, Array):
             values = _items(ctype, name, value)
+        elif type(value) is dict and names and value.keys() == names:
+            values = [value[field] for field in names]
         elif (record := _record(ctype, dtype, name, value)) is not None:
             views += [ffi.NULL] * pointer_count
             return record.ljust(width, b"\0")
         else:
             values = _fields(ctype, name, value)
         packed = bytearray(width)
-        for (offset, convert_part), part in zip(parts, values, strict=True):
+        for (offset, convert_part), part in zip(parts, values):  # noqa: B905 (strict is slow)
             data = convert_part(part, views, devices)
             packed[offset : offset + len(data)] = data
         return bytes(packed)

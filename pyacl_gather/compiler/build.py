@@ -99,7 +99,7 @@ class Project:
             [(source.style, list(source.headers.items())) for source in self.sources],
             [cache.file_digest(path) for path in self._named_files],
             [os.environ.get(name) for name in _SEARCH_VARIABLES],
-            kernel_compiler.identity(self._install),
+            kernel_compiler.identity(self._install, [source.path for source in self.sources]),
         ]
 
     def _compile(self, texts: list[str], output: Path) -> list[Path]:

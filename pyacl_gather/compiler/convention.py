@@ -20,6 +20,11 @@ class Word(NamedTuple):
 _UNUSED = Word(0)
 
 
+def in_integer_registers(words: list[Word]) -> list[Word]:
+    """Return the same as `words_for`, for a function of up to six pointers."""
+    return [_UNUSED for _ in range(lib.PG_FLOAT_WORDS)] + words
+
+
 def words_for(parameters: Iterable[Field]) -> list[Word]:
     """Return what goes into the float registers, the integer registers and then the stack."""
     is_arm = platform.machine() == "aarch64"

@@ -7,14 +7,16 @@ import struct
 from collections.abc import Callable, Sequence
 from typing import Any, SupportsIndex
 
+import numpy as np
+
 from ..errors import ArgumentTypeError, ClosedError, InvalidArgumentError
 from ..runtime.arguments import as_int, as_ints
 from ..runtime.streams import StreamLike
-from .convention import Word, words_for
+from .convention import Word, in_integer_registers
 from .source import DEFAULT_THREAD_LIMIT, Declaration
 from .submission import Launcher, wrong_count
 from .templates import Template
-from .types import CType, Field
+from .types import CType, Pointer
 
 MOST_BLOCKS = 65535
 MOST_THREADS = 2048
@@ -29,11 +31,18 @@ def generated_launcher(
     name: str, function: Any, declaration: Declaration, types: Sequence[CType]
 ) -> Launcher:
     """Return the caller of a pg_launch_N, which takes the shape, the stream and the arguments."""
-    shape = Launcher.STREAM.type.size
-    # Three pointers travel as three copies of the stream would. Two of them are addresses.
-    places = [Field("", offset, Launcher.STREAM.type) for offset in (shape, 0, shape + _SHAPE.size)]
-    words = [Word(word.offset, is_address=word.offset > 0) for word in words_for(places)]
-    parameters = list(zip(_names(declaration), types, strict=True))
+    shape = Word(Launcher.STREAM.type.size, is_address=True)
+    arguments = Word(shape.offset + _SHAPE.size, is_address=True)
+    words = in_integer_registers([shape, Word(Launcher.STREAM.offset), arguments])
+    typed = {(each.name, "*") for each in declaration.template or ()}
+    parameters = []
+    for each, declared, ctype in zip(
+        _names(declaration), declaration.parameters, types, strict=True
+    ):
+        # A T* is no GM_ADDR, even where T is uint8_t.
+        if isinstance(ctype, Pointer) and ctype.is_to_bytes and declared.type in typed:
+            ctype = Pointer(np.dtype(np.uint8), ctype.is_const)
+        parameters.append((each, ctype))
     return Launcher(name, function, parameters, lambda _: words, header=_SHAPE.size)
 
 
@@ -112,8 +121,9 @@ class Kernel:
         assert self._template
         if len(args) != len(self._declaration.parameters):
             raise wrong_count(self.name, _names(self._declaration), len(args))
-        values = [args[index] for index in self._template.clues]
-        key = (*map(type, values), *[getattr(value, "dtype", type(value)) for value in values])
+        key: tuple[object, ...] = ()
+        for index in self._template.clues:
+            key += type(args[index]), getattr(args[index], "dtype", None)
         if (launcher := self._by_dtypes.get(key)) is None:
             launcher = self._by_dtypes[key] = self._instantiate(self._template.arguments(args))
         return launcher

@@ -103,6 +103,12 @@ class Module(core.Closeable):
                 f"{base} is an AI CPU kernel, which Python cannot launch directly; write an "
                 'extern "C" launcher for it in an .asc file, and call that through load()'
             )
+        for parameter in declaration.parameters:
+            if "..." in parameter.type or parameter.type[-1:] in (("&",), ("&&",)):
+                raise UnsupportedError(
+                    f"{base} takes {parameter.name} as a pack or a reference; from Python, a "
+                    "kernel takes only numbers, pointers and plain structs"
+                )
         if declaration.template is None and given is not None:
             raise InvalidArgumentError(f"{base} is no template; name it without <...>")
         kernel = self._kernels[name] = Kernel(
@@ -193,7 +199,10 @@ class Module(core.Closeable):
             return open_library(self._project.build(additions))
         except CompileError as error:
             if what:
-                error.args = (f"{what} of {self._file_names()} does not compile:\n{error}",)
+                text = str(error)
+                if error.file == launchers.FILE_NAME:  # Its other errors follow from the first.
+                    text = text[: text.find("\n", text.index("error")) + 1 or None].rstrip()
+                error.args = (f"{what} of {self._file_names()} does not compile:\n{text}",)
             raise
 
     def _launcher(self, source: Source, declaration: Declaration, arguments: str) -> Launcher:

@@ -18,6 +18,7 @@ from .tokens import Tokens, closing, decode, evaluate, lines_of, split, tokenize
 
 _DEEPEST_NESTING = 50
 _MOST_EXPANSIONS = 200_000
+_TOOLKIT_HEADER = re.compile(r"kernel_operator\.h|(simt_api|c_api|acl|utils/debug)/a[sc]")
 _RESERVED = re.compile(r"_[_A-Z]")
 
 
@@ -108,6 +109,8 @@ class Preprocessor:
         name = spelling[1:-1]
         if is_active:
             self.headers.add(name)
+        if _TOOLKIT_HEADER.match(name):  # Their folder may be among the user's.
+            return
         beside = [includer.parent] if includer and spelling.startswith('"') else []
         paths = (folder / name for folder in (*beside, *self._include_dirs))
         path = next(filter(os.path.isfile, paths), None)

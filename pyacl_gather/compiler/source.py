@@ -222,7 +222,7 @@ def _is_name(token: str) -> bool:
 
 
 def _field_names(tokens: Tokens) -> dict[str, bool]:
-    names: dict[str, bool] = {}
+    names = dict.fromkeys("xyzw", False)  # Of the toolkit's dim3 and short vectors.
     for start, token in enumerate(tokens):
         if token not in ("struct", "class", "union"):
             continue

@@ -31,6 +31,8 @@ class Pointer:
     #: None if it takes any memory.
     element: DType | None
     is_const: bool
+    #: Whether it was declared to point to uint8.
+    is_to_bytes: bool = False
 
     size = alignment = 8
     dtype = np.dtype(np.uint64)
@@ -38,7 +40,8 @@ class Pointer:
     @classmethod
     def to(cls, element: DType | None, *, is_const: bool) -> Pointer:
         """Return the pointer to a type. GM_ADDR is a pointer to uint8, which so means bytes."""
-        return cls(None if element is None or element == np.uint8 else element, is_const)
+        is_to_bytes = element is not None and element == np.uint8
+        return cls(None if is_to_bytes else element, is_const, is_to_bytes)
 
 
 @dataclass(frozen=True)

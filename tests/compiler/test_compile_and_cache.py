@@ -154,6 +154,15 @@ def test_the_key_covers_what_changes_the_code(host, monkeypatch):
     assert (host.value(), host.builds) == (21, 5)
 
 
+@pytest.mark.parametrize(
+    "more", ["", "__global__ void twin(int) {} __global__ void twin(float) {}"]
+)
+def test_a_cached_kernel_runs_no_compiler(host, monkeypatch, more):
+    assert result_of(pg.compile_source(KERNEL + more, defines={"VALUE": 3})) == 3
+    monkeypatch.delattr("subprocess.Popen")
+    assert result_of(pg.compile_source(KERNEL + more, defines={"VALUE": 3})) == 3
+
+
 @pytest.mark.parametrize("name", ["kernels.so", "manifest.json"])
 def test_a_damaged_entry_is_built_again(host, name):
     damaged = build_library(host.source, defines={"X": 1}).with_name(name)

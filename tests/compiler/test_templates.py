@@ -22,6 +22,8 @@ __global__ void scale(const T* x, Out* y, Offset<T> offset) {
 template <class T> __global__ void twice(T* a, T* b) { *a %= *b; }
 template <class T> __global__ void untyped(GM_ADDR out) { *(T*)out = 1; }
 
+template <class... T> __global__ void variadic(T... values) {}
+
 __global__ void overloaded(int* out) { *out = 1; }
 __global__ void overloaded(float* out) { *out = 1; }
 __global__ void plain(int* out) { *out = 5; }
@@ -49,6 +51,16 @@ def test_arguments_by_name_fix_the_signature(module, runtime):
     assert_array_equal(y.numpy(), [-3, 9])
     with pytest.raises(pg.InvalidArgumentError, match="x is an array of float32"):
         scale(y, y, {"by": 1}, blocks=1, threads=2)
+
+
+def test_a_typed_byte_pointer_is_no_gm_addr(module, runtime):
+    with pytest.raises(pg.InvalidArgumentError, match="b is an array of int8"):
+        module.kernel("twice<uint8_t>")(None, pg.zeros(1, "i1"), blocks=1, threads=1)
+
+
+def test_a_parameter_pack_is_refused(module, runtime):
+    with pytest.raises(pg.UnsupportedError, match="values as a pack"):
+        module.kernel("variadic<int, int>")
 
 
 def test_what_cannot_be_deduced_is_refused(module, runtime):
@@ -83,6 +95,8 @@ def test_an_overloaded_kernel_does_not_spoil_the_others(module, runtime):
     out = pg.zeros(1, "i4")
     module.kernel("plain")(out, blocks=1, threads=1)
     assert out.numpy() == 5
+    with pytest.raises(pg.CompileError, match="kernel overloaded of source"):
+        module.kernel("overloaded")
 
 
 def test_a_struct_that_no_kernel_takes(module, runtime):
