@@ -80,6 +80,13 @@ Copy between(const char* api, const AscendC::LocalTensor<T>& dst,
   return {api, Route::kUbToUb, dst.pyacl_data(), src.pyacl_data(), sizeof(T)};
 }
 
+template <class Dst, class Src>
+Copy pad_between(const Dst& dst, const Src& src) {
+  constexpr size_t size = sizeof(typename Dst::PrimType);
+  static_assert(8 % size == 0, "DataCopyPad takes elements of 1, 2, 4 or 8 bytes");
+  return between("DataCopyPad", dst, src);
+}
+
 inline Bursts bursts_of(const AscendC::DataCopyParams& params) {
   return {params.blockCount, params.blockLen, params.srcGap, params.dstGap};
 }
@@ -115,13 +122,12 @@ PYACL_DATA_COPY(LocalTensor, LocalTensor)
   template <class T>                                                                              \
   void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Params& params,   \
                    const PadParams& padding) {                                                    \
-    static_assert(sizeof(T) <= 8, "DataCopyPad takes elements of at most 8 bytes");               \
-    copy_bytes(pyacl::simd::between("DataCopyPad", dst, src), pyacl::simd::bursts_of(params),     \
+    copy_bytes(pyacl::simd::pad_between(dst, src), pyacl::simd::bursts_of(params),     \
                pyacl::simd::padding_of(padding));                                                 \
   }                                                                                               \
   template <class T>                                                                              \
   void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Params& params) { \
-    copy_bytes(pyacl::simd::between("DataCopyPad", dst, src), pyacl::simd::bursts_of(params));    \
+    copy_bytes(pyacl::simd::pad_between(dst, src), pyacl::simd::bursts_of(params));    \
   }
 PYACL_DATA_COPY_PAD(DataCopyExtParams, DataCopyPadExtParams<T>)
 PYACL_DATA_COPY_PAD(DataCopyParams, DataCopyPadParams)

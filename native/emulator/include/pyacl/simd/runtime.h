@@ -28,8 +28,8 @@ struct Bursts {
 };
 
 struct Padding {
-  uint8_t left;  // In elements.
-  uint8_t right;
+  uint32_t left;  // In elements.
+  uint32_t right;
   const void* value;  // Null for garbage.
 };
 
