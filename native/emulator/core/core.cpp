@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "core/traps.h"
+#include "device/memory.h"
 
 namespace pyacl {
 __thread Block* running_block;
@@ -110,6 +111,8 @@ void Core::enter_block(uint32_t index) {
   block_.index = index;
   block_.count = call.blocks();
   block_.arch = call.info.arch;
+  const Arena::Pages gm = memory().device_range();
+  block_.plain_gm = {gm.start, gm.size};
   ub_.enter_block(block_, call);
   trap_.reset();
   interruptions_ = 0;

@@ -52,8 +52,8 @@ void check_aicpu_status(int64_t status) {
   fault("it returned %lld. Return 0, and put results in device memory", (long long)status);
 }
 
-void access(Space space, Access kind, Pipe, const volatile void* address, size_t bytes,
-            const char* api) {
+void check_access(Space space, Access kind, Pipe, const volatile void* address, size_t bytes,
+                  const char* api) {
   if (bytes == 0) return;
   Core& core = running_core(api);
   const Block& block = this_block();

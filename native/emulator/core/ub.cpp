@@ -48,6 +48,7 @@ void Ub::enter_block(pyacl::Block& block, const KernelCall& call) {
   dirty_end_ = block.ub + call.dynamic_ub_bytes;
   arrays_.clear();
   claimed_ = 0;
+  block.plain_ub_reads = {block.ub, block.ub_bytes};
   uses_simt_ = has_dynamic_array_ = false;
 }
 
@@ -85,6 +86,7 @@ void Ub::claim(size_t bytes, const char* who) {
   claimed_ = bytes;
   require_room(who);
   dirty_end_ = std::max(dirty_end_, block_->ub + bytes);
+  block_->plain_ub_writes = {block_->ub, bytes};
 }
 
 void* Ub::static_array(const void* site, size_t bytes, size_t alignment, const char* name) {

@@ -20,6 +20,8 @@ class Arena {
 
   bool contains(const void* address) const { return address >= start_ && address < start_ + size_; }
 
+  Pages whole() const { return {start_, size_}; }
+
   // `start` is null if there is no room.
   Pages map(size_t bytes);
   void unmap(Pages pages);

@@ -44,6 +44,7 @@ class Memory {
   bool is_reserved(const void* address) const {
     return device_arena_.contains(address) || pinned_arena_.contains(address);
   }
+  Arena::Pages device_range() const { return device_arena_.whole(); }
   // Says where an address that is in no allocation lies.
   std::string locate(const void* address);
 

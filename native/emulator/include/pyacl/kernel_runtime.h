@@ -12,6 +12,16 @@ constexpr size_t kUbAlignment = 32;
 // Every byte of UB holds this when a block starts: NaN as half or float, and -1 as an index.
 constexpr uint8_t kUbPoison = 0xff;
 
+struct Range {
+  const void* start;
+  size_t bytes;
+
+  bool holds(const volatile void* address, size_t count) const {
+    const size_t offset = reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(start);
+    return offset < bytes && count <= bytes - offset;
+  }
+};
+
 // UB has the dynamic area at its start, and the __ubuf__ arrays at its end.
 struct Block {
   uint32_t index;
@@ -21,6 +31,9 @@ struct Block {
   size_t ub_bytes;          // 192 KB on dav-2201, 248 KB on dav-3510.
   size_t dynamic_ub_bytes;  // What the launch asked for.
   size_t static_ub_bytes;   // The __ubuf__ arrays that the block has come across so far.
+
+  // Accesses within these need no further look. Emptying them sends every one to check_access.
+  Range plain_gm, plain_ub_reads, plain_ub_writes;
 
   // For the SIMD library; both are null when a block starts. The hook runs when the block ends.
   // If `completed`, the kernel returned and the hook may still fault. Otherwise it must only
@@ -49,9 +62,19 @@ enum class Pipe : uint8_t { kScalar, kVector, kMte2, kMte3, kAll };
 // For kBarrier, `from` and `to` are the same pipe.
 enum class PipeEvent : uint8_t { kSet, kWait, kBarrier };
 
+void check_access(Space space, Access kind, Pipe pipe, const volatile void* address, size_t bytes,
+                  const char* api);
+
 // Faults, naming `api`, if the bytes do not lie in that space.
-void access(Space space, Access kind, Pipe pipe, const volatile void* address, size_t bytes,
-            const char* api);
+inline void access(Space space, Access kind, Pipe pipe, const volatile void* address, size_t bytes,
+                   const char* api) {
+  if (const Block* block = running_block) {
+    const Range& in_ub = kind == Access::kRead ? block->plain_ub_reads : block->plain_ub_writes;
+    if ((space == Space::kGm ? block->plain_gm : in_ub).holds(address, bytes)) return;
+  }
+  check_access(space, kind, pipe, address, bytes, api);
+}
+
 // Only observes: the caller keeps the flags, and faults on a wait that can never end.
 void pipe_event(PipeEvent event, Pipe from, Pipe to, int id);
 

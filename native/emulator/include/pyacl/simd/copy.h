@@ -122,12 +122,12 @@ PYACL_DATA_COPY(LocalTensor, LocalTensor)
   template <class T>                                                                              \
   void DataCopyPad(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const Params& params,   \
                    const PadParams& padding) {                                                    \
-    copy_bytes(pyacl::simd::pad_between(dst, src), pyacl::simd::bursts_of(params),     \
+    copy_bytes(pyacl::simd::pad_between(dst, src), pyacl::simd::bursts_of(params),                \
                pyacl::simd::padding_of(padding));                                                 \
   }                                                                                               \
   template <class T>                                                                              \
   void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Params& params) { \
-    copy_bytes(pyacl::simd::pad_between(dst, src), pyacl::simd::bursts_of(params));    \
+    copy_bytes(pyacl::simd::pad_between(dst, src), pyacl::simd::bursts_of(params));               \
   }
 PYACL_DATA_COPY_PAD(DataCopyExtParams, DataCopyPadExtParams<T>)
 PYACL_DATA_COPY_PAD(DataCopyParams, DataCopyPadParams)
