@@ -1,7 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
 NATIVE := $(shell find native -name '*.cpp' -o -name '*.h' -o -name '*.asc')
-BUILD_INPUTS := pyproject.toml CMakeLists.txt $(shell find native -type f ! -name '*.pyc')
+BUILD_INPUTS := pyproject.toml CMakeLists.txt \
+  $(shell find native pyacl_gather/_toolkit/emulator_build -type f ! -name '*.pyc')
 C_SOURCES := $(NATIVE) $(shell find examples tests -name '*.c' -o -name '*.cpp')
 
 .PHONY: install demo test bench lint format clean

@@ -27,8 +27,7 @@ SIMT_SOURCE = """
 
 __global__ __launch_bounds__(2048) void take_rows(const float* x, const int64_t* index, float* out,
                                                   uint64_t count, uint64_t width) {
-  const uint64_t stride = gridDim.x * blockDim.x;
-  for (uint64_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += stride) {
+  for (uint64_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x) {
     out[i] = x[index[i / width] * width + i % width];
   }
 }

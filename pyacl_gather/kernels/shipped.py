@@ -61,7 +61,7 @@ class ShippedKernel(Signature):
         threads: int | None,
     ) -> Array:
         """Launch on checked inputs, for a result of `shape` and `dtype`, which it writes whole."""
-        shape, dtype = as_shape(shape), in_native_order(dtype)
+        dtype = in_native_order(dtype)
         if not isinstance(out, DeviceArray | None):
             staging.check_host_out(out, **dict(zip(self.tensor_names, inputs, strict=False)))
         if out is not None and (out.shape, in_native_order(out.dtype)) != (shape, dtype):
@@ -71,20 +71,21 @@ class ShippedKernel(Signature):
             )
         device = staging.choose_device(stream, *inputs, out)
         native = native_stream(stream, device, "an array")
-        grid = choose_grid(math.prod(shape), device.vector_cores, blocks, threads)
+        chip = backend()
+        grid = choose_grid(math.prod(shape), _vector_cores(chip.soc, device), blocks, threads)
 
         views = [_stage(array, device) for array in inputs]
         if isinstance(out, DeviceArray):
             result = out._open()
         else:
-            result = View.allocate(shape, dtype, device, native)
+            result = View.allocate(as_shape(shape), dtype, device, native)
         self.check([*views, result])
         if result.layout.size:
             target = result
             if not result.layout.is_contiguous:
                 target = View.allocate(shape, dtype, device, native)
             arrays = [DeviceArray(view) for view in (*(_dense(v, native) for v in views), target)]
-            _launcher(self.name, self._sources[backend().arch])(*arrays, *sizes, *grid, stream)
+            _launcher(self.name, self._sources[chip.arch])(*arrays, *sizes, *grid, stream)
             if target is not result:
                 transfer.copy_on_device(result, target, native)
         return staging.deliver(result, out, *inputs)
@@ -113,6 +114,12 @@ def _dense(view: View, stream: Any) -> View:
     copy = View.allocate(view.layout.shape, view.dtype, view.block.device)
     transfer.copy_on_device(copy, view, stream)
     return copy
+
+
+@functools.cache
+def _vector_cores(soc: str, device: Device) -> int:
+    """Ask the driver once. `soc` is part of the key because an emulated chip can change."""
+    return device.vector_cores
 
 
 @functools.cache

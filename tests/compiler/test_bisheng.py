@@ -1,56 +1,15 @@
 """The CANN path, with a fake bisheng that records its commands."""
 
-import json
-import platform
 import re
-import sys
-from pathlib import Path
 
-import fake_cann
 import pytest
-from support import ROOT, run, run_cli, run_python
+from fake_bisheng import A2, A5, Cann
+from support import ROOT, run, run_cli
 
-# It builds for the emulator that lies under the fake install. Told to PRETEND, it only records.
-BISHENG = """
-import json, os, subprocess, sys
-arguments = sys.argv[1:]
-texts = [open(each).read() for each in arguments if each.endswith((".asc", ".aicpu"))]
-with open(sys.argv[0] + ".log", "a") as log:
-    print(json.dumps([arguments, texts]), file=log)
-if os.environ.get("PRETEND"):
-    sys.exit(open(arguments[arguments.index("-o") + 1], "w").close())
-os.environ["PYACL_GATHER_BACKEND"] = "emulator"
-sys.exit(subprocess.call([sys.executable, "-m", "pyacl_gather", "cc", *arguments]))
-"""
 SIMT = "__global__ void k(int* x, int by) { x[threadIdx.x] = by; }"
 SIMD = '#include "kernel_operator.h"\n__global__ __vector__ void k(__gm__ int* x) {}'
 C_API = '#include "c_api/asc_simd.h"\n__global__ __vector__ void k(__gm__ int* x) {}'
 HYBRID = f"{SIMD}\n__simt_vf__ inline void f() {{}}"
-A2, A5 = "Ascend910B3", "Ascend950PR_9579"
-
-
-class Cann:
-    def __init__(self, folder):
-        self.folder = folder
-        self.install = fake_cann.install("9", folder / "Ascend")
-        self.bisheng = self.install.root / f"{platform.machine()}-linux/ccec_compiler/bin/bisheng"
-        self.bisheng.parent.mkdir(parents=True)
-        self.bisheng.write_text(f"#!{sys.executable}{BISHENG}")
-        self.bisheng.chmod(0o755)
-
-    def python(self, code, soc=A5, **variables):
-        variables = self.install.environment(PYACL_GATHER_SOC=soc, **variables)
-        return run_python(code, cwd=self.folder, **variables)
-
-    def calls(self):
-        return [json.loads(line) for line in Path(f"{self.bisheng}.log").read_text().splitlines()]
-
-    def commands(self):
-        """Without the folders that differ from run to run."""
-        lines = [" ".join(arguments) for arguments, _ in self.calls()]
-        lines = [line.replace(str(self.install.root), "$A") for line in lines]
-        lines = [line.replace(str(self.folder), ".") for line in lines]
-        return [re.sub(r"(?<!\S)/\S*/", "", line) for line in lines]
 
 
 @pytest.fixture
