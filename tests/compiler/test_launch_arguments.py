@@ -3,6 +3,7 @@
 import ctypes
 import gc
 import re
+from concurrent.futures import ThreadPoolExecutor
 
 import ml_dtypes
 import numpy as np
@@ -329,3 +330,11 @@ def test_a_fault_names_the_launch_and_marks_what_it_may_have_written(one):
 def test_a_module_is_refused_on_another_architecture(module, runtime):
     with pytest.raises(pg.UnsupportedError, match="dav-3510, but Ascend910B1 is dav-2201"):
         module.kernel("nothing")
+
+
+def test_threads_share_a_kernel_and_a_stream(module, stream):
+    x, y, axpy = floats(1), floats(0), module.kernel("axpy")
+    with ThreadPoolExecutor(4) as pool:
+        launches = range(1, 2001)
+        list(pool.map(lambda a: axpy(x, y, a, 1, blocks=1, threads=1, stream=stream), launches))
+    assert y.numpy() == sum(launches)

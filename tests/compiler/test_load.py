@@ -8,7 +8,9 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import pyacl_gather as pg
-from pyacl_gather.compiler import build_library
+from pyacl_gather.compiler import build_library, declarations
+from pyacl_gather.compiler.convention import words_for
+from pyacl_gather.compiler.types import Field
 
 TYPES = """
 #define COUNT (2 + 1)
@@ -136,7 +138,7 @@ def test_wrong_calls(library):
 
 
 @pytest.mark.parametrize(
-    ("declarations", "message"),
+    ("text", "message"),
     [
         ("void absent(void);", "has no function absent"),
         ("void launch(Unknown* x);", "cannot be read at `void launch"),
@@ -148,9 +150,9 @@ def test_wrong_calls(library):
         ("", "no function"),
     ],
 )
-def test_wrong_declarations(path, runtime, declarations, message):
+def test_wrong_declarations(path, runtime, text, message):
     with pytest.raises(pg.InvalidArgumentError, match=re.escape(message)):
-        pg.load(path, declarations)
+        pg.load(path, text)
 
 
 def test_a_file_that_is_no_library(runtime):
@@ -171,3 +173,15 @@ def test_a_rebuilt_library_is_loaded_afresh(runtime, tmp_path):
 def test_code_for_another_architecture_is_refused(library):
     with pytest.raises(pg.AclError, match=r"(?s)(?=.*3510)(?=.*2201)"):
         library.launch(None, floats(1), floats(1), 1)
+
+
+def test_aarch64_passes_float_structs_by_member_and_large_ones_by_address(monkeypatch):
+    monkeypatch.setattr("platform.machine", lambda: "aarch64")
+    text = f"{TYPES} void f(Floats a, Large b, Floats c, Mixed d, Floats e, float f);"
+    parameters = declarations.parse(text)["f"].parameters
+    words = words_for(Field(name, 100 * i, each) for i, (name, each) in enumerate(parameters, 1))
+    offsets = [word.offset for word in words]
+    assert offsets[:6] == [100, 104, 108, 300, 304, 308]
+    assert words[8:11] == [(200, True), (400, False), (408, False)]
+    # `e` does not fit the two float registers that are left, and `f` may not use them either.
+    assert offsets[16:] == [500, 508, 600]
