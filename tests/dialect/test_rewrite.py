@@ -1,6 +1,7 @@
 """The emulator's compile step: every form of launch, in whole programs, and odd sources."""
 
 import shutil
+import struct
 import sys
 from pathlib import Path
 
@@ -372,6 +373,14 @@ def test_the_step_runs_as_a_script_without_the_package(tmp_path):
     command = [sys.executable, "-S", script, "--include", find_install().include_dirs[0]]
     run([*command, "--enable-simt", "k.asc", "-o", "k.o", "--", "-DN=1"], cwd=tmp_path)
     assert (tmp_path / "k.o").read_bytes().startswith(b"\x7fELF")
+
+
+def test_the_emulator_takes_little_of_the_loaders_thread_local_reserve():
+    elf = find_install().runtime.read_bytes()
+    (table,), (size, count) = struct.unpack_from("Q", elf, 32), struct.unpack_from("2H", elf, 54)
+    segments = [struct.unpack_from("2I6Q", elf, table + size * at) for at in range(count)]
+    (thread_local_bytes,) = [segment[6] for segment in segments if segment[0] == 7]
+    assert thread_local_bytes <= 512
 
 
 WORDS = """

@@ -11,9 +11,13 @@
 namespace emu::abi {
 namespace {
 
-// Unread messages pile up, as on a device, but only so far. A plain array outlives the thread's
-// destructors, which a program's static objects may need.
-thread_local char error_text[8192];
+// Unread messages pile up, as on a device, but only so far.
+constexpr size_t kMostErrorText = 8192;
+
+struct UnreadErrors {
+  std::string text;
+};
+
 thread_local aclError last_code = ACL_SUCCESS;
 
 std::atomic<bool> forked{false};
@@ -27,10 +31,10 @@ struct OrderedFailures {
 bool is_runtime_code(aclError code) { return code / 1000 % 100 == 7; }
 
 void add_error_text(std::string line) {
-  line.resize(std::min(line.size(), sizeof error_text / 2));
-  std::string text = error_text + line + "\n";
-  while (text.size() >= sizeof error_text) text.erase(0, text.find('\n') + 1);
-  std::strcpy(error_text, text.c_str());
+  line.resize(std::min(line.size(), kMostErrorText / 2));
+  std::string& text = per_thread<UnreadErrors>().text;
+  text += line + "\n";
+  while (text.size() >= kMostErrorText) text.erase(0, text.find('\n') + 1);
 }
 
 Error current_error() {
@@ -94,11 +98,7 @@ aclError last_runtime_error(bool clear) {
 
 void set_last_runtime_error(aclError code) { last_code = code; }
 
-std::string take_error_text() {
-  std::string text = error_text;
-  error_text[0] = '\0';
-  return text;
-}
+std::string take_error_text() { return std::exchange(per_thread<UnreadErrors>().text, {}); }
 
 void require_release_9() {
   if (!settings().release_8_1) return;

@@ -80,7 +80,9 @@ aclError aclsysGetVersionStr(char* package, char* version) {
 }
 
 const char* aclGetRecentErrMsg() {
-  thread_local char handed_out[8448];
+  struct HandedOut {
+    std::string text;
+  };
   std::string text = abi::take_error_text();
   if (text.empty()) return nullptr;
   if (!abi::is_forked_child()) {
@@ -89,8 +91,7 @@ const char* aclGetRecentErrMsg() {
       text += "[aclGetRecentErrMsg] this thread has no context, so the device was not asked.\n";
     }
   }
-  std::snprintf(handed_out, sizeof handed_out, "%s", text.c_str());
-  return handed_out;
+  return (per_thread<HandedOut>().text = text).c_str();
 }
 
 aclError aclrtGetLastError(aclrtLastErrLevel level) { return last_error(level, true); }

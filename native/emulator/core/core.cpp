@@ -13,10 +13,10 @@
 #include "device/memory.h"
 
 namespace pyacl {
-__thread Block* running_block;
+PYACL_PER_CORE Block* running_block;
 namespace builtins {
-__thread int64_t block_idx, block_num;
-__thread dim3 threadIdx, blockIdx, blockDim, gridDim;
+PYACL_PER_CORE int64_t block_idx, block_num;
+PYACL_PER_CORE dim3 threadIdx, blockIdx, blockDim, gridDim;
 }  // namespace builtins
 }  // namespace pyacl
 

@@ -9,8 +9,8 @@
 #include "core/traps.h"
 
 namespace pyacl {
-__thread Threads simt_threads;
-__thread WarpScope* innermost_warp_scope;
+PYACL_PER_CORE Threads simt_threads;
+PYACL_PER_CORE WarpScope* innermost_warp_scope;
 }  // namespace pyacl
 
 namespace emu {

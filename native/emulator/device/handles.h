@@ -1,6 +1,8 @@
 // Handles are serial numbers, never addresses, so a stale one is recognised and not followed.
 #pragma once
 
+#include <pthread.h>
+
 #include <atomic>
 #include <cstdint>
 #include <memory>
@@ -48,6 +50,19 @@ template <class T>
 T& immortal() {
   static T* const instance = new T;
   return *instance;
+}
+
+// One T for each thread. A thread_local would die before a program's static objects do on the main
+// thread, and would take room where there is little (see PYACL_PER_CORE).
+template <class T>
+T& per_thread() {
+  static const pthread_key_t key = [] {
+    pthread_key_t created;
+    pthread_key_create(&created, [](void* object) { delete static_cast<T*>(object); });
+    return created;
+  }();
+  if (!pthread_getspecific(key)) pthread_setspecific(key, new T());
+  return *static_cast<T*>(pthread_getspecific(key));
 }
 
 }  // namespace emu

@@ -1,7 +1,5 @@
 #include "ops/executor.h"
 
-#include <pthread.h>
-
 #include <algorithm>
 #include <cstring>
 #include <deque>
@@ -38,16 +36,11 @@ using Executor = Descriptor<aclOpExecutor>;
 
 thread_local const aclOpExecutor* just_planned = nullptr;
 
-// Not a thread_local, which on the main thread would die before a program's static objects do.
 const std::shared_ptr<ThreadCache>& this_thread_cache() {
-  using Owner = std::shared_ptr<ThreadCache>;
-  static const pthread_key_t key = [] {
-    pthread_key_t created;
-    pthread_key_create(&created, [](void* owner) { delete static_cast<Owner*>(owner); });
-    return created;
-  }();
-  if (!pthread_getspecific(key)) pthread_setspecific(key, new Owner(new ThreadCache));
-  return *static_cast<Owner*>(pthread_getspecific(key));
+  struct Owner {
+    std::shared_ptr<ThreadCache> cache{new ThreadCache};
+  };
+  return per_thread<Owner>().cache;
 }
 
 class Hash {

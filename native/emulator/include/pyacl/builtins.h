@@ -1,7 +1,7 @@
 // dim3, the built-in variables, and the loop over the threads of a block.
 #pragma once
 
-#include <stdint.h>
+#include "pyacl/kernel_runtime.h"
 
 struct dim3 {
   uint32_t x, y, z;
@@ -17,8 +17,8 @@ namespace pyacl {
 
 // Variables and not macros, so that programs can use the names for their own.
 namespace builtins {
-extern __thread int64_t block_idx, block_num;
-extern __thread dim3 threadIdx, blockIdx, blockDim, gridDim;
+extern PYACL_PER_CORE int64_t block_idx, block_num;
+extern PYACL_PER_CORE dim3 threadIdx, blockIdx, blockDim, gridDim;
 constexpr int32_t warpSize = 32;
 }  // namespace builtins
 
@@ -35,7 +35,7 @@ struct Threads {
   uint32_t started;
   uint32_t count;  // 0 outside SIMT code.
 };
-extern __thread Threads simt_threads;
+extern PYACL_PER_CORE Threads simt_threads;
 
 constexpr dim3 position_in(dim3 shape, uint32_t index) {
   if (index < shape.x) return {index, 0, 0};

@@ -6,6 +6,15 @@
 
 #include <type_traits>
 
+// On x86-64 each use of another library's thread-local variable is a call, which would double the
+// time of a simple kernel. Initial-exec avoids that, but takes the emulator's thread-local storage
+// from a small reserve of the loader's. So anything large belongs in per_thread().
+#if defined(__x86_64__) && defined(__GLIBC__)
+#define PYACL_PER_CORE __thread __attribute__((tls_model("initial-exec")))
+#else
+#define PYACL_PER_CORE __thread
+#endif
+
 namespace pyacl {
 
 constexpr size_t kUbAlignment = 32;
@@ -43,7 +52,7 @@ struct Block {
 };
 
 // Null outside kernels.
-extern __thread Block* running_block;
+extern PYACL_PER_CORE Block* running_block;
 
 inline Block& this_block() { return *running_block; }
 

@@ -18,7 +18,7 @@ inline void enter_vector_function(const char* name, uint32_t bound) {
 // finds together. Each function and loop that leads to one keeps a scope, and the chain of scopes
 // says how far a lane has come. The lanes that are furthest behind go first.
 struct WarpScope;
-extern __thread WarpScope* innermost_warp_scope;
+extern PYACL_PER_CORE WarpScope* innermost_warp_scope;
 
 struct WarpScope {
   WarpScope() : outer(innermost_warp_scope) { innermost_warp_scope = this; }
