@@ -12,6 +12,7 @@ import pyacl_gather as pg
 # the last chunk, strip and vector are all partial.
 PATTERNS = {
     "broadcast rows": ((301, 131), (259, 1), (259, 131), 0),
+    "rows of whole cache lines": ((301, 192), (259, 1), (259, 192), 0),
     "equal rows": ((3001, 131), (259, 1), None, 0),
     "long rows": ((5, 40003), (3, 1), (3, 40003), 0),
     "across": ((2001, 37), (903, 37), (903, 37), 0),

@@ -91,22 +91,25 @@ struct Kernels {
 
   // Columns run across the gathered axis. Where a row's indices agree, it is one plain copy.
   bool across() const {
-    const int64_t fetched = std::min(columns.size, 16 * kPerLine);
-    const int64_t ahead = std::max<int64_t>(32 * kPerLine / std::max(fetched, kPerLine), 2);
+    constexpr int64_t kAhead = 8;
+    const int64_t fetched = std::min(columns.size, 4 * kPerLine);  // The CPU fetches the rest.
     const auto fetch = [&](int64_t row) {
       if (row >= rows.size) return;
       prefetch_run(self + row * rows.self, scaled(index[row * rows.index]), fetched);
     };
-    for (int64_t row = 0; row < ahead; ++row) fetch(row);
+    for (int64_t row = 0; row < kAhead; ++row) fetch(row);
     for (int64_t row = 0; row < rows.size; ++row) {
       const T* from = self + row * rows.self;
       const Index* picks = index + row * rows.index;
       T* to = out + row * rows.out;
       const Index first = picks[0];
       if (columns.index == 0 || all_equal(picks, first)) {
-        fetch(row + ahead);
+        fetch(row + kAhead);
+        // That fetch reads a later row's index, which must not have to wait for memory itself.
+        if (columns.index)
+          prefetch_run(picks, 2 * kAhead * rows.index, std::min<int64_t>(columns.size, 128));
         if (!is_valid(first)) return false;
-        std::memmove(to, from + first * stride, columns.size * sizeof(T));
+        copy_row(to, from + first * stride);
       } else if (!look_up<1>(to, from, picks, columns.size, stride)) {
         return false;
       }
@@ -146,6 +149,21 @@ struct Kernels {
     return true;
   }
 
+  // Short rows of whole lines are not worth a call.
+  void copy_row(T* to, const T* from) const {
+    if (columns.size % kPerLine != 0 || columns.size > 32 * kPerLine) {
+      std::memmove(to, from, columns.size * sizeof(T));
+      return;
+    }
+    using Half = char __attribute__((vector_size(kLine / 2), aligned(1), may_alias));
+    for (int64_t line = 0; line < columns.size; line += kPerLine) {
+      const Half* source = reinterpret_cast<const Half*>(from + line);
+      const Half low = source[0], high = source[1];
+      reinterpret_cast<Half*>(to + line)[0] = low;
+      reinterpret_cast<Half*>(to + line)[1] = high;
+    }
+  }
+
   bool all_equal(const Index* picks, Index first) const {
     if (picks[columns.size - 1] != first) return false;
     Index differences = 0;
@@ -153,7 +171,7 @@ struct Kernels {
     return differences == 0;
   }
 
-  static constexpr int64_t kStrip = 1 * kPerLine;
+  static constexpr int64_t kStrip = kPerLine;
 
   const T* const self;
   const Index* const index;
