@@ -43,6 +43,7 @@ Stream::Turn Stream::admit(const Bound& bound, const std::vector<Access>& access
   for (const Access& access : accesses) {
     if (access.mode == Mode::kRead) access.block->require_unspoiled(access.region);
   }
+  fault_since_admission_ = nullptr;
   return turn;
 }
 
@@ -53,6 +54,7 @@ uint64_t Stream::record(const Bound& bound, const std::vector<Access>& accesses,
   const uint64_t number = ++submitted_;
   for (const Access& access : accesses) {
     access.block->note_use(self, number, access.mode, access.region);
+    if (fault_since_admission_) access.block->spoil(*this, fault_since_admission_);
   }
   if (label) {
     const auto same = std::find_if(launches_.begin(), launches_.end(),
@@ -299,6 +301,7 @@ void blame(const std::vector<std::shared_ptr<Stream>>& streams, Failure& fault) 
   fault.note += suspects.empty() ? "It came from work that was queued outside this package.\n"
                                  : "Queued since the last clean synchronisation:\n" + suspects;
   const auto shared = std::make_shared<const Failure>(fault);
+  for (const auto& stream : streams) stream->fault_since_admission_ = shared;
   for (const auto& [handle, object] : objects()) {
     auto* block = dynamic_cast<Block*>(object.get());
     if (!block) continue;

@@ -122,6 +122,8 @@ class Stream : public std::enable_shared_from_this<Stream> {
   // Guarded by books().
   std::vector<Launch> launches_;
   uint64_t unlisted_launches_ = 0;
+  // Another thread can be told of a launch's fault before the launch is recorded.
+  std::shared_ptr<const Failure> fault_since_admission_;
   std::vector<std::weak_ptr<Stream>> waits_for_;
   std::shared_ptr<Block> workspace_;
 };
