@@ -24,11 +24,11 @@ def _module(file, arch):
     return pg.compile(Path(__file__).with_name(file))
 
 
-def launch(file, name, *arguments, blocks=1):
+def launch(file, name, *arguments, blocks=1, **options):
     """Run a kernel of a file in this folder, and return its array arguments as it left them."""
     values = [pg.asarray(a) if isinstance(a, np.ndarray) else a for a in arguments]
     values = [TYPES.index(v) if isinstance(v, np.dtype) else v for v in values]
-    _module(file, pg.backend().arch).kernel(name)(*values, blocks=blocks)
+    _module(file, pg.backend().arch).kernel(name)(*values, blocks=blocks, **options)
     pg.Device().synchronize()
     return [value.numpy() for value in values if isinstance(value, pg.DeviceArray)]
 

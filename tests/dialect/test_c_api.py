@@ -7,9 +7,9 @@ import pytest
 import simd_support
 from numpy.testing import assert_array_equal
 from simd_support import A2, A5, TYPES, both_chips, compile_errors, numbers, only_2201
+from support import assert_same_bits, random_bits
 
 import pyacl_gather as pg
-from support import assert_same_bits, random_bits
 
 pytestmark = pytest.mark.usefixtures("runtime")
 launch = functools.partial(simd_support.launch, "c_api.asc")

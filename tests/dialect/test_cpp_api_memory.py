@@ -23,13 +23,15 @@ small = st.integers(0, 3)
 
 def copy_in(form, count, length, gaps=(0, 0), padding=(False, 0, 0)):
     """UB after a copy from SOURCE[1:], which is not aligned to 32 bytes."""
-    return launch("copy_in", np.zeros(WINDOW, "i2"), SOURCE, form, count, length, *gaps, *padding)[0]
+    window = np.zeros(WINDOW, "i2")
+    return launch("copy_in", window, SOURCE, form, count, length, *gaps, *padding)[0]
 
 
 def copy_out(form, count, length, gaps=(0, 0)):
-    y = launch("copy_out", np.full(WINDOW + 1, GARBAGE, "i2"), SOURCE, form, count, length, *gaps)[0]
-    assert y[0] == GARBAGE
-    return y[1:]
+    before = np.full(WINDOW + 1, GARBAGE, "i2")
+    after = launch("copy_out", before, SOURCE, form, count, length, *gaps)[0]
+    assert after[0] == GARBAGE
+    return after[1:]
 
 
 def bursts(source, count, length, source_step, target_step):
@@ -119,6 +121,11 @@ def test_all_of_ub_can_be_had_and_is_poisoned_for_every_block(soc):
             launch("last_word", np.zeros(1, "u4"), size)
 
 
+def test_one_kernel_mixes_simt_registers_and_tensors():
+    [y] = launch("hybrid", np.zeros(64, "f4"), dynamic_ub=256)
+    assert_array_equal(y, np.arange(64) ** 2 + 0.5)
+
+
 def test_printf_and_dump_tensor(capsys):
     launch("print", np.array([4, -5, 6, 7], "i4"))
     assert re.sub("addr=[0-9a-f]{6,}", "addr=?", capsys.readouterr().out).splitlines() == [
@@ -160,6 +167,7 @@ MISTAKES = [
     "the length is 6 bytes, but must be whole 4-byte elements",
     "the paddings are 36 and 0 bytes",
     "64-bit elements can only be padded with 0",
+    "unmapped|no allocation",
     "called Trap",
 ]
 

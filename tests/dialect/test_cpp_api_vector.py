@@ -10,9 +10,9 @@ import pytest
 import simd_support
 from numpy.testing import assert_allclose, assert_array_equal
 from simd_support import A2, A5, BF16, POISON, TYPES, both_chips, numbers
+from support import assert_same_bits, random_bits
 
 import pyacl_gather as pg
-from support import assert_same_bits, random_bits
 
 pytestmark = pytest.mark.usefixtures("runtime")
 launch = functools.partial(simd_support.launch, "cpp_api_vector.asc")

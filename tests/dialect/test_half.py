@@ -7,7 +7,6 @@ import pytest
 import simd_support
 from numpy.testing import assert_array_equal
 from simd_support import BF16, numbers
-
 from support import random_bits
 
 pytestmark = pytest.mark.usefixtures("runtime")

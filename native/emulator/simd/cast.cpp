@@ -28,7 +28,7 @@ template <class To, class From>
 To saturate(From value) {
   constexpr To kLowest = std::numeric_limits<To>::min(), kHighest = std::numeric_limits<To>::max();
   if (value != value) return 0;
-  return value <= kLowest ? kLowest : value >= kHighest ? kHighest : To(value);
+  return value <= From(kLowest) ? kLowest : value >= From(kHighest) ? kHighest : To(value);
 }
 
 // To a float type with fewer digits: picks one of the two values that enclose the exact one.
