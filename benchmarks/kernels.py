@@ -72,11 +72,18 @@ def streams() -> Iterator[pg.Stream]:
 def contenders(rows: int, width: int, count: int, stream: pg.Stream) -> dict[str, Call]:
     """Prepare the same row gather for NumPy and for each kernel, and check that all agree."""
     rng = np.random.default_rng(0)
-    table, index = rng.random((rows, width), np.float32), rng.integers(rows, size=count)
+    # The same picks from each half of the table, so that this is also a gather along axis 1.
+    table, picks = rng.random((rows, width), np.float32), rng.integers(rows // 2, size=count // 2)
+    index = np.concatenate([picks, picks + rows // 2])
     x, positions, out = pg.asarray(table), pg.asarray(index), pg.empty((count, width), np.float32)
+    halves = (x.reshape(2, -1, width), positions[: count // 2])
+    out_halves = out.reshape(2, -1, width)
     launches: dict[str, Call] = {
         "gather_rows": lambda: pg.kernels.gather_rows(x, positions, out=out, stream=stream),
         "gather_v2": lambda: pg.kernels.gather_v2(x, positions, out=out, stream=stream),
+        "gather_v2, axis 1": lambda: pg.kernels.gather_v2(
+            *halves, 1, out=out_halves, stream=stream
+        ),
     }
     if pg.backend().arch == "dav-3510":
         kernel = pg.compile_source(SIMT_SOURCE).kernel("take_rows")
@@ -123,7 +130,7 @@ def seconds_of(call: Call) -> float:
 
 
 def compilation() -> None:
-    """From a small source to a kernel, against g++ -O2 -c on only <iostream> and <vector>."""
+    """From a small source to a kernel, against c++ -O2 -c on only <iostream> and <vector>."""
     sources = {"C++ API": (CPP_API_SOURCE, "twice")}
     if pg.backend().arch == "dav-3510":
         sources["SIMT"] = (SIMT_SOURCE, "take_rows")
