@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import codecs
 import os
-import platform
 import re
 import subprocess
 import sys
@@ -25,9 +24,6 @@ _OPTIONS = """
 """
 # Unique symbols would be shared by two modules whose kernels have the same name.
 _GCC_OPTIONS = "-fno-gnu-unique"
-if platform.machine() == "x86_64":
-    # Else each use of threadIdx or gridDim calls __tls_get_addr. It is the default on AArch64.
-    _GCC_OPTIONS += " -mtls-dialect=gnu2"
 # Clang spares macros these warnings, but by now the macros are gone.
 _CLANG_OPTIONS = """
     -Wno-unused-command-line-argument -Wno-parentheses-equality -Wno-self-assign
