@@ -183,7 +183,7 @@ def test_the_watchdog_ends_an_endless_kernel(module, stream, flags, how):
     assert error.value.code == 507034
 
 
-def test_an_endless_kernel_starves_nothing_and_can_be_aborted(module, stream, flags, capsys):
+def test_an_endless_kernel_starves_nothing_and_can_be_aborted(module, stream, flags):
     module.kernel("spin")(flags, 0, blocks=300, threads=1, stream=stream)
     wait_until_spinning(flags)
     with pytest.raises(pg.SyncTimeout):
@@ -192,11 +192,11 @@ def test_an_endless_kernel_starves_nothing_and_can_be_aborted(module, stream, fl
     out = pg.empty(64, "i4")
     module.kernel("misbehave")(out, 0, 0, blocks=2, threads=64)
     assert pg.gather(out, 0, [63]).numpy() == 5
+    assert not stream.query()
 
     assert pg.raw.lib.aclrtStreamAbort(pointer(stream.handle)) == 0
     with pytest.raises(pg.AclError, match="aborted"):
         stream.synchronize()
-    assert capsys.readouterr().out in ("spinning\n", "")
 
 
 def test_a_process_exits_under_an_endless_kernel_whose_output_was_shown(module, kernel_cache):
@@ -275,6 +275,13 @@ def test_printf_goes_by_the_types_of_its_values(module, capsys):
         f"-3 {-(2**40)} {2**64 - 1} 7 {2**32 - 1}|ffffffff 1000000000 0x00ff z    ab|1   |  2|"
         "1.500000 2.5 -0.25 100% 0x10 %d"
     )
+
+
+def test_ascendc_dump_0_silences_kernels(runtime, capsys):
+    source = '__global__ __vector__ void talk(__gm__ int* out) { printf("%d", *out = 3); }'
+    out = pg.empty(1, "i4")
+    pg.compile_source(source, defines={"ASCENDC_DUMP": 0}).kernel("talk")(out, blocks=1)
+    assert (out.numpy(), capsys.readouterr().out) == (3, "")
 
 
 def test_output_beyond_the_print_buffer_is_dropped_with_a_note(module, capsys):

@@ -139,7 +139,7 @@ __global__ void math(const float* x, float* out) {
 """
 
 HYBRID = r"""
-#include "pyacl/simt/cpp_api.h"
+#include "kernel_operator.h"
 using namespace AscendC;
 
 template <class T>

@@ -120,9 +120,16 @@ PrintArgument print_argument(T value) {
 int print_formatted(const char* format, const PrintArgument* arguments, size_t count);
 
 // Device printf. It goes by the arguments' types, so %d takes any integer and %f a half.
-// Outside a kernel it writes to stdout.
+// Outside a kernel it is the C library's.
 template <class... Values>
 int printf(const char* format, Values... values) {
+#if defined(ASCENDC_DUMP) && !ASCENDC_DUMP
+  if (running_block) return 0;
+#endif
+  if constexpr ((std::is_scalar_v<Values> && ...)) {
+    // The spare 0 keeps compilers from warning about a format that is no literal.
+    if (!running_block) return __builtin_printf(format, values..., 0);
+  }
   const PrintArgument arguments[] = {print_argument(values)..., {}};
   return print_formatted(format, arguments, sizeof...(values));
 }
