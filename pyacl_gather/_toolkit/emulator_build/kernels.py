@@ -72,7 +72,7 @@ def _submit_body(
     pointers = ", ".join(f'{{"{name}", {name}}}' for name in names)
     tokens.append(
         body.start - 1,
-        f" struct {KERNEL_TAG} {{}}; "
+        f" struct {KERNEL_TAG} {{ char unused; }}; "
         f"::pyacl::launch<{style}>({{{info}}}, {{{pointers}}}, [=]() mutable {{",
     )
     tokens.append(body.stop, "); }")
