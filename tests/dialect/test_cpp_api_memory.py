@@ -137,6 +137,20 @@ def test_printf_and_dump_tensor(capsys):
     ]
 
 
+def test_ascendc_dump_0_silences_kernels(capsys):
+    source = """
+        #include "kernel_operator.h"
+        __global__ __vector__ void kernel(__gm__ int32_t* ran) {
+          AscendC::printf("hello");
+          AscendC::DumpTensor(AscendC::LocalTensor<float>(AscendC::TPosition::VECIN, 0, 8), 0, 8);
+          *ran = 1;
+        }
+    """
+    ran = pg.zeros(1, "i4")
+    pg.compile_source(source, defines={"ASCENDC_DUMP": 0}).kernel("kernel")(ran, blocks=1)
+    assert (ran.numpy()[0], capsys.readouterr().out) == (1, "")
+
+
 MISTAKES = [
     "WaitFlag waits for flag MTE2_V with id 1, which is never set",
     "WaitFlag waits for flag MTE2_V with id 1",
