@@ -1,9 +1,8 @@
 PYTHON ?= python3
 BIN := .venv/bin
-NATIVE := $(shell find native -name '*.cpp' -o -name '*.h' -o -name '*.asc')
 BUILD_INPUTS := pyproject.toml CMakeLists.txt \
   $(shell find native pyacl_gather/_toolkit/emulator_build -type f ! -name '*.pyc')
-C_SOURCES := $(NATIVE) $(shell find examples tests -name '*.c' -o -name '*.cpp')
+C_SOURCES := $(shell find native examples tests -name '*.[ch]' -o -name '*.cpp' -o -name '*.asc')
 
 .PHONY: install demo test bench lint format clean
 
@@ -23,12 +22,14 @@ lint: .venv/installed .venv/extra-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/clang-format --dry-run --Werror $(C_SOURCES)
+	@echo clang-format
+	@$(BIN)/clang-format --dry-run --Werror $(C_SOURCES)
 
 format: .venv/extra-dev
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
-	$(BIN)/clang-format -i $(C_SOURCES)
+	@echo clang-format
+	@$(BIN)/clang-format -i $(C_SOURCES)
 
 clean:
 	rm -rf .venv build dist
@@ -38,7 +39,7 @@ $(BIN)/python:
 
 # Editable, so that only a change to the native code needs another build.
 .venv/installed: $(BUILD_INPUTS) | $(BIN)/python
-	@echo "Building pyacl_gather into .venv; this takes about a minute."
+	@echo "Building pyacl_gather into .venv; this takes a minute or two."
 	$(BIN)/python -m pip install --quiet --editable .
 	@touch $@
 

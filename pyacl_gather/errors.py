@@ -143,7 +143,7 @@ _STATUSES: dict[int, tuple[type[AclError], str, str]] = {
     507035: (
         DeviceFault,
         "vector core exception",
-        "If an index may be to blame, pass check_indices=True to fail at the call.",
+        "If a gather's index may be to blame, pass it check_indices=True to fail at the call.",
     ),
     507046: (SyncTimeout, "wait timed out", ""),
     507047: (SyncTimeout, "wait timed out", ""),
