@@ -24,7 +24,7 @@ _RUNTIME_NEEDS = """
     aclrtSynchronizeStream aclrtStreamWaitEvent aclrtCreateEventExWithFlag aclrtDestroyEvent
     aclrtRecordEvent aclrtQueryEventStatus aclrtSynchronizeEvent aclrtEventElapsedTime aclrtMalloc
     aclrtFree aclrtMallocHost aclrtFreeHost aclrtGetMemInfo aclrtMemcpy aclrtMemcpy2d
-    aclrtMemcpyAsync aclrtMemset aclrtMemsetAsync
+    aclrtMemcpyAsync aclrtMemset aclrtMemsetAsync aclrtGetLastError
 """
 _OPERATORS_NEED = """
     aclCreateTensor aclDestroyTensor aclSetAclOpExecutorRepeatable aclDestroyAclOpExecutor
