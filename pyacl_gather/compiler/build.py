@@ -15,6 +15,7 @@ from ..errors import ArgumentTypeError, CompileError, InvalidArgumentError, Unsu
 from ..runtime.lifecycle import running
 from . import cache
 from .launchers import Addition
+from .preprocessor import Preprocessor
 from .source import Source, Style
 
 PathLike = str | os.PathLike[str]
@@ -22,6 +23,9 @@ Defines = Mapping[str, object] | None
 
 _SUFFIXES = (*KERNEL_SUFFIXES, *CXX_SUFFIXES, *C_SUFFIXES)
 _SEARCH_VARIABLES = ("CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "LIBRARY_PATH")
+_PREPROCESSOR_OPTION = re.compile(
+    r"(-[DUI]|-isystem|-iquote|-idirafter|-imacros|--include=|--?include)(.*)", re.DOTALL
+)
 
 
 class UnsupportedStyleError(UnsupportedError, CompileError):
@@ -125,19 +129,8 @@ class Project:
 
 def read_source(path: Path, arch: str, options: Sequence[str], force_simt: bool) -> Source:
     """Read a file as a compiler with these options would. Refuse pure SIMT on a chip without."""
-    macros, folders = {"__NPU_ARCH__": arch.removeprefix("dav-")}, []
-    for option, following in zip(options, [*options[1:], ""], strict=False):
-        if match := re.fullmatch(r"(-[DUI]|-isystem|-iquote|-idirafter)(.*)", option, re.DOTALL):
-            flag, value = match[1], match[2] or following
-            if flag == "-D":
-                name, has_value, text = value.partition("=")
-                macros[name] = text if has_value else "1"
-            elif flag == "-U":
-                macros.pop(value, None)
-            else:
-                folders.append(Path(value).absolute())
     try:
-        source = Source(path, macros, folders)
+        source = Source(path, _preprocessor(path, arch, options))
     except OSError as error:
         raise InvalidArgumentError(f"{path} cannot be read: {error.strerror}") from None
     if force_simt and path.suffix == ".asc":
@@ -148,6 +141,33 @@ def read_source(path: Path, arch: str, options: Sequence[str], force_simt: bool)
             f"architecture is {arch}. If it is SIMD code, mark its kernels __vector__."
         )
     return source
+
+
+def _preprocessor(path: Path, arch: str, options: Sequence[str]) -> Preprocessor:
+    """Return one that has taken in the options and the environment's search paths."""
+    macros, forced = {"__NPU_ARCH__": arch.removeprefix("dav-")}, []
+    system = "C_INCLUDE_PATH" if path.suffix in C_SUFFIXES else "CPLUS_INCLUDE_PATH"
+    in_search_order = ("-iquote", "-I", "CPATH", "-isystem", system, "-idirafter")
+    folders: dict[str, list[str]] = {origin: [] for origin in in_search_order}
+    for variable in filter(os.environ.get, ("CPATH", system)):
+        folders[variable] = os.environ[variable].split(os.pathsep)
+    for option, following in zip(options, [*options[1:], ""], strict=False):
+        if match := _PREPROCESSOR_OPTION.fullmatch(option):
+            flag, value = match[1], match[2] or following
+            if flag == "-D":
+                name, has_value, text = value.partition("=")
+                macros[name] = text if has_value else "1"
+            elif flag == "-U":
+                macros.pop(value, None)
+            elif flag in folders:
+                folders[flag].append(value)
+            else:
+                forced.append(value)
+    searched = [Path(folder).absolute() for group in folders.values() for folder in group]
+    preprocessor = Preprocessor(macros, searched)
+    for name in forced:
+        preprocessor.force_include(name)
+    return preprocessor
 
 
 def require_kernels(arch: str, soc: str) -> None:

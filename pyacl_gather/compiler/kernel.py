@@ -152,7 +152,7 @@ class Kernel:
             raise InvalidArgumentError(f"{self.name}: {name} is {value}; pass {form}")
         if min(sizes) < 1 or math.prod(sizes) > limit:
             remedy = ""
-            if name == "threads" and math.prod(sizes) > limit:
+            if name == "threads" and math.prod(sizes) > limit and self._declaration.thread_limit:
                 default = ", the default" * (limit == DEFAULT_THREAD_LIMIT)
                 remedy = f". The kernel's __launch_bounds__ is {limit}{default}, of at most 2048"
             raise InvalidArgumentError(

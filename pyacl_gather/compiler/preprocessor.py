@@ -18,8 +18,22 @@ from .tokens import Tokens, closing, decode, evaluate, lines_of, split, tokenize
 
 _DEEPEST_NESTING = 50
 _MOST_EXPANSIONS = 200_000
-_TOOLKIT_HEADER = re.compile(r"kernel_operator\.h|(simt_api|c_api|acl|utils/debug)/a[sc]")
+# By the start of a header's name: the file that shows a folder to be the toolkit's.
+_LANDMARKS = {
+    "kernel_operator.h": "kernel_operator.h",
+    "acl": "acl/acl.h",
+    "c_api": "c_api/asc_simd.h",
+    "simt_api": "simt_api/asc_simt.h",
+    "utils": "utils/debug/asc_printf.h",
+}
 _RESERVED = re.compile(r"_[_A-Z]")
+_ALWAYS_DEFINED = re.compile(r"__(global|aicore|gm|ubuf|launch_bounds|linux|GNUC)__")
+# These depend on the compiler or the machine. Other reserved names count as undefined.
+_MAYBE_DEFINED = re.compile(
+    r"__(x86_64|aarch64|LP64|OPTIMIZE|CCE|CCE_AICORE)__"
+    r"|__(clang|GNUC|has|cpp|NPU|DAV|SIZEOF|BYTE|ORDER|STDC)_\w+"
+)
+_LOGIC = frozenset({"", "!", "&&", "||", "(", ")"})
 
 
 @dataclass
@@ -36,12 +50,14 @@ class _Condition:
 
 
 class Preprocessor:
-    """Feed it text; it gathers `tokens`, the `headers` named and the digests of the `files`."""
+    """Feed it text; it gathers `tokens`, the `headers` not read and the digests of `files`."""
 
     def __init__(self, defines: Mapping[str, str], include_dirs: Sequence[Path] = ()) -> None:
         self.tokens: list[str] = []
         self.headers: set[str] = set()
         self.files: dict[Path, str] = {}
+        #: How many tokens came before the first condition on a name that we have not seen defined.
+        self.first_guess: int | None = None
         self._include_dirs = include_dirs
         self._macros: dict[str, _Macro] = {}
         self._open_files: list[Path] = []
@@ -74,6 +90,10 @@ class Preprocessor:
                 self._obey(directive, rest, path)
         self.tokens += self._expand(pending)
 
+    def force_include(self, name: str) -> None:
+        """Read a header as the option -include does, which looks in the working directory first."""
+        self._include([f'"{name}"'], Path.cwd() / "command line", is_active=True)
+
     def _obey(self, directive: str, rest: list[str], path: Path | None) -> None:
         if directive == "define" and rest[1:2] == ["("]:
             end = closing(rest, 1)
@@ -97,23 +117,32 @@ class Preprocessor:
     def _evaluate(self, tokens: list[str]) -> int | None:
         def is_defined(match: re.Match[str]) -> str:
             name = match[1] or match[2]
-            return "1" if name in self._macros else "?" if _RESERVED.match(name) else "0"
+            if name in self._macros or _ALWAYS_DEFINED.fullmatch(name):
+                return "1"
+            return name if _MAYBE_DEFINED.fullmatch(name) else "__undefined"
 
         text = re.sub(r"\bdefined (?:\( (\w+) \)|(\w+))", is_defined, " ".join(tokens))
         expanded = self._expand(tokenize(text))
-        names = {name: name == "true" for name in expanded if not _RESERVED.match(name)}
+        # A bare flag that nobody defined is off, but a compared name may be a system header's.
+        padded = ["", *expanded, ""]
+        names = {"true": 1, "false": 0}
+        for before, name, after in zip(padded, expanded, padded[2:], strict=False):
+            if not name.isidentifier() or name in names:
+                continue
+            if self.first_guess is None:
+                self.first_guess = len(self.tokens)
+            is_off = _RESERVED.match(name) or {before, after} <= _LOGIC
+            if is_off and not _MAYBE_DEFINED.fullmatch(name):
+                names[name] = 0
         return evaluate(expanded, names)
 
     def _include(self, rest: list[str], includer: Path | None, is_active: bool) -> None:
         spelling = "".join(self._expand(rest) if rest and rest[0].isidentifier() else rest)
         name = spelling[1:-1]
-        if is_active:
-            self.headers.add(name)
-        if _TOOLKIT_HEADER.match(name):  # Their folder may be among the user's.
-            return
         beside = [includer.parent] if includer and spelling.startswith('"') else []
-        paths = (folder / name for folder in (*beside, *self._include_dirs))
-        path = next(filter(os.path.isfile, paths), None)
+        path = _users_header(name, [*beside, *self._include_dirs])
+        if path is None and is_active:
+            self.headers.add(name)
         if path is None or path.resolve() in self._read_once:
             return
         # The compiler may take a branch that we skip, so the cache has to watch its files too.
@@ -171,3 +200,12 @@ class Preprocessor:
             else:
                 result += self._expand(value, hidden) if token in values else value
         return [token for token in result if token]
+
+
+def _users_header(name: str, folders: Sequence[Path]) -> Path | None:
+    """Find a header, unless it is the toolkit's, whose folders may be among the user's."""
+    landmark = _LANDMARKS.get(name.partition("/")[0])
+    for folder in folders:
+        if os.path.isfile(folder / name):  # noqa: PTH113 (never raises)
+            return None if landmark and (folder / landmark).is_file() else folder / name
+    return None

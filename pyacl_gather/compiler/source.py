@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import enum
 import re
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -26,8 +25,15 @@ _KEYWORDS = _QUALIFIERS | frozenset(
     true try typedef typename union unsigned using virtual void wchar_t while""".split()  # noqa: SIM905
 )
 _SIMD_WORDS = frozenset({"__vector__", "__cube__", "__mix__", "__simd_vf__", "asc_vf_call"})
-_SIMT_BUILT_IN = re.compile(r"\b(threadIdx|blockIdx|blockDim|gridDim) \. [xyz]\b")
-_SIMD_HINT = re.compile(r"\b(GM_ADDR|__gm__|block_idx|block_num|__global__ __aicore__)\b")
+_SIMT_BUILT_INS = ("threadIdx", "blockIdx", "blockDim", "gridDim")
+_SIMD_BUILT_INS = ("block_idx", "block_num")
+_SIMD_HINT = re.compile(r"\b(GM_ADDR|__gm__|__global__ __aicore__)\b")
+_LAUNCH = re.compile(r"(?<!operator) << < ([^;]*?) >> > \(")
+# What comes before a name that is being declared, but not before a value.
+_TYPE = re.compile(
+    r"(?<!\S)(?:(?!(?:return|else|do|case|sizeof) )[^\W\d]\w*"
+    r"|(?:\w+_t|int|long|short|unsigned|char|float|void|auto|const|dim3) [*&]) $"
+)
 
 
 class Style(enum.Enum):
@@ -82,16 +88,15 @@ class Declaration:
 class Source:
     """A file as it was when it was read."""
 
-    def __init__(self, path: Path, defines: Mapping[str, str], folders: Sequence[Path]) -> None:
+    def __init__(self, path: Path, preprocessor: Preprocessor) -> None:
         self.path = path
         self.text = decode(path.read_bytes())
-        preprocessor = Preprocessor(defines, folders)
         preprocessor.feed(self.text, path)
         tokens = preprocessor.tokens
         #: The digest of each of the user's headers.
         self.headers = preprocessor.files
         self.style = _style(path, tokens, preprocessor.headers)
-        self.kernels = _kernels(tokens)
+        self.kernels = _kernels(tokens, preprocessor.first_guess)
         self.words = frozenset(tokens)
         #: All that may be a field of some struct, and for each whether it may be a bit-field.
         self.field_names = _field_names(tokens)
@@ -109,13 +114,33 @@ def _style(path: Path, tokens: Tokens, headers: set[str]) -> Style:
         or "__attribute__ ( ( aiv ) )" in text
     ):
         return Style.SIMD
-    if _SIMT_BUILT_IN.search(text) or any("simt_api/" in name for name in headers):
+    if (
+        any(_uses_built_in(tokens, name, ".") for name in _SIMT_BUILT_INS)
+        or any("simt_api/" in name for name in headers)
+        or any(len(split(each.split(), in_templates=True)) == 4 for each in _LAUNCH.findall(text))
+    ):
         return Style.SIMT
+    if _SIMD_HINT.search(text) or any(_uses_built_in(tokens, name) for name in _SIMD_BUILT_INS):
+        return Style.SIMD
     has_core_kernel = tokens.count("__global__") > tokens.count("__aicpu__")
-    return Style.SIMT if has_core_kernel and not _SIMD_HINT.search(text) else Style.SIMD
+    return Style.SIMT if has_core_kernel else Style.SIMD
 
 
-def _kernels(tokens: Tokens) -> dict[str, Declaration]:
+def _uses_built_in(tokens: Tokens, name: str, followed_by: str = "") -> bool:
+    """Return whether a name is used, other than as a member, in a file that does not declare it."""
+    is_used = False
+    for place, token in enumerate(tokens):
+        if token != name or tokens[place - 1] in (".", "->", "::"):
+            continue
+        before = " ".join(tokens[max(place - 2, 0) : place]) + " "
+        after = "".join(tokens[place + 1 : place + 2])
+        if _TYPE.search(before) or after in ("=", "[", "{") or f"{before}{after}".endswith(", ;"):
+            return False
+        is_used |= after.startswith(followed_by)
+    return is_used and name not in _field_names(tokens)
+
+
+def _kernels(tokens: Tokens, first_guess: int | None) -> dict[str, Declaration]:
     """Walk the declarations at namespace scope."""
     kernels: dict[str, Declaration] = {}
     scopes: list[list[str]] = []
@@ -129,6 +154,8 @@ def _kernels(tokens: Tokens) -> dict[str, Declaration]:
             if "__global__" in head:
                 namespaces = tuple(name for scope in scopes for name in scope)
                 if kernel := _declaration(head, namespaces, is_defined=token == "{"):
+                    if first_guess is not None and first_guess <= place:
+                        kernel = replace(kernel, thread_limit=None)
                     kernels[kernel.full_name] = _merged(kernels.get(kernel.full_name), kernel)
             if token == "}":
                 del scopes[-1:]

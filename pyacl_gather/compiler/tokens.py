@@ -109,33 +109,39 @@ def split(tokens: Tokens, *, in_templates: bool = False) -> list[list[str]]:
 
 
 def evaluate(tokens: Tokens, names: Mapping[str, int]) -> int | None:
-    """Return the value of an integer expression, or None if it has anything unknown."""
+    """Return the value of an integer expression, or None if it depends on anything unknown."""
     stack = ["", *reversed(tokens)]
 
-    def operand() -> int:
+    def operand() -> int | None:
         token = stack.pop()
         if token in _UNARY:
-            return _UNARY[token](operand())
+            return None if (value := operand()) is None else _UNARY[token](value)
         if token == "(":
             value = expression(0)
             if stack.pop() != ")":
                 raise ValueError
             return value
         if token.isidentifier():
-            return names[token]
+            return names.get(token)
         digits = token.replace("'", "").rstrip("uUlL")
         return int(digits, 8 if digits.isdigit() and digits[0] == "0" else 0)
 
-    def expression(level: int) -> int:
+    def expression(level: int) -> int | None:
         if level == len(_BINARY):
             return operand()
         value = expression(level + 1)
         while stack[-1] in _BINARY[level]:
-            value = _BINARY[level][stack.pop()](value, expression(level + 1))
+            symbol, other = stack.pop(), expression(level + 1)
+            if value is not None and other is not None:
+                value = _BINARY[level][symbol](value, other)
+            elif symbol == "&&" and 0 in (value, other):
+                value = 0
+            else:
+                value = 1 if symbol == "||" and (value or other) else None
         return value
 
     try:
         value = expression(0)
     except (ValueError, LookupError, ZeroDivisionError, RecursionError):
         return None
-    return int(value) if stack == [""] else None
+    return int(value) if stack == [""] and value is not None else None

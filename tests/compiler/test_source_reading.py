@@ -37,6 +37,18 @@ def read(tmp_path):
         ("__attribute__((aiv)) __global__ void k() {}", Style.SIMD),
         ("extern __global__ __aicpu__ uint32_t f(void*);", Style.SIMD),
         ("__simt_vf__ inline void f() { threadIdx.x; }", Style.HYBRID),
+        ("__global__ void k(int* x, int block_num) { *x = block_num; }", Style.SIMT),
+        ("__global__ void k(int* block_idx) { *block_idx += 1; }", Style.SIMT),
+        ("struct T { int a, block_num, b; }; __global__ void k(T t) { t.block_num; }", Style.SIMT),
+        ("__global__ void k(Theirs* t) { t->block_idx; }", Style.SIMT),
+        ("__global__ void k(GM_ADDR x); void f() { k<<<g(1, 2), 32, 0, s>>>(0); }", Style.SIMT),
+        ("__global__ void k(GM_ADDR x); void f() { k<<<g(1, 2), 0, s>>>(0); }", Style.SIMD),
+        ("__global__ void k(int* x, int n) { x[n * block_idx] = 1; }", Style.SIMD),
+        ("int f() { return block_num; } __global__ void k() {}", Style.SIMD),
+        ("__global__ void k(__gm__ int* x) { P blockIdx{3}; *x = blockIdx.x; }", Style.SIMD),
+        ("__global__ void k(__gm__ int* x, P p) { *x = p.blockDim.x; }", Style.SIMD),
+        ("__global__ void k(__gm__ int* x) { *x = 2 * blockDim.x; }", Style.SIMT),
+        (f'#ifdef __CCE_KT_TEST__\n#include "kernel_operator.h"\n#endif\n{SIMT}', Style.SIMT),
     ],
 )
 def test_style(read, text, style):
@@ -51,6 +63,54 @@ def test_headers_and_defines_take_part(read, tmp_path):
     source = read(text, "-D", "N=(3)")
     assert source.style is Style.SIMD
     assert {path.name for path in source.headers} == {"inner.h", "unused.h"}
+
+
+@pytest.mark.parametrize(
+    ("condition", "kernels"),
+    [
+        ("ifndef __CCE_KT_TEST__", "yes"),
+        ("ifdef __CUDACC__", "no"),
+        ("if __CUDA_ARCH__ >= 700", "no"),
+        ("ifndef __global__", "no"),
+        ("ifdef __clang__", "yes no"),
+        ("if __GNUC__ > 9", "yes no"),
+        ("if SIZE_MAX > 0xffffffff", "yes no"),
+        ("if FLAG", "no"),
+        ("if defined(LEVEL) && LEVEL > 1", "no"),
+        ("if !defined(LEVEL) || LEVEL > 1", "yes"),
+    ],
+)
+def test_conditions_on_names_that_the_file_does_not_define(read, condition, kernels):
+    text = f"#{condition}\n__global__ void yes();\n#else\n__global__ void no();\n#endif"
+    assert list(read(text).kernels) == kernels.split()
+
+
+def test_a_thread_limit_after_a_guess_is_left_to_the_launch(read):
+    kernels = read("""
+        __global__ __launch_bounds__(64) void before() {}
+        #ifndef INT_MAX
+        #define MOST 256
+        #endif
+        __global__ __launch_bounds__(MOST) void after() {}
+    """).kernels
+    assert [each.thread_limit for each in kernels.values()] == [64, None]
+
+
+def test_the_users_headers_are_found_wherever_a_compiler_finds_them(read, tmp_path, monkeypatch):
+    own = {"acl/acl_mine.h": "", "c_api/mine.h": "", "cpath/a.h": "", "plus/b.h": ""}
+    own |= {"forced.h": '#include "inner.h"', "inner.h": ""}
+    unread = {"system/a.h": "", "toolkit/acl/acl.h": "", "toolkit/acl/acl_rt.h": ""}
+    for name, text in (own | unread).items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("CPATH", "toolkit:cpath")
+    monkeypatch.setenv("CPLUS_INCLUDE_PATH", "plus")
+    names = ['"acl/acl_mine.h"', '"c_api/mine.h"', "<a.h>", "<b.h>", "<acl/acl_rt.h>"]
+    text = "".join(f"#include {name}\n" for name in names) + SIMT
+    source = read(text, "-isystem", "system", "-include", "forced.h")
+    assert set(source.headers) == {(tmp_path / name).resolve() for name in own}
+    assert source.style is Style.SIMT
 
 
 def test_declarations(read):
