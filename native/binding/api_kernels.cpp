@@ -4,6 +4,7 @@
 #include <optional>
 #include <utility>
 
+#include "context.h"
 #include "stream.h"
 
 using namespace pg;
@@ -64,16 +65,30 @@ class Arguments {
   alignas(512) char bytes_[PG_MOST_ARGUMENT_BYTES + sizeof(Word)];
 };
 
-// A bare address keeps its block alive too, but does not tell which elements are meant.
-std::optional<Access> access_at(const void* address, Mode mode) {
+// The block that holds an address, or else one that ends there.
+std::shared_ptr<Block> block_at(const void* address) {
+  std::shared_ptr<Block> found;
   const std::lock_guard lock(books());
   for (const auto& [handle, object] : objects()) {
     const auto* block = dynamic_cast<const Block*>(object.get());
-    if (block && address >= block->address() && address < block->address() + block->bytes()) {
-      return Access{std::static_pointer_cast<Block>(object), {}, 1, mode};
-    }
+    if (!block || address < block->address()) continue;
+    const void* end = block->address() + block->bytes();
+    if (address < end) return std::static_pointer_cast<Block>(object);
+    if (address == end) found = std::static_pointer_cast<Block>(object);
   }
-  return std::nullopt;
+  return found;
+}
+
+// A bare address stands for the elements from there to the end of its block.
+std::optional<Access> access_at(const void* address, Mode mode) {
+  auto block = block_at(address);
+  if (!block) return std::nullopt;
+  const int64_t bytes = block->bytes();
+  const int64_t offset = static_cast<const std::byte*>(address) - block->address();
+  const int item_size = block->item_size;
+  // Counted in bytes, the whole block covers its elements whatever their size.
+  if (!item_size) return Access{std::move(block), {0, offset < bytes ? bytes : 0, {}}, 1, mode};
+  return Access{std::move(block), {offset / item_size, bytes / item_size, {}}, item_size, mode};
 }
 
 std::vector<Access> resolve(const pg_launcher& launcher, const pg_view** views,
@@ -101,6 +116,13 @@ int take_last_error() {
 }
 
 }  // namespace
+
+pg_status pg_device_at(uintptr_t address, int* device) {
+  return guarded([&] {
+    const auto block = block_at(reinterpret_cast<const void*>(address));
+    *device = block && !block->is_pinned() ? block->context().device() : -1;
+  });
+}
 
 pg_status pg_launch(const pg_launcher* launcher, int device, const char* packed,
                     const pg_view** views, pg_handle stream_handle, const char* label,

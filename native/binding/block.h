@@ -1,6 +1,7 @@
 // A piece of pooled memory, with the queued work that uses it and the faults that spoiled it.
 #pragma once
 
+#include <atomic>
 #include <vector>
 
 #include "objects.h"
@@ -49,6 +50,9 @@ class Block final : public Object {
   std::byte* address() const { return memory_.address; }
   size_t bytes() const { return bytes_; }
 
+  // That of its views, by which regions count. Zero until one of them has been used.
+  std::atomic<int> item_size{0};
+
   // The rest needs books().
   void note_use(const std::shared_ptr<Stream>& stream, uint64_t number, Mode mode,
                 const Region& region);
@@ -73,7 +77,9 @@ class Block final : public Object {
 
 struct Access {
   static Access of(const pg_view& view, Mode mode) {
-    return {find<Block>(view.block), Region::of(view), view.item_size, mode};
+    auto block = find<Block>(view.block);
+    block->item_size.store(view.item_size, std::memory_order_relaxed);
+    return {std::move(block), Region::of(view), view.item_size, mode};
   }
 
   std::byte* address() const { return block->address() + region.begin * item_size; }

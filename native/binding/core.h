@@ -164,6 +164,8 @@ pg_status pg_plan_launch(pg_handle plan, pg_handle stream, const pg_view* worksp
 /* Kernels. There is a view for each pointer; a null one leaves the packed address as it is. */
 pg_status pg_launch(const pg_launcher* launcher, int device, const char* packed,
                     const pg_view** views, pg_handle stream, const char* label, uint64_t* result);
+/* The device whose array or buffer holds an address, or -1. */
+pg_status pg_device_at(uintptr_t address, int* device);
 
 #ifdef __cplusplus
 }

@@ -13,10 +13,11 @@ from typing import Any
 
 import numpy as np
 
-from .._toolkit.extension import ffi
+from .._toolkit.extension import ffi, lib
 from ..array.device_array import DeviceArray
 from ..array.layout import Layout
 from ..errors import ArgumentTypeError, InvalidArgumentError
+from ..runtime import core
 from ..runtime.arguments import as_int
 from ..runtime.device import Device
 from ..runtime.memory import DeviceMemory
@@ -136,7 +137,7 @@ def _real(dtype: DType, name: str, width: int) -> Converter:
 
 def _aggregate(ctype: Array | Struct, name: str, width: int) -> Converter:
     parts = [(part.offset, converter(part.type, name + part.name)) for part in members(ctype)]
-    pointer_count = sum(isinstance(leaf.type, Pointer) for leaf in leaves(ctype))
+    pointers = [leaf for leaf in leaves(ctype, name) if isinstance(leaf.type, Pointer)]
     dtype = ctype.dtype
     names = dict.fromkeys(dtype.names or ()).keys()
 
@@ -146,7 +147,11 @@ def _aggregate(ctype: Array | Struct, name: str, width: int) -> Converter:
         elif type(value) is dict and names and value.keys() == names:
             values = [value[field] for field in names]
         elif (record := _record(ctype, dtype, name, value)) is not None:
-            views += [ffi.NULL] * pointer_count
+            for field, offset, _ in pointers:
+                views.append(ffi.NULL)
+                if address := int.from_bytes(record[offset : offset + 8], "little"):
+                    device = _device_at(address, field)
+                    devices[device._id] = field, device
             return record.ljust(width, b"\0")
         else:
             values = _fields(ctype, name, value)
@@ -157,6 +162,15 @@ def _aggregate(ctype: Array | Struct, name: str, width: int) -> Converter:
         return bytes(packed)
 
     return convert
+
+
+def _device_at(address: int, name: str) -> Device:
+    if (number := core.fetch("int", lib.pg_device_at, address)) < 0:
+        raise InvalidArgumentError(
+            f"{name} is {address:#x}, which is in no open DeviceArray or DeviceBuffer; pass the "
+            ".ptr of one, or for another library's device memory a ctypes.c_void_p in a dict"
+        )
+    return Device(number)
 
 
 def _items(ctype: Array, name: str, value: Any) -> Sequence[Any]:

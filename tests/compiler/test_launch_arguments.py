@@ -228,6 +228,37 @@ def test_a_record_keeps_the_arrays_that_it_points_to(module, one, stream):
     assert target.numpy() == 8
 
 
+def test_a_records_pointers_are_checked_like_others(module, one):
+    record, seen = np.zeros((), module.struct("geometry::Job")), pg.zeros(6, "i8")
+    source, near, far = floats(4), floats(0), floats(0, device=1)
+    record["source"] = source.ptr
+    for host in (np.zeros(1, "f4"), pg.pinned_empty(1)):
+        record["targets"][1] = host.ctypes.data
+        with pytest.raises(pg.InvalidArgumentError, match=r"job.targets\[1\] is 0x.* no open"):
+            one("run", record, seen)
+    record["targets"][1] = far.ptr
+    with pytest.raises(pg.InvalidArgumentError, match=r"job.targets\[1\] is on device 1"):
+        one("run", record, seen)
+    record["targets"] = near.ptr + 4, near.ptr  # The end of an array is a pointer too.
+    one("run", record, seen)
+
+
+def test_a_fault_marks_what_a_record_points_to(module, one):
+    record, seen = np.zeros((), module.struct("geometry::Job")), pg.zeros(6, "i8")
+    source, target = floats(4), floats(7, 0)
+    record["scale_value"], record["source"], record["targets"][1] = 2, source.ptr, target[1:].ptr
+    pg.Device().synchronize()
+    one("run", record, seen)
+    one("copy_if", None, None, False)
+    with pytest.raises(pg.DeviceFault):
+        pg.Device().synchronize()
+    with pytest.raises(pg.DeviceFault):
+        target.numpy()
+    assert (source.numpy(), target[:1].numpy()) == (4, 7)
+    one("run", record, seen)
+    assert_array_equal(target.numpy(), [7, 8])
+
+
 def test_struct_gives_the_layout_of_a_c_compiler(module, runtime):
     span = np.dtype([("begin", "u2"), ("end", "i8")], align=True)
     fields = [("flag", "?"), ("spans", span, 2), ("scale_value", "f2"), ("mode", "i1")]
