@@ -9,6 +9,13 @@ from pathlib import Path
 from ..errors import ToolkitError
 from .discovery import USE_EMULATOR, Install
 
+#: What bisheng links by itself, besides ACL. The first is static, and needs the others.
+RUNTIME_LIBRARIES = (
+    *("ascendc_runtime", "runtime", "profapi", "unified_dlog"),
+    *("mmpa", "ascend_dump", "c_sec", "error_manager"),
+)
+PLATFORM_LIBRARIES = ("tiling_api", "platform")
+
 _TARGET = "aarch64-target-linux-gnu"
 
 
@@ -52,6 +59,17 @@ def aicpu_options(install: Install) -> list[str]:
 
 def link_options(install: Install) -> list[str]:
     """Return the libraries of PlatformAscendC, which bisheng does not add by itself."""
+    return [f"-l{name}" for name in _present(install, PLATFORM_LIBRARIES)]
+
+
+def kernel_libraries(install: Install) -> list[str]:
+    """Return the libraries that another linker needs for bisheng's objects, if there are any."""
+    names = _present(install, (*RUNTIME_LIBRARIES, *PLATFORM_LIBRARIES))
+    return names if RUNTIME_LIBRARIES[0] in names else []
+
+
+def _present(install: Install, names: tuple[str, ...]) -> list[str]:
     folder = install.root / "lib64"
-    names = ("tiling_api", "platform")
-    return [f"-l{name}" for name in names if any(folder.glob(f"lib{name}.*"))]
+    return [
+        name for name in names if any((folder / f"lib{name}.{x}").exists() for x in ("a", "so"))
+    ]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import re
 import shlex
 import shutil
 import subprocess
@@ -15,6 +14,7 @@ from typing import NamedTuple
 
 from ..errors import CompileError, ToolkitError
 from . import bisheng
+from .diagnostics import compile_error
 from .discovery import Install
 from .host_compiler import (
     C_SUFFIXES,
@@ -31,10 +31,8 @@ ARCHITECTURES = ("dav-2201", SIMT_ARCHITECTURE)
 
 # CANN's libraries for kernels and their hosts. The emulator is all of them in one.
 _KERNEL_LINK_NAMES = frozenset(
-    """ascendc_runtime runtime profapi unified_dlog mmpa ascend_dump c_sec error_manager
-    tiling_api platform ascendalog""".split()  # noqa: SIM905
+    {*bisheng.RUNTIME_LIBRARIES, *bisheng.PLATFORM_LIBRARIES, "ascendalog"}
 )
-_ERROR_PLACE = re.compile(r"^(\S.*?):(\d+):(?:\d+:)? (?:fatal )?error\b", re.MULTILINE)
 
 
 class Unit(NamedTuple):
@@ -106,7 +104,7 @@ class Build:
                 options=options,
             )
         except BuildError as error:
-            raise _compile_error(str(error)) from None
+            raise compile_error(str(error), self.install) from None
 
     def _link(self, objects: list[Path], output: Path) -> None:
         if self.install.is_emulator:
@@ -175,7 +173,8 @@ class Build:
             raise ToolkitError(f"{command[0]} cannot be run: {error.strerror}") from None
         text = result.stdout.decode(errors="replace")
         if result.returncode:
-            raise _compile_error(text or f"{command[0]} ended with status {result.returncode}")
+            text = text or f"{command[0]} ended with status {result.returncode}"
+            raise compile_error(text, self.install)
         print(text, end="", file=sys.stderr)
 
     def _announce(self, command: str) -> None:
@@ -228,10 +227,3 @@ def _split(options: Sequence[str]) -> tuple[list[str], list[str]]:
         elif option not in ("-c", "-shared", "-fPIC"):
             compiling.append(option)
     return compiling, linking
-
-
-def _compile_error(output: str) -> CompileError:
-    error = CompileError(output.strip())
-    if place := _ERROR_PLACE.search(output):
-        error.file, error.line = place[1], int(place[2])
-    return error

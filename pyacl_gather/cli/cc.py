@@ -10,7 +10,7 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from .._toolkit import find_install
+from .._toolkit import bisheng, find_install
 from .._toolkit.host_compiler import C_SUFFIXES, CXX_SUFFIXES, host_commands
 from .._toolkit.kernel_compiler import ARCHITECTURES, KERNEL_SUFFIXES, Build, Unit
 from ..compiler.build import UnsupportedStyleError, read_source, require_kernels
@@ -65,17 +65,19 @@ def run(arguments: Sequence[str]) -> int:
         parser.error("-c takes one source file")
 
     with tempfile.TemporaryDirectory() as scratch:
-        # Objects that hold kernels are linked by the compiler that made them.
         if parsed.npu_arch or any(path.suffix in KERNEL_SUFFIXES for path in parsed.files):
             return _build_with_kernels(parser, parsed, options, Path(scratch))
+        install, libraries = find_install(), parsed.l
+        if any(path.suffix in (".o", ".a") for path in parsed.files):  # They may hold kernels.
+            libraries = [*libraries, *bisheng.kernel_libraries(install)]
         for command in host_commands(
-            find_install(),
+            install,
             parsed.files,
             parsed.output,
             Path(scratch),
             options=options,
             library_dirs=parsed.L,
-            libraries=parsed.l,
+            libraries=libraries,
         ):
             if parsed.verbose:
                 print(shlex.join(command), file=sys.stderr)

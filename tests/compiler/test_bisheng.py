@@ -92,6 +92,19 @@ def test_cc_gives_bisheng_the_users_own_file(cann):
     assert command.startswith("k.asc -o k --npu-arch=dav-3510 --enable-simt -std=c++17 -O2 -L$A/")
 
 
+def test_cc_links_objects_with_the_kernel_runtime(cann):
+    (cann.folder / "runtime.c").write_text("int register_kernels(void) { return 42; }")
+    (cann.folder / "k.c").write_text(
+        "int register_kernels(void); int main(void) { return register_kernels(); }"
+    )
+    variables = cann.install.environment()
+    # A linker takes an object under an archive's name too.
+    runtime = cann.install.lib64 / "libascendc_runtime.a"
+    for arguments in (["-c", "runtime.c", runtime], ["-c", "k.c", "k.o"], ["k.o", "k"]):
+        run_cli("cc", *arguments[:-1], "-o", arguments[-1], cwd=cann.folder, **variables)
+    run([cann.folder / "k"], status=42)
+
+
 def test_cc_builds_a_program_for_the_emulator(tmp_path):
     program = tmp_path / "squares"
     run_cli("cc", ROOT / "examples/kernels/squares.asc", "-lascendcl", "-lruntime", "-o", program)

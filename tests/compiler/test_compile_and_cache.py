@@ -81,6 +81,28 @@ def test_an_error_points_at_the_users_line(tmp_path):
     assert "pg_" not in str(caught.value)
 
 
+@pytest.mark.parametrize("compiler", list(filter(shutil.which, ["g++", "clang++"])))
+def test_an_error_in_the_toolkit_points_at_the_users_call(tmp_path, monkeypatch, compiler):
+    monkeypatch.setenv("CXX", compiler)
+    (path := tmp_path / "k.asc").write_text("""#include "kernel_operator.h"
+        template <class T> __aicore__ void f(AscendC::LocalTensor<T> a) {
+          AscendC::Exp(a, a, 8);
+        }
+        __global__ __vector__ void k() { f(AscendC::LocalTensor<int8_t>()); }""")
+    with pytest.raises(pg.CompileError) as caught:
+        pg.compile(path)
+    assert (caught.value.file, caught.value.line) == (str(path), 3)
+    assert str(caught.value).startswith(f"{path}:3: error: ")
+
+
+def test_a_refused_header_is_named(tmp_path):
+    (tmp_path / "k.h").write_bytes("// 乗\nint a;\n".encode("gbk"))
+    (tmp_path / "k.asc").write_text('#include "k.h"')
+    with pytest.raises(pg.CompileError, match="encoding") as caught:
+        pg.compile(tmp_path / "k.asc")
+    assert caught.value.file == str(tmp_path / "k.h")
+
+
 def test_styles_and_languages_share_a_module(tmp_path):
     files = {
         "simd.asc": KERNEL,
