@@ -124,7 +124,7 @@ def test_block_gather_takes_the_first_eight_byte_offsets():
 @pytest.mark.parametrize(
     ("form", "value", "message"),
     [
-        (1, 100_000, "asc_gather.* UB"),
+        (1, 100_000, "asc_gather: lane 0 has the index 100000, but UB ends"),
         (6, 1 << 20, "asc_gather_datablock.* UB"),
         (6, 48, "offset 0 is 48, but offsets count bytes and must be aligned to 32"),
         (8, 0, "asc_loadalign: the source .* aligned to 32 bytes"),

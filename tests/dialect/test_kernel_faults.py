@@ -40,6 +40,7 @@ __global__ void misbehave(int* out, int how, int zero) {
       case 10: ((volatile int64_t*)wide)[zero + 4] = 1; break;
       case 11: asc_shfl(1, 0, 3); break;
       case 12: dynamic[8] = 1; break;
+      case 13: out[int64_t(1) << 52] = 1; break;
     }
   }
   asc_syncthreads();  // barrier
@@ -53,6 +54,10 @@ __global__ void spin(volatile int* flags, int how) {
     if (how == 2) printf(".");
   }
 }
+
+__global__ void spin_without_volatile(int* flags, int) { while (flags[0] == 0) {} }
+
+__global__ void stray(int* out) { if (threadIdx.x == 5) out[1 << 28] = 1; }
 
 __global__ void say(int count) {
   for (int i = 0; i < count; ++i) printf("%d.%d ", blockIdx.x, threadIdx.x);
@@ -118,6 +123,7 @@ def pointer(address):
         (9, "spare: UB overflows"),
         (10, "outside UB"),
         (11, "width is 3"),
+        (13, "accessed (an invalid address|unmapped memory at 0x[1-9a-f])"),
     ],
 )
 def test_a_fault_names_the_kernel_block_and_thread(module, stream, capsys, how, reason):
@@ -131,6 +137,12 @@ def test_a_fault_names_the_kernel_block_and_thread(module, stream, capsys, how, 
     out.copy_from(np.zeros(64, "i4"))
     kernel(out, 0, 0, blocks=4, threads=64, stream=stream)
     assert (out.numpy() == 5).all()
+
+
+def test_a_fault_in_an_optimised_thread_loop_names_its_thread(module, stream):
+    module.kernel("stray")(pg.empty(64, "i4"), blocks=1, threads=64, stream=stream)
+    with pytest.raises(pg.DeviceFault, match="thread 5: "):
+        stream.synchronize()
 
 
 def test_writing_past_the_dynamic_ub_is_a_fault(module, stream):
@@ -170,15 +182,17 @@ def test_arrays_and_dynamic_ub_must_fit_together(module):
         kernel(out, blocks=1, threads=1, dynamic_ub=16 * 1024 + 1)
 
 
-@pytest.mark.parametrize("how", [0, 1, 2], ids=["loop", "barriers", "printing"])
-def test_the_watchdog_ends_an_endless_kernel(module, stream, flags, how):
-    kernel = module.kernel("spin")
+@pytest.mark.parametrize(
+    ("name", "how"), [("spin", 0), ("spin", 1), ("spin", 2), ("spin_without_volatile", 0)]
+)
+def test_the_watchdog_ends_an_endless_kernel(module, stream, flags, name, how):
+    kernel = module.kernel(name)
     assert pg.raw.lib.aclrtSetOpExecuteTimeOutWithMs(30) == 0
     try:
         kernel(flags, how, blocks=9, threads=64, stream=stream)
     finally:
         pg.raw.lib.aclrtSetOpExecuteTimeOut(0)
-    with pytest.raises(pg.AclError, match=r"spin, block \d.*still running after 30 ms") as error:
+    with pytest.raises(pg.AclError, match=r"spin.*, block \d.*still running after 30 ms") as error:
         stream.synchronize()
     assert error.value.code == 507034
 

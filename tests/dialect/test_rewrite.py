@@ -342,6 +342,9 @@ MISTAKES = [
     ("__global__ void d() { __ubuf__ int x[2] = {1, 2}; }", "cannot have an initial value"),
     ("__global__ __aicpu__ unsigned e(void*) { return 0; }", "in an .aicpu file"),
     ("__global__ __launch_bounds__(8) __maxnreg__(16) void f() {}", "cannot be used together"),
+    ("using Cell = __ubuf__ int;", "Cell: only a pointer alias"),
+    ("typedef __ubuf__ int *Cells, Tile[64];", "Tile: only a pointer alias"),
+    ("class G { public: __ubuf__ int *p, row[8]; };", "row: a member cannot be in UB"),
 ]
 
 
@@ -365,6 +368,16 @@ def test_kernels_in_system_headers_are_rewritten_and_every_file_is_listed(tmp_pa
     files = compile_file(source, options=["-isystem", str(header.parent)])
     assert {source, header} < set(files)
     assert "prelude.h" in {path.name for path in files}
+
+
+def test_macros_follow_the_prelude_and_options_for_the_device_are_dropped(tmp_path):
+    header, source = tmp_path / "first.h", tmp_path / "k.asc"
+    header.write_text("T value = TWICE(Body);\n")
+    source.write_text("static_assert(sizeof value == 2 && Body == 1); int Site;")
+    macros = ["-DT=half", "-D", "Body", "-DTWICE(x)=2 * x", "-DSite=1", "-USite"]
+    device = ["-x", "asc", "-xaicpu", "--cce-no-dcache-flush"]
+    files = compile_file(source, options=[*macros, *device, "-include", str(header)])
+    assert all(path.exists() for path in files)
 
 
 def test_the_step_runs_as_a_script_without_the_package(tmp_path):

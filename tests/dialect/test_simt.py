@@ -129,6 +129,47 @@ __global__ void divergence(uint32_t* out) {
   out[7] = asc_activemask();
 }
 
+struct Count {
+  __aicore__ int operator()(int v) const { return asc_reduce_add(v); }
+  static constexpr int sum(int v) { return v; }
+  static constexpr int twice(int v) { return 2 * sum(v); }
+};
+__aicore__ inline int sum(int v) { return asc_reduce_add(v); }
+template <class F> __aicore__ int apply(const F& f) { return f(1); }
+
+__global__ void expressions(int* out) {
+  const bool few = laneid() < 8;
+  constexpr int one = Count::twice(Count::sum(1)) / 2;
+  Count count;
+  out += 8 * threadIdx.x;
+  out[0] = asc_reduce_add(few ? asc_shfl(one, 0) : 1);
+  out[1] = __popc(asc_ballot(!few || asc_any(1)));
+  out[2] = sum(few ? sum(laneid() < 2 ? sum(1) : 0) : 0);
+  out[3] = few ? count(1) : 0;
+  out[4] = count(1);
+  out[5] = few ? apply(count) : 0;
+  out[6] = Count{}(1);
+  out[7] = (few ? sum(1) : 0) + sum(1);
+}
+
+using UbPointer = __ubuf__ int*;
+typedef __ubuf__ int (*UbRows)[8], *UbInts;
+struct View {
+  __ubuf__ int* get() const { return data; }
+  UbPointer data, spare;
+  __ubuf__ int* end;
+};
+
+__global__ void captures(int* out) {
+  __ubuf__ int shared[64];
+  const View view{shared, UbInts(shared), *UbRows(shared)};
+  const auto get = [=](int i) { return [=] { return shared[i]; }(); };
+  const auto hidden = [=](const int* shared) { return shared[threadIdx.x]; };
+  view.get()[threadIdx.x] = threadIdx.x;
+  asc_syncthreads();
+  out[threadIdx.x] = 100 * get(63 - threadIdx.x) + hidden(view.end);
+}
+
 __global__ void math(const float* x, float* out) {
   const float v = x[threadIdx.x];
   float sine, cosine;
@@ -264,6 +305,18 @@ def test_lanes_part_at_branches_and_loops_and_meet_after_them(module, threads):
             mask(lanes[16:] if lane >= 16 else lanes),
             mask(lanes),
         ]
+
+
+def test_lanes_meet_in_nested_calls_and_in_function_objects(module):
+    out = pg.empty((32, 8), "i4")
+    module.kernel("expressions")(out, blocks=1, threads=32)
+    assert out.numpy().tolist() == [[32, 32, 32, n, 32, n, 32, n + 32] for n in [8] * 8 + [0] * 24]
+
+
+def test_lambdas_and_pointer_members_share_a_ub_array(module):
+    out, thread = pg.empty(64, "i4"), np.arange(64)
+    module.kernel("captures")(out, blocks=1, threads=64)
+    assert_array_equal(out.numpy(), 100 * (63 - thread) + thread)
 
 
 def test_math_agrees_with_numpy(module):

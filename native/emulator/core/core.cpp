@@ -183,6 +183,10 @@ std::string Core::explain(const Trap& trap) const {
   if (trap.signal == SIGFPE) return "an integer division overflowed, or divided by zero";
   if (trap.signal == SIGABRT) return "it called abort";
   if (trap.signal == SIGILL || trap.signal == SIGTRAP) return "it ran into a trap instruction";
+  if (!trap.has_address) {
+    return "it accessed an invalid address. Look for an index far out of range, or a pointer that "
+           "is misaligned or was never set";
+  }
   const auto* address = static_cast<const std::byte*>(trap.address);
   const ptrdiff_t from_stack = address - static_cast<const std::byte*>(trap.stack_pointer);
   if (ub_.is_near(address)) return concat("it accessed ", address, ", which is outside UB");

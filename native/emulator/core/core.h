@@ -13,6 +13,7 @@ namespace emu {
 // A signal that arrived while a core was in device code.
 struct Trap {
   int signal;
+  bool has_address;  // x86-64 gives none if it is beyond 48 bits, or misaligned for a vector.
   const void* address;
   const void* instruction;
   const void* stack_pointer;

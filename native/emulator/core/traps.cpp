@@ -31,7 +31,7 @@ Trap read_trap(int signal, const siginfo_t& info, const ucontext_t& context) {
   const auto instruction = context.uc_mcontext.pc;
   const auto stack = context.uc_mcontext.sp;
 #endif
-  return {signal, info.si_addr, reinterpret_cast<void*>(instruction),
+  return {signal, info.si_code != SI_KERNEL, info.si_addr, reinterpret_cast<void*>(instruction),
           reinterpret_cast<void*>(stack)};
 }
 

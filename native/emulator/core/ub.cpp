@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "device/chip.h"
 #include "pyacl/ub_arrays.h"
 
 namespace emu {
@@ -12,13 +13,15 @@ using pyacl::fault;
 
 constexpr size_t kKiB = 1024;
 constexpr size_t kLargestUb = 256 * kKiB;
+constexpr size_t kSimtCache = 32 * kKiB;
 // This much beyond the dynamic area is checked for stray writes.
 constexpr size_t kFence = 256;
 
 }  // namespace
 
 size_t ub_capacity(int arch, bool uses_simt) {
-  return (arch != 3510 ? 192 : uses_simt ? 216 : 248) * kKiB;
+  if (Arch{arch} != Arch::k950) return ub_bytes_of(Arch::kA2);
+  return ub_bytes_of(Arch::k950) - (uses_simt ? kSimtCache : 0);
 }
 
 Ub::Ub() : memory_(kLargestUb) {

@@ -19,9 +19,16 @@ template <class Element, class Index>
 void gather_as(void* dst, const void* table, const void* indices, const MaskBits& mask) {
   Index lanes[kVectorBytes / sizeof(Index)];
   std::memcpy(lanes, indices, kVectorBytes);
+  const size_t room = (this_block().ub_bytes - ub_offset(table)) / sizeof(Element);
   for (size_t i = 0; i < std::size(lanes); ++i) {
     Element element = 0;
     if (mask[i * sizeof(Index)]) {
+      if (lanes[i] >= room) {
+        fault(
+            "asc_gather: lane %zu has the index %u, but UB ends %zu elements after the table's "
+            "start",
+            i, unsigned{lanes[i]}, room);
+      }
       read(&element, static_cast<const Element*>(table) + lanes[i], sizeof element, "asc_gather");
     }
     lanes[i] = element;

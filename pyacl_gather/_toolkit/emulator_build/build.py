@@ -7,10 +7,12 @@ import os
 import re
 import subprocess
 import sys
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 from subprocess import CompletedProcess
 
+from .options import sort_options
 from .rewrite import rewrite
 from .target import Target
 from .tokens import files_read
@@ -27,7 +29,7 @@ _GCC_OPTIONS = "-fno-gnu-unique"
 # Clang spares macros these warnings, but by now the macros are gone.
 _CLANG_OPTIONS = """
     -Wno-unused-command-line-argument -Wno-parentheses-equality -Wno-self-assign
-    -Wno-gnu-line-marker -Wno-unknown-warning-option -fno-finite-loops
+    -Wno-gnu-line-marker -Wno-unknown-warning-option -Wno-extern-c-compat -fno-finite-loops
 """
 
 # The second byte of a GBK character can be a backslash, which would join the next line to it.
@@ -57,23 +59,37 @@ def compile_object(
     target = _target(source, arch, enable_simt)
     include_dir = include_dir.absolute()
     debug = any(option.startswith("-g") and option != "-g0" for option in options)
-    command = [*compiler, *_OPTIONS.split(), "-O0" if debug else "-O2", *options]
-    preprocessed = _preprocess(source, [*command, *target.defines()], include_dir)
+    options, macros = sort_options(options)
+    options = [*_OPTIONS.split(), "-O0" if debug else "-O2", *options]
+    with tempfile.NamedTemporaryFile(suffix=".h", buffering=0) as header:
+        header.write(os.fsencode(macros))
+        first = ["-include", str(include_dir / "pyacl" / "prelude.h")]
+        first += ["-include", header.name] if macros else []
+        command = [*compiler, *first, *options, *target.defines(), f"-I{include_dir}"]
+        preprocessed = _preprocess(source, command)
     text = preprocessed.stdout.decode("latin-1")
-    files = list(dict.fromkeys([source.absolute(), *(p.absolute() for p in files_read(text))]))
+    included = (path.absolute() for path in files_read(text) if path != Path(header.name))
+    files = list(dict.fromkeys([source.absolute(), *included]))
     for path in files[1:]:
         if not path.is_relative_to("/usr") and _repair(_read(path)) is not None:
             raise BuildError(
                 f"{path}: error: the compiler misreads this header's encoding. Save it as UTF-8."
             )
 
-    is_clang = '"<command line>"' in text[:4096]
-    command += (_CLANG_OPTIONS if is_clang else _GCC_OPTIONS).split()
+    command = [*compiler, *options, *_options_for_compiler(text)]
     command += ["-c", "-x", "c++-cpp-output", "-", "-o", _as_operand(output)]
     compiled = _run(command, rewrite(text, target, include_dir).encode("latin-1"))
     if warnings := preprocessed.stderr + compiled.stderr:
         sys.stderr.write(warnings.decode(errors="replace"))
     return files
+
+
+def _options_for_compiler(preprocessed: str) -> list[str]:
+    if '"<command line>"' in preprocessed[:4096]:
+        return _CLANG_OPTIONS.split()
+    # GCC removes an endless loop that has no effect since release 10, which added the option.
+    is_old = re.search(r"kGccVersion =\s+(#.*\s+)*\d\b", preprocessed)
+    return [*_GCC_OPTIONS.split(), *([] if is_old else ["-fno-finite-loops"])]
 
 
 def _target(source: Path, arch: str, enable_simt: bool) -> Target:
@@ -88,8 +104,7 @@ def _target(source: Path, arch: str, enable_simt: bool) -> Target:
     return Target(_ARCHITECTURES[arch], enable_simt)
 
 
-def _preprocess(source: Path, command: list[str], include_dir: Path) -> CompletedProcess[bytes]:
-    command += [f"-I{include_dir}", "-include", str(include_dir / "pyacl" / "prelude.h")]
+def _preprocess(source: Path, command: list[str]) -> CompletedProcess[bytes]:
     command += ["-E", "-x", "c++"]
     repaired = _repair(_read(source))
     if repaired is None:

@@ -53,13 +53,20 @@ def outline(tokens: Tokens) -> Outline:
             body = inside(tokens, at) if tokens[at] == "{" else None
             start = max(at, tokens.partner(at)) + 1
             if (opener := _parameter_list(tokens, head)) is not None:
-                name = tokens[before_template_arguments(tokens, opener - 1)]
+                name = _name(tokens, range(head.start, opener))
                 found.functions.append(Function(name, head, inside(tokens, opener), body))
             elif body is not None:
                 scopes.append(body)
                 if tokens.find("struct", "class", "union", within=head):
                     found.classes.append(body)
     return found
+
+
+def _name(tokens: Tokens, head: range) -> str:
+    """Return the name that ends a range, such as ``f`` or ``operator ( )``."""
+    for at in tokens.find("operator", within=head):
+        return " ".join(tokens[i] for i in range(at, head.stop))
+    return tokens[before_template_arguments(tokens, head.stop - 1)]
 
 
 def _is_initialiser(tokens: Tokens, start: int, at: int) -> bool:

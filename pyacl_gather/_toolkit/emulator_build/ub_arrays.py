@@ -24,25 +24,65 @@ def rewrite_ub_arrays(tokens: Tokens, found: Outline) -> None:
     end = -1
     for at in tokens.find("__ubuf__"):
         start = start_of_declaration(tokens, at)
-        if at <= end or not starts_statement(tokens, start):
+        if at <= end:
+            continue
+        if alias := _object_alias(tokens, start):
+            problem = "only a pointer alias can hold __ubuf__. Write __ubuf__ on the variable"
+            end = end_of_statement(tokens, start)
+            tokens.append(end, refusal(f"{alias}: {problem}"))
+            continue
+        if not starts_statement(tokens, start) or any(at in f.head for f in found.functions):
             continue
         function = next((f for f in found.functions if f.body and at in f.body), None)
-        if function is None and any(at in body for body in found.classes):
-            continue
         last = end_of_statement(tokens, start)
         first, *others = split_list(tokens, range(start, last))
         split = _first_declarator(tokens, first)
         if split is None or tokens[last] != ";":
             continue
         declarators = [range(split, first.stop), *others]
-        if not any(tokens.is_name(declarator.start) for declarator in declarators):
+        names = [tokens[item.start] for item in declarators if tokens.is_name(item.start)]
+        if not names:
             continue
 
         end = last
+        if function is None and any(at in body for body in found.classes):
+            problem = "a member cannot be in UB. Declare it in the kernel, and keep a pointer"
+            tokens.append(end, refusal(f"{names[0]}: {problem}"))
+            continue
         owner = function and (KERNEL_TAG if is_core_kernel(tokens, function) else "void")
         text = "".join(_declare(tokens, range(start, split), item, owner) for item in declarators)
         tokens.erase(start, end)
         tokens.replace(end, text)
+        if function:
+            for name in names:
+                _capture_by_reference(tokens, name, end)
+
+
+def _object_alias(tokens: Tokens, start: int) -> str | None:
+    """Return the name, if the type that starts here gets an alias that is no pointer."""
+    is_using = (tokens[start - 3], tokens[start - 1]) == ("using", "=")
+    if not is_using and tokens[start] != "typedef":
+        return None
+    first, *others = split_list(tokens, range(start, end_of_statement(tokens, start)))
+    split = _first_declarator(tokens, range(start + (not is_using), first.stop))
+    if split is None:
+        return None
+    names = [at for at in (split, *(item.start for item in others)) if tokens.is_name(at)]
+    return tokens[start - 2 if is_using else names[0]] if names else None
+
+
+def _capture_by_reference(tokens: Tokens, name: str, declared: int) -> None:
+    """Keep ``[=]`` from copying the array, which all threads of a block share."""
+    ends = (at for at in tokens.outermost(declared, len(tokens)) if tokens[at] == "}")
+    scope = range(declared, next(ends, declared))
+    for at in tokens.find("[", within=scope):
+        if tokens[at + 1] != "=":
+            continue
+        body = next((i for i in tokens.outermost(at, scope.stop) if tokens[i] == "{"), at)
+        uses = tokens.find(name, within=range(at, tokens.partner(body)))
+        uses = [use for use in uses if tokens[use - 1] not in (".", "->", "::")]
+        if uses and uses[0] > body:  # Otherwise it is captured already, or a parameter hides it.
+            tokens.append(at + 1, f", &{name}")
 
 
 def _first_declarator(tokens: Tokens, declaration: range) -> int | None:

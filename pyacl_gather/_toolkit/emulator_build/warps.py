@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from typing import NamedTuple
 
 from .syntax import (
     Function,
@@ -17,6 +18,14 @@ _WARP_FUNCTION = re.compile(
     r"asc_(all|any|ballot|activemask|shfl(_up|_down|_xor)?|reduce_(add|max|min))"
     r"|Warp(All|Any|Ballot|Shfl(Up|Down|Xor)?|Reduce(Add|Max|Min))Sync|ActiveMask"
 )
+_CALL_OPERATOR = "operator ( )"
+
+
+class _Call(NamedTuple):
+    """The places of a call's first token and of its closing parenthesis."""
+
+    first: int
+    last: int
 
 
 def track_progress(tokens: Tokens, functions: list[Function]) -> None:
@@ -24,40 +33,73 @@ def track_progress(tokens: Tokens, functions: list[Function]) -> None:
     callees = {tokens[at] for at in range(len(tokens)) if _WARP_FUNCTION.fullmatch(tokens[at])}
     # Threads start afresh in these, so their callers need not be tracked.
     entries = {f.name for f in functions if tokens.find("__global__", "__simt_vf__", within=f.head)}
-    bodies = [(function.name, function.body) for function in functions if function.body]
+    # Calls are matched by name alone, and a scope would keep a function from being constant.
+    bodies = [
+        (f.name, f.body)
+        for f in functions
+        if f.body
+        and (_calls(tokens, f.body, callees) or not tokens.find("constexpr", within=f.head))
+    ]
     known = 0
     while len(callees) > known:
         known = len(callees)
         callees |= {name for name, body in bodies if _calls(tokens, body, callees)} - entries
+        if _CALL_OPERATOR in callees:
+            callees |= _objects(tokens) - {function.name for function in functions}
 
     for _, body in bodies:
         if not (calls := _calls(tokens, body, callees)):
             continue
         tokens.append(body.start - 1, " ::pyacl::WarpScope pyacl_scope;")
-        for name, last in reversed(calls):
-            tokens.prepend(start_of_callee(tokens, name), f"(::pyacl::reach({last}), ")
-            tokens.append(last, ")")
-        _track_loops(tokens, body, [name for name, _ in calls])
+        for first, last in calls:
+            outer = next((c for c in calls if c.first <= first and last < c.last), None)
+            tokens.prepend(first, f"(::pyacl::Reach({last}), ")
+            tokens.append(last, f", ::pyacl::BackIn({outer.last}))" if outer else ")")
+        _track_loops(tokens, body, [call.last for call in calls])
 
 
-def _calls(tokens: Tokens, body: range, callees: set[str]) -> list[tuple[int, int]]:
-    """Return the places of the name and of the closing parenthesis of each call."""
+def _types(tokens: Tokens) -> set[str]:
+    """Return the names of the user's classes and type parameters."""
+    keywords = tokens.find("struct", "class", "typename")
+    return {tokens[at + 1] for at in keywords if tokens.is_name(at + 1)}
+
+
+def _objects(tokens: Tokens) -> set[str]:
+    """Return the names of the variables that may have an operator()."""
+    found = set()
+    for at in tokens.find("auto", *_types(tokens)):
+        name = after_template_arguments(tokens, at + 1)
+        while tokens[name] in ("&", "const"):
+            name += 1
+        if tokens.is_name(name) and tokens[name] != "operator":
+            found.add(tokens[name])
+    return found
+
+
+def _calls(tokens: Tokens, body: range, callees: set[str]) -> list[_Call]:
+    """Return the calls, each before those that hold it."""
+    types = _types(tokens) if _CALL_OPERATOR in callees else set()
     found = []
     for at in body:
-        if tokens[at] not in callees:
+        if tokens[at] not in callees and tokens[at] not in types:
             continue
         opener = after_template_arguments(tokens, at + 1)
-        is_declaration = tokens.is_name(start_of_callee(tokens, at) - 1)
+        if tokens[at] in types and "".join(tokens[opener + i] for i in range(3)) in ("{}(", "()("):
+            opener += 2  # A temporary is called.
+        elif tokens[at] not in callees:
+            continue
+        first = start_of_callee(tokens, at)
+        is_declaration = tokens.is_name(first - 1)
         if tokens[opener] == "(" and not is_declaration:
-            found.append((at, tokens.partner(opener)))
-    return found
+            found.append(_Call(first, tokens.partner(opener)))
+    return sorted(found, key=lambda call: call.last)
 
 
 def _track_loops(tokens: Tokens, body: range, calls: list[int]) -> None:
     tails = {end_of_statement(tokens, at + 1) + 1 for at in tokens.find("do", within=body)}
     for at in tokens.find("for", "while", "do", within=body):
         end = end_of_statement(tokens, at)
-        if at in tails or not any(at < call < end for call in calls):
+        if at in tails or not any(at < call <= end for call in calls):
             continue
         scope = f"pyacl_loop_{at}"
         # After the token before, so that a #pragma stays next to its loop.

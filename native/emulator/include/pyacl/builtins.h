@@ -55,6 +55,8 @@ void thread_loop(const void* closure) {
   const Body body = *static_cast<const Body*>(closure);
   while (simt_threads.started < simt_threads.count) {
     builtins::threadIdx = position_in(builtins::blockDim, simt_threads.started++);
+    // A fault reads threadIdx, so the store must happen. A full fence would slow short threads.
+    __asm__ volatile("" : : "m"(builtins::threadIdx));
     Body own_arguments = body;
     own_arguments();
   }

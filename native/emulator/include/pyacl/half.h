@@ -85,6 +85,23 @@ struct Float {
   template <class Other>
   constexpr explicit Float(Float<Other> value) : Float(float(value)) {}
 
+  // The members for volatile objects are templates, so that the class stays trivially copyable.
+  template <class T, If<std::is_same_v<T, Float>> = 0>
+  Float(const volatile T& value) : bits(value.bits) {}
+  template <class = void>
+  void operator=(Float value) volatile {
+    bits = value.bits;
+  }
+  template <class T, If<std::is_same_v<std::remove_cv_t<T>, float>> = 0>
+  operator T() const volatile {
+    return Format::decode(bits);
+  }
+  template <class T, If<std::is_arithmetic_v<T> && !std::is_same_v<std::remove_cv_t<T>, float>> = 0>
+  explicit operator T() const volatile {
+    return T(Format::decode(bits));
+  }
+  Float operator-() const volatile { return from_bits(bits ^ 0x8000); }
+
   static constexpr Float from_bits(uint16_t pattern) {
     Float result{};
     result.bits = pattern;
@@ -146,6 +163,10 @@ constexpr auto operand(T value) {
   template <class A, class B, class = typename Common<A, B>::type>   \
   constexpr A& operator op## = (A & a, B b) {                        \
     return a = A(a op b);                                            \
+  }                                                                  \
+  template <class A, class B, class = typename Common<A, B>::type>   \
+  void operator op## = (volatile A & a, B b) {                       \
+    a = A(a op b);                                                   \
   }
 #define PYACL_COMPARISON(op)                                         \
   template <class A, class B, class C = typename Common<A, B>::type> \

@@ -49,6 +49,9 @@ using pyacl::builtins::warpSize;
 
 namespace pyacl {
 
+// The compile step reads this from the preprocessed text.
+constexpr int kGccVersion = __GNUC__;
+
 #ifndef PYACL_AICPU
 [[gnu::constructor]] static void announce_architecture() { prefer_architecture(__NPU_ARCH__); }
 #endif

@@ -30,7 +30,39 @@ struct WarpScope {
   uint32_t place = 0;
 };
 
+// A constant expression may call a function that only shares its name with one that is tracked.
+#if __GNUC__ >= 9 || defined(__clang__)
+constexpr void reach(uint32_t place) {
+  if (!__builtin_is_constant_evaluated()) innermost_warp_scope->place = place;
+}
+#else
 inline void reach(uint32_t place) { innermost_warp_scope->place = place; }
+#endif
+
+// A call becomes `(Reach(place), call)`, and one within the call at `outer` becomes
+// `(Reach(place), call, BackIn(outer))`. Both have the call's value. The commas are overloaded
+// because GCC moves the left side of a built-in one ahead of the whole expression around it.
+struct Reach {
+  template <class Place>
+  constexpr explicit Reach(Place place) {
+    reach(place);
+  }
+  template <class T>
+  friend constexpr T operator,(Reach, T&& value) {
+    return static_cast<T&&>(value);
+  }
+};
+
+struct BackIn {
+  template <class Place>
+  constexpr explicit BackIn(Place place) {
+    reach(place);
+  }
+  template <class T>
+  friend constexpr T operator,(T&& value, BackIn) {
+    return static_cast<T&&>(value);
+  }
+};
 
 }  // namespace pyacl
 

@@ -1,0 +1,30 @@
+"""Sort the user's options, which were written for bisheng."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+_DEVICE_ONLY = re.compile(r"-x(asc|aicpu)|--cce-.*")
+# These configure the prelude, or the standard headers that it includes.
+_EARLY_MACRO = re.compile(r"-[DU](_|PYACL_|(ASCENDC_DUMP|NDEBUG)\b)")
+
+
+def sort_options(options: Sequence[str]) -> tuple[list[str], str]:
+    """Return the host compiler's options, and the other macros as lines to follow the prelude."""
+    kept, macros = [], ""
+    words = iter(options)
+    for word in words:
+        option = word + next(words, "") if word in ("-D", "-U", "-x") else word
+        if option[:2] in ("-D", "-U") and not _EARLY_MACRO.match(option):
+            macros += _directive(option)
+        elif not _DEVICE_ONLY.fullmatch(option):
+            kept.append(option)
+    return kept, macros
+
+
+def _directive(option: str) -> str:
+    # A compiler, too, ends the value at a line break. A last backslash takes the blank line.
+    name, equals, value = option.splitlines()[0][2:].partition("=")
+    line = f"undef {name}" if option[1] == "U" else f"define {name} {value if equals else 1}"
+    return f'#line 1 "<command-line>"\n#{line}\n\n'
