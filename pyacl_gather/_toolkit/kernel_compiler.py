@@ -145,12 +145,14 @@ class Build:
         options: Sequence[str],
         libraries: Sequence[str] = (),
     ) -> None:
+        from .emulator_build.options import host_options
+
         for command in host_commands(
             self.install,
             inputs,
             output,
             self.scratch,
-            options=options,
+            options=host_options(options),
             library_dirs=self.library_dirs,
             libraries=libraries,
         ):

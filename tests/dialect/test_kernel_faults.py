@@ -291,10 +291,12 @@ def test_printf_goes_by_the_types_of_its_values(module, capsys):
     )
 
 
-def test_ascendc_dump_0_silences_kernels(runtime, capsys):
-    source = '__global__ __vector__ void talk(__gm__ int* out) { printf("%d", *out = 3); }'
+def test_ascendc_dump_0_silences_kernels_among_other_options(runtime, capsys):
+    source = '__global__ __vector__ void talk(__gm__ T* out) { printf("%d", *out = 3); }'
     out = pg.empty(1, "i4")
-    pg.compile_source(source, defines={"ASCENDC_DUMP": 0}).kernel("talk")(out, blocks=1)
+    options = ["-x", "asc", "--cce-no-dcache-flush"]
+    module = pg.compile_source(source, defines={"ASCENDC_DUMP": 0, "T": "int"}, options=options)
+    module.kernel("talk")(out, blocks=1)
     assert (out.numpy(), capsys.readouterr().out) == (3, "")
 
 

@@ -10,15 +10,27 @@ _DEVICE_ONLY = re.compile(r"-x(asc|aicpu)|--cce-.*")
 _EARLY_MACRO = re.compile(r"-[DU](_|PYACL_|(ASCENDC_DUMP|NDEBUG)\b)")
 
 
+def host_options(options: Sequence[str]) -> list[str]:
+    """Return the options without those that only bisheng knows."""
+    words = iter(options)
+    kept = []
+    for word in words:
+        if word == "-Xlinker":  # The linker has an -x of its own.
+            kept += [word, next(words, "")]
+            continue
+        option = word + next(words, "") if word in ("-D", "-U", "-x") else word
+        if not _DEVICE_ONLY.fullmatch(option):
+            kept.append(option)
+    return kept
+
+
 def sort_options(options: Sequence[str]) -> tuple[list[str], str]:
     """Return the host compiler's options, and the other macros as lines to follow the prelude."""
     kept, macros = [], ""
-    words = iter(options)
-    for word in words:
-        option = word + next(words, "") if word in ("-D", "-U", "-x") else word
+    for option in host_options(options):
         if option[:2] in ("-D", "-U") and not _EARLY_MACRO.match(option):
             macros += _directive(option)
-        elif not _DEVICE_ONLY.fullmatch(option):
+        else:
             kept.append(option)
     return kept, macros
 
