@@ -17,7 +17,7 @@ int64_t divide_up(int64_t value, int64_t step) { return (value - 1) / step + 1; 
 int64_t chunk_elements(const GatherProblem& problem) {
   int64_t elements = 1;
   for (const Loop& loop : problem.loops) elements = saturating_multiply(elements, loop.size);
-  return std::clamp<int64_t>(elements / (24 * settings().threads), 2048, 32768);
+  return std::clamp<int64_t>(elements / (8 * settings().threads), 2048, 32768);
 }
 
 // The same positions in as few loops as possible, walking `out` from front to back.
