@@ -111,9 +111,7 @@ std::vector<Access> resolve(const pg_launcher& launcher, const pg_view** views,
 }
 
 // <<<>>> has no value. Its failure is left in the thread's last error, which reading clears.
-int take_last_error() {
-  return acl.aclrtGetLastError ? acl.aclrtGetLastError(ACL_RT_THREAD_LEVEL) : ACL_SUCCESS;
-}
+int take_last_error() { return acl.aclrtGetLastError(ACL_RT_THREAD_LEVEL); }
 
 }  // namespace
 

@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._toolkit.extension import lib
 from ..array import transfer
 from ..array.device_array import DeviceArray, as_host, require_writable_host
 from ..array.dtypes import device_dtype
@@ -52,9 +51,8 @@ def stage_input(array: Array, device: Device, prepare: Callable[[Host], Host] = 
     """Return an input on the device. What is broadcast stays so, and is sent only once."""
     if isinstance(array, DeviceArray):
         return array._open()
-    transfer.wait_for_host(array, lib.pg_prepare_read)
     once = tuple(slice(None) if stride else slice(1) for stride in array.strides)
-    values = prepare(array[(*once, ...)])
+    values = prepare(transfer.readable(array)[(*once, ...)])
     view = View.allocate(as_shape(values.shape), device_dtype(values.dtype), device)
     transfer.upload(view, values)
     if values.shape == array.shape:

@@ -61,7 +61,7 @@ def asarray(
             return obj
         obj = obj.numpy()
     elif isinstance(obj, np.ndarray) and wanted is not None and wanted != obj.dtype:
-        transfer.wait_for_host(obj, lib.pg_prepare_read)
+        obj = transfer.readable(obj)
     host = as_host(obj, "obj", wanted)
     target = device_for(stream, device)
     native = native_stream(stream, target, "the array")

@@ -33,7 +33,7 @@ def upload(dst: View, src: NDArray[Any], stream: Any = None) -> None:
     if stream and _can_queue(dst):
         source = _queueable_host(src, dst)
         if source is None:
-            wait_for_host(src, lib.pg_prepare_read)
+            readable(src)
             staged = pinned_empty(src.shape, dst.dtype, device=dst.block.device)
             np.copyto(staged, src)
             source = _queueable_host(staged, dst)
@@ -41,7 +41,7 @@ def upload(dst: View, src: NDArray[Any], stream: Any = None) -> None:
         core.call(lib.pg_copy, stream, dst.native, source[1], core.label("a copy to the device"))
         return
     _wait_for_stream(stream, dst)
-    wait_for_host(src, lib.pg_prepare_read)
+    readable(src)
     core.call(lib.pg_prepare_write, dst.native)
     if dst.layout.is_contiguous:
         packed = np.ascontiguousarray(src, dst.dtype)
@@ -60,7 +60,7 @@ def download(dst: NDArray[Any], src: View, stream: Any = None) -> None:
         return
     _wait_for_stream(stream, src)
     core.call(lib.pg_prepare_read, src.native)
-    wait_for_host(dst, lib.pg_prepare_write)
+    _wait_for_host(dst, lib.pg_prepare_write)
     if src.layout.is_contiguous and dst.flags.c_contiguous and dst.dtype == src.dtype:
         _copy_contiguous(src, host_address(dst), lib.ACL_MEMCPY_DEVICE_TO_HOST)
     else:
@@ -181,7 +181,13 @@ def _wait_for_stream(stream: Any, view: View) -> None:
         synchronize(stream)
 
 
-def wait_for_host(array: NDArray[Any], prepare: core.Native) -> None:
+def readable(array: NDArray[Any]) -> NDArray[Any]:
+    """Return a host array once its values are there: a queued copy may be filling it."""
+    _wait_for_host(array, lib.pg_prepare_read)
+    return array
+
+
+def _wait_for_host(array: NDArray[Any], prepare: core.Native) -> None:
     """Wait for queued copies of an ndarray that is pinned, before the host reads or writes it."""
     if extent := pinned_extent(array):
         core.call(prepare, extent[1])

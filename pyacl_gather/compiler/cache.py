@@ -45,11 +45,12 @@ def has(key: object) -> bool:
 
 def library(key: object, build: Builder) -> Path:
     """Return the library for `key`, which JSON can hold. Only one process at a time builds it."""
-    if has(key):
-        return _folder() / _name(key) / _LIBRARY
+    name = _name(key)
+    if _is_sound(entry := _folder() / name):
+        return entry / _LIBRARY
     from filelock import FileLock  # Slow to import, and only a build needs it.
 
-    entry = _writable_entry(_name(key))
+    entry = _writable_entry(name)
     with FileLock(entry / "lock"):
         if not _is_sound(entry):
             _fill(entry, build)

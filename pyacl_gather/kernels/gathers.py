@@ -10,9 +10,10 @@ from numpy.typing import ArrayLike
 
 from ..aclnn.staging import Array, as_integers, as_values
 from ..array.device_array import DeviceArray
+from ..array.transfer import readable
 from ..runtime.arguments import as_int
 from ..runtime.streams import StreamLike
-from .shipped import ShippedKernel, readable, refusal
+from .shipped import ShippedKernel, refusal
 
 _SOURCES = {"dav-2201": "gather_simd.asc", "dav-3510": "gather_simt.asc"}
 _ROWS = ShippedKernel("gather_rows", ("x", "index"), _SOURCES)

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
+from ..compiler.kernel import MOST_BLOCKS, MOST_THREADS
 from ..errors import InvalidArgumentError
 from ..runtime.arguments import as_int
-
-MOST_BLOCKS = 65535
-MOST_THREADS = 2048
 
 
 def block_split(count: int, cores: int) -> tuple[int, int]:

@@ -11,8 +11,9 @@ from ..aclnn.indices import first_entry
 from ..aclnn.staging import Array, as_integers
 from ..array.device_array import DeviceArray
 from ..array.dtypes import in_native_order
+from ..array.transfer import readable
 from ..runtime.streams import StreamLike
-from .shipped import ShippedKernel, readable, refusal
+from .shipped import ShippedKernel, refusal
 
 _KERNEL = ShippedKernel(
     "linearize_cache_indices",

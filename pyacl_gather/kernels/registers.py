@@ -12,10 +12,11 @@ from .._toolkit.identity import Backend, ub_bytes
 from ..aclnn.indices import first_entry
 from ..aclnn.staging import Array, Host, as_integers, as_values
 from ..array.device_array import DeviceArray
+from ..array.transfer import readable
 from ..runtime.device import backend
 from ..runtime.lifecycle import running
 from ..runtime.streams import StreamLike
-from .shipped import ShippedKernel, readable, refusal
+from .shipped import ShippedKernel, refusal
 
 _SOURCES = {"dav-3510": "reg_gather.asc"}
 _ELEMENTS = ShippedKernel("reg_gather", ("x", "index"), _SOURCES)

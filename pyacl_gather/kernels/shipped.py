@@ -10,11 +10,10 @@ from typing import Any
 
 import numpy as np
 
-from .._toolkit.extension import lib
 from .._toolkit.shipped import SOURCES, prebuilt_library
 from ..aclnn import staging
 from ..aclnn.operators import READ, WRITTEN, Signature
-from ..aclnn.staging import Array, Host
+from ..aclnn.staging import Array
 from ..array import transfer
 from ..array.device_array import DeviceArray
 from ..array.dtypes import in_native_order
@@ -96,15 +95,9 @@ def refusal(message: str) -> InvalidArgumentError:
     return InvalidArgumentError(message, code=BAD_OPERATOR_ARGUMENT)
 
 
-def readable(array: Host) -> Host:
-    """Return a host array once its values are there: a queued copy may be filling it."""
-    transfer.wait_for_host(array, lib.pg_prepare_read)
-    return array
-
-
 def _stage(array: Array, device: Device) -> View:
     if isinstance(array, np.ndarray) and 0 in array.strides and not array.flags.c_contiguous:
-        array = readable(array).copy()  # The kernels know no strides.
+        array = transfer.readable(array).copy()  # The kernels know no strides.
     return staging.stage_input(array, device)
 
 
