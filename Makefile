@@ -2,7 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 BUILD_INPUTS := pyproject.toml CMakeLists.txt \
   $(shell find native pyacl_gather/_toolkit/emulator_build -type f ! -name '*.pyc')
-C_SOURCES := $(shell find native examples tests -name '*.[ch]' -o -name '*.cpp' -o -name '*.asc')
+C_SOURCES := $(shell find native examples tests \
+  -name '*.[ch]' -o -name '*.cpp' -o -name '*.asc' -o -name '*.aicpu')
 
 .PHONY: install demo test bench lint format clean
 
@@ -12,7 +13,7 @@ demo: .venv/installed
 	$(BIN)/pyacl-gather demo
 
 test: .venv/installed .venv/extra-test
-	$(BIN)/pytest
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile
 
 bench: .venv/installed .venv/extra-bench
 	$(BIN)/python benchmarks/gather.py

@@ -7,7 +7,8 @@ from support import ROOT
 PACKAGE = ROOT / "pyacl_gather"
 LAYERS = [
     *("__version__", "errors", "_native", "_toolkit", "raw", "runtime", "array", "aclnn"),
-    *("compiler", "kernels", "emulator", "cli", "__main__", "__init__"),
+    *("compiler", "kernels", "tiling", "emulator", "check", "experiments", "cli"),
+    *("__main__", "__init__"),
 ]
 
 
