@@ -17,7 +17,15 @@ ACL_HEADERS = [
     "aclnn/opdev/op_errno.h",
     "aclnn/acl_meta.h",
     "aclnn/aclnn_base.h",
+    "aclnnop/aclnn_abs.h",
+    "aclnnop/aclnn_add.h",
+    "aclnnop/aclnn_embedding.h",
     "aclnnop/aclnn_gather.h",
+    "aclnnop/aclnn_gather_nd.h",
+    "aclnnop/aclnn_gather_v2.h",
+    "aclnnop/aclnn_gather_v3.h",
+    "aclnnop/aclnn_index_select.h",
+    "aclnnop/aclnn_take.h",
 ]
 
 

@@ -16,11 +16,23 @@ HEADERS = sorted(str(path.relative_to(INCLUDE)) for path in INCLUDE.glob("acl*/*
 TYPEDEFS = [name for name in raw.ffi.list_types()[0] if not name.startswith("pg_")]
 CONSTANTS = sorted(set(dir(raw.lib)) - set(FUNCTIONS))
 REQUIRED = {*loader._RUNTIME_NEEDS.split(), *loader._OPERATORS_NEED.split()}
+# The table stops at the gather family. These follow the documented order of the arguments.
+RESULTS = "aclTensor *, uint64_t *, aclOpExecutor **"
+NOT_IN_THE_TABLE = {
+    "aclnnAbsGetWorkspaceSize": f"const aclTensor *, {RESULTS}",
+    "aclnnAbs": "void *, uint64_t, aclOpExecutor *, aclrtStream",
+    "aclnnAddGetWorkspaceSize": f"{'const aclTensor *, ' * 2}const aclScalar *, {RESULTS}",
+    "aclnnAdd": "void *, uint64_t, aclOpExecutor *, aclrtStream",
+}
 
 
 @pytest.fixture(scope="module")
 def abi():
-    return reference_json("cann/abi.json")
+    table = reference_json("cann/abi.json")
+    for name, parameters in NOT_IN_THE_TABLE.items():
+        like_gather = table["functions"]["aclnnGather"] | {"params": parameters.split(", ")}
+        table["functions"].setdefault(name, like_gather)
+    return table
 
 
 @pytest.fixture(scope="module")
