@@ -5,7 +5,7 @@ Importing the package loads no toolkit and initialises nothing; the first use do
 
 from . import aclnn, emulator, kernels, raw
 from .aclnn.gather import gather
-from .array.creation import asarray, empty, zeros
+from .array.creation import asarray, empty, from_dlpack, zeros
 from .array.device_array import DeviceArray
 from .compiler import Kernel, Library, Module, compile, compile_source, load
 from .errors import (
@@ -56,6 +56,7 @@ __all__ = [
     "empty",
     "empty_cache",
     "emulator",
+    "from_dlpack",
     "gather",
     "init",
     "kernels",

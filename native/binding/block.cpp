@@ -28,10 +28,12 @@ void add_region(std::vector<Region>& regions, const Region& added) {
 
 bool Use::may_be_writing() const { return open_scopes > 0 || !stream->has_settled(last_write); }
 
-Block::Block(Pool& pool, Memory memory, size_t bytes)
-    : pool_(pool), memory_(std::move(memory)), bytes_(bytes) {}
+Block::Block(Pool& pool, Memory memory, size_t bytes, std::function<void(Memory)> to_lender)
+    : pool_(pool), memory_(std::move(memory)), bytes_(bytes), to_lender_(std::move(to_lender)) {}
 
-Block::~Block() { pool_.give_back(std::move(memory_)); }
+Block::~Block() {
+  to_lender_ ? to_lender_(std::move(memory_)) : pool_.give_back(std::move(memory_));
+}
 
 bool Block::is_pinned() const { return pool_.is_pinned(); }
 

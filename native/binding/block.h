@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <functional>
 #include <vector>
 
 #include "objects.h"
@@ -40,7 +41,8 @@ enum class Mode {
 
 class Block final : public Object {
  public:
-  Block(Pool& pool, Memory memory, size_t bytes);
+  // Borrowed memory goes `to_lender` in the end, and all other back to the pool.
+  Block(Pool& pool, Memory memory, size_t bytes, std::function<void(Memory)> to_lender = {});
   ~Block() override;
 
   // NumPy arrays point into pinned blocks, and cannot be closed.
@@ -72,6 +74,7 @@ class Block final : public Object {
   Pool& pool_;
   Memory memory_;
   size_t bytes_;
+  std::function<void(Memory)> to_lender_;
   std::vector<Mark> marks_;
 };
 

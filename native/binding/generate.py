@@ -27,6 +27,7 @@ ACL_HEADERS = [
     "aclnnop/aclnn_index_select.h",
     "aclnnop/aclnn_take.h",
 ]
+OWN_HEADERS = ["core.h", "dlpack.h"]
 
 
 def declarations(header: Path) -> str:
@@ -50,8 +51,9 @@ def main(include_dir: Path, output_dir: Path) -> None:
     # The extension links no toolkit: cffi's wrappers call through the table too.
     redirects = "".join(f"#define {name} (*pg::acl.{name})\n" for name in functions)
     ffi = cffi.FFI()
-    ffi.cdef(acl + declarations(Path(__file__).with_name("core.h")))
-    ffi.set_source("pyacl_gather._native", f'#include "acl.h"\n#include "core.h"\n{redirects}')
+    ffi.cdef(acl + "".join(declarations(Path(__file__).with_name(each)) for each in OWN_HEADERS))
+    own = "".join(f'#include "{header}"\n' for header in ["acl.h", *OWN_HEADERS])
+    ffi.set_source("pyacl_gather._native", own + redirects)
     ffi.emit_c_code(str(output_dir / "_native.cpp"))
 
 

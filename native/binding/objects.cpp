@@ -6,6 +6,8 @@
 #include <set>
 #include <vector>
 
+#include "loans.h"
+
 namespace pg {
 namespace {
 
@@ -38,11 +40,13 @@ std::shared_ptr<Object> withdraw(pg_handle handle) {
 }
 
 void destroy_retired() {
-  if (!any_retired) return;
-  Objects doomed;
-  const std::lock_guard lock(books());
-  doomed.swap(retired());
-  any_retired = false;
+  if (any_retired) {
+    Objects doomed;
+    const std::lock_guard lock(books());
+    doomed.swap(retired());
+    any_retired = false;
+  }
+  return_loans(true);
 }
 
 pg_status report() noexcept {
@@ -95,7 +99,10 @@ pg_status pg_close(pg_handle handle) {
 void pg_drop(pg_handle handle) {
   if (forked) return;
   auto object = withdraw(handle);
-  if (!object || !object->needs_safe_point()) return;
+  if (!object || !object->needs_safe_point()) {
+    object = nullptr;
+    return return_loans(false);
+  }
   const std::lock_guard lock(books());
   retired().push_back(std::move(object));
   any_retired = true;

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..array import transfer
-from ..array.device_array import DeviceArray, as_host, require_writable_host
+from ..array.device_array import DeviceArray, as_host, require_writable_host, unwrapped
 from ..array.dtypes import device_dtype
 from ..array.view import View, shares_memory
 from ..runtime.arguments import as_shape
@@ -24,7 +24,7 @@ Array = DeviceArray | Host
 
 def as_values(values: object, name: str) -> Array:
     """Return an input as an array of a dtype that a device can hold."""
-    if isinstance(values, DeviceArray):
+    if isinstance(values := unwrapped(values), DeviceArray):
         return values
     require_present(values, name)
     host = as_host(values, name)
@@ -34,7 +34,7 @@ def as_values(values: object, name: str) -> Array:
 
 def as_integers(values: object, name: str) -> Array:
     """Return an input as an array of integers. On the host they may be of any size."""
-    if isinstance(values, DeviceArray):
+    if isinstance(values := unwrapped(values), DeviceArray):
         indices.require_integers(values.dtype, name)
         return values
     require_present(values, name)

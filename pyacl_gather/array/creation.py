@@ -6,12 +6,14 @@ import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
 from .._toolkit.extension import lib
+from ..errors import InvalidArgumentError
 from ..runtime import core
 from ..runtime.arguments import ShapeLike, as_shape
 from ..runtime.device import DeviceLike, as_device
 from ..runtime.streams import StreamLike, device_for, native_stream
 from . import transfer
-from .device_array import DeviceArray, as_host
+from .device_array import DeviceArray, as_host, unwrapped
+from .dlpack.borrow import borrow, is_on_npu
 from .dtypes import device_dtype
 from .view import View
 
@@ -50,8 +52,12 @@ def asarray(
     """Copy an ndarray of any layout, or a list, into a new contiguous device array.
 
     A DeviceArray is returned as it is, unless `dtype` or `device` differs; then it goes through
-    the host. With `stream` the copy is queued, as in `DeviceArray.copy_from`.
+    the host. With `stream` the copy is queued, as in `DeviceArray.copy_from`. Other libraries'
+    arrays are taken as by `from_dlpack`.
     """
+    if is_on_npu(obj) and not isinstance(obj, DeviceArray):
+        obj = from_dlpack(obj, stream=stream)
+    obj = unwrapped(obj)
     wanted = None if dtype is None else device_dtype(dtype)
     if isinstance(obj, DeviceArray):
         if obj.is_closed:
@@ -68,3 +74,31 @@ def asarray(
     view = View.allocate(as_shape(host.shape), device_dtype(host.dtype, "the dtype of obj"), target)
     transfer.upload(view, host, native)
     return DeviceArray(view)
+
+
+def from_dlpack(
+    obj: object, *, stream: StreamLike = None, device: DeviceLike = None, copy: bool | None = None
+) -> DeviceArray:
+    """Return a view of another library's device array, or of a DLPack capsule.
+
+    The view keeps the owner alive. With `stream`, the producer is asked to order its work before
+    that stream, and the host goes on. Without, the call waits until the device is idle.
+
+    What is on the CPU, on another `device` or read-only is copied, unless `copy` is False; then
+    it is refused. If `copy` is True, anything is copied.
+    """
+    found, is_writable = (obj, True) if isinstance(obj, np.ndarray) else borrow(obj, stream)
+    if isinstance(found, View):
+        target = found.block.device if device is None else as_device(device)
+        is_safe = is_writable or found.layout.repeats_elements  # We write no broadcast view.
+        if is_safe and target == found.block.device and not copy:
+            return DeviceArray(found)
+    if copy is False:
+        raise InvalidArgumentError(
+            "copy is False, but obj is on the CPU, on another device or read-only; allow a copy"
+        )
+    if not isinstance(found, View):
+        return asarray(found, stream=stream, device=device)
+    result = empty(found.layout.shape, found.dtype, device=target)
+    result.copy_from(DeviceArray(found), stream=stream if target == found.block.device else None)
+    return result

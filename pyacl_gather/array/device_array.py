@@ -15,6 +15,9 @@ from ..runtime.device import Device
 from ..runtime.memory import Block, DeviceMemory
 from ..runtime.streams import StreamLike, native_stream
 from . import transfer
+from .dlpack.borrow import borrow, is_on_npu
+from .dlpack.export import export
+from .dlpack.protocol import EXTENSION_DEVICE
 from .dtypes import in_native_order
 from .layout import Layout
 from .view import View
@@ -91,6 +94,20 @@ class DeviceArray(DeviceMemory):
             )
         return np.asarray(self.numpy(), dtype)
 
+    def __dlpack__(
+        self,
+        *,
+        stream: int | StreamLike = None,
+        max_version: tuple[int, int] | None = None,
+        dl_device: tuple[int, int] | None = None,
+        copy: bool | None = None,
+    ) -> Any:
+        """Share the memory with a consumer. Its `stream`, else the host, waits for queued work."""
+        return export(self._open(), stream, max_version, dl_device, copy)
+
+    def __dlpack_device__(self) -> tuple[int, int]:
+        return EXTENSION_DEVICE, self._device.id
+
     def copy_from(self, src: DeviceArray | ArrayLike, *, stream: StreamLike = None) -> None:
         """Overwrite the array with `src`, which has the same shape and dtype, or is a list.
 
@@ -99,6 +116,7 @@ class DeviceArray(DeviceMemory):
         """
         view = self._open()
         native = native_stream(stream, self._device, "the array")
+        src = unwrapped(src, stream)
         if isinstance(src, DeviceArray):
             self._require_like(src, "src")
             transfer.copy_on_device(view, src._open(), native)
@@ -201,10 +219,24 @@ def _unpack(values: tuple[Any, ...], name: str) -> tuple[int, ...]:
     return as_ints(values[0] if len(values) == 1 else values, name)
 
 
+def unwrapped(values: Any, stream: StreamLike = None) -> Any:
+    """Return another library's array as a DeviceArray or an ndarray, and anything else as it is."""
+    if isinstance(values, np.ndarray | DeviceArray) or not hasattr(type(values), "__dlpack__"):
+        return values
+    try:
+        found, _ = borrow(values, stream)
+    except (BufferError, TypeError):
+        if hasattr(values, "__array__") and not is_on_npu(values):
+            return values  # NumPy may know more dtypes than DLPack.
+        raise
+    return DeviceArray(found) if isinstance(found, View) else found
+
+
 def as_host(values: object, name: str, dtype: np.dtype[Any] | None = None) -> NDArray[Any]:
     """Return an argument as an ndarray, without a copy where possible."""
     if isinstance(values, np.ma.MaskedArray):
         raise ArgumentTypeError(f"{name} is a masked array; pass {name}.filled(value) instead")
+    values = unwrapped(values)
     try:
         if dtype is not None and not dtype.hasobject:
             _require_numbers(np.asarray(values))

@@ -166,8 +166,8 @@ def _require_writable(view: View) -> None:
 
 
 def _can_queue(view: View) -> bool:
-    layout = view.layout
-    return layout.size > 0 and layout.is_contiguous and view.byte_offset % _ASYNC_ALIGNMENT == 0
+    is_aligned = (view.block.skew + view.byte_offset) % _ASYNC_ALIGNMENT == 0
+    return is_aligned and view.layout.size > 0 and view.layout.is_contiguous
 
 
 def _queueable_host(array: NDArray[Any], partner: View) -> tuple[Any, Any] | None:

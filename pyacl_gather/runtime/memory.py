@@ -20,7 +20,9 @@ from .lifecycle import running
 class Block:
     """One piece of the pool. It goes back there when the last array that views it is gone."""
 
-    __slots__ = ("device", "native", "nbytes")
+    __slots__ = ("__weakref__", "device", "native", "nbytes")
+    #: How far past a multiple of 64 bytes the block starts. Only borrowed memory does.
+    skew = 0
 
     def __init__(
         self, device: Device, nbytes: int, *, pinned: bool = False, stream: Any = None

@@ -1,0 +1,114 @@
+// Lending blocks to other libraries, and borrowing their memory.
+#include <Python.h>
+
+#include "dlpack.h"
+#include "loans.h"
+#include "stream.h"
+
+using namespace pg;
+
+namespace {
+
+// A consumer may call the deleter on any thread, and after Python has gone.
+template <class Managed>
+struct Export {
+  static Managed* of(const pg_view& view) {
+    auto* made = new Export{find<Block>(view.block), {view.dims, view.dims + 2 * view.rank}, {}};
+    made->managed.manager = made;
+    made->managed.deleter = destroy;
+    pg_dl_tensor& tensor = made->managed.tensor;
+    tensor.data = made->block->address() + view.offset * view.item_size;
+    tensor.device_id = made->block->context().device();
+    tensor.ndim = static_cast<int32_t>(view.rank);
+    tensor.shape = made->dims.data();
+    tensor.strides = made->dims.data() + view.rank;
+    return &made->managed;
+  }
+
+  static void destroy(Managed* managed) {
+    if (!pg_is_forked()) delete static_cast<Export*>(managed->manager);
+  }
+
+  static void* own_base(void* tensor) {
+    const auto* managed = static_cast<Managed*>(tensor);
+    if (managed->deleter != destroy) return nullptr;
+    return static_cast<Export*>(managed->manager)->block->address();
+  }
+
+  std::shared_ptr<Block> block;
+  std::vector<int64_t> dims;
+  Managed managed;
+};
+
+using Legacy = Export<pg_dl_legacy>;
+using Versioned = Export<pg_dl_versioned>;
+
+template <class Managed>
+void call_deleter(void* tensor) {
+  auto* managed = static_cast<Managed*>(tensor);
+  if (managed->deleter) managed->deleter(managed);
+}
+
+void hold_up(aclrtStream consumer, Stream& producer) {
+  const Bound bound(producer.context());
+  aclrtEvent event = nullptr;
+  PG_CHECK(aclrtCreateEventExWithFlag, &event, ACL_EVENT_SYNC);
+  const std::shared_ptr<void> owner(event, [](void* it) { release(acl.aclrtDestroyEvent, it); });
+  try {
+    producer.submit(bound, {}, nullptr,
+                    [&] { PG_CHECK(aclrtRecordEvent, event, producer.handle()); });
+  } catch (pg_status status) {
+    if (status == PG_CLOSED) return;  // Which it is only once it is idle.
+    throw;
+  }
+  PG_CHECK(aclrtStreamWaitEvent, consumer, event);
+}
+
+}  // namespace
+
+pg_status pg_dlpack_lend(const pg_view* view, bool versioned, void** managed) {
+  return guarded(
+      [&] { *managed = versioned ? static_cast<void*>(Versioned::of(*view)) : Legacy::of(*view); });
+}
+
+void pg_dlpack_destroy_capsule(void* object) {
+  auto* capsule = static_cast<PyObject*>(object);
+  for (const bool versioned : {false, true}) {
+    const char* name = versioned ? "dltensor_versioned" : "dltensor";
+    if (PyCapsule_IsValid(capsule, name))
+      pg_dlpack_delete(PyCapsule_GetPointer(capsule, name), versioned);
+  }
+}
+
+pg_status pg_dlpack_order(const pg_view* view, void* consumer) {
+  return guarded([&] {
+    const Access access = Access::of(*view, Mode::kRead);
+    std::unique_lock lock(books());
+    access.block->require_unspoiled(access.region);
+    const auto producers = access.block->obstacles(true);
+    lock.unlock();
+    for (const auto& producer : producers) {
+      if (producer->handle() != consumer) hold_up(consumer, *producer);
+    }
+  });
+}
+
+void* pg_dlpack_own_base(void* managed, bool versioned) {
+  return versioned ? Versioned::own_base(managed) : Legacy::own_base(managed);
+}
+
+void pg_dlpack_delete(void* managed, bool versioned) {
+  versioned ? call_deleter<pg_dl_versioned>(managed) : call_deleter<pg_dl_legacy>(managed);
+}
+
+pg_status pg_dlpack_borrow(int device, void* base, size_t bytes, void* managed, bool versioned,
+                           pg_handle* block) {
+  return guarded([&] {
+    const auto to_lender = [=](Memory memory) {
+      end_loan(std::move(memory), [=] { pg_dlpack_delete(managed, versioned); });
+    };
+    Memory memory{static_cast<std::byte*>(base), bytes, {}};
+    Pool& pool = Context::of(device).device_pool;
+    *block = publish(std::make_shared<Block>(pool, std::move(memory), bytes, to_lender));
+  });
+}

@@ -1,0 +1,176 @@
+"""Taking another library's array."""
+
+from __future__ import annotations
+
+import reprlib
+import sys
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..._toolkit.extension import ffi, lib
+from ..._toolkit.loader import error_text
+from ...errors import ArgumentTypeError, InvalidArgumentError
+from ...runtime import core
+from ...runtime.arguments import as_dtype, as_shape, byte_size
+from ...runtime.device import Device
+from ...runtime.memory import Block
+from ...runtime.streams import StreamLike, native_stream
+from ..layout import Layout
+from ..view import View
+from . import protocol
+from .protocol import Managed
+
+_BASE_ALIGNMENT = 32  # What aclCreateTensor demands.
+_DTYPE_NAMES = {numbers: name for name, numbers in protocol.DTYPES.items()}
+
+
+class _BorrowedBlock(Block):
+    """Another library's memory, which goes back through its deleter."""
+
+    __slots__ = ("skew",)
+
+    def __init__(self, device: Device, base: int, nbytes: int, managed: Managed) -> None:
+        self.device, self.nbytes, self.skew = device, nbytes, base % 64
+        pointer = ffi.cast("void*", base)
+        self.native = core.create(lib.pg_dlpack_borrow, device.id, pointer, nbytes, *managed)
+
+
+def is_on_npu(producer: object) -> bool:
+    """Return whether an object offers device memory through DLPack."""
+    ask = getattr(producer, "__dlpack_device__", None)
+    return ask is not None and ask()[0] in protocol.NPU_TYPES
+
+
+def borrow(producer: Any, stream: StreamLike = None) -> tuple[View | NDArray[Any], bool]:
+    """Return what a producer or a capsule holds, without a copy, and whether it may be written.
+
+    Device memory is ready for `stream` on return, or without one for any stream.
+    """
+    capsule = _capsule_of(producer, stream) if hasattr(producer, "__dlpack__") else producer
+    managed = Managed.inside(capsule)
+    if managed is None:
+        raise _no_tensor(capsule)
+    struct = managed.struct
+    if managed.versioned and struct.major != protocol.VERSION[0]:
+        raise BufferError(f"obj has DLPack version {struct.major}, but only 0 and 1 can be read")
+    is_writable = not (managed.versioned and struct.flags & protocol.READ_ONLY)
+    kind = struct.tensor.device_type
+    if kind in protocol.HOST_TYPES:
+        return _on_host(capsule, managed), is_writable
+    if kind not in protocol.NPU_TYPES:
+        raise BufferError(
+            f"obj is on DLPack device type {kind}, which is neither the CPU nor an Ascend NPU; "
+            "move it to one of those"
+        )
+    return _on_device(capsule, managed, stream), is_writable
+
+
+def _capsule_of(producer: Any, stream: StreamLike) -> object:
+    ordering = {}
+    if stream is not None and is_on_npu(producer):
+        native = native_stream(stream, Device(producer.__dlpack_device__()[1]), "obj")
+        ordering["stream"] = core.to_int(core.fetch("void*", lib.pg_stream_raw, native))
+    try:
+        return producer.__dlpack__(max_version=protocol.VERSION, **ordering)
+    except TypeError:  # It knows only the legacy capsule.
+        return producer.__dlpack__(**ordering)
+
+
+def _no_tensor(given: object) -> InvalidArgumentError:
+    if type(given).__name__ == "PyCapsule":
+        return InvalidArgumentError(
+            f"obj is {given!r}, which holds no tensor. A capsule can be used once; export again."
+        )
+    return ArgumentTypeError(
+        f"obj is {reprlib.repr(given)}; pass an array that has __dlpack__, or a DLPack capsule"
+    )
+
+
+def _contents(tensor: Any) -> tuple[int, np.dtype[Any], Layout]:
+    """Return the first element's address, the dtype and the layout."""
+    name = _DTYPE_NAMES.get((tensor.code, tensor.bits))
+    if name is None or tensor.lanes != 1:
+        raise BufferError(
+            f"obj has DLPack type code {tensor.code}, {tensor.bits} bits and {tensor.lanes} lanes; "
+            f"convert it to one of {', '.join(protocol.DTYPES)}"
+        )
+    dtype = as_dtype(name)
+    layout = Layout.dense(as_shape(tuple(tensor.shape[axis] for axis in range(tensor.ndim))))
+    byte_size(layout.shape, dtype.itemsize)
+    if tensor.strides and layout.size:
+        steps = (tensor.strides[axis] if size > 1 else 1 for axis, size in enumerate(layout.shape))
+        layout = Layout(layout.shape, tuple(steps))
+    if layout.size and not tensor.data:
+        raise BufferError(f"obj has shape {layout.shape}, but no memory")
+    return core.to_int(tensor.data) + tensor.byte_offset, dtype, layout
+
+
+def _on_host(capsule: object, managed: Managed) -> NDArray[Any]:
+    address, dtype, layout = _contents(managed.struct.tensor)
+    if not layout.size:
+        return np.empty(layout.shape, dtype)
+    managed.consume(capsule)
+    interface = {
+        "version": 3,
+        "data": (address, True),
+        "shape": layout.shape,
+        "strides": tuple(stride * dtype.itemsize for stride in layout.strides),
+        "typestr": f"|V{dtype.itemsize}",
+    }
+    owner = ffi.gc(managed.struct, lambda _: managed.delete())
+    return np.asarray(SimpleNamespace(__array_interface__=interface, owner=owner)).view(dtype)
+
+
+def _on_device(capsule: object, managed: Managed, stream: StreamLike) -> View:
+    address, dtype, layout = _contents(managed.struct.tensor)
+    device = Device(managed.struct.tensor.device_id)
+    native = native_stream(stream, device, "obj")
+    if not layout.size:
+        return View.allocate(layout.shape, dtype, device)
+    if min(layout.strides, default=0) < 0 or address % dtype.itemsize:
+        raise BufferError(
+            f"obj has strides {layout.strides} and starts at {address:#x}, but a device array has "
+            "no negative strides and starts on a multiple of its item size; pass a contiguous copy"
+        )
+    base = core.to_int(lib.pg_dlpack_own_base(*managed))
+    block = protocol.lent_blocks.get(base)
+    if block is not None and lib.pg_is_open(block.native):
+        managed.consume(capsule)
+        managed.delete()  # Ours, so all that is known of its queued work still holds.
+        return View(block, dtype, layout._replace(offset=(address - base) // dtype.itemsize))
+
+    _require_device_memory(address, device)
+    if not native:
+        _wait_for_unknown_streams(device)
+    base = address - address % _BASE_ALIGNMENT
+    block = _BorrowedBlock(device, base, address - base + layout.span * dtype.itemsize, managed)
+    managed.consume(capsule)
+    view = View(block, dtype, layout._replace(offset=(address - base) // dtype.itemsize))
+    if native:
+        label = core.label("the producer of a DLPack tensor")
+        for opens in (True, False):
+            core.call(lib.pg_stream_use, native, [view.native], 1, opens, label)
+    return view
+
+
+def _require_device_memory(address: int, device: Device) -> None:
+    """Refuse what ACL knows to lie elsewhere: other vendors' devices have type 12 too."""
+    found = ffi.new("aclrtPtrAttributes*")
+    core.call(lib.pg_device_open, device.id)
+    if lib.aclrtPointerGetAttributes(ffi.cast("void*", address), found):
+        error_text()  # Older drivers fail for what they do not know, which proves nothing.
+    elif (found.location.type, found.location.id) != (lib.ACL_MEM_LOCATION_TYPE_DEVICE, device.id):
+        raise BufferError(
+            f"obj says that it is on device {device.id}, but ACL has no memory at {address:#x} "
+            "there; pass an array of the same runtime, or one on the CPU"
+        )
+
+
+def _wait_for_unknown_streams(device: Device) -> None:
+    # torch_npu queues launches on the host, and hands them over when its stream is asked for.
+    if npu := getattr(sys.modules.get("torch"), "npu", None):
+        _ = npu.current_stream(device.id).npu_stream
+    device.synchronize()
