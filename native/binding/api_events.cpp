@@ -101,9 +101,12 @@ pg_status pg_event_hold_up(pg_handle handle, pg_handle stream_handle) {
   return guarded([&] {
     const auto event = find<Event>(handle);
     const auto stream = find_stream(event->context, stream_handle);
-    stream->submit(Bound(event->context), {}, nullptr,
-                   [&] { PG_CHECK(aclrtStreamWaitEvent, stream->handle(), event->handle); });
-    if (const auto recorder = event->latest().stream) stream->note_waits_for(recorder);
+    const uint64_t number = stream->submit(Bound(event->context), {}, nullptr, [&] {
+      PG_CHECK(aclrtStreamWaitEvent, stream->handle(), event->handle);
+    });
+    const auto record = event->latest();
+    if (record.stream) stream->note_waits_for(record.stream);
+    if (is_observed()) observe_wait(*stream, number, record.stream.get(), record.number);
   });
 }
 
@@ -119,6 +122,7 @@ pg_status pg_event_wait(pg_handle handle, double seconds) {
     const auto event = find<Event>(handle);
     const Bound bound(event->context);
     const auto stream = event->latest().stream;
+    const HostSpan seen("synchronize", stream.get());
     if (!poll_until(slice_end(seconds), [&] { return event->is_complete(bound); })) {
       note_waiting_for({stream});
       throw PG_PENDING;

@@ -20,6 +20,11 @@ aclrtMemcpyKind direction(const Block& dst, const Block& src) {
   return dst.is_pinned() ? ACL_MEMCPY_DEVICE_TO_HOST : ACL_MEMCPY_DEVICE_TO_DEVICE;
 }
 
+const char* copy_name(aclrtMemcpyKind kind) {
+  if (kind == ACL_MEMCPY_HOST_TO_DEVICE) return "a copy to the device";
+  return kind == ACL_MEMCPY_DEVICE_TO_HOST ? "a copy to the host" : "a copy on the device";
+}
+
 }  // namespace
 
 pg_status pg_allocate(int device, size_t bytes, bool pinned, pg_handle* block) {
@@ -64,13 +69,17 @@ pg_status pg_prepare_read(const pg_view* view) {
   return guarded([&] {
     const Access access = Access::of(*view, Mode::kRead);
     wait_for_users(*access.block, false);
+    if (is_observed()) observe_host_access(access);
     const std::lock_guard lock(books());
     access.block->require_unspoiled(access.region);
   });
 }
 
 pg_status pg_prepare_write(const pg_view* view) {
-  return guarded([&] { wait_for_users(*find<Block>(view->block), true); });
+  return guarded([&] {
+    wait_for_users(*find<Block>(view->block), true);
+    if (is_observed()) observe_host_access(Access::of(*view, Mode::kWrite));
+  });
 }
 
 pg_status pg_finish_write(const pg_view* view) {
@@ -95,6 +104,7 @@ pg_status pg_copy_now(pg_handle handle, size_t offset, void* other, size_t width
       std::swap(dst, src);
       std::swap(dst_pitch, src_pitch);
     }
+    const HostSpan seen(copy_name(kind), *block, width * height);
     if (height == 1) {
       PG_CHECK(aclrtMemcpy, dst, width, src, width, kind);
     } else {
@@ -107,6 +117,7 @@ pg_status pg_zero_now(pg_handle handle) {
   return guarded([&] {
     const auto block = find<Block>(handle);
     const Bound bound(block->context());
+    const HostSpan seen("zeros", *block, block->bytes());
     PG_CHECK(aclrtMemset, block->address(), block->bytes(), 0, block->bytes());
   });
 }

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "objects.h"
+#include "outline.h"
 #include "region.h"
 
 namespace pg {
@@ -82,7 +83,7 @@ struct Access {
   static Access of(const pg_view& view, Mode mode) {
     auto block = find<Block>(view.block);
     block->item_size.store(view.item_size, std::memory_order_relaxed);
-    return {std::move(block), Region::of(view), view.item_size, mode};
+    return {std::move(block), Region::of(view), view.item_size, mode, Outline::of(view)};
   }
 
   std::byte* address() const { return block->address() + region.begin * item_size; }
@@ -92,6 +93,7 @@ struct Access {
   Region region;
   int item_size;
   Mode mode;
+  Outline outline = {};
 };
 
 }  // namespace pg

@@ -167,6 +167,16 @@ pg_status pg_launch(const pg_launcher* launcher, int device, const char* packed,
 /* The device whose array or buffer holds an address, or -1. */
 pg_status pg_device_at(uintptr_t address, int* device);
 
+/* Observers of all threads' work. A timer given a stream times that stream from start to stop. */
+pg_status pg_timer_create(int device, pg_handle stream, pg_handle* observer);
+pg_status pg_tracer_create(pg_handle* observer);
+pg_status pg_observer_start(pg_handle observer);
+pg_status pg_observer_stop(pg_handle observer);
+/* Synchronises the streams that it has seen, unless they were given up on. */
+pg_status pg_observer_wait(pg_handle observer);
+/* The text lasts until this thread's next report. */
+pg_status pg_observer_report(pg_handle observer, const char** json);
+
 #ifdef __cplusplus
 }
 #endif

@@ -30,7 +30,11 @@ Stream::Turn Stream::admit(const Bound& bound, const std::vector<Access>& access
   if (!turn) throw PG_PENDING;
   if (destroyed_) throw PG_CLOSED;
 
-  const auto has_room = [&] { return submitted_ - passed_ + fences_.size() < kMostInFlight; };
+  const auto has_room = [&] {
+    const uint64_t in_flight = submitted_ - passed_ + fences_.size();
+    // An observer's timing events take room in the queue too.
+    return in_flight < kMostInFlight / 4 || (in_flight < kMostInFlight && !is_observed());
+  };
   const auto makes_room = [&] {
     fences_.empty() ? check_progress(bound) : check_fences(bound);
     return has_room();
@@ -161,6 +165,7 @@ bool Stream::query(const Bound& bound) {
 }
 
 bool Stream::synchronize(const Bound& bound, Clock::time_point deadline) {
+  const HostSpan seen("synchronize", this);
   const auto is_idle = [&] { return query(bound); };
   // If other threads keep the stream busy after the awaited work has passed, they must hold off.
   const bool is_crowded = has_passed(first_awaited_) && !has_passed(submitted_);
@@ -168,6 +173,7 @@ bool Stream::synchronize(const Bound& bound, Clock::time_point deadline) {
   while (is_crowded || poll_until(deadline, is_idle)) {
     const Turn turn = take_turn(deadline);
     if (turn && (is_crowded ? poll_until(deadline, is_idle) : is_idle())) {
+      if (is_observed()) observe_idle(bound, *this);
       collect_outcome(bound);
       return true;
     }

@@ -6,6 +6,7 @@
 #include <shared_mutex>
 
 #include "context.h"
+#include "observation.h"
 
 namespace pg {
 
@@ -21,11 +22,14 @@ class Stream : public std::enable_shared_from_this<Stream> {
   uint64_t submit(const Bound& bound, const std::vector<Access>& accesses, const char* label,
                   Enqueue&& enqueue) {
     const Turn turn = admit(bound, accesses);
+    const bool observed = is_observed();
     try {
+      if (observed) observe_before({bound, *this, submitted_ + 1, accesses, label});
       enqueue();
     } catch (const Failure& failure) {
       explain(bound, failure);
     }
+    if (observed) observe_after({bound, *this, submitted_ + 1, accesses, label});
     return record(bound, accesses, label);
   }
 
