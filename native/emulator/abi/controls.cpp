@@ -50,6 +50,7 @@ aclError pyaclEmuLiveObjects(const char** report) {
         {"contexts", runtime().context_count()},
         {"streams", runtime().stream_count() - runtime().context_count()},
         {"events", events().count()},
+        {"graphs", graphs().size()},
         {"device_allocations", memory().count(Place::kDevice)},
         {"host_allocations", memory().count(Place::kPinned) + memory().count(Place::kRegistered)},
         {"tensors", registry<aclTensor>().size()},

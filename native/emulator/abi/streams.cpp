@@ -3,6 +3,7 @@
 
 #include "abi/guard.h"
 #include "device/callbacks.h"
+#include "device/capture.h"
 #include "device/runtime.h"
 
 using namespace emu;
@@ -56,6 +57,7 @@ aclError aclrtStreamQuery(aclrtStream handle, aclrtStreamStatus* status) {
   return abi::locked(__func__, [&](Lock& lock) {
     non_null(status, "status");
     const auto stream = runtime().stream(handle);
+    require_not_capturing(*stream, "queried");
     const bool idle = scheduler().poll(lock, stream.get(), [&] { return stream->queue.empty(); });
     stream->context->require_running();
     *status = idle ? ACL_STREAM_STATUS_COMPLETE : ACL_STREAM_STATUS_NOT_READY;
@@ -65,6 +67,7 @@ aclError aclrtStreamQuery(aclrtStream handle, aclrtStreamStatus* status) {
 aclError aclrtStreamAbort(aclrtStream handle) {
   return abi::locked(__func__, [&] {
     const auto stream = runtime().stream(handle);
+    require_not_capturing(*stream, "aborted");
     stream->fault = Error{ACL_ERROR_RT_STREAM_ABORT, "the stream was aborted"};
     scheduler().cancel(stream);
   });

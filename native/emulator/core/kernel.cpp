@@ -63,6 +63,12 @@ bool Kernel::start_elsewhere(const std::shared_ptr<Stream>& stream) {
 
 void Kernel::cancel() { stop_by(Clock::now()); }
 
+void Kernel::rewind() {
+  Work::rewind();
+  printed_bytes_ = 0;
+  fault_.reset();
+}
+
 void Kernel::stop_by(Clock::time_point deadline) {
   Work::cancel();
   for (auto old = deadline_.load(); deadline < old;) deadline_.compare_exchange_weak(old, deadline);

@@ -36,11 +36,12 @@ class Kernel : public Work {
 
   bool start_elsewhere(const std::shared_ptr<Stream>& stream) override;
   void cancel() override;
+  void rewind() override;
 
   // Once this has passed, blocks that still run are interrupted.
   Clock::time_point deadline() const { return deadline_; }
   void print(uint32_t block, std::string_view text);
-  // Call when no block is left or running. This destroys the kernel.
+  // Call when no block is left or running. This may destroy the kernel.
   void complete();
 
  private:

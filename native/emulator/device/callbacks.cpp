@@ -32,6 +32,7 @@ void post(Lock& lock, const std::shared_ptr<Stream>& stream, std::shared_ptr<Mai
   const Mailbox::Call call{function, argument, std::make_shared<Signal>()};
   scheduler().submit(lock, stream, Marker([mailbox, call](bool cancelled) {
                        if (cancelled || mailbox->closed) return scheduler().set(*call.done);
+                       call.done->is_set = false;  // A graph may have made the call before.
                        mailbox->calls.push_back(call);
                        mailbox->changed.notify_one();
                      }));

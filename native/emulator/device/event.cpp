@@ -28,6 +28,13 @@ void require_running(const std::weak_ptr<Context>& recorded_in) {
   if (const auto context = recorded_in.lock()) context->require_running();
 }
 
+// An external event is the one way for a graph to signal other streams, or to wait for them.
+void require_capturable(const Event& event, const Stream& stream) {
+  if (!stream.capture || event.kind == EventKind::kEx || event.flags == ACL_EVENT_EXTERNAL) return;
+  fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
+       "a capture takes events from aclrtCreateEventExWithFlag, or with ACL_EVENT_EXTERNAL");
+}
+
 }  // namespace
 
 void Events::fail_exhausted() {
@@ -75,6 +82,11 @@ std::shared_ptr<Event> Events::find(const void* handle) const {
 
 void Events::record(Lock& lock, const std::shared_ptr<Event>& event,
                     const std::shared_ptr<Stream>& stream) {
+  require_capturable(*event, *stream);
+  if (stream->capture && event->kind == EventKind::kEx) {
+    if (event->flags & ACL_EVENT_SYNC) event->captured = stream->capture->add_record(*stream);
+    return;
+  }
   Flags& taken = flags_[event->device];
   const size_t borrows = !event->flag && (event->flags & kWaitable);
   const auto has_room = [&] { return taken.owned + taken.borrowed < chip().max_events(); };
@@ -97,6 +109,7 @@ void Events::record(Lock& lock, const std::shared_ptr<Event>& event,
     throw;
   }
   event->record = record;
+  event->captured.reset();
   event->recorded_in = stream->context;
   event->was_reset = false;
 }
@@ -104,6 +117,15 @@ void Events::record(Lock& lock, const std::shared_ptr<Event>& event,
 void enqueue_wait(Lock& lock, const Event& event, const std::shared_ptr<Stream>& stream) {
   require_waitable(event);
   stream->context->require_running();
+  if (const auto capture = event.captured ? event.captured->capture.lock() : nullptr) {
+    return capture->add_wait(stream, event.captured->signal);
+  }
+  require_capturable(event, *stream);
+  if (stream->capture && event.kind == EventKind::kEx && (event.record || event.captured)) {
+    fail(ACL_ERROR_RT_CAPTURE_DEPENDENCY,
+         "the stream is capturing, but the event was recorded outside this capture");
+  }
+  require_not_captured(event, "waited for");
   if (const Gate gate = event.flag ? event.flag : event.record) {
     // The queued pointer owns the token too, so the two leave the queue together.
     const Gate counted(gate.get(), [gate, token = event.wait_token](Signal*) {});
@@ -120,6 +142,7 @@ void enqueue_reset(Lock& lock, const std::shared_ptr<Event>& event,
          "an event from aclrtCreateEventExWithFlag is not reset; just record it again");
   }
   require_waitable(*event);
+  require_capturable(*event, *stream);
   scheduler().submit(lock, stream, Marker([event, record = event->record](bool) {
                        if (event->flag) event->flag->is_set = false;
                        if (event->record == record) event->was_reset = true;
@@ -127,6 +150,7 @@ void enqueue_reset(Lock& lock, const std::shared_ptr<Event>& event,
 }
 
 bool is_complete(Lock& lock, const Event& event) {
+  require_not_captured(event, "queried");
   require_running(event.recorded_in);
   const auto record = event.record;
   if (!record) return event.kind == EventKind::kEx;
@@ -138,6 +162,7 @@ bool is_complete(Lock& lock, const Event& event) {
 bool has_waiters(const Event& event) { return event.wait_token.use_count() > 1; }
 
 void synchronize(Lock& lock, const Event& event, Clock::time_point deadline) {
+  require_not_captured(event, "synchronised");
   const auto record = event.record;
   if (record && !scheduler().wait(lock, [&] { return record->is_set; }, deadline)) {
     fail(ACL_ERROR_RT_EVENT_SYNC_TIMEOUT, "the wait timed out; the work keeps running");
@@ -149,6 +174,7 @@ void synchronize(Lock& lock, const Event& event, Clock::time_point deadline) {
 }
 
 float elapsed_ms(const Event& start, const Event& end) {
+  for (const Event* event : {&start, &end}) require_not_captured(*event, "timed");
   if (!start.record || !end.record) {
     fail(ACL_ERROR_RT_INTERNAL_ERROR, "both events must have been recorded");
   }

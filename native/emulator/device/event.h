@@ -3,8 +3,7 @@
 
 #include <map>
 
-#include "device/handles.h"
-#include "device/scheduler.h"
+#include "device/capture.h"
 
 namespace emu {
 
@@ -17,6 +16,7 @@ struct Event {
   int device = 0;
   std::shared_ptr<Signal> record;  // The latest one.
   std::weak_ptr<Context> recorded_in;
+  std::optional<CapturedRecord> captured;  // If so, `record` is out of date.
   bool was_reset = false;
   // Only kWithFlag events with ACL_EVENT_SYNC own a hardware flag, which stays set until a reset.
   std::shared_ptr<Signal> flag;

@@ -118,6 +118,7 @@ void Runtime::close_context(Lock& lock, std::shared_ptr<Context> context, bool f
   }
   if (context->host_functions) close_mailbox(*context->host_functions);
   contexts_.erase(context->handle);
+  graphs().erase_if([&](const Graph& graph) { return graph.context == context; });
 
   auto& remaining = devices_[context->device].contexts;
   remove(remaining, context);
@@ -147,10 +148,12 @@ void Runtime::destroy_stream(Lock& lock, const void* handle, bool force) {
   if (doomed == doomed->context->streams.front()) {
     fail(ACL_ERROR_RT_PARAM_INVALID, "a default stream ends with its context only");
   }
+  require_not_capturing(*doomed, "destroyed");
   close_stream(lock, doomed, force);
 }
 
 void Runtime::close_stream(Lock& lock, std::shared_ptr<Stream> stream, bool force) {
+  if (stream->capture) stream->capture->abandon();
   if (force) scheduler().cancel(stream);
   if (!force) scheduler().wait(lock, [&] { return stream->queue.empty(); });
   stream->destroyed = true;
@@ -180,6 +183,7 @@ void synchronize(Lock& lock, const std::vector<std::shared_ptr<Stream>>& streams
                  Clock::time_point deadline) {
   std::vector<std::pair<std::shared_ptr<Stream>, uint64_t>> targets;
   for (const auto& stream : streams) {
+    require_not_capturing(*stream, "synchronised");
     if (!(stream->flags & kNeverWaitedFor)) targets.emplace_back(stream, stream->submitted());
   }
   const auto reached = [&] {

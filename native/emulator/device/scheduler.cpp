@@ -7,8 +7,10 @@
 #include <thread>
 #include <utility>
 
+#include "device/capture.h"
 #include "device/handles.h"
 #include "device/settings.h"
+#include "device/task_group.h"
 
 namespace emu {
 namespace {
@@ -43,7 +45,7 @@ void relock(Lock& lock) {
 }
 
 Work& first_work(const Stream& stream) {
-  return *std::get<std::unique_ptr<Work>>(stream.queue.front());
+  return *std::get<std::shared_ptr<Work>>(stream.queue.front());
 }
 
 bool is_cancelled(const Stream& stream) {
@@ -84,18 +86,24 @@ Lock Scheduler::lock() {
 }
 
 void Scheduler::submit(Lock& lock, const std::shared_ptr<Stream>& stream, Task task) {
+  if (stream->capture) return stream->capture->add(*stream, std::move(task));
+  if (stream->open_group) return add_to_task_update(*stream, std::move(task));
   const size_t depth = chip().queue_depth();
   if (stream->queue.size() >= depth) wait(lock, [&] { return stream->queue.size() < depth; });
   stream->context->require_running();
   if (stream->destroyed) fail(ACL_ERROR_RT_INVALID_HANDLE, "the stream was destroyed meanwhile");
 
-  const auto* work = std::get_if<std::unique_ptr<Work>>(&task);
+  const auto* work = std::get_if<std::shared_ptr<Work>>(&task);
   const bool can_wait = work && (*work)->is_small() && worker_is_dozing_;
   last_polled = nullptr;
   ++submissions_;
+  push(stream, std::move(task));
+  if (!can_wait) wake_worker();
+}
+
+void Scheduler::push(const std::shared_ptr<Stream>& stream, Task task) {
   stream->queue.push_back(std::move(task));
   if (stream->queue.size() == 1) advance(stream);
-  if (!can_wait) wake_worker();
 }
 
 void Scheduler::set(Signal& signal) {
@@ -172,8 +180,9 @@ void Scheduler::complete_work(const std::shared_ptr<Stream>& stream) {
     fault->text += ". The context stops on failure, so it takes no more work";
     context.stopped_by = std::move(fault);
     for (const auto& sibling : context.streams) cancel(sibling);
-  } else if (fault && !stream->fault) {
-    stream->fault = std::move(fault);
+  } else if (fault) {
+    Stream& reporter = stream->launcher ? *stream->launcher : *stream;
+    if (!reporter.fault) reporter.fault = std::move(fault);
   }
   advance(stream);
   ++changes_;

@@ -20,6 +20,8 @@ class Scheduler {
 
   // Blocks while the stream's queue is full.
   void submit(Lock& lock, const std::shared_ptr<Stream>& stream, Task task);
+  // For a graph's own streams, whose queues have no limit.
+  void push(const std::shared_ptr<Stream>& stream, Task task);
   void set(Signal& signal);
   // Call after changing what holds a stream back.
   void advance(const std::shared_ptr<Stream>& stream);

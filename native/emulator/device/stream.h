@@ -15,8 +15,10 @@ namespace emu {
 
 using Clock = std::chrono::steady_clock;
 
+class Capture;
 struct Mailbox;
 struct Stream;
+struct TaskGroup;
 
 // A flag that streams can wait for.
 struct Signal {
@@ -30,7 +32,8 @@ struct Signal {
 using Gate = std::shared_ptr<Signal>;
 // Bookkeeping that takes no time. It also runs when its stream is aborted, and is told so.
 using Marker = std::function<void(bool cancelled)>;
-using Task = std::variant<std::unique_ptr<Work>, Gate, Marker>;
+// Work is shared with the graph that replays it, if any.
+using Task = std::variant<std::shared_ptr<Work>, Gate, Marker>;
 
 struct Context {
   void* handle = nullptr;
@@ -64,6 +67,10 @@ struct Stream {
 
   std::shared_ptr<Mailbox> subscriber;
   bool has_host_functions = false;
+
+  std::shared_ptr<Capture> capture;  // While there is one, it takes all new tasks.
+  std::shared_ptr<TaskGroup> open_group;
+  Stream* launcher = nullptr;  // Of a graph's own stream: the one whose launch it is running.
 
   uint64_t submitted() const { return completed + queue.size(); }
 };

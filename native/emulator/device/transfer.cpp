@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "device/capture.h"
 #include "device/runtime.h"
 #include "device/settings.h"
 
@@ -84,6 +85,7 @@ void transfer_now(const Transfer& transfer) {
   {
     const Lock lock = scheduler().lock();
     runtime().current();
+    require_synchronous_copy_allowed();
   }
   TransferWork work("a copy", transfer);
   if (transfer.is_2d() && work.device_sides == 2) {
@@ -102,6 +104,7 @@ void transfer_on(aclrtStream handle, const char* name, const Transfer& transfer)
   if (transfer.is_2d() && work->device_sides == 2 && !chip().is_a2_or_later()) {
     fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, chip().name, " has no 2D copy within the device");
   }
+  if (work->is_pageable) require_pageable_copy_allowed(*stream);
   if (settings().release_8_1) {
     if (work->is_pageable) {
       work->doom("on CANN 8.1 the host side of an asynchronous copy must be pinned, not pageable");

@@ -34,6 +34,9 @@ class Work {
 
   virtual void cancel() { next_chunk_ = chunks_; }
 
+  // A graph runs the same work again and again, and calls this before each run.
+  virtual void rewind() { next_chunk_ = doomed_.empty() ? 0 : chunks_; }
+
   // Small work is over before another thread could be woken for it.
   bool is_small() const { return small_; }
   size_t chunks_left() const { return chunks_ - std::min<size_t>(next_chunk_, chunks_); }
