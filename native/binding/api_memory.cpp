@@ -5,16 +5,6 @@ using namespace pg;
 
 namespace {
 
-void wait_for_users(const Block& block, bool to_write) {
-  block.context().require_alive();
-  std::unique_lock lock(books());
-  const auto streams = block.obstacles(to_write);
-  lock.unlock();
-  for (const auto& stream : streams) {
-    if (!stream->finish(Bound(stream->context()), slice_end())) throw PG_PENDING;
-  }
-}
-
 aclrtMemcpyKind direction(const Block& dst, const Block& src) {
   if (src.is_pinned()) return ACL_MEMCPY_HOST_TO_DEVICE;
   return dst.is_pinned() ? ACL_MEMCPY_DEVICE_TO_HOST : ACL_MEMCPY_DEVICE_TO_DEVICE;

@@ -102,4 +102,14 @@ std::vector<std::shared_ptr<Stream>> Block::obstacles(bool to_writing) const {
   return streams;
 }
 
+void wait_for_users(const Block& block, bool to_write) {
+  block.context().require_alive();
+  std::unique_lock lock(books());
+  const auto streams = block.obstacles(to_write);
+  lock.unlock();
+  for (const auto& stream : streams) {
+    if (!stream->finish(Bound(stream->context()), slice_end())) throw PG_PENDING;
+  }
+}
+
 }  // namespace pg

@@ -59,6 +59,7 @@ class Block final : public Object {
   // The rest needs books().
   void note_use(const std::shared_ptr<Stream>& stream, uint64_t number, Mode mode,
                 const Region& region);
+  const std::vector<Use>& uses() const { return memory_.uses; }
   void note_scope(const Stream& stream, bool opens);
   void require_unspoiled(const Region& region) const;
   void note_overwritten(const Region& region);
@@ -78,6 +79,9 @@ class Block final : public Object {
   std::function<void(Memory)> to_lender_;
   std::vector<Mark> marks_;
 };
+
+// Before the host reads or writes the block. Throws PG_PENDING if that takes a while.
+void wait_for_users(const Block& block, bool to_write);
 
 struct Access {
   static Access of(const pg_view& view, Mode mode) {

@@ -167,6 +167,19 @@ pg_status pg_launch(const pg_launcher* launcher, int device, const char* packed,
 /* The device whose array or buffer holds an address, or -1. */
 pg_status pg_device_at(uintptr_t address, int* device);
 
+/* Tiling pipelines. In a launch, a view without a block stands for the tiling's slot. */
+pg_status pg_pipeline_create(int device, pg_handle aicpu_stream, size_t depth, bool on_host,
+                             pg_handle* pipeline);
+pg_status pg_pipeline_launch(pg_handle pipeline, pg_handle core_stream, size_t tiling_bytes,
+                             const pg_launcher* tiler, const char* tiler_packed,
+                             const pg_view** tiler_views, const char* tiler_label,
+                             const pg_launcher* kernel, const char* packed, const pg_view** views,
+                             const char* label);
+/* Waits for the latest tiling, and copies it. */
+pg_status pg_pipeline_read(pg_handle pipeline, void* tiling, size_t bytes);
+/* Waits for the latest core kernel, unless a stream was given up on. */
+pg_status pg_pipeline_finish(pg_handle pipeline);
+
 /* Observers of all threads' work. A timer given a stream times that stream from start to stop. */
 pg_status pg_timer_create(int device, pg_handle stream, pg_handle* observer);
 pg_status pg_tracer_create(pg_handle* observer);

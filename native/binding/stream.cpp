@@ -1,5 +1,7 @@
 #include "stream.h"
 
+#include <utility>
+
 namespace pg {
 namespace {
 
@@ -23,7 +25,8 @@ Stream::Turn Stream::take_turn(Clock::time_point deadline) {
   return turn;
 }
 
-Stream::Turn Stream::admit(const Bound& bound, const std::vector<Access>& accesses) {
+Stream::Turn Stream::admit(const Bound& bound, const std::vector<Access>& accesses,
+                           uint64_t count) {
   context_.require_alive();
   Turn turn(turn_, std::try_to_lock);
   if (!turn) turn = take_turn(slice_end());
@@ -31,7 +34,7 @@ Stream::Turn Stream::admit(const Bound& bound, const std::vector<Access>& access
   if (destroyed_) throw PG_CLOSED;
 
   const auto has_room = [&] {
-    const uint64_t in_flight = submitted_ - passed_ + fences_.size();
+    const uint64_t in_flight = submitted_ - passed_ + fences_.size() + count - 1;
     // An observer's timing events take room in the queue too.
     return in_flight < kMostInFlight / 4 || (in_flight < kMostInFlight && !is_observed());
   };
@@ -125,6 +128,8 @@ void Stream::settle() {
   settled_ = submitted_.load();
   launches_.clear();
   waits_for_.clear();
+  helpers_.clear();
+  dependents_.clear();
   unlisted_launches_ = 0;
   released_after_unlocking.swap(workspace_);
 }
@@ -174,6 +179,7 @@ bool Stream::synchronize(const Bound& bound, Clock::time_point deadline) {
     const Turn turn = take_turn(deadline);
     if (turn && (is_crowded ? poll_until(deadline, is_idle) : is_idle())) {
       if (is_observed()) observe_idle(bound, *this);
+      if (!finish_helpers(bound, deadline)) return false;
       collect_outcome(bound);
       return true;
     }
@@ -190,10 +196,11 @@ bool Stream::synchronize(const Bound& bound, Clock::time_point deadline) {
 void Stream::collect_outcome(const Bound& bound) {
   const std::shared_lock no_device_synchronisation(context_.outcomes);
   const int code = acl.aclrtSynchronizeStream(handle_);
-  if (code == ACL_SUCCESS) return settle();
-  Failure failure{code, "aclrtSynchronizeStream", take_error_text(), {}};
+  if (code == ACL_SUCCESS && !deferred_) return settle();
+  Failure failure = code ? Failure{code, "aclrtSynchronizeStream", take_error_text(), {}}
+                         : *std::exchange(deferred_, std::nullopt);
   throw_if_stopped(bound, failure);
-  if (!is_device_fault(code)) throw failure;
+  if (!is_device_fault(failure.code)) throw failure;
   blame({shared_from_this()}, failure);
   settle();
   throw failure;
@@ -225,17 +232,6 @@ void Stream::refresh() noexcept {
 
 void Stream::note_passed(uint64_t number) {
   if (const Turn turn(turn_, std::try_to_lock); turn) pass(number);
-}
-
-void Stream::note_waits_for(const std::shared_ptr<Stream>& other) {
-  const std::lock_guard lock(books());
-  const auto is_replaced = [&](const auto& known) {
-    const bool is_same = !known.owner_before(other) && !other.owner_before(known);
-    return is_same || known.expired();
-  };
-  waits_for_.erase(std::remove_if(waits_for_.begin(), waits_for_.end(), is_replaced),
-                   waits_for_.end());
-  waits_for_.push_back(other);
 }
 
 void Stream::give_up() {
@@ -292,8 +288,9 @@ void Stream::throw_if_stopped(const Bound&, const Failure& failure) {
   context_.die(failure.code == code ? failure : Failure{code, "aclrtStreamQuery", text, {}});
 }
 
-void blame(const std::vector<std::shared_ptr<Stream>>& streams, Failure& fault) {
+void blame(const std::vector<std::shared_ptr<Stream>>& faulty, Failure& fault) {
   const std::lock_guard lock(books());
+  const auto streams = with_dependents(faulty);
   std::string suspects;
   for (const auto& stream : streams) {
     for (const auto& [label, count] : stream->launches_) {
@@ -307,7 +304,10 @@ void blame(const std::vector<std::shared_ptr<Stream>>& streams, Failure& fault) 
   fault.note += suspects.empty() ? "It came from work that was queued outside this package.\n"
                                  : "Queued since the last clean synchronisation:\n" + suspects;
   const auto shared = std::make_shared<const Failure>(fault);
-  for (const auto& stream : streams) stream->fault_since_admission_ = shared;
+  for (const auto& stream : streams) {
+    stream->fault_since_admission_ = stream->last_fault_ = shared;
+    stream->last_blamed_ = stream->submitted_;
+  }
   for (const auto& [handle, object] : objects()) {
     auto* block = dynamic_cast<Block*>(object.get());
     if (!block) continue;

@@ -33,6 +33,16 @@ class Stream : public std::enable_shared_from_this<Stream> {
     return record(bound, accesses, label);
   }
 
+  // Does the checks of `count` submissions and waits for their room, so that they follow at once.
+  void expect(const Bound& bound, const std::vector<Access>& accesses, uint64_t count) {
+    admit(bound, accesses, count);
+  }
+  // Call these two while enqueueing. After the first, this work needs the result of `helper`'s
+  // submission `number`: synchronising this stream reports a fault there, which spoils both.
+  void rely_on(const std::shared_ptr<Stream>& helper, uint64_t number);
+  // Has the next synchronisation report a fault that the device has not seen.
+  void defer(Failure fault);
+
   // Scratch memory that all launches share, until the next synchronisation.
   Access workspace(size_t bytes);
   void release_workspace();
@@ -91,7 +101,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   };
 
   Turn take_turn(Clock::time_point deadline);
-  Turn admit(const Bound& bound, const std::vector<Access>& accesses);
+  Turn admit(const Bound& bound, const std::vector<Access>& accesses, uint64_t count = 1);
   uint64_t record(const Bound& bound, const std::vector<Access>& accesses, const char* label);
   void stall();
   // These need the turn.
@@ -101,8 +111,11 @@ class Stream : public std::enable_shared_from_this<Stream> {
   void pass(uint64_t number);
   void settle();
   void collect_outcome(const Bound& bound);
+  bool finish_helpers(const Bound& bound, Clock::time_point deadline);
 
   friend void blame(const std::vector<std::shared_ptr<Stream>>& streams, Failure& fault);
+  friend std::vector<std::shared_ptr<Stream>> with_dependents(
+      std::vector<std::shared_ptr<Stream>> streams);
 
   Context& context_;
   const aclrtStream handle_;
@@ -115,6 +128,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   std::shared_mutex handle_in_use_;
   std::deque<Fence> fences_;
   uint64_t fenced_ = 0;
+  std::optional<Failure> deferred_;
   std::atomic<uint64_t> stalled_at_{0};
   std::atomic<uint64_t> submitted_{0};
   std::atomic<uint64_t> passed_{0};
@@ -129,8 +143,15 @@ class Stream : public std::enable_shared_from_this<Stream> {
   // Another thread can be told of a launch's fault before the launch is recorded.
   std::shared_ptr<const Failure> fault_since_admission_;
   std::vector<std::weak_ptr<Stream>> waits_for_;
+  std::vector<std::weak_ptr<Stream>> helpers_, dependents_;
+  // The latest fault, and how much had been submitted by then.
+  std::shared_ptr<const Failure> last_fault_;
+  uint64_t last_blamed_ = 0;
   std::shared_ptr<Block> workspace_;
 };
+
+// Adds the streams whose unsettled work relies on these. Needs books().
+std::vector<std::shared_ptr<Stream>> with_dependents(std::vector<std::shared_ptr<Stream>> streams);
 
 // Adds the unsettled launches to the fault's note, and spoils what they wrote.
 void blame(const std::vector<std::shared_ptr<Stream>>& streams, Failure& fault);

@@ -1,0 +1,191 @@
+// Tiling pipelines: a tiling kernel fills a slot, and a core kernel on another stream reads it.
+#include "host_tiling.h"
+#include "stream_order.h"
+
+using namespace pg;
+
+namespace {
+
+constexpr size_t kLeastSlotBytes = 512;
+// Kernels may fetch a tiling in whole blocks of 32 bytes, or whole cache lines.
+constexpr size_t kSlotGrain = 64;
+// What a launch puts on one stream once its inputs are ordered, with room for a fence.
+constexpr uint64_t kSubmissionsInLaunch = 4;
+
+// The arguments of one of the two kernels, as pg_launch takes them.
+struct Call {
+  const pg_launcher* launcher;
+  const char* packed;
+  const pg_view** views;
+  const char* label;
+};
+
+// For the steps after the tiler: calling again from the start would run it twice. They have room
+// in the queue, so they wait only for another thread.
+template <class Step>
+void insist(Step&& step) {
+  for (;;) {
+    try {
+      return step();
+    } catch (pg_status status) {
+      if (status != PG_PENDING) throw;
+    }
+  }
+}
+
+class Pipeline final : public Object {
+ public:
+  Pipeline(const Bound& bound, std::shared_ptr<Stream> aicpu, size_t depth, bool on_host)
+      : context(aicpu->context()),
+        user_(context),
+        aicpu_(std::move(aicpu)),
+        on_host_(on_host),
+        order_(bound, context, depth) {
+    while (slots_.size() < depth) slots_.push_back(allocate_slot(kLeastSlotBytes));
+  }
+
+  bool needs_safe_point() const override { return true; }
+
+  void launch(const std::shared_ptr<Stream>& core, size_t bytes, const Call& tiler_call,
+              const Call& kernel_call) {
+    const Bound bound(context);
+    const std::lock_guard lock(mutex_);
+    const Access slot = next_slot(bytes);
+    LauncherCall tiler(*tiler_call.launcher, tiler_call.packed, tiler_call.views, &slot);
+    LauncherCall kernel(*kernel_call.launcher, kernel_call.packed, kernel_call.views, &slot);
+
+    // The slot is among the accesses, so this also waits for its last reader. The tiler's waits
+    // come first, or a record on the core stream would lie behind the kernel's waits.
+    if (!on_host_) order_.before(bound, aicpu_, tiler.accesses());
+    order_.before(bound, core, kernel.accesses());
+    aicpu_->expect(bound, tiler.accesses(), kSubmissionsInLaunch);
+    core->expect(bound, {}, kSubmissionsInLaunch);
+
+    const uint64_t tiled = on_host_ ? tile_here(bound, *core, slot, bytes, tiler, tiler_call.label)
+                                    : tile_on_aicpu(bound, slot, tiler, tiler_call.label);
+    latest_core_ = core;
+    if (!on_host_) insist([&] { order_.after(bound, core, aicpu_, tiled); });
+    insist([&] {
+      kernel.submit(bound, *core, kernel_call.label, [&] {
+        if (tiled) core->rely_on(aicpu_, tiled);
+      });
+    });
+    next_ = (next_ + 1) % slots_.size();
+    if (!on_host_) insist([&] { order_.mark(bound, core); });
+  }
+
+  void read_latest(void* tiling, size_t bytes) {
+    const Bound bound(context);
+    const std::lock_guard lock(mutex_);
+    if (!aicpu_->synchronize(bound, slice_end())) throw PG_PENDING;
+    if (!latest_) return;
+    bytes = std::min(bytes, latest_->bytes());
+    if (on_host_) {
+      std::memcpy(tiling, latest_->address(), bytes);
+    } else {
+      PG_CHECK(aclrtMemcpy, tiling, bytes, latest_->address(), bytes, ACL_MEMCPY_DEVICE_TO_HOST);
+    }
+  }
+
+  void finish() {
+    std::unique_lock lock(mutex_);
+    const auto core = latest_core_;
+    lock.unlock();
+    if (!core || !context.is_open() || context.is_dead()) return;
+    if (!core->finish(Bound(context), slice_end()) && !core->is_stalled() && !aicpu_->is_stalled())
+      throw PG_PENDING;
+  }
+
+  Context& context;
+
+ private:
+  std::shared_ptr<Block> allocate_slot(size_t bytes) const {
+    return context.device_pool.allocate(bytes, nullptr);
+  }
+
+  // Scratch memory takes no fault marks, and conflicts with every other use.
+  Access next_slot(size_t bytes) {
+    bytes = (bytes + kSlotGrain - 1) / kSlotGrain * kSlotGrain;
+    if (slots_[next_]->bytes() < bytes) slots_[next_] = allocate_slot(bytes);
+    return {slots_[next_], {0, static_cast<int64_t>(bytes), {}}, 1, Mode::kScratch};
+  }
+
+  // Returns the tiler's number on the AI CPU stream.
+  uint64_t tile_on_aicpu(const Bound& bound, const Access& slot, LauncherCall& tiler,
+                         const char* label) {
+    static const char* const zeroing = pg_intern("zeroing a tiling slot");
+    aicpu_->submit(bound, {slot}, zeroing, [&] {
+      PG_CHECK(aclrtMemsetAsync, slot.address(), slot.bytes(), 0, slot.bytes(), aicpu_->handle());
+    });
+    latest_ = slot.block;
+    uint64_t number = 0;
+    insist([&] { number = tiler.submit(bound, *aicpu_, label, [] {}); });
+    return number;
+  }
+
+  // Only a failure takes a number on the AI CPU stream, which then reports it as its own.
+  uint64_t tile_here(const Bound& bound, Stream& core, const Access& slot, size_t bytes,
+                     LauncherCall& tiler, const char* label) {
+    static const char* const copying = pg_intern("a tiling's copy to the device");
+    HostTiling tiling = tile_on_host(bound, tiler, slot, bytes);
+    latest_ = tiling.pinned;
+    uint64_t number = 0;
+    if (tiling.fault) {
+      insist([&] {
+        number = aicpu_->submit(bound, tiler.accesses(), label,
+                                [&] { aicpu_->defer(std::move(*tiling.fault)); });
+      });
+    }
+    const Access source{tiling.pinned, slot.region, 1, Mode::kRead};
+    insist([&] {
+      core.submit(bound, {slot, source}, copying, [&] {
+        PG_CHECK(aclrtMemcpyAsync, slot.address(), slot.bytes(), source.address(), slot.bytes(),
+                 ACL_MEMCPY_HOST_TO_DEVICE, core.handle());
+      });
+    });
+    return number;
+  }
+
+  ContextUser user_;
+  const std::shared_ptr<Stream> aicpu_;
+  const bool on_host_;
+  std::mutex mutex_;
+  StreamOrder order_;
+  std::vector<std::shared_ptr<Block>> slots_;
+  size_t next_ = 0;
+  // Where the latest tiling is: in its slot, or in pinned memory.
+  std::shared_ptr<Block> latest_;
+  std::shared_ptr<Stream> latest_core_;
+};
+
+}  // namespace
+
+pg_status pg_pipeline_create(int device, pg_handle aicpu_stream, size_t depth, bool on_host,
+                             pg_handle* pipeline) {
+  return guarded([&] {
+    Context& context = Context::of(device);
+    const auto aicpu = find_stream(context, aicpu_stream);
+    *pipeline = publish(std::make_shared<Pipeline>(Bound(context), aicpu, depth, on_host));
+  });
+}
+
+pg_status pg_pipeline_launch(pg_handle handle, pg_handle core_stream, size_t tiling_bytes,
+                             const pg_launcher* tiler, const char* tiler_packed,
+                             const pg_view** tiler_views, const char* tiler_label,
+                             const pg_launcher* kernel, const char* packed, const pg_view** views,
+                             const char* label) {
+  return guarded([&] {
+    const auto pipeline = find<Pipeline>(handle);
+    pipeline->launch(find_stream(pipeline->context, core_stream), tiling_bytes,
+                     {tiler, tiler_packed, tiler_views, tiler_label},
+                     {kernel, packed, views, label});
+  });
+}
+
+pg_status pg_pipeline_read(pg_handle handle, void* tiling, size_t bytes) {
+  return guarded([&] { find<Pipeline>(handle)->read_latest(tiling, bytes); });
+}
+
+pg_status pg_pipeline_finish(pg_handle handle) {
+  return guarded([&] { find<Pipeline>(handle)->finish(); });
+}

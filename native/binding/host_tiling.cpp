@@ -1,0 +1,89 @@
+#include "host_tiling.h"
+
+namespace pg {
+namespace {
+
+struct Copy {
+  const Access& original;
+  std::shared_ptr<Block> pinned;
+  // Of an array that the tiler may write.
+  std::vector<std::byte> before;
+};
+
+void copy_now(void* to, const void* from, size_t bytes, aclrtMemcpyKind kind) {
+  if (bytes) PG_CHECK(aclrtMemcpy, to, bytes, from, bytes, kind);
+}
+
+Copy fetch(const Access& access) {
+  Copy copy{access, access.block->context().pinned_pool.allocate(access.bytes(), nullptr), {}};
+  std::byte* const start = copy.pinned->address();
+  const HostSpan seen("a copy to the host", *access.block, access.bytes());
+  copy_now(start, access.address(), access.bytes(), ACL_MEMCPY_DEVICE_TO_HOST);
+  if (access.mode == Mode::kWrite) copy.before.assign(start, start + access.bytes());
+  return copy;
+}
+
+void write_back(const Copy& copy) {
+  const Access& access = copy.original;
+  if (access.mode != Mode::kWrite) return;
+  if (!std::equal(copy.before.begin(), copy.before.end(), copy.pinned->address())) {
+    copy_now(access.address(), copy.pinned->address(), access.bytes(), ACL_MEMCPY_HOST_TO_DEVICE);
+  }
+  const std::lock_guard lock(books());
+  access.block->note_overwritten(access.region);
+}
+
+// A tiler may put its pointers into the tiling, where they must lead to the device's arrays.
+void restore_pointers(std::byte* tiling, size_t bytes, const Copy& copy) {
+  const auto start = reinterpret_cast<uintptr_t>(copy.pinned->address());
+  for (size_t at = 0; at + sizeof(uintptr_t) <= bytes; at += sizeof(uintptr_t)) {
+    uintptr_t word;
+    std::memcpy(&word, tiling + at, sizeof word);
+    if (word - start >= std::max<size_t>(copy.original.bytes(), 1)) continue;
+    const std::byte* const address = copy.original.address() + (word - start);
+    std::memcpy(tiling + at, &address, sizeof address);
+  }
+}
+
+}  // namespace
+
+HostTiling tile_on_host(const Bound&, LauncherCall& tiler, const Access& slot, size_t bytes) {
+  if (tiler.has_foreign_memory()) {
+    throw Failure{ACL_ERROR_INVALID_PARAM,
+                  {},
+                  {},
+                  std::string(tiler.name()) +
+                      ": host tiling cannot copy what a bare pointer leads to; pass a DeviceArray"};
+  }
+  const std::vector<Access>& accesses = tiler.accesses();
+  for (const Access& access : accesses) {
+    if (access.block == slot.block) continue;
+    wait_for_users(*access.block, access.mode == Mode::kWrite);
+    if (is_observed()) observe_host_access(access);
+    const std::lock_guard lock(books());
+    if (access.mode == Mode::kRead) access.block->require_unspoiled(access.region);
+  }
+
+  HostTiling tiling{slot.block->context().pinned_pool.allocate(slot.bytes(), nullptr), {}};
+  std::memset(tiling.pinned->address(), 0, slot.bytes());
+  std::vector<Copy> copies;
+  for (size_t i = 0; i < accesses.size(); ++i) {
+    const bool is_slot = accesses[i].block == slot.block;
+    if (!is_slot) copies.push_back(fetch(accesses[i]));
+    tiler.redirect(i, (is_slot ? tiling.pinned : copies.back().pinned)->address());
+  }
+  if (const auto status = static_cast<int32_t>(tiler.call())) {
+    tiling.fault = Failure{ACL_ERROR_RT_AICPU_EXCEPTION,
+                           tiler.name(),
+                           "the tiling kernel ran on the host, and returned " +
+                               std::to_string(status) + " instead of 0",
+                           {}};
+  }
+  for (const Copy& copy : copies) {
+    write_back(copy);
+    restore_pointers(tiling.pinned->address(), bytes, copy);
+  }
+  return tiling;
+}
+
+}  // namespace pg

@@ -1,0 +1,60 @@
+// One call of a kernel launcher: a C function of any signature, which holds a <<<>>>.
+#pragma once
+
+#include <cstring>
+#include <optional>
+
+#include "convention.h"
+#include "stream.h"
+
+namespace pg {
+
+class LauncherCall {
+ public:
+  // There is a view for each pointer. One without a block stands for `slot`.
+  LauncherCall(const pg_launcher& launcher, const char* packed, const pg_view** views,
+               const Access* slot = nullptr);
+
+  // The memory that the pointers lead to, as far as it is ours.
+  const std::vector<Access>& accesses() const { return accesses_; }
+  // Whether a pointer leads to memory that is not.
+  bool has_foreign_memory() const { return has_foreign_memory_; }
+  // Points the argument behind `accesses()[number]` elsewhere.
+  void redirect(size_t number, void* address) { set_pointer(offsets_[number], address); }
+
+  // Calls the function, with no stream and no bookkeeping.
+  Word call() {
+    return call_packed(launcher_.function, launcher_.words, launcher_.word_count, bytes_);
+  }
+
+  // Calls it as a submission, and returns that one's number. `first` runs in the stream's turn.
+  template <class First>
+  uint64_t submit(const Bound& bound, Stream& stream, const char* label, First&& first) {
+    set_pointer(0, stream.handle());
+    std::optional<Failure> failure;
+    const uint64_t number = stream.submit(bound, accesses_, label, [&] {
+      first();
+      failure = launch();
+    });
+    if (failure) stream.explain(bound, *failure);
+    return number;
+  }
+
+  const char* name() const { return launcher_.name; }
+  Word result() const { return result_; }
+
+ private:
+  void set_pointer(size_t offset, void* address) {
+    std::memcpy(bytes_ + offset, &address, sizeof address);
+  }
+  std::optional<Failure> launch();
+
+  alignas(512) char bytes_[PG_MOST_ARGUMENT_BYTES + sizeof(Word)];
+  const pg_launcher& launcher_;
+  std::vector<Access> accesses_;
+  uint16_t offsets_[PG_MOST_ARGUMENT_BYTES / sizeof(void*)];
+  bool has_foreign_memory_ = false;
+  Word result_ = 0;
+};
+
+}  // namespace pg
