@@ -42,7 +42,9 @@ void submit(const KernelInfo& kernel, Closure closure,
     auto work = make_kernel(kernel, launch, closure, pointers);
     core_pool().prepare();
     Lock lock = scheduler().lock();
-    scheduler().submit(lock, runtime().own_stream(launch.stream), std::move(work));
+    const auto stream = runtime().own_stream(launch.stream);
+    dedicate_stream(stream, kernel);
+    scheduler().submit(lock, stream, std::move(work));
   });
   // A launch has no other way to tell, so any kind of code counts.
   if (status != ACL_SUCCESS) abi::set_last_runtime_error(status);

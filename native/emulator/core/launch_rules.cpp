@@ -3,8 +3,11 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <map>
+
 #include "acl/error_codes/rt_error_codes.h"
 #include "core/ub.h"
+#include "device/handles.h"
 #include "device/settings.h"
 
 namespace emu {
@@ -63,6 +66,14 @@ void check_ub(const KernelInfo& info, const Launch& launch) {
          " bytes of dynamic UB do not fit in the ", capacity, " bytes of UB that it may use");
 }
 
+void check_argument_struct(const KernelInfo& info, pyacl::Closure closure) {
+  const auto allocation = memory().holder(closure.data);
+  const bool is_on_host = closure.data && !(allocation && allocation->place == Place::kDevice);
+  if (closure.bytes <= kMostArgumentBytes && (is_on_host || !closure.bytes)) return;
+  refuse(info, "cannot copy ", closure.bytes, " bytes of arguments from ", closure.data,
+         "; pass the address and size of its argument struct, which must be in host memory");
+}
+
 bool is_mapped(const void* address) {
   static const auto page = static_cast<uintptr_t>(sysconf(_SC_PAGESIZE));
   unsigned char resident;
@@ -93,10 +104,7 @@ std::unique_ptr<Kernel> make_kernel(const KernelInfo& info, const Launch& launch
   check_target(info, launch);
   check_shape(info, launch);
   check_ub(info, launch);
-  if (closure.bytes > kMostArgumentBytes || (closure.bytes && !closure.data)) {
-    refuse(info, "cannot copy ", closure.bytes, " bytes of arguments from ", closure.data,
-           "; pass the address and size of its argument struct");
-  }
+  if (info.style == Style::kAicpu) check_argument_struct(info, closure);
   // More blocks do not split an AI CPU kernel's work.
   const dim3 grid =
       info.style == Style::kAicpu ? dim3() : dim3(launch.grid[0], launch.grid[1], launch.grid[2]);
@@ -106,6 +114,19 @@ std::unique_ptr<Kernel> make_kernel(const KernelInfo& info, const Launch& launch
                                closure);
   hold_memory(*kernel, pointers);
   return kernel;
+}
+
+void dedicate_stream(const std::shared_ptr<Stream>& stream, const KernelInfo& info) {
+  const bool on_aicpu = info.style == Style::kAicpu;
+  auto& is_for_aicpu = immortal<std::map<std::weak_ptr<Stream>, bool, std::owner_less<>>>();
+  const auto [entry, is_new] = is_for_aicpu.try_emplace(stream, on_aicpu);
+  for (auto each = is_for_aicpu.begin(); is_new && each != is_for_aicpu.end();) {
+    each = each->first.expired() ? is_for_aicpu.erase(each) : std::next(each);
+  }
+  if (entry->second == on_aicpu) return;
+  refuse(info, "AI CPU and AI core launches may not share a stream, and this stream has had an ",
+         on_aicpu ? "AI core" : "AI CPU",
+         " launch. Give each kind a stream of its own, and order the two with an event");
 }
 
 }  // namespace emu

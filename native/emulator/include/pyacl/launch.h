@@ -118,6 +118,11 @@ struct AicpuLaunch : Launch {
     submit({name, Style::kAicpu, 0, 1, 0, 0}, {entry, arguments, static_cast<size_t>(bytes)}, {});
   }
 
+  template <class Call, class Size>
+  void call(const char* name, Call kernel, decltype(nullptr), Size bytes) const {
+    call(name, [kernel](void*) { return kernel(nullptr); }, static_cast<void*>(nullptr), bytes);
+  }
+
   // The experimental form, with parameters by value.
   template <class Call, class... Values>
   void call(const char* name, Call kernel, Values... values) const {
