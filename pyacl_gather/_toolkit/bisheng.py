@@ -15,6 +15,11 @@ RUNTIME_LIBRARIES = (
     *("mmpa", "ascend_dump", "c_sec", "error_manager"),
 )
 PLATFORM_LIBRARIES = ("tiling_api", "platform")
+#: All that build scripts name for kernels and their hosts. The emulator is all of them in one.
+LINK_NAMES = (
+    *(*RUNTIME_LIBRARIES, *PLATFORM_LIBRARIES, "ascendalog", "register", "graph_base"),
+    *("acl_rtc", "runtime_camodel", "npu_drv_camodel"),
+)
 
 _TARGET = "aarch64-target-linux-gnu"
 

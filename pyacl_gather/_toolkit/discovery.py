@@ -11,6 +11,8 @@ from .extension import BUILT_FILES
 
 BACKENDS = ("auto", "cann", "emulator")
 USE_EMULATOR = "To use the emulator instead, set PYACL_GATHER_BACKEND=emulator."
+#: How the name of a tree from ``pyacl-gather env`` starts. The name outlasts a cleared cache.
+EMULATOR_HOME_PREFIX = "pyacl-emulator-"
 
 _ROOT_VARIABLES = ("ASCEND_HOME_PATH", "ASCEND_TOOLKIT_HOME")
 _SYSTEM_PREFIX = Path("/usr/local/Ascend")
@@ -60,6 +62,13 @@ def find_install(backend: str | None = None) -> Install:
         return _emulator()
 
     named = [Path(os.environ[name]) for name in _ROOT_VARIABLES if os.environ.get(name)]
+    if named and _is_emulator_home(named[0]):
+        if backend == "auto":
+            return _emulator()
+        raise ToolkitError(
+            f"CANN was asked for, but the environment names {named[0]}, which is the emulator's "
+            "tree from `pyacl-gather env`. Source CANN's set_env.sh instead."
+        )
     prefixes = (_SYSTEM_PREFIX, Path(os.path.expanduser("~/Ascend")))  # noqa: PTH111 (never raises)
     usual = [prefix / root for prefix in prefixes for root in _ROOTS_IN_PREFIX]
     # Whatever is named or present counts, so that a broken CANN is never passed over in silence.
@@ -83,6 +92,10 @@ def check_backend(backend: object) -> None:
     """Refuse what names no backend."""
     if backend not in BACKENDS:
         raise InvalidArgumentError(f"backend is {backend!r}; pass 'auto', 'cann' or 'emulator'")
+
+
+def _is_emulator_home(root: Path) -> bool:
+    return Path(os.path.realpath(root)).name.startswith(EMULATOR_HOME_PREFIX)
 
 
 def _emulator() -> Install:

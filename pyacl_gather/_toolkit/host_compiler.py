@@ -9,13 +9,14 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import ToolkitError
+from .bisheng import LINK_NAMES
 from .discovery import Install
 
 C_SUFFIXES = (".c",)
 CXX_SUFFIXES = (".cpp", ".cc", ".cxx", ".C")
 
 # Build scripts name these. The toolkit in use may spell them otherwise, and is linked anyway.
-_ACL_LINK_NAMES = frozenset({"ascendcl", "acl_rt", "nnopbase", "opapi", "opapi_nn", "opapi_math"})
+ACL_LINK_NAMES = ("ascendcl", "acl_rt", "nnopbase", "opapi", "opapi_nn", "opapi_math")
 
 
 def host_commands(
@@ -75,11 +76,19 @@ def link_options(install: Install, own_dirs: list[Path], libraries: Sequence[str
     options = []
     for folder in dict.fromkeys(map(Path.absolute, (*first, *install.library_dirs, *own_dirs))):
         options += [f"-L{folder}", "-Xlinker", "-rpath", "-Xlinker", str(folder)]
-    options += [f"-l{name}" for name in libraries if name not in _ACL_LINK_NAMES]
+    options += [f"-l{name}" for name in libraries if not _is_toolkits(install, name, first)]
     options += [f"-l:{path.name}" for path in ours]
     # An old-style run path also serves the libraries' own dependencies. The driver may be absent
     # on the machine that builds.
     return [*options, "-lm", "-Wl,--disable-new-dtags,--allow-shlib-undefined"]
+
+
+def _is_toolkits(install: Install, name: str, own_dirs: list[Path]) -> bool:
+    """Whether a library is linked anyway. A user's own may have a name such as `runtime`."""
+    if install.is_emulator and name in LINK_NAMES:
+        files = (folder / f"lib{name}.{kind}" for folder in own_dirs for kind in ("so", "a"))
+        return not any(map(os.path.exists, files))
+    return name in ACL_LINK_NAMES
 
 
 def as_operand(path: Path) -> str:

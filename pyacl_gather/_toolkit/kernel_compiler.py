@@ -29,11 +29,6 @@ KERNEL_SUFFIXES = (".asc", ".aicpu")
 SIMT_ARCHITECTURE = "dav-3510"
 ARCHITECTURES = ("dav-2201", SIMT_ARCHITECTURE)
 
-# CANN's libraries for kernels and their hosts. The emulator is all of them in one.
-_KERNEL_LINK_NAMES = frozenset(
-    {*bisheng.RUNTIME_LIBRARIES, *bisheng.PLATFORM_LIBRARIES, "ascendalog"}
-)
-
 
 class Unit(NamedTuple):
     """One input file."""
@@ -108,8 +103,8 @@ class Build:
 
     def _link(self, objects: list[Path], output: Path) -> None:
         if self.install.is_emulator:
-            libraries = [name for name in self.libraries if name not in _KERNEL_LINK_NAMES]
-            self._run_host(objects, output, self.options, libraries)
+            require_instances(objects, self.library_dirs, self.libraries)
+            self._run_host(objects, output, self.options, self.libraries)
         else:
             self._link_with_bisheng(objects, output, [])
 
@@ -182,6 +177,17 @@ class Build:
     def _announce(self, command: str) -> None:
         if self.verbose:
             print(command, file=sys.stderr)
+
+
+def require_instances(
+    inputs: Sequence[Path], library_dirs: Sequence[Path], libraries: Sequence[str]
+) -> None:
+    """Refuse to link the emulator's objects if they lack an instance of an AI CPU template."""
+    from .emulator_build.instances import find_missing_instances
+
+    searched = [*(f"-L{folder}" for folder in library_dirs), *(f"-l{name}" for name in libraries)]
+    if errors := find_missing_instances([*map(as_operand, inputs), *searched]):
+        raise CompileError(errors)
 
 
 def build_module(

@@ -12,7 +12,13 @@ from pathlib import Path
 
 from .._toolkit import bisheng, find_install
 from .._toolkit.host_compiler import C_SUFFIXES, CXX_SUFFIXES, host_commands
-from .._toolkit.kernel_compiler import ARCHITECTURES, KERNEL_SUFFIXES, Build, Unit
+from .._toolkit.kernel_compiler import (
+    ARCHITECTURES,
+    KERNEL_SUFFIXES,
+    Build,
+    Unit,
+    require_instances,
+)
 from ..compiler.build import UnsupportedStyleError, read_source, require_kernels
 from ..compiler.source import Style
 from ..errors import CompileError
@@ -64,31 +70,43 @@ def run(arguments: Sequence[str]) -> int:
     if "-c" in options and len(parsed.files) > 1:
         parser.error("-c takes one source file")
 
+    has_kernels = parsed.npu_arch or any(path.suffix in KERNEL_SUFFIXES for path in parsed.files)
     with tempfile.TemporaryDirectory() as scratch:
-        if parsed.npu_arch or any(path.suffix in KERNEL_SUFFIXES for path in parsed.files):
-            return _build_with_kernels(parser, parsed, options, Path(scratch))
-        install, libraries = find_install(), parsed.l
-        if any(path.suffix in (".o", ".a") for path in parsed.files):  # They may hold kernels.
-            libraries = [*libraries, *bisheng.kernel_libraries(install)]
-        for command in host_commands(
-            install,
-            parsed.files,
-            parsed.output,
-            Path(scratch),
-            options=options,
-            library_dirs=parsed.L,
-            libraries=libraries,
-        ):
-            if parsed.verbose:
-                print(shlex.join(command), file=sys.stderr)
-            if subprocess.run(command, check=False).returncode:
-                return 1
+        try:
+            if not has_kernels:
+                return _build_for_host(parsed, options, Path(scratch))
+            _build_with_kernels(parser, parsed, options, Path(scratch))
+        except CompileError as error:
+            print(error, file=sys.stderr)
+            return 1
+    return 0
+
+
+def _build_for_host(parsed: argparse.Namespace, options: list[str], scratch: Path) -> int:
+    install, libraries = find_install(), parsed.l
+    if any(path.suffix in (".o", ".a") for path in parsed.files):  # They may hold kernels.
+        libraries = [*libraries, *bisheng.kernel_libraries(install)]
+    if "-c" not in options:
+        require_instances(parsed.files, parsed.L, parsed.l)
+    for command in host_commands(
+        install,
+        parsed.files,
+        parsed.output,
+        scratch,
+        options=options,
+        library_dirs=parsed.L,
+        libraries=libraries,
+    ):
+        if parsed.verbose:
+            print(shlex.join(command), file=sys.stderr)
+        if subprocess.run(command, check=False).returncode:
+            return 1
     return 0
 
 
 def _build_with_kernels(
     parser: CommandParser, parsed: argparse.Namespace, options: list[str], scratch: Path
-) -> int:
+) -> None:
     if (arch := parsed.npu_arch) is None:
         require_kernels(arch := backend().arch, backend().soc)
     if not any(option.startswith("-O") for option in options):
@@ -102,12 +120,7 @@ def _build_with_kernels(
             parser.error(str(error))
         units.append(Unit(path, style is Style.SIMT))
     build = Build(find_install(), arch, scratch, options, parsed.L, parsed.l, parsed.verbose)
-    try:
-        build.run(units, parsed.output)
-    except CompileError as error:
-        print(error, file=sys.stderr)
-        return 1
-    return 0
+    build.run(units, parsed.output)
 
 
 def _separate(parser: CommandParser, arguments: Sequence[str]) -> tuple[list[str], list[str]]:

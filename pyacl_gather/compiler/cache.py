@@ -40,13 +40,13 @@ def file_digest(path: Path) -> str | None:
 
 def has(key: object) -> bool:
     """Return whether the library for `key` is there, and up to date."""
-    return _is_sound(_folder() / _name(key))
+    return _is_sound(root() / _name(key))
 
 
 def library(key: object, build: Builder) -> Path:
     """Return the library for `key`, which JSON can hold. Only one process at a time builds it."""
     name = _name(key)
-    if _is_sound(entry := _folder() / name):
+    if _is_sound(entry := root() / name):
         return entry / _LIBRARY
     from filelock import FileLock  # Slow to import, and only a build needs it.
 
@@ -61,7 +61,7 @@ def keep_text(text: str, name: str) -> Path:
     """Return a file that holds `text`, for the compiler and the debugger to read."""
     data = text.encode(errors="replace")
     entry = f"text-{digest(data)}"
-    if file_digest(path := _folder() / entry / name) != digest(data):
+    if file_digest(path := root() / entry / name) != digest(data):
         path = _writable_entry(entry) / name
         with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
             Path(scratch, name).write_bytes(data)
@@ -73,7 +73,8 @@ def _name(key: object) -> str:
     return digest(json.dumps(key, default=str).encode())
 
 
-def _folder() -> Path:
+def root() -> Path:
+    """Return the cache's folder, which may not exist yet."""
     if named := os.environ.get("PYACL_GATHER_CACHE"):
         return Path(named).expanduser().absolute()
     import platformdirs
@@ -82,7 +83,7 @@ def _folder() -> Path:
 
 
 def _writable_entry(name: str) -> Path:
-    entry = _folder() / name
+    entry = root() / name
     try:
         entry.mkdir(parents=True, exist_ok=True)
         tempfile.TemporaryFile(dir=entry).close()

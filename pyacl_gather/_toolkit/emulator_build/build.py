@@ -51,12 +51,15 @@ def compile_object(
     arch: str,
     enable_simt: bool,
     options: Sequence[str] = (),
+    is_aicpu: bool | None = None,
 ) -> list[Path]:
     """Compile an .asc or .aicpu file into a PIC object, and return every file that was read.
 
     The code is optimised unless `options` has ``-g`` or its own ``-O``. Warnings go to stderr.
+    `is_aicpu` overrides the suffix.
     """
-    target = _target(source, arch, enable_simt)
+    is_aicpu = source.suffix == ".aicpu" if is_aicpu is None else is_aicpu
+    target = Target(None, pure_simt=False) if is_aicpu else _core_target(source, arch, enable_simt)
     include_dir = include_dir.absolute()
     debug = any(option.startswith("-g") and option != "-g0" for option in options)
     options, macros = sort_options(options)
@@ -78,7 +81,7 @@ def compile_object(
 
     command = [*compiler, *options, *_options_for_compiler(text)]
     command += ["-c", "-x", "c++-cpp-output", "-", "-o", _as_operand(output)]
-    compiled = _run(command, rewrite(text, target, include_dir).encode("latin-1"))
+    compiled = _run(command, rewrite(text, target, include_dir, source.name).encode("latin-1"))
     if warnings := preprocessed.stderr + compiled.stderr:
         sys.stderr.write(warnings.decode(errors="replace"))
     return files
@@ -92,9 +95,7 @@ def _options_for_compiler(preprocessed: str) -> list[str]:
     return [*_GCC_OPTIONS.split(), *([] if is_old else ["-fno-finite-loops"])]
 
 
-def _target(source: Path, arch: str, enable_simt: bool) -> Target:
-    if source.suffix == ".aicpu":
-        return Target(arch=None, pure_simt=False)
+def _core_target(source: Path, arch: str, enable_simt: bool) -> Target:
     if arch not in _ARCHITECTURES:
         raise BuildError(
             f"{source}: error: --npu-arch is {arch!r}; kernels run on dav-2201 and dav-3510"

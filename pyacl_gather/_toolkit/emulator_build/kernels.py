@@ -56,6 +56,10 @@ def _problem(tokens: Tokens, function: Function, target: Target) -> str | None:
         return "define an AI CPU kernel in an .aicpu file, and only declare it here"
     specifiers = range(function.head.start, function.parameters.start)
     returns_void = tokens.find("void", "auto", within=specifiers)
+    if "__aicpu__" in words and any(
+        tokens[at] == "void" and tokens.is_name(at + 1) for at in specifiers
+    ):
+        return "an AI CPU kernel must return a status, as int32_t or uint32_t"
     if target.arch and "__global__" in words and not returns_void:
         return "a kernel must return void"
     return None

@@ -5,7 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-_DEVICE_ONLY = re.compile(r"-x(asc|aicpu)|--cce-.*")
+_DEVICE_ONLY = re.compile(
+    r"-x(asc|aicpu)|-dc|-mllvm-.*|--(cce-.*|npu-arch.*|enable-simt|sanitizer|run-mode=.*)"
+)
+# Bisheng takes these for device code, but our headers are C++17.
+_OLD_STANDARD = re.compile(r"-std=(c|gnu)\+\+(11|14)")
 # These configure the prelude, or the standard headers that it includes.
 _EARLY_MACRO = re.compile(r"-[DU](_|PYACL_|(ASCENDC_DUMP|NDEBUG)\b)")
 
@@ -18,7 +22,8 @@ def host_options(options: Sequence[str]) -> list[str]:
         if word == "-Xlinker":  # The linker has an -x of its own.
             kept += [word, next(words, "")]
             continue
-        option = word + next(words, "") if word in ("-D", "-U", "-x") else word
+        takes_value = word in ("-D", "-U", "-x", "-mllvm", "--npu-arch")
+        option = word + next(words, "") if takes_value else word
         if not _DEVICE_ONLY.fullmatch(option):
             kept.append(option)
     return kept
@@ -30,7 +35,7 @@ def sort_options(options: Sequence[str]) -> tuple[list[str], str]:
     for option in host_options(options):
         if option[:2] in ("-D", "-U") and not _EARLY_MACRO.match(option):
             macros += _directive(option)
-        else:
+        elif not _OLD_STANDARD.fullmatch(option):
             kept.append(option)
     return kept, macros
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from .instances import template_notes
 from .kernels import rewrite_kernels
 from .launches import rewrite_launches
 from .syntax import Outline, inside, outline, split_list
@@ -13,7 +14,7 @@ from .ub_arrays import rewrite_ub_arrays
 from .warps import track_progress
 
 
-def rewrite(text: str, target: Target, include_dir: Path) -> str:
+def rewrite(text: str, target: Target, include_dir: Path, file: str = "") -> str:
     """Rewrite what comes from the user's files. `text` has one character for each byte."""
     tokens = Tokens(text, include_dir)
     found = outline(tokens)
@@ -24,7 +25,7 @@ def rewrite(text: str, target: Target, include_dir: Path) -> str:
     rewrite_ub_arrays(tokens, found)
     rewrite_launches(tokens, found.functions, target)
     _remove_qualifiers(tokens)
-    return tokens.render()
+    return tokens.render() + template_notes(tokens, found.functions, file)
 
 
 def _redirect_diagnostics(tokens: Tokens, found: Outline) -> None:

@@ -45,7 +45,7 @@ def files_read(text: str) -> list[Path]:
 
 def _pieces(text: str, include_dir: Path) -> Iterator[tuple[str, bool]]:
     """Cut the text at its line markers, and say of each piece whether the user wrote it."""
-    origins = ["user"]
+    origins, include_dir = ["user"], include_dir.resolve()
     start = 0
     for marker in (*_LINE_MARKER.finditer(text), None):
         piece = text[start : marker.start() if marker else None]
@@ -66,7 +66,8 @@ def _pieces(text: str, include_dir: Path) -> Iterator[tuple[str, bool]]:
 
 
 def _is_under(name: str, folder: Path) -> bool:
-    return _path(name).absolute().is_relative_to(folder)
+    # Build scripts reach our headers through links.
+    return Path(os.path.realpath(_path(name))).is_relative_to(folder)
 
 
 class Tokens:

@@ -1,0 +1,83 @@
+"""A tree in CANN's shape that leads to the emulator, for build scripts that were written for CANN.
+
+It is made of symbolic links, which a wheel cannot hold, so it is made on demand. Programs do not
+need it once they are built.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import platform
+import shlex
+import sys
+import tempfile
+from pathlib import Path
+
+from . import bisheng
+from .discovery import EMULATOR_HOME_PREFIX, Install
+from .host_compiler import ACL_LINK_NAMES
+
+CMAKE_FOLDER = "compiler/tikcpp/ascendc_kernel_cmake"
+RUNTIME_FOLDER = "emulator"
+
+_RUN_DRIVER = (
+    "import sys; sys.path.append(sys.argv[1]); "
+    "from emulator_build.driver import main; sys.exit(main(sys.argv[2:]))"
+)
+_EMPTY_ARCHIVE = b"!<arch>\n"
+
+
+def make_home(emulator: Install, parent: Path) -> Path:
+    """Return this installation's tree in the folder `parent`, after making or mending it."""
+    identity = hashlib.sha256(os.fsencode(f"{sys.executable}\0{emulator.runtime}")).hexdigest()
+    home = parent / f"{EMULATOR_HOME_PREFIX}{identity[:12]}"
+    for name, content in _entries(emulator, home).items():
+        if _read(home / name) != content:
+            _write(home / name, content)
+    return home
+
+
+def _entries(emulator: Install, home: Path) -> dict[str, Path | bytes]:
+    """Return the target of each link, and the content of each file."""
+    headers, library = emulator.include_dirs[0], emulator.runtime
+    static, *shared = bisheng.LINK_NAMES
+    driver = [sys.executable, "-I", "-S", "-c", _RUN_DRIVER, Path(__file__).parent]
+    driver += [headers, library, home / "lib64"]
+    env = shlex.join([sys.executable, "-I", "-m", "pyacl_gather", "env"])
+    packages = emulator.root / "cmake"
+    return {
+        "include": headers,
+        RUNTIME_FOLDER: library.parent,
+        **{f"lib64/lib{name}.so": library for name in (*ACL_LINK_NAMES, *shared)},
+        f"lib64/lib{static}.a": _EMPTY_ARCHIVE,
+        f"lib64/{library.name}": library,
+        f"{platform.machine()}-linux/include": Path("../include"),
+        f"{platform.machine()}-linux/lib64": Path("../lib64"),
+        "bin/pyacl-compiler": os.fsencode(f'#!/bin/sh\nexec {shlex.join(map(str, driver))} "$@"\n'),
+        "set_env.sh": os.fsencode(f'eval "$({env})"\n'),
+        **{
+            f"{CMAKE_FOLDER}/{path.relative_to(packages)}": path.read_bytes()
+            for path in packages.rglob("*.cmake")
+        },
+    }
+
+
+def _read(path: Path) -> Path | bytes | None:
+    try:
+        return path.readlink() if path.is_symlink() else path.read_bytes()
+    except OSError:
+        return None
+
+
+def _write(path: Path, content: Path | bytes) -> None:
+    """Replace the entry in one step: another shell may be building with this tree."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
+        new = Path(scratch, path.name)
+        if isinstance(content, Path):
+            new.symlink_to(content)
+        else:
+            new.write_bytes(content)
+            new.chmod(0o755 if content.startswith(b"#!") else 0o644)
+        new.replace(path)
