@@ -72,6 +72,18 @@ class UnsupportedError(AclError):
     code = 207000
 
 
+class MissingHeaderError(UnsupportedError):
+    """No installed header declares the operator."""
+
+
+class MissingLibraryError(UnsupportedError):
+    """The library that should hold the operator is absent, or does not load."""
+
+
+class MissingSymbolError(UnsupportedError):
+    """The libraries load, but none has the operator's two functions."""
+
+
 class ToolkitError(RuntimeError):
     """No usable toolkit could be found, loaded or started."""
 

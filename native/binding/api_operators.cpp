@@ -1,5 +1,6 @@
 // One-shot operator calls, and plans.
 #include <condition_variable>
+#include <cstring>
 #include <future>
 
 #include "executor.h"
@@ -51,70 +52,105 @@ void call_once(Call& call, pg_handle stream_handle, const pg_view* workspace, co
   Executor(bound, call).launch(bound, call, *stream, workspace, label);
 }
 
+// A call with its own copy of the views, which Python may free.
+class KeptCall {
+ public:
+  explicit KeptCall(Call given) : call(std::move(given)) {
+    for (size_t index = 0; index < call.view_count; ++index) {
+      views_.push_back(call.views[index] ? copy(*call.views[index]) : nullptr);
+    }
+    call.views = views_.data();
+  }
+
+  Call call;
+
+ private:
+  const pg_view* copy(const pg_view& view) {
+    const size_t bytes = sizeof view + 2 * view.rank * sizeof view.dims[0];
+    void* room = copies_.emplace_back(new std::byte[bytes]).get();
+    return static_cast<const pg_view*>(std::memcpy(room, &view, bytes));
+  }
+
+  std::vector<std::unique_ptr<std::byte[]>> copies_;
+  std::vector<const pg_view*> views_;
+};
+
 class Plan final : public Object {
  public:
-  explicit Plan(Call call) : call_(std::move(call)), user_(*call_.context) { plan(call_); }
+  Plan(const pg_operator& op, Context& context, const pg_view** views, std::vector<int64_t> values)
+      : values_(std::move(values)),
+        kept_(Call(op, context, views, values_.data())),
+        user_(context) {
+    plan(kept_.call);
+  }
 
   ~Plan() override {
     // After another library's reset the executor may be dead, so it is left alone.
-    if (!call_.context->is_open()) (void)executor_.release();
+    if (!kept_.call.context->is_open()) (void)executor_.release();
   }
 
   bool needs_safe_point() const override { return true; }
 
   std::pair<uint64_t, bool> describe() {
     const std::lock_guard lock(mutex_);
-    return {workspace_size_, executor_ != nullptr};
+    return {workspace_size_, is_reusable()};
   }
 
-  void rebind(const pg_view** views) {
+  void rebind(const pg_view** views, bool only_addresses_differ) {
     const std::lock_guard lock(mutex_);
-    Call call(*call_.op, *call_.context, views, call_.integers.data());
-    if (!executor_ || !executor_->rebind(call_, call)) {
+    const Call& old = kept_.call;
+    KeptCall next(Call(*old.op, *old.context, views, values_.data()));
+    if (!only_addresses_differ || !is_reusable() || !executor_->rebind(old, next.call)) {
       executor_ = nullptr;  // If planning fails now, launches plan the old call again.
-      plan(call);
+      plan(next.call);
     }
-    call_ = std::move(call);
+    kept_ = std::move(next);
   }
 
   void launch(pg_handle stream, const pg_view* workspace, const char* label) {
     const std::lock_guard lock(mutex_);  // Executors have no lock of their own.
-    if (!executor_) return call_once(call_, stream, workspace, label);
-    Context& context = *call_.context;
-    executor_->launch(Bound(context), call_, *find_stream(context, stream), workspace, label);
+    Call& call = kept_.call;
+    if (!executor_ || executor_->is_spent()) return call_once(call, stream, workspace, label);
+    Context& context = *call.context;
+    executor_->launch(Bound(context), call, *find_stream(context, stream), workspace, label);
   }
 
  private:
+  bool is_reusable() const { return executor_ && executor_->is_repeatable(); }
+
   void plan(const Call& call) {
     immortal<Planner>().run([&] {
       const Bound bound(*call.context);
       auto executor = std::make_unique<Executor>(bound, call);
       workspace_size_ = executor->workspace_size();
-      if (executor->make_repeatable()) executor_ = std::move(executor);
+      // Launching a refused executor would fill this thread's cache, so it goes if it can.
+      if (executor->make_repeatable() || !executor->destroy()) executor_ = std::move(executor);
     });
   }
 
   std::mutex mutex_;
-  Call call_;
+  const std::vector<int64_t> values_;  // An executor may point at the text in here.
+  KeptCall kept_;
   ContextUser user_;
-  std::unique_ptr<Executor> executor_;  // Null if each launch has to plan again.
+  std::unique_ptr<Executor> executor_;  // Null or spent if each launch has to plan again.
   uint64_t workspace_size_ = 0;
 };
 
 }  // namespace
 
 pg_status pg_operator_call(const pg_operator* op, int device, const pg_view** tensors,
-                           const int64_t* integers, pg_handle stream, const char* label) {
+                           const int64_t* values, pg_handle stream, const char* label) {
   return guarded([&] {
-    Call call(*op, Context::of(device), tensors, integers);
+    Call call(*op, Context::of(device), tensors, values);
     call_once(call, stream, nullptr, label);
   });
 }
 
 pg_status pg_plan_create(const pg_operator* op, int device, const pg_view** tensors,
-                         const int64_t* integers, pg_handle* plan) {
+                         const int64_t* values, size_t value_count, pg_handle* plan) {
   return guarded([&] {
-    *plan = publish(std::make_shared<Plan>(Call(*op, Context::of(device), tensors, integers)));
+    *plan = publish(std::make_shared<Plan>(*op, Context::of(device), tensors,
+                                           std::vector(values, values + value_count)));
   });
 }
 
@@ -122,8 +158,8 @@ pg_status pg_plan_describe(pg_handle plan, uint64_t* workspace_size, bool* reusa
   return guarded([&] { std::tie(*workspace_size, *reusable) = find<Plan>(plan)->describe(); });
 }
 
-pg_status pg_plan_rebind(pg_handle plan, const pg_view** tensors) {
-  return guarded([&] { find<Plan>(plan)->rebind(tensors); });
+pg_status pg_plan_rebind(pg_handle plan, const pg_view** tensors, bool only_addresses_differ) {
+  return guarded([&] { find<Plan>(plan)->rebind(tensors, only_addresses_differ); });
 }
 
 pg_status pg_plan_launch(pg_handle plan, pg_handle stream, const pg_view* workspace,

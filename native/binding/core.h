@@ -40,14 +40,6 @@ typedef struct {
   int64_t dims[]; /* The shape, then the strides. */
 } pg_view;
 
-typedef struct {
-  const char* name;
-  const char* stage_one_name;
-  void* stage_one;
-  void* stage_two;
-  const char* kinds; /* A letter for each parameter: r read tensor, w written tensor, i integer. */
-} pg_operator;
-
 #define PG_FLOAT_WORDS 8
 #define PG_MOST_WORDS 264
 #define PG_MOST_ARGUMENT_BYTES 2048
@@ -75,6 +67,25 @@ typedef struct {
   size_t word_count;
   const pg_word* words; /* The float registers, the integer registers, then the stack. */
 } pg_launcher;
+
+/* An operator's arguments come as views and values, each in the order of the parameters. `kinds`
+ * has a letter for each parameter. Where a pointer is to be null, the view is, or the value is -1.
+ *   r w u    A tensor that is read, wholly written, or of unknown use: one view.
+ *   W U      A list of such tensors: its length as a value, and a view for each member.
+ *   v        A number: its bits as a value.
+ *   s S      A scalar, or a list of them. An item is three words: the dtype, then the bits.
+ *   I F B c  An array of int64, float or bool, or text with its terminator.
+ * For the last two rows the value says where in the values a count lies, followed by the items. */
+typedef struct {
+  const char* name;
+  const char* stage_one_name;
+  void* stage_one;
+  void* stage_two;
+  const char* kinds;
+  bool format_follows_rank;
+  size_t word_count;
+  const pg_word* words; /* Stage one's arguments are packed as one word each. */
+} pg_operator;
 
 /* Loading */
 void* pg_dlopen(const char* path, bool global_symbols, bool only_if_loaded, const char** error);
@@ -151,13 +162,13 @@ pg_status pg_finish_write(const pg_view* view);
 pg_status pg_copy(pg_handle stream, const pg_view* dst, const pg_view* src, const char* label);
 pg_status pg_zero(pg_handle stream, const pg_view* dst, const char* label);
 
-/* Operators. `tensors` and `integers` are each in the order of the parameters. */
+/* Operators. A pg_operator must outlive its plans. */
 pg_status pg_operator_call(const pg_operator* op, int device, const pg_view** tensors,
-                           const int64_t* integers, pg_handle stream, const char* label);
+                           const int64_t* values, pg_handle stream, const char* label);
 pg_status pg_plan_create(const pg_operator* op, int device, const pg_view** tensors,
-                         const int64_t* integers, pg_handle* plan);
+                         const int64_t* values, size_t value_count, pg_handle* plan);
 pg_status pg_plan_describe(pg_handle plan, uint64_t* workspace_size, bool* reusable);
-pg_status pg_plan_rebind(pg_handle plan, const pg_view** tensors);
+pg_status pg_plan_rebind(pg_handle plan, const pg_view** tensors, bool only_addresses_differ);
 pg_status pg_plan_launch(pg_handle plan, pg_handle stream, const pg_view* workspace,
                          const char* label);
 

@@ -35,6 +35,8 @@ class Install:
     descriptors: Path | None = None
     #: In search order.
     operators: tuple[Path, ...] = ()
+    #: A deprecated set beside those, which is loaded only for an operator that they lack.
+    older_operators: tuple[Path, ...] = ()
     #: Where the libraries that these depend on lie. CANN's own files do not say.
     library_dirs: tuple[Path, ...] = ()
     include_dirs: tuple[Path, ...] = ()
@@ -43,6 +45,11 @@ class Install:
     def is_emulator(self) -> bool:
         """Whether this is the emulator that ships with the package."""
         return self.name == "emulator"
+
+    @property
+    def operator_headers(self) -> tuple[Path, ...]:
+        """The folders that declare the toolkit's own operators."""
+        return tuple(folder / "aclnnop" for folder in self.include_dirs)
 
     def dependency(self, name: str) -> Path | None:
         """Return the toolkit's or the driver's own library with this file name."""
@@ -148,6 +155,7 @@ def _cann(root: Path) -> Install:
         prerequisites=driver + present("libruntime.so"),
         descriptors=next(iter(present("libnnopbase.so")), None),
         operators=present(*split) or present(*older),  # The two sets must not be mixed.
+        older_operators=present(*older) if present(*split) else (),
         library_dirs=(folder, *driver_dirs),
         include_dirs=tuple(filter(os.path.isdir, headers)),
     )

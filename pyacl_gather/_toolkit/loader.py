@@ -2,12 +2,20 @@
 
 from __future__ import annotations
 
+import ctypes
 import os
 import threading
 from pathlib import Path
 from typing import Any
 
-from ..errors import InvalidArgumentError, ToolkitError, UnsupportedError, status_error
+from ..errors import (
+    InvalidArgumentError,
+    MissingLibraryError,
+    MissingSymbolError,
+    ToolkitError,
+    UnsupportedError,
+    status_error,
+)
 from . import kernel_output
 from .discovery import USE_EMULATOR, Install, check_backend, find_install
 from .extension import decode, ffi, lib
@@ -28,7 +36,9 @@ _RUNTIME_NEEDS = """
 """
 _OPERATORS_NEED = """
     aclCreateTensor aclDestroyTensor aclSetAclOpExecutorRepeatable aclDestroyAclOpExecutor
-    aclSetTensorAddr
+    aclSetTensorAddr aclCreateScalar aclDestroyScalar aclCreateIntArray aclDestroyIntArray
+    aclCreateFloatArray aclDestroyFloatArray aclCreateBoolArray aclDestroyBoolArray
+    aclCreateTensorList aclDestroyTensorList aclCreateScalarList aclDestroyScalarList
 """
 # What the runtime library has gained since 8.1 is named like this.
 _RUNTIME_PREFIXES = ("aclrt", "aclsys", "aclmdl", "aclFinalize")
@@ -45,6 +55,8 @@ class Toolkit:
         self.install = install
         #: Once ACL has started, the process stays with this toolkit.
         self.is_started = False
+        #: Each custom library that is loaded, with the identity that its file had then.
+        self._custom: dict[Path, tuple[Any, tuple[int, int]]] = {}
         is_cann = not install.is_emulator
         try:
             for prerequisite in install.prerequisites:
@@ -86,7 +98,7 @@ class Toolkit:
         if function in self._bound:
             return
         if function.startswith("aclnn"):
-            lib.pg_bind(function.encode(), self.operator_function(function))
+            lib.pg_bind(function.encode(), *self.operator_functions(function))
             self._bound.add(function)
             return
         if not function.startswith(_RUNTIME_PREFIXES):
@@ -95,22 +107,52 @@ class Toolkit:
             f"{function} is not in {self.library}; it needs a newer CANN", call=function
         )
 
-    def operator_function(self, name: str) -> Any:
-        """Return the address of an operator's stage. Its library is loaded on first use."""
-        self._require_descriptors(name)
-        libraries = self.install.operators
+    def operator_functions(self, *names: str) -> list[Any]:
+        """Return operator stages from the first of the toolkit's libraries that has them all."""
+        self._require_descriptors(names[0])
+        libraries = self.install.operators + self.install.older_operators
         if not libraries:
             folder = self.install.runtime.parent
-            raise _no_operators(name, f"{folder} has no libopapi_*.so or libopapi.so")
+            raise _no_operators(names[0], f"{folder} has no libopapi_*.so or libopapi.so")
         failures = []
         for path in libraries:
             try:
-                if address := lib.pg_dlsym(self._open(path, share_symbols=False), name.encode()):
-                    return address
+                if all(found := _symbols(self._open(path, share_symbols=False), names)):
+                    return found
             except _LoadError as error:
                 failures.append(str(error))
-        reason = "; ".join(failures) or f"it is in none of {', '.join(map(str, libraries))}"
-        raise _no_operators(name, reason)
+        if failures:
+            raise _no_operators(names[0], "; ".join(failures))
+        raise MissingSymbolError(
+            f"the symbol {' or '.join(names)} is missing: it is in none of "
+            f"{', '.join(map(str, libraries))}. The operator needs a newer CANN, or the full "
+            "operator package for this chip.",
+            call=names[0],
+        )
+
+    def custom_functions(self, path: Path, *names: str) -> list[Any]:
+        """Return operator stages from the library of a custom package."""
+        self._require_descriptors(names[0])
+        try:
+            found = _symbols(self._open_custom(path), names)
+        except (_LoadError, OSError) as error:
+            is_there = os.path.exists(path)  # noqa: PTH110 (never raises)
+            raise MissingLibraryError(
+                f"{names[-1]} needs its package's library, but "
+                f"{error if is_there else f'{path} does not exist'}. Install the whole package, "
+                f"built for {self.install.name}.",
+                call=names[0],
+            ) from None
+        ours = {each.name for each in self.install.operators + self.install.older_operators}
+        for name, address in zip(names, found, strict=True):
+            # dlsym also looks in the toolkit's libraries, if the package links them.
+            if not address or Path(decode(lib.pg_library_of(address))).name in ours:
+                raise MissingSymbolError(
+                    f"the symbol {name} is missing: {path} does not export it. Check that the "
+                    'package\'s header and library match, and that it is declared extern "C".',
+                    call=name,
+                )
+        return found
 
     def open_kernels(self, path: str) -> Any:
         """Load a library of kernel launchers, with the toolkit's libraries that it needs."""
@@ -163,6 +205,21 @@ class Toolkit:
             return loaded
         return self._load(str(path), share_symbols=share_symbols)
 
+    def _open_custom(self, path: Path) -> Any:
+        status = path.stat()
+        identity = (status.st_ino, status.st_mtime_ns)
+        if path not in self._custom:
+            if self.install.is_emulator:
+                # As under CANN, a package may use ACL without linking it. What the emulator
+                # lacks must fail now, as ctypes makes it, and not end the process at a call.
+                self._load(self.library, share_symbols=True)
+                ctypes.CDLL(str(path))
+            self._custom[path] = self._load(str(path), share_symbols=False), identity
+        library, loaded = self._custom[path]
+        if loaded != identity:  # Its headers may no longer describe the code in memory.
+            raise ToolkitError(f"{path} has changed since this process loaded it; restart Python")
+        return library
+
     def _load(self, path: str, *, share_symbols: bool, tried: frozenset[str] = frozenset()) -> Any:
         error = ffi.new("const char**")
         while not (library := lib.pg_dlopen(os.fsencode(path), share_symbols, False, error)):
@@ -179,12 +236,16 @@ class Toolkit:
         return library
 
 
-def _no_operators(function: str, reason: str) -> UnsupportedError:
-    return UnsupportedError(
+def _no_operators(function: str, reason: str) -> MissingLibraryError:
+    return MissingLibraryError(
         f"{function} needs CANN's operator package, but {reason}. Install the full package for "
         "this chip, and source set_env.sh before starting Python.",
         call=function,
     )
+
+
+def _symbols(library: Any, names: tuple[str, ...]) -> list[Any]:
+    return [lib.pg_dlsym(library, name.encode()) for name in names]
 
 
 def _first_symbol(libraries: list[Any], name: str) -> Any:
@@ -216,6 +277,11 @@ _lock = threading.Lock()
 _active: Toolkit | None = None
 #: PYACL_GATHER_BACKEND as it was when `_active` was chosen.
 _setting: str | None = None
+
+
+def chosen_install() -> Install:
+    """Return the files of the toolkit that is running, or else would be. Nothing is loaded."""
+    return _active.install if _active and _active.is_started else find_install()
 
 
 def active_toolkit(backend: str | None = None) -> Toolkit:

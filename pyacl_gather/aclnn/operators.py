@@ -1,96 +1,130 @@
-"""The operators that can be called, and the checks that stage one does not make."""
+"""An operator that can be called, and the checks that its stage one does not make."""
 
 from __future__ import annotations
 
-import functools
 import reprlib
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from .._toolkit.extension import ffi, lib
+from .._toolkit.packages import package_settings
 from ..array.device_array import DeviceArray
 from ..array.view import View
 from ..errors import (
     BAD_OPERATOR_ARGUMENT,
-    NULL_OPERATOR_ARGUMENT,
     ArgumentTypeError,
+    ClosedError,
     InvalidArgumentError,
     UnsupportedError,
 )
-from ..runtime import core
-from ..runtime.arguments import as_int
-from ..runtime.device import Device, mixed_devices
+from ..runtime import core, registers
+from ..runtime.device import Device
 from ..runtime.lifecycle import running
+from . import catalog
+from .prototypes import STAGE_ONE, Prototype
+from .roles import (
+    ELEMENTWISE,
+    KNOWN,
+    READ,
+    TENSOR,
+    TENSOR_LIST,
+    WRITTEN,
+    Signature,
+    overlap_error,
+    tensor_roles,
+)
+from .values import ABSENT, NUMBER, VALUE_TYPES, as_int64, as_tensor, members, require_present
 
-READ, WRITTEN, INTEGER = "r", "w", "i"
+__all__ = ["READ", "WRITTEN", "Signature", "as_int64", "overlap_error", "require_present"]
 
-# The parameters of stage one, without the two results that end each list.
-_PROTOTYPES = {"aclnnGather": {"self": READ, "dim": INTEGER, "index": READ, "out": WRITTEN}}
+MOST_PARAMETERS = 250
+
+#: A call's tensors in the C order, under names such as ``self``, or ``x[0]`` in a list.
+Tensors = dict[str, View | None]
 
 
-class Signature:
-    """The parameters of an operator or a kernel, each with its kind."""
+class Arguments(NamedTuple):
+    """A call's arguments, as the native core takes them."""
 
-    def __init__(self, parameters: dict[str, str]) -> None:
-        self.parameters = parameters
-        self.tensor_names = [each for each, kind in parameters.items() if kind != INTEGER]
-        self._written = [
-            number for number, each in enumerate(self.tensor_names) if parameters[each] == WRITTEN
-        ]
-
-    def check(self, tensors: Sequence[View]) -> Device:
-        """Return the tensors' one device. Refuse an output that overlaps anything."""
-        device = tensors[0].block.device
-        for tensor in tensors:
-            if tensor.block.device._id != device._id:
-                name = self.tensor_names[tensors.index(tensor)]
-                raise mixed_devices(self.tensor_names[0], device, name, tensor.block.device)
-        for number in self._written:
-            out = tensors[number]
-            if out.layout.repeats_elements:
-                raise overlap_error(self.tensor_names[number], "itself, being a broadcast view")
-            for other, tensor in enumerate(tensors):
-                if tensor.block is out.block and other != number and out.overlaps(tensor):
-                    raise overlap_error(self.tensor_names[number], self.tensor_names[other])
-        return device
+    tensors: Tensors
+    values: list[int]
 
 
 class Operator(Signature):
     """An operator's two C functions and its parameters."""
 
-    def __init__(self, name: str, parameters: dict[str, str]) -> None:
-        super().__init__(parameters)
-        self.name = name
-        toolkit = running()._toolkit
-        stage_one = f"{name}GetWorkspaceSize"
+    def __init__(self, prototype: Prototype, stages: Sequence[Any]) -> None:
+        stage_one, stage_two = stages
+        self.name = name = prototype.name
+        self.parameters = prototype.parameters
+        self.is_known = name in KNOWN
+        self.roles = tensor_roles(prototype)
+        super().__init__(self.roles, allows_in_place=not self.is_known or name in ELEMENTWISE)
+        if len(self.parameters) > MOST_PARAMETERS:
+            raise UnsupportedError(
+                f"{name} has {len(self.parameters)} parameters, but the most is {MOST_PARAMETERS}"
+            )
+        self._words = ffi.new("pg_word[]", _words(prototype))
         self.native = ffi.new(
             "pg_operator*",
             {
                 "name": lib.pg_intern(name.encode()),
-                "stage_one_name": lib.pg_intern(stage_one.encode()),
-                "stage_one": toolkit.operator_function(stage_one),
-                "stage_two": toolkit.operator_function(name),
-                "kinds": lib.pg_intern("".join(parameters.values()).encode()),
+                "stage_one_name": lib.pg_intern((name + STAGE_ONE).encode()),
+                "stage_one": stage_one,
+                "stage_two": stage_two,
+                "kinds": lib.pg_intern(_kinds(prototype, self.roles).encode()),
+                "format_follows_rank": not self.is_known,
+                "word_count": len(self._words),
+                "words": self._words,
             },
         )
 
-    def convert(self, args: Sequence[object]) -> tuple[list[View], list[int]]:
-        """Split arguments that are in the C order into tensors and integers."""
+    def convert(self, args: Sequence[object]) -> Arguments:
+        """Convert arguments that are in the C order."""
         if len(args) != len(self.parameters):
+            names = ", ".join(each.name for each in self.parameters)
             raise ArgumentTypeError(
-                f"{self.name} takes {len(self.parameters)} arguments "
-                f"({', '.join(self.parameters)}), but got {len(args)}"
+                f"{self.name} takes {len(self.parameters)} arguments ({names}), but got {len(args)}"
             )
-        tensors, integers = [], []
-        for (name, kind), value in zip(self.parameters.items(), args, strict=True):
-            if kind == INTEGER:
-                integers.append(as_int64(value, name))
+        tensors: Tensors = {}
+        values: list[int] = []
+        items: list[int] = []  # What the values point to lies behind them.
+        value_count = sum(each.type != TENSOR for each in self.parameters)
+        for (name, ctype, _), value in zip(self.parameters, args, strict=True):
+            if ctype in (TENSOR, TENSOR_LIST):
+                tensors.update(given := self.tensors_of(name, ctype, value))
+                if ctype == TENSOR_LIST:
+                    values.append(ABSENT if value is None else len(given))
+            elif (value_type := VALUE_TYPES[ctype]).kind == NUMBER:
+                values += value_type.encode(value, name)
+            elif value is None:
+                if self.is_known:
+                    require_present(value, name, "a number")
+                values.append(ABSENT)
             else:
-                tensors.append(as_tensor(value, name))
-        return tensors, integers
+                values.append(value_count + len(items))
+                items += value_type.encode(value, name)
+        return Arguments(tensors, values + items)
+
+    def tensors_of(self, name: str, ctype: str, value: object) -> Tensors:
+        """Convert the argument for a tensor or a tensor list."""
+        if value is None and not self.is_known:
+            return {name: None} if ctype == TENSOR else {}
+        given = {name: value} if ctype == TENSOR else members(value, name, "DeviceArrays")
+        return {each: self._tensor(array, each) for each, array in given.items()}
+
+    def check_tensors(self, tensors: Tensors) -> Device | None:
+        """Like `check`, where tensors may be absent or in lists. Without any there is no device."""
+        present = {name: tensor for name, tensor in tensors.items() if tensor is not None}
+        roles = {name: self.roles[name.partition("[")[0]] for name in present}
+        signature = Signature(roles, allows_in_place=self._allows_in_place)
+        return signature.check(list(present.values())) if present else None
 
     def launch(self, tensors: Sequence[View], integers: list[int], stream: Any) -> None:
-        """Run both stages on checked tensors. `stream` is a native handle."""
+        """Run both stages, if the parameters are checked tensors and integers alone.
+
+        `stream` is a native handle.
+        """
         natives = [tensor.native for tensor in tensors]
         device_id, label = tensors[0].block.device._id, core.label(self.name)
         try:
@@ -98,67 +132,69 @@ class Operator(Signature):
                 lib.pg_operator_call, self.native, device_id, natives, integers, stream, label
             )
         except InvalidArgumentError as error:
-            self.add_arguments(error, tensors, integers)
+            given = {True: iter(tensors), False: iter(integers)}
+            self.add_call(error, [next(given[each.type == TENSOR]) for each in self.parameters])
             raise
 
-    def add_arguments(
-        self, error: InvalidArgumentError, tensors: Sequence[View], integers: Sequence[int]
-    ) -> None:
+    def add_call(self, error: Exception, args: Sequence[object]) -> None:
         """Add the arguments to stage one's refusal, because CANN's own text may omit them."""
-        values = {True: iter(integers), False: iter(tensors)}
-        listed = (
-            f"{name}={next(values[kind == INTEGER])}" for name, kind in self.parameters.items()
-        )
-        error.args = (f"{error.args[0]}\n  The call was {self.name}({', '.join(listed)}).",)
+        pairs = zip(self.parameters, args, strict=True)
+        listed = ", ".join(f"{each.name}={_brief(value)}" for each, value in pairs)
+        error.args = (f"{error.args[0]}\n  The call was {self.name}({listed}).",)
+
+    def _tensor(self, value: object, name: str) -> View:
+        try:
+            view = as_tensor(value, name)
+        except ClosedError as error:
+            raise ClosedError(f"{name}: {error}") from None
+        if not self.is_known and not view.layout.is_contiguous:
+            raise InvalidArgumentError(
+                f"{name} is not contiguous ({view} with strides {view.byte_strides}), and "
+                f"{self.name} may ignore strides; copy it with empty() and copy_from() first",
+                code=BAD_OPERATOR_ARGUMENT,
+            )
+        return view
 
 
-@functools.cache
-def _load(name: str) -> Operator:
-    return Operator(name, _PROTOTYPES[name])
+def _kinds(prototype: Prototype, roles: dict[str, str]) -> str:
+    letters = []
+    for name, ctype, _ in prototype.parameters:
+        if name in roles:
+            letters.append(roles[name].upper() if ctype == TENSOR_LIST else roles[name])
+        elif ctype in VALUE_TYPES:
+            letters.append(VALUE_TYPES[ctype].kind)
+        else:
+            raise UnsupportedError(
+                f"{prototype.name} cannot be called: its parameter {name} has the type {ctype}, "
+                f"which this package does not convert. It is declared in {prototype.header}"
+            )
+    return "".join(letters)
+
+
+def _words(prototype: Prototype) -> list[registers.Word]:
+    are_floats = [each.type in ("float", "double") for each in prototype.parameters]
+    are_floats += [False, False]  # The two results.
+    words = [registers.Word(8 * position) for position in range(len(are_floats))]
+    return registers.assign(([pair], [pair[1]]) for pair in zip(are_floats, words, strict=True))
+
+
+def _brief(value: object) -> str:
+    if isinstance(value, DeviceArray):
+        return f"{value.dtype}{list(value.shape)}"
+    if isinstance(value, list | tuple):
+        return f"[{', '.join(map(_brief, value[:8]))}{', ...' * (len(value) > 8)}]"
+    return str(value) if isinstance(value, View) else reprlib.repr(value)
+
+
+# Never emptied: libraries stay loaded, and plans point into these.
+_operators: dict[tuple[str, tuple[str, str]], Operator] = {}
 
 
 def find_operator(name: str) -> Operator:
-    """Return the operator with this C name."""
-    if not isinstance(name, str):
-        raise ArgumentTypeError(f"name is {reprlib.repr(name)}; pass one such as 'aclnnGather'")
-    if name not in _PROTOTYPES:
-        raise UnsupportedError(
-            f"{name!r} is not an operator that this package can call; it knows "
-            + ", ".join(_PROTOTYPES)
-        )
-    return _load(name)
-
-
-def as_int64(value: object, name: str) -> int:
-    """Return an integer parameter."""
-    number = value if type(value) is int else as_int(value, name, BAD_OPERATOR_ARGUMENT)
-    if not -(2**63) <= number < 2**63:
-        raise InvalidArgumentError(
-            f"{name} is {number}, which does not fit in 64 bits", code=BAD_OPERATOR_ARGUMENT
-        )
-    return number
-
-
-def as_tensor(value: object, name: str) -> View:
-    """Return a tensor parameter."""
-    if isinstance(value, DeviceArray):
-        return value._open()
-    require_present(value, name)
-    raise ArgumentTypeError(
-        f"{name} is a {type(value).__name__}; pass a DeviceArray, such as asarray({name})",
-        code=BAD_OPERATOR_ARGUMENT,
-    )
-
-
-def require_present(value: object, name: str) -> None:
-    """Refuse None, with the code that stage one has for a null tensor."""
-    if value is None:
-        raise InvalidArgumentError(f"{name} is None; pass an array", code=NULL_OPERATOR_ARGUMENT)
-
-
-def overlap_error(name: str, other: str) -> InvalidArgumentError:
-    """Build the error for an output that shares memory."""
-    return InvalidArgumentError(
-        f"{name} overlaps {other}, which would make the result undefined; pass a separate array",
-        code=BAD_OPERATOR_ARGUMENT,
-    )
+    """Return the operator with this C name, from the packages that the environment now names."""
+    key = (name, package_settings())
+    if isinstance(name, str) and (operator := _operators.get(key)):
+        return operator
+    toolkit = running()._toolkit
+    catalog.check_name(name)
+    return _operators.setdefault(key, Operator(*catalog.locate(name, toolkit)))

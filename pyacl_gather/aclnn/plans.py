@@ -3,17 +3,20 @@
 from __future__ import annotations
 
 import threading
+from collections.abc import Sequence
 from typing import Any
 
 from .._toolkit.extension import ffi, lib
 from ..array.device_array import DeviceArray
 from ..array.view import View
-from ..errors import BAD_OPERATOR_ARGUMENT, ArgumentTypeError, InvalidArgumentError
+from ..errors import BAD_OPERATOR_ARGUMENT, AclError, ArgumentTypeError, InvalidArgumentError
 from ..runtime import core
 from ..runtime.device import mixed_devices
 from ..runtime.memory import Block, DeviceBuffer, DeviceMemory
-from ..runtime.streams import StreamLike, native_stream
-from .operators import as_tensor, find_operator, overlap_error
+from ..runtime.streams import StreamLike, device_for, native_stream
+from .operators import Operator, Tensors, find_operator
+from .roles import TENSOR_LIST, WRITTEN, overlap_error
+from .values import NUMBER, VALUE_TYPES
 
 _WORKSPACE_ALIGNMENT = 32
 
@@ -21,21 +24,19 @@ _WORKSPACE_ALIGNMENT = 32
 class Plan(core.NativeObject):
     """An operator after stage one. It keeps its arrays' memory alive, and works on any thread."""
 
-    __slots__ = ("_device", "_integers", "_operator", "_rebinding", "_tensors")
+    __slots__ = ("_device", "_operator", "_rebinding", "_tensors")
 
     def __init__(self, name: str, *args: object) -> None:
         self._operator = operator = find_operator(name)
-        self._tensors, self._integers = operator.convert(args)
-        self._device = operator.check(self._tensors)
+        self._tensors, values = operator.convert(args)
+        self._device = operator.check_tensors(self._tensors) or device_for(None)
         self._rebinding = threading.Lock()
-        natives = [tensor.native for tensor in self._tensors]
+        arguments = self._device.id, _natives(self._tensors), values, len(values)
         core.collect()
         try:
-            self._native = core.create(
-                lib.pg_plan_create, operator.native, self._device.id, natives, self._integers
-            )
-        except InvalidArgumentError as error:
-            operator.add_arguments(error, self._tensors, self._integers)
+            self._native = core.create(lib.pg_plan_create, operator.native, *arguments)
+        except AclError as error:
+            _explain(error, operator, args)
             raise
 
     @property
@@ -58,32 +59,29 @@ class Plan(core.NativeObject):
         core.call(lib.pg_plan_launch, plan, native, scratch, core.label(self._operator.name))
         del block  # Held until here, in case another thread closes the workspace.
 
-    def rebind(self, /, **arrays: DeviceArray) -> None:
+    def rebind(self, /, **arrays: DeviceArray | Sequence[DeviceArray] | None) -> None:
         """Point parameters, by their C names, at other arrays of the same dtype, shape and strides.
 
-        Launches that are already queued keep the old arrays.
+        A tensor list takes as many arrays as it had, and what was None stays so. Launches that
+        are already queued keep the old arrays.
         """
-        names = self._operator.tensor_names
         with self._rebinding:
-            plan, tensors = self._open(), list(self._tensors)
-            for name, array in arrays.items():
-                if name not in names:
-                    raise InvalidArgumentError(
-                        f"{self._operator.name} has no tensor {name!r}; name {', '.join(names)}"
-                    )
-                number = names.index(name)
-                tensors[number] = self._replacement(name, tensors[number], as_tensor(array, name))
-            self._operator.check(tensors)
-            core.call(lib.pg_plan_rebind, plan, [tensor.native for tensor in tensors])
-            self._tensors = tensors
+            plan, old = self._open(), self._tensors
+            new = dict(old)
+            for name, value in arrays.items():
+                new.update(self._replacements(name, value))
+            self._operator.check_tensors(new)
+            is_move = _storage(old) == _storage(new) and _has_plain_numbering(self._operator, new)
+            core.call(lib.pg_plan_rebind, plan, _natives(new), is_move)
+            self._tensors = new
 
     def close(self) -> None:
         """Destroy the executor and let go of the arrays. Queued launches still run."""
         super().close()
-        self._tensors = []
+        self._tensors = {}
 
     def __repr__(self) -> str:
-        state = "closed" if self.is_closed else ", ".join(map(str, self._tensors))
+        state = "closed" if self.is_closed else ", ".join(map(str, self._tensors.values()))
         return f"<Plan: {self._operator.name}, {state}>"
 
     def _describe(self) -> tuple[int, bool]:
@@ -91,7 +89,26 @@ class Plan(core.NativeObject):
         core.call(lib.pg_plan_describe, self._open(), size, reusable)
         return size[0], bool(reusable[0])
 
-    def _replacement(self, name: str, old: View, new: View) -> View:
+    def _replacements(self, name: str, value: object) -> Tensors:
+        operator = self._operator
+        if name not in operator.roles:
+            raise InvalidArgumentError(
+                f"{operator.name} has no tensor {name!r}; name {', '.join(operator.roles)}"
+            )
+        ctype = next(each.type for each in operator.parameters if each.name == name)
+        new = operator.tensors_of(name, ctype, value)
+        had = sum(each.partition("[")[0] == name for each in self._tensors)
+        if len(new) != had:
+            raise _other_call(f"{name} has {len(new)} arrays, but the plan was made for {had}")
+        for each, tensor in new.items():
+            old = self._tensors[each]
+            if old is not None and tensor is not None:
+                self._check_replacement(each, old, tensor)
+            elif old is not tensor:
+                raise _other_call(f"{each} is {tensor}, but the plan was made for {old}")
+        return new
+
+    def _check_replacement(self, name: str, old: View, new: View) -> None:
         if new.block.device != self._device:
             raise mixed_devices(name, new.block.device, "the plan", self._device)
         if (new.dtype, new.layout.shape, new.layout.runs()) != (
@@ -99,12 +116,10 @@ class Plan(core.NativeObject):
             old.layout.shape,
             old.layout.runs(),
         ):
-            raise InvalidArgumentError(
+            raise _other_call(
                 f"{name} is {new} with strides {new.byte_strides}, but the plan was made for {old} "
-                f"with strides {old.byte_strides}; make a new plan",
-                code=BAD_OPERATOR_ARGUMENT,
+                f"with strides {old.byte_strides}"
             )
-        return new
 
     def _scratch(self, workspace: object) -> tuple[Block, Any]:
         if not isinstance(workspace, DeviceMemory):
@@ -122,10 +137,52 @@ class Plan(core.NativeObject):
                     f"but has strides {view.byte_strides} and starts at byte {view.byte_offset}",
                     code=BAD_OPERATOR_ARGUMENT,
                 )
-            for name, tensor in zip(self._operator.tensor_names, self._tensors, strict=False):
-                if view.overlaps(tensor):
+            for name, tensor in self._tensors.items():
+                if tensor is not None and view.overlaps(tensor):
                     raise overlap_error("workspace", name)
         return block, native
+
+
+def _natives(tensors: Tensors) -> list[Any]:
+    return [ffi.NULL if tensor is None else tensor.native for tensor in tensors.values()]
+
+
+def _storage(tensors: Tensors) -> list[object]:
+    """Return what stage one may have relied on: offsets, storage sizes, and what shares storage."""
+    numbers: dict[int, int] = {}
+    return [
+        (view.layout.offset, view.block.nbytes, numbers.setdefault(id(view.block), len(numbers)))
+        for view in tensors.values()
+        if view is not None
+    ]
+
+
+def _has_plain_numbering(operator: Operator, tensors: Tensors) -> bool:
+    """Return whether ACL surely numbers the tensors in the C order, with lists spelt out.
+
+    A generated operator's executor goes by that number, and a wrong one would move another
+    tensor. It is in doubt if a tensor may be both input and output, if a list has no members, and
+    if a scalar or an array may stand for a tensor.
+    """
+    if operator.is_known:
+        return True
+    for name, ctype, is_const in operator.parameters:
+        if name in operator.roles:
+            is_in_place = operator.roles[name] != WRITTEN and ("Ref" in name or not is_const)
+            if is_in_place or (ctype == TENSOR_LIST and f"{name}[0]" not in tensors):
+                return False
+        elif VALUE_TYPES[ctype].kind != NUMBER and ctype != "char*":
+            return False
+    return WRITTEN in operator.roles.values()
+
+
+def _other_call(difference: str) -> InvalidArgumentError:
+    return InvalidArgumentError(f"{difference}; make a new plan", code=BAD_OPERATOR_ARGUMENT)
+
+
+def _explain(error: AclError, operator: Operator, args: Sequence[object]) -> None:
+    if error.call and error.call.startswith(operator.name):
+        operator.add_call(error, args)
 
 
 def plan(name: str, *args: object) -> Plan:
@@ -136,6 +193,16 @@ def plan(name: str, *args: object) -> Plan:
 def call(name: str, *args: object, stream: StreamLike = None) -> None:
     """Run both stages of the operator `name` once, on arguments in the C order."""
     operator = find_operator(name)
-    tensors, integers = operator.convert(args)
-    device = operator.check(tensors)
-    operator.launch(tensors, integers, native_stream(stream, device, operator.tensor_names[0]))
+    if name == "aclnnGatherV3":
+        # ACL's cache key omits its attributes, so a hit could replay a call with another dim.
+        with Plan(name, *args) as uncached:
+            return uncached.launch(stream)
+    tensors, values = operator.convert(args)
+    device = operator.check_tensors(tensors) or device_for(stream)
+    user = next((each for each, tensor in tensors.items() if tensor is not None), name)
+    arguments = device.id, _natives(tensors), values, native_stream(stream, device, user)
+    try:
+        core.call(lib.pg_operator_call, operator.native, *arguments, core.label(name))
+    except AclError as error:
+        _explain(error, operator, args)
+        raise

@@ -152,7 +152,7 @@ def test_an_empty_plan_needs_no_workspace():
         (lambda x, index, out: ("aclnnGather", x, 1, index, out), 161002, r"dim=1, index=int64\[2"),
         (lambda x, index, out: ("aclnnGather", [1], 0, index, out), 161002, "self is a list"),
         (lambda x, index, out: ("aclnnGather", x, index, out), 100000, "takes 4 arguments"),
-        (lambda x, index, out: ("aclnnGathr", x, 0, index, out), 207000, "knows aclnnGather"),
+        (lambda x, index, out: ("aclnnGathr", x, 0, index, out), 207000, "mean aclnnGather"),
     ],
 )
 def test_bad_arguments_are_named(arrays, enter, arrange, code, message):

@@ -1,0 +1,111 @@
+"""Which operators are installed, and where each one's prototype and functions come from."""
+
+from __future__ import annotations
+
+import re
+import reprlib
+from typing import Any
+
+from .._toolkit import Toolkit, find_install
+from .._toolkit.loader import chosen_install
+from .._toolkit.packages import Package, custom_packages
+from ..errors import (
+    ArgumentTypeError,
+    MissingHeaderError,
+    MissingLibraryError,
+    MissingSymbolError,
+    UnsupportedError,
+)
+from . import headers
+from .prototypes import STAGE_ONE, Prototype
+from .roles import KNOWN
+
+_NAME = re.compile(r"\w{1,200}", re.ASCII)
+
+
+def prototype(name: str) -> Prototype:
+    """Return the signature of an operator, such as "aclnnGather", as its header has it.
+
+    It prints as C, and lists the arguments that `plan` and `call` take. No library is loaded.
+    """
+    check_name(name)
+    for folders in _header_folders():
+        if found := headers.find(name, folders):
+            return found
+    raise _undeclared(name)
+
+
+def all_prototypes() -> dict[str, Prototype]:
+    """Return every operator that the toolkit or a custom package declares."""
+    found: dict[str, Prototype] = {}
+    for folders in reversed(_header_folders()):
+        found.update(headers.scan(folders))
+    return found
+
+
+def check_name(name: object) -> None:
+    """Refuse what cannot be the name of a C function."""
+    if not isinstance(name, str):
+        raise ArgumentTypeError(f"name is {reprlib.repr(name)}; pass one such as 'aclnnGather'")
+    if not _NAME.fullmatch(name):
+        raise _undeclared(name[:200])
+
+
+def locate(name: str, toolkit: Toolkit) -> tuple[Prototype, list[Any]]:
+    """Return an operator's prototype and its two stages, from the first library that has them.
+
+    One package's header never describes another's function: a wrong prototype could crash.
+    """
+    troubles: list[tuple[Package, UnsupportedError]] = []
+    for package in custom_packages():
+        try:
+            stages = toolkit.custom_functions(package.library, name + STAGE_ONE, name)
+        except (MissingLibraryError, MissingSymbolError) as error:
+            troubles.append((package, error))
+            continue
+        # A package may replace one of the toolkit's operators without repeating its header.
+        if found := headers.find(name, package.headers) or _built_in(name):
+            return found, stages
+        raise MissingHeaderError(
+            f"{name} is in {package.library}, but no header under {package.headers[0]} declares "
+            f"{name}{STAGE_ONE}. Install the package's headers there."
+        )
+    if found := _built_in(name):
+        return found, toolkit.operator_functions(name + STAGE_ONE, name)
+    for package, trouble in troubles:
+        if headers.find(name, package.headers):
+            raise trouble
+    raise _undeclared(name)
+
+
+def suggestions(name: str, declared: list[str]) -> str:
+    """Return a question that offers the nearest names, after a space, or nothing."""
+    import difflib
+
+    def plain(text: str) -> str:
+        return text.removesuffix(STAGE_ONE).lower().replace("_", "").removeprefix("aclnn")
+
+    spellings = {plain(each): each for each in declared}
+    near = [spellings[each] for each in difflib.get_close_matches(plain(name), spellings)]
+    return f" Did you mean {' or '.join(near)}?" if near else ""
+
+
+def _built_in(name: str) -> Prototype | None:
+    found = headers.find(name, chosen_install().operator_headers)
+    if found is None and name in KNOWN:  # So that `gather` works on an install without headers.
+        return headers.find(name, find_install("emulator").operator_headers)
+    return found
+
+
+def _header_folders() -> list[headers.Folders]:
+    return [*(package.headers for package in custom_packages()), chosen_install().operator_headers]
+
+
+def _undeclared(name: str) -> MissingHeaderError:
+    searched = ", ".join(str(folder) for folders in _header_folders() for folder in folders)
+    return MissingHeaderError(
+        f"no header declares an operator {name!r}.{suggestions(name, list(all_prototypes()))}\n"
+        f"  Searched: {searched or 'nothing, because the toolkit has no include folder'}\n"
+        "  `pyacl-gather ops` lists the operators. For a custom one, add its package to "
+        "ASCEND_CUSTOM_OPP_PATH."
+    )

@@ -1,0 +1,88 @@
+"""What an operator does with each tensor, which a prototype does not say."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from ..array.view import View
+from ..errors import BAD_OPERATOR_ARGUMENT, InvalidArgumentError
+from ..runtime.device import Device, mixed_devices
+from .prototypes import Prototype
+
+#: UNKNOWN may be read, and may be written in whole or in part.
+READ, WRITTEN, UNKNOWN = "r", "w", "u"
+TENSOR, TENSOR_LIST = "aclTensor*", "aclTensorList*"
+
+ELEMENTWISE = frozenset({"aclnnAbs", "aclnnAdd"})
+#: These follow strides, need every tensor, write the last one and only read the others.
+KNOWN = ELEMENTWISE | {
+    *("aclnnGather", "aclnnGatherV2", "aclnnGatherV3", "aclnnGatherNd"),
+    *("aclnnIndexSelect", "aclnnTake", "aclnnEmbedding"),
+}
+
+
+def tensor_roles(prototype: Prototype) -> dict[str, str]:
+    """Return the role of each tensor and tensor list.
+
+    An operator that is not known may write any of them. Those that are evidently its results
+    count as wholly written, so that it can overwrite what a fault has marked.
+    """
+    tensors = [each for each in prototype.parameters if each.type in (TENSOR, TENSOR_LIST)]
+    if prototype.name in KNOWN:
+        return {each.name: WRITTEN if each is tensors[-1] else READ for each in tensors}
+    roles = {each.name: UNKNOWN for each in tensors}
+    if "Inplace" in prototype.name:
+        return roles
+    all_const = all(each.is_const for each in tensors)
+    for each in reversed(prototype.parameters):
+        name = each.name.removesuffix("Optional")
+        is_result = (name == "out" or name.endswith("Out")) if all_const else not each.is_const
+        if each.name not in roles or not is_result or name.endswith("Ref"):
+            break
+        roles[each.name] = WRITTEN
+    # Where nothing is const, being writable says nothing, and only the last is a likely result.
+    if not any(each.is_const for each in tensors):
+        roles.update({each.name: UNKNOWN for each in tensors[:-1]})
+    return roles
+
+
+class Signature:
+    """The tensors of an operator's or a kernel's call, each with its role."""
+
+    def __init__(self, roles: dict[str, str], *, allows_in_place: bool = False) -> None:
+        self.tensor_names = list(roles)
+        self._written = [number for number, role in enumerate(roles.values()) if role == WRITTEN]
+        self._allows_in_place = allows_in_place
+
+    def check(self, tensors: Sequence[View]) -> Device:
+        """Return the tensors' one device. Refuse an output that overlaps anything."""
+        device = tensors[0].block.device
+        for tensor in tensors:
+            if tensor.block.device._id != device._id:
+                name = self.tensor_names[tensors.index(tensor)]
+                raise mixed_devices(self.tensor_names[0], device, name, tensor.block.device)
+        for number in self._written:
+            out = tensors[number]
+            if out.layout.repeats_elements:
+                raise overlap_error(self.tensor_names[number], "itself, being a broadcast view")
+            for other, tensor in enumerate(tensors):
+                if tensor.block is out.block and other != number and self._clash(out, tensor):
+                    raise overlap_error(self.tensor_names[number], self.tensor_names[other])
+        return device
+
+    def _clash(self, out: View, other: View) -> bool:
+        is_in_place = self._allows_in_place and _order(out) == _order(other)
+        return not is_in_place and out.overlaps(other)
+
+
+def _order(view: View) -> object:
+    """Return what is equal for views that have the same elements in the same order."""
+    return view.layout.offset, [(run.size, run.stride) for run in view.layout.runs()]
+
+
+def overlap_error(name: str, other: str) -> InvalidArgumentError:
+    """Build the error for an output that shares memory."""
+    return InvalidArgumentError(
+        f"{name} overlaps {other}, which would make the result undefined; pass a separate array",
+        code=BAD_OPERATOR_ARGUMENT,
+    )
