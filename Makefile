@@ -16,8 +16,7 @@ test: .venv/installed .venv/extra-test
 	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile
 
 bench: .venv/installed .venv/extra-bench
-	$(BIN)/python benchmarks/gather.py
-	$(BIN)/python benchmarks/kernels.py
+	$(BIN)/pyacl-gather bench
 
 lint: .venv/installed .venv/extra-dev
 	$(BIN)/ruff check .

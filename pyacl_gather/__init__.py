@@ -20,6 +20,10 @@ from .errors import (
     ToolkitError,
     UnsupportedError,
 )
+from .experiments.sweep_result import Sweep
+from .experiments.sweeps import sweep
+from .experiments.timing import Timing, benchmark
+from .experiments.tracing import Trace, trace
 from .runtime.device import Device, backend, device_count, init
 from .runtime.lifecycle import Runtime
 from .runtime.memory import DeviceBuffer, empty_cache, memory_stats, pinned_empty
@@ -44,12 +48,16 @@ __all__ = [
     "OutOfMemoryError",
     "Runtime",
     "Stream",
+    "Sweep",
     "SyncTimeout",
+    "Timing",
     "ToolkitError",
+    "Trace",
     "UnsupportedError",
     "aclnn",
     "asarray",
     "backend",
+    "benchmark",
     "compile",
     "compile_source",
     "device_count",
@@ -64,5 +72,7 @@ __all__ = [
     "memory_stats",
     "pinned_empty",
     "raw",
+    "sweep",
+    "trace",
     "zeros",
 ]

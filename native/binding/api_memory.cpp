@@ -103,9 +103,10 @@ pg_status pg_copy_now(pg_handle handle, size_t offset, void* other, size_t width
   });
 }
 
-pg_status pg_zero_now(pg_handle handle) {
+pg_status pg_zero_now(const pg_view* view) {
   return guarded([&] {
-    const auto block = find<Block>(handle);
+    const auto block = find<Block>(view->block);
+    if (is_observed()) observe_host_access(Access::of(*view, Mode::kWrite));
     const Bound bound(block->context());
     const HostSpan seen("zeros", *block, block->bytes());
     PG_CHECK(aclrtMemset, block->address(), block->bytes(), 0, block->bytes());

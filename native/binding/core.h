@@ -155,7 +155,7 @@ pg_status pg_prepare_read(const pg_view* view);
 pg_status pg_prepare_write(const pg_view* view);
 pg_status pg_copy_now(pg_handle block, size_t offset, void* other, size_t width, size_t height,
                       size_t pitch, int kind);
-pg_status pg_zero_now(pg_handle block);
+pg_status pg_zero_now(const pg_view* view);
 pg_status pg_finish_write(const pg_view* view);
 
 /* Queued copies, of views without gaps */

@@ -33,7 +33,14 @@ std::mutex& observing() {
   return immortal<Observing>();
 }
 
-bool is_capturing(const Bound&, const Stream&) { return false; }
+// ACL is asked, because another library may have begun the capture.
+bool is_capturing(const Bound&, const Stream& stream) {
+  if (!stream.handle() || !acl.aclmdlRICaptureGetInfo) return false;
+  auto status = ACL_MODEL_RI_CAPTURE_STATUS_NONE;
+  aclmdlRI graph = nullptr;
+  return succeeded(acl.aclmdlRICaptureGetInfo(stream.handle(), &status, &graph)) &&
+         status != ACL_MODEL_RI_CAPTURE_STATUS_NONE;
+}
 
 std::string json_number(double value) {
   // Whole nanoseconds, because printing a double would follow the locale.

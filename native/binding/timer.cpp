@@ -95,10 +95,9 @@ class Timer final : public Observer {
     return all;
   }
 
-  // [microseconds from the first start to the last end, the host's in our events, streams]
+  // [microseconds from the first start to the last end, the host's in our events]
   std::string report() override {
     double start = host_start_, end = host_end_;
-    int streams = 0;
     bool is_whole = true;
     for (const auto& [stream, track] : tracks_) {
       if (track.first == Stamps::kNone && track.last == Stamps::kNone) continue;
@@ -106,10 +105,9 @@ class Timer final : public Observer {
       is_whole = is_whole && !std::isnan(length);
       start = std::min(start, track.stamps.origin());
       end = std::max(end, track.stamps.origin() + length);
-      ++streams;
     }
     return "[" + json_number(is_whole ? std::max(end - start, 0.0) : NAN) + "," +
-           json_number(overhead_) + "," + std::to_string(streams) + "]";
+           json_number(overhead_) + "]";
   }
 
  private:

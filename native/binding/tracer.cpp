@@ -127,7 +127,7 @@ class Tracer final : public Observer {
     return all;
   }
 
-  // [streams, activities, waits, how many were left out]. experiments/recording.py reads it.
+  // [streams, activities, waits, how many were left out]. experiments/timeline.py reads it.
   std::string report() override {
     using std::to_string;
     const auto of_track = [](const Track& track) {

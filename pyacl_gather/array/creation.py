@@ -38,7 +38,7 @@ def zeros(
     if array.size and native:
         core.call(lib.pg_zero, native, view.native, core.label("zeros"))
     elif array.size:
-        core.call(lib.pg_zero_now, view.block.native)
+        core.call(lib.pg_zero_now, view.native)
     return array
 
 

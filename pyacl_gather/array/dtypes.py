@@ -13,7 +13,7 @@ from ..errors import BAD_OPERATOR_ARGUMENT, InvalidArgumentError
 from ..runtime.arguments import as_dtype
 
 # By name, so that ml_dtypes is imported only by those who use its types.
-_ACL_CODES: dict[str, int] = {
+ACL_CODES: dict[str, int] = {
     "bool": lib.ACL_BOOL,
     "int8": lib.ACL_INT8,
     "int16": lib.ACL_INT16,
@@ -38,7 +38,7 @@ _ACL_CODES: dict[str, int] = {
 @functools.lru_cache(maxsize=256)
 def acl_code(dtype: np.dtype[Any]) -> int | None:
     """Return the aclDataType of a dtype, if it has one."""
-    return _ACL_CODES.get(dtype.name)
+    return ACL_CODES.get(dtype.name)
 
 
 def in_native_order(dtype: np.dtype[Any]) -> np.dtype[Any]:
@@ -52,7 +52,7 @@ def device_dtype(dtype: DTypeLike, name: str = "dtype") -> np.dtype[Any]:
     if acl_code(native) is None:
         raise InvalidArgumentError(
             f"{name} is {native}, which a device cannot hold; convert to one of "
-            + ", ".join(_ACL_CODES),
+            + ", ".join(ACL_CODES),
             code=BAD_OPERATOR_ARGUMENT,
         )
     return native

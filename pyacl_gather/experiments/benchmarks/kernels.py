@@ -1,23 +1,22 @@
-"""Time Ascend C kernels against np.take, and their compilation against plain C++.
-
-Usage: kernels.py [SECTION ...], from speed, latency and compilation. The default is all.
-"""
+"""Ascend C kernels against np.take, and their compilation against plain C++."""
 
 from __future__ import annotations
 
+import functools
 import os
 import shlex
 import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
-from timing import ROUNDS, Call, choose_sections, describe_machine, medians, row, run_sections
 
 import pyacl_gather as pg
+
+from .harness import Bench, Call, Row
 
 EMULATED_CHIPS = ("Ascend950PR_9579", "Ascend910B1")
 
@@ -59,14 +58,12 @@ __global__ __vector__ void twice(__gm__ float* x) {
 """
 
 
-def streams() -> Iterator[pg.Stream]:
-    """Yield a stream on each emulated chip with kernels, or on the one real chip."""
-    with pg.init() as runtime:
-        chips = EMULATED_CHIPS if runtime.backend.name == "emulator" else [None]
-        runtime.close()
-    for soc in chips:
-        with pg.init(soc=soc), pg.Stream() as stream:
-            yield stream
+def users_kernel() -> pg.Kernel | None:
+    """Compile the SIMT source, unless this machine has no compiler."""
+    try:
+        return pg.compile_source(SIMT_SOURCE).kernel("take_rows")
+    except pg.ToolkitError:
+        return None
 
 
 def contenders(rows: int, width: int, count: int, stream: pg.Stream) -> dict[str, Call]:
@@ -85,76 +82,72 @@ def contenders(rows: int, width: int, count: int, stream: pg.Stream) -> dict[str
             *halves, 1, out=out_halves, stream=stream
         ),
     }
-    if pg.backend().arch == "dav-3510":
-        kernel = pg.compile_source(SIMT_SOURCE).kernel("take_rows")
+    if pg.backend().arch == "dav-3510" and (kernel := users_kernel()):
         blocks, threads = pg.kernels.block_split(min(out.size, 56 * 2048), 56)
         launches["a user's SIMT"] = lambda: kernel(
             x, positions, out, out.size, width, blocks=blocks, threads=threads, stream=stream
         )
 
+    def launch_and_wait(launch: Call) -> None:
+        launch()
+        stream.synchronize()
+
     calls: dict[str, Call] = {"np.take": lambda: np.take(table, index, axis=0)}
     for name, launch in launches.items():
-        calls[name] = lambda launch=launch: (launch(), stream.synchronize())
+        calls[name] = functools.partial(launch_and_wait, launch)
         out.copy_from(np.zeros(out.shape, np.float32))
         calls[name]()
         np.testing.assert_array_equal(out.numpy(), table[index])
     return calls
 
 
-def compare(unit: str, scale: float, batch: int, *sizes: int) -> None:
-    """Print each kernel's time on each chip."""
-    row(unit, "chip", pg.backend().name, "np.take", "ours / numpy")
-    for stream in streams():
-        seconds = medians(contenders(*sizes, stream), batch)
+def compare(bench: Bench, unit: str, scale: float, batch: int, *sizes: int) -> Iterator[Row]:
+    """Yield each kernel's time on each chip."""
+    rows, width, count = sizes
+    for stream in bench.streams(*EMULATED_CHIPS):
+        seconds = bench.medians(contenders(rows, width, count, stream), batch)
         numpy = seconds.pop("np.take")
         for name, ours in seconds.items():
-            times = (f"{each * scale:.2f}" for each in (ours, numpy))
-            row(name, pg.backend().arch, *times, f"{ours / numpy:.1f}x")
+            times = {f"ours_{unit}": ours * scale, f"numpy_{unit}": numpy * scale}
+            yield {"kernel": name, "chip": pg.backend().soc, **times, "times_numpy": ours / numpy}
 
 
-def speed() -> None:
-    """12288 rows of 100000 x 128 float32, plus synchronisation, with the data on the device."""
-    compare("ms", 1e3, 1, 100_000, 128, 12_288)
+def speed(bench: Bench) -> Iterator[Row]:
+    """Gather 12288 rows of 100000 x 128 float32 and synchronise, against np.take."""
+    return compare(bench, "ms", 1e3, 1, 100_000, 128, 12_288)
 
 
-def latency() -> None:
-    """4 rows of 4 x 2, likewise."""
-    compare("us", 1e6, 20, 4, 2, 4)
+def latency(bench: Bench) -> Iterator[Row]:
+    """Gather 4 rows of 4 x 2 float32 and synchronise, against np.take."""
+    return compare(bench, "us", 1e6, 20, 4, 2, 4)
 
 
-def seconds_of(call: Call) -> float:
+def seconds_of(function: Callable[..., object], *args: object) -> float:
     """Time one call."""
     start = time.perf_counter()
-    call()
+    function(*args)
     return time.perf_counter() - start
 
 
-def compilation() -> None:
-    """From a small source to a kernel, against c++ -O2 -c on only <iostream> and <vector>."""
+def compilation(bench: Bench) -> Iterator[Row]:
+    """Make a kernel of a small source, against c++ -O2 -c on only <iostream> and <vector>."""
     sources = {"C++ API": (CPP_API_SOURCE, "twice")}
     if pg.backend().arch == "dav-3510":
         sources["SIMT"] = (SIMT_SOURCE, "take_rows")
-    row("ms", "cold", "cached", "plain C++", "cold / plain")
     with tempfile.TemporaryDirectory() as folder:
         plain, path = Path(folder, "plain.cpp"), Path(folder, "kernel.asc")
         plain.write_text("#include <iostream>\n#include <vector>\n")
         compiler = shlex.split(os.environ.get("CXX") or "c++")
-        command = [*compiler, "-std=c++17", "-O2", "-c", plain, "-o", plain.with_suffix(".o")]
+        command = [*compiler, "-std=c++17", "-O2", "-c", str(plain), "-o", f"{plain}.o"]
         for name, (source, kernel) in sources.items():
             samples = []
-            for number in range(ROUNDS):
+            for number in range(bench.rounds):
                 path.write_text(f"{source}// Not in the cache yet: {number}\n")
-                calls: list[Call] = [lambda kernel=kernel: pg.compile(path).kernel(kernel)] * 2
-                calls.append(lambda: subprocess.run(command, check=True))
-                samples.append([seconds_of(call) for call in calls])
-            cold, cached, baseline = map(statistics.median, zip(*samples, strict=True))
-            times = (f"{each * 1e3:.1f}" for each in (cold, cached, baseline))
-            row(name, *times, f"{cold / baseline:.2f}x")
+                ours = [seconds_of(lambda k: pg.compile(path).kernel(k), kernel) for _ in range(2)]
+                samples.append([*ours, seconds_of(subprocess.check_call, command)])
+            cold, cached, peer = (statistics.median(s) * 1e3 for s in zip(*samples, strict=True))
+            times = {"cold_ms": cold, "cached_ms": cached, "plain_ms": peer}
+            yield {"style": name, **times, "times_plain": cold / peer}
 
 
-if __name__ == "__main__":
-    chosen = choose_sections(speed, latency, compilation)
-    with tempfile.TemporaryDirectory() as cache:
-        os.environ["PYACL_GATHER_CACHE"] = cache
-        describe_machine()
-        run_sections(chosen)
+SECTIONS = [speed, latency, compilation]

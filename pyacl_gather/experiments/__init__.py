@@ -1,0 +1,1 @@
+"""Measuring device work: benchmarks, sweeps and traces."""

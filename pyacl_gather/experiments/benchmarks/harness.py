@@ -1,0 +1,70 @@
+"""What the suites share: taking turns with the peers, and a stream on each chip."""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import os
+import statistics
+import time
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import pyacl_gather as pg
+
+Call = Callable[[], object]
+#: Text and numbers by column. None stands for a peer that is absent.
+Row = dict[str, str | int | float | None]
+Section = Callable[["Bench"], Iterator[Row]]
+
+
+class Bench:
+    """The settings of one run."""
+
+    def __init__(self, *, quick: bool) -> None:
+        #: Whether to show only that everything runs, with few samples and nothing huge.
+        self.quick = quick
+        self.rounds = 1 if quick else 5
+
+    @property
+    def threads(self) -> int:
+        """How many CPU threads the emulator works with, and so the peers too."""
+        default = min(len(os.sched_getaffinity(0)), 16)
+        return int(os.environ.get("PYACL_GATHER_THREADS") or default)
+
+    @functools.cached_property
+    def torch(self) -> Any:
+        """The module, or None if it is not installed."""
+        try:
+            torch = importlib.import_module("torch")
+        except ImportError:
+            return None
+        torch.set_num_threads(self.threads)
+        return torch
+
+    def medians(self, calls: dict[str, Call], batch: int = 1) -> dict[str, float]:
+        """Return seconds per call. The contenders take turns, so that noise hits them alike."""
+        samples: dict[str, list[float]] = {name: [] for name in calls}
+        turn = 0.005 if self.quick else 0.1
+        for _ in range(self.rounds):
+            for name, call in calls.items():
+                time.sleep(turn / 2)  # Lets the last contender's threads stop spinning.
+                call()
+                now = time.perf_counter()
+                end = now + turn
+                while now < end:
+                    start = time.perf_counter()
+                    for _ in range(batch):
+                        call()
+                    now = time.perf_counter()
+                    samples[name].append((now - start) / batch)
+        return {name: statistics.median(seconds) for name, seconds in samples.items()}
+
+    def streams(self, *emulated_chips: str) -> Iterator[pg.Stream]:
+        """Yield a stream in a fresh runtime: on each chip named, or on the one real chip."""
+        with pg.init() as runtime:
+            is_emulated = runtime.backend.name == "emulator"
+            runtime.close()
+        for soc in emulated_chips if is_emulated and emulated_chips else (None,):
+            with pg.init(soc=soc), pg.Stream() as stream:
+                yield stream

@@ -1,0 +1,211 @@
+"""Sweeps as JSON and as CSV. Every version that was ever written must stay readable."""
+
+from __future__ import annotations
+
+import codecs
+import csv
+import io
+import json
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from ..errors import InvalidArgumentError
+from . import cells, files
+from .columns import NUMBERS, Row, parameters_among, result_columns
+from .sweep_result import Sweep
+
+FORMAT_VERSION = 1
+
+_VERSION = "format_version"
+_SEPARATORS = ",;\t|"
+_COMMA_NUMBER = re.compile(r"[-+]?\d+,\d+([eE][-+]?\d+)?")
+_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+
+
+def to_json(sweep: Sweep) -> bytes:
+    """Return strict JSON. A value that it lacks is ``{"python": "(1, 2)"}``."""
+    document = {
+        **files.header("sweep", FORMAT_VERSION, sweep.environment),
+        "parameters": list(sweep.parameters),
+        "interrupted": sweep.interrupted,
+        "rows": [{name: _to_json(value) for name, value in row.items()} for row in sweep.rows],
+    }
+    return (json.dumps(document, indent=1, allow_nan=False) + "\n").encode()
+
+
+def to_csv(sweep: Sweep) -> bytes:
+    """Return one header and the rows. The version is a column, which survives a spreadsheet."""
+    known = [*sweep.parameters, *result_columns(sweep.parameters).values()]
+    names = list(dict.fromkeys([*known, *(name for row in sweep.rows for name in row)]))
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow([*map(cells.to_cell, names), _VERSION])
+    for row in sweep.rows:
+        writer.writerow([*(cells.to_cell(row.get(name)) for name in names), FORMAT_VERSION])
+    # Without the mark, spreadsheets take UTF-8 for the local encoding.
+    return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
+
+
+def read(path: Path) -> Sweep:
+    """Read either format, whatever the file's name."""
+    data = path.read_bytes()
+    try:
+        text = _decode(data)
+        return _from_json(text) if text.lstrip()[:1] in ("{", "[") else _from_csv(text)
+    except (ValueError, csv.Error, RecursionError) as error:
+        raise InvalidArgumentError(f"cannot load {path} as a sweep: {error}") from None
+
+
+def _decode(data: bytes) -> str:
+    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    try:
+        return data.decode("utf-16" if is_wide else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise ValueError(f"line {line} is not UTF-8 text; save it as 'CSV UTF-8'") from None
+
+
+def _require_known(version: object) -> None:
+    if not _is_number(version) or not version >= 1:  # type: ignore[operator]
+        raise ValueError(f"{_VERSION} is {version!r}, where {FORMAT_VERSION} was expected")
+    if version != FORMAT_VERSION:
+        raise ValueError(
+            f"it has format version {version}, and this pyacl_gather reads up to version "
+            f"{FORMAT_VERSION}; upgrade pyacl_gather"
+        )
+
+
+def _is_number(value: object) -> bool:
+    return type(value) is int or (type(value) is float and math.isfinite(value))
+
+
+def _checked(row: Row, parameters: Sequence[str]) -> Row:
+    """Return a row with every column, in which the times are numbers."""
+    results = result_columns(parameters)
+    whole = {**dict.fromkeys([*parameters, *results.values()]), **row}
+    for result in NUMBERS:
+        if (value := whole[results[result]]) is None:
+            continue
+        if not _is_number(value) or value < 0:
+            raise ValueError(f"{results[result]} is {value!r}; write a plain number from 0 up")
+        whole[results[result]] = int(value) if result == "samples" else float(value)
+    if whole["error"] is None and None in (whole["device_us"], whole["host_us"]):
+        raise ValueError("the row has neither its times nor an error")
+    return whole
+
+
+def _to_json(value: object) -> object:
+    if value is None or type(value) in (bool, int, str) or _is_number(value):
+        return value
+    literal = cells.to_literal(value)
+    return cells.from_literal(literal) if literal[0] in "'\"" else {"python": literal}
+
+
+def _from_json(text: str) -> Sweep:
+    document = json.loads(text)
+    if not isinstance(document, dict) or document.get("format") != "pyacl_gather.sweep":
+        raise ValueError("its format is not pyacl_gather.sweep; pass a file from Sweep.save()")
+    _require_known(document.get(_VERSION))
+    for field, kind in (("parameters", list), ("rows", list), ("environment", dict)):
+        if not isinstance(document.get(field), kind):
+            raise ValueError(f"{field} is missing, or not a {kind.__name__}")
+    parameters, rows = list(map(str, document["parameters"])), []
+    for number, saved in enumerate(document["rows"], 1):
+        try:
+            if not isinstance(saved, dict) or not saved.keys() >= set(parameters):
+                raise ValueError("it does not have a value for every parameter")
+            row = {
+                name: cells.from_literal(str(item.get("python")))
+                if isinstance(item, dict)
+                else item
+                for name, item in saved.items()
+            }
+            rows.append(_checked(row, parameters))
+        except ValueError as error:
+            raise ValueError(f"row {number}: {error}") from None
+    return Sweep(
+        tuple(parameters), rows, document["environment"], bool(document.get("interrupted"))
+    )
+
+
+def _from_csv(text: str) -> Sweep:
+    separator, names, records = _split(text)
+    # The version comes first, because a later one may have other columns.
+    for _, record in records:
+        if re.fullmatch(r"\d+([.,]0*)?", record[_VERSION]):
+            _require_known(int(re.split("[.,]", record[_VERSION])[0]))
+    for name in ("host_us", "device_us", "error"):
+        if name not in names:
+            raise ValueError(f"it has no column {name}")
+    parameters = parameters_among(names)
+    results = result_columns(parameters)
+    numbers = [record.get(results[result], "") for _, record in records for result in NUMBERS]
+    has_decimal_comma = _has_decimal_comma(numbers, separator)
+    rows = []
+    for line, record in records:
+        try:
+            row = {name: _read_cell(name, cell, has_decimal_comma) for name, cell in record.items()}
+            _require_known(row.pop(_VERSION))
+            rows.append(_checked(row, parameters))
+        except ValueError as error:
+            raise ValueError(f"line {line}: {error}") from None
+    environment = {name: rows[0][results[name]] for name in ("backend", "soc") if rows}
+    return Sweep(tuple(parameters), rows, environment, interrupted=False)
+
+
+def _split(text: str) -> tuple[str, list[str], list[tuple[int, dict[str, str]]]]:
+    """Return the separator, the columns, and each line below the header with its number."""
+    csv.field_size_limit(max(csv.field_size_limit(), len(text)))
+    for separator in _SEPARATORS:
+        reader = csv.reader(
+            io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True
+        )
+        lines = ((reader.line_num, [cell.strip() for cell in line]) for line in reader)
+        if header := next((line for _, line in lines if _VERSION in line and len(line) > 1), None):
+            break
+    else:
+        raise ValueError(f"no line has the column {_VERSION}; pass a file from Sweep.save()")
+    columns = {place: str(cells.from_cell(cell)) for place, cell in enumerate(header) if cell}
+    [(commonest, count)] = Counter(columns.values()).most_common(1)
+    if count > 1:
+        raise ValueError(f"it has {count} columns called {commonest}")
+    records = []
+    for number, line in lines:
+        if not any(line) or line == header:
+            continue
+        if len(line) <= max(columns) or any(c for at, c in enumerate(line) if at not in columns):
+            raise ValueError(f"line {number} does not have one cell under each heading")
+        records.append((number, {name: line[place] for place, name in columns.items()}))
+    return separator, list(columns.values()), records
+
+
+def _has_decimal_comma(numbers: list[str], separator: str) -> bool:
+    """Tell from the measured numbers. 1,234 alone could be either, so others must show which."""
+    with_comma = [number for number in numbers if _COMMA_NUMBER.fullmatch(number)]
+    with_point = [number for number in numbers if "." in number]
+    if with_comma and with_point:
+        raise ValueError(
+            f"it has both {with_comma[0]} and {with_point[0]}; save numbers without thousands marks"
+        )
+    marked = with_comma or with_point
+    is_unusual = separator == "," if with_comma else separator == ";"
+    if marked and is_unusual and all(map(_THOUSANDS.fullmatch, marked)):
+        raise ValueError(
+            f"{marked[0]} may or may not have a thousands mark; save numbers without such marks, "
+            "with commas between the cells and points in the numbers"
+        )
+    return bool(with_comma)
+
+
+def _read_cell(name: str, cell: str, has_decimal_comma: bool) -> Any:
+    if has_decimal_comma and _COMMA_NUMBER.fullmatch(cell):
+        return float(cell.replace(",", "."))
+    is_number = re.fullmatch(r"[-+]?\d[\d.,' \xa0\u202f]*", cell)
+    value = cells.from_cell(cell)
+    if is_number and (isinstance(value, str) or (has_decimal_comma and "." in cell)):
+        raise ValueError(f"{name} is {cell!r}; save numbers without thousands marks")
+    return value

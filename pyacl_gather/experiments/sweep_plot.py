@@ -1,0 +1,230 @@
+"""A sweep as a picture: lines for one parameter, and heat maps for more."""
+
+from __future__ import annotations
+
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..errors import InvalidArgumentError
+from . import files
+from .cells import name_of, to_literal
+from .columns import Row, result_columns
+from .figures import clipped, drawing
+from .tables import rounded
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.colors import Normalize
+
+    from .sweep_result import Sweep
+
+_MOST_MAPS = 24
+_MOST_TICKS = 16
+_BEST = "#d62728"
+_GREY = "#dddddd"
+
+
+class _Axis:
+    """The distinct values of a parameter: numbers in rising order, and others as they came."""
+
+    def __init__(self, name: str, rows: list[Row]) -> None:
+        self.name = name
+        self.values = list({self._key(row): row[name] for row in rows}.values())
+        self.is_numeric = all(
+            isinstance(value, int | float | np.integer | np.floating)
+            and not isinstance(value, bool)
+            and (isinstance(value, int) or math.isfinite(value))
+            for value in self.values
+        )
+        if self.is_numeric:
+            self.values.sort()
+        self._places = {self._key({name: value}): n for n, value in enumerate(self.values)}
+
+    def __len__(self) -> int:
+        return len(self.values)
+
+    def place(self, row: Row) -> int:
+        return self._places[self._key(row)]
+
+    def label(self, place: int) -> str:
+        value = self.values[place]
+        return clipped(f"{value:g}" if isinstance(value, float) else name_of(value), 20)
+
+    def mark(self, axis: Any, positions: Any = None, places: Sequence[int] = ()) -> None:
+        """Put the name and as many values as fit along an axis of a plot."""
+        places = places or range(0, len(self), math.ceil(len(self) / _MOST_TICKS))
+        labels = [self.label(place) for place in places]
+        is_crowded = axis.axis_name == "x" and max(map(len, labels)) * len(labels) > 50
+        style = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if is_crowded else {}
+        axis.set_ticks([positions[n] if positions else n for n in places], labels, **style)
+        axis.set_ticks([], minor=True)
+        axis.set_label_text(clipped(self.name, 40))
+
+    def _key(self, row: Row) -> object:
+        """Tell apart also those arrays and functions that have the same name."""
+        value = row[self.name]
+        has_only_name = not isinstance(value, str) and to_literal(value)[0] in "'\""
+        return id(value) if has_only_name else to_literal(value)
+
+
+def plot(sweep: Sweep, path: files.PathLike) -> None:
+    """Choose the kind of picture by how many parameters vary."""
+    if not sweep.rows:
+        raise InvalidArgumentError("this sweep has no points to plot")
+    axes = _varying(sweep)
+    title = sweep._summary()
+    if best := sweep.best:
+        point = "".join(f"{a.name}={a.label(a.place(best))}, " for a in axes)
+        title += "\n" + clipped(f"best: {point}{rounded(best['device_us'])} µs", 90)
+    (_lines if len(axes) == 1 else _heat_maps)(sweep, axes, title, path)
+
+
+def _varying(sweep: Sweep) -> list[_Axis]:
+    """Return the parameters that tell the points apart. A column of notes does not."""
+    axes = [_Axis(name, sweep.rows) for name in sweep.parameters]
+
+    def distinct(some: list[_Axis]) -> int:
+        return len({tuple(axis.place(row) for axis in some) for row in sweep.rows})
+
+    points = distinct(axes)
+    for axis in axes[::-1]:
+        others = [other for other in axes if other is not axis]
+        if others and distinct(others) == points:
+            axes = others
+    return axes or [_Axis("backend", sweep.rows)]
+
+
+def _lines(sweep: Sweep, varying: list[_Axis], title: str, path: files.PathLike) -> None:
+    [x] = varying
+    results = result_columns(sweep.parameters)
+    positions = [float(value) for value in x.values] if x.is_numeric else list(range(len(x)))
+    good = sorted((row for row in sweep.rows if row["error"] is None), key=x.place)
+    failed = [positions[x.place(row)] for row in sweep.rows if row["error"] is not None]
+    with drawing(path, 6.4, 4.2) as figure:
+        axes = figure.subplots()
+        for side in ("device", "host") if good else ():
+            axes.errorbar(
+                [positions[x.place(row)] for row in good],
+                [row[f"{side}_us"] for row in good],
+                [(row[results[f"{side}_spread_us"]] or 0) / 2 for row in good],
+                marker="o",
+                markersize=4 if len(good) < 50 else 0,
+                linestyle="-" if x.is_numeric else ":",
+                elinewidth=0.6,
+                label=side,
+            )
+        if best := sweep.best:
+            at = positions[x.place(best)], best["device_us"]
+            axes.plot(*at, "o", markersize=11, fillstyle="none", color=_BEST, label="best")
+        if failed:
+            foot = {"transform": axes.get_xaxis_transform(), "color": "black"}
+            axes.plot(failed, [0.03] * len(failed), "x", label="failed", **foot)  # type: ignore[arg-type]
+
+        # Values that grow by factors, as powers of two do, get a logarithmic axis.
+        is_log = positions[0] > 0 and positions[len(x) // 2] < 0.35 * positions[-1]
+        axes.set_xscale("log" if is_log else "linear")
+        x.mark(axes.xaxis, positions, _spaced(np.log(positions) if is_log else positions))
+        times = [row[column] for row in good for column in ("device_us", "host_us")]
+        if _is_wide(times):
+            axes.set_yscale("log")
+            _plain_numbers(axes.yaxis)
+        else:
+            axes.set_ylim(bottom=0)
+        axes.set_ylabel("µs (median and spread)")
+        axes.set_title(title)
+        axes.grid(alpha=0.3)
+        axes.legend()
+
+
+def _heat_maps(sweep: Sweep, varying: list[_Axis], title: str, path: files.PathLike) -> None:
+    # The two longest parameters span each map.
+    spanning = sorted(varying, key=len, reverse=True)[:2]
+    y, x = (axis for axis in varying if axis in spanning)
+    others = [axis for axis in varying if axis not in spanning]
+    groups = defaultdict(list)
+    for row in sweep.rows:
+        groups[tuple(axis.place(row) for axis in others)].append(row)
+    if len(groups) > _MOST_MAPS:
+        raise InvalidArgumentError(
+            f"{', '.join(axis.name for axis in others)} would need {len(groups)} heat maps, but "
+            f"the most is {_MOST_MAPS}; keep fewer of .rows, or plot them with pandas"
+        )
+    across = len(groups) if len(groups) <= 3 else math.ceil(math.sqrt(len(groups)))
+    down = math.ceil(len(groups) / across)
+    width, height = min(1.6 + 0.6 * len(x), 8), min(1.3 + 0.35 * len(y), 6)
+    with drawing(path, max(across * width + 1, 5.5), down * height + 0.7) as figure:
+        from matplotlib.colors import LogNorm, Normalize
+
+        times = [row["device_us"] for row in sweep.rows if row["error"] is None]
+        scale = (LogNorm if _is_wide(times) else Normalize)(
+            min(times, default=0), max(times, default=1)
+        )
+        maps = list(figure.subplots(down, across, squeeze=False).flat)
+        best = sweep.best
+        for axes, (places, rows) in zip(maps, sorted(groups.items()), strict=False):
+            _heat_map(axes, x, y, rows, best, scale)
+            fixed = (f"{a.name}={a.label(place)}" for a, place in zip(others, places, strict=True))
+            axes.set_title(", ".join(fixed), fontsize=9)
+        for axes in maps[len(groups) :]:
+            axes.set_axis_off()
+        if times:
+            bar = figure.colorbar(maps[0].images[0], ax=maps, label="device µs")
+            if isinstance(scale, LogNorm):
+                _plain_numbers(bar.ax.yaxis)
+        figure.suptitle(title)
+
+
+def _heat_map(
+    axes: Axes, x: _Axis, y: _Axis, rows: list[Row], best: Row | None, scale: Normalize
+) -> None:
+    from matplotlib import colormaps
+    from matplotlib.patches import Rectangle
+
+    times = np.full((len(y), len(x)), np.nan)
+    failed = set()
+    for row in rows:
+        cell = y.place(row), x.place(row)
+        if row["error"] is None:
+            times[cell] = np.fmin(times[cell], row["device_us"])
+        else:
+            failed.add(cell)
+        if row is best:
+            corner = cell[1] - 0.5, cell[0] - 0.5
+            axes.add_patch(
+                Rectangle(corner, 1, 1, fill=False, color=_BEST, lw=2, clip_on=False, zorder=3)
+            )
+    colours = colormaps["viridis_r"].with_extremes(bad=_GREY)
+    axes.imshow(times, colours, scale, aspect="auto", origin="lower", interpolation="nearest")
+    if len(x) <= 12 and len(y) <= 20:
+        for cell in np.ndindex(len(y), len(x)):
+            time = times[cell]
+            text = rounded(time) if not np.isnan(time) else "failed" if cell in failed else ""
+            colour = "white" if not np.isnan(time) and scale(time) > 0.45 else "black"
+            axes.text(cell[1], cell[0], text, ha="center", va="center", fontsize=8, color=colour)
+    x.mark(axes.xaxis)
+    y.mark(axes.yaxis)
+
+
+def _spaced(positions: Any) -> list[int]:
+    """Choose those of some rising positions that leave room for their labels."""
+    chosen = [0]
+    for place, position in enumerate(positions):
+        if position - positions[chosen[-1]] > (positions[-1] - positions[0]) / (_MOST_TICKS + 0.5):
+            chosen.append(place)
+    return chosen
+
+
+def _is_wide(times: list[float]) -> bool:
+    return bool(times) and 0 < 20 * min(times) < max(times)
+
+
+def _plain_numbers(axis: Any) -> None:
+    """Label a logarithmic axis without TeX."""
+    from matplotlib.ticker import NullFormatter
+
+    axis.set_major_formatter(lambda value, _: f"{value:.10g}")
+    axis.set_minor_formatter(NullFormatter())

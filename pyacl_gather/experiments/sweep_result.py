@@ -1,0 +1,105 @@
+"""The result of a sweep."""
+
+from __future__ import annotations
+
+import textwrap
+from dataclasses import dataclass
+from typing import Any
+
+from . import files
+from .cells import name_of
+from .columns import result_columns
+from .tables import rounded, table
+
+_ERROR_WIDTH = 100
+
+
+@dataclass(repr=False)
+class Sweep:
+    """What `sweep` has measured. It prints as a table."""
+
+    #: The names in the grid.
+    parameters: tuple[str, ...]
+    #: A dict for each point: its parameters, the fields of `Timing`, and ``error``. That is None
+    #: in a good row; in any other the times are.
+    rows: list[dict[str, Any]]
+    #: The backend, chip, versions and date.
+    environment: dict[str, Any]
+    #: Whether Ctrl-C ended the sweep early.
+    interrupted: bool = False
+
+    @property
+    def best(self) -> dict[str, Any] | None:
+        """The good row with the lowest ``device_us``, or None if no row is good."""
+        good = (row for row in self.rows if row["error"] is None)
+        return min(good, key=lambda row: (row["device_us"], row["host_us"]), default=None)
+
+    def save(self, path: files.PathLike) -> None:
+        """Write a ``.json`` or ``.csv`` file. A failure leaves an existing one as it was."""
+        from . import sweep_files
+
+        target = files.output_path(path, (".json", ".csv"))
+        encode = sweep_files.to_csv if target.suffix.lower() == ".csv" else sweep_files.to_json
+        files.write(target, encode(self))
+
+    @classmethod
+    def load(cls, path: files.PathLike) -> Sweep:
+        """Read what `save` wrote, also after a spreadsheet has saved it again."""
+        from . import sweep_files
+
+        return sweep_files.read(files.as_path(path))
+
+    def plot(self, path: files.PathLike) -> None:
+        """Draw ``device_us`` into a ``.png``, ``.svg`` or ``.pdf`` file. Needs matplotlib.
+
+        One parameter gives lines, and two a heat map. More give a map for each combination of the
+        others. Parameters with a single value do not count.
+        """
+        from .sweep_plot import plot
+
+        plot(self, path)
+
+    def __str__(self) -> str:
+        results, best = result_columns(self.parameters), self.best
+        shown = {"host_us": "host_us", results["host_spread_us"]: "spread"}
+        shown |= {"device_us": "device_us", results["device_spread_us"]: "spread"}
+        shown[results["samples"]] = results["samples"]
+        if any(row[results["gb_per_s"]] for row in self.rows):
+            shown[results["gb_per_s"]] = "GB/s"
+        lines = [[*self.parameters, *shown.values(), ""]]
+        for row in self.rows:
+            note = "best" if row is best else str(row["error"] or "")
+            point = [" ".join(name_of(row[name]).split()) for name in self.parameters]
+            numbers = [_number(row[column]) for column in shown]
+            lines.append(
+                [*point, *numbers, textwrap.shorten(note, _ERROR_WIDTH, placeholder="...")]
+            )
+        return f"{table(lines, [len(lines[0]) - 1])}\n{self._summary()}"
+
+    def __repr__(self) -> str:
+        if (best := self.best) is None:
+            return f"<Sweep: {self._summary()}>"
+        point = "".join(f"{name}={name_of(best[name])}, " for name in self.parameters)
+        return f"<Sweep: {self._summary()}; best {point}device {rounded(best['device_us'])} us>"
+
+    def _summary(self) -> str:
+        failed = sum(row["error"] is not None for row in self.rows)
+        return (
+            f"{len(self.rows)} point{'s' * (len(self.rows) != 1)} on {self._where()}"
+            + f", {failed} failed" * bool(failed)
+            + ", interrupted" * self.interrupted
+        )
+
+    def _where(self) -> str:
+        results = result_columns(self.parameters)
+        places = [(row[results["backend"]], row[results["soc"]]) for row in self.rows]
+        places = places or [(self.environment.get("backend"), self.environment.get("soc"))]
+        return " and ".join(
+            dict.fromkeys(
+                f"{name or 'an unknown backend'} ({soc or 'unknown chip'})" for name, soc in places
+            )
+        )
+
+
+def _number(value: float | None) -> str:
+    return "-" if value is None else rounded(value) if isinstance(value, float) else str(value)

@@ -1,0 +1,124 @@
+"""`sweep`: a benchmark at every point of a grid."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+import itertools
+import math
+import reprlib
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+
+from ..errors import ArgumentTypeError, InvalidArgumentError
+from ..runtime.memory import empty_cache
+from ..runtime.streams import StreamLike
+from . import files
+from .columns import RESERVED, Row, result_columns
+from .sweep_result import Sweep
+from .timing import Stopwatch, Timing, as_count, require_callable
+
+_MOST_POINTS = 1_000_000
+
+
+class _Rejected(Exception):
+    """`verify` has returned a false value."""
+
+
+def sweep(
+    fn: Callable[..., object],
+    *,
+    verify: Callable[[Any], object] | None = None,
+    stream: StreamLike = None,
+    repeat: int | None = None,
+    warmup: int | None = None,
+    nbytes: int | Callable[..., int] | None = None,
+    **grid: Any,
+) -> Sweep:
+    """Benchmark ``fn(**point)`` at every combination of the values in `grid`.
+
+    `verify` gets what one extra call returns, once its work is done, and rejects it by raising or
+    returning a false value other than None. A point that is rejected or raises keeps its error,
+    and the sweep goes on. Ctrl-C ends it, and returns what was measured. The other keywords are
+    `benchmark`'s; `nbytes` may also be a function of the point.
+    """
+    from tqdm import tqdm
+
+    require_callable(fn, "fn")
+    if verify is not None:
+        require_callable(verify, "verify")
+    if not callable(nbytes):
+        nbytes = as_count(nbytes, "nbytes", 0)
+    axes = {name: _values(name, values) for name, values in grid.items()}
+    if (total := math.prod(map(len, axes.values()))) > _MOST_POINTS:
+        raise InvalidArgumentError(f"the grid has more than {_MOST_POINTS} points; pass fewer")
+
+    with Stopwatch(stream, repeat, warmup) as stopwatch:
+        result = Sweep(tuple(axes), [], files.environment())
+        try:
+            with tqdm(_points(axes), "sweep", total, False, unit="point", disable=None) as points:
+                for point in points:
+                    try:
+                        outcome = dataclasses.asdict(_time(stopwatch, fn, point, verify, nbytes))
+                    except Exception as error:
+                        outcome = {**result.environment, "error": _describe(error)}
+                    result.rows.append(_row(point, outcome))
+        except KeyboardInterrupt:
+            result.interrupted = True
+            print(f"sweep: interrupted after {len(result.rows)} of {total} points", file=sys.stderr)
+    return result
+
+
+def _values(name: str, values: Any) -> list[Any]:
+    if name in RESERVED:
+        raise InvalidArgumentError(f"{name} is a column of every sweep; rename the parameter")
+    if isinstance(values, Mapping):
+        raise ArgumentTypeError(f"{name} is {reprlib.repr(values)}; pass a list of values")
+    if isinstance(values, str | bytes | type | np.dtype) or not np.iterable(values):
+        return [values]
+    if not (listed := list(itertools.islice(values, _MOST_POINTS + 1))):
+        raise InvalidArgumentError(f"{name} has no values; pass at least one")
+    return listed
+
+
+def _points(axes: dict[str, list[Any]]) -> Iterator[Row]:
+    for values in itertools.product(*axes.values()):
+        yield dict(zip(axes, values, strict=True))
+
+
+def _time(
+    stopwatch: Stopwatch,
+    fn: Callable[..., object],
+    point: Row,
+    verify: Callable[[Any], object] | None,
+    nbytes: int | Callable[..., int] | None,
+) -> Timing:
+    call = functools.partial(fn, **point)
+    if verify is not None:
+        # The pool would hand out the last point's right answer as this one's empty output.
+        empty_cache()
+        value = stopwatch.call(call)[0]
+        verdict = stopwatch.call(lambda: verify(value))[0]
+        if not _accepts(verdict):
+            raise _Rejected
+    moved = as_count(nbytes(**point), "nbytes", 0) if callable(nbytes) else nbytes
+    return stopwatch.measure(call, moved)
+
+
+def _accepts(verdict: Any) -> bool:
+    if isinstance(verdict, list | tuple):
+        return all(map(_accepts, verdict))
+    return verdict is None or bool(verdict.all() if hasattr(verdict, "all") else verdict)
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, _Rejected):
+        return "verify rejected the result"
+    return " ".join(f"{type(error).__name__}: {error}".split()).removesuffix(":")
+
+
+def _row(point: Row, outcome: Row) -> Row:
+    return point | {column: outcome.get(name) for name, column in result_columns(point).items()}

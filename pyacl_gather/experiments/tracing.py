@@ -1,0 +1,147 @@
+"""`trace`: a timeline of the host and the streams, in Chrome's trace format."""
+
+from __future__ import annotations
+
+import json
+import reprlib
+import time
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from .._toolkit.extension import lib
+from ..errors import ArgumentTypeError, InvalidArgumentError
+from ..runtime import core
+from ..runtime.streams import Stream
+from . import figures, files
+from .observers import Observer
+from .timeline import Slice, Timeline
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+FORMAT_VERSION = 1
+
+_PROCESS = 1
+_TICK = 0.001  # The format's finest step, a nanosecond.
+
+
+def trace(path: files.PathLike | None = None) -> Trace:
+    """Return a context manager that records all threads' copies, operators, kernels and waits.
+
+    Leaving it synchronises the streams that were used, and writes `path`, also after an error:
+    a picture for ``.png``, ``.svg`` or ``.pdf``, and else JSON that Perfetto opens.
+    """
+    return Trace(path)
+
+
+class Trace:
+    """What `trace` records. It can be read once its ``with`` block has ended."""
+
+    def __init__(self, path: files.PathLike | None) -> None:
+        self._path = None if path is None else files.output_path(path)
+        self._is_picture = self._path is not None and self._path.suffix.lower() in figures.SUFFIXES
+        if self._is_picture:
+            figures.require_matplotlib()
+        self._names: dict[tuple[int, int], str] = {}
+        self._tracer: Observer | None = None
+        self._timeline: Timeline | None = None
+
+    @property
+    def slices(self) -> list[Slice]:
+        """All that took time, each with `name`, `track`, `start_us`, `end_us` and `details`."""
+        return self._finished().slices
+
+    def name_stream(self, stream: Stream, name: str) -> None:
+        """Name a stream's track, before the block ends. Others are numbered by first use."""
+        if not isinstance(stream, Stream):
+            raise ArgumentTypeError(f"stream is {reprlib.repr(stream)}; pass a Stream")
+        if self._timeline is not None:
+            raise InvalidArgumentError("this trace has ended; name its streams inside the block")
+        self._names[stream.device.id, stream.handle] = str(name)
+
+    def save(self, path: files.PathLike) -> None:
+        """Write the JSON. A failure leaves an existing file as it was."""
+        events = ",\n".join(json.dumps(event) for event in _events(self._finished(), self._title()))
+        about = json.dumps(files.header("trace", FORMAT_VERSION, self._environment))
+        text = (
+            f'{{"traceEvents": [\n{events}\n],\n"displayTimeUnit": "ns",\n"otherData": {about}}}\n'
+        )
+        files.write(files.output_path(path), text.encode())
+
+    def plot(self, path: files.PathLike) -> None:
+        """Draw the timeline into a ``.png``, ``.svg`` or ``.pdf`` file. Needs matplotlib."""
+        from .timeline_plot import plot
+
+        plot(self._finished(), self._title(), path)
+
+    def __enter__(self) -> Self:
+        if self._tracer is not None:
+            raise InvalidArgumentError("this trace has been used; call trace() again")
+        self._environment = files.environment()
+        self._tracer = Observer(lib.pg_tracer_create)
+        self._zero = time.clock_gettime(time.CLOCK_MONOTONIC) * 1e6
+        self._tracer.start()
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        assert self._tracer is not None
+        if lib.pg_is_forked():
+            return
+        with self._tracer as tracer:
+            try:
+                tracer.finish() if error is None else tracer.abandon(error)
+            finally:
+                self._timeline = Timeline(tracer.report(), self._zero, self._names)
+                if self._path:
+                    (self.plot if self._is_picture else self.save)(self._path)
+        if left_out := self._timeline.left_out:
+            core.warn(f"the trace is full, and lacks its last {left_out} slices; trace less")
+        if error is None and (untimed := self._timeline.untimed):
+            core.warn(f"{untimed} launches are missing from the trace, since they got no time")
+
+    def __repr__(self) -> str:
+        if (timeline := self._timeline) is None:
+            return f"<Trace: {'recording' if self._tracer else 'not started'}>"
+        counts: dict[str, list[Any]] = {
+            "slice": timeline.slices,
+            "stream": timeline.stream_tracks,
+            "wait": timeline.arrows,
+        }
+        text = ", ".join(f"{len(of)} {what}{'s' * (len(of) != 1)}" for what, of in counts.items())
+        return f"<Trace: {text} on {self._title()}>"
+
+    def _finished(self) -> Timeline:
+        if self._timeline is None:
+            raise InvalidArgumentError("this trace has not ended; read it after its with block")
+        return self._timeline
+
+    def _title(self) -> str:
+        return "{backend} ({soc})".format(**self._environment)
+
+
+def _events(timeline: Timeline, title: str) -> Iterator[dict[str, Any]]:
+    """Yield the tracks' names, the slices, and two ends for each arrow."""
+    names = [*timeline.host_tracks, *timeline.stream_tracks]
+    tracks = {name: {"pid": _PROCESS, "tid": number} for number, name in enumerate(names, 1)}
+    first = {"ph": "M", "ts": 0, **tracks[names[0]]}
+    yield {**first, "name": "process_name", "args": {"name": f"pyacl_gather on {title}"}}
+    for name, track in tracks.items():
+        about = {"ph": "M", "ts": 0, **track}
+        yield {**about, "name": "thread_name", "args": {"name": name}}
+        yield {**about, "name": "thread_sort_index", "args": {"sort_index": track["tid"]}}
+
+    for each in sorted(timeline.slices, key=lambda each: (each.start_us, -each.end_us)):
+        start, end = _span(each)
+        times = {"ts": start, "dur": round(end - start, 3), **tracks[each.track]}
+        yield {"ph": "X", "name": each.name, "cat": each.category, **times, "args": each.details}
+
+    for number, (source, target) in enumerate(timeline.arrows, 1):
+        # An end attaches to the slice that is open at its time.
+        arrow = {"name": "event wait", "cat": "event", "id": number}
+        yield {"ph": "s", **arrow, "ts": round(_span(source)[1] - _TICK, 3), **tracks[source.track]}
+        yield {"ph": "f", "bp": "e", **arrow, "ts": _span(target)[0], **tracks[target.track]}
+
+
+def _span(each: Slice) -> tuple[float, float]:
+    start = round(each.start_us, 3)
+    return start, round(max(each.end_us, start + _TICK), 3)

@@ -1,0 +1,55 @@
+"""pyacl-gather bench."""
+
+import json
+import textwrap
+
+import pytest
+from support import run_cli, run_python
+
+
+def bench_after(code, *arguments, **options):
+    run = f"from pyacl_gather.cli import main; sys.exit(main({['bench', *arguments]!r}))"
+    return run_python(textwrap.dedent(code) + "\n" + run, **options)
+
+
+WITHOUT_TORCH = "sys.modules['torch'] = None"
+
+
+def test_it_prints_tables_and_writes_json_without_torch(tmp_path):
+    arguments = ("gather.latency", "gather.memory", "--quick", "--json", "out.json")
+    result = bench_after(WITHOUT_TORCH, *arguments, cwd=tmp_path)
+    assert result.stderr == ""
+    assert "torch is not installed" in result.stdout
+    assert "gather.latency (emulator)" in result.stdout
+
+    report = json.loads((tmp_path / "out.json").read_text())
+    assert (report["format"], report["format_version"]) == ("pyacl_gather.bench", 1)
+    assert (report["environment"]["backend"], report["environment"]["torch"]) == ("emulator", None)
+    assert [section["name"] for section in report["sections"]] == list(arguments[:2])
+    row = report["sections"][0]["rows"][0]
+    assert row["torch_us"] is None
+    assert row["times_numpy"] == pytest.approx(row["ours_us"] / row["numpy_us"])
+
+
+def test_a_wrong_result_fails_its_section_and_the_others_go_on():
+    broken = WITHOUT_TORCH + "; pg.gather = lambda *args, **keywords: None"
+    result = bench_after(broken, "--quick", "--json", "gather.latency", "gather.memory", status=1)
+    first, second = json.loads(result.stdout)["sections"]
+    assert (first["rows"], first["error"][:14]) == ([], "AssertionError")
+    assert second["rows"]
+    assert "error: AssertionError" in result.stderr
+
+
+def test_list_shows_the_sections_of_a_suite():
+    lines = run_cli("bench", "--list", "kernels").stdout.splitlines()
+    assert [line.split()[0] for line in lines][:2] == ["kernels.speed", "kernels.latency"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [(["gahter"], "no benchmark 'gahter'"), (["--json", "absent/out.json"], "there is no folder")],
+)
+def test_a_mistake_is_one_line_before_anything_runs(arguments, words, tmp_path):
+    result = run_cli("bench", *arguments, status=2, cwd=tmp_path)
+    assert words in result.stderr
+    assert (result.stdout, result.stderr.count("\n")) == ("", 1)
