@@ -1,11 +1,17 @@
 PYTHON ?= python3
 BIN := .venv/bin
 BUILD_INPUTS := pyproject.toml CMakeLists.txt \
-  $(shell find native pyacl_gather/_toolkit/emulator_build -type f ! -name '*.pyc')
+  $(shell find cmake native pyacl_gather/_toolkit/emulator_build -type f ! -name '*.pyc')
 C_SOURCES := $(shell find native examples tests \
   -name '*.[ch]' -o -name '*.cpp' -o -name '*.asc' -o -name '*.aicpu')
 
-.PHONY: install demo test bench lint format clean
+# The programs of the extras, such as cmake, for the scripts in .ci.
+WITH_TOOLS := PATH="$(CURDIR)/$(BIN):$$PATH"
+# pip and build work in a new temporary folder each time, which ccache must see through.
+IN_TEMPORARY := CCACHE_BASEDIR="$${TMPDIR:-/tmp}"
+SNAPSHOT := git --git-dir=build/snapshot.git --work-tree=. -c user.name=make -c user.email=
+
+.PHONY: install demo test bench lint format clean dist test-wheel test-git test-aarch64
 
 install: .venv/installed
 
@@ -30,6 +36,26 @@ format: .venv/extra-dev
 	$(BIN)/ruff format .
 	@echo clang-format
 	@$(BIN)/clang-format -i $(C_SOURCES)
+
+# Without arguments, build makes the wheel from the sdist.
+dist: .venv/extra-dev
+	rm -rf dist
+	$(IN_TEMPORARY) $(BIN)/python -m build
+
+test-wheel: dist .venv/extra-test
+	$(WITH_TOOLS) .ci/test-install 3.10 "$(CURDIR)"/dist/*-abi3-*.whl "numpy==1.26.*"
+	$(WITH_TOOLS) .ci/test-install 3.13 "$(CURDIR)"/dist/*-abi3-*.whl "numpy==2.*"
+
+# A repository of the files as they are now, committed or not.
+test-git: .venv/extra-test
+	rm -rf build/snapshot.git
+	git -c init.defaultBranch=main init --quiet --bare build/snapshot.git
+	$(SNAPSHOT) add --all
+	$(SNAPSHOT) commit --quiet --no-gpg-sign --message snapshot
+	$(WITH_TOOLS) $(IN_TEMPORARY) .ci/test-install 3 "git+file://$(CURDIR)/build/snapshot.git"
+
+test-aarch64: .venv/extra-test .venv/extra-dev
+	$(WITH_TOOLS) .ci/test-aarch64 "$(CURDIR)/$(BIN)/python"
 
 clean:
 	rm -rf .venv build dist

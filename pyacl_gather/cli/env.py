@@ -18,8 +18,8 @@ from .parsing import CommandParser
 
 SUMMARY = "Print the shell commands with which CMake projects build against the emulator."
 
-# Search paths and CMake's lists are cut at the first two; CMake cannot write the others down.
-_UNUSABLE = re.compile(r'[:;"\\\n]')
+# Search paths and CMake's lists are cut at the first two; the others do not survive its rules.
+_UNUSABLE = re.compile(r'[:;"\\$`\n]')
 
 
 def run(arguments: Sequence[str]) -> int:

@@ -16,15 +16,16 @@ from pyacl_gather._toolkit.host_compiler import find_compiler
 from pyacl_gather.cli import main
 
 PACKAGES = "compiler/tikcpp/ascendc_kernel_cmake"
+MINE = "/it's $(touch hit) `touch hit`"
 SHOW = [sys.executable, "-S", "-c", "import json, os; print(json.dumps(dict(os.environ)))"]
 
 
 @pytest.fixture
 def env(monkeypatch, tmp_path, capfd):
     """Evaluates the command's output in a shell, and takes over the variables."""
-    monkeypatch.setenv("PYACL_GATHER_CACHE", str(tmp_path / "it's $(touch hit) `touch hit` *"))
+    monkeypatch.setenv("PYACL_GATHER_CACHE", str(tmp_path / "it's (a) & b"))
     monkeypatch.delenv("PYACL_GATHER_BACKEND")
-    monkeypatch.setenv("CMAKE_PREFIX_PATH", '/mine "$x"')
+    monkeypatch.setenv("CMAKE_PREFIX_PATH", MINE)
 
     def evaluate():
         assert main(["env"]) == 0
@@ -56,7 +57,7 @@ def test_a_second_run_mends_the_tree_and_keeps_the_search_path(env):
     (home / "include").unlink()
 
     assert env()[0] == home
-    assert os.environ["CMAKE_PREFIX_PATH"] == f'{home / PACKAGES}:/mine "$x"'
+    assert os.environ["CMAKE_PREFIX_PATH"] == f"{home / PACKAGES}:{MINE}"
     assert damaged.read_text() == (ROOT / "cmake/AICPUConfig.cmake").read_text()
     assert (home / "include/acl").is_dir()
     assert intact.stat().st_mtime_ns == written  # Else every project would be configured again.
@@ -71,7 +72,7 @@ def test_discovery_knows_the_tree_also_once_the_cache_is_deleted(env):
     assert find_install().is_emulator
 
 
-@pytest.mark.parametrize("name", ["file/cache", "a:b", 'a"b'])
+@pytest.mark.parametrize("name", ["file/cache", "a:b", 'a"b', "a$b"])
 def test_an_unusable_cache_gives_a_warning_and_another_folder(env, name, monkeypatch, tmp_path):
     (tmp_path / "file").touch()
     monkeypatch.setenv("PYACL_GATHER_CACHE", str(tmp_path / name))
