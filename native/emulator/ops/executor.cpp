@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 #include <deque>
-#include <unordered_set>
+#include <unordered_map>
 
 #include "device/runtime.h"
 #include "device/settings.h"
@@ -12,21 +12,23 @@ namespace emu {
 
 // Planning is cheap here, so the cache keeps keys alone. What matters is how a hit behaves.
 struct ThreadCache {
-  bool contains(uint64_t key) {
+  // Returns the `unkeyed` of the plan that filled the entry.
+  std::optional<int64_t> find(uint64_t key) {
     const std::lock_guard lock(mutex);
-    return keys.count(key) != 0;
+    const auto entry = keys.find(key);
+    return entry == keys.end() ? std::nullopt : std::optional(entry->second);
   }
 
-  void insert(uint64_t key) {
+  void insert(uint64_t key, int64_t unkeyed) {
     const std::lock_guard lock(mutex);
-    if (keys.insert(key).second) by_age.push_back(key);
+    if (keys.emplace(key, unkeyed).second) by_age.push_back(key);
     for (; by_age.size() > settings().executor_cache_limit; by_age.pop_front()) {
       keys.erase(by_age.front());
     }
   }
 
   std::mutex mutex;
-  std::unordered_set<uint64_t> keys;
+  std::unordered_map<uint64_t, int64_t> keys;
   std::deque<uint64_t> by_age;
 };
 
@@ -120,8 +122,14 @@ std::unique_ptr<Work> bind(const Executor& executor, void* workspace, int device
     first_elements.push_back(addresses.resolve(slot.name, base, slot.first_byte, slot.end_byte));
   }
   addresses.resolve("workspace", workspace, 0, executor.plan->workspace_bytes);
-  auto work = executor.plan->bind(first_elements);
+  auto work = executor.plan->bind(executor.operator_name, first_elements);
   addresses.hand_to(*work);
+  if (executor.replays_other_plan) {
+    work->doom(
+        "stage one was a hit in this thread's executor cache, whose key omits this operator's "
+        "attributes, so a device replays the plan of an earlier call that had others. Make every "
+        "executor of this operator repeatable, or set ACLNN_CACHE_LIMIT=0");
+  }
   return work;
 }
 
@@ -141,40 +149,31 @@ std::shared_ptr<Executor> find_executor(const aclOpExecutor* handle) {
 
 }  // namespace
 
-uint64_t temporary_bytes(const Layout& layout) {
-  constexpr int64_t kMoreThanAnyDevice = int64_t{1} << 56;
-  const int64_t bytes = saturating_multiply(layout.elements(), item_size(layout.dtype));
-  return round_up(std::min(bytes, kMoreThanAnyDevice) + 32, 512);
-}
-
 void begin_operator_call() { just_planned = nullptr; }
 
 aclOpExecutor* new_executor(const char* operator_name, std::unique_ptr<OperatorPlan> plan,
-                            std::initializer_list<const Argument*> inputs,
-                            std::initializer_list<const Argument*> outputs,
-                            std::initializer_list<int64_t> attributes) {
+                            const Argument* tensors, size_t count) {
   Hash key;
   key.add(reinterpret_cast<uintptr_t>(operator_name));
   key.add(static_cast<uint64_t>(chip().arch));
-  for (const int64_t attribute : attributes) key.add(attribute);
+  for (const int64_t attribute : plan->attributes) key.add(attribute);
 
   std::vector<Executor::Slot> slots;
-  slots.reserve(inputs.size() + outputs.size());
-  for (const auto& group : {inputs, outputs}) {
-    for (const Argument* given : group) {
-      const Layout& layout = given->tensor->layout;
-      const int64_t item = item_size(layout.dtype);
-      key.add(layout);
-      for (const auto& earlier : slots) key.add(earlier.handle == given->handle);
-      slots.push_back({given->name, given->handle, given->tensor->data,
-                       saturating_multiply(layout.offset, item),
-                       layout.is_empty() ? 0 : saturating_multiply(layout.end(), item)});
-    }
+  slots.reserve(count);
+  for (const Argument* given = tensors; given != tensors + count; ++given) {
+    const Layout& layout = given->layout();
+    const int64_t item = item_size(layout.dtype);
+    key.add(layout);
+    for (const auto& earlier : slots) key.add(earlier.handle == given->handle);
+    slots.push_back({given->name, given->handle, given->tensor->data,
+                     saturating_multiply(layout.offset, item),
+                     layout.is_empty() ? 0 : saturating_multiply(layout.end(), item)});
   }
-  const bool hit = this_thread_cache()->contains(key.value());
-  aclOpExecutor* handle =
-      registry<aclOpExecutor>().add({operator_name, std::move(plan), std::move(slots),
-                                     inputs.size(), key.value(), hit, this_thread_cache()});
+  const std::optional<int64_t> cached = this_thread_cache()->find(key.value());
+  const bool replays_other_plan = cached && *cached != plan->unkeyed;
+  aclOpExecutor* handle = registry<aclOpExecutor>().add(
+      {operator_name, std::move(plan), std::move(slots), count - 1, key.value(), cached.has_value(),
+       this_thread_cache(), replays_other_plan});
   just_planned = handle;
   return handle;
 }
@@ -238,7 +237,7 @@ void launch(const char* operator_name, void* workspace, uint64_t workspace_bytes
     }
   }
   if (!executor->repeatable && !executor->cache_hit && executor->plan->cacheable) {
-    cache->insert(executor->cache_key);
+    cache->insert(executor->cache_key, executor->plan->unkeyed);
   }
 }
 

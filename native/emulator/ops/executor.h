@@ -1,7 +1,7 @@
 // What stage one hands to stage two: one-shot and repeatable executors, and the executor cache.
 #pragma once
 
-#include <initializer_list>
+#include <array>
 
 #include "aclnn/acl_meta.h"
 #include "device/work.h"
@@ -15,10 +15,16 @@ class OperatorPlan {
   virtual ~OperatorPlan() = default;
 
   // `first_elements` has an address for each tensor, in the order of the arguments.
-  virtual std::unique_ptr<Work> bind(const std::vector<std::byte*>& first_elements) const = 0;
+  virtual std::unique_ptr<Work> bind(const char* operator_name,
+                                     const std::vector<std::byte*>& first_elements) const = 0;
+
+  // The part of a tensor argument that a launch may read, if it is an input, or that it writes.
+  virtual Layout touched(size_t /*tensor*/, Layout view) const { return view; }
 
   uint64_t workspace_bytes = 0;  // Zero if and only if there is nothing to do.
   bool cacheable = true;
+  std::array<int64_t, 3> attributes{};  // As the executor cache's key has them.
+  int64_t unkeyed = 0;  // Stands for attributes that shape the plan, but that the key omits.
   const char* not_repeatable_because = nullptr;
 };
 
@@ -26,6 +32,8 @@ struct Argument {
   const char* name;
   const aclTensor* handle;
   std::shared_ptr<Tensor> tensor;
+
+  const Layout& layout() const { return tensor->layout; }
 };
 
 inline Argument argument(const char* name, const aclTensor* handle) {
@@ -53,16 +61,16 @@ struct Descriptor<aclOpExecutor> {
   uint64_t cache_key;
   bool cache_hit;
   std::weak_ptr<ThreadCache> cache;
+  bool replays_other_plan;
   bool repeatable = false;
 };
 
 // Any stage, even one that fails, ends the chance to make the previous executor repeatable.
 void begin_operator_call();
 
+// The last of the `count` tensors is the output.
 aclOpExecutor* new_executor(const char* operator_name, std::unique_ptr<OperatorPlan> plan,
-                            std::initializer_list<const Argument*> inputs,
-                            std::initializer_list<const Argument*> outputs,
-                            std::initializer_list<int64_t> attributes);
+                            const Argument* tensors, size_t count);
 void make_repeatable(const aclOpExecutor* handle);
 
 enum class Numbering { kInputs, kOutputs, kAll };
@@ -74,8 +82,5 @@ void launch(const char* operator_name, void* workspace, uint64_t workspace_bytes
             const aclOpExecutor* handle, aclrtStream stream);
 // What a failed stage two does to its executor.
 void discard_if_one_shot(const aclOpExecutor* handle);
-
-// What one temporary adds to a workspace.
-uint64_t temporary_bytes(const Layout& layout);
 
 }  // namespace emu

@@ -40,22 +40,22 @@ struct Kernels {
   bool is_valid(int64_t at) const { return uint64_t(at) < uint64_t(size); }
   int64_t scaled(int64_t at) const { return uint64_t(at) * stride; }
 
-  bool strided(bool wraps_negative) const {
+  bool strided(IndexRule rule) const {
     for (int64_t row = 0; row < rows.size; ++row) {
       const T* from = self + row * rows.self;
       const Index* picks = index + row * rows.index;
       T* to = out + row * rows.out;
       for (int64_t column = 0; column < columns.size; ++column) {
         int64_t at = picks[column * columns.index];
-        if (at < 0 && wraps_negative) at += size;
-        if (!is_valid(at)) return false;
-        to[column * columns.out] = from[column * columns.self + at * stride];
+        if (at < 0 && rule.wraps_negative) at += size;
+        if (!is_valid(at) && !rule.gives_zeros) return false;
+        to[column * columns.out] = is_valid(at) ? from[column * columns.self + at * stride] : T{};
       }
     }
     return true;
   }
 
-  bool strided_in_range() const { return strided(false); }
+  bool strided_in_range() const { return strided({}); }
 
   // Columns run along the gathered axis: each row is a lookup in one line of self.
   bool along() const { return stride == 1 ? look_up_rows(1) : look_up_rows(stride); }
@@ -207,7 +207,7 @@ Method choose(const Panel& panel, int64_t tile_elements, bool avx2) {
   const Loop &rows = panel.rows, &columns = panel.columns;
   Method method;
   method.fast = portable<K, &K::strided_in_range>;
-  method.careful = [](const Panel& part, bool wraps) { return K(part).strided(wraps); };
+  method.careful = [](const Panel& part, IndexRule rule) { return K(part).strided(rule); };
   method.tile_columns = std::min(columns.size, tile_elements);
   method.tile_rows = std::min(rows.size, tile_elements / method.tile_columns);
   if (columns.out != 1) return method;
@@ -236,7 +236,8 @@ template <class Index>
 auto chooser(size_t item_size) {
   if (item_size == 1) return choose<uint8_t, Index>;
   if (item_size == 2) return choose<uint16_t, Index>;
-  return item_size == 4 ? choose<uint32_t, Index> : choose<uint64_t, Index>;
+  if (item_size == 4) return choose<uint32_t, Index>;
+  return item_size == 8 ? choose<uint64_t, Index> : choose<std::array<uint64_t, 2>, Index>;
 }
 
 }  // namespace

@@ -1,17 +1,14 @@
 // The inner two loops of a gather, in a variant for each pattern of memory access.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
+#include "ops/loops.h"
 
 namespace emu {
 
-// How often a loop runs, and how many elements each round moves in each tensor.
-struct Loop {
-  int64_t size = 1;
-  int64_t self = 0;
-  int64_t index = 0;
-  int64_t out = 0;
+// What becomes of an index outside [0, axis size). Unless one of these applies, it is a fault.
+struct IndexRule {
+  bool wraps_negative = false;
+  bool gives_zeros = false;
 };
 
 struct Panel {
@@ -27,7 +24,7 @@ struct Panel {
 // Both kernels stop and return false at an index that they cannot use.
 struct Method {
   bool (*fast)(const Panel&);  // Takes indices in [0, axis_size) only.
-  bool (*careful)(const Panel&, bool wraps_negative);
+  bool (*careful)(const Panel&, IndexRule);
   int64_t tile_rows;
   int64_t tile_columns;
 };

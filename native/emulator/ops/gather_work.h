@@ -1,28 +1,42 @@
 // Runs a gather that is given as a nest of loops, in chunks.
 #pragma once
 
-#include <array>
-
-#include "device/work.h"
+#include "acl/error_codes/rt_error_codes.h"
 #include "ops/gather_kernels.h"
+#include "ops/layout.h"
 
 namespace emu {
 
-constexpr size_t kMaxRank = 8;
-
-// At each position of the loops, out = self[index * axis_stride].
-struct GatherProblem {
-  size_t item_size = 0;
-  size_t index_size = 0;
-  size_t axis = 0;
-  int64_t axis_size = 0;
-  int64_t axis_stride = 0;
-  bool wraps_negative = false;
-  size_t rank = 0;
-  std::array<Loop, kMaxRank> loops;
+struct Axis {
+  int64_t size;
+  int64_t stride;
 };
 
-std::unique_ptr<Work> new_gather_work(const char* name, const GatherProblem& problem,
+// How indices name a place on several axes.
+enum class Addressing {
+  kCoordinates,  // The last axis of the index tensor holds a value for each.
+  kFlat,         // One value counts through all of them, in row-major order.
+};
+
+// At each position of the loops, out = self[the place that index names on `axes`].
+struct GatherProblem {
+  Nest nest;
+  std::vector<Axis> axes;
+  Addressing addressing = Addressing::kCoordinates;
+  IndexRule rule;
+  size_t item_size = 0;
+  size_t index_size = 0;
+
+  // For the report of a bad index.
+  aclError fault_code = ACL_ERROR_RT_VECTOR_CORE_EXCEPTION;
+  size_t first_axis = 0;
+  const char* index_name = nullptr;
+  Dims index_shape;
+  Dims index_strides;
+};
+
+std::unique_ptr<Work> new_gather_work(const char* name,
+                                      std::shared_ptr<const GatherProblem> problem,
                                       const std::byte* self, const std::byte* index,
                                       std::byte* out);
 

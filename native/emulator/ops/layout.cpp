@@ -62,6 +62,12 @@ size_t item_size(aclDataType dtype) { return info(dtype).size; }
 
 const char* dtype_name(aclDataType dtype) { return info(dtype).name; }
 
+std::vector<aclDataType> known_dtypes() {
+  std::vector<aclDataType> dtypes;
+  for (const DtypeInfo& known : kDtypes) dtypes.push_back(known.dtype);
+  return dtypes;
+}
+
 Dims dense_strides(const Dims& shape) {
   Dims strides(shape.size(), 1);
   for (size_t axis = shape.size(); axis > 1; --axis) {

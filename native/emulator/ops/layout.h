@@ -33,6 +33,7 @@ Dims dense_strides(const Dims& shape);
 // Zero for types that do not fill whole bytes.
 size_t item_size(aclDataType dtype);
 const char* dtype_name(aclDataType dtype);
+std::vector<aclDataType> known_dtypes();
 
 int64_t saturating_add(int64_t a, int64_t b);
 int64_t saturating_multiply(int64_t a, int64_t b);

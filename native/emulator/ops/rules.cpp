@@ -1,0 +1,135 @@
+#include "ops/rules.h"
+
+#include <algorithm>
+
+#include "ops/loops.h"
+
+namespace emu {
+namespace {
+
+constexpr uint64_t kLeastWorkspace = 512;
+
+// Views whose effect on a device is unknown are refused too.
+void check_view(const Argument& tensor, bool is_output) {
+  const char* name = tensor.name;
+  const Layout& view = tensor.layout();
+  for (size_t axis = 0; axis < view.rank(); ++axis) {
+    if (view.shape[axis] == 1) continue;
+    if (view.strides[axis] < 0) {
+      refuse(name, " has strides ", view.strides, ", but they cannot be negative; copy it first");
+    }
+    if (is_output && view.strides[axis] == 0) {
+      refuse(name, " has strides ", view.strides, ", so its elements overlap");
+    }
+  }
+  if (view.offset < 0) refuse(name, " has offset ", view.offset, ", but it cannot be negative");
+  if (!view.is_dense() && view.end() > view.storage_elements()) {
+    fail(ACLNN_ERR_INNER_NULLPTR, name, " with shape ", view.shape, ", strides ", view.strides,
+         " and offset ", view.offset, " reaches outside its storage of shape ", view.storage_shape);
+  }
+}
+
+}  // namespace
+
+bool is_one_of(aclDataType dtype, Dtypes choices) {
+  return std::find(choices.begin(), choices.end(), dtype) != choices.end();
+}
+
+void check_dtype(const Chip& chip, const Argument& tensor, Dtypes further, Dtypes on_950) {
+  const auto is_supported = [&](aclDataType dtype) {
+    return is_one_of(dtype, {ACL_FLOAT, ACL_FLOAT16, ACL_INT8, ACL_UINT8, ACL_INT32, ACL_INT64,
+                             ACL_BOOL}) ||
+           is_one_of(dtype, further) || (chip.is_a2_or_later() && dtype == ACL_BF16) ||
+           (chip.arch == Arch::k950 && is_one_of(dtype, on_950));
+  };
+  if (is_supported(tensor.layout().dtype)) return;
+  std::string choices;
+  for (const aclDataType dtype : known_dtypes()) {
+    if (is_supported(dtype)) choices += concat(choices.empty() ? "" : ", ", dtype_name(dtype));
+  }
+  refuse(tensor.name, " has dtype ", dtype_name(tensor.layout().dtype), ", but ", chip.name,
+         " takes only ", choices);
+}
+
+void check_same_dtype(const Argument& out, const Argument& input) {
+  if (out.layout().dtype == input.layout().dtype) return;
+  refuse(out.name, " has dtype ", dtype_name(out.layout().dtype), ", but must have that of ",
+         input.name, ", ", dtype_name(input.layout().dtype));
+}
+
+void check_index_dtype(const Argument& index) {
+  const aclDataType dtype = index.layout().dtype;
+  if (is_one_of(dtype, {ACL_INT32, ACL_INT64})) return;
+  refuse(index.name, " has dtype ", dtype_name(dtype), ", but must be int32 or int64");
+}
+
+void check_public_format(const Argument& tensor) {
+  const aclFormat format = tensor.layout().format;
+  for (const aclFormat hidden :
+       {ACL_FORMAT_NC1HWC0, ACL_FORMAT_NC1HWC0_C04, ACL_FORMAT_NDC1HWC0, ACL_FORMAT_FRACTAL_Z,
+        ACL_FRACTAL_Z_3D, ACL_FORMAT_FRACTAL_NZ, ACL_FORMAT_FRACTAL_NZ_C0_2,
+        ACL_FORMAT_FRACTAL_NZ_C0_4, ACL_FORMAT_FRACTAL_NZ_C0_8, ACL_FORMAT_FRACTAL_NZ_C0_16,
+        ACL_FORMAT_FRACTAL_NZ_C0_32}) {
+    if (format != hidden) continue;
+    refuse(tensor.name, " has the private format ", int{format}, "; use ACL_FORMAT_ND");
+  }
+}
+
+void check_sizes(const Argument& tensor) {
+  const Dims& shape = tensor.layout().shape;
+  if (std::none_of(shape.begin(), shape.end(), [](int64_t size) { return size < 0; })) return;
+  refuse(tensor.name, " has shape ", shape, ", but sizes cannot be negative");
+}
+
+void check_rank(const Argument& tensor) {
+  const size_t rank = tensor.layout().rank();
+  if (rank > kMaxRank) refuse(tensor.name, " has rank ", rank, ", but the most is ", kMaxRank);
+  check_sizes(tensor);
+}
+
+void check_shape(const Argument& out, const Dims& expected, aclError code) {
+  if (out.layout().shape == expected) return;
+  fail(code, out.name, " has shape ", out.layout().shape, ", but the result has shape ", expected);
+}
+
+size_t check_dim(int64_t dim, const Argument& self) {
+  const Dims& shape = self.layout().shape;
+  const auto rank = static_cast<int64_t>(at_least_1d(shape).size());
+  if (dim < -rank || dim >= rank) {
+    refuse("dim is ", dim, ", but must lie in [", -rank, ", ", rank - 1, "] for self of shape ",
+           shape);
+  }
+  return dim < 0 ? dim + rank : dim;
+}
+
+const Dims& at_least_1d(const Dims& dims) {
+  static const Dims& one = *new Dims{1};
+  return dims.empty() ? one : dims;
+}
+
+void plan_views(const Chip& chip, OperatorPlan& plan, std::initializer_list<const Argument*> inputs,
+                const Argument& out) {
+  plan.workspace_bytes = kLeastWorkspace;
+  for (const Argument* input : inputs) {
+    check_view(*input, false);
+    // Kernels before the 950 read dense tensors only.
+    if (chip.arch != Arch::k950 && !input->layout().is_dense()) {
+      plan.workspace_bytes += temporary_bytes(input->layout());
+    }
+  }
+  check_view(out, true);
+  const Layout& result = out.layout();
+  if (!result.is_dense()) {
+    plan.workspace_bytes += temporary_bytes(result);
+  } else if (!chip.is_a2_or_later() && result.end() < result.storage_elements()) {
+    plan.not_repeatable_because = "out ends before its storage does, which takes a copy step";
+  }
+}
+
+uint64_t temporary_bytes(const Layout& layout) {
+  constexpr int64_t kMoreThanAnyDevice = int64_t{1} << 56;
+  const int64_t bytes = saturating_multiply(layout.elements(), item_size(layout.dtype));
+  return round_up(std::min(bytes, kMoreThanAnyDevice) + 32, 512);
+}
+
+}  // namespace emu

@@ -1,0 +1,46 @@
+// The checks of stage one that operators share. Each names the argument that it refuses.
+#pragma once
+
+#include <initializer_list>
+
+#include "device/chip.h"
+#include "ops/executor.h"
+
+namespace emu {
+
+using Dtypes = std::initializer_list<aclDataType>;
+
+template <class... Parts>
+[[noreturn]] void refuse(const Parts&... parts) {
+  fail(ACLNN_ERR_PARAM_INVALID, parts...);
+}
+
+bool is_one_of(aclDataType dtype, Dtypes choices);
+
+// Every operator takes float32, float16, int8, uint8, int32, int64 and bool, and from A2 on
+// bfloat16. It takes `further` on every chip, and `on_950` there.
+void check_dtype(const Chip& chip, const Argument& tensor, Dtypes further, Dtypes on_950 = {});
+void check_same_dtype(const Argument& out, const Argument& input);
+void check_index_dtype(const Argument& index);
+void check_public_format(const Argument& tensor);
+
+void check_sizes(const Argument& tensor);
+// Also checks the sizes.
+void check_rank(const Argument& tensor);
+void check_shape(const Argument& out, const Dims& expected,
+                 aclError code = ACLNN_ERR_PARAM_INVALID);
+// Returns `dim` counted from the front.
+size_t check_dim(int64_t dim, const Argument& self);
+
+// A 0-d tensor counts as one of shape [1].
+const Dims& at_least_1d(const Dims& dims);
+
+// For an operator that has work to do. Checks the views, and gives the plan the workspace and the
+// repeatability that follow from them.
+void plan_views(const Chip& chip, OperatorPlan& plan, std::initializer_list<const Argument*> inputs,
+                const Argument& out);
+
+// What one temporary adds to a workspace.
+uint64_t temporary_bytes(const Layout& layout);
+
+}  // namespace emu
