@@ -30,7 +30,7 @@ _EMPTY_ARCHIVE = b"!<arch>\n"
 
 def make_home(emulator: Install, parent: Path) -> Path:
     """Return this installation's tree in the folder `parent`, after making or mending it."""
-    identity = hashlib.sha256(os.fsencode(f"{sys.executable}\0{emulator.runtime}")).hexdigest()
+    identity = hashlib.sha256(os.fsencode(f"{sys.prefix}\0{emulator.runtime}")).hexdigest()
     home = parent / f"{EMULATOR_HOME_PREFIX}{identity[:12]}"
     for name, content in _entries(emulator, home).items():
         if _read(home / name) != content:
@@ -44,7 +44,7 @@ def _entries(emulator: Install, home: Path) -> dict[str, Path | bytes]:
     static, *shared = bisheng.LINK_NAMES
     driver = [sys.executable, "-I", "-S", "-c", _RUN_DRIVER, Path(__file__).parent]
     driver += [headers, library, home / "lib64"]
-    env = shlex.join([sys.executable, "-I", "-m", "pyacl_gather", "env"])
+    env = shlex.join([sys.executable, "-m", "pyacl_gather", "env"])  # Run outside any checkout.
     packages = emulator.root / "cmake"
     return {
         "include": headers,
@@ -55,7 +55,7 @@ def _entries(emulator: Install, home: Path) -> dict[str, Path | bytes]:
         f"{platform.machine()}-linux/include": Path("../include"),
         f"{platform.machine()}-linux/lib64": Path("../lib64"),
         "bin/pyacl-compiler": os.fsencode(f'#!/bin/sh\nexec {shlex.join(map(str, driver))} "$@"\n'),
-        "set_env.sh": os.fsencode(f'eval "$({env})"\n'),
+        "set_env.sh": os.fsencode(f'eval "$(cd / && {env})"\n'),
         **{
             f"{CMAKE_FOLDER}/{path.relative_to(packages)}": path.read_bytes()
             for path in packages.rglob("*.cmake")

@@ -178,6 +178,23 @@ def test_simt_is_enabled_for_a_project_or_a_target(project, before, after):
     assert project.output() == "thread 63\n"
 
 
+def test_the_two_kernels_may_lie_in_libraries_of_their_own(project):
+    project.write(
+        "CMakeLists.txt",
+        f"""{START}
+        project(p LANGUAGES ASC AICPU CXX)
+        add_library(tiler SHARED tiler.aicpu)
+        add_library(core SHARED abs.asc)
+        set_target_properties(core PROPERTIES LINKER_LANGUAGE ASC VERSION 1.2)
+        add_executable(main main.cpp)
+        target_link_libraries(main core tiler)
+        """,
+    )
+    project.configure("-DCMAKE_ASC_FLAGS=-O0", generator=NINJA)
+    project.build()
+    assert project.output() == abs_output("Ascend950PR_9579")
+
+
 def test_a_missing_instance_fails_the_link_of_a_shared_library_with_the_line_to_add(project):
     project.write("CMakeLists.txt", LIBRARY_BEFORE_PROJECT + "add_definitions(-DFORGET_INSTANCE)")
     project.configure("-DCMAKE_ASC_FLAGS=-O0")
