@@ -51,17 +51,9 @@ void call_deleter(void* tensor) {
 
 void hold_up(aclrtStream consumer, Stream& producer) {
   const Bound bound(producer.context());
-  aclrtEvent event = nullptr;
-  PG_CHECK(aclrtCreateEventExWithFlag, &event, ACL_EVENT_SYNC);
-  const std::shared_ptr<void> owner(event, [](void* it) { release(acl.aclrtDestroyEvent, it); });
-  try {
-    producer.submit(bound, {}, nullptr,
-                    [&] { PG_CHECK(aclrtRecordEvent, event, producer.handle()); });
-  } catch (pg_status status) {
-    if (status == PG_CLOSED) return;  // Which it is only once it is idle.
-    throw;
+  if (const auto event = record_behind(bound, producer)) {
+    PG_CHECK(aclrtStreamWaitEvent, consumer, event.get());
   }
-  PG_CHECK(aclrtStreamWaitEvent, consumer, event);
 }
 
 }  // namespace

@@ -1,11 +1,11 @@
 // Events.
-#include "stream.h"
+#include "capture.h"
 
 using namespace pg;
 
 namespace {
 
-class Event final : public Object {
+class Event final : public Object, public std::enable_shared_from_this<Event> {
  public:
   struct Record {
     std::shared_ptr<Stream> stream;
@@ -27,9 +27,36 @@ class Event final : public Object {
 
   void record(const std::shared_ptr<Stream>& stream) {
     const std::lock_guard lock(mutex_);
-    latest_ = {stream, stream->submit(Bound(context), {}, nullptr, [&] {
-                 PG_CHECK(aclrtRecordEvent, handle, stream->handle());
-               })};
+    std::optional<CapturedRecord> captured;
+    const uint64_t number = stream->submit(Bound(context), {}, nullptr, [&] {
+      const auto capture = stream->capture();
+      if (!capture) return PG_CHECK(aclrtRecordEvent, handle, stream->handle());
+      capture->keep(shared_from_this());
+      captured = capture->record(*stream, handle);
+    });
+    latest_ = {stream, number};
+    captured_ = std::move(captured);
+  }
+
+  void hold_up(Stream& stream) {
+    const std::lock_guard lock(mutex_);
+    const Bound bound(context);
+    const auto capture = captured_ ? captured_->capture.lock() : nullptr;
+    const uint64_t number = stream.submit(bound, {}, nullptr, [&] {
+      if (capture && capture->is_open()) {
+        return capture->wait(bound, stream, handle, captured_->progress);
+      }
+      require_not_captured("waited for");
+      if (stream.is_capturing() && latest_.stream) {
+        refuse_for_capture(ACL_ERROR_RT_CAPTURE_DEPENDENCY,
+                           "a capturing stream cannot wait for work outside its capture; wait "
+                           "before the block, or before each launch of the graph");
+      }
+      PG_CHECK(aclrtStreamWaitEvent, stream.handle(), handle);
+    });
+    if (number == 0) return;
+    if (latest_.stream) stream.note_waits_for(latest_.stream);
+    if (is_observed()) observe_wait(stream, number, latest_.stream.get(), latest_.number);
   }
 
   Record latest() const {
@@ -40,7 +67,7 @@ class Event final : public Object {
   // Lets the pool have what the work before the event has used.
   void report_progress(const Bound& bound) const {
     const std::lock_guard lock(mutex_);
-    if (latest_.stream && !is_exposed && is_complete(bound)) {
+    if (latest_.stream && !is_exposed && query(bound)) {
       latest_.stream->note_passed(latest_.number);
     }
   }
@@ -57,7 +84,19 @@ class Event final : public Object {
   }
 
   bool is_complete(const Bound& bound) const {
+    const std::lock_guard lock(mutex_);
+    return query(bound);
+  }
+
+  Context& context;
+  aclrtEvent handle = nullptr;
+  std::atomic<bool> is_exposed{false};  // Other code has the handle, and may record it unseen.
+
+ private:
+  // These two need the mutex.
+  bool query(const Bound& bound) const {
     context.require_alive();
+    require_not_captured("queried, synchronised or timed");
     auto status = ACL_EVENT_RECORDED_STATUS_NOT_READY;
     if (const int code = acl.aclrtQueryEventStatus(handle, &status)) {
       context.default_stream()->explain(bound,
@@ -66,14 +105,18 @@ class Event final : public Object {
     return status == ACL_EVENT_RECORDED_STATUS_COMPLETE;
   }
 
-  Context& context;
-  aclrtEvent handle = nullptr;
-  std::atomic<bool> is_exposed{false};  // Other code has the handle, and may record it unseen.
+  void require_not_captured(const char* verb) const {
+    if (!captured_) return;
+    refuse_for_capture(ACL_ERROR_RT_EVENT_CAPTURED,
+                       std::string("this event was last recorded in a capture, where it only "
+                                   "orders streams. It cannot be ") +
+                           verb + " until you record it again outside");
+  }
 
- private:
   ContextUser user_;
   mutable std::mutex mutex_;
   Record latest_;
+  std::optional<CapturedRecord> captured_;
 };
 
 }  // namespace
@@ -100,13 +143,7 @@ pg_status pg_event_record(pg_handle handle, pg_handle stream_handle) {
 pg_status pg_event_hold_up(pg_handle handle, pg_handle stream_handle) {
   return guarded([&] {
     const auto event = find<Event>(handle);
-    const auto stream = find_stream(event->context, stream_handle);
-    const uint64_t number = stream->submit(Bound(event->context), {}, nullptr, [&] {
-      PG_CHECK(aclrtStreamWaitEvent, stream->handle(), event->handle);
-    });
-    const auto record = event->latest();
-    if (record.stream) stream->note_waits_for(record.stream);
-    if (is_observed()) observe_wait(*stream, number, record.stream.get(), record.number);
+    event->hold_up(*find_stream(event->context, stream_handle));
   });
 }
 
@@ -121,6 +158,7 @@ pg_status pg_event_wait(pg_handle handle, double seconds) {
   return guarded([&] {
     const auto event = find<Event>(handle);
     const Bound bound(event->context);
+    require_not_capturing_here("Event.synchronize()");
     const auto stream = event->latest().stream;
     const HostSpan seen("synchronize", stream.get());
     if (!poll_until(slice_end(seconds), [&] { return event->is_complete(bound); })) {
@@ -129,7 +167,8 @@ pg_status pg_event_wait(pg_handle handle, double seconds) {
     }
     event->report_progress(bound);
     // Events do not report faults. Their stream does, if it can be asked without waiting.
-    if (stream && stream->must_finish()) stream->finish(bound, Clock::now());
+    if (stream && stream->must_finish() && !stream->is_capturing())
+      stream->finish(bound, Clock::now());
     note_waiting_for({});
   });
 }

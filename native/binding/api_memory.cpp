@@ -1,5 +1,5 @@
 // Allocation, host access and copies.
-#include "stream.h"
+#include "capture.h"
 
 using namespace pg;
 
@@ -105,6 +105,7 @@ pg_status pg_copy_now(pg_handle handle, size_t offset, void* other, size_t width
 
 pg_status pg_zero_now(const pg_view* view) {
   return guarded([&] {
+    require_not_capturing_here("zeros() without stream=");
     const auto block = find<Block>(view->block);
     if (is_observed()) observe_host_access(Access::of(*view, Mode::kWrite));
     const Bound bound(block->context());

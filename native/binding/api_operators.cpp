@@ -3,6 +3,7 @@
 #include <cstring>
 #include <future>
 
+#include "capture.h"
 #include "executor.h"
 
 using namespace pg;
@@ -75,7 +76,7 @@ class KeptCall {
   std::vector<const pg_view*> views_;
 };
 
-class Plan final : public Object {
+class Plan final : public Object, public std::enable_shared_from_this<Plan> {
  public:
   Plan(const pg_operator& op, Context& context, const pg_view** views, std::vector<int64_t> values)
       : values_(std::move(values)),
@@ -112,7 +113,9 @@ class Plan final : public Object {
     Call& call = kept_.call;
     if (!executor_ || executor_->is_spent()) return call_once(call, stream, workspace, label);
     Context& context = *call.context;
-    executor_->launch(Bound(context), call, *find_stream(context, stream), workspace, label);
+    const auto target = find_stream(context, stream);
+    executor_->launch(Bound(context), call, *target, workspace, label);
+    if (const auto capture = target->capture()) capture->keep(shared_from_this());
   }
 
  private:

@@ -1,5 +1,6 @@
 // Tiling pipelines: a tiling kernel fills a slot, and a core kernel on another stream reads it.
 #include "host_tiling.h"
+#include "latest_tiling.h"
 #include "stream_order.h"
 
 using namespace pg;
@@ -17,6 +18,11 @@ struct Call {
   const pg_launcher* launcher;
   const char* packed;
   const pg_view** views;
+  const char* label;
+};
+
+struct Labelled {
+  LauncherCall& call;
   const char* label;
 };
 
@@ -50,9 +56,17 @@ class Pipeline final : public Object {
               const Call& kernel_call) {
     const Bound bound(context);
     const std::lock_guard lock(mutex_);
-    const Access slot = next_slot(bytes);
+    auto capture = core->capture();
+    if (!capture && !on_host_) capture = aicpu_->capture();
+    // A graph may run at any time, so each of its launches has a slot of its own.
+    std::shared_ptr<Block> own_slot;
+    const Access slot = fitted(capture ? own_slot : slots_[next_], bytes);
     LauncherCall tiler(*tiler_call.launcher, tiler_call.packed, tiler_call.views, &slot);
     LauncherCall kernel(*kernel_call.launcher, kernel_call.packed, kernel_call.views, &slot);
+    if (capture) {
+      return record(bound, *capture, *core, slot, bytes, {tiler, tiler_call.label},
+                    {kernel, kernel_call.label});
+    }
 
     // The slot is among the accesses, so this also waits for its last reader. The tiler's waits
     // come first, or a record on the core stream would lie behind the kernel's waits.
@@ -77,13 +91,16 @@ class Pipeline final : public Object {
   void read_latest(void* tiling, size_t bytes) {
     const Bound bound(context);
     const std::lock_guard lock(mutex_);
+    require_not_capturing_here("last_tiling()");
     if (!aicpu_->synchronize(bound, slice_end())) throw PG_PENDING;
-    if (!latest_) return;
-    bytes = std::min(bytes, latest_->bytes());
+    const auto [block, launcher] = latest_.place();
+    if (!block) return;
+    if (launcher && !launcher->finish(bound, slice_end())) throw PG_PENDING;
+    bytes = std::min(bytes, block->bytes());
     if (on_host_) {
-      std::memcpy(tiling, latest_->address(), bytes);
+      std::memcpy(tiling, block->address(), bytes);
     } else {
-      PG_CHECK(aclrtMemcpy, tiling, bytes, latest_->address(), bytes, ACL_MEMCPY_DEVICE_TO_HOST);
+      PG_CHECK(aclrtMemcpy, tiling, bytes, block->address(), bytes, ACL_MEMCPY_DEVICE_TO_HOST);
     }
   }
 
@@ -91,7 +108,7 @@ class Pipeline final : public Object {
     std::unique_lock lock(mutex_);
     const auto core = latest_core_;
     lock.unlock();
-    if (!core || !context.is_open() || context.is_dead()) return;
+    if (!core || core->is_capturing() || !context.is_open() || context.is_dead()) return;
     if (!core->finish(Bound(context), slice_end()) && !core->is_stalled() && !aicpu_->is_stalled())
       throw PG_PENDING;
   }
@@ -104,10 +121,25 @@ class Pipeline final : public Object {
   }
 
   // Scratch memory takes no fault marks, and conflicts with every other use.
-  Access next_slot(size_t bytes) {
+  Access fitted(std::shared_ptr<Block>& slot, size_t bytes) const {
     bytes = (bytes + kSlotGrain - 1) / kSlotGrain * kSlotGrain;
-    if (slots_[next_]->bytes() < bytes) slots_[next_] = allocate_slot(bytes);
-    return {slots_[next_], {0, static_cast<int64_t>(bytes), {}}, 1, Mode::kScratch};
+    if (!slot || slot->bytes() < bytes) slot = allocate_slot(bytes);
+    return {slot, {0, static_cast<int64_t>(bytes), {}}, 1, Mode::kScratch};
+  }
+
+  // Records one launch in a graph.
+  void record(const Bound& bound, Capture& capture, Stream& core, const Access& slot, size_t bytes,
+              Labelled tiler, Labelled kernel) {
+    if (on_host_) {
+      tile_here(bound, core, slot, bytes, tiler.call, tiler.label);
+    } else {
+      if (aicpu_->capture().get() != &capture) capture.order(bound, *aicpu_, core);
+      capture.order(bound, *aicpu_, tiler.call.accesses());
+      tile_on_aicpu(bound, slot, tiler.call, tiler.label);
+      insist([&] { capture.order(bound, core, *aicpu_); });
+    }
+    insist([&] { capture.order(bound, core, kernel.call.accesses()); });
+    insist([&] { kernel.call.submit(bound, core, kernel.label, [] {}); });
   }
 
   // Returns the tiler's number on the AI CPU stream.
@@ -117,7 +149,7 @@ class Pipeline final : public Object {
     aicpu_->submit(bound, {slot}, zeroing, [&] {
       PG_CHECK(aclrtMemsetAsync, slot.address(), slot.bytes(), 0, slot.bytes(), aicpu_->handle());
     });
-    latest_ = slot.block;
+    latest_.note(slot.block, *aicpu_);
     uint64_t number = 0;
     insist([&] { number = tiler.submit(bound, *aicpu_, label, [] {}); });
     return number;
@@ -128,7 +160,8 @@ class Pipeline final : public Object {
                      LauncherCall& tiler, const char* label) {
     static const char* const copying = pg_intern("a tiling's copy to the device");
     HostTiling tiling = tile_on_host(bound, tiler, slot, bytes);
-    latest_ = tiling.pinned;
+    if (tiling.fault && core.is_capturing()) throw *tiling.fault;
+    latest_.note(tiling.pinned, core);
     uint64_t number = 0;
     if (tiling.fault) {
       insist([&] {
@@ -153,8 +186,7 @@ class Pipeline final : public Object {
   StreamOrder order_;
   std::vector<std::shared_ptr<Block>> slots_;
   size_t next_ = 0;
-  // Where the latest tiling is: in its slot, or in pinned memory.
-  std::shared_ptr<Block> latest_;
+  LatestTiling latest_;
   std::shared_ptr<Stream> latest_core_;
 };
 

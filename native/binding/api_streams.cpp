@@ -1,7 +1,7 @@
 // Entry points for devices and streams, and the closing of streams.
 #include <utility>
 
-#include "stream.h"
+#include "capture.h"
 
 namespace pg {
 namespace {
@@ -26,6 +26,7 @@ struct StreamName final : Object {
 bool destroy_when_idle(const std::shared_ptr<Stream>& stream, Clock::time_point deadline) {
   Context& context = stream->context();
   if (!context.is_open()) return true;
+  if (stream->is_capturing()) return false;
   const Bound bound(context);
   try {
     if (!context.is_dead() && stream->must_finish() && !stream->finish(bound, deadline))
@@ -55,6 +56,12 @@ void collect_streams() {
 void close_stream(pg_handle handle, bool wait) {
   const auto name = find<StreamName>(handle);
   const auto& stream = name->stream;
+  if (const auto capture = stream->capture()) {
+    if (name->owner && capture->began_on(*stream))
+      stream->require_no_capture("it cannot be closed");
+    withdraw(handle);  // The stream goes like an unreferenced one, after the capture.
+    return;
+  }
   const bool is_last_of_borrowed = !stream->is_owned() && stream->names == 1;
   bool idle = true;
   try {
@@ -99,6 +106,7 @@ void pg_give_up() {
 
 pg_status pg_collect() {
   return guarded([] {
+    collect_graphs();
     destroy_retired();
     collect_streams();
   });
@@ -125,6 +133,7 @@ pg_status pg_device_memory_info(int device, size_t* free_bytes, size_t* total_by
 
 pg_status pg_device_wait(int device, double seconds) {
   return guarded([&] {
+    require_not_capturing_here("Device.synchronize()");
     if (!Context::of(device).synchronize(slice_end(seconds))) throw PG_PENDING;
   });
 }
@@ -175,6 +184,9 @@ pg_status pg_stream_query(pg_handle handle, bool* idle) {
 pg_status pg_stream_wait(pg_handle handle, double seconds) {
   return guarded([&] {
     const auto stream = find<StreamName>(handle)->stream;
+    require_not_capturing_here(
+        "waiting for a stream (synchronize(), or a copy that is strided, misaligned or into "
+        "pageable memory)");
     if (!stream->synchronize(Bound(stream->context()), slice_end(seconds))) throw PG_PENDING;
   });
 }
@@ -189,7 +201,7 @@ pg_status pg_stream_use(pg_handle handle, const pg_view** views, size_t count, b
     const auto stream = find<StreamName>(handle)->stream;
     std::vector<Access> accesses;
     for (size_t i = 0; i < count; ++i) accesses.push_back(Access::of(*views[i], Mode::kUnknown));
-    stream->submit(Bound(stream->context()), accesses, label, [] {});
+    if (!stream->submit(Bound(stream->context()), accesses, label, [] {})) return;
     const std::lock_guard lock(books());
     for (const Access& access : accesses) access.block->note_scope(*stream, opens);
   });

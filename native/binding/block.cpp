@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "capture.h"
 #include "pool.h"
-#include "stream.h"
 
 namespace pg {
 namespace {
@@ -51,12 +51,17 @@ void Block::note_use(const std::shared_ptr<Stream>& stream, uint64_t number, Mod
     uses.erase(std::remove_if(uses.begin(), uses.end(), is_over), uses.end());
     use = uses.insert(uses.end(), {stream, 0, 0, {}, 0});
   }
-  use->last = number;
+  use->last = std::max(use->last, number);  // A graph's launch is noted late.
   if (mode == Mode::kRead || mode == Mode::kScratch) return;
   if (!use->may_be_writing()) use->written.clear();
-  use->last_write = number;
+  use->last_write = std::max(use->last_write, number);
   add_region(use->written, region);
   if (mode == Mode::kWrite) note_overwritten(region);
+}
+
+const std::vector<Use>& Block::uses() const {
+  note_graph_launches();
+  return memory_.uses;
 }
 
 void Block::note_scope(const Stream& stream, bool opens) {
@@ -65,9 +70,13 @@ void Block::note_scope(const Stream& stream, bool opens) {
   }
 }
 
-void Block::require_unspoiled(const Region& region) const {
+void Block::require_unspoiled(const Region& region,
+                              const std::vector<Region>& overwritten_first) const {
   for (const Mark& mark : marks_) {
     if (!mark.elements.intersects(region)) continue;
+    ElementSet left = mark.elements;
+    for (const Region& overwritten : overwritten_first) left.remove(overwritten);
+    if (!left.intersects(region)) continue;
     Failure again = *mark.fault;
     again.note += "This array was written on the stream that faulted. Overwrite all of it first.\n";
     throw again;
@@ -95,7 +104,7 @@ void Block::spoil(const Stream& stream, const std::shared_ptr<const Failure>& fa
 
 std::vector<std::shared_ptr<Stream>> Block::obstacles(bool to_writing) const {
   std::vector<std::shared_ptr<Stream>> streams;
-  for (const Use& use : memory_.uses) {
+  for (const Use& use : uses()) {
     const bool is_reading = !use.stream->has_passed(use.last);
     if (use.may_be_writing() || (to_writing && is_reading)) streams.push_back(use.stream);
   }
@@ -103,6 +112,7 @@ std::vector<std::shared_ptr<Stream>> Block::obstacles(bool to_writing) const {
 }
 
 void wait_for_users(const Block& block, bool to_write) {
+  require_not_capturing_here(kHostAccess);
   block.context().require_alive();
   std::unique_lock lock(books());
   const auto streams = block.obstacles(to_write);

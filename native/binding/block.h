@@ -59,9 +59,10 @@ class Block final : public Object {
   // The rest needs books().
   void note_use(const std::shared_ptr<Stream>& stream, uint64_t number, Mode mode,
                 const Region& region);
-  const std::vector<Use>& uses() const { return memory_.uses; }
+  const std::vector<Use>& uses() const;
   void note_scope(const Stream& stream, bool opens);
-  void require_unspoiled(const Region& region) const;
+  void require_unspoiled(const Region& region,
+                         const std::vector<Region>& overwritten_first = {}) const;
   void note_overwritten(const Region& region);
   void spoil(const Stream& stream, const std::shared_ptr<const Failure>& fault);
   // The streams to wait for before the host may read, or also write.

@@ -174,6 +174,8 @@ bool Context::synchronize(Clock::time_point deadline) {
 bool Context::finish_others(const Bound& bound, Clock::time_point deadline) {
   const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
   const std::lock_guard alone(outcomes);
+  for (const auto& stream : streams())
+    stream->require_no_capture("its device cannot be waited for");
   const int code = acl.aclrtSynchronizeDeviceWithTimeout(std::max<int32_t>(left.count(), 1));
   if (code == ACL_SUCCESS) return true;
   Failure failure{code, "aclrtSynchronizeDeviceWithTimeout", take_error_text(), {}};
@@ -188,7 +190,7 @@ bool Context::drain(uint64_t serial, Clock::time_point deadline) {
   bool drained = true;
   const Bound bound(*this);
   for (const auto& stream : streams()) {
-    if (!stream->is_child_of(serial) || !stream->must_finish()) continue;
+    if (!stream->is_child_of(serial) || !stream->must_finish() || stream->is_capturing()) continue;
     if (!stream->finish(bound, deadline) && !stream->is_stalled()) drained = false;
   }
   return drained;

@@ -178,6 +178,11 @@ pg_status pg_launch(const pg_launcher* launcher, int device, const char* packed,
 /* The device whose array or buffer holds an address, or -1. */
 pg_status pg_device_at(uintptr_t address, int* device);
 
+/* Graphs. Closing one ends its capture, if need be. The labels are those of its launches. */
+pg_status pg_capture_begin(int device, pg_handle stream, pg_handle* graph);
+pg_status pg_capture_end(pg_handle graph, const char*** labels, size_t* count);
+pg_status pg_graph_launch(pg_handle graph, pg_handle stream, const char* label);
+
 /* Tiling pipelines. In a launch, a view without a block stands for the tiling's slot. */
 pg_status pg_pipeline_create(int device, pg_handle aicpu_stream, size_t depth, bool on_host,
                              pg_handle* pipeline);

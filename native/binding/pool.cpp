@@ -29,6 +29,7 @@ bool is_out_of_memory(const Failure& failure) {
 
 std::shared_ptr<Block> Pool::allocate(size_t bytes, const Stream* stream) {
   context_.require_alive();
+  if (stream && stream->is_capturing()) stream = nullptr;  // The graph may run on any stream.
   const size_t capacity = size_class(bytes);
   auto memory = take_cached(capacity, stream);
   if (!memory) {

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "capture.h"
+
 namespace pg {
 namespace {
 
@@ -32,6 +34,7 @@ Stream::Turn Stream::admit(const Bound& bound, const std::vector<Access>& access
   if (!turn) turn = take_turn(slice_end());
   if (!turn) throw PG_PENDING;
   if (destroyed_) throw PG_CLOSED;
+  if (capture_) return turn;
 
   const auto has_room = [&] {
     const uint64_t in_flight = submitted_ - passed_ + fences_.size() + count - 1;
@@ -50,12 +53,17 @@ Stream::Turn Stream::admit(const Bound& bound, const std::vector<Access>& access
   for (const Access& access : accesses) {
     if (access.mode == Mode::kRead) access.block->require_unspoiled(access.region);
   }
+  if (is_anyone_capturing()) require_no_captured_inputs(accesses);
   fault_since_admission_ = nullptr;
   return turn;
 }
 
 uint64_t Stream::record(const Bound& bound, const std::vector<Access>& accesses,
                         const char* label) {
+  if (capture_) {
+    capture_->note(*this, accesses, label);
+    return 0;
+  }
   const auto self = shared_from_this();
   std::unique_lock lock(books());
   const uint64_t number = ++submitted_;
@@ -81,6 +89,7 @@ uint64_t Stream::record(const Bound& bound, const std::vector<Access>& accesses,
 
 // The launch has succeeded by now, so a failure here only means that the next launch tries again.
 void Stream::add_fence(const Bound& bound) {
+  if (capture_) return;
   try {
     check_fences(bound);
   } catch (const Failure&) {
@@ -107,7 +116,7 @@ void Stream::check_fences(const Bound& bound) {
 
 void Stream::check_progress(const Bound& bound) {
   if (has_passed(submitted_)) return;
-  query(bound) ? pass(submitted_) : check_fences(bound);
+  !capture_&& query(bound) ? pass(submitted_) : check_fences(bound);
 }
 
 void Stream::pass(uint64_t number) {
@@ -132,6 +141,24 @@ void Stream::settle() {
   dependents_.clear();
   unlisted_launches_ = 0;
   released_after_unlocking.swap(workspace_);
+}
+
+// A capturing stream cannot be queried, so only a fence tells when its earlier work has passed.
+void Stream::prepare_for_capture(const Bound& bound) {
+  check_progress(bound);
+  if (!has_passed(submitted_) && fenced_ < submitted_) add_fence(bound);
+}
+
+std::shared_ptr<Capture> Stream::capture() const {
+  if (!is_capturing_) return nullptr;
+  const std::lock_guard lock(books());
+  return capture_;
+}
+
+void Stream::require_no_capture(const char* consequence) const {
+  if (!is_capturing_) return;
+  refuse_for_capture(ACL_ERROR_RT_STREAM_CAPTURED, std::string("a stream is capturing, so ") +
+                                                       consequence + " until the capture ends");
 }
 
 Access Stream::workspace(size_t bytes) {
@@ -160,6 +187,7 @@ bool Stream::query(const Bound& bound) {
   context_.require_alive();
   const std::shared_lock in_use(handle_in_use_);
   if (destroyed_) throw PG_CLOSED;
+  require_no_capture("its work cannot be waited for or queried");
   auto status = ACL_STREAM_STATUS_NOT_READY;
   if (const int code = acl.aclrtStreamQuery(handle_, &status)) {
     explain(bound, {code, "aclrtStreamQuery", take_error_text(), {}});
@@ -266,7 +294,7 @@ bool Stream::is_quiet(const Bound& bound) noexcept {
 
 bool Stream::destroy(const Bound&, bool only_if_settled) {
   const Turn turn(turn_);
-  if (only_if_settled && !has_settled(submitted_)) return false;
+  if (capture_ || (only_if_settled && !has_settled(submitted_))) return false;
   {
     const std::lock_guard nobody_is_querying(handle_in_use_);
     const std::lock_guard lock(books());
@@ -282,7 +310,7 @@ bool Stream::destroy(const Bound&, bool only_if_settled) {
 void Stream::throw_if_stopped(const Bound&, const Failure& failure) {
   // Only under stop-on-failure does a query report a fault.
   auto status = ACL_STREAM_STATUS_NOT_READY;
-  const int code = acl.aclrtStreamQuery(handle_, &status);
+  const int code = acl.aclrtStreamQuery(is_capturing_ ? nullptr : handle_, &status);
   const std::string text = code ? take_error_text() : "";
   if (!is_device_fault(code)) return;
   context_.die(failure.code == code ? failure : Failure{code, "aclrtStreamQuery", text, {}});
@@ -290,6 +318,7 @@ void Stream::throw_if_stopped(const Bound&, const Failure& failure) {
 
 void blame(const std::vector<std::shared_ptr<Stream>>& faulty, Failure& fault) {
   const std::lock_guard lock(books());
+  note_fault_for_graphs();
   const auto streams = with_dependents(faulty);
   std::string suspects;
   for (const auto& stream : streams) {

@@ -10,6 +10,8 @@
 
 namespace pg {
 
+class Capture;
+
 // Submissions are numbered from 1. One has *passed* once the device is known to be done with it,
 // and is *settled* once a synchronisation has also told whether it faulted.
 class Stream : public std::enable_shared_from_this<Stream> {
@@ -17,7 +19,8 @@ class Stream : public std::enable_shared_from_this<Stream> {
   Stream(Context& context, aclrtStream handle, bool owned);
 
   // Every copy, operator and event goes through here. `enqueue` makes the ACL call.
-  // `label` is interned, or null for what cannot fault. Returns the submission's number.
+  // `label` is interned, or null for what cannot fault. Returns the submission's number, or 0
+  // if it was captured.
   template <class Enqueue>
   uint64_t submit(const Bound& bound, const std::vector<Access>& accesses, const char* label,
                   Enqueue&& enqueue) {
@@ -42,6 +45,14 @@ class Stream : public std::enable_shared_from_this<Stream> {
   void rely_on(const std::shared_ptr<Stream>& helper, uint64_t number);
   // Has the next synchronisation report a fault that the device has not seen.
   void defer(Failure fault);
+
+  // While enqueueing: the number that this submission gets.
+  uint64_t next_number() const { return submitted_ + 1; }
+
+  bool is_capturing() const { return is_capturing_; }
+  std::shared_ptr<Capture> capture() const;
+  // `consequence` ends the error's sentence.
+  void require_no_capture(const char* consequence) const;
 
   // Scratch memory that all launches share, until the next synchronisation.
   Access workspace(size_t bytes);
@@ -110,9 +121,11 @@ class Stream : public std::enable_shared_from_this<Stream> {
   void check_progress(const Bound& bound);
   void pass(uint64_t number);
   void settle();
+  void prepare_for_capture(const Bound& bound);
   void collect_outcome(const Bound& bound);
   bool finish_helpers(const Bound& bound, Clock::time_point deadline);
 
+  friend class Capture;
   friend void blame(const std::vector<std::shared_ptr<Stream>>& streams, Failure& fault);
   friend std::vector<std::shared_ptr<Stream>> with_dependents(
       std::vector<std::shared_ptr<Stream>> streams);
@@ -136,6 +149,9 @@ class Stream : public std::enable_shared_from_this<Stream> {
   std::atomic<uint64_t> first_awaited_{UINT64_MAX};
   std::atomic<bool> stalled_{false};
   std::atomic<bool> destroyed_{false};
+  // They change only under both the turn and books().
+  std::shared_ptr<Capture> capture_;
+  std::atomic<bool> is_capturing_{false};
 
   // Guarded by books().
   std::vector<Launch> launches_;
@@ -155,6 +171,9 @@ std::vector<std::shared_ptr<Stream>> with_dependents(std::vector<std::shared_ptr
 
 // Adds the unsettled launches to the fault's note, and spoils what they wrote.
 void blame(const std::vector<std::shared_ptr<Stream>>& streams, Failure& fault);
+
+// A new aclrtEvent behind the stream's work. Null if the stream is closed, and so idle.
+std::shared_ptr<void> record_behind(const Bound& bound, Stream& stream);
 
 // Remembers a wait that ran out, for pg_give_up.
 void note_waiting_for(const std::vector<std::shared_ptr<Stream>>& streams);

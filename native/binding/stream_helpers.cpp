@@ -54,6 +54,22 @@ bool Stream::finish_helpers(const Bound& bound, Clock::time_point deadline) {
   }
 }
 
+std::shared_ptr<void> record_behind(const Bound& bound, Stream& stream) {
+  aclrtEvent handle = nullptr;
+  PG_CHECK(aclrtCreateEventExWithFlag, &handle, ACL_EVENT_SYNC);
+  std::shared_ptr<void> event(handle, [](void* it) { release(acl.aclrtDestroyEvent, it); });
+  try {
+    stream.submit(bound, {}, nullptr, [&] {
+      stream.require_no_capture("others cannot wait for its earlier work");
+      PG_CHECK(aclrtRecordEvent, handle, stream.handle());
+    });
+  } catch (pg_status status) {
+    if (status == PG_CLOSED) return nullptr;
+    throw;
+  }
+  return event;
+}
+
 std::vector<std::shared_ptr<Stream>> with_dependents(std::vector<std::shared_ptr<Stream>> streams) {
   for (size_t next = 0; next < streams.size(); ++next) {
     for (const auto& weak : streams[next]->dependents_) {

@@ -11,8 +11,10 @@ Milestone::~Milestone() {
 }
 
 void Milestone::record(const Bound& bound, const std::shared_ptr<Stream>& stream) {
-  number_ = stream->submit(bound, {}, nullptr,
-                           [&] { PG_CHECK(aclrtRecordEvent, event_, stream->handle()); });
+  number_ = stream->submit(bound, {}, nullptr, [&] {
+    stream->require_no_capture("others cannot wait for its earlier work");
+    PG_CHECK(aclrtRecordEvent, event_, stream->handle());
+  });
   stream_ = stream;
 }
 

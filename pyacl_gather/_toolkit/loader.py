@@ -32,7 +32,8 @@ _RUNTIME_NEEDS = """
     aclrtSynchronizeStream aclrtStreamWaitEvent aclrtCreateEventExWithFlag aclrtDestroyEvent
     aclrtRecordEvent aclrtQueryEventStatus aclrtSynchronizeEvent aclrtEventElapsedTime aclrtMalloc
     aclrtFree aclrtMallocHost aclrtFreeHost aclrtGetMemInfo aclrtMemcpy aclrtMemcpy2d
-    aclrtMemcpyAsync aclrtMemset aclrtMemsetAsync aclrtGetLastError
+    aclrtMemcpyAsync aclrtMemset aclrtMemsetAsync aclrtGetLastError aclmdlRICaptureBegin
+    aclmdlRICaptureEnd aclmdlRICaptureGetInfo aclmdlRIExecuteAsync aclmdlRIDestroy
 """
 _OPERATORS_NEED = """
     aclCreateTensor aclDestroyTensor aclSetAclOpExecutorRepeatable aclDestroyAclOpExecutor

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 import reprlib
 from contextlib import AbstractContextManager
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,9 @@ from .arguments import as_int
 from .device import Device, DeviceLike, as_device, mixed_devices
 from .lifecycle import ABANDONED
 from .memory import Block, DeviceMemory, pinned_extent
+
+if TYPE_CHECKING:
+    from .graphs import Graph
 
 
 class ForeignStream(Protocol):
@@ -111,6 +114,17 @@ class Stream(core.NativeObject):
         """
         return _Using(self, [self._extent_of(array) for array in arrays])
 
+    def capture(self) -> AbstractContextManager[Graph]:
+        """Record the work that the block queues here, instead of running it, and give its Graph.
+
+        A stream that waits for captured work joins the capture, and must be waited for in turn.
+        A call that would synchronise raises inside the block.
+        """
+        from .graphs import Capture  # That module builds on this one.
+
+        self._open()
+        return Capture(self)
+
     def close(self) -> None:
         """Finish queued work, raise its fault if any, and destroy the stream. Safe to repeat.
 
@@ -143,6 +157,8 @@ class Stream(core.NativeObject):
                 core.warn(ABANDONED)
             kernel_output.forward()
         if status == lib.PG_FAILED:
+            if lib.pg_is_open(native):  # It is capturing.
+                self._native = native
             raise core.failure(status)
 
     def _extent_of(self, array: object) -> tuple[Block, Any]:

@@ -1,0 +1,57 @@
+// A captured graph, with all that it uses.
+#pragma once
+
+#include <set>
+
+#include "stream.h"
+
+namespace pg {
+
+// Guarded by books().
+struct GraphLaunch {
+  std::shared_ptr<Stream> stream;
+  uint64_t number = 0;
+  uint64_t serial = 0;
+  bool is_last = false;  // The graph is gone.
+};
+
+class Graph {
+ public:
+  explicit Graph(Context& context) : context(context), user_(context) {}
+  ~Graph();
+
+  // Its cost does not grow with the graph.
+  void launch(const std::shared_ptr<Stream>& stream, const char* label);
+  // Destroys the graph at a safe point after its last launch, or at once if it can.
+  static void retire(std::shared_ptr<Graph> graph);
+
+  Context& context;
+  const std::shared_ptr<GraphLaunch> latest = std::make_shared<GraphLaunch>();
+
+  // The capture fills these in.
+  aclmdlRI handle = nullptr;
+  std::vector<Access> accesses;  // In the order of their first appearance.
+  std::vector<const char*> labels;
+  std::set<std::shared_ptr<void>> kept;
+
+ private:
+  friend void note_graph_launches();
+
+  void follow_latest_launch(const Bound& bound, Stream& stream);
+  void require_unspoiled_inputs() const;
+
+  ContextUser user_;
+  std::mutex launching_;
+  uint64_t faults_seen_ = 0;
+  bool is_noted_ = true;
+};
+
+// A launch does not visit its blocks. Whoever is about to look at a block's uses calls this first.
+// Needs books().
+void note_graph_launches();
+// Call before a fault spoils memory. Needs books().
+void note_fault_for_graphs();
+// At a safe point: destroys the retired graphs that are no longer running.
+void collect_graphs();
+
+}  // namespace pg

@@ -1,0 +1,80 @@
+"""Graphs: work that is recorded once, and then launched with one call."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from .._toolkit.extension import decode, ffi, lib
+from ..errors import ArgumentTypeError
+from . import core
+from .device import Device
+from .streams import Stream, StreamLike, native_stream
+
+_MOST_NAMED_LAUNCHES = 8
+
+
+class Graph(core.NativeObject):
+    """The work that `Stream.capture` has recorded.
+
+    It keeps all that the work uses alive, until it is closed and its last launch has finished.
+    """
+
+    __slots__ = ("_device", "_name")
+    _device: Device
+    _name: str
+
+    def __init__(self) -> None:
+        raise ArgumentTypeError("a Graph comes from `with stream.capture() as graph:`")
+
+    @property
+    def device(self) -> Device:
+        """The device that runs the work."""
+        return self._device
+
+    def launch(self, stream: StreamLike = None) -> None:
+        """Queue all the work on `stream`. It sees what its inputs hold when it runs.
+
+        Launches of one graph never overlap: on another stream, a launch waits for the one before.
+        """
+        target = native_stream(stream, self._device, "the graph")
+        core.call(lib.pg_graph_launch, self._open(), target, core.label(self._name))
+
+    def __repr__(self) -> str:
+        return f"<Graph: device {self._device.id}{', closed' if self.is_closed else ''}>"
+
+
+class Capture:
+    """The block of `Stream.capture`."""
+
+    def __init__(self, stream: Stream) -> None:
+        self._stream = stream
+        self._graphs: list[Graph] = []
+
+    def __enter__(self) -> Graph:
+        core.collect()
+        graph = Graph.__new__(Graph)
+        graph._device = self._stream.device
+        graph._name = _reworded(core.label("graph captured"))
+        graph._native = core.create(lib.pg_capture_begin, graph._device.id, self._stream._open())
+        self._graphs.append(graph)
+        return graph
+
+    def __exit__(self, error_type: object, *exc_info: object) -> None:
+        graph = self._graphs.pop()
+        if error_type is not None or graph.is_closed:
+            graph.close()
+            return
+        labels, count = ffi.new("const char***"), ffi.new("size_t*")
+        try:
+            core.call(lib.pg_capture_end, graph._native, labels, count)
+        except BaseException:
+            graph.close()
+            raise
+        names = [_reworded(labels[0][i]) for i in range(min(count[0], _MOST_NAMED_LAUNCHES))]
+        if count[0] > len(names):
+            names.append(f"and {count[0] - len(names)} more")
+        graph._name += f" ({', '.join(names) or 'empty'})"
+
+
+def _reworded(label: Any) -> str:
+    return decode(label).replace(", queued at ", " at ")
