@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import reprlib
-from typing import Any
+from typing import Any, NamedTuple
 
 from .._toolkit import Toolkit, find_install
 from .._toolkit.loader import chosen_install
@@ -21,6 +21,14 @@ from .prototypes import STAGE_ONE, Prototype
 from .roles import KNOWN
 
 _NAME = re.compile(r"\w{1,200}", re.ASCII)
+
+
+class Found(NamedTuple):
+    """An operator's prototype, the addresses of its two stages, and who supplies them."""
+
+    prototype: Prototype
+    stages: list[Any]
+    is_custom: bool
 
 
 def prototype(name: str) -> Prototype:
@@ -51,8 +59,8 @@ def check_name(name: object) -> None:
         raise _undeclared(name[:200])
 
 
-def locate(name: str, toolkit: Toolkit) -> tuple[Prototype, list[Any]]:
-    """Return an operator's prototype and its two stages, from the first library that has them.
+def locate(name: str, toolkit: Toolkit) -> Found:
+    """Return an operator from the first library that has both its stages.
 
     One package's header never describes another's function: a wrong prototype could crash.
     """
@@ -64,14 +72,14 @@ def locate(name: str, toolkit: Toolkit) -> tuple[Prototype, list[Any]]:
             troubles.append((package, error))
             continue
         # A package may replace one of the toolkit's operators without repeating its header.
-        if found := headers.find(name, package.headers) or _built_in(name):
-            return found, stages
+        if found := headers.find(name, package.headers) or built_in(name):
+            return Found(found, stages, is_custom=True)
         raise MissingHeaderError(
             f"{name} is in {package.library}, but no header under {package.headers[0]} declares "
             f"{name}{STAGE_ONE}. Install the package's headers there."
         )
-    if found := _built_in(name):
-        return found, toolkit.operator_functions(name + STAGE_ONE, name)
+    if found := built_in(name):
+        return Found(found, toolkit.operator_functions(name + STAGE_ONE, name), is_custom=False)
     for package, trouble in troubles:
         if headers.find(name, package.headers):
             raise trouble
@@ -90,7 +98,15 @@ def suggestions(name: str, declared: list[str]) -> str:
     return f" Did you mean {' or '.join(near)}?" if near else ""
 
 
-def _built_in(name: str) -> Prototype | None:
+def no_headers() -> MissingHeaderError:
+    """Build the error for an install that declares no operator at all."""
+    return MissingHeaderError(
+        f"no operator is declared in {_searched()}. Install CANN's operator package for this chip."
+    )
+
+
+def built_in(name: str) -> Prototype | None:
+    """Return the toolkit's own prototype."""
     found = headers.find(name, chosen_install().operator_headers)
     if found is None and name in KNOWN:  # So that `gather` works on an install without headers.
         return headers.find(name, find_install("emulator").operator_headers)
@@ -101,11 +117,15 @@ def _header_folders() -> list[headers.Folders]:
     return [*(package.headers for package in custom_packages()), chosen_install().operator_headers]
 
 
+def _searched() -> str:
+    folders = [str(folder) for folders in _header_folders() for folder in folders]
+    return ", ".join(folders) or f"{chosen_install().root}, which has no include folder"
+
+
 def _undeclared(name: str) -> MissingHeaderError:
-    searched = ", ".join(str(folder) for folders in _header_folders() for folder in folders)
     return MissingHeaderError(
         f"no header declares an operator {name!r}.{suggestions(name, list(all_prototypes()))}\n"
-        f"  Searched: {searched or 'nothing, because the toolkit has no include folder'}\n"
+        f"  Searched {_searched()}.\n"
         "  `pyacl-gather ops` lists the operators. For a custom one, add its package to "
         "ASCEND_CUSTOM_OPP_PATH."
     )

@@ -53,12 +53,12 @@ class Arguments(NamedTuple):
 class Operator(Signature):
     """An operator's two C functions and its parameters."""
 
-    def __init__(self, prototype: Prototype, stages: Sequence[Any]) -> None:
-        stage_one, stage_two = stages
+    def __init__(self, found: catalog.Found) -> None:
+        prototype, (stage_one, stage_two), is_custom = found
         self.name = name = prototype.name
         self.parameters = prototype.parameters
-        self.is_known = name in KNOWN
-        self.roles = tensor_roles(prototype)
+        self.is_known = name in KNOWN and not is_custom
+        self.roles = tensor_roles(prototype, self.is_known)
         super().__init__(self.roles, allows_in_place=not self.is_known or name in ELEMENTWISE)
         if len(self.parameters) > MOST_PARAMETERS:
             raise UnsupportedError(
@@ -147,13 +147,38 @@ class Operator(Signature):
             view = as_tensor(value, name)
         except ClosedError as error:
             raise ClosedError(f"{name}: {error}") from None
-        if not self.is_known and not view.layout.is_contiguous:
+        if not self.is_known:
+            self._require_contiguous(view, name)
+        return view
+
+    def _require_contiguous(self, view: View, name: str) -> None:
+        if not view.layout.is_contiguous:
             raise InvalidArgumentError(
                 f"{name} is not contiguous ({view} with strides {view.byte_strides}), and "
                 f"{self.name} may ignore strides; copy it with empty() and copy_from() first",
                 code=BAD_OPERATOR_ARGUMENT,
             )
-        return view
+
+
+class _Replacement(Operator):
+    """A custom package's operator under a name that `gather` or its family calls."""
+
+    def __init__(self, found: catalog.Found) -> None:
+        super().__init__(found)
+        original = catalog.built_in(self.name) or found.prototype
+        types = [[each.type for each in one.parameters] for one in (original, found.prototype)]
+        self._has_other_types = types[0] != types[1]
+
+    def check(self, tensors: Sequence[View]) -> Device:
+        if self._has_other_types:
+            raise UnsupportedError(
+                f"a custom package replaces {self.name} with an operator that has other "
+                "parameters; call that with aclnn.call, or take it off ASCEND_CUSTOM_OPP_PATH"
+            )
+        for name, view in zip(self.tensor_names, tensors, strict=True):
+            self._require_contiguous(view, name)
+        roles = {**dict.fromkeys(self.tensor_names, READ), self.tensor_names[-1]: WRITTEN}
+        return Signature(roles).check(tensors)
 
 
 def _kinds(prototype: Prototype, roles: dict[str, str]) -> str:
@@ -197,4 +222,6 @@ def find_operator(name: str) -> Operator:
         return operator
     toolkit = running()._toolkit
     catalog.check_name(name)
-    return _operators.setdefault(key, Operator(*catalog.locate(name, toolkit)))
+    found = catalog.locate(name, toolkit)
+    kind = _Replacement if found.is_custom and name in KNOWN else Operator
+    return _operators.setdefault(key, kind(found))

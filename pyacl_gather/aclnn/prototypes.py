@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 STAGE_ONE = "GetWorkspaceSize"
+_MOST_COMMAS = 1000  # A longer list does not end as stage one's does, and so is passed over.
 
 # Whatever is left open runs to the end of its line or file, so nothing is scanned twice.
 _NOT_CODE = re.compile(
@@ -59,7 +60,7 @@ def read_prototypes(data: bytes, header: str = "") -> dict[str, Prototype]:
     code = _ATTRIBUTE.sub(" ", "\n".join(_code_lines(text)))
     found: dict[str, Prototype] = {}
     for name, listed in _DECLARATION.findall(code):
-        parameters = [_parameter(each) for each in listed.split(",")]
+        parameters = [_parameter(each) for each in listed.split(",", _MOST_COMMAS)]
         if [each.type for each in parameters[-2:]] == ["uint64_t*", "aclOpExecutor**"]:
             found.setdefault(name, Prototype(name, _with_unique_names(parameters[:-2]), header))
     return found
@@ -94,7 +95,9 @@ def _with_unique_names(parameters: list[Parameter]) -> tuple[Parameter, ...]:
     named: dict[str, Parameter] = {}
     for position, parameter in enumerate(parameters):
         name = parameter.name
-        while not name or name in named:
+        if not name or name in named:
             name = f"{name or 'arg'}{position}"
+        while name in named:
+            name += "_"
         named[name] = parameter._replace(name=name)
     return tuple(named.values())

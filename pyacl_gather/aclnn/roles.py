@@ -14,21 +14,21 @@ READ, WRITTEN, UNKNOWN = "r", "w", "u"
 TENSOR, TENSOR_LIST = "aclTensor*", "aclTensorList*"
 
 ELEMENTWISE = frozenset({"aclnnAbs", "aclnnAdd"})
-#: These follow strides, need every tensor, write the last one and only read the others.
+#: In the toolkit these follow strides, need every tensor, and write the last one alone.
 KNOWN = ELEMENTWISE | {
     *("aclnnGather", "aclnnGatherV2", "aclnnGatherV3", "aclnnGatherNd"),
     *("aclnnIndexSelect", "aclnnTake", "aclnnEmbedding"),
 }
 
 
-def tensor_roles(prototype: Prototype) -> dict[str, str]:
+def tensor_roles(prototype: Prototype, is_known: bool) -> dict[str, str]:
     """Return the role of each tensor and tensor list.
 
     An operator that is not known may write any of them. Those that are evidently its results
     count as wholly written, so that it can overwrite what a fault has marked.
     """
     tensors = [each for each in prototype.parameters if each.type in (TENSOR, TENSOR_LIST)]
-    if prototype.name in KNOWN:
+    if is_known:
         return {each.name: WRITTEN if each is tensors[-1] else READ for each in tensors}
     roles = {each.name: UNKNOWN for each in tensors}
     if "Inplace" in prototype.name:

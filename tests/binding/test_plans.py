@@ -53,6 +53,58 @@ def test_a_plan_outlives_its_thread_its_arrays_and_its_own_close(arrays, stream)
             use()
 
 
+@pytest.mark.parametrize("soc", ["Ascend950PR_9579", "Ascend310P3"])
+def test_a_plan_runs_on_two_streams_and_from_another_thread(arrays, stream):
+    other_out = pg.zeros(4, "i8")[:2]
+    with plan_for(arrays) as plan, pg.Stream() as other, paused(stream):
+        plan.launch(stream)
+        plan.rebind(index=pg.asarray([1, 1]), out=other_out)
+        with ThreadPoolExecutor(1) as pool:
+            pool.submit(plan.launch, other).result()
+        assert other_out.numpy().tolist() == [6, 6]
+    assert arrays[2].numpy().tolist() == [7, 5]
+
+
+@pytest.mark.parametrize("soc", ["Ascend310P3"])
+def test_a_plan_that_is_not_reusable_is_rebound_after_cache_hits(arrays):
+    with plan_for(arrays) as plan:
+        for start in (10, 20, 30):
+            plan.rebind(self=pg.asarray([start, 0, -start]))
+            plan.launch()
+            assert arrays[2].numpy().tolist() == [-start, start]
+
+
+def test_a_plan_is_rebound_into_and_out_of_place():
+    x, y, out = pg.asarray([1, 2]), pg.asarray([10]).broadcast_to((2,)), pg.zeros(2, "i8")
+    with pg.aclnn.plan("aclnnAdd", x, y, 3, out) as plan:
+        plan.rebind(out=x)
+        plan.launch()
+        plan.rebind(out=out)
+        plan.launch()
+    assert (x.numpy().tolist(), out.numpy().tolist()) == ([31, 32], [61, 62])
+
+
+def test_only_an_elementwise_operator_runs_in_place_and_only_exactly():
+    x = pg.asarray([[-1, 2], [-3, -4]])
+    pg.aclnn.call("aclnnAbs", x.T, x.T)
+    assert x.numpy().tolist() == [[1, 2], [3, 4]]
+    for arguments in [
+        ("aclnnAbs", x, x.T),
+        ("aclnnAdd", x[:1], x, 1, x),
+        ("aclnnTake", x, pg.zeros((2, 2), "i8"), x),
+    ]:
+        with pytest.raises(pg.InvalidArgumentError, match="out overlaps self"):
+            pg.aclnn.call(*arguments)
+
+
+def test_gather_v3_is_never_replayed_with_another_dim():
+    table = np.arange(4).reshape(2, 2)
+    x, index, out = pg.asarray(table), pg.asarray([1, 0]), pg.zeros((2, 2), "i8")
+    for dim in (0, 1, 0):
+        pg.aclnn.call("aclnnGatherV3", x, dim, index, 0, 1, out)
+        assert out.numpy().tolist() == np.take(table, [1, 0], dim).tolist()
+
+
 def test_a_plan_that_is_dropped_unlaunched_leaves_nothing(arrays):
     before = live_objects()
     plan_for(arrays)
