@@ -6,15 +6,15 @@ import pyacl_gather as pg
 
 print(pg.aclnn.prototype("aclnnAdd"))
 
-weights = pg.asarray(np.ones(4, np.float32))
 gradients = np.arange(12, dtype=np.float32).reshape(3, 4)
 first, *later = (pg.asarray(row) for row in gradients)
+weights = pg.asarray(np.ones(4, np.float32))
 
-pg.aclnn.call("aclnnAdd", weights, first, -0.5, weights)  # weights += -0.5 * first
-
-with pg.Stream() as stream, pg.aclnn.plan("aclnnAdd", weights, first, -0.5, weights) as step:
-    pg.Device().synchronize()  # Streams are not ordered, and the call was on the default one.
-    for gradient in later:
-        step.rebind(other=gradient)
-        step.launch(stream)
+with pg.Stream() as stream:
+    # weights += -0.5 * first
+    pg.aclnn.call("aclnnAdd", weights, first, -0.5, weights, stream=stream)
+    with pg.aclnn.plan("aclnnAdd", weights, first, -0.5, weights) as step:
+        for gradient in later:
+            step.rebind(other=gradient)
+            step.launch(stream)
     np.testing.assert_array_equal(weights.numpy(), 1 - 0.5 * gradients.sum(axis=0))

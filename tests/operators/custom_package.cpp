@@ -100,9 +100,9 @@ std::string show(const aclTensor* tensor) {
   return show(slot_of(tensor).bytes) + " bytes as " + show(format);
 }
 
-#define SHOW_SIZE(Kind)                                                             \
-  std::string show(const acl##Kind* items) {                                        \
-    uint64_t size;                                                                  \
+#define SHOW_SIZE(Kind)                                                           \
+  std::string show(const acl##Kind* items) {                                      \
+    uint64_t size;                                                                \
     return items && aclGet##Kind##Size(items, &size) == OK ? show(size) : "None"; \
   }
 SHOW_SIZE(IntArray)
