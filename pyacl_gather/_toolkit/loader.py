@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import ctypes
 import os
 import threading
 from pathlib import Path
@@ -56,8 +55,6 @@ class Toolkit:
         self.install = install
         #: Once ACL has started, the process stays with this toolkit.
         self.is_started = False
-        #: Each custom library that is loaded, with the identity that its file had then.
-        self._custom: dict[Path, tuple[Any, tuple[int, int]]] = {}
         is_cann = not install.is_emulator
         try:
             for prerequisite in install.prerequisites:
@@ -103,14 +100,14 @@ class Toolkit:
             self._bound.add(function)
             return
         if not function.startswith(_RUNTIME_PREFIXES):
-            self._require_descriptors(function)
+            self.require_descriptors(function)
         raise UnsupportedError(
             f"{function} is not in {self.library}; it needs a newer CANN", call=function
         )
 
     def operator_functions(self, *names: str) -> list[Any]:
         """Return operator stages from the first of the toolkit's libraries that has them all."""
-        self._require_descriptors(names[0])
+        self.require_descriptors(names[0])
         libraries = self.install.operators + self.install.older_operators
         if not libraries:
             folder = self.install.runtime.parent
@@ -118,7 +115,8 @@ class Toolkit:
         failures = []
         for path in libraries:
             try:
-                if all(found := _symbols(self._open(path, share_symbols=False), names)):
+                library = self._open(path, share_symbols=False)
+                if all(found := [lib.pg_dlsym(library, name.encode()) for name in names]):
                     return found
             except _LoadError as error:
                 failures.append(str(error))
@@ -131,29 +129,10 @@ class Toolkit:
             call=names[0],
         )
 
-    def custom_functions(self, path: Path, *names: str) -> list[Any]:
-        """Return operator stages from the library of a custom package."""
-        self._require_descriptors(names[0])
-        try:
-            found = _symbols(self._open_custom(path), names)
-        except (_LoadError, OSError) as error:
-            is_there = os.path.exists(path)  # noqa: PTH110 (never raises)
-            raise MissingLibraryError(
-                f"{names[-1]} needs its package's library, but "
-                f"{error if is_there else f'{path} does not exist'}. Install the whole package, "
-                f"built for {self.install.name}.",
-                call=names[0],
-            ) from None
-        ours = {each.name for each in self.install.operators + self.install.older_operators}
-        for name, address in zip(names, found, strict=True):
-            # dlsym also looks in the toolkit's libraries, if the package links them.
-            if not address or Path(decode(lib.pg_library_of(address))).name in ours:
-                raise MissingSymbolError(
-                    f"the symbol {name} is missing: {path} does not export it. Check that the "
-                    'package\'s header and library match, and that it is declared extern "C".',
-                    call=name,
-                )
-        return found
+    def share_symbols(self) -> None:
+        """Let libraries use ACL without linking it. CANN's symbols are shared from the start."""
+        if self.install.is_emulator:
+            self._load(self.library, share_symbols=True)
 
     def open_kernels(self, path: str) -> Any:
         """Load a library of kernel launchers, with the toolkit's libraries that it needs."""
@@ -194,7 +173,8 @@ class Toolkit:
             f"before Python started. {USE_EMULATOR}"
         )
 
-    def _require_descriptors(self, function: str) -> None:
+    def require_descriptors(self, function: str) -> None:
+        """Raise unless the functions that every operator needs are bound."""
         if not all(map(self.has, _OPERATORS_NEED.split())):
             raise _no_operators(function, self._why_no_descriptors)
 
@@ -205,21 +185,6 @@ class Toolkit:
         ):
             return loaded
         return self._load(str(path), share_symbols=share_symbols)
-
-    def _open_custom(self, path: Path) -> Any:
-        status = path.stat()
-        identity = (status.st_ino, status.st_mtime_ns)
-        if path not in self._custom:
-            if self.install.is_emulator:
-                # As under CANN, a package may use ACL without linking it. What the emulator
-                # lacks must fail now, as ctypes makes it, and not end the process at a call.
-                self._load(self.library, share_symbols=True)
-                ctypes.CDLL(str(path))
-            self._custom[path] = self._load(str(path), share_symbols=False), identity
-        library, loaded = self._custom[path]
-        if loaded != identity:  # Its headers may no longer describe the code in memory.
-            raise ToolkitError(f"{path} has changed since this process loaded it; restart Python")
-        return library
 
     def _load(self, path: str, *, share_symbols: bool, tried: frozenset[str] = frozenset()) -> Any:
         error = ffi.new("const char**")
@@ -243,10 +208,6 @@ def _no_operators(function: str, reason: str) -> MissingLibraryError:
         "this chip, and source set_env.sh before starting Python.",
         call=function,
     )
-
-
-def _symbols(library: Any, names: tuple[str, ...]) -> list[Any]:
-    return [lib.pg_dlsym(library, name.encode()) for name in names]
 
 
 def _first_symbol(libraries: list[Any], name: str) -> Any:

@@ -67,7 +67,7 @@ def locate(name: str, toolkit: Toolkit) -> Found:
     troubles: list[tuple[Package, UnsupportedError]] = []
     for package in custom_packages():
         try:
-            stages = toolkit.custom_functions(package.library, name + STAGE_ONE, name)
+            stages = package.functions(toolkit, name + STAGE_ONE, name)
         except (MissingLibraryError, MissingSymbolError) as error:
             troubles.append((package, error))
             continue

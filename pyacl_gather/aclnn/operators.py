@@ -212,7 +212,7 @@ def _brief(value: object) -> str:
 
 
 # Never emptied: libraries stay loaded, and plans point into these.
-_operators: dict[tuple[str, tuple[str, str]], Operator] = {}
+_operators: dict[tuple[str, object], Operator] = {}
 
 
 def find_operator(name: str) -> Operator:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import fnmatch
+import os
+import sys
 from collections.abc import Sequence
 
 from ..aclnn import catalog
@@ -36,5 +38,8 @@ def run(arguments: Sequence[str]) -> int:
         raise InvalidArgumentError(
             f"no operator matches {pattern!r}.{catalog.suggestions(pattern, list(declared))}"
         )
-    print("\n".join(str(declared[name]) for name in names))
+    try:
+        print("\n".join(str(declared[name]) for name in names), flush=True)
+    except BrokenPipeError:  # A reader such as `head` has seen enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     return 0
