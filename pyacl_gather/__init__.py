@@ -28,10 +28,12 @@ from .runtime.device import Device, backend, device_count, init
 from .runtime.lifecycle import Runtime
 from .runtime.memory import DeviceBuffer, empty_cache, memory_stats, pinned_empty
 from .runtime.streams import Event, Stream
+from .tiling import TILING, TilingPipeline
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "TILING",
     "AclError",
     "CheckError",
     "ClosedError",
@@ -50,6 +52,7 @@ __all__ = [
     "Stream",
     "Sweep",
     "SyncTimeout",
+    "TilingPipeline",
     "Timing",
     "ToolkitError",
     "Trace",

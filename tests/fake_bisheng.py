@@ -18,6 +18,7 @@ with open(sys.argv[0] + ".log", "a") as log:
     print(json.dumps([arguments, texts]), file=log)
 if os.environ.get("PRETEND"):
     sys.exit(open(arguments[arguments.index("-o") + 1], "w").close())
+arguments = [each for each in arguments if each not in ("-x", "aicpu")]
 os.environ["PYACL_GATHER_BACKEND"] = "emulator"
 sys.exit(subprocess.call([sys.executable, "-m", "pyacl_gather", "cc", *arguments]))
 """

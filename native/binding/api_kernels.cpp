@@ -41,6 +41,7 @@ LauncherCall::LauncherCall(const pg_launcher& launcher, const char* packed, cons
                            const Access* slot)
     : launcher_(launcher) {
   std::memcpy(bytes_, packed, launcher.size);
+  bool has_slot = false;
   accesses_.reserve(launcher.pointer_count);
   for (size_t i = 0; i < launcher.pointer_count; ++i) {
     const pg_pointer& pointer = launcher.pointers[i];
@@ -50,7 +51,10 @@ LauncherCall::LauncherCall(const pg_launcher& launcher, const char* packed, cons
     void* address;
     std::memcpy(&address, bytes_ + pointer.offset, sizeof address);
     if (views[i]) {
-      accesses_.push_back(slot && !views[i]->block ? *slot : Access::of(*views[i], mode));
+      const bool is_slot = !views[i]->block;
+      if (is_slot && !slot) refuse("TILING has a meaning only in TilingPipeline.submit");
+      has_slot |= is_slot;
+      accesses_.push_back(is_slot ? *slot : Access::of(*views[i], mode));
       set_pointer(pointer.offset, accesses_.back().address());
     } else if (auto access = address ? access_at(address, mode) : std::nullopt) {
       accesses_.push_back(std::move(*access));
@@ -60,6 +64,11 @@ LauncherCall::LauncherCall(const pg_launcher& launcher, const char* packed, cons
     }
     offsets_[accesses_.size() - 1] = pointer.offset;
   }
+  if (slot && !has_slot) refuse("no argument is TILING; pass that as the pointer to the tiling");
+}
+
+void LauncherCall::refuse(const char* reason) const {
+  throw Failure{ACL_ERROR_INVALID_PARAM, {}, {}, std::string(name()) + ": " + reason};
 }
 
 std::optional<Failure> LauncherCall::launch() {

@@ -109,8 +109,11 @@ class Pipeline final : public Object {
     const auto core = latest_core_;
     lock.unlock();
     if (!core || core->is_capturing() || !context.is_open() || context.is_dead()) return;
-    if (!core->finish(Bound(context), slice_end()) && !core->is_stalled() && !aicpu_->is_stalled())
-      throw PG_PENDING;
+    const Bound bound(context);
+    if (core->finish(bound, slice_end())) return;
+    if (!core->is_stalled() && !aicpu_->is_stalled()) throw PG_PENDING;
+    // Closing a busy AI CPU stream says so itself.
+    if (aicpu_->is_quiet(bound)) throw PG_ABANDONED;
   }
 
   Context& context;

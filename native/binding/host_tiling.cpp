@@ -49,11 +49,7 @@ void restore_pointers(std::byte* tiling, size_t bytes, const Copy& copy) {
 
 HostTiling tile_on_host(const Bound&, LauncherCall& tiler, const Access& slot, size_t bytes) {
   if (tiler.has_foreign_memory()) {
-    throw Failure{ACL_ERROR_INVALID_PARAM,
-                  {},
-                  {},
-                  std::string(tiler.name()) +
-                      ": host tiling cannot copy what a bare pointer leads to; pass a DeviceArray"};
+    tiler.refuse("host tiling cannot copy what a bare pointer leads to; pass a DeviceArray");
   }
   const std::vector<Access>& accesses = tiler.accesses();
   for (const Access& access : accesses) {

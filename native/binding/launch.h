@@ -41,6 +41,7 @@ class LauncherCall {
   }
 
   const char* name() const { return launcher_.name; }
+  [[noreturn]] void refuse(const char* reason) const;
   Word result() const { return result_; }
 
  private:

@@ -15,21 +15,29 @@ endif()
 set(exports ${CMAKE_CURRENT_BINARY_DIR}/exports.map)
 file(GENERATE OUTPUT ${exports} CONTENT "{ global: launch_*; local: *; };\n")
 
-function(add_kernels name)
-  set(source ${CMAKE_CURRENT_SOURCE_DIR}/${name}.asc)
+function(add_object name file)
+  set(source ${CMAKE_CURRENT_SOURCE_DIR}/${file})
   add_custom_command(
     OUTPUT ${name}.o
     COMMAND ${CMAKE_COMMAND} -E env CXX=${CMAKE_CXX_COMPILER} ${Python_EXECUTABLE} -B
             ${compile_step} --include ${dialect} ${ARGN} ${source} -o ${name}.o -- ${warnings}
     DEPENDS ${source} ${headers} ${tools}
     VERBATIM)
-  add_library(${name} MODULE ${CMAKE_CURRENT_BINARY_DIR}/${name}.o)
+  install(FILES ${source} DESTINATION pyacl_gather/_kernel_sources)
+endfunction()
+
+function(link_kernels name)
+  add_library(${name} MODULE ${ARGN})
   # It needs no run path: whichever release of the emulator is loaded has this soname.
   target_link_libraries(${name} PRIVATE emulator_9)
   target_link_options(${name} PRIVATE LINKER:--version-script=${exports},--no-undefined)
   set_target_properties(${name} PROPERTIES PREFIX "" LINKER_LANGUAGE CXX SKIP_BUILD_RPATH ON)
   install(TARGETS ${name} DESTINATION pyacl_gather/_emulator/kernels)
-  install(FILES ${source} DESTINATION pyacl_gather/_kernel_sources)
+endfunction()
+
+function(add_kernels name)
+  add_object(${name} ${name}.asc ${ARGN})
+  link_kernels(${name} ${name}.o)
 endfunction()
 
 add_kernels(gather_simd --npu-arch=dav-2201)
@@ -37,3 +45,17 @@ add_kernels(linearize_simd --npu-arch=dav-2201)
 add_kernels(gather_simt --npu-arch=dav-3510 --enable-simt)
 add_kernels(linearize_hybrid --npu-arch=dav-3510)
 add_kernels(reg_gather --npu-arch=dav-3510)
+
+foreach(arch dav-2201 dav-3510)
+  add_object(pipelines-${arch} pipelines.asc --npu-arch=${arch})
+  add_object(tilers-${arch} tilers.aicpu --npu-arch=${arch})
+  link_kernels(pipelines-${arch} pipelines-${arch}.o tilers-${arch}.o)
+endforeach()
+
+# Plain host code, which serves both toolkits.
+add_library(host_tilers MODULE host_tilers.cpp)
+target_include_directories(host_tilers PRIVATE ${PROJECT_SOURCE_DIR}/pyacl_gather/_toolkit/host_api
+                                               ${dialect})
+target_link_options(host_tilers PRIVATE LINKER:--version-script=${exports},--no-undefined)
+set_target_properties(host_tilers PROPERTIES PREFIX "")
+install(TARGETS host_tilers DESTINATION pyacl_gather)

@@ -5,9 +5,12 @@
 
 // This block's part of `count` items. The parts differ by at most one item, and may be empty.
 struct Share {
-  __aicore__ inline explicit Share(uint64_t count) {
+  __aicore__ inline explicit Share(uint64_t count)
+      : Share(count, static_cast<uint64_t>(AscendC::GetBlockNum())) {}
+
+  // Among the first `blocks` blocks, of which this must be one.
+  __aicore__ inline Share(uint64_t count, uint64_t blocks) {
     const uint64_t block = static_cast<uint64_t>(AscendC::GetBlockIdx());
-    const uint64_t blocks = static_cast<uint64_t>(AscendC::GetBlockNum());
     const uint64_t each = count / blocks;
     const uint64_t spare = count % blocks;
     begin = block * each + (block < spare ? block : spare);
@@ -17,6 +20,11 @@ struct Share {
   uint64_t begin;
   uint64_t end;
 };
+
+// Whether a tiling has no work for this block. An all-zero tiling has none for any.
+__aicore__ inline bool IsSpare(uint32_t cores) {
+  return AscendC::GetBlockIdx() >= static_cast<int64_t>(cores);
+}
 
 // Holds the event's second pipe until the first has finished its earlier work.
 template <AscendC::HardEvent kEvent>

@@ -29,6 +29,27 @@ Devices = dict[int, tuple[str, Device]]
 Converter = Callable[[Any, Views, Devices], bytes]
 
 
+class _Tiling:
+    """Stands for the pointer to a launch's tiling, in the arguments of `TilingPipeline.submit`."""
+
+    #: What a NumPy record stores for it. No memory is there.
+    ADDRESS = 2**63 - 64
+    #: The native core knows it as a view without a block.
+    VIEW = ffi.new("pg_view*")
+
+    def __int__(self) -> int:
+        return self.ADDRESS
+
+    def __repr__(self) -> str:
+        return "TILING"
+
+    def __reduce__(self) -> str:
+        return "TILING"  # A copy of a dict of arguments has the same object.
+
+
+TILING = _Tiling()
+
+
 class RangeError(InvalidArgumentError, OverflowError):
     """A number does not fit its C type."""
 
@@ -44,7 +65,8 @@ def converter(ctype: CType, name: str, width: int = 0) -> Converter:
 
 
 @functools.lru_cache(maxsize=1024)
-def _is_contiguous(layout: Layout) -> bool:
+def is_contiguous(layout: Layout) -> bool:
+    """Return `layout.is_contiguous`, sooner."""
     return layout.is_contiguous
 
 
@@ -59,12 +81,15 @@ def _pointer(ctype: Pointer, name: str, width: int) -> Converter:
                     f"{name} is an array of {view.dtype}, but the parameter points to {element}; "
                     f"pass an array of {element}"
                 )
-            if not _is_contiguous(view.layout):
+            if not is_contiguous(view.layout):
                 raise InvalidArgumentError(
                     f"{name} is not contiguous (shape {value.shape}, strides {value.strides}), "
                     "and a kernel gets only its address; copy it into a new array first"
                 )
             block, native = view.block, view.native
+        elif value is TILING:
+            views.append(TILING.VIEW)
+            return blank
         elif isinstance(value, DeviceMemory):
             block, native = value._extent()
         elif value is None or isinstance(value, ctypes.c_void_p):
@@ -148,8 +173,9 @@ def _aggregate(ctype: Array | Struct, name: str, width: int) -> Converter:
             values = [value[field] for field in names]
         elif (record := _record(ctype, dtype, name, value)) is not None:
             for field, offset, _ in pointers:
-                views.append(ffi.NULL)
-                if address := int.from_bytes(record[offset : offset + 8], "little"):
+                address = int.from_bytes(record[offset : offset + 8], "little")
+                views.append(TILING.VIEW if address == TILING.ADDRESS else ffi.NULL)
+                if address not in (0, TILING.ADDRESS):
                     device = _device_at(address, field)
                     devices[device._id] = field, device
             return record.ljust(width, b"\0")

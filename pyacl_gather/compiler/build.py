@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import copy
 import os
 import re
 import reprlib
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from .._toolkit import kernel_compiler
+from .._toolkit import host_tilers, kernel_compiler
 from .._toolkit.host_compiler import C_SUFFIXES, CXX_SUFFIXES
 from .._toolkit.kernel_compiler import ARCHITECTURES, KERNEL_SUFFIXES, SIMT_ARCHITECTURE, Unit
 from ..errors import ArgumentTypeError, CompileError, InvalidArgumentError, UnsupportedError
@@ -79,10 +80,28 @@ class Project:
             read_source(path, self.arch, self._options, "--enable-simt" in given) for path in files
         ]
 
-    def build(self, additions: Mapping[Source, Addition]) -> Path:
-        """Return the library of the sources, some of which have more code around them."""
+    def build(self, additions: Mapping[Source, Addition], *, on_host: bool = False) -> Path:
+        """Return the library of the sources, some of which have more code around them.
+
+        With `on_host` they are .aicpu files, which become plain host code.
+        """
         texts = self._texts(additions)
-        return cache.library(self._key(texts), lambda output: self._compile(texts, output))
+        key = [self._key(texts), host_tilers.identity()] if on_host else self._key(texts)
+        return cache.library(key, lambda output: self._compile(texts, output, on_host))
+
+    def with_only(self, suffix: str) -> Project:
+        """Return a project of some of the sources."""
+        part = copy.copy(self)
+        part.sources = [source for source in self.sources if source.path.suffix == suffix]
+        return part
+
+    def with_launchers(self, text: str) -> Project:
+        """Return a project with one more .asc file, whose library fails to load if incomplete."""
+        more = copy.copy(self)
+        path = cache.keep_text(text, "launchers.asc")
+        more.sources = [*self.sources, read_source(path, self.arch, [], force_simt=False)]
+        more._options = [*self._options, "-Wl,-z,now"]
+        return more
 
     def is_built(self, additions: Mapping[Source, Addition]) -> bool:
         """Return whether `build` would need no compiler."""
@@ -106,15 +125,19 @@ class Project:
             kernel_compiler.identity(self._install, [source.path for source in self.sources]),
         ]
 
-    def _compile(self, texts: list[str], output: Path) -> list[Path]:
+    def _compile(self, texts: list[str], output: Path, on_host: bool) -> list[Path]:
         units = []
         for number, (source, text) in enumerate(zip(self.sources, texts, strict=True)):
-            copy = output.parent / str(number) / source.path.name
-            copy.parent.mkdir()
-            copy.write_text(text, encoding="utf-8")
-            units.append(Unit(copy, source.style is Style.SIMT, source.path.parent))
+            file = output.parent / str(number) / source.path.name
+            file.parent.mkdir()
+            file.write_text(text, encoding="utf-8")
+            units.append(Unit(file, source.style is Style.SIMT, source.path.parent))
         self._require_same_headers()
-        read = kernel_compiler.build_module(self._install, units, output, self.arch, self._options)
+        install, options = self._install, self._options
+        if on_host:
+            read = host_tilers.build_for_host(install, units, output, options)
+        else:
+            read = kernel_compiler.build_module(install, units, output, self.arch, options)
         self._require_same_headers()
         return read
 

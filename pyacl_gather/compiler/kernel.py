@@ -81,19 +81,27 @@ class Kernel:
     def __call__(
         self,
         *args: object,
-        blocks: Dimensions,
+        blocks: Dimensions | None = None,
         threads: Dimensions | None = None,
         dynamic_ub: SupportsIndex = 0,
         stream: StreamLike = None,
     ) -> None:
         """Queue a launch on `stream`, with the arguments in their C++ order.
 
-        `threads` is for pure SIMT kernels only, where it and `blocks` may have up to three
-        dimensions. `dynamic_ub` is the size in bytes of each block's dynamic UB.
+        `blocks` is needed. `threads` is for pure SIMT kernels only, where both may have up to
+        three dimensions. `dynamic_ub` is the size in bytes of each block's dynamic UB.
         """
+        launcher, shape = self._prepare(args, blocks, threads, dynamic_ub)
+        launcher.submit(args, stream, shape)
+
+    def _prepare(
+        self, args: Sequence[object], blocks: object, threads: object, dynamic_ub: object
+    ) -> tuple[Launcher, bytes]:
+        """Return the launcher for these arguments, and the shape that is its header."""
         self._require_usable()
         if (
-            type(blocks) is type(dynamic_ub) is int
+            type(blocks) is int
+            and type(dynamic_ub) is int
             and 0 < blocks <= MOST_BLOCKS
             and 0 <= dynamic_ub < 2**32
             and (
@@ -105,7 +113,7 @@ class Kernel:
             shape = _SHAPE.pack(blocks, 1, 1, threads or 1, 1, 1, dynamic_ub)
         else:
             shape = self._shape(blocks, threads, dynamic_ub)
-        (self._launcher or self._deduced(args)).submit(args, stream, shape)
+        return self._launcher or self._deduced(args), shape
 
     def __repr__(self) -> str:
         try:
@@ -129,6 +137,8 @@ class Kernel:
         return launcher
 
     def _shape(self, blocks: object, threads: object, dynamic_ub: object) -> bytes:
+        if blocks is None:
+            raise ArgumentTypeError(f"{self.name} needs blocks=, the number of blocks to launch")
         grid = self._dimensions(blocks, "blocks", MOST_BLOCKS)
         if self._has_threads == (threads is None):
             raise ArgumentTypeError(

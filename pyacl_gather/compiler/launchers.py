@@ -11,10 +11,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from .outline import inside
 from .source import Declaration, Source, Style
 
 #: What the compiler's messages call the added code.
 FILE_NAME = "<generated launchers>"
+EXPORTED = 'extern "C" __attribute__((visibility("default")))'
 
 
 class Instance(NamedTuple):
@@ -40,12 +42,12 @@ class Addition(NamedTuple):
 def for_kernels(source: Source, instances: Sequence[Instance], first_number: int = 0) -> Addition:
     """Return the code that defines pg_launch_N and pg_describe_N for each instance."""
     numbered = enumerate(instances, first_number)
-    return _addition(source, [_launcher(source.style, each, number) for number, each in numbered])
+    return addition(source, [_launcher(source.style, each, number) for number, each in numbered])
 
 
 def for_type(source: Source, name: str) -> Addition:
     """Return the code that defines pg_describe_0 for a type."""
-    return _addition(source, [_describer(0, [name])])
+    return addition(source, [describer(0, [name])])
 
 
 @functools.cache
@@ -53,7 +55,8 @@ def _support() -> str:
     return Path(__file__).with_name("describe.inc").read_text()
 
 
-def _addition(source: Source, parts: list[str]) -> Addition:
+def addition(source: Source, parts: list[str]) -> Addition:
+    """Return `parts` with the code that their describers need."""
     place = f'#line 1 "{FILE_NAME}"\n'
     return Addition(place + _support(), place + _field_probes(source) + "".join(parts))
 
@@ -78,10 +81,11 @@ def _field_probes(source: Source) -> str:
     )
 
 
-def _describer(number: int, types: Sequence[str]) -> str:
+def describer(number: int, types: Sequence[str]) -> str:
+    """Return the definition of pg_describe_N."""
     lines = "".join(f"  pg_describe<{each} >::pg_into(pg_out);\n" for each in types)
     return (
-        f'extern "C" __attribute__((visibility("default")))\n'
+        f"{EXPORTED}\n"
         f"unsigned long pg_describe_{number}(pg_row* pg_data, unsigned long pg_room) {{\n"
         f"  pg_rows pg_out = {{pg_data, pg_room, 0}};\n{lines}  return pg_out.pg_count;\n}}\n"
     )
@@ -95,7 +99,7 @@ def _launcher(style: Style, instance: Instance, number: int) -> str:
         slots = "pg_blocks, pg_threads, pg_shape[6], pg_stream"
     lines = [
         f"typedef decltype(pg_parameters_of(&::{instance.name})) pg_list_{number};",
-        'extern "C" __attribute__((visibility("default")))',
+        EXPORTED,
         f"void pg_launch_{number}(const unsigned* pg_shape, void* pg_stream, char* pg_bytes) {{",
         "  (void)pg_bytes;",
         *[
@@ -109,6 +113,4 @@ def _launcher(style: Style, instance: Instance, number: int) -> str:
         "}",
     ]
     # Inside the kernel's namespaces, its default template arguments mean what they did.
-    namespaces = instance.declaration.namespaces
-    opening = "".join(f"namespace {name} {{\n" for name in namespaces)
-    return opening + "\n".join([*lines, _describer(number, types)]) + "}\n" * len(namespaces)
+    return inside(instance.declaration.namespaces, "\n".join([*lines, describer(number, types)]))

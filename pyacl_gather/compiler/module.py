@@ -13,6 +13,7 @@ from ..errors import ArgumentTypeError, CompileError, InvalidArgumentError, Unsu
 from ..runtime import core
 from ..runtime.lifecycle import Runtime, running
 from . import cache, launchers
+from .aicpu import AicpuBuilds, AicpuKernel
 from .build import Defines, PathLike, Project, require_architecture
 from .descriptions import read_types
 from .kernel import Kernel, generated_launcher
@@ -65,7 +66,8 @@ class Module(core.Closeable):
         self._project = project
         self._is_closed = False
         self._checked_runtime: Runtime | None = None
-        self._kernels: dict[str, Kernel] = {}
+        self._kernels: dict[tuple[str, str | None], Kernel] = {}
+        self._aicpu = AicpuBuilds(project)
         self._launchers: dict[str, Launcher] = {}
         self._structs: dict[str, Struct] = {}
         #: For each kernel that is built, its library and its number there.
@@ -87,55 +89,55 @@ class Module(core.Closeable):
         """Whether `close` has been called."""
         return self._is_closed
 
-    def kernel(self, name: str) -> Kernel:
+    def kernel(self, name: str, *, args: str | None = None) -> Kernel:
         """Return a kernel, such as ``"copy"``, ``"ops::copy"`` or ``"copy<float, 4, true>"``.
 
         Template type arguments that are left out are deduced at each launch, from the dtypes of
         the arrays. Each new set of template arguments is compiled once.
+
+        An AI CPU kernel takes one struct. If its parameter is ``void*``, `args` names that struct.
         """
         self._require_usable()
-        if isinstance(name, str) and name in self._kernels:
-            return self._kernels[name]
+        if not isinstance(args, str | None):
+            raise ArgumentTypeError(f"args is {reprlib.repr(args)}; pass the name of a struct")
+        if isinstance(name, str) and (name, args) in self._kernels:
+            return self._kernels[name, args]
         base, given = parse_name(name, "copy<float>")
         source, declaration = self._find(base)
+        if declaration.template is None and given is not None:
+            raise InvalidArgumentError(f"{base} is no template; name it without <...>")
+        template = None if declaration.template is None else Template(declaration, given or ())
         if declaration.is_aicpu:
-            raise UnsupportedError(
-                f"{base} is an AI CPU kernel, which Python cannot launch directly; write an "
-                'extern "C" launcher for it in an .asc file, and call that through load()'
+            # No array is there to deduce from.
+            arguments = template.arguments([None] * len(declaration.parameters)) if template else ""
+            instance, named = (
+                Instance(declaration, arguments),
+                args and self._struct(args, ".aicpu"),
             )
+            kernel = AicpuKernel(self._aicpu, source, instance, named or None, self._require_usable)
+            return self._kernels.setdefault((name, args), kernel)
+        if args is not None:
+            raise InvalidArgumentError(f"args is {args!r}, but {base} is no AI CPU kernel; omit it")
         for parameter in declaration.parameters:
             if "..." in parameter.type or parameter.type[-1:] in (("&",), ("&&",)):
                 raise UnsupportedError(
                     f"{base} takes {parameter.name} as a pack or a reference; from Python, a "
                     "kernel takes only numbers, pointers and plain structs"
                 )
-        if declaration.template is None and given is not None:
-            raise InvalidArgumentError(f"{base} is no template; name it without <...>")
-        kernel = self._kernels[name] = Kernel(
+        self._kernels[name, None] = Kernel(
             declaration,
-            None if declaration.template is None else Template(declaration, given or ()),
+            template,
             has_threads=source.style is Style.SIMT,
             instantiate=functools.partial(self._launcher, source, declaration),
             require_usable=self._require_usable,
         )
-        return kernel
+        return self._kernels[name, None]
 
     def struct(self, name: str) -> DType:
         """Return the NumPy dtype of a struct, as the compiler laid it out. Pointers are uint64."""
         self._require_usable()
-        base, _ = parse_name(name, "Tiling")
-        if name not in self._structs:
-            sources = [each for each in self._project.sources if base.split("::")[-1] in each.words]
-            if not sources:
-                raise InvalidArgumentError(f"there is no struct {base} in {self._file_names()}")
-            # Where a struct is shared, the host's view of it is the one in an .asc file.
-            source = min(sources, key=lambda each: each.path.suffix != ".asc")
-            library = self._build({source: launchers.for_type(source, name)}, f"struct {name}")
-            [found] = read_types(library, 0, name)
-            if not isinstance(found, Struct):
-                raise InvalidArgumentError(f"{name} is a type, but no struct")
-            self._structs[name] = found
-        return self._structs[name].dtype
+        # Where a struct is shared, the host's view of it is the one in an .asc file.
+        return self._struct(name, ".asc").dtype
 
     def close(self) -> None:
         """Refuse further launches. Those that are queued still run. Safe to repeat."""
@@ -167,6 +169,23 @@ class Module(core.Closeable):
             f"there is no __global__ function {name} in {self._file_names()}; the kernels are: "
             + (", ".join(self.kernel_names) or "none")
         )
+
+    def _struct(self, name: str, preferred_suffix: str) -> Struct:
+        base, _ = parse_name(name, "Tiling")
+        if name not in self._structs:
+            sources = [each for each in self._project.sources if base.split("::")[-1] in each.words]
+            if not sources:
+                raise InvalidArgumentError(f"there is no struct {base} in {self._file_names()}")
+            source = min(sources, key=lambda each: each.path.suffix != preferred_suffix)
+            if source.style is Style.AICPU:
+                found = self._aicpu.describe(source, name)
+            else:
+                library = self._build({source: launchers.for_type(source, name)}, f"struct {name}")
+                [found] = read_types(library, 0, name)
+            if not isinstance(found, Struct):
+                raise InvalidArgumentError(f"{name} is a type, but no struct")
+            self._structs[name] = found
+        return self._structs[name]
 
     def _build_plain_kernels(self) -> None:
         """One run of the compiler serves all kernels that are no templates."""

@@ -78,6 +78,9 @@ class Declaration:
     is_aicpu: bool
     #: None if only the compiler can tell.
     thread_limit: int | None
+    #: All its tokens before the body.
+    head: Tokens = ()
+    has_c_linkage: bool = False
 
     @property
     def full_name(self) -> str:
@@ -97,6 +100,8 @@ class Source:
         self.headers = preprocessor.files
         self.style = _style(path, tokens, preprocessor.headers)
         self.kernels = _kernels(tokens, preprocessor.first_guess)
+        self.tokens = tokens
+        self.system_headers = preprocessor.headers
         self.words = frozenset(tokens)
         #: All that may be a field of some struct, and for each whether it may be a bit-field.
         self.field_names = _field_names(tokens)
@@ -152,8 +157,10 @@ def _kernels(tokens: Tokens, first_guess: int | None) -> dict[str, Declaration]:
         elif token in ("{", "}", ";"):
             head = list(tokens[start:place])
             if "__global__" in head:
-                namespaces = tuple(name for scope in scopes for name in scope)
+                namespaces = tuple(name for scope in scopes for name in scope if name[0] != '"')
                 if kernel := _declaration(head, namespaces, is_defined=token == "{"):
+                    is_c = '"C"' in head or ['"C"'] in scopes
+                    kernel = replace(kernel, head=tuple(head), has_c_linkage=is_c)
                     if first_guess is not None and first_guess <= place:
                         kernel = replace(kernel, thread_limit=None)
                     kernels[kernel.full_name] = _merged(kernels.get(kernel.full_name), kernel)
@@ -162,7 +169,7 @@ def _kernels(tokens: Tokens, first_guess: int | None) -> dict[str, Declaration]:
             elif token == "{" and "namespace" in head:
                 scopes.append(list(filter(str.isidentifier, head[head.index("namespace") + 1 :])))
             elif token == "{" and head[-2:-1] == ["extern"]:
-                scopes.append([])
+                scopes.append(head[-1:])
             elif token == "{":
                 place = closing(tokens, place)
             start = place + 1
@@ -174,6 +181,7 @@ def _merged(earlier: Declaration | None, later: Declaration) -> Declaration:
     if earlier is None:
         return later
     main, other = (earlier, later) if earlier.is_defined else (later, earlier)
+    main = replace(main, has_c_linkage=earlier.has_c_linkage)
     if main.template and other.template and len(main.template) == len(other.template):
         pairs = zip(main.template, other.template, strict=True)
         main = replace(

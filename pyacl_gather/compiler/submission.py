@@ -91,6 +91,19 @@ class Launcher:
             },
         )
 
+    def pack(self, args: Sequence[object], header: bytes, views: Views, devices: Devices) -> bytes:
+        """Check and pack the arguments, and add what their pointers lead to."""
+        if len(args) != len(self._converters):
+            raise wrong_count(self.name, self.names, len(args))
+        packed = _ROOM_FOR_STREAM + header + self._lead
+        try:
+            for convert, value in zip(self._converters, args):  # noqa: B905 (strict is slow)
+                packed += convert(value, views, devices)
+        except InvalidArgumentError as error:
+            error.args = (f"{self.name}: {error.args[0]}",)
+            raise
+        return packed
+
     def submit(
         self,
         args: Sequence[object],
@@ -98,15 +111,11 @@ class Launcher:
         header: bytes = b"",
         result: Any = ffi.NULL,
     ) -> None:
-        """Check and pack the arguments, and queue the call."""
-        if len(args) != len(self._converters):
-            raise wrong_count(self.name, self.names, len(args))
+        """Queue a call."""
         views: Views = []
         devices: Devices = {}
-        packed = _ROOM_FOR_STREAM + header + self._lead
+        packed = self.pack(args, header, views, devices)
         try:
-            for convert, value in zip(self._converters, args):  # noqa: B905 (strict is slow)
-                packed += convert(value, views, devices)
             if len(devices) == 1:
                 [(user, device)] = devices.values()
             else:

@@ -13,7 +13,8 @@ from ..array.device_array import DeviceArray
 from ..array.transfer import readable
 from ..runtime.arguments import as_int
 from ..runtime.streams import StreamLike
-from .shipped import ShippedKernel, refusal
+from .operands import refusal
+from .shipped import ShippedKernel
 
 _SOURCES = {"dav-2201": "gather_simd.asc", "dav-3510": "gather_simt.asc"}
 _ROWS = ShippedKernel("gather_rows", ("x", "index"), _SOURCES)
@@ -36,9 +37,9 @@ def gather_rows(
     gives a row of zeros.
     """
     _ROWS.require_chip()
-    table, positions = _inputs(x, index)
+    table, positions = table_and_index(x, index)
     row_bytes = math.prod(table.shape[1:]) * table.itemsize
-    sizes = (positions.size, row_bytes, _limit(table.shape[0], positions), positions.itemsize)
+    sizes = (positions.size, row_bytes, index_limit(table.shape[0], positions), positions.itemsize)
     shape = positions.shape + table.shape[1:]
     return _ROWS.run((table, positions), sizes, shape, table.dtype, out, stream, blocks, threads)
 
@@ -61,7 +62,7 @@ def gather_v2(
     Indices are as in `gather_rows`: one outside ``[0, x.shape[axis])`` gives zeros.
     """
     _V2.require_chip()
-    table, positions = _inputs(x, index)
+    table, positions = table_and_index(x, index)
     axis, batch_dims = _resolve_axes(table.shape, positions.shape, axis, batch_dims)
     rows, row, picks = table.shape[axis], table.shape[axis + 1 :], positions.shape[batch_dims:]
     sizes = (
@@ -70,14 +71,15 @@ def gather_v2(
         rows,
         math.prod(picks),
         math.prod(row) * table.itemsize,
-        _limit(rows, positions),
+        index_limit(rows, positions),
         positions.itemsize,
     )
     shape = table.shape[:axis] + picks + row
     return _V2.run((table, positions), sizes, shape, table.dtype, out, stream, blocks, threads)
 
 
-def _inputs(x: ArrayLike, index: ArrayLike) -> tuple[Array, Array]:
+def table_and_index(x: ArrayLike, index: ArrayLike) -> tuple[Array, Array]:
+    """Return the inputs as arrays, with an index of a dtype that the kernels read."""
     table, positions = as_values(x, "x"), as_integers(index, "index")
     if not table.shape:
         raise refusal("x is 0-d, so it has no axis to gather from; reshape it to (1,)")
@@ -95,7 +97,7 @@ def _inputs(x: ArrayLike, index: ArrayLike) -> tuple[Array, Array]:
     return table, wide
 
 
-def _limit(rows: int, index: Array) -> int:
+def index_limit(rows: int, index: Array) -> int:
     """Return the bound for indices that are read as unsigned, where int32's -1 is 2**32 - 1."""
     return min(rows, 2**31) if index.dtype == np.int32 else rows
 

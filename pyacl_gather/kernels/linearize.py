@@ -13,7 +13,8 @@ from ..array.device_array import DeviceArray
 from ..array.dtypes import in_native_order
 from ..array.transfer import readable
 from ..runtime.streams import StreamLike
-from .shipped import ShippedKernel, refusal
+from .operands import refusal
+from .shipped import ShippedKernel
 
 _KERNEL = ShippedKernel(
     "linearize_cache_indices",

@@ -16,7 +16,8 @@ from ..array.transfer import readable
 from ..runtime.device import backend
 from ..runtime.lifecycle import running
 from ..runtime.streams import StreamLike
-from .shipped import ShippedKernel, refusal
+from .operands import refusal
+from .shipped import ShippedKernel
 
 _SOURCES = {"dav-3510": "reg_gather.asc"}
 _ELEMENTS = ShippedKernel("reg_gather", ("x", "index"), _SOURCES)

@@ -12,30 +12,26 @@ import numpy as np
 
 from .._toolkit.shipped import SOURCES, prebuilt_library
 from ..aclnn import staging
-from ..aclnn.operators import READ, WRITTEN, Signature
 from ..aclnn.staging import Array
-from ..array import transfer
 from ..array.device_array import DeviceArray
-from ..array.dtypes import in_native_order
-from ..array.view import View
 from ..compiler import build_library, load
-from ..errors import BAD_OPERATOR_ARGUMENT, InvalidArgumentError, UnsupportedError
-from ..runtime.arguments import as_shape
+from ..errors import UnsupportedError
 from ..runtime.device import Device, backend
 from ..runtime.lifecycle import running
 from ..runtime.streams import StreamLike, native_stream
 from .grid import choose_grid
+from .operands import Operands, Result
 
 
-class ShippedKernel(Signature):
+class ShippedKernel:
     """A launcher of native/kernels/launchers.h, and its source file for each architecture.
 
     It takes the inputs, the output, its sizes, blocks, threads and the stream, in that order.
     """
 
     def __init__(self, name: str, inputs: Sequence[str], sources: dict[str, str]) -> None:
-        super().__init__({**dict.fromkeys(inputs, READ), "out": WRITTEN})
         self.name = name
+        self._inputs = inputs
         self._sources = sources
 
     def require_chip(self) -> None:
@@ -60,53 +56,16 @@ class ShippedKernel(Signature):
         threads: int | None,
     ) -> Array:
         """Launch on checked inputs, for a result of `shape` and `dtype`, which it writes whole."""
-        dtype = in_native_order(dtype)
-        if not isinstance(out, DeviceArray | None):
-            staging.check_host_out(out, **dict(zip(self.tensor_names, inputs, strict=False)))
-        if out is not None and (out.shape, in_native_order(out.dtype)) != (shape, dtype):
-            raise refusal(
-                f"out is {out.dtype} of shape {out.shape}, but the result is {dtype} of shape "
-                f"{shape}; pass such an array, or None"
-            )
         device = staging.choose_device(stream, *inputs, out)
         native = native_stream(stream, device, "an array")
         chip = backend()
         grid = choose_grid(math.prod(shape), _vector_cores(chip.soc, device), blocks, threads)
-
-        views = [_stage(array, device) for array in inputs]
-        if isinstance(out, DeviceArray):
-            result = out._open()
-        else:
-            result = View.allocate(as_shape(shape), dtype, device, native)
-        self.check([*views, result])
-        if result.layout.size:
-            target = result
-            if not result.layout.is_contiguous:
-                target = View.allocate(shape, dtype, device, native)
-            arrays = [DeviceArray(view) for view in (*(_dense(v, native) for v in views), target)]
-            _launcher(self.name, self._sources[chip.arch])(*arrays, *sizes, *grid, stream)
-            if target is not result:
-                transfer.copy_on_device(result, target, native)
-        return staging.deliver(result, out, *inputs)
-
-
-def refusal(message: str) -> InvalidArgumentError:
-    """Build the error for a dtype or shape that a kernel does not take, with `gather`'s code."""
-    return InvalidArgumentError(message, code=BAD_OPERATOR_ARGUMENT)
-
-
-def _stage(array: Array, device: Device) -> View:
-    if isinstance(array, np.ndarray) and 0 in array.strides and not array.flags.c_contiguous:
-        array = transfer.readable(array).copy()  # The kernels know no strides.
-    return staging.stage_input(array, device)
-
-
-def _dense(view: View, stream: Any) -> View:
-    if view.layout.is_contiguous:
-        return view
-    copy = View.allocate(view.layout.shape, view.dtype, view.block.device)
-    transfer.copy_on_device(copy, view, stream)
-    return copy
+        named = dict(zip(self._inputs, inputs, strict=True))
+        first = next((name for name in named if isinstance(named[name], DeviceArray)), "out")
+        operands = Operands(named, {"out": Result(out, shape, dtype)}, device, native, first)
+        if math.prod(shape):
+            _launcher(self.name, self._sources[chip.arch])(*operands.arrays, *sizes, *grid, stream)
+        return operands.deliver()[0]
 
 
 @functools.cache

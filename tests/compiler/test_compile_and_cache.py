@@ -116,8 +116,7 @@ def test_styles_and_languages_share_a_module(tmp_path):
     out = pg.zeros(2, "i4")
     module.kernel("count")(out, blocks=1, threads=2)
     assert (result_of(module), *out.numpy()) == (5, 2, 2)
-    with pytest.raises(pg.UnsupportedError, match="tile is an AI CPU kernel"):
-        module.kernel("tile")
+    assert "tile" in module.kernel_names
 
 
 def test_a_module_keeps_the_source_that_it_was_given(tmp_path):

@@ -1,0 +1,228 @@
+"""A pipeline's streams and slots, and the launch of a tiling kernel with its core kernel."""
+
+from __future__ import annotations
+
+import reprlib
+from collections.abc import Mapping, Sequence
+from typing import Any, SupportsIndex
+
+import numpy as np
+from numpy.typing import DTypeLike
+
+from .._toolkit.extension import ffi, lib
+from ..compiler.aicpu import AicpuKernel
+from ..compiler.arguments import Devices, Views
+from ..compiler.build import require_kernels
+from ..compiler.kernel import Dimensions, Kernel
+from ..compiler.submission import Launcher
+from ..compiler.types import DType
+from ..errors import ArgumentTypeError, InvalidArgumentError
+from ..runtime import core
+from ..runtime.arguments import as_int
+from ..runtime.device import Device, backend, mixed_devices
+from ..runtime.lifecycle import ABANDONED
+from ..runtime.streams import Stream, StreamLike, device_for, native_stream
+
+MOST_DEPTH = 1024
+MOST_TILING_BYTES = 1 << 20
+
+
+class Launching(core.NativeObject):
+    """All of a `TilingPipeline` but its shipped methods."""
+
+    __slots__ = (
+        *("_aicpu_stream", "_default_stream", "_depth", "_device", "_latest", "_on_host"),
+        "_stream",
+    )
+
+    def __init__(self, tiling: str, depth: int, stream: StreamLike) -> None:
+        if not isinstance(tiling, str) or tiling not in ("aicpu", "host"):
+            raise InvalidArgumentError(f"tiling is {reprlib.repr(tiling)}; pass 'aicpu' or 'host'")
+        self._depth = as_int(depth, "depth")
+        if not 1 <= self._depth <= MOST_DEPTH:
+            raise InvalidArgumentError(f"depth is {depth}; pass a number from 1 to {MOST_DEPTH}")
+        self._device = device_for(stream)
+        require_kernels(backend().arch, backend().soc)
+        native_stream(stream, self._device, "the pipeline")
+        self._on_host = tiling == "host"
+        self._stream = stream
+        self._default_stream = Stream.from_handle(0, device=self._device)
+        self._latest: DType | None = None
+        self._aicpu_stream = Stream(device=self._device)
+        try:
+            self._native = core.create(
+                lib.pg_pipeline_create,
+                self._device.id,
+                self._aicpu_stream._open(),
+                self._depth,
+                self._on_host,
+            )
+        except BaseException:
+            self._aicpu_stream.close()
+            raise
+
+    @property
+    def tiling(self) -> str:
+        """Where the tiling kernels run: "aicpu" or "host"."""
+        return "host" if self._on_host else "aicpu"
+
+    @property
+    def depth(self) -> int:
+        """The number of slots, and so how far tiling may run ahead of the core kernels."""
+        return self._depth
+
+    @property
+    def device(self) -> Device:
+        """The device that runs the work."""
+        return self._device
+
+    @property
+    def aicpu_stream(self) -> Stream:
+        """The stream of the tiling kernels, which the pipeline owns."""
+        return self._aicpu_stream
+
+    @property
+    def core_stream(self) -> Stream:
+        """The stream of the core kernels, on which the results are ready in order."""
+        if self._stream is None:
+            return self._default_stream
+        if isinstance(self._stream, Stream):
+            return self._stream
+        return Stream.from_handle(self._stream.npu_stream, device=self._device, owner=self._stream)
+
+    def submit(
+        self,
+        tiler: Kernel,
+        tiler_args: object,
+        kernel: Kernel,
+        *args: object,
+        struct: DTypeLike,
+        blocks: Dimensions,
+        threads: Dimensions | None = None,
+        dynamic_ub: SupportsIndex = 0,
+    ) -> None:
+        """Queue ``tiler(tiler_args)``, and behind it ``kernel(*args, blocks=...)``.
+
+        `tiler` is an AI CPU kernel, and `tiler_args` its struct as a dict or record. In both
+        argument lists `TILING` stands for the pointer to the tiling, whose dtype is `struct`. The
+        tiling starts as zeros, and `kernel` must return at once if it still is.
+        """
+        if not isinstance(tiler, AicpuKernel):
+            raise ArgumentTypeError(
+                f"tiler is {tiler!r}; pass an AI CPU kernel, from module.kernel()"
+            )
+        if not isinstance(kernel, Kernel) or isinstance(kernel, AicpuKernel):
+            raise ArgumentTypeError(
+                f"kernel is {kernel!r}; pass an AI core kernel, from module.kernel()"
+            )
+        is_listed = isinstance(tiler_args, list | tuple) and len(tiler_args) == 1
+        if not (is_listed and isinstance(tiler_args[0], Mapping | np.void | np.ndarray)):  # type: ignore[index]
+            tiler_args = (tiler_args,)
+        launcher, shape = kernel._prepare(args, blocks, threads, dynamic_ub)
+        self._launch(
+            _as_struct(struct),
+            (tiler._prepare_tiler(on_host=self._on_host), tiler_args, tiler._header),  # type: ignore[arg-type]
+            (launcher, args, shape),
+            self._native_core(),
+        )
+
+    def last_tiling(self) -> np.void:
+        """Wait for the latest tiling kernel, and return what it wrote as a record."""
+        native, dtype = self._open(), self._latest
+        if dtype is None:
+            raise InvalidArgumentError("this pipeline has no tiling yet; launch something first")
+        data = bytearray(dtype.itemsize)
+        core.call(lib.pg_pipeline_read, native, ffi.from_buffer(data), len(data))
+        record: np.void = np.frombuffer(data, dtype)[0]
+        return record
+
+    def synchronize(self, timeout: float | None = None) -> None:
+        """Wait for both streams, for at most `timeout` seconds, and raise the first fault.
+
+        A tiling kernel's fault comes before that of a core kernel.
+        """
+        self._open()
+        streams = [self.core_stream._open(), self._aicpu_stream._open()]
+
+        def wait_for_both(_: object, seconds: float) -> int:
+            return int(
+                lib.pg_stream_wait(streams[0], seconds) or lib.pg_stream_wait(streams[1], seconds)
+            )
+
+        core.wait(wait_for_both, None, timeout, "pipeline", lib.ACL_ERROR_RT_STREAM_SYNC_TIMEOUT)
+
+    def close(self) -> None:
+        """Finish queued work, raise its fault if any, and release all that the pipeline owns.
+
+        Safe to repeat. After a timeout or Ctrl-C, busy streams are abandoned with a warning.
+        """
+        self._close(wait=True)
+
+    def __exit__(self, *exc_info: object) -> None:
+        self._close(wait=not isinstance(exc_info[1], KeyboardInterrupt))
+
+    def __repr__(self) -> str:
+        closed = ", closed" if self.is_closed else ""
+        return f"<TilingPipeline: {self.tiling}, depth {self._depth}{closed}>"
+
+    def _close(self, *, wait: bool) -> None:
+        try:
+            if wait and not self.is_closed:
+                core.call(_finish, self._native)
+        except KeyboardInterrupt:
+            wait = False
+            raise
+        finally:
+            super().close()
+            self._default_stream._native = None
+            self._aicpu_stream._close(wait=wait)
+
+    def _native_core(self) -> Any:
+        return native_stream(self._stream, self._device, "the pipeline")
+
+    def _launch(self, struct: DType, tiler: Call, kernel: Call, core_stream: Any) -> None:
+        """Queue the two calls. The native core does all the ordering."""
+        native = self._open()
+        devices: Devices = {}
+        tiler_views: Views = []
+        views: Views = []
+        first, second = tiler[0], kernel[0]
+        tiler_packed = first.pack(tiler[1], tiler[2], tiler_views, devices)
+        packed = second.pack(kernel[1], kernel[2], views, devices)
+        for number, (name, device) in devices.items():
+            if number != self._device._id:
+                raise mixed_devices(name, device, "the pipeline", self._device)
+        core.call(
+            lib.pg_pipeline_launch,
+            *(native, core_stream, struct.itemsize),
+            *(first._native, tiler_packed, tiler_views, core.label(first.name)),
+            *(second._native, packed, views, core.label(second.name)),
+        )
+        self._latest = struct
+
+
+#: A launcher, its arguments and its header.
+Call = tuple[Launcher, Sequence[object], bytes]
+
+
+def _finish(native: Any) -> int:
+    if (status := lib.pg_pipeline_finish(native)) != lib.PG_ABANDONED:
+        return int(status)
+    core.warn(ABANDONED)
+    return int(lib.PG_OK)
+
+
+def _as_struct(struct: DTypeLike) -> DType:
+    try:
+        dtype = np.dtype(struct)
+    except (TypeError, ValueError):
+        dtype = None
+    if dtype is None or struct is None or dtype.hasobject:
+        raise ArgumentTypeError(
+            f"struct is {reprlib.repr(struct)}; pass the tiling's dtype, from module.struct()"
+        )
+    if not 0 < dtype.itemsize <= MOST_TILING_BYTES:
+        raise InvalidArgumentError(
+            f"struct takes {dtype.itemsize} bytes; a tiling has from 1 to {MOST_TILING_BYTES}"
+        )
+    return dtype
