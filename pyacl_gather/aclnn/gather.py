@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
+import functools
 from typing import Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..array import transfer
 from ..array.device_array import DeviceArray
-from ..array.dtypes import device_dtype
-from ..array.view import View
-from ..runtime.streams import StreamLike, native_stream
-from . import indices, staging
-from .operators import as_int64, find_operator
+from ..array.layout import Ints
+from ..runtime.streams import StreamLike
+from .gathering import REMEMBERED_RECIPES, Recipe, run
+from .indices import Bounds
+from .operators import as_int64
 from .staging import Host
 
 
@@ -59,74 +59,21 @@ def gather(
     Host indices are checked, and may be negative. Device indices must lie in ``[0, n)``, which
     is checked only with `check_indices`, at the cost of a synchronisation.
     """
-    dim = as_int64(dim, "dim")
-    if (
-        isinstance(x, DeviceArray)
-        and isinstance(index, DeviceArray)
-        and (out is None or isinstance(out, DeviceArray))
-    ):
-        target = None if out is None else out._open()
-        result = _on_device(x._open(), dim, index._open(), target, stream, check_indices)
-        return DeviceArray(result) if out is None else out
-    return _with_host_arrays(x, dim, index, out, stream, check_indices)
+    return run(_recipe, x, as_int64(dim, "dim"), index, out, stream, check_indices)
 
 
-def _on_device(
-    x: View, dim: int, index: View, out: View | None, stream: StreamLike, check_indices: bool
-) -> View:
-    operator = find_operator("aclnnGather")
-    indices.require_integers(index.dtype)
-    device = x.block.device
-    native = native_stream(stream, device, "x")
-    if out is None:
-        out = View.allocate(index.layout.shape, x.dtype, device, native)
-    tensors = (x, index, out)
-    operator.check(tensors)
-    if check_indices and (axis := _gathered_axis(x.layout.shape, dim, index.layout.shape)):
-        distinct = View(index.block, index.dtype, index.layout.without_repeats())
-        indices.check_range(transfer.to_numpy(distinct), *axis, lowest=0)
-    operator.launch(tensors, [dim], native)
-    return out
-
-
-def _with_host_arrays(
-    x: ArrayLike,
-    dim: int,
-    index: ArrayLike,
-    out: DeviceArray | Host | None,
-    stream: StreamLike,
-    check_indices: bool,
-) -> DeviceArray | Host:
-    source, positions = staging.as_values(x, "x"), staging.as_integers(index, "index")
-    device = staging.choose_device(stream, source, positions, out)
-
-    if isinstance(out, DeviceArray | None):
-        target = None if out is None else out._open()
-    else:
-        staging.check_host_out(out, x=source, index=positions)
-        target = View.allocate(out.shape, device_dtype(out.dtype, "the dtype of out"), device)
-
-    axis = _gathered_axis(source.shape, dim, positions.shape)
-    # Without an axis stage one is about to refuse the call, and will not look at the values.
-    index_view = staging.stage_input(
-        positions,
-        device,
-        lambda values: indices.portable(values, *axis) if axis else np.zeros(values.shape, int),
+@functools.lru_cache(REMEMBERED_RECIPES)
+def _recipe(_: np.dtype[Any], x: Ints, dim: int, index: Ints) -> Recipe:
+    return Recipe(
+        "aclnnGather", [dim], index, _bounds(x or (1,), dim, index or (1,)), checks_out=True
     )
-    x_view = staging.stage_input(source, device)
-    check_indices = check_indices and isinstance(positions, DeviceArray)
-    result = _on_device(x_view, dim, index_view, target, stream, check_indices)
-    return staging.deliver(result, out, source, positions)
 
 
-def _gathered_axis(
-    shape: tuple[int, ...], dim: int, index_shape: tuple[int, ...]
-) -> tuple[int, int] | None:
-    """Return the axis and its size, or None for what stage one refuses. 0-d counts as 1-D."""
-    shape, index_shape = shape or (1,), index_shape or (1,)
-    rank = len(shape)
-    if len(index_shape) != rank or not -rank <= dim < rank or shape[dim] == 0:
+def _bounds(x: Ints, dim: int, index: Ints) -> Bounds | None:
+    """Return None for the shapes that stage one refuses."""
+    rank = len(x)
+    if len(index) != rank or not -rank <= dim < rank or x[dim] == 0:
         return None
-    if any(index_shape[axis] > shape[axis] for axis in range(rank) if axis != dim % rank):
+    if any(index[axis] > x[axis] for axis in range(rank) if axis != dim % rank):
         return None
-    return dim % rank, shape[dim]
+    return Bounds(dim % rank, (x[dim],))

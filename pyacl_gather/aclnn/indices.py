@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,26 +45,50 @@ def first_entry(name: str, values: NDArray[Any], where: Any) -> str:
     return f"{name}[{place}] is {values[position]}"
 
 
-def check_range(index: NDArray[Any], axis: int, size: int, *, lowest: int) -> bool:
-    """Raise for the first value outside [lowest, size). Return whether any is negative."""
-    if index.size == 0:
-        return False
-    least, most = int(index.min()), int(index.max())
-    if least >= lowest and most < size:
-        return least < 0
-    # Compare only where the dtype can hold the bound.
-    outside = (index < lowest if least < lowest else False) | (
-        index >= size if most >= size else False
-    )
-    raise IndexError(
-        f"{first_entry('index', index, outside)}, but axis {axis} has size {size}: "
-        f"these indices must lie in [{lowest}, {size})"
-    )
+class Bounds(NamedTuple):
+    """The sizes of the axes that indices run along.
+
+    With several sizes, the last axis of an index holds a coordinate for each.
+    """
+
+    #: None if indices count through the whole array.
+    first_axis: int | None
+    sizes: tuple[int, ...]
+
+    def check(self, index: NDArray[Any], *, allow_negative: bool) -> bool:
+        """Raise for the first value that is out of range. Return whether any is negative."""
+        if index.size == 0:
+            return False
+        columns = [index]
+        if len(self.sizes) > 1:
+            index = np.broadcast_to(index, (*index.shape[:-1], len(self.sizes)))
+            columns = [index[..., axis] for axis in range(len(self.sizes))]
+        ranges = [range(-size if allow_negative else 0, size) for size in self.sizes]
+        extremes = [(int(column.min()), int(column.max())) for column in columns]
+        if all(a in valid and b in valid for (a, b), valid in zip(extremes, ranges, strict=True)):
+            return any(least < 0 for least, _ in extremes)
+
+        outside = np.stack(list(map(_outside, columns, extremes, ranges)), axis=-1)
+        axis = int(np.argmax(outside)) % len(columns)
+        limit = "x" if self.first_axis is None else f"axis {self.first_axis + axis}"
+        raise IndexError(
+            f"{first_entry('index', index, outside)}, but {limit} has size {self.sizes[axis]}: "
+            f"these indices must lie in [{ranges[axis].start}, {ranges[axis].stop})"
+        )
+
+    def portable(self, index: NDArray[Any]) -> NDArray[Any]:
+        """Check a host index, and return it as every chip takes it: int32 or int64, from 0 up."""
+        if not self.check(index, allow_negative=True):
+            return index if index.dtype == np.int32 else index.astype(np.int64, copy=False)
+        wide = index.astype(np.int64)
+        return np.where(wide < 0, wide + np.squeeze(self.sizes), wide)
 
 
-def portable(index: NDArray[Any], axis: int, size: int) -> NDArray[Any]:
-    """Check a host index, and return it as every chip takes it: int32 or int64, in [0, size)."""
-    if not check_range(index, axis, size, lowest=-size):
-        return index if index.dtype == np.int32 else index.astype(np.int64, copy=False)
-    wide = index.astype(np.int64)
-    return np.where(wide < 0, wide + size, wide)
+def _outside(values: NDArray[Any], extremes: tuple[int, int], valid: range) -> NDArray[np.bool_]:
+    """Compare only with a bound that is crossed, since the dtype can hold that one."""
+    outside = np.zeros(values.shape, bool)
+    if extremes[0] < valid.start:
+        outside |= values < valid.start
+    if extremes[1] >= valid.stop:
+        outside |= values >= valid.stop
+    return outside

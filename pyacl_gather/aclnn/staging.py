@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 
 from ..array import transfer
 from ..array.device_array import DeviceArray, as_host, require_writable_host, unwrapped
-from ..array.dtypes import device_dtype
+from ..array.dtypes import device_dtype, in_native_order
+from ..array.layout import Ints
 from ..array.view import View, shares_memory
+from ..errors import BAD_OPERATOR_ARGUMENT, InvalidArgumentError
 from ..runtime.arguments import as_shape
 from ..runtime.device import Device
 from ..runtime.streams import StreamLike, device_for
@@ -20,6 +22,11 @@ from .operators import overlap_error, require_present
 
 Host = NDArray[Any]
 Array = DeviceArray | Host
+
+
+def refusal(message: str) -> InvalidArgumentError:
+    """Build the error for a dtype or shape that does not fit, with stage one's code."""
+    return InvalidArgumentError(message, code=BAD_OPERATOR_ARGUMENT)
 
 
 def as_values(values: object, name: str) -> Array:
@@ -58,6 +65,26 @@ def stage_input(array: Array, device: Device, prepare: Callable[[Host], Host] = 
     if values.shape == array.shape:
         return view
     return View(view.block, view.dtype, view.layout.broadcast_to(array.shape))
+
+
+def dense(view: View, stream: Any) -> View:
+    """Return the view if it is contiguous, else a copy that is. `stream` is a native handle."""
+    if view.layout.is_contiguous:
+        return view
+    copy = View.allocate(view.layout.shape, view.dtype, view.block.device)
+    transfer.copy_on_device(copy, view, stream)
+    return copy
+
+
+def check_like_result(
+    out_shape: Ints, out_dtype: np.dtype[Any], shape: Ints, dtype: np.dtype[Any]
+) -> None:
+    """Refuse an `out` of another shape or dtype than the result has."""
+    if out_shape != shape or in_native_order(out_dtype) != dtype:
+        raise refusal(
+            f"out is {out_dtype} of shape {out_shape}, but the result is {dtype} of shape "
+            f"{shape}; pass such an array, or None"
+        )
 
 
 def check_host_out(out: Host, **inputs: Array) -> None:

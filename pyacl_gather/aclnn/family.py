@@ -1,0 +1,149 @@
+"""`index_select`, `take`, `embedding` and `gather_nd`: the relatives of `gather`."""
+
+from __future__ import annotations
+
+import functools
+import math
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..array.layout import Ints
+from ..runtime.arguments import as_shape
+from ..runtime.streams import StreamLike
+from .gathering import REMEMBERED_RECIPES, Recast, Recipe, run
+from .indices import Bounds
+from .operators import as_int64
+from .staging import Array, refusal
+
+_MAX_OPERATOR_RANK = 8
+
+
+def index_select(
+    x: ArrayLike,
+    dim: int,
+    index: ArrayLike,
+    *,
+    out: Array | None = None,
+    stream: StreamLike = None,
+    check_indices: bool = False,
+) -> Any:
+    """Pick whole slices along one axis: for ``dim=0``, ``out[i] = x[index[i]]``.
+
+    `index` is 1-D, or 0-d, which counts as one entry. The result has the rank of `x`.
+    Host and device arrays, the keywords and the valid indices are as in `gather`.
+    """
+    return run(_index_select, x, as_int64(dim, "dim"), index, out, stream, check_indices)
+
+
+def take(
+    x: ArrayLike,
+    index: ArrayLike,
+    axis: int | None = None,
+    *,
+    out: Array | None = None,
+    stream: StreamLike = None,
+    check_indices: bool = False,
+) -> Any:
+    """Return ``np.take(x, index, axis)``: the axes of `index` take the place of `axis`.
+
+    Without `axis`, indices count through all of `x` in row-major order.
+    Host and device arrays, the keywords and the valid indices are as in `gather`.
+    """
+    if axis is None:
+        return run(_take_flat, x, None, index, out, stream, check_indices)
+    return run(_take_along, x, as_int64(axis, "axis"), index, out, stream, check_indices)
+
+
+def embedding(
+    weight: ArrayLike,
+    index: ArrayLike,
+    *,
+    out: Array | None = None,
+    stream: StreamLike = None,
+    check_indices: bool = False,
+) -> Any:
+    """Look up rows of the 2-D `weight`. The result has the shape of `index` and one more axis.
+
+    Host and device arrays, the keywords and the valid indices are as in `gather`.
+    """
+    return run(_embedding, weight, None, index, out, stream, check_indices, "weight")
+
+
+def gather_nd(
+    x: ArrayLike,
+    index: ArrayLike,
+    *,
+    out: Array | None = None,
+    stream: StreamLike = None,
+    check_indices: bool = False,
+) -> Any:
+    """Pick by coordinates: ``out[p] = x[tuple(index[p])]``.
+
+    The last axis of `index` holds k coordinates, for the first k axes of `x`. The result has the
+    shape ``index.shape[:-1] + x.shape[k:]``.
+    Host and device arrays, the keywords and the valid indices are as in `gather`.
+    """
+    return run(_gather_nd, x, None, index, out, stream, check_indices)
+
+
+@functools.lru_cache(REMEMBERED_RECIPES)
+def _index_select(_: np.dtype[Any], x: Ints, dim: int, index: Ints) -> Recipe:
+    axis, count = resolve_axis(x, dim, "dim"), math.prod(index)
+    if len(index) > 1:
+        raise refusal(f"index has shape {index}, but must be 1-D; take() allows any rank")
+    if not x and count != 1:
+        raise refusal(f"x is 0-d, but index has {count} entries; pass one, or reshape x to (1,)")
+    shape = (*x[:axis], count, *x[axis + 1 :]) if x else ()
+    return Recipe("aclnnIndexSelect", [axis], shape, Bounds(axis, x[axis : axis + 1] or (1,)))
+
+
+@functools.lru_cache(REMEMBERED_RECIPES)
+def _take_flat(dtype: np.dtype[Any], x: Ints, _: None, index: Ints) -> Recipe:
+    flat = (math.prod(index),)
+    recast = Recast(dtype, x, flat, flat) if len(index) > _MAX_OPERATOR_RANK else None
+    return Recipe("aclnnTake", [], index, Bounds(None, (math.prod(x),)), recast)
+
+
+@functools.lru_cache(REMEMBERED_RECIPES)
+def _take_along(dtype: np.dtype[Any], x: Ints, axis: int, index: Ints) -> Recipe:
+    axis = resolve_axis(x, axis, "axis")
+    before, size, after = x[:axis], x[axis : axis + 1] or (1,), x[axis + 1 :]
+    shape, bounds = as_shape(before + index + after), Bounds(axis, size)
+    # aclnnGatherV2 knows no wide unsigned types, has its own idea of 0-d, and limits the ranks.
+    moved = np.dtype(f"i{dtype.itemsize}") if dtype.kind == "u" and dtype.itemsize > 1 else dtype
+    picks = index or (1,)
+    if len(before + picks + after) > _MAX_OPERATOR_RANK:
+        before, picks, after = (math.prod(before),), (math.prod(picks),), (math.prod(after),)
+    recast = Recast(moved, before + size + after, picks, before + picks + after)
+    is_plain = recast == (dtype, x, index, shape)
+    return Recipe("aclnnGatherV2", [len(before)], shape, bounds, None if is_plain else recast)
+
+
+@functools.lru_cache(REMEMBERED_RECIPES)
+def _embedding(_: np.dtype[Any], weight: Ints, __: None, index: Ints) -> Recipe:
+    if len(weight) != 2:
+        raise refusal(f"weight has shape {weight}, but must be 2-D; take() allows any rank")
+    return Recipe("aclnnEmbedding", [], as_shape((*index, weight[1])), Bounds(0, weight[:1]))
+
+
+@functools.lru_cache(REMEMBERED_RECIPES)
+def _gather_nd(_: np.dtype[Any], x: Ints, __: None, index: Ints) -> Recipe:
+    if not x:
+        raise refusal("x is 0-d, so it has no coordinates; reshape it to (1,)")
+    if not index or not 1 <= index[-1] <= len(x):
+        raise refusal(
+            f"index has shape {index}, but x has shape {x}; the last axis of index must hold "
+            f"from 1 to {len(x)} coordinates"
+        )
+    shape = as_shape(index[:-1] + x[index[-1] :])
+    return Recipe("aclnnGatherNd", [True], shape, Bounds(0, x[: index[-1]]))
+
+
+def resolve_axis(shape: Ints, axis: int, name: str) -> int:
+    """Count an axis from the front. 0-d counts as 1-D."""
+    rank = len(shape) or 1
+    if not -rank <= axis < rank:
+        raise refusal(f"{name} is {axis}, but x has shape {shape}; pass one in [{-rank}, {rank})")
+    return axis % rank

@@ -1,0 +1,142 @@
+"""What `gather` and its family share: from the caller's arguments to one operator call."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..array import transfer
+from ..array.device_array import DeviceArray
+from ..array.dtypes import device_dtype, in_native_order
+from ..array.layout import Ints
+from ..array.view import View
+from ..errors import InvalidArgumentError
+from ..runtime.streams import StreamLike, native_stream
+from . import indices, staging
+from .indices import Bounds
+from .operators import find_operator
+from .staging import Array
+
+REMEMBERED_RECIPES = 256
+
+
+class Recast(NamedTuple):
+    """Another dtype and other shapes for the same elements, where the operator needs them."""
+
+    dtype: np.dtype[Any]
+    x_shape: Ints
+    index_shape: Ints
+    out_shape: Ints
+
+
+class Recipe(NamedTuple):
+    """All that follows from a call's shapes and attributes."""
+
+    operator: str
+    attributes: list[int]
+    shape: Ints
+    #: None where stage one is about to refuse the call, and will not look at the indices.
+    bounds: Bounds | None
+    recast: Recast | None = None
+    #: Whether stage one checks `out` fully.
+    checks_out: bool = False
+
+
+#: Takes the dtype and shape of x, the axis and the shape of index. Raises if they do not fit.
+RecipeMaker = Callable[[np.dtype[Any], Ints, Any, Ints], Recipe]
+
+
+def run(
+    make_recipe: RecipeMaker,
+    x: object,
+    axis: int | None,
+    index: object,
+    out: Array | None,
+    stream: StreamLike,
+    check_indices: bool,
+    x_name: str = "x",
+) -> Array:
+    """Gather from host or device arrays, and return what the caller gets."""
+    if (
+        isinstance(x, DeviceArray)
+        and isinstance(index, DeviceArray)
+        and (out is None or isinstance(out, DeviceArray))
+    ):
+        table, positions = x._open(), index._open()
+        recipe = make_recipe(table.dtype, table.layout.shape, axis, positions.layout.shape)
+        target = None if out is None else out._open()
+        result = _on_device(recipe, table, positions, target, stream, check_indices, x_name)
+        return DeviceArray(result) if out is None else out
+
+    source, picks = staging.as_values(x, x_name), staging.as_integers(index, "index")
+    recipe = make_recipe(in_native_order(source.dtype), source.shape, axis, picks.shape)
+    device = staging.choose_device(stream, source, picks, out)
+    if isinstance(out, DeviceArray | None):
+        target = None if out is None else out._open()
+    else:
+        staging.check_host_out(out, **{x_name: source}, index=picks)
+        target = View.allocate(out.shape, device_dtype(out.dtype, "the dtype of out"), device)
+    prepare = recipe.bounds.portable if recipe.bounds else lambda each: np.zeros(each.shape, int)
+    positions = staging.stage_input(picks, device, prepare)
+    table = staging.stage_input(source, device)
+    check_indices = check_indices and isinstance(picks, DeviceArray)
+    result = _on_device(recipe, table, positions, target, stream, check_indices, x_name)
+    return staging.deliver(result, out, source, picks)
+
+
+def _on_device(
+    recipe: Recipe,
+    x: View,
+    index: View,
+    out: View | None,
+    stream: StreamLike,
+    check_indices: bool,
+    x_name: str,
+) -> View:
+    operator = find_operator(recipe.operator)
+    indices.require_integers(index.dtype)
+    device = x.block.device
+    native = native_stream(stream, device, x_name)
+    if out is None:
+        out = View.allocate(recipe.shape, x.dtype, device, native)
+    elif not recipe.checks_out:
+        staging.check_like_result(out.layout.shape, out.dtype, recipe.shape, x.dtype)
+    tensors = (x, index, out)
+    operator.check(tensors)
+    # No index fits an empty axis, but the operators would succeed and leave `out` unwritten.
+    if recipe.bounds and (check_indices or 0 in recipe.bounds.sizes):
+        distinct = View(index.block, index.dtype, index.layout.without_repeats())
+        recipe.bounds.check(transfer.to_numpy(distinct), allow_negative=False)
+    if recipe.recast is None:
+        operator.launch(tensors, recipe.attributes, native)
+    elif out.layout.size:
+        _launch_recast(recipe, recipe.recast, x, index, out, native)
+    return out
+
+
+def _launch_recast(
+    recipe: Recipe, recast: Recast, x: View, index: View, out: View, stream: Any
+) -> None:
+    """Launch on reshaped views. One that cannot take its new shape goes through a copy."""
+
+    def reshaped(view: View, dtype: np.dtype[Any], shape: Ints) -> View | None:
+        try:
+            return View(view.block, dtype, view.layout.reshape(shape))
+        except InvalidArgumentError:
+            return None
+
+    def as_input(view: View, dtype: np.dtype[Any], shape: Ints) -> View:
+        return reshaped(view, dtype, shape) or as_input(staging.dense(view, stream), dtype, shape)
+
+    inputs = (
+        as_input(x, recast.dtype, recast.x_shape),
+        as_input(index, index.dtype, recast.index_shape),
+    )
+    direct = reshaped(out, recast.dtype, recast.out_shape)
+    target = direct or View.allocate(recast.out_shape, recast.dtype, out.block.device, stream)
+    find_operator(recipe.operator).launch((*inputs, target), recipe.attributes, stream)
+    if direct is None:
+        result = View(target.block, out.dtype, target.layout.reshape(recipe.shape))
+        transfer.copy_on_device(out, result, stream)
