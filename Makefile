@@ -10,6 +10,9 @@ WITH_TOOLS := PATH="$(CURDIR)/$(BIN):$$PATH"
 # pip and build work in a new temporary folder each time, which ccache must see through.
 IN_TEMPORARY := CCACHE_BASEDIR="$${TMPDIR:-/tmp}"
 SNAPSHOT := git --git-dir=build/snapshot.git --work-tree=. -c user.name=make -c user.email=
+KERNELS = $(shell find native/kernels examples -name '*.asc' -o -name '*.aicpu')
+# Those with neither SIMT nor vector functions, which dav-2201 lacks.
+PORTABLE_KERNELS = $(shell grep -LE 'simt_api/|threadIdx|_vf__' $(KERNELS))
 
 .PHONY: install demo test bench lint format clean dist test-wheel test-git test-aarch64
 
@@ -24,12 +27,14 @@ test: .venv/installed .venv/extra-test
 bench: .venv/installed .venv/extra-bench
 	$(BIN)/pyacl-gather bench
 
-lint: .venv/installed .venv/extra-dev
+lint: .venv/installed .venv/extra-dev .venv/extra-lint
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	@echo clang-format
 	@$(BIN)/clang-format --dry-run --Werror $(C_SOURCES)
+	$(BIN)/pyacl-gather lint --npu-arch=dav-3510 $(KERNELS)
+	$(BIN)/pyacl-gather lint --npu-arch=dav-2201 $(PORTABLE_KERNELS)
 
 format: .venv/extra-dev
 	$(BIN)/ruff check --fix-only .

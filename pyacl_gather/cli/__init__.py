@@ -7,10 +7,18 @@ from collections.abc import Sequence
 
 from .. import __version__
 from ..errors import AclError, InvalidArgumentError, ToolkitError
-from . import bench, cc, demo, env, info, ops
+from . import bench, cc, demo, env, info, lint, ops
 from .parsing import CommandParser
 
-_COMMANDS = {"demo": demo, "info": info, "bench": bench, "cc": cc, "env": env, "ops": ops}
+_COMMANDS = {
+    "demo": demo,
+    "info": info,
+    "bench": bench,
+    "cc": cc,
+    "lint": lint,
+    "env": env,
+    "ops": ops,
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:

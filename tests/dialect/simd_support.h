@@ -3,7 +3,7 @@
 
 // Calls `function` with a value of the type that has this number in TYPES of simd_support.py.
 template <class Function>
-inline void with_type(int type, Function function) {
+__aicore__ inline void with_type(int type, Function function) {
   if (type == 0) function(half{});
   if (type == 1) function(float{});
   if (type == 2) function(int16_t{});

@@ -1,0 +1,1 @@
+"""Finds mistakes that a run on the emulator would let through."""

@@ -1,0 +1,23 @@
+"""Finds what a host compiler accepts in Ascend C, and bisheng rejects. It needs libclang."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from ...compiler.build import read_source
+from ...compiler.source import Style
+from .findings import Finding
+from .parsing import parse
+from .program import Program
+
+__all__ = ["Finding", "lint"]
+
+
+def lint(path: Path, arch: str, options: Sequence[str], enable_simt: bool) -> list[Finding]:
+    """Return the findings in a file and in the user's headers that it includes, in order."""
+    source = read_source(path, arch, options, enable_simt)
+    unit, errors = parse(source, arch, options)
+    if errors or source.style in (Style.AICPU, Style.HOST):
+        return errors
+    return Program(arch, is_pure_simt=source.style is Style.SIMT).check(unit)

@@ -1,0 +1,45 @@
+"""Turns the syntax that only bisheng knows into C++ with the same lines."""
+
+from __future__ import annotations
+
+import re
+
+from ...compiler.tokens import closing
+
+#: Takes a launch's slots, so that they are parsed too.
+SLOTS = "pyacl_slots"
+
+_WORD = re.compile(
+    r"""(?P<gap> //(?:\\\n|[^\n])* | /\*.*?(?:\*/|\Z) | \\\n | \s+ )
+      | (?:u8|[uUL])?R"(?P<mark>[^\s()]{0,16})\(.*?\)(?P=mark)"
+      | "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])*'
+      | \d(?:'\w|[\w.])* | \w+ | <<< | >>>(?!>) | .""",
+    re.VERBOSE | re.DOTALL,
+)
+
+
+def as_cxx(text: str) -> str:
+    """Make each launch a call: ``f<<<slots>>>(x)`` becomes ``f(x), pyacl_slots(slots)``."""
+    found = [match for match in _WORD.finditer(text) if not match["gap"]]
+    words = [match[0] for match in found]
+    edited = list(text)  # One item for each character, so that edits move no others.
+    opener = None
+    for at, word in enumerate(words):
+        if word == "<<<" and words[at - 1] != "operator":
+            opener = at
+        elif word == ">>>" and opener is not None:
+            start, stop = found[opener].start(), found[at].end()
+            if words[at + 1 : at + 2] == ["("] and (end := closing(words, at + 1)) < len(words):
+                slots = _WORD.sub(_on_one_line, text[start + 3 : stop - 3])
+                if "#" not in slots:  # A directive needs its own line.
+                    edited[found[end].start()] += f", {SLOTS}({slots})"
+            edited[start:stop] = re.sub(r"[^\n\\]|\\(?!\n)", " ", text[start:stop])
+            opener = None
+        elif word == "extern" and words[at - 1] == "template":  # bisheng takes either order.
+            for match, other in ((found[at - 1], "extern"), (found[at], "template")):
+                edited[match.start() : match.end()] = [other, *[""] * (len(match[0]) - 1)]
+    return "".join(edited)
+
+
+def _on_one_line(word: re.Match[str]) -> str:
+    return " " if word["gap"] else word[0]

@@ -1,0 +1,172 @@
+"""Follows the calls from every function, and applies the rules to what runs on the device.
+
+A template is read as it is written, and again for each instantiation that a call leads to.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from .body import Body
+from .findings import REMEDIES, Finding, finding_at
+from .language import check_language, check_library_call
+from .memory import check_arguments, check_initializers, check_memory, check_parameters
+from .nodes import FUNCTIONS, ON_DEVICE, VECTOR_FUNCTIONS, Node
+from .origins import Origin
+from .spaces import GM, UB, Spaces
+from .uses import evaluated, functions_used, vector_function
+
+_TEMPLATE_PARAMETERS = ("TEMPLATE_NON_TYPE_PARAMETER", "TEMPLATE_TYPE_PARAMETER")
+_BFLOAT16 = "pyacl::narrow::Float<pyacl::narrow::BFloat16>"
+_CALLEE_OF = {
+    "__simt_vf__": "__simt_callee__",
+    "__simt_callee__": "__simt_callee__",
+    "__simd_vf__": "__simd_callee__",
+    "__simd_callee__": "__simd_callee__",
+}
+
+
+class Program:
+    """One translation unit."""
+
+    def __init__(self, arch: str, *, is_pure_simt: bool) -> None:
+        self._arch = arch
+        self._is_pure_simt = is_pure_simt
+        self._findings: dict[tuple[str, int, str], Finding] = {}
+        # Each function, with the `Body.callee` of its caller; None for the host.
+        self._pending: list[tuple[Node, str | None]] = []
+        self._calls: dict[Node, dict[Node, Node]] = {}
+        self._host_values: list[tuple[Node, Node]] = []
+
+    def check(self, unit: Node) -> list[Finding]:
+        """Return the findings: for each rule, the first of a line."""
+        for node in _declarations(unit):
+            if node.kind in FUNCTIONS:
+                self._pending.append((node, None))
+            elif node.kind == "VAR_DECL" and not node.is_constexpr:
+                self._check_host(node)
+            elif node.kind in _TEMPLATE_PARAMETERS:
+                self._check_default(node)
+        seen = set()
+        while self._pending:
+            function, callee = self._pending.pop()
+            callee = self._context(function, callee)
+            if (function, callee) in seen or "__aicpu__" in function.qualifiers:
+                continue
+            seen.add((function, callee))
+            if callee is None:
+                self._check_host(function)
+            else:
+                self._check_device(function, callee)
+        # A function that only lacks its qualifier has been reported, and is no host code.
+        on_device = {function.place for function, callee in seen if callee}
+        for function, value in self._host_values:
+            if function.place not in on_device:
+                self._report(value, "host-bfloat16", "host code holds a bfloat16_t value")
+        if not self._is_pure_simt:
+            self._check_recursion()
+        return sorted(self._findings.values())
+
+    def _report(self, node: Node, rule: str, message: str, *details: str) -> None:
+        if node.origin is Origin.USER:
+            finding = finding_at(node.place, rule, f"{message}. {REMEDIES[rule].format(*details)}")
+            self._findings.setdefault((finding.file, finding.line, rule), finding)
+
+    def _context(self, function: Node, callers: str | None) -> str | None:
+        qualifiers = function.qualifiers
+        if not qualifiers & ON_DEVICE:
+            return callers
+        if self._is_pure_simt or qualifiers & {"__global__", "__aicore__"}:
+            return "__aicore__"
+        own = (callee for name, callee in _CALLEE_OF.items() if name in qualifiers)
+        return next(own, callers or "__aicore__")
+
+    def _check_default(self, parameter: Node) -> None:
+        for node in parameter.descendants():
+            is_built_in = node.target is not None and node.target.origin is Origin.DIALECT
+            if node.kind == "DECL_REF_EXPR" and node.name == "warpSize" and is_built_in:
+                self._report(node, "warp-size", "warpSize cannot be a template's default")
+
+    def _check_host(self, declaration: Node) -> None:
+        for node in evaluated(declaration):
+            if (
+                node.kind in ("VAR_DECL", "CALL_EXPR")
+                and node.plain_type.partition("[")[0] == _BFLOAT16
+                and Spaces().of_object(node.type) not in (GM, UB)
+            ):
+                self._host_values.append((declaration, node))
+            used = functions_used(node)
+            self._pending += [(each, None) for each in used if each.origin is Origin.USER]
+
+    def _check_device(self, function: Node, callee: str) -> None:
+        body = Body(
+            function, callee, self._arch, self._is_pure_simt, Spaces(function), self._report
+        )
+        if function.cursor.is_virtual_method():
+            self._report(function, "virtual", f"'{function.name}' is virtual")
+        if not self._is_pure_simt:
+            check_parameters(body)
+            check_initializers(body)
+        for node in evaluated(function):
+            check_language(body, node)
+            if not self._is_pure_simt:
+                check_memory(body, node)
+            if node.kind == "CALL_EXPR" and (called := vector_function(node)):
+                self._pending.append((called, callee))
+                if not called.qualifiers:
+                    self._check_use(body, node, called, "__simt_vf__ or __simd_vf__")
+                check_arguments(body, called, node.arguments["__simt_vf__" in called.qualifiers :])
+            used = functions_used(node)
+            # Of several candidates any may be the one, so only what holds for all is reported.
+            if len(used) > 1 and (
+                any(each.qualifiers or each.origin is Origin.DIALECT for each in used)
+            ):
+                continue
+            for each in used[:1]:
+                if each.origin is Origin.USER:
+                    self._check_use(body, node, each)
+                else:
+                    check_library_call(body, node, each)
+
+    def _check_use(self, body: Body, use: Node, function: Node, needed: str = "") -> None:
+        qualifiers, is_lambda = function.qualifiers, function.is_lambda
+        self._pending.append((function, body.callee))
+        if use.kind == "CALL_EXPR":
+            self._calls.setdefault(body.function, {}).setdefault(function, use)
+        if function.is_implicit or function.is_constexpr:
+            return
+        if not qualifiers & ON_DEVICE:
+            if not (is_lambda and self._is_pure_simt):
+                subject = "this lambda" if is_lambda else f"'{function.name}'"
+                caller = "a lambda" if body.function.is_lambda else f"'{body.function.name}'"
+                message = f"{subject} is a host function, but device code in {caller} uses it"
+                self._report(function, "missing-qualifier", message, needed or body.callee)
+        elif body.in_vector_function and not is_lambda:
+            is_allowed = qualifiers & {body.callee, "__callee__"}
+            if not is_allowed or qualifiers & VECTOR_FUNCTIONS:
+                message = f"'{function.name}' is {' '.join(sorted(qualifiers))}"
+                self._report(use, "vf-call", message, body.callee)
+
+    def _check_recursion(self) -> None:
+        for function, calls in self._calls.items():
+            # In a template as written, a call of itself may be one of another instantiation.
+            for called, use in calls.items() if function.kind != "FUNCTION_TEMPLATE" else ():
+                reached = [called]
+                for each in reached:
+                    reached += [
+                        other for other in self._calls.get(each, ()) if other not in reached
+                    ]
+                if function in reached:
+                    self._report(use, "recursion", f"'{function.name}' calls itself through this")
+
+
+def _declarations(scope: Node) -> Iterator[Node]:
+    """Yield what the user declares outside functions, and the parameters of templates."""
+    for node in scope.children:
+        if node.origin is not Origin.USER or node.is_expression:
+            continue
+        yield node
+        if node.kind == "FUNCTION_TEMPLATE":
+            yield from (part for part in node.children if part.kind in _TEMPLATE_PARAMETERS)
+        elif node.kind not in FUNCTIONS:
+            yield from _declarations(node)

@@ -1,0 +1,84 @@
+"""Which code runs, and which functions it uses."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from .nodes import FUNCTIONS, Node
+from .origins import Origin
+
+_VF_CALLS = ("asc_vf_call", "VF_CALL")
+# CXX_UNARY_EXPR is sizeof, alignof and noexcept.
+_NEVER_RUN = FUNCTIONS | {
+    *("CXX_UNARY_EXPR", "STATIC_ASSERT", "TYPE_ALIAS_DECL", "TYPEDEF_DECL", "ENUM_DECL"),
+    *("STRUCT_DECL", "CLASS_DECL", "UNION_DECL", "TEMPLATE_NON_TYPE_PARAMETER"),
+}
+
+
+def evaluated(declaration: Node) -> Iterator[Node]:
+    """Yield the parts of a function or variable, but for those that only the compiler evaluates.
+
+    A lambda's body is a function of its own.
+    """
+    pending = [declaration]
+    while pending:
+        node = pending.pop()
+        if node is not declaration and node.kind in _NEVER_RUN:
+            continue
+        if node.kind == "VAR_DECL" and node.is_constexpr:
+            continue
+        yield node
+        parts = node.children
+        if node.kind in ("VAR_DECL", "PARM_DECL"):  # The others are in its type.
+            parts = [first] if (first := node.initializer) else []
+        elif node.kind == "LAMBDA_EXPR":
+            parts = node.operands
+        elif node.kind == "DECL_REF_EXPR":  # The others are template arguments.
+            parts = []
+        elif node.kind == "IF_STMT" and node.is_dependent and node.words[1:2] == ["constexpr"]:
+            parts = parts[1:]
+        pending += reversed(parts)
+
+
+def functions_used(node: Node) -> list[Node]:
+    """Return the function that a node calls or names. A template may leave several candidates."""
+    if node.kind == "LAMBDA_EXPR":
+        return _members(node, "operator()")
+    if node.kind == "VAR_DECL":
+        made = _members(node, "") if node.is_dependent else []
+        return _members(node, "~") or made
+    if node.kind not in ("CALL_EXPR", "DECL_REF_EXPR", "MEMBER_REF_EXPR"):
+        return []
+    target = node.target
+    if target and target.kind == "OVERLOADED_DECL_REF":
+        return [each for each in target.candidates if each.kind in FUNCTIONS]
+    if target is None and node.kind == "MEMBER_REF_EXPR" and node.operands and node.words:
+        return _members(node.operands[0], node.words[-1])
+    return [target] if target and target.kind in FUNCTIONS else []
+
+
+def _members(value: Node, name: str) -> list[Node]:
+    """Return the methods of a value's class: "" names the constructors, and "~" the destructor."""
+    record = Node(value.type.get_canonical().get_declaration())
+    if record.origin is not Origin.USER:
+        return []
+    kind = {"": "CONSTRUCTOR", "~": "DESTRUCTOR"}.get(name)
+    parts = record.children or record.template.children
+    found = (part for part in parts if part.kind in FUNCTIONS)
+    chosen = (part for part in found if (part.kind == kind if kind else part.name == name))
+    return [part.target or part for part in chosen]
+
+
+def vector_function(call: Node) -> Node | None:
+    """Return `f`, if this is ``asc_vf_call<f>(...)``."""
+    if call.name not in _VF_CALLS or call.target is None:
+        return None
+    for node in call.target.descendants():
+        if node.kind == "CALL_EXPR" and node.target != call.target:
+            if found := vector_function(node):
+                return found
+        elif node.kind == "DECL_REF_EXPR":
+            for function in functions_used(node):
+                if function.origin is Origin.USER:
+                    return function
+    return None

@@ -1,0 +1,91 @@
+"""``pyacl-gather lint``."""
+
+from __future__ import annotations
+
+import argparse
+import functools
+import importlib.util
+from collections.abc import Sequence
+from pathlib import Path
+
+from .._toolkit.host_compiler import C_SUFFIXES, CXX_SUFFIXES
+from .._toolkit.kernel_compiler import ARCHITECTURES, KERNEL_SUFFIXES
+from ..compiler.build import UnsupportedStyleError, require_kernels
+from ..runtime.device import backend
+from .parsing import CommandParser
+
+SUMMARY = "Find what the emulator compiles, but the device's compiler rejects."
+
+_SUFFIXES = (*KERNEL_SUFFIXES, *CXX_SUFFIXES, *C_SUFFIXES)
+_PREPROCESSOR_OPTIONS = {
+    "-I": ("DIR", "a folder of headers; also -isystem and -iquote"),
+    "-D": ("NAME[=VALUE]", "define a macro"),
+    "-U": ("NAME", "undefine a macro"),
+    "-include": ("FILE", "read this header first"),
+    "-isystem": ("DIR", argparse.SUPPRESS),
+    "-iquote": ("DIR", argparse.SUPPRESS),
+}
+
+
+def run(arguments: Sequence[str]) -> int:
+    """Print the findings. The status is 1 if there are any."""
+    parser = _parser()
+    parsed = parser.parse_intermixed_args(arguments)
+    for path in parsed.files:
+        if path.suffix not in _SUFFIXES:
+            suffixes = " ".join(_SUFFIXES)
+            parser.error(
+                f"{path} must end in one of {suffixes}; a header is read with its includer"
+            )
+        if not path.is_file():
+            parser.error(f"{path} does not exist")
+    if not (importlib.util.find_spec("clang") and importlib.util.find_spec("clang.cindex")):
+        parser.error("libclang is missing. Run: pip install 'pyacl_gather[lint]'")
+    from ..check.lint import lint  # Needs libclang.
+
+    if (arch := parsed.npu_arch) is None:
+        require_kernels(arch := backend().arch, backend().soc)
+    options = [word for option in parsed.options for word in option]
+    if parsed.std:
+        options.append(f"-std={parsed.std}")
+    printed = set()  # Several files may include one header.
+    for path in parsed.files:
+        try:
+            findings = lint(path, arch, options, parsed.enable_simt)
+        except UnsupportedStyleError as error:
+            parser.error(str(error))
+        for finding in findings:
+            if (key := (finding.file, finding.line, finding.column, finding.rule)) not in printed:
+                printed.add(key)
+                print(finding)
+    return 1 if printed else 0
+
+
+def _option(flag: str, value: str) -> tuple[str, str]:
+    return flag, value
+
+
+def _parser() -> CommandParser:
+    parser = CommandParser(
+        "lint",
+        f"{SUMMARY}\nThe status is 0 if the files and their headers are clean, and 1 if not.",
+        "pyacl-gather lint kernel.asc -I include -DTILE=256 --npu-arch=dav-2201",
+    )
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="sources")
+    for flag, (value, text) in _PREPROCESSOR_OPTIONS.items():
+        parser.add_argument(
+            flag,
+            dest="options",
+            action="append",
+            default=[],
+            type=functools.partial(_option, flag),
+            metavar=value,
+            help=text,
+        )
+    parser.add_argument("-std", choices=["c++17", "gnu++17", "c++20", "gnu++20"], metavar="c++NN")
+    parser.add_argument("-O", help=argparse.SUPPRESS)
+    parser.add_argument("--npu-arch", choices=ARCHITECTURES, help="by default the device's")
+    parser.add_argument(
+        "--enable-simt", action="store_true", help="all .asc files are pure SIMT; else detected"
+    )
+    return parser

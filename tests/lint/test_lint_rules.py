@@ -1,0 +1,295 @@
+"""Each rule, on a faulty source and its corrected twin.
+
+A source holds both: `«faulty¦corrected»`. A comment names the rules that its line breaks.
+"""
+
+import re
+
+import pytest
+
+from pyacl_gather.check.lint import lint
+from pyacl_gather.check.lint.findings import REMEDIES
+
+QUALIFIERS = """
+#include "kernel_operator.h"
+#include "acl/acl.h"
+#define DEVICE __aicore__ inline
+#define TWICE(x) twice(x)
+«inline¦DEVICE» int twice(int x) { return 2 * x; }  // missing-qualifier
+«¦__aicore__» inline int deeper(int x) { return x; }  // missing-qualifier
+«¦__aicore__» inline int outer(int x) { return deeper(x); }  // missing-qualifier
+template <class T> «¦__aicore__» inline T same(T x) { return x; }  // missing-qualifier
+inline int host_only(int x) { return x * 0.5; }
+constexpr int folded(int x) { return x + 1; }
+__aicore__ inline int declared(int x);
+inline int declared(int x) { return x; }
+inline int overloaded(float) { return 0; }
+__aicore__ inline int overloaded(int) { return 1; }
+struct Plain { int a = 1; AscendC::GlobalTensor<float> tensor; };
+struct Counter {
+  «¦__aicore__» Counter() {}  // missing-qualifier
+  «¦__aicore__» ~Counter() {}  // missing-qualifier
+  «¦__aicore__» int next() { return ++n; }  // missing-qualifier
+  «¦__aicore__» int operator+(int x) { return n + x; }  // missing-qualifier
+  int on_host() { return n; }
+  int n = 0;
+};
+struct Base { __aicore__ Base(int) {} };
+struct Derived : Base { using Base::Base; };
+template <class T> struct Op {
+  «¦__aicore__» Op() {}  // missing-qualifier
+  «¦__aicore__» void Init() {}  // missing-qualifier
+  __aicore__ void Process() { Step(); }
+  «¦__aicore__» void Step() {}  // missing-qualifier
+};
+template <class T> __global__ __vector__ void never_launched(__gm__ T* out) {
+  Op<T> op;
+  op.Init();
+  op.Process();
+  out[0] = same(out[1]) + overloaded(out[2]);
+}
+struct Policy { «¦__aicore__» static int get() { return 1; } };  // missing-qualifier
+template <class P> __global__ __vector__ void launched(__gm__ int* out) { *out = P::get(); }
+__global__ __vector__ void kernel(__gm__ int* out) {
+  Plain plain, copy = plain;
+  Derived derived(1);
+  Counter counter;
+  out[0] = TWICE(counter.next()) + outer(counter + 1) + folded(2) + declared(1) + overloaded(1);
+  auto add = [&](int x) «¦__aicore__» { return x + out[0]; };  // missing-qualifier
+  auto generic = [&](auto x) «¦__aicore__» { return x; };  // missing-qualifier
+  out[1] = add(1) + generic(2) + sizeof(host_only(1));
+  «aclrtSynchronizeDevice();¦»  // host-call
+}
+void host(int* out, void* stream) {
+  auto start = [&](auto policy) { launched<decltype(policy)><<<host_only(2), 0,
+                                                               stream>>>(out); };
+  start(Policy{});
+}
+"""
+
+SPACES = """
+#include "kernel_operator.h"
+#include "c_api/asc_simd.h"
+using Floats = __gm__ float*;
+typedef «¦__gm__» float* Alias;
+struct Tiling { int count; float scale; };
+struct Arguments { «¦__gm__» float* x; };  // address-space
+struct Holder {
+  __aicore__ Holder(Floats x) : first(x) {}  // address-space
+  __aicore__ void set(Floats x) { second = x; }  // address-space
+  «¦__gm__» float *first, *second;
+};
+__aicore__ inline float load(const «¦__gm__» float* x) { return *x; }
+__aicore__ inline «¦__gm__» float* next(Floats x) { return x + 1; }  // address-space
+__aicore__ inline void bump(int* local, int& other) { ++*local, ++other; }
+template <class T> __aicore__ inline void any_space(T* p) { T* q = p; *q = 0; }
+template <class P> __aicore__ inline P any_pointer(P p) { P q = p; return q; }
+__global__ __vector__ void bare(«¦__gm__» float* x) {}  // address-space
+template <class T> __global__ __vector__ void generic(«¦__gm__» T* x,  // address-space
+                                                      GM_ADDR y) {
+  auto typed = reinterpret_cast<«¦__gm__» T*>(y);  // address-space
+}
+__global__ __vector__ void kernel(GM_ADDR raw, float __gm__* x, __gm__ Tiling* tiling,
+                                  __gm__ half* halves, Arguments arguments) {
+  __ubuf__ float tile[8], grid[2][8];
+  float local[8];
+  «¦__gm__» float* moved = x + 1;  // address-space
+  Alias aliased = &x[2];  // address-space
+  «¦__ubuf__» float* row = grid[1];  // address-space
+  auto cast = («¦__gm__» float*)raw;  // address-space
+  auto crossed = (__ubuf__ float*)«x¦tile»;  // address-space
+  auto deduced = x;
+  auto* starred = x;
+  «¦__gm__» float* from_auto = deduced;  // address-space
+  «¦__gm__» float* from_starred = starred;  // address-space
+  «¦__gm__» int* field = &tiling->count;  // address-space
+  «¦__gm__» float& element = x[0];  // address-space
+  bool same = x == «tile¦deduced»;  // address-space
+  local[0] = load(x);  // address-space
+  arguments.x[0] = 1;
+  Tiling copy = «*tiling¦{tiling->count, tiling->scale}»;  // struct-copy
+  «tiling[1] = copy¦tiling[1].count = copy.count»;  // struct-copy
+  AscendC::GlobalTensor<float> tensor;
+  tensor.SetGlobalBuffer(«local¦x»);  // address-space
+  asc_copy_gm2ub(«x, tile¦tile, x», 32);  // address-space
+
+  Tiling other = copy;
+  half number = halves[0];
+  halves[1] = number;
+  auto count = tiling->count;
+  bump(&count, count);
+  const float& value = x[0];
+  __gm__ float* null = nullptr;
+  __ubuf__ float* by_address = (__ubuf__ float*)(uint64_t)raw;
+  __gm__ float* physical = tensor.GetPhyAddr(0);
+  __gm__ float* far = any_pointer(x) + (tile - grid[0]);
+  any_space(x), any_space(tile), any_space(local);
+  for (auto& each : tile) each = 0;
+  for (float each : tile) local[0] += each;
+  auto get = [&]() __aicore__ { return x; };
+  __gm__ float* got = get();
+}
+void host(uint8_t* raw) { bare<<<1, 0>>>((float*)raw); }
+"""
+
+LANGUAGE = """
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstring>
+#include <limits>
+#include <typeinfo>
+#include <vector>
+#include "kernel_operator.h"
+«¦__gm__» int counter;  // global-variable
+int host_counter;
+const int kLimit = 4;
+constexpr int kTable[] = {1, 2};
+constexpr double kHalf = 0.5;
+const char* kName = "name";  // global-string
+thread_local int mine;  // thread-local
+struct Shape { «virtual¦» __aicore__ int sides() { return 0; } };  // virtual
+__aicore__ inline int odd(int n);
+__aicore__ inline int even(int n) { return n ? odd(n - 1) : 1; }  // recursion
+__aicore__ inline int odd(int n) { return «n ? even(n - 1) : 0¦n & 1»; }  // recursion
+template <int N> __aicore__ inline int down() { if constexpr (N) return down<N - 1>(); return 0; }
+template <class T> __aicore__ inline T square(T x) { return x * x; }  // double
+__global__ __vector__ void kernel(__gm__ float* x, __gm__ int* n,
+                                  «double¦float» scale) {  // double
+  x[0] = x[1] * «0.5¦0.5f»;  // double
+  x[0] *= «kHalf¦float(kHalf)»;  // double
+  x[0] = x[1] > «0.0¦0.0f»  // double
+             ? 1.0f : 0.0f;
+  x[0] = static_cast<«double¦float»>(n[0]);  // double
+  x[0] = square<«double¦float»>(2);  // double
+  «double¦float» sum;  // double
+  float folded = 0.5, ratio = 1.0 / 3;
+  AscendC::printf("%f", x[0]);
+  printf("%f %d", x[0], int(sizeof(double)));
+  assert(n[0] > 0);
+  n[0] = «std::min(n[1], 2)¦n[1] < 2 ? n[1] : 2»;  // standard-library
+  x[0] = «std::sqrt(x[1])¦x[1]»;  // standard-library
+  «std::vector<int> list¦int list[2]»;  // standard-library
+  «std::array<int, 2>¦int» pair{};  // standard-library
+  «memset(&folded, 0, 4)¦folded = 0»;  // standard-library
+  constexpr float kMost = std::numeric_limits<float>::max();
+  if constexpr (std::is_same<int, float>::value || std::is_same_v<int, float>) n[0] = 0;
+  «int* made = new int;¦»  // dynamic-memory
+  «delete made;¦»  // dynamic-memory
+  «malloc(4);¦»  // dynamic-memory
+  «try {} catch (...) {}¦»  // exception
+  if (n[0]) «throw 1¦return»;  // exception
+  Shape shape;
+  «typeid(shape);¦»  // rtti
+  «dynamic_cast<Shape*>(&shape);¦»  // rtti
+  «thread_local¦» int own = «mine¦0»;  // thread-local
+  counter += kLimit + kTable[n[0]] + even(3) + down<2>();
+  printf("%s", «kName¦"name"»);
+}
+double host(std::vector<double> values, bfloat16_t* named) {
+  «bfloat16_t¦float» value = 1.0f;  // host-bfloat16
+  try { throw std::max(values[0], 0.5 * ++host_counter); } catch (...) {}
+  return host(values, named + sizeof(bfloat16_t));
+}
+"""
+
+VECTOR_FUNCTIONS = """
+#include "kernel_operator.h"
+#include "c_api/asc_simd.h"
+#include "simt_api/asc_simt.h"
+constexpr int kTable[] = {1, 2, 3};
+template <int Width = «warpSize¦32»> struct Group {};  // warp-size
+«__aicore__¦__simt_callee__» inline int helper(int x) { return x; }
+«__simt_callee__¦__simd_callee__» inline int lanes() { return 64; }
+«¦__simt_callee__» inline int bare(int x) { return x; }  // missing-qualifier
+«__aicore__¦__callee__» inline int inner() { return 1; }
+__callee__ inline int shared() { return inner(); }  // vf-call
+template <class T> __simt_vf__ __launch_bounds__(256) inline void threads(__gm__ T* out,
+    «¦__ubuf__» T* tile) {  // address-space
+  «static¦» int calls = 0;  // static-local
+  __ubuf__ T scratch[32];
+  out[0] = helper(1) + bare(2) + shared();  // vf-call
+  out[1] = kTable[«threadIdx.x¦1»];  // global-table
+  out[2] = AscendC::«¦Simt::»GetBlockIdx();  // vf-call
+  out[3] = sqrtf(float(threadIdx.x)) + max(1, 2) + abs(-1) + isnan(1.0f) + warpSize;
+  asc_atomic_add(out, 1);
+}
+__simd_vf__ inline void registers(«__gm__¦__ubuf__» float* tile) {  // address-space
+  int count = lanes();  // vf-call
+}
+«¦__simt_vf__» inline void unmarked() {}  // missing-qualifier
+__global__ __vector__ void kernel(__gm__ float* out) {
+  __ubuf__ float tile[64];
+  asc_vf_call<threads<float>>(dim3(32), «tile¦out», tile);  // address-space
+  AscendC::Simt::VF_CALL<threads<float>>(dim3(32), «tile¦out», tile);  // address-space
+  asc_vf_call<registers>(«out¦tile»);
+  asc_vf_call<unmarked>(dim3(1));
+}
+"""
+
+PURE_SIMT = """
+#include <cmath>
+#include "simt_api/asc_simt.h"
+struct Pair { int a, b; };
+«¦__aicore__» inline int helper(int x) { return x; }  // missing-qualifier
+__aicore__ inline int factorial(int n) { return n ? n * factorial(n - 1) : 1; }
+template <class T> __global__ void scale(T* x) { x[threadIdx.x] *= x[0]; }  // double
+__global__ void kernel(float* x, Pair* pairs) {
+  __ubuf__ float tile[32];
+  float* either = threadIdx.x ? x : tile;
+  Pair pair = pairs[0];
+  auto lambda = [&](int i) { return x[i] * «2.0¦2.0f»; };  // double
+  x[0] = helper(factorial(3)) + float(lambda(1)) + float(threadIdx.x);  // double
+  x[1] = «std::exp¦expf»(x[2]);  // standard-library
+  x[2] = «sqrt(2 * pair.a)¦sqrtf(2 * pair.a)»;  // double
+}
+#define LAUNCH(kernel, ...) kernel<<<dim3(1), dim3(32), 0, nullptr>>>(__VA_ARGS__)
+void host(«double¦float»* x) { LAUNCH(scale, x); }
+"""
+
+OLDER_CHIP = """
+__global__ __vector__ void kernel(__gm__ float* x, uint32_t count) {
+  x[0] = «count¦int32_t(count)»;  // unsigned-float
+  count = static_cast<«uint32_t¦int32_t»>(x[0]);  // unsigned-float
+  x[1] = x[0] / «sizeof(float)¦4»;  // unsigned-float
+  if (x[0]) x[1] = 0;
+}
+float host(uint32_t count) { return count; }
+"""
+
+SOURCES = {
+    "qualifiers": (QUALIFIERS, "dav-3510"),
+    "spaces": (SPACES, "dav-2201"),
+    "language": (LANGUAGE, "dav-3510"),
+    "vector_functions": (VECTOR_FUNCTIONS, "dav-3510"),
+    "pure_simt": (PURE_SIMT, "dav-3510"),
+    "older_chip": (OLDER_CHIP, "dav-2201"),
+}
+
+
+def marked(text):
+    lines = enumerate(text.splitlines(), start=1)
+    return {(n, rule) for n, line in lines for rule in line.partition("  // ")[2].split()}
+
+
+def findings_in(folder, name, variant):
+    text, arch = SOURCES[name]
+    path = folder / f"{name}.asc"
+    path.write_text(re.sub("«(.*?)¦(.*?)»", variant, text))
+    return lint(path, arch, [], enable_simt=False)
+
+
+@pytest.mark.parametrize("name", SOURCES)
+def test_faulty_source_gives_exactly_the_marked_findings(tmp_path, name):
+    findings = findings_in(tmp_path, name, r"\1")
+    found = {(finding.line, finding.rule) for finding in findings}
+    assert sorted(found) == sorted(marked(SOURCES[name][0]))
+
+
+@pytest.mark.parametrize("name", SOURCES)
+def test_corrected_twin_is_clean(tmp_path, name):
+    assert list(map(str, findings_in(tmp_path, name, r"\2"))) == []
+
+
+def test_every_rule_has_a_faulty_line():
+    assert {rule for text, _ in SOURCES.values() for _, rule in marked(text)} == set(REMEDIES)
