@@ -4,6 +4,7 @@ Importing the package loads no toolkit and initialises nothing; the first use do
 """
 
 from . import aclnn, emulator, kernels, raw
+from .aclnn.family import embedding, gather_nd, index_select, take
 from .aclnn.gather import gather
 from .array.creation import asarray, empty, from_dlpack, zeros
 from .array.device_array import DeviceArray
@@ -64,11 +65,14 @@ __all__ = [
     "compile",
     "compile_source",
     "device_count",
+    "embedding",
     "empty",
     "empty_cache",
     "emulator",
     "from_dlpack",
     "gather",
+    "gather_nd",
+    "index_select",
     "init",
     "kernels",
     "load",
@@ -76,6 +80,7 @@ __all__ = [
     "pinned_empty",
     "raw",
     "sweep",
+    "take",
     "trace",
     "zeros",
 ]
