@@ -7,12 +7,13 @@ from collections.abc import Sequence
 
 from .. import __version__
 from ..errors import AclError, InvalidArgumentError, ToolkitError
-from . import bench, cc, demo, env, info, lint, ops
+from . import bench, cc, demo, env, gather, info, lint, ops
 from .parsing import CommandParser
 
 _COMMANDS = {
     "demo": demo,
     "info": info,
+    "gather": gather,
     "bench": bench,
     "cc": cc,
     "lint": lint,
@@ -23,7 +24,7 @@ _COMMANDS = {
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run a command. The status is 0 for success, 1 for a failure and 2 for a user's mistake."""
-    listed = "".join(f"\n  {name:6}{module.SUMMARY}" for name, module in _COMMANDS.items())
+    listed = "".join(f"\n  {name:10}{module.SUMMARY}" for name, module in _COMMANDS.items())
     summary = f"Drive a Huawei Ascend NPU, or its emulator.\n\ncommands:{listed}"
     parser = CommandParser("", summary, "pyacl-gather demo")
     parser.add_argument("--version", action="version", version=f"pyacl-gather {__version__}")
