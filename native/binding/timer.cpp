@@ -21,9 +21,10 @@ class Timer final : public Observer {
       for (auto entry = tracks_.begin(); entry != tracks_.end();) {
         Track& track = entry->second;
         track.restart();
-        entry = track.expected && !track.stamps.stream->is_destroyed() ? std::next(entry)
-                                                                       : tracks_.erase(entry);
+        const bool stays = (only_ || track.expected) && !track.stamps.stream->is_destroyed();
+        entry = stays ? std::next(entry) : tracks_.erase(entry);
       }
+      has_missed_work_ = false;
       host_start_ = INFINITY;
       host_end_ = -INFINITY;
       thread_ = std::this_thread::get_id();
@@ -56,6 +57,8 @@ class Timer final : public Observer {
     const Overhead counted(*this);
     if (track.first == Stamps::kNone) {
       track.first = track.stamps.add(submission.bound);
+      if (track.first == Stamps::kNone && !is_capturing(submission.bound, submission.stream))
+        has_missed_work_ = true;
     } else if (track.count % kMostPendingStamps == 0) {
       track.stamps.collect(submission.bound);
     }
@@ -71,14 +74,13 @@ class Timer final : public Observer {
     track.is_open = !is_mark(submission) && ++track.count < track.expected;
     if (track.is_open) return;
     const Overhead counted(*this);
-    track.last = track.stamps.add(submission.bound);
+    track.close(submission.bound);
   }
 
   // A stream that is closed in the call can get no mark afterwards.
   void on_idle(const Bound& bound, Stream& stream) override {
     const auto entry = tracks_.find(&stream);
-    if (entry != tracks_.end() && entry->second.is_open)
-      entry->second.last = entry->second.stamps.add(bound);
+    if (entry != tracks_.end() && entry->second.is_open) entry->second.close(bound);
   }
 
   void on_host(const HostSpan& span, const Outline&) override {
@@ -98,9 +100,9 @@ class Timer final : public Observer {
   // [microseconds from the first start to the last end, the host's in our events]
   std::string report() override {
     double start = host_start_, end = host_end_;
-    bool is_whole = true;
+    bool is_whole = !has_missed_work_;
     for (const auto& [stream, track] : tracks_) {
-      if (track.first == Stamps::kNone && track.last == Stamps::kNone) continue;
+      if (track.first == Stamps::kNone) continue;
       const double length = track.stamps.time(track.last) - track.stamps.time(track.first);
       is_whole = is_whole && !std::isnan(length);
       start = std::min(start, track.stamps.origin());
@@ -119,6 +121,11 @@ class Timer final : public Observer {
       first = last = Stamps::kNone;
       is_open = false;
       expected = std::exchange(count, 0);
+    }
+
+    void close(const Bound& bound) {
+      last = stamps.add(bound);
+      is_open = last == Stamps::kNone;
     }
 
     Stamps stamps;
@@ -154,6 +161,7 @@ class Timer final : public Observer {
   double host_start_ = INFINITY;  // Of synchronous copies, which no event can time.
   double host_end_ = -INFINITY;
   double overhead_ = 0;
+  bool has_missed_work_ = false;
   std::thread::id thread_;
 };
 

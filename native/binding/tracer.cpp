@@ -12,7 +12,7 @@ namespace {
 
 constexpr size_t kMostActivities = 200'000;
 // Reading stamps takes the host's time, so it is done in batches.
-constexpr size_t kStampsPerBatch = 256;
+constexpr size_t kStampsPerBatch = 64;
 
 template <class... Rest>
 std::string list(const std::string& first, const Rest&... rest) {
@@ -133,7 +133,7 @@ class Tracer final : public Observer {
     const auto of_track = [](const Track& track) {
       const Stream& stream = *track.stamps.stream;
       return list(to_string(stream.context().device()), address(stream.handle()),
-                  json_number(track.stamps.origin()));
+                  to_string(stream.is_owned()), json_number(track.stamps.origin()));
     };
     const auto of_activity = [&](const Activity& each) {
       const auto time = [&](int64_t stamp) {

@@ -15,7 +15,7 @@ from ..runtime.arguments import as_dtype
 # A spreadsheet saves longer integers rounded.
 _LARGEST_PLAIN_INT = 10**11 - 1
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
-_CALL = re.compile(r"(str|int|float|complex|dtype|type|np\.\w+)\(.*\)")
+_EXPRESSION = re.compile(r"(str|int|float|complex|dtype|np\.\w+)\(.*\)|np\.(bool|[a-z]+\d\w*)")
 _PLAIN_TEXT = re.compile(r"[^\W\d].*|\d+(x\d+)+")
 # What a spreadsheet takes for a truth value or a date, or pandas for a missing value.
 _SPECIAL_TEXT = re.compile(
@@ -54,7 +54,7 @@ def to_literal(value: object) -> str:
     if isinstance(value, type) and issubclass(value, np.generic):
         with contextlib.suppress(TypeError):  # An abstract type has no dtype.
             if _is_numeric(np.dtype(value)):
-                return f"type({np.dtype(value).name!r})"
+                return f"np.{np.dtype(value).name}"
     if isinstance(value, dict):
         pairs = (f"{to_literal(key)}: {to_literal(item)}" for key, item in value.items())
         return f"{{{', '.join(pairs)}}}"
@@ -92,7 +92,7 @@ def from_cell(text: str) -> Any:
         return None
     if _NUMBER.fullmatch(text):
         return int(text) if text.lstrip("+-").isdigit() else float(text)
-    if text[0] in "([{" or _CALL.fullmatch(text):
+    if text[0] in "([{" or _EXPRESSION.fullmatch(text):
         return from_literal(text)
     return _TRUTH.get(text.lower(), text)
 
@@ -102,7 +102,7 @@ def _is_plain(text: str) -> bool:
         text.isprintable()
         and text == text.strip()
         and bool(_PLAIN_TEXT.fullmatch(text))
-        and not (_SPECIAL_TEXT.fullmatch(text) or _CALL.fullmatch(text))
+        and not (_SPECIAL_TEXT.fullmatch(text) or _EXPRESSION.fullmatch(text))
         and not _FORMULA_AFTER_SEMICOLON.search(text)
     )
 
@@ -121,11 +121,12 @@ def _value_of(node: ast.expr | None) -> Any:
             return dict(zip(map(_value_of, keys), map(_value_of, items), strict=True))
         case ast.Call(func=ast.Name(id=name), args=args) if name in _BUILT_INS:
             return _BUILT_INS[name](*map(_value_of, args))
-        case ast.Call(func=ast.Name(id="dtype" | "type" as kind), args=[name_node]):
-            dtype = _numeric_dtype(_value_of(name_node))
-            return dtype if kind == "dtype" else dtype.type
-        case ast.Call(func=ast.Attribute(value=ast.Name(id="np"), attr=name), args=[item]):
-            return _numeric_dtype(name).type(_value_of(item))
+        case ast.Call(func=ast.Name(id="dtype"), args=[item]):
+            return _numeric_dtype(_value_of(item))
+        case ast.Attribute(value=ast.Name(id="np"), attr=name):
+            return _numeric_dtype(name).type
+        case ast.Call(func=ast.Attribute() as scalar_type, args=[item]):
+            return _value_of(scalar_type)(_value_of(item))
         case ast.Constant() | ast.UnaryOp():
             return ast.literal_eval(node)
     raise ValueError

@@ -23,6 +23,7 @@ FORMAT_VERSION = 1
 _VERSION = "format_version"
 _SEPARATORS = ",;\t|"
 _COMMA_NUMBER = re.compile(r"[-+]?\d+,\d+([eE][-+]?\d+)?")
+_FROM_FULL_WIDTH = {code + 0xFEE0: code for code in b"+-.,0123456789"}
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -40,12 +41,13 @@ def to_json(sweep: Sweep) -> bytes:
 def to_csv(sweep: Sweep) -> bytes:
     """Return one header and the rows. The version is a column, which survives a spreadsheet."""
     known = [*sweep.parameters, *result_columns(sweep.parameters).values()]
-    names = list(dict.fromkeys([*known, *(name for row in sweep.rows for name in row)]))
+    notes = list(dict.fromkeys(name for row in sweep.rows for name in row if name not in known))
     text = io.StringIO()
     writer = csv.writer(text)
-    writer.writerow([*map(cells.to_cell, names), _VERSION])
+    names = [*known, _VERSION, *notes]
+    writer.writerow(map(cells.to_cell, names))
     for row in sweep.rows:
-        writer.writerow([*(cells.to_cell(row.get(name)) for name in names), FORMAT_VERSION])
+        writer.writerow(map(cells.to_cell, map({**row, _VERSION: FORMAT_VERSION}.get, names)))
     # Without the mark, spreadsheets take UTF-8 for the local encoding.
     return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
 
@@ -141,7 +143,10 @@ def _from_csv(text: str) -> Sweep:
     for name in ("host_us", "device_us", "error"):
         if name not in names:
             raise ValueError(f"it has no column {name}")
-    parameters = parameters_among(names)
+    # What someone has added behind the last column is a note, unless they have moved that column.
+    last = names.index(_VERSION)
+    is_in_place = names[last - 1] == "error" and "device_us" in names[:last]
+    parameters = parameters_among(names[:last] if is_in_place else names)
     results = result_columns(parameters)
     numbers = [record.get(results[result], "") for _, record in records for result in NUMBERS]
     has_decimal_comma = _has_decimal_comma(numbers, separator)
@@ -202,6 +207,8 @@ def _has_decimal_comma(numbers: list[str], separator: str) -> bool:
 
 
 def _read_cell(name: str, cell: str, has_decimal_comma: bool) -> Any:
+    if re.fullmatch(r"[-+]?\d[\d.,]*", narrow := cell.translate(_FROM_FULL_WIDTH)):
+        cell = narrow
     if has_decimal_comma and _COMMA_NUMBER.fullmatch(cell):
         return float(cell.replace(",", "."))
     is_number = re.fullmatch(r"[-+]?\d[\d.,' \xa0\u202f]*", cell)

@@ -102,15 +102,16 @@ def _lines(sweep: Sweep, varying: list[_Axis], title: str, path: files.PathLike)
     [x] = varying
     results = result_columns(sweep.parameters)
     positions = [float(value) for value in x.values] if x.is_numeric else list(range(len(x)))
-    good = sorted((row for row in sweep.rows if row["error"] is None), key=x.place)
+    rows = sorted(sweep.rows, key=x.place)
+    good = [row for row in rows if row["error"] is None]
     failed = [positions[x.place(row)] for row in sweep.rows if row["error"] is not None]
-    with drawing(path, 6.4, 4.2) as figure:
+    with drawing(path, 7, 4.2) as figure:
         axes = figure.subplots()
         for side in ("device", "host") if good else ():
             axes.errorbar(
-                [positions[x.place(row)] for row in good],
-                [row[f"{side}_us"] for row in good],
-                [(row[results[f"{side}_spread_us"]] or 0) / 2 for row in good],
+                [positions[x.place(row)] for row in rows],
+                [row[f"{side}_us"] if row["error"] is None else math.nan for row in rows],
+                [(row[results[f"{side}_spread_us"]] or 0) / 2 for row in rows],
                 marker="o",
                 markersize=4 if len(good) < 50 else 0,
                 linestyle="-" if x.is_numeric else ":",
@@ -137,7 +138,7 @@ def _lines(sweep: Sweep, varying: list[_Axis], title: str, path: files.PathLike)
         axes.set_ylabel("µs (median and spread)")
         axes.set_title(title)
         axes.grid(alpha=0.3)
-        axes.legend()
+        axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
 
 
 def _heat_maps(sweep: Sweep, varying: list[_Axis], title: str, path: files.PathLike) -> None:
@@ -224,7 +225,9 @@ def _is_wide(times: list[float]) -> bool:
 
 def _plain_numbers(axis: Any) -> None:
     """Label a logarithmic axis without TeX."""
-    from matplotlib.ticker import NullFormatter
+    from matplotlib.ticker import LogLocator, NullFormatter
 
+    low, high = axis.get_view_interval()
+    axis.set_major_locator(LogLocator(subs=(1, 2, 5) if high < 1e4 * low else (1,)))
     axis.set_major_formatter(lambda value, _: f"{value:.10g}")
     axis.set_minor_formatter(NullFormatter())

@@ -79,6 +79,8 @@ def _values(name: str, values: Any) -> list[Any]:
         raise ArgumentTypeError(f"{name} is {reprlib.repr(values)}; pass a list of values")
     if isinstance(values, str | bytes | type | np.dtype) or not np.iterable(values):
         return [values]
+    if isinstance(values, np.ndarray) and values.ndim == 1 and values.dtype in (int, float, bool):
+        values = values.tolist()  # The same numbers, in the types that every file format has.
     if not (listed := list(itertools.islice(values, _MOST_POINTS + 1))):
         raise InvalidArgumentError(f"{name} has no values; pass at least one")
     return listed

@@ -63,7 +63,7 @@ class Timeline:
         self._zero = zero
         self._activities = [_Activity(*each) for each in activities]
         self._submissions = {(a.stream, a.number): a for a in self._activities if a.number}
-        self._origins: list[float] = [origin for _, _, origin in streams]
+        self._origins: list[float] = [origin for *_, origin in streams]
         self._waits = [
             (wait, record)
             for stream, number, recorder, record_number in waits
@@ -75,7 +75,8 @@ class Timeline:
         threads = dict.fromkeys(activity.thread for activity in self._activities) or {0: None}
         self._hosts = {t: f"host thread {n}" if n > 1 else "host" for n, t in enumerate(threads, 1)}
         self.host_tracks = list(self._hosts.values())
-        self.stream_tracks = _stream_names(streams, names, self.host_tracks)
+        self._tracks = _stream_names(streams, names, self.host_tracks)
+        self.stream_tracks = list(dict.fromkeys(self._tracks))
         self.slices: list[Slice] = []
         #: How many activities were past the limit, and how many the device has given no time.
         self.left_out: int = left_out
@@ -134,14 +135,12 @@ class Timeline:
                     scopes[key] = activity
                     continue
                 start = self._span(opening)[0]
-            work = Slice(
-                name, _category(name), self.stream_tracks[activity.stream], start, end, details
-            )
+            work = Slice(name, _category(name), self._tracks[activity.stream], start, end, details)
             self.slices.append(work)
             self._work[activity.stream].append((activity.number, work))
 
     def _host_slice(self, activity: _Activity, name: str, details: dict[str, Any]) -> Slice:
-        stream = {"stream": self.stream_tracks[activity.stream]} if activity.stream >= 0 else {}
+        stream = {"stream": self._tracks[activity.stream]} if activity.stream >= 0 else {}
         if activity.number:
             name, category, details = "enqueue", "enqueue", {"work": name, **stream}
         elif activity.operands:
@@ -163,23 +162,29 @@ class Timeline:
     def _mark(self, name: str, activity: _Activity, edge: int) -> Slice:
         """Add an end for an arrow, where the stream has no work to attach it to."""
         time = self._span(activity)[edge]
-        self.slices.append(Slice(name, "event", self.stream_tracks[activity.stream], time, time))
+        self.slices.append(Slice(name, "event", self._tracks[activity.stream], time, time))
         return self.slices[-1]
 
 
 def _stream_names(
     streams: list[Any], names: Mapping[tuple[int, int], str], taken: list[str]
 ) -> list[str]:
-    has_several_devices = any(device for device, _, _ in streams)
-    tracks, seen, unnamed = [], Counter(taken), 0
-    for device, handle, _ in streams:
+    """Name each of the tracer's streams. One that was borrowed several times is one track."""
+    has_several_devices = any(device for device, *_ in streams)
+    keys = [
+        (device, handle, number if is_ours else None)
+        for number, (device, handle, is_ours, _) in enumerate(streams)
+    ]
+    tracks, seen, unnamed = {}, Counter(taken), 0
+    for key in dict.fromkeys(keys):
+        device, handle, _ = key
         if (name := names.get((device, handle))) is None:
             unnamed += bool(handle)
             name = f"stream {unnamed}" if handle else "default stream"
             name += f" on device {device}" * has_several_devices
         seen[name] += 1
-        tracks.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
-    return tracks
+        tracks[key] = name if seen[name] == 1 else f"{name} ({seen[name]})"
+    return [tracks[key] for key in keys]
 
 
 def _split_label(address: int) -> tuple[str, str]:

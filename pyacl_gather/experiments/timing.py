@@ -115,7 +115,7 @@ def as_count(value: object, name: str, least: int) -> int | None:
 class Stopwatch(Observer):
     """Times calls one by one. Each begins on idle streams, because the one before is waited for."""
 
-    __slots__ = ("_budgets", "_stream")
+    __slots__ = ("_budgets", "_native_stream", "_stream")
 
     def __init__(self, stream: StreamLike, repeat: int | None, warmup: int | None) -> None:
         counts = as_count(warmup, "warmup", 0), as_count(repeat, "repeat", 1)
@@ -125,7 +125,9 @@ class Stopwatch(Observer):
         ]
         self._stream = stream
         device = device_for(stream)
-        super().__init__(lib.pg_timer_create, device.id, native_stream(stream, device, "the timer"))
+        # A borrowed stream is let go when this handle is.
+        self._native_stream = native_stream(stream, device, "the timer")
+        super().__init__(lib.pg_timer_create, device.id, self._native_stream)
 
     def measure(self, fn: Callable[[], object], nbytes: int | None) -> Timing:
         """Warm up, and then take the samples."""
@@ -169,7 +171,7 @@ class Stopwatch(Observer):
             if device is None:
                 raise AclError(
                     "the timing events gave no time. Synchronise any stream that has timed out, "
-                    "and call benchmark() outside a capture."
+                    "close events that are not needed, and let fn leave `stream` open."
                 )
             samples.append((max(host - in_our_events, 0.0), device))
         return samples

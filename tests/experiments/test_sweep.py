@@ -1,0 +1,140 @@
+"""sweep(), and its table and plots."""
+
+import itertools
+import os
+import pty
+import subprocess
+import sys
+import time
+
+import numpy as np
+import pytest
+from support import environment
+
+import pyacl_gather as pg
+
+ONCE = {"repeat": 1, "warmup": 0}
+
+
+def test_every_point_is_measured_in_order(launch):
+    import pandas as pd
+
+    result = pg.sweep(lambda **_: launch(), a=np.arange(2), b=(n for n in "xy"), c="fixed", **ONCE)
+    frame = pd.DataFrame(result.rows)
+    assert frame[["a", "b", "c"]].values.tolist() == [[a, b, "fixed"] for a in (0, 1) for b in "xy"]
+    assert type(result.rows[0]["a"]) is int
+    assert (frame.device_us > 0).all()
+    assert set(frame.backend) == {"emulator"}
+    assert result.best == result.rows[frame.device_us.idxmin()]
+
+
+@pytest.mark.parametrize(
+    "verify",
+    [
+        lambda y: np.array_equal(y.numpy(), [[3, 2], [1, 4]]),
+        lambda y: y.numpy() == [[3, 2], [1, 4]],
+        lambda y: [y.shape == (2, 2), y.numpy()[0, 0] == 3],
+        lambda y: np.testing.assert_array_equal(y.numpy(), [[3, 2], [1, 4]]),
+    ],
+)
+def test_a_fast_wrong_answer_does_not_win(launch, launch_fault, stream, verify):
+    def fn(kind):
+        if kind == "slow":
+            launch(stream)
+            time.sleep(0.005)
+            return launch(stream)
+        if kind in ("faults", "faults and raises"):
+            launch_fault(stream)
+        if kind.endswith("raises"):
+            raise KeyError(kind)
+        return pg.empty((2, 2))  # Had it been pooled, it would hold the right answer.
+
+    kinds = ["faults and raises", "slow", "idle", "faults", "raises", "slow"]
+    result = pg.sweep(fn, verify=verify, kind=kinds, **ONCE)
+    errors = [row["error"] and row["error"].partition(":")[0] for row in result.rows]
+    assert errors.pop(2) in ("verify rejected the result", "AssertionError")
+    assert errors == ["KeyError", None, "DeviceFault", "KeyError", None]
+    assert [row["device_us"] is None for row in result.rows] == [k != "slow" for k in kinds]
+    assert result.best["kind"] == "slow"
+    assert "4 failed" in repr(result)
+    assert [line.endswith("best") for line in str(result).splitlines()].count(True) == 1
+
+
+def test_without_a_good_row_there_is_no_best(runtime):
+    result = pg.sweep(lambda n: 1 / 0, n=[1])
+    assert result.best is None
+    assert "ZeroDivisionError: division by zero" in str(result)
+
+
+def test_ctrl_c_keeps_what_was_measured(launch, capsys):
+    def fn(n):
+        launch()
+        if n == 2:
+            raise KeyboardInterrupt
+
+    result = pg.sweep(fn, n=range(5), **ONCE)
+    assert ([row["n"] for row in result.rows], result.interrupted) == ([0, 1], True)
+    assert capsys.readouterr().err == "sweep: interrupted after 2 of 5 points\n"
+
+
+def test_nbytes_may_depend_on_the_point(launch):
+    for row in pg.sweep(lambda n: launch(), n=[10, 70], nbytes=lambda n: 4 * n, **ONCE).rows:
+        assert row["gb_per_s"] == pytest.approx(4 * row["n"] / row["device_us"] / 1e3)
+
+
+def test_a_parameter_keeps_its_name_when_a_result_has_it_too(runtime):
+    [row] = pg.sweep(lambda **_: None, samples=[9], backend=["mine"], **ONCE).rows
+    assert (row["samples"], row["samples_"]) == (9, 1)
+    assert (row["backend"], row["backend_"]) == ("mine", "emulator")
+
+
+@pytest.mark.parametrize(
+    ("keywords", "words"),
+    [
+        ({"n": []}, "n has no values"),
+        ({"n": {"a": 1}}, "pass a list"),
+        ({"device_us": [1]}, "device_us is a column"),
+        ({"n": itertools.count()}, "more than 1000000 points"),
+        ({"n": [1], "repeat": [1, 2]}, r"repeat is \[1, 2\]"),
+        ({"n": [1], "verify": True}, "verify is True"),
+    ],
+)
+def test_a_bad_grid_is_refused_before_anything_runs(runtime, keywords, words):
+    with pytest.raises(pg.InvalidArgumentError, match=words):
+        pg.sweep(pytest.fail, **keywords)
+
+
+def test_a_terminal_gets_a_progress_bar():
+    code = "import pyacl_gather as pg; pg.sweep(lambda n: n, n=range(3), repeat=1)"
+    screen, terminal = pty.openpty()
+    with open(screen, "rb", buffering=0) as shown, open(terminal, "wb") as stderr:  # noqa: PTH123
+        variables = environment(TQDM_NCOLS=80, TQDM_NROWS=20)
+        subprocess.run([sys.executable, "-c", code], stderr=stderr, env=variables, check=True)
+        os.write(terminal, b"\n")
+        assert b"0/3" in shown.read(4096)
+
+
+@pytest.mark.parametrize(
+    ("grid", "texts"),
+    [
+        ({}, ["device", "host"]),
+        ({"n": [1, 2, 64], "same": [5]}, ["64", "failed", "device"]),
+        ({"n": [2]}, ["1 failed"]),
+        ({"mode": ["$x_$", None], "n": [1, 2]}, ["$x_$", "None", "failed", "device µs"]),
+        ({"n": [1, 2, 3], "b": [(1, 2), (3, 4), (5, 6)], "c": ["u", "v"]}, ["(3, 4)", "c=v"]),
+    ],
+)
+def test_plots_show_the_parameters(launch, tmp_path, grid, texts):
+    import matplotlib
+
+    result = pg.sweep(lambda n=1, **_: (1 / (n - 2), launch()), **grid, **ONCE)
+    with matplotlib.rc_context({"svg.fonttype": "none"}):
+        result.plot(tmp_path / "plot.svg")
+    picture = (tmp_path / "plot.svg").read_text()
+    assert [text for text in [*texts, "emulator"] if text not in picture] == []
+
+
+def test_a_plot_without_matplotlib_names_the_extra(runtime, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    with pytest.raises(ImportError, match=r"pyacl_gather\[plot\]"):
+        pg.sweep(lambda: None, **ONCE).plot(tmp_path / "plot.png")
