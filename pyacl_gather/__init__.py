@@ -26,6 +26,7 @@ from .experiments.sweeps import sweep
 from .experiments.timing import Timing, benchmark
 from .experiments.tracing import Trace, trace
 from .runtime.device import Device, backend, device_count, init
+from .runtime.graphs import Graph
 from .runtime.lifecycle import Runtime
 from .runtime.memory import DeviceBuffer, empty_cache, memory_stats, pinned_empty
 from .runtime.streams import Event, Stream
@@ -44,6 +45,7 @@ __all__ = [
     "DeviceBuffer",
     "DeviceFault",
     "Event",
+    "Graph",
     "InvalidArgumentError",
     "Kernel",
     "Library",

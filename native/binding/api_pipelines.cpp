@@ -52,10 +52,11 @@ class Pipeline final : public Object {
 
   bool needs_safe_point() const override { return true; }
 
-  void launch(const std::shared_ptr<Stream>& core, size_t bytes, const Call& tiler_call,
+  void launch(const std::shared_ptr<Stream>& core, size_t bytes, int tag, const Call& tiler_call,
               const Call& kernel_call) {
     const Bound bound(context);
     const std::lock_guard lock(mutex_);
+    tag_ = tag;
     auto capture = core->capture();
     if (!capture && !on_host_) capture = aicpu_->capture();
     // A graph may run at any time, so each of its launches has a slot of its own.
@@ -88,13 +89,13 @@ class Pipeline final : public Object {
     if (!on_host_) insist([&] { order_.mark(bound, core); });
   }
 
-  void read_latest(void* tiling, size_t bytes) {
+  int read_latest(void* tiling, size_t bytes) {
     const Bound bound(context);
     const std::lock_guard lock(mutex_);
     require_not_capturing_here("last_tiling()");
     if (!aicpu_->synchronize(bound, slice_end())) throw PG_PENDING;
-    const auto [block, launcher] = latest_.place();
-    if (!block) return;
+    const auto [block, tag, launcher] = latest_.place();
+    if (!block) return 0;
     if (launcher && !launcher->finish(bound, slice_end())) throw PG_PENDING;
     bytes = std::min(bytes, block->bytes());
     if (on_host_) {
@@ -102,6 +103,7 @@ class Pipeline final : public Object {
     } else {
       PG_CHECK(aclrtMemcpy, tiling, bytes, block->address(), bytes, ACL_MEMCPY_DEVICE_TO_HOST);
     }
+    return tag;
   }
 
   void finish() {
@@ -152,7 +154,7 @@ class Pipeline final : public Object {
     aicpu_->submit(bound, {slot}, zeroing, [&] {
       PG_CHECK(aclrtMemsetAsync, slot.address(), slot.bytes(), 0, slot.bytes(), aicpu_->handle());
     });
-    latest_.note(slot.block, *aicpu_);
+    latest_.note(slot.block, tag_, *aicpu_);
     uint64_t number = 0;
     insist([&] { number = tiler.submit(bound, *aicpu_, label, [] {}); });
     return number;
@@ -164,7 +166,7 @@ class Pipeline final : public Object {
     static const char* const copying = pg_intern("a tiling's copy to the device");
     HostTiling tiling = tile_on_host(bound, tiler, slot, bytes);
     if (tiling.fault && core.is_capturing()) throw *tiling.fault;
-    latest_.note(tiling.pinned, core);
+    latest_.note(tiling.pinned, tag_, core);
     uint64_t number = 0;
     if (tiling.fault) {
       insist([&] {
@@ -189,6 +191,7 @@ class Pipeline final : public Object {
   StreamOrder order_;
   std::vector<std::shared_ptr<Block>> slots_;
   size_t next_ = 0;
+  int tag_ = 0;  // Of the launch in progress.
   LatestTiling latest_;
   std::shared_ptr<Stream> latest_core_;
 };
@@ -204,21 +207,21 @@ pg_status pg_pipeline_create(int device, pg_handle aicpu_stream, size_t depth, b
   });
 }
 
-pg_status pg_pipeline_launch(pg_handle handle, pg_handle core_stream, size_t tiling_bytes,
+pg_status pg_pipeline_launch(pg_handle handle, pg_handle core_stream, size_t tiling_bytes, int tag,
                              const pg_launcher* tiler, const char* tiler_packed,
                              const pg_view** tiler_views, const char* tiler_label,
                              const pg_launcher* kernel, const char* packed, const pg_view** views,
                              const char* label) {
   return guarded([&] {
     const auto pipeline = find<Pipeline>(handle);
-    pipeline->launch(find_stream(pipeline->context, core_stream), tiling_bytes,
+    pipeline->launch(find_stream(pipeline->context, core_stream), tiling_bytes, tag,
                      {tiler, tiler_packed, tiler_views, tiler_label},
                      {kernel, packed, views, label});
   });
 }
 
-pg_status pg_pipeline_read(pg_handle handle, void* tiling, size_t bytes) {
-  return guarded([&] { find<Pipeline>(handle)->read_latest(tiling, bytes); });
+pg_status pg_pipeline_read(pg_handle handle, void* tiling, size_t bytes, int* tag) {
+  return guarded([&] { *tag = find<Pipeline>(handle)->read_latest(tiling, bytes); });
 }
 
 pg_status pg_pipeline_finish(pg_handle handle) {

@@ -49,7 +49,8 @@ void Capture::leave(Stream& stream) {
 std::shared_ptr<Capture> Capture::begin(const Bound& bound, const std::shared_ptr<Stream>& origin) {
   if (!origin->handle()) {
     refuse_for_capture(ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
-                       "the default stream cannot capture; create a Stream");
+                       "the default stream cannot capture; create a Stream, and pass it as stream= "
+                       "to the operators or the TilingPipeline");
   }
   const auto capture = std::make_shared<Capture>(origin->context());
   const Stream::Turn turn = origin->admit(bound, {});

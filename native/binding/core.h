@@ -187,12 +187,12 @@ pg_status pg_graph_launch(pg_handle graph, pg_handle stream, const char* label);
 pg_status pg_pipeline_create(int device, pg_handle aicpu_stream, size_t depth, bool on_host,
                              pg_handle* pipeline);
 pg_status pg_pipeline_launch(pg_handle pipeline, pg_handle core_stream, size_t tiling_bytes,
-                             const pg_launcher* tiler, const char* tiler_packed,
+                             int tag, const pg_launcher* tiler, const char* tiler_packed,
                              const pg_view** tiler_views, const char* tiler_label,
                              const pg_launcher* kernel, const char* packed, const pg_view** views,
                              const char* label);
-/* Waits for the latest tiling, and copies it. */
-pg_status pg_pipeline_read(pg_handle pipeline, void* tiling, size_t bytes);
+/* Waits for the latest tiling, and gives at most `bytes` of it and its launch's tag, or 0. */
+pg_status pg_pipeline_read(pg_handle pipeline, void* tiling, size_t bytes, int* tag);
 /* Waits for the latest core kernel, unless a stream was given up on. */
 pg_status pg_pipeline_finish(pg_handle pipeline);
 

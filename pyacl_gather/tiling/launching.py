@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import reprlib
 from collections.abc import Mapping, Sequence
 from typing import Any, SupportsIndex
@@ -26,13 +27,15 @@ from ..runtime.streams import Stream, StreamLike, device_for, native_stream
 MOST_DEPTH = 1024
 MOST_TILING_BYTES = 1 << 20
 
+_tag_numbers = itertools.count(1)
+
 
 class Launching(core.NativeObject):
     """All of a `TilingPipeline` but its shipped methods."""
 
     __slots__ = (
-        *("_aicpu_stream", "_default_stream", "_depth", "_device", "_latest", "_on_host"),
-        "_stream",
+        *("_aicpu_stream", "_default_stream", "_depth", "_device", "_on_host", "_stream"),
+        "_tags",
     )
 
     def __init__(self, tiling: str, depth: int, stream: StreamLike) -> None:
@@ -47,7 +50,8 @@ class Launching(core.NativeObject):
         self._on_host = tiling == "host"
         self._stream = stream
         self._default_stream = Stream.from_handle(0, device=self._device)
-        self._latest: DType | None = None
+        #: A number for each struct, by which the core tells whose tiling is the latest.
+        self._tags: dict[DType, int] = {}
         self._aicpu_stream = Stream(device=self._device)
         try:
             self._native = core.create(
@@ -128,12 +132,13 @@ class Launching(core.NativeObject):
 
     def last_tiling(self) -> np.void:
         """Wait for the latest tiling kernel, and return what it wrote as a record."""
-        native, dtype = self._open(), self._latest
-        if dtype is None:
+        native = self._open()
+        data = bytearray(max((struct.itemsize for struct in list(self._tags)), default=0))
+        tag = core.fetch("int", lib.pg_pipeline_read, native, ffi.from_buffer(data), len(data))
+        if not tag:
             raise InvalidArgumentError("this pipeline has no tiling yet; launch something first")
-        data = bytearray(dtype.itemsize)
-        core.call(lib.pg_pipeline_read, native, ffi.from_buffer(data), len(data))
-        record: np.void = np.frombuffer(data, dtype)[0]
+        struct = next(struct for struct, known in list(self._tags.items()) if known == tag)
+        record: np.void = np.frombuffer(data, struct, count=1)[0]
         return record
 
     def synchronize(self, timeout: float | None = None) -> None:
@@ -192,13 +197,13 @@ class Launching(core.NativeObject):
         for number, (name, device) in devices.items():
             if number != self._device._id:
                 raise mixed_devices(name, device, "the pipeline", self._device)
+        tag = self._tags.get(struct) or self._tags.setdefault(struct, next(_tag_numbers))
         core.call(
             lib.pg_pipeline_launch,
-            *(native, core_stream, struct.itemsize),
+            *(native, core_stream, struct.itemsize, tag),
             *(first._native, tiler_packed, tiler_views, core.label(first.name)),
             *(second._native, packed, views, core.label(second.name)),
         )
-        self._latest = struct
 
 
 #: A launcher, its arguments and its header.
