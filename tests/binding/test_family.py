@@ -151,6 +151,23 @@ def test_the_others_are_numpys_indexing(shape, index_shape, data):
     assert_same_bits(pg.embedding(weight, rows), weight[rows])
 
 
+def test_rows_of_every_length_are_copied_whole_and_no_further():
+    x, rows = random_bits((7, 2100), "u1"), np.arange(40, dtype="i4") * 3 % 7
+    table, index = pg.asarray(x), pg.asarray(rows)
+    for length in (*range(2, 131), 2048, 2049):
+        out = pg.zeros((40, length + 1), "u1")
+        pg.index_select(table[:, :length], 0, index, out=out[:, :length])
+        assert_array_equal(out.numpy(), np.pad(x[rows, :length], [(0, 0), (0, 1)]))
+
+
+@pytest.mark.parametrize("start", [0, 1])
+def test_a_result_larger_than_the_cache_is_right_on_and_off_its_lines(start):
+    x, rows = random_bits((50, 129), "i4"), np.random.default_rng(0).integers(51, size=9000)
+    out = pg.empty((9000, 144), "i4")[:, start : start + 128]
+    pg.index_select(pg.asarray(x)[:, 1:], 0, pg.asarray(rows), out=out)
+    assert_array_equal(out.numpy(), np.pad(x, [(0, 1), (0, 0)])[rows, 1:])  # The 950's zeros.
+
+
 def test_index_select_keeps_the_rank_of_x():
     assert pg.index_select(TABLE, 1, 2).tolist() == [[3], [6], [9], [12]]
     assert_same_bits(pg.index_select(np.float32(7), -1, [0]), np.float32(7))

@@ -5,6 +5,8 @@
 #include <memory>
 #include <new>
 
+#include "ops/gather_rows.h"
+
 namespace emu {
 namespace {
 
@@ -103,11 +105,10 @@ struct Kernels {
       const Index* picks = index + row * rows.index;
       T* to = out + row * rows.out;
       const Index first = picks[0];
-      if (columns.index == 0 || all_equal(picks, first)) {
+      if (all_equal(picks, first)) {
         fetch(row + kAhead);
         // That fetch reads a later row's index, which must not have to wait for memory itself.
-        if (columns.index)
-          prefetch_run(picks, 2 * kAhead * rows.index, std::min<int64_t>(columns.size, 128));
+        prefetch_run(picks, 2 * kAhead * rows.index, std::min<int64_t>(columns.size, 128));
         if (!is_valid(first)) return false;
         copy_row(to, from + first * stride);
       } else if (!look_up<1>(to, from, picks, columns.size, stride)) {
@@ -201,6 +202,11 @@ auto compiled(bool avx2) {
   return avx2 ? with_avx2<K, kKernel> : portable<K, kKernel>;
 }
 
+template <class T, class Index, bool kPastCache>
+bool whole_rows(const Panel& panel) {
+  return copy_rows(panel, sizeof(T), sizeof(Index), kPastCache);
+}
+
 template <class T, class Index>
 Method choose(const Panel& panel, int64_t tile_elements, bool avx2) {
   using K = Kernels<T, Index>;
@@ -217,7 +223,11 @@ Method choose(const Panel& panel, int64_t tile_elements, bool avx2) {
                           panel.axis_size / K::kPerLine <= method.tile_columns / 2;
     method.fast = is_dense ? portable<K, &K::along_dense> : portable<K, &K::along>;
   }
-  if (columns.self == 1 && columns.index <= 1) method.fast = compiled<K, &K::across>(avx2);
+  if (columns.self == 1 && columns.index == 1) method.fast = compiled<K, &K::across>(avx2);
+  if (columns.self == 1 && columns.index == 0) {
+    method.fast = overflows_cache(panel, sizeof(T)) ? whole_rows<T, Index, true>
+                                                    : whole_rows<T, Index, false>;
+  }
 
   constexpr int64_t kMostPackedLines = (8 << 20) / kLine, kCacheElements = (512 << 10) / sizeof(T);
   const bool packing_pays = columns.self == 1 && columns.index == 1 && rows.self == 0 &&
