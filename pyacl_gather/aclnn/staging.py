@@ -77,12 +77,12 @@ def dense(view: View, stream: Any) -> View:
 
 
 def check_like_result(
-    out_shape: Ints, out_dtype: np.dtype[Any], shape: Ints, dtype: np.dtype[Any]
+    out_shape: Ints, out_dtype: np.dtype[Any], shape: Ints, dtype: np.dtype[Any], name: str = "out"
 ) -> None:
     """Refuse an `out` of another shape or dtype than the result has."""
     if out_shape != shape or in_native_order(out_dtype) != dtype:
         raise refusal(
-            f"out is {out_dtype} of shape {out_shape}, but the result is {dtype} of shape "
+            f"{name} is {out_dtype} of shape {out_shape}, but the result is {dtype} of shape "
             f"{shape}; pass such an array, or None"
         )
 

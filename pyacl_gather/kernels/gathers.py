@@ -8,12 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..aclnn.staging import Array, as_integers, as_values
+from ..aclnn.staging import Array, as_integers, as_values, refusal
 from ..array.device_array import DeviceArray
 from ..array.transfer import readable
 from ..runtime.arguments import as_int
 from ..runtime.streams import StreamLike
-from .operands import refusal
 from .shipped import ShippedKernel
 
 _SOURCES = {"dav-2201": "gather_simd.asc", "dav-3510": "gather_simt.asc"}

@@ -8,12 +8,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..aclnn.indices import first_entry
-from ..aclnn.staging import Array, as_integers
+from ..aclnn.staging import Array, as_integers, refusal
 from ..array.device_array import DeviceArray
 from ..array.dtypes import in_native_order
 from ..array.transfer import readable
 from ..runtime.streams import StreamLike
-from .operands import refusal
 from .shipped import ShippedKernel
 
 _KERNEL = ShippedKernel(

@@ -14,7 +14,6 @@ from ..array import transfer
 from ..array.device_array import DeviceArray
 from ..array.dtypes import in_native_order
 from ..array.view import View
-from ..errors import BAD_OPERATOR_ARGUMENT, InvalidArgumentError
 from ..runtime.arguments import as_shape
 from ..runtime.device import Device, mixed_devices
 
@@ -69,7 +68,7 @@ class Operands:
         #: The inputs, with None for each that is absent, and then the outputs.
         self.arrays: list[Any] = [
             *(
-                DeviceArray(_dense(views[name], stream)) if name in views else None
+                DeviceArray(staging.dense(views[name], stream)) if name in views else None
                 for name in inputs
             ),
             *map(DeviceArray, self._targets),
@@ -84,21 +83,12 @@ class Operands:
         return [staging.deliver(result, out, *self._inputs.values()) for result, out in pairs]
 
 
-def refusal(message: str) -> InvalidArgumentError:
-    """Build the error for a dtype or shape that a kernel does not take, with `gather`'s code."""
-    return InvalidArgumentError(message, code=BAD_OPERATOR_ARGUMENT)
-
-
 def _check_out(name: str, result: Result, others: Mapping[str, Array]) -> None:
     out, shape, dtype = result.out, result.shape, in_native_order(result.dtype)
     assert out is not None
     if not isinstance(out, DeviceArray):
         staging.check_host_out(out, **others)
-    if (out.shape, in_native_order(out.dtype)) != (shape, dtype):
-        raise refusal(
-            f"{name} is {out.dtype} of shape {out.shape}, but the result is {dtype} of shape "
-            f"{shape}; pass such an array, or None"
-        )
+    staging.check_like_result(out.shape, out.dtype, shape, dtype, name)
 
 
 def _allocate(shape: tuple[int, ...], dtype: np.dtype[Any], device: Device, stream: Any) -> View:
@@ -109,11 +99,3 @@ def _stage(array: Array, device: Device) -> View:
     if isinstance(array, np.ndarray) and 0 in array.strides and not array.flags.c_contiguous:
         array = transfer.readable(array).copy()  # The kernels know no strides.
     return staging.stage_input(array, device)
-
-
-def _dense(view: View, stream: Any) -> View:
-    if view.layout.is_contiguous:
-        return view
-    copy = View.allocate(view.layout.shape, view.dtype, view.block.device)
-    transfer.copy_on_device(copy, view, stream)
-    return copy

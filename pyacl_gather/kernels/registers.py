@@ -10,13 +10,12 @@ from numpy.typing import ArrayLike
 
 from .._toolkit.identity import Backend, ub_bytes
 from ..aclnn.indices import first_entry
-from ..aclnn.staging import Array, Host, as_integers, as_values
+from ..aclnn.staging import Array, Host, as_integers, as_values, refusal
 from ..array.device_array import DeviceArray
 from ..array.transfer import readable
 from ..runtime.device import backend
 from ..runtime.lifecycle import running
 from ..runtime.streams import StreamLike
-from .operands import refusal
 from .shipped import ShippedKernel
 
 _SOURCES = {"dav-3510": "reg_gather.asc"}

@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..aclnn.staging import Array, as_integers, as_values
+from ..aclnn.staging import Array, as_integers, as_values, refusal
 from ..array.device_array import DeviceArray
 from ..array.transfer import readable
 from ..compiler.arguments import TILING, is_contiguous
 from ..errors import ArgumentTypeError
 from ..kernels.gathers import index_limit, table_and_index
-from ..kernels.operands import Operands, Result, refusal
+from ..kernels.operands import Operands, Result
 from ..runtime.device import backend
 from ..runtime.streams import StreamLike
 from . import swiglu

@@ -6,8 +6,7 @@ import math
 
 from numpy.typing import ArrayLike
 
-from ..aclnn.staging import Array, as_values
-from ..kernels.operands import refusal
+from ..aclnn.staging import Array, as_values, refusal
 
 #: SwigluType in pipelines.h.
 TYPES = {"float16": 1, "bfloat16": 2, "int32": 3, "float32": 4}
