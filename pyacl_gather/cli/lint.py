@@ -62,6 +62,8 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def _option(flag: str, value: str) -> tuple[str, str]:
+    if not value:
+        raise argparse.ArgumentTypeError("needs a value")
     return flag, value
 
 

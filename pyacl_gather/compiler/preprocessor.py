@@ -17,7 +17,7 @@ from .cache import digest
 from .tokens import Tokens, closing, decode, evaluate, lines_of, split, tokenize
 
 _DEEPEST_NESTING = 50
-_MOST_EXPANSIONS = 200_000
+_MOST_EXPANDED_CHARACTERS = 2_000_000
 # By the start of a header's name: the file that shows a folder to be the toolkit's.
 _LANDMARKS = {
     "kernel_operator.h": "kernel_operator.h",
@@ -62,7 +62,8 @@ class Preprocessor:
         self._macros: dict[str, _Macro] = {}
         self._open_files: list[Path] = []
         self._read_once: set[Path] = set()
-        self._expansions = 0
+        self._expanded_characters = 0
+        self._nesting = 0
         for name, value in {"__cplusplus": "201703L", **defines}.items():
             self.feed(f"#define {name} {value}")
 
@@ -165,17 +166,23 @@ class Preprocessor:
             place += 1
             macro = None if name in hidden else self._macros.get(name)
             is_call = place < len(tokens) and tokens[place] == "("
-            is_too_much = len(hidden) > _DEEPEST_NESTING or self._expansions > _MOST_EXPANSIONS
+            is_too_much = self._nesting > _DEEPEST_NESTING or self._is_spent()
             if macro is None or (macro.parameters is not None and not is_call) or is_too_much:
                 result.append(name)
                 continue
-            self._expansions += 1
             arguments: list[list[str]] = []
             if macro.parameters is not None:
                 end = closing(tokens, place)
                 arguments, place = split(tokens[place + 1 : end]), end + 1
-            result += self._expand(self._substitute(macro, arguments, hidden), hidden | {name})
+            self._nesting += 1
+            body = self._substitute(macro, arguments, hidden)
+            self._expanded_characters += 10 + sum(map(len, body))
+            result += [name] if self._is_spent() else self._expand(body, hidden | {name})
+            self._nesting -= 1
         return result
+
+    def _is_spent(self) -> bool:
+        return self._expanded_characters > _MOST_EXPANDED_CHARACTERS
 
     def _substitute(
         self, macro: _Macro, arguments: list[list[str]], hidden: frozenset[str]

@@ -9,11 +9,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 
 Tokens = Sequence[str]
 
+# What is never closed runs to the end, so that no text is searched twice.
 _TOKEN = re.compile(
-    r"""(?: //[^\n]* | /\*.*?\*/ | [^\S\n]+ )
+    r"""(?: //[^\n]* | /\*.*?(?:\*/|\Z) | [^\S\n]+ )
       | ( \n
-        | (?:u8|[uUL])?R"(?P<mark>[^\s()]*)\(.*?\)(?P=mark)"
-        | "(?:\\.|[^"\\\n])*" | '(?:\\.|[^'\\\n])*'
+        | (?:u8|[uUL])?R"(?P<mark>[^\s()]{0,16})\(.*?(?:\)(?P=mark)"|\Z)
+        | "(?:\\.|[^"\\\n])*"? | '(?:\\.|[^'\\\n])*'?
         | \.?\d(?:[eEpP][+-]|'\w|[\w.])* | \w+
         | \.\.\. | :: | -> | \#\# | << | >> | && | \|\| | [<>=!]= | . )""",
     re.VERBOSE | re.DOTALL,
@@ -59,7 +60,7 @@ def decode(data: bytes) -> str:
 def lines_of(text: str) -> Iterator[list[str]]:
     """Yield the tokens of each logical line that has any. Comments are dropped."""
     line: list[str] = []
-    for match in _TOKEN.finditer(re.sub(r"\\\r?\n", "", text) + "\n"):
+    for match in _TOKEN.finditer(re.sub(r"\\\r?\n", "", text)):
         if match[1] == "\n":
             if line:
                 yield line
@@ -69,6 +70,8 @@ def lines_of(text: str) -> Iterator[list[str]]:
             if match[1] == "(" and line[:2] == ["#", "define"] and len(line) == 3:
                 line += [" "] * match.string[match.start() - 1].isspace()
             line.append(match[1])
+    if line:
+        yield line
 
 
 def tokenize(text: str) -> list[str]:

@@ -1,11 +1,13 @@
 """``pyacl-gather lint``: its options, output and statuses, and the project's own kernels."""
 
+import re
 import shutil
 from pathlib import Path
 
 import pytest
 from support import ROOT, run_cli, run_python
 
+from pyacl_gather.check.lint.findings import REMEDIES
 from pyacl_gather.check.lint.launches import as_cxx
 from pyacl_gather.cli import main
 
@@ -134,3 +136,10 @@ def test_launches_become_calls_on_the_same_lines():
 def test_dialects_kernels_break_only_the_rule_that_they_mean_to(lint):
     _, (line,) = lint("--npu-arch=dav-3510", *sorted((ROOT / "tests" / "dialect").glob("*.asc")))
     assert "asc_copy_gm2ub takes a __ubuf__ pointer here" in line
+
+
+def test_documented_example_prints_the_documented_findings(lint):
+    page = (ROOT / "docs" / "lint.md").read_text()
+    source, output = re.findall(r"```(?:cpp|text)\n(.*?)```", page, re.DOTALL)
+    assert lint("kernel.asc", kernel_asc=source) == (1, output.splitlines())
+    assert set(re.findall(r"`([a-z0-9-]+)`", page)) >= set(REMEDIES)

@@ -41,7 +41,7 @@ def rewrite_launches(tokens: Tokens, functions: list[Function], target: Target) 
 def _closer(tokens: Tokens, start: int) -> int | None:
     """Return the place of the ``>>>`` that the arguments follow."""
     for at in tokens.outermost(start, len(tokens)):
-        if tokens[at] == ";":
+        if tokens[at] == ";" or (tokens[at], tokens[at + 1]) == ("<<", "<"):
             break
         if [tokens[at + offset] for offset in range(4)] == [">", ">", ">", "("]:
             return at

@@ -150,16 +150,27 @@ def starts_statement(tokens: Tokens, at: int) -> bool:
 
 def end_of_statement(tokens: Tokens, at: int) -> int:
     """Return the place of the last token of the statement that starts here."""
-    word = tokens[at]
-    if word == "{":
-        return tokens.partner(at)
-    if word in ("if", "for", "while", "switch"):
-        condition = at + 2 if tokens[at + 1] == "constexpr" else at + 1
-        end = end_of_statement(tokens, max(condition, tokens.partner(condition)) + 1)
-        has_else = word == "if" and tokens[end + 1] == "else"
-        return end_of_statement(tokens, end + 2) if has_else else end
-    if word == "do":
-        at = end_of_statement(tokens, at + 1) + 1
+    around = []  # The statements that this one ends. A chain of `else if` may be long.
+    while True:
+        word = tokens[at]
+        if word in ("if", "for", "while", "switch", "do"):
+            condition = at if word == "do" else at + 1 + (tokens[at + 1] == "constexpr")
+            at = max(condition, tokens.partner(condition)) + 1
+            around.append(word)
+            continue
+        end = tokens.partner(at) if word == "{" else _end_of_expression(tokens, at)
+        while around:
+            word = around.pop()
+            if word == "do":
+                end = _end_of_expression(tokens, end + 1)
+            elif word == "if" and tokens[end + 1] == "else":
+                at = end + 2
+                break
+        else:
+            return end
+
+
+def _end_of_expression(tokens: Tokens, at: int) -> int:
     ends = (i for i in tokens.outermost(at, len(tokens)) if tokens[i] in (";", "}"))
     return next(ends, len(tokens) - 1)
 

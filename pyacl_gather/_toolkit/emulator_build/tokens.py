@@ -5,17 +5,17 @@ Text has one character for each byte, so that any encoding passes through unchan
 
 from __future__ import annotations
 
-import codecs
 import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
 
 _LINE_MARKER = re.compile(r'^# \d+ "((?:[^"\\\n]|\\.)*)"([ \d]*)$', re.MULTILINE)
+# What is never closed runs to the end, so that no text is searched twice.
 _TOKEN = re.compile(
-    r"""(?P<gap> \s+? (?=^\#) | \s+ | ^\#[^\n]* | //[^\n]* | /\*.*?\*/ )
-      | (?:u8|[uUL])?R"(?P<tag>[^\s()\\]{0,16})\(.*?\)(?P=tag)"
-      | (?:u8|[uUL])?(?: "(?:[^"\\\n]|\\.)*" | '(?:[^'\\\n]|\\.)*' )
+    r"""(?P<gap> \s+? (?=^\#) | \s+ | ^\#[^\n]* | //[^\n]* | /\*.*?(?:\*/|\Z) )
+      | (?P<prefix>u8|[uUL])?R"(?P<tag>[^\s()\\]{0,16})\((?P<raw>.*?)(?:\)(?P=tag)"|\Z)
+      | (?:u8|[uUL])?(?: "(?:[^"\\\n]|\\[^\n])*"? | '(?:[^'\\\n]|\\[^\n])*'? )
       | \.?\d(?:[eEpP][+-]|'\w|[\w.])*
       | [\w$\x80-\xff]+
       | :: | -> | << | <= | == | != | .""",
@@ -32,13 +32,36 @@ KEYWORDS = frozenset(_KEYWORD_TEXT.split())
 
 
 def _path(quoted: str) -> Path:
-    unescaped = codecs.decode(quoted.encode("latin-1"), "unicode_escape")
-    return Path(os.fsdecode(unescaped.encode("latin-1")))
+    def unescape(match: re.Match[str]) -> str:
+        return chr(int(match[1], 8)) if match[1] else {"n": "\n", "t": "\t"}.get(match[2], match[2])
+
+    name = re.sub(r"\\(?:([0-3]?[0-7]{1,2})|(.))", unescape, quoted).partition("\0")[0]
+    return Path(os.fsdecode(name.encode("latin-1")))
+
+
+def _line_markers(text: str) -> Iterator[re.Match[str]]:
+    """Yield the line markers, but not the lines of raw strings that look like one."""
+    start = 0
+    for marker in _LINE_MARKER.finditer(text):
+        if text.find('R"', start, marker.start()) >= 0:
+            while start < marker.start() and (token := _TOKEN.match(text, start)):
+                start = token.end()
+        if start <= marker.start():
+            start = marker.end()
+            yield marker
+
+
+def _on_one_line(match: re.Match[str]) -> str:
+    """Return a token, and for a raw string of several lines an ordinary one."""
+    if "\n" not in match[0]:
+        return match[0]
+    escaped = re.sub(r'[\\"\r\n]', lambda each: f"\\{ord(each[0]):03o}", match["raw"])
+    return f'{match["prefix"] or ""}"{escaped}"'
 
 
 def files_read(text: str) -> list[Path]:
     """Return the files that the preprocessor included."""
-    markers = _LINE_MARKER.findall(text)
+    markers = (marker.groups() for marker in _line_markers(text))
     entered = dict.fromkeys(name for name, flags in markers if "1" in flags and name[:1] != "<")
     return [_path(name) for name in entered]
 
@@ -47,7 +70,7 @@ def _pieces(text: str, include_dir: Path) -> Iterator[tuple[str, bool]]:
     """Cut the text at its line markers, and say of each piece whether the user wrote it."""
     origins, include_dir = ["user"], include_dir.resolve()
     start = 0
-    for marker in (*_LINE_MARKER.finditer(text), None):
+    for marker in (*_line_markers(text), None):
         piece = text[start : marker.start() if marker else None]
         if origins[-1] == "ours":
             yield piece.replace("__ubuf__", " " * len("__ubuf__")), False
@@ -71,10 +94,11 @@ def _is_under(name: str, folder: Path) -> bool:
 
 
 class Tokens:
-    """Indexing gives a token's original text, and an empty string beyond either end."""
+    """Indexing gives a token's original text on one line, and an empty string beyond either end."""
 
     def __init__(self, text: str, include_dir: Path) -> None:
         self._texts: list[str] = []
+        self._written: list[str] = []
         self._gaps: list[str] = []
         gap: list[str] = []
         for piece, is_users in _pieces(text, include_dir):
@@ -84,12 +108,13 @@ class Tokens:
             for match in _TOKEN.finditer(piece):
                 if match["gap"] is None:
                     self._gaps.append("".join(gap))
-                    self._texts.append(match[0])
+                    self._texts.append(_on_one_line(match))
+                    self._written.append(match[0])
                     gap.clear()
                 elif not _UNROLL.match(match[0]):
                     gap.append(match[0])
         self._tail = "".join(gap)
-        self._edited = list(self._texts)
+        self._edited = list(self._written)
         self._before = [""] * len(self._texts)
         self._after = [""] * len(self._texts)
         self._partners = self._pair_brackets()
@@ -133,11 +158,11 @@ class Tokens:
 
     def text(self, start: int, stop: int) -> str:
         """Return a range as it now reads, on one line."""
-        parts = (
-            (" " if self._gaps[at] else "") + self._before[at] + self._edited[at] + self._after[at]
-            for at in range(start, stop)
-        )
-        return "".join(parts).strip()
+        text = ""
+        for at in range(start, stop):
+            token = self._texts[at] if self._edited[at] == self._written[at] else self._edited[at]
+            text += " " * bool(self._gaps[at]) + self._before[at] + token + self._after[at]
+        return text.strip().replace("\n", " ")
 
     def replace(self, at: int, text: str) -> None:
         """Change a token."""
@@ -146,7 +171,7 @@ class Tokens:
     def erase(self, start: int, stop: int) -> None:
         """Blank a range, with what was added to it."""
         for at in range(start, stop):
-            self._edited[at] = " " * len(self._texts[at])
+            self._edited[at] = re.sub(".", " ", self._written[at])
             self._before[at] = self._after[at] = ""
 
     def prepend(self, at: int, text: str) -> None:

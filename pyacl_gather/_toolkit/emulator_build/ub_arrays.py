@@ -22,6 +22,8 @@ _NO_OBJECT = ("typedef", "using", "template", "friend", "operator")
 def rewrite_ub_arrays(tokens: Tokens, found: Outline) -> None:
     """Rewrite every declaration of an object in UB. Pointers into UB need nothing."""
     end = -1
+    in_heads = {at for function in found.functions for at in function.head}
+    owners = {at: function for function in found.functions for at in function.body or ()}
     for at in tokens.find("__ubuf__"):
         start = start_of_declaration(tokens, at)
         if at <= end:
@@ -31,9 +33,9 @@ def rewrite_ub_arrays(tokens: Tokens, found: Outline) -> None:
             end = end_of_statement(tokens, start)
             tokens.append(end, refusal(f"{alias}: {problem}"))
             continue
-        if not starts_statement(tokens, start) or any(at in f.head for f in found.functions):
+        if not starts_statement(tokens, start) or at in in_heads:
             continue
-        function = next((f for f in found.functions if f.body and at in f.body), None)
+        function = owners.get(at)
         last = end_of_statement(tokens, start)
         first, *others = split_list(tokens, range(start, last))
         split = _first_declarator(tokens, first)

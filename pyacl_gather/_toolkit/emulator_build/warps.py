@@ -31,6 +31,8 @@ class _Call(NamedTuple):
 def track_progress(tokens: Tokens, functions: list[Function]) -> None:
     """Give a scope to each function and loop with such a call, and a place to each call."""
     callees = {tokens[at] for at in range(len(tokens)) if _WARP_FUNCTION.fullmatch(tokens[at])}
+    if not callees:
+        return
     # Threads start afresh in these, so their callers need not be tracked.
     entries = {f.name for f in functions if tokens.find("__global__", "__simt_vf__", within=f.head)}
     # Calls are matched by name alone, and a scope would keep a function from being constant.
@@ -40,12 +42,19 @@ def track_progress(tokens: Tokens, functions: list[Function]) -> None:
         if f.body
         and (_calls(tokens, f.body, callees) or not tokens.find("constexpr", within=f.head))
     ]
-    known = 0
-    while len(callees) > known:
-        known = len(callees)
-        callees |= {name for name, body in bodies if _calls(tokens, body, callees)} - entries
-        if _CALL_OPERATOR in callees:
-            callees |= _objects(tokens) - {function.name for function in functions}
+    words = {body: {tokens[at] for at in body} for _, body in bodies}
+    fresh = set(callees)
+    while fresh:
+        affected = (
+            (name, body)
+            for name, body in bodies
+            if _CALL_OPERATOR in fresh or not fresh.isdisjoint(words[body])
+        )
+        found = {name for name, body in affected if _calls(tokens, body, callees)} - entries
+        if _CALL_OPERATOR in found:
+            found |= _objects(tokens) - {function.name for function in functions}
+        fresh = found - callees
+        callees |= fresh
 
     for _, body in bodies:
         if not (calls := _calls(tokens, body, callees)):
