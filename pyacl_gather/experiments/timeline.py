@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import bisect
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -12,7 +13,9 @@ from typing import Any, NamedTuple
 from .._toolkit.extension import decode, ffi
 from ..array.dtypes import ACL_CODES
 
-_USING = "launch under Stream.using"
+# Other code's launches. One submission opens such a scope, and one closes it.
+_SCOPES = ("launch under Stream.using", "the producer of a DLPack tensor")
+_GRAPH = "graph captured at "
 _DTYPE_NAMES = {code: name for name, code in ACL_CODES.items()}
 
 
@@ -22,7 +25,7 @@ class Slice:
 
     #: The operator or kernel, the kind of copy, or on the host "enqueue" or "synchronize".
     name: str
-    #: "copy", "operator", "kernel", "graph", "event", "enqueue" or "wait".
+    #: "copy", "operator", "kernel", "graph", "other", "event", "enqueue" or "wait".
     category: str
     #: The name of the stream, or of the host thread.
     track: str
@@ -114,8 +117,8 @@ class Timeline:
         for activity in self._activities:
             if not activity.label:
                 continue
-            name, place = labels[activity.label]
-            details = _describe(name, activity.operands) | ({"queued at": place} if place else {})
+            name, origin = labels[activity.label]
+            details = _describe(name, activity.operands) | origin
             on_host = self._host_slice(activity, name, details)
             previous = last_on_host.get(activity.thread)
             if on_host.category == "wait" and previous and _continues(previous, on_host):
@@ -129,7 +132,7 @@ class Timeline:
                 self.untimed += 1
                 continue
             start, end = self._span(activity)
-            if name == _USING:  # One submission opens the block, one closes it.
+            if name in _SCOPES:
                 opening = scopes.pop(key := (activity.stream, activity.label), None)
                 if opening is None:
                     scopes[key] = activity
@@ -187,17 +190,21 @@ def _stream_names(
     return [tracks[key] for key in keys]
 
 
-def _split_label(address: int) -> tuple[str, str]:
+def _split_label(address: int) -> tuple[str, dict[str, str]]:
+    """Return the name in a label, and the details that it gives."""
     name, _, place = decode(ffi.cast("char*", address)).partition(", queued at ")
-    return name.removeprefix("a "), place
+    details = {"queued at": place} if place else {}
+    if name.startswith(_GRAPH):
+        return "graph", {"captured at": name.removeprefix(_GRAPH), **details}
+    return name.removeprefix("a "), details
 
 
 def _category(name: str) -> str:
-    if name == "zeros" or name.startswith(("copy ", "zeroing ")):
+    if name == "graph":
+        return name
+    if re.search(r"^zeros$|^zeroing |copy (to|on) the ", name):
         return "copy"
-    if name == "graph" or name.startswith("graph "):
-        return "graph"
-    return "operator" if name.startswith("aclnn") else "kernel"
+    return "operator" if name.startswith("aclnn") else "other" if name in _SCOPES else "kernel"
 
 
 def _describe(name: str, operands: list[Any]) -> dict[str, Any]:

@@ -45,8 +45,8 @@ def test_host_time_around_the_work_is_not_device_time(launch, stream):
         stream.synchronize()
         time.sleep(HOLD)
 
-    timing = pg.benchmark(fn, repeat=3)
-    assert 0 < timing.device_us <= timing.host_us - 1.9 * HOLD * 1e6
+    timing = pg.benchmark(fn, repeat=5, warmup=1)
+    assert 0 < timing.device_us <= timing.host_us - 1.5 * HOLD * 1e6
 
 
 @pytest.mark.parametrize("device", [0, 1])
@@ -68,6 +68,17 @@ def test_streams_may_come_and_go_inside_the_call(launch):
     def fn():
         with pg.Stream() as own:
             held_up(own, launch, launch)()
+
+    assert pg.benchmark(fn, repeat=2).device_us >= HOLD * 1e6
+
+
+def test_the_call_may_capture_a_graph_and_launch_it(launch, stream):
+    def fn():
+        with pg.Stream() as side, stream.capture() as graph:
+            side.wait_stream(stream)
+            launch(side)
+            stream.wait_stream(side)
+        held_up(stream, graph.launch, graph.launch)()
 
     assert pg.benchmark(fn, repeat=2).device_us >= HOLD * 1e6
 

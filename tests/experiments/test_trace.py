@@ -132,6 +132,42 @@ def test_a_block_of_foreign_launches_is_one_slice(stream, path):
     assert block["args"]["shapes"] == [[4, 2]]
 
 
+def test_a_capture_has_no_slices_and_a_launch_of_its_graph_has_one(launch, stream, path):
+    with pg.trace(path), pg.Stream() as side:
+        for _ in range(40):  # Leaves timing events to be read during the capture.
+            launch(side)
+        with stream.capture() as graph:
+            side.wait_stream(stream)
+            y = launch(side)
+            stream.wait_stream(side)
+        graph.launch(stream)
+        graph.launch(stream)
+    np.testing.assert_array_equal(y.numpy(), [[3, 2], [1, 4]])
+    saved = Saved(path)
+    assert (saved.names("stream 1"), saved.names("stream 2")) == (
+        ["aclnnGather"] * 40,
+        ["graph"] * 2,
+    )
+    assert "aclnnGather" in saved.tracks["stream 2"][0]["args"]["captured at"]
+    assert saved.arrows == []
+
+
+@pytest.mark.parametrize("tiling", ["aicpu", "host"])
+def test_a_pipeline_shows_its_tiler_and_its_kernel(runtime, path, tiling):
+    x = pg.asarray(np.arange(-500, 500, dtype=np.float32))
+    with pg.TilingPipeline(tiling) as pipe, pg.trace(path) as trace:
+        trace.name_stream(pipe.core_stream, "core")
+        y = pipe.abs(x)
+    np.testing.assert_array_equal(y.numpy(), abs(x.numpy()))
+    saved = Saved(path)
+    kernel = saved.tracks["core"][-1]
+    assert "float32[1000]" in kernel["args"]["writes"]
+    if tiling == "aicpu":
+        assert saved.arrows == [[saved.tracks["stream 1"][-1], kernel]]
+    else:
+        assert [each["cat"] for each in saved.tracks["core"]] == ["copy", "kernel"]
+
+
 def test_threads_and_devices_get_tracks_of_their_own(launch, path):
     with pg.trace(path), pg.Stream(device=1) as far:
         launch()
