@@ -39,7 +39,8 @@ struct Derived : Base { using Base::Base; };
 template <class T> struct Op {
   «¦__aicore__» Op() {}  // missing-qualifier
   «¦__aicore__» void Init() {}  // missing-qualifier
-  __aicore__ void Process() { Step(); }
+  __aicore__ void Process() { Step(), this->Other<T>(); }
+  template <class U> «¦__aicore__» void Other() {}  // missing-qualifier
   «¦__aicore__» void Step() {}  // missing-qualifier
 };
 template <class T> __global__ __vector__ void never_launched(__gm__ T* out) {
@@ -48,11 +49,20 @@ template <class T> __global__ __vector__ void never_launched(__gm__ T* out) {
   op.Process();
   out[0] = same(out[1]) + overloaded(out[2]);
 }
+struct Member { «¦__aicore__» Member() {} };  // missing-qualifier
+struct Middle { Member member; };
+struct Chosen { Chosen() {} __aicore__ Chosen(int) {} };
+struct Whole : Chosen {
+  __aicore__ Whole() : Chosen(1), chosen(2) {}
+  Middle middle;
+  Chosen chosen, other{3}, *pointer;
+};
 struct Policy { «¦__aicore__» static int get() { return 1; } };  // missing-qualifier
 template <class P> __global__ __vector__ void launched(__gm__ int* out) { *out = P::get(); }
 __global__ __vector__ void kernel(__gm__ int* out) {
   Plain plain, copy = plain;
   Derived derived(1);
+  Whole whole;
   Counter counter;
   out[0] = TWICE(counter.next()) + outer(counter + 1) + folded(2) + declared(1) + overloaded(1);
   auto add = [&](int x) «¦__aicore__» { return x + out[0]; };  // missing-qualifier
@@ -141,6 +151,14 @@ LANGUAGE = """
 #include <typeinfo>
 #include <vector>
 #include "kernel_operator.h"
+using namespace std;
+constexpr float log_of(int n) { return n < 2 ? 0 : 0.5 + log_of(n / 2); }
+constexpr float halve(float x) { return x * «0.5¦0.5f»; }  // double
+template <class T, int N> __global__ __vector__ void never_launched(__gm__ T* x) {
+  *(x + 1) = x[0] * «0.5¦T(0.5)»;  // double
+  x[2] = 1.0 / N;
+  «std::vector<T>¦T» list;  // standard-library
+}
 «¦__gm__» int counter;  // global-variable
 int host_counter;
 const int kLimit = 4;
@@ -164,6 +182,7 @@ __global__ __vector__ void kernel(__gm__ float* x, __gm__ int* n,
   x[0] = square<«double¦float»>(2);  // double
   «double¦float» sum;  // double
   float folded = 0.5, ratio = 1.0 / 3;
+  x[0] = log_of(8) + halve(x[1]) + INFINITY + NAN + __builtin_expect(n[0], 0);
   AscendC::printf("%f", x[0]);
   printf("%f %d", x[0], int(sizeof(double)));
   assert(n[0] > 0);

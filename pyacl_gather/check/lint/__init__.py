@@ -7,7 +7,7 @@ from pathlib import Path
 
 from ...compiler.build import read_source
 from ...compiler.source import Style
-from .findings import Finding
+from .findings import Finding, finding_at
 from .parsing import parse
 from .program import Program
 
@@ -20,4 +20,8 @@ def lint(path: Path, arch: str, options: Sequence[str], enable_simt: bool) -> li
     unit, errors = parse(source, arch, options)
     if errors or source.style in (Style.AICPU, Style.HOST):
         return errors
-    return Program(arch, is_pure_simt=source.style is Style.SIMT).check(unit)
+    try:
+        return Program(arch, is_pure_simt=source.style is Style.SIMT).check(unit)
+    except RecursionError:
+        message = "an expression is too deep to check. Split it"
+        return [finding_at((str(path), 1, 1), "syntax", message)]

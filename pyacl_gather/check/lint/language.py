@@ -8,7 +8,7 @@ from pathlib import Path
 from clang import cindex
 
 from .body import Body
-from .nodes import CASTS, WRAPPERS, Node
+from .nodes import CASTS, DEPENDENT, WRAPPERS, Node
 from .origins import Origin
 from .spaces import GM, UB, Spaces, is_array, is_global, is_reference
 
@@ -79,9 +79,8 @@ def _check_local(body: Body, variable: Node) -> None:
         and not variable.is_constexpr
     ):
         body.report(variable, "static-local", f"'{variable.name}' is static in a vector function")
-    elif (kind := variable.type.get_canonical().get_declaration()).location.file:
-        record = Node(kind)
-        if record.origin is Origin.SYSTEM and variable.plain_type.startswith("std::"):
+    elif (record := Node(variable.type.get_canonical().get_declaration())).kind != "ENUM_DECL":
+        if record.origin is Origin.SYSTEM and any(each.name == "std" for each in record.scopes):
             if not _TRAITS_HEADER.search(record.file):
                 body.report(variable, "standard-library", f"device code has no std::{record.name}")
         elif record.origin is Origin.USER:
@@ -128,6 +127,10 @@ def _check_double(body: Body, node: Node) -> None:
             body.report(node, "double", f"'{node.name}' is a double")
     elif node.kind == "COMPOUND_ASSIGNMENT_OPERATOR":
         if node.operands[-1].plain_type in _DOUBLES:
+            body.report(node, "double", "this is computed in double")
+    elif node.kind == "BINARY_OPERATOR" and node.plain_type == DEPENDENT:
+        has_double = any(each.plain_type in _DOUBLES for each in node.operands)
+        if has_double and node.symbol not in ("", "="):
             body.report(node, "double", "this is computed in double")
     # A constant is folded before it reaches the device, as in `float x = 0.5`.
     elif node.is_expression and node.plain_type in _DOUBLES and not node.is_constant:

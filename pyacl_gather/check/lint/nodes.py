@@ -28,9 +28,25 @@ CASTS = frozenset(
 #: Implicit conversions are among the expressions that libclang does not expose.
 WRAPPERS = frozenset({"UNEXPOSED_EXPR", "PAREN_EXPR"})
 
+#: The type of an expression that waits for a template's arguments.
+DEPENDENT = "<dependent type>"
+
+_BUILT_INS = ("__builtin_", "__atomic_", "__sync_")
 _EXPRESSIONS = range(100, 200)
 _UNARY = {5: "&", 6: "*"}
-_BINARY = {6: "+", 7: "-", 11: "<", 12: ">", 13: "<=", 14: ">=", 15: "==", 16: "!=", 22: "="}
+_BINARY = {
+    3: "*",
+    4: "/",
+    6: "+",
+    7: "-",
+    11: "<",
+    12: ">",
+    13: "<=",
+    14: ">=",
+    15: "==",
+    16: "!=",
+    22: "=",
+}
 
 
 @functools.cache
@@ -85,7 +101,9 @@ class Node:
     @property
     def origin(self) -> Origin:
         """Who wrote it."""
-        return origin(self.file)
+        # The compiler declares a built-in function where it is first used.
+        is_built_in = self.kind == "FUNCTION_DECL" and self.name.startswith(_BUILT_INS)
+        return Origin.SYSTEM if is_built_in else origin(self.file)
 
     @cached_property
     def children(self) -> list[Node]:
@@ -202,7 +220,7 @@ class Node:
         """Whether it waits for a template's arguments."""
         return (
             "type-parameter" in self.plain_type
-            or self.plain_type == "<dependent type>"
+            or self.plain_type == DEPENDENT
             or (
                 self.kind == "DECL_REF_EXPR"
                 and (self.target is None or self.target.kind == "TEMPLATE_NON_TYPE_PARAMETER")

@@ -13,7 +13,7 @@ from ..._toolkit.emulator_build.target import Target
 from ..._toolkit.host_compiler import C_SUFFIXES, as_operand
 from ...compiler.source import Source, Style
 from ...compiler.tokens import decode
-from ...errors import InvalidArgumentError
+from ...errors import InvalidArgumentError, ToolkitError
 from .findings import Finding, finding_at
 from .launches import SLOTS, as_cxx
 from .nodes import QUALIFIERS, Node
@@ -52,6 +52,8 @@ def parse(source: Source, arch: str, options: Sequence[str]) -> tuple[Node, list
             [(os.fsencode(path), text.encode()) for path, text in texts.items()],
             _KEEP_ATTRIBUTED_TYPES,
         )
+    except cindex.LibclangError:  # The package named clang has the same module, but no library.
+        raise ToolkitError("libclang cannot be loaded. Reinstall the package libclang.") from None
     except cindex.TranslationUnitLoadError:
         raise InvalidArgumentError(
             f"libclang cannot read {source.path} with the options {' '.join(options)}"

@@ -14,7 +14,7 @@ from .memory import check_arguments, check_initializers, check_memory, check_par
 from .nodes import FUNCTIONS, ON_DEVICE, VECTOR_FUNCTIONS, Node
 from .origins import Origin
 from .spaces import GM, UB, Spaces
-from .uses import evaluated, functions_used, vector_function
+from .uses import evaluated, functions_used, implied_constructors, vector_function
 
 _TEMPLATE_PARAMETERS = ("TEMPLATE_NON_TYPE_PARAMETER", "TEMPLATE_TYPE_PARAMETER")
 _BFLOAT16 = "pyacl::narrow::Float<pyacl::narrow::BFloat16>"
@@ -104,6 +104,8 @@ class Program:
         )
         if function.cursor.is_virtual_method():
             self._report(function, "virtual", f"'{function.name}' is virtual")
+        if function.kind == "CONSTRUCTOR":
+            self._check_construction(body)
         if not self._is_pure_simt:
             check_parameters(body)
             check_initializers(body)
@@ -128,10 +130,24 @@ class Program:
                 else:
                     check_library_call(body, node, each)
 
+    def _check_construction(self, body: Body) -> None:
+        constructor, cursor = body.function, body.function.cursor
+        record = next(constructor.scopes)
+        parts = (part for part in constructor.children if part.kind.endswith("_REF"))
+        named = {part.target.name for part in parts if part.target}
+        is_copy = cursor.is_copy_constructor() or cursor.is_move_constructor()
+        if not is_copy and record.name not in named:  # Else it delegates.
+            for each in implied_constructors(record, named):
+                self._check_use(body, constructor, each)
+
     def _check_use(self, body: Body, use: Node, function: Node, needed: str = "") -> None:
         qualifiers, is_lambda = function.qualifiers, function.is_lambda
+        if function.is_constexpr and (
+            use.kind != "CALL_EXPR" or use.is_dependent or use.is_constant
+        ):
+            return  # Only the compiler may ever run it.
         self._pending.append((function, body.callee))
-        if use.kind == "CALL_EXPR":
+        if use.kind == "CALL_EXPR" and not function.is_constexpr:
             self._calls.setdefault(body.function, {}).setdefault(function, use)
         if function.is_implicit or function.is_constexpr:
             return

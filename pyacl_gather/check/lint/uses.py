@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+import re
+from collections.abc import Collection, Iterator
 
 from .nodes import FUNCTIONS, Node
 from .origins import Origin
+from .spaces import is_pointer
 
 _VF_CALLS = ("asc_vf_call", "VF_CALL")
 # CXX_UNARY_EXPR is sizeof, alignof and noexcept.
@@ -35,7 +37,7 @@ def evaluated(declaration: Node) -> Iterator[Node]:
             parts = node.operands
         elif node.kind == "DECL_REF_EXPR":  # The others are template arguments.
             parts = []
-        elif node.kind == "IF_STMT" and node.is_dependent and node.words[1:2] == ["constexpr"]:
+        elif node.kind == "IF_STMT" and parts[0].is_dependent and node.words[1:2] == ["constexpr"]:
             parts = parts[1:]
         pending += reversed(parts)
 
@@ -51,15 +53,21 @@ def functions_used(node: Node) -> list[Node]:
         return []
     target = node.target
     if target and target.kind == "OVERLOADED_DECL_REF":
-        return [each for each in target.candidates if each.kind in FUNCTIONS]
-    if target is None and node.kind == "MEMBER_REF_EXPR" and node.operands and node.words:
-        return _members(node.operands[0], node.words[-1])
+        found = [each for each in target.candidates if each.kind in FUNCTIONS]
+        # An operator may turn out to be the built-in one.
+        return [each for each in found if not re.match(r"operator\W", each.name)]
+    if target is None and node.kind == "MEMBER_REF_EXPR" and node.operands:
+        names = re.findall(r"(?:\.|->) (?:template )?(\w+)", " ".join(node.words))
+        return _members(node.operands[0], names[-1]) if names else []
     return [target] if target and target.kind in FUNCTIONS else []
 
 
 def _members(value: Node, name: str) -> list[Node]:
     """Return the methods of a value's class: "" names the constructors, and "~" the destructor."""
-    record = Node(value.type.get_canonical().get_declaration())
+    type_ = value.type.get_canonical()
+    if name not in ("", "~") and is_pointer(type_):
+        type_ = type_.get_pointee()
+    record = Node(type_.get_declaration())
     if record.origin is not Origin.USER:
         return []
     kind = {"": "CONSTRUCTOR", "~": "DESTRUCTOR"}.get(name)
@@ -67,6 +75,20 @@ def _members(value: Node, name: str) -> list[Node]:
     found = (part for part in parts if part.kind in FUNCTIONS)
     chosen = (part for part in found if (part.kind == kind if kind else part.name == name))
     return [part.target or part for part in chosen]
+
+
+def implied_constructors(record: Node, initialised: Collection[str] = ()) -> Iterator[Node]:
+    """Yield the default constructors of members and bases, which nobody has written a call of."""
+    for part in record.children or record.template.children:
+        if part.kind not in ("FIELD_DECL", "CXX_BASE_SPECIFIER") or part.operands:
+            continue
+        inner = Node(part.type.get_canonical().get_declaration())
+        if inner.origin is not Origin.USER or {part.name, inner.name} & set(initialised):
+            continue
+        if constructors := _members(part, ""):
+            yield from (each for each in constructors if each.cursor.is_default_constructor())
+        elif inner.template != record.template:
+            yield from implied_constructors(inner)
 
 
 def vector_function(call: Node) -> Node | None:
