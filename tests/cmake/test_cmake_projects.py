@@ -10,7 +10,7 @@ import sysconfig
 
 import pytest
 from cmake_support import MISSING_LINE, SOURCES, abs_output, execute
-from support import run
+from support import ROOT, run
 
 # Where the test extra puts CMake and Ninja.
 PATH = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
@@ -94,6 +94,16 @@ def project(tmp_path):
     cache = tmp_path / "the user's 缓存"
     exports = run([sys.executable, "-m", "pyacl_gather", "env"], PYACL_GATHER_CACHE=cache).stdout
     return Project(shutil.copytree(SOURCES, tmp_path / "my project"), cache, exports)
+
+
+def test_the_tiling_example_scales_and_reports_a_failed_tiler(project):
+    project.cmake("-S", ROOT / "examples/tiling", "-Bbuild", "-DCMAKE_ASC_FLAGS=-O0 -Wall -Werror")
+    project.build()
+    assert project.output() == "Ascend910B1: scaled 9999 elements, 0 wrong\n"
+
+    failed = run([project.folder / "build/main", 10_001], status=1)
+    assert failed.stdout == "the length is 10001, but the arrays hold 10000\n"
+    assert failed.stderr.startswith("error 507018")
 
 
 def test_a_library_from_before_the_project_is_shared_and_runs_when_installed(project):
