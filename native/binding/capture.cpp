@@ -5,16 +5,27 @@
 namespace pg {
 namespace {
 
-using Captures = std::vector<std::shared_ptr<Capture>>;
-
-// Needs books().
-Captures& active() { return immortal<Captures>(); }
-
 [[noreturn]] void refuse_ended() {
   refuse_for_capture(ACL_ERROR_RT_EVENT_CAPTURED, "the capture has ended meanwhile");
 }
 
 }  // namespace
+
+std::vector<std::shared_ptr<Capture>>& Capture::active() {
+  return immortal<std::vector<std::shared_ptr<Capture>>>();
+}
+
+// A capturing stream cannot be queried, so only a fence tells when its earlier work has passed.
+void Stream::prepare_for_capture(const Bound& bound) {
+  check_progress(bound);
+  if (!has_passed(submitted_) && fenced_ < submitted_) add_fence(bound);
+}
+
+std::shared_ptr<Capture> Stream::capture() const {
+  if (!is_capturing_) return nullptr;
+  const std::lock_guard lock(books());
+  return capture_;
+}
 
 // The stream counts as capturing before ACL is told, so that no query comes between.
 template <class Call>
@@ -228,45 +239,6 @@ size_t Capture::lane_of(const Stream& stream) const {
 
 bool Capture::has_seen(size_t lane, size_t other, uint64_t launch) const {
   return lane < lanes_.size() && lanes_[lane].progress[other] >= launch;
-}
-
-bool Capture::writes(const Access& access) const {
-  const auto [first, last] = visits_.equal_range(access.block.get());
-  return std::any_of(first, last, [&](const auto& entry) {
-    const Access& captured = graph_->accesses[entry.second.access];
-    const Region &ours = captured.region, &theirs = access.region;
-    const bool overlap = std::max(ours.begin, theirs.begin) < std::min(ours.end, theirs.end);
-    const bool may_interleave = ours.has_gaps() || theirs.has_gaps();
-    return captured.mode == Mode::kWrite && overlap && (!may_interleave || ours == theirs);
-  });
-}
-
-void refuse_for_capture(int code, const std::string& why) { throw Failure{code, {}, {}, why}; }
-
-void require_not_capturing_here(const char* what) {
-  if (!is_anyone_capturing()) return;
-  const std::lock_guard lock(books());
-  for (const auto& capture : active()) {
-    if (capture->thread_ != std::this_thread::get_id()) continue;
-    refuse_for_capture(ACL_ERROR_RT_STREAM_CAPTURED,
-                       std::string(what) +
-                           " would synchronise, which is not possible inside a capture: captured "
-                           "work runs only when its graph is launched. Move the call before or "
-                           "after the block");
-  }
-}
-
-void require_no_captured_inputs(const std::vector<Access>& accesses) {
-  for (const auto& capture : active()) {
-    if (capture->thread_ != std::this_thread::get_id()) continue;
-    for (const Access& access : accesses) {
-      if (access.mode != Mode::kRead || !capture->writes(access)) continue;
-      refuse_for_capture(ACL_ERROR_RT_CAPTURE_DEPENDENCY,
-                         "this work reads what captured work has yet to write, but its stream is "
-                         "not in the capture. Pass stream=, or have its stream wait for the "
-                         "capturing one first");
-    }
-  }
 }
 
 }  // namespace pg

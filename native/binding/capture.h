@@ -61,6 +61,7 @@ class Capture : public std::enable_shared_from_this<Capture> {
   void leave(Stream& stream);
   std::shared_ptr<void> new_event();
   // These need books().
+  static std::vector<std::shared_ptr<Capture>>& active();
   size_t lane_of(const Stream& stream) const;
   bool has_seen(size_t lane, size_t other, uint64_t launch) const;
   bool writes(const Access& access) const;

@@ -143,24 +143,6 @@ void Stream::settle() {
   released_after_unlocking.swap(workspace_);
 }
 
-// A capturing stream cannot be queried, so only a fence tells when its earlier work has passed.
-void Stream::prepare_for_capture(const Bound& bound) {
-  check_progress(bound);
-  if (!has_passed(submitted_) && fenced_ < submitted_) add_fence(bound);
-}
-
-std::shared_ptr<Capture> Stream::capture() const {
-  if (!is_capturing_) return nullptr;
-  const std::lock_guard lock(books());
-  return capture_;
-}
-
-void Stream::require_no_capture(const char* consequence) const {
-  if (!is_capturing_) return;
-  refuse_for_capture(ACL_ERROR_RT_STREAM_CAPTURED, std::string("a stream is capturing, so ") +
-                                                       consequence + " until the capture ends");
-}
-
 Access Stream::workspace(size_t bytes) {
   std::unique_lock lock(books());
   std::shared_ptr<Block> block = workspace_;

@@ -211,6 +211,26 @@ def test_a_fault_names_the_graph_and_marks_what_it_wrote(stream, x, index):
         assert_array_equal(out.numpy(), gathered(times=2))
 
 
+def test_a_kernel_of_a_closed_module_faults_only_in_the_launch_that_gives_it_cause(stream):
+    source = """
+        #include "simt_api/asc_simt.h"
+        #include "utils/debug/asc_assert.h"
+        __global__ void twice(const int* x, int* y) {
+          assert(x[blockIdx.x] > 0);
+          y[blockIdx.x] = 2 * x[blockIdx.x];
+        }
+    """
+    x, y = pg.asarray([1, 0, 3], np.int32), pg.empty(3, np.int32)
+    with pg.compile_source(source) as module, stream.capture() as graph:
+        module.kernel("twice")(x, y, blocks=3, threads=1, stream=stream)
+    graph.launch(stream)
+    with pytest.raises(pg.DeviceFault, match="kernel twice"):
+        stream.synchronize()
+    x.copy_from(np.array([1, 2, 3], np.int32))
+    graph.launch(stream)
+    assert y.numpy().tolist() == [2, 4, 6]
+
+
 def test_a_fault_marks_the_outputs_of_a_graph_that_was_closed(stream, x):
     index = pg.asarray(INDEX + 9)
     with stream.capture() as graph:

@@ -1,0 +1,51 @@
+// The calls that are refused during a capture.
+#include "capture.h"
+
+namespace pg {
+
+bool Capture::writes(const Access& access) const {
+  const auto [first, last] = visits_.equal_range(access.block.get());
+  return std::any_of(first, last, [&](const auto& entry) {
+    const Access& captured = graph_->accesses[entry.second.access];
+    const Region &ours = captured.region, &theirs = access.region;
+    const bool overlap = std::max(ours.begin, theirs.begin) < std::min(ours.end, theirs.end);
+    const bool may_interleave = ours.has_gaps() || theirs.has_gaps();
+    return captured.mode == Mode::kWrite && overlap && (!may_interleave || ours == theirs);
+  });
+}
+
+void refuse_for_capture(int code, const std::string& why) { throw Failure{code, {}, {}, why}; }
+
+void require_not_capturing_here(const char* what) {
+  if (!is_anyone_capturing()) return;
+  const std::lock_guard lock(books());
+  for (const auto& capture : Capture::active()) {
+    if (capture->thread_ != std::this_thread::get_id()) continue;
+    refuse_for_capture(ACL_ERROR_RT_STREAM_CAPTURED,
+                       std::string(what) +
+                           " would synchronise, which is not possible inside a capture: captured "
+                           "work runs only when its graph is launched. Move the call before or "
+                           "after the block");
+  }
+}
+
+void require_no_captured_inputs(const std::vector<Access>& accesses) {
+  for (const auto& capture : Capture::active()) {
+    if (capture->thread_ != std::this_thread::get_id()) continue;
+    for (const Access& access : accesses) {
+      if (access.mode != Mode::kRead || !capture->writes(access)) continue;
+      refuse_for_capture(ACL_ERROR_RT_CAPTURE_DEPENDENCY,
+                         "this work reads what captured work has yet to write, but its stream is "
+                         "not in the capture. Pass stream=, or have its stream wait for the "
+                         "capturing one first");
+    }
+  }
+}
+
+void Stream::require_no_capture(const char* consequence) const {
+  if (!is_capturing_) return;
+  refuse_for_capture(ACL_ERROR_RT_STREAM_CAPTURED, std::string("a stream is capturing, so ") +
+                                                       consequence + " until the capture ends");
+}
+
+}  // namespace pg
