@@ -108,7 +108,7 @@ class ArrayFile(NamedTuple):
                 f"{self.path} is named as {self.form}, but the result is {Form.of(array)}; "
                 "give its name alone"
             )
-        if self.form or not _is_npy_name(self.path):
+        if not _is_npy_name(self.path):
             return array.tobytes()
         if array.dtype.name.startswith("float8"):
             raise InvalidArgumentError(f"a .npy file cannot hold {array.dtype}; write a raw file")

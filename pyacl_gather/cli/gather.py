@@ -129,8 +129,8 @@ def _gather_files(options: argparse.Namespace) -> int:
 
     if golden:
         print("\n".join(report) or "test pass!")
-    else:
-        print(f"wrote {Form.of(result)} to {path}" if path else f"{Form.of(result)}\n{result}")
+    elif not path:
+        print(f"{Form.of(result)}\n{result}")
     return 1 if report else 0
 
 

@@ -54,6 +54,11 @@ def as_path(path: object) -> Path:
 def output_path(path: object, suffixes: Collection[str] = ()) -> Path:
     """Return the absolute path of a file to write, or say why it could not be written."""
     given = as_path(path)
+    try:
+        with contextlib.suppress(FileNotFoundError):
+            given.stat()
+    except OSError as error:
+        raise InvalidArgumentError(f"path is {str(given)!r}: {error.strerror}") from None
     folder = given.resolve().parent
     if given.is_dir():
         problem = "which is a folder; pass a file name"

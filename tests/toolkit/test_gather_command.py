@@ -195,6 +195,7 @@ MISTAKES = {
     "x.npy index.npy --op aclnnTake --dim 0": "aclnnTake has no such option",
     "x.npy index.npy --batch-dims 1": "aclnnGatherV3, gather_v2",
     "x.npy index.npy -o y:f32:3x2": "but the result is float16",
+    "x.npy index.npy -o loop": "symbolic links",
     "x.npy index.npy -o absent/y": "there is no folder",
 }
 
@@ -202,10 +203,21 @@ MISTAKES = {
 @pytest.mark.parametrize("line", MISTAKES)
 def test_a_mistake_gives_one_line_and_leaves_the_output_intact(command, line):
     os.mkfifo("pipe")
+    Path("loop").symlink_to("loop")
     Path("y").write_text("earlier")
     before = sorted(Path().iterdir())
     assert MISTAKES[line] in command(f"-o y {line}", 2)
     assert (Path("y").read_text(), sorted(Path().iterdir())) == ("earlier", before)
+
+
+def test_a_write_that_fails_leaves_the_output_intact(command, monkeypatch):
+    def full_disk(_):
+        raise OSError(28, "No space left on device")
+
+    Path("y").write_text("earlier")
+    monkeypatch.setattr(os, "fsync", full_disk)
+    assert "No space left" in command("x.npy index.npy -o y", 2)
+    assert Path("y").read_text() == "earlier"
 
 
 @pytest.mark.parametrize("soc", ["Ascend910B1"])
