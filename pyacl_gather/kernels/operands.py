@@ -14,6 +14,7 @@ from ..array import transfer
 from ..array.device_array import DeviceArray
 from ..array.dtypes import in_native_order
 from ..array.view import View
+from ..compiler.arguments import is_contiguous
 from ..runtime.arguments import as_shape
 from ..runtime.device import Device, mixed_devices
 
@@ -61,7 +62,7 @@ class Operands:
         Signature(kinds).check([*views.values(), *self._results])
         self._targets = [
             view
-            if view.layout.is_contiguous
+            if is_contiguous(view.layout)
             else _allocate(view.layout.shape, view.dtype, device, stream)
             for view in self._results
         ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import reprlib
 from collections.abc import Mapping, Sequence
@@ -10,7 +11,7 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import DTypeLike
 
-from .._toolkit.extension import ffi, lib
+from .._toolkit.extension import decode, ffi, lib
 from ..compiler.aicpu import AicpuKernel
 from ..compiler.arguments import Devices, Views
 from ..compiler.build import require_kernels
@@ -26,6 +27,9 @@ from ..runtime.streams import Stream, StreamLike, device_for, native_stream
 
 MOST_DEPTH = 1024
 MOST_TILING_BYTES = 1 << 20
+
+#: A launcher, its packed arguments, and the view behind each of their pointers.
+Call = tuple[Launcher, bytes, Views]
 
 _tag_numbers = itertools.count(1)
 
@@ -119,14 +123,13 @@ class Launching(core.NativeObject):
             raise ArgumentTypeError(
                 f"kernel is {kernel!r}; pass an AI core kernel, from module.kernel()"
             )
-        is_listed = isinstance(tiler_args, list | tuple) and len(tiler_args) == 1
-        if not (is_listed and isinstance(tiler_args[0], Mapping | np.void | np.ndarray)):  # type: ignore[index]
-            tiler_args = (tiler_args,)
+        listed = _as_argument_list(tiler_args)
         launcher, shape = kernel._prepare(args, blocks, threads, dynamic_ub)
+        dtype, first = _as_struct(struct), tiler._prepare_tiler(on_host=self._on_host)
         self._launch(
-            _as_struct(struct),
-            (tiler._prepare_tiler(on_host=self._on_host), tiler_args, tiler._header),  # type: ignore[arg-type]
-            (launcher, args, shape),
+            dtype,
+            self._packed(first, listed, tiler._header),
+            self._packed(launcher, args, shape),
             self._native_core(),
         )
 
@@ -185,29 +188,47 @@ class Launching(core.NativeObject):
     def _native_core(self) -> Any:
         return native_stream(self._stream, self._device, "the pipeline")
 
-    def _launch(self, struct: DType, tiler: Call, kernel: Call, core_stream: Any) -> None:
-        """Queue the two calls. The native core does all the ordering."""
-        native = self._open()
-        devices: Devices = {}
-        tiler_views: Views = []
+    def _packed(self, launcher: Launcher, args: Sequence[object], header: bytes = b"") -> Call:
         views: Views = []
-        first, second = tiler[0], kernel[0]
-        tiler_packed = first.pack(tiler[1], tiler[2], tiler_views, devices)
-        packed = second.pack(kernel[1], kernel[2], views, devices)
+        devices: Devices = {}
+        packed = launcher.pack(args, header, views, devices)
         for number, (name, device) in devices.items():
             if number != self._device._id:
                 raise mixed_devices(name, device, "the pipeline", self._device)
-        tag = self._tags.get(struct) or self._tags.setdefault(struct, next(_tag_numbers))
+        return launcher, packed, views
+
+    def _launch(self, struct: DType, tiler: Call, kernel: Call, core_stream: Any) -> None:
+        """Queue the two calls. The native core does all the ordering."""
+        (first, first_packed, first_views), (second, packed, views) = tiler, kernel
+        label = core.label(second.name)
         core.call(
             lib.pg_pipeline_launch,
-            *(native, core_stream, struct.itemsize, tag),
-            *(first._native, tiler_packed, tiler_views, core.label(first.name)),
-            *(second._native, packed, views, core.label(second.name)),
+            self._open(),
+            core_stream,
+            struct.itemsize,
+            self._tags.get(struct) or self._tags.setdefault(struct, next(_tag_numbers)),
+            first._native,
+            first_packed,
+            first_views,
+            _relabelled(label, second.name, first.name),
+            second._native,
+            packed,
+            views,
+            label,
         )
 
 
-#: A launcher, its arguments and its header.
-Call = tuple[Launcher, Sequence[object], bytes]
+@functools.lru_cache(maxsize=1024)
+def _relabelled(label: Any, old_name: str, new_name: str) -> Any:
+    """Return the label of another launch from the same line, which is slow to find again."""
+    return lib.pg_intern((new_name + decode(label).removeprefix(old_name)).encode())
+
+
+def _as_argument_list(args: object) -> Sequence[object]:
+    """Return a tiler's one struct in a list, in which it may have been given."""
+    if isinstance(args, list | tuple) and len(args) == 1:
+        return args if isinstance(args[0], Mapping | np.void | np.ndarray) else (args,)
+    return (args,)
 
 
 def _finish(native: Any) -> int:

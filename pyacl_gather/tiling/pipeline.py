@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 import reprlib
 from collections.abc import Mapping, Sequence
@@ -13,6 +14,7 @@ from numpy.typing import ArrayLike
 from ..aclnn.staging import Array, as_integers, as_values, refusal
 from ..array.device_array import DeviceArray
 from ..array.transfer import readable
+from ..array.view import View
 from ..compiler.arguments import TILING, is_contiguous
 from ..errors import ArgumentTypeError
 from ..kernels.gathers import index_limit, table_and_index
@@ -20,8 +22,8 @@ from ..kernels.operands import Operands, Result
 from ..runtime.device import backend
 from ..runtime.streams import StreamLike
 from . import swiglu
-from .launching import Launching
-from .shipped import UB_BYTES, find_shipped
+from .launching import Call, Launching
+from .shipped import UB_BYTES, Shipped, find_shipped
 
 _ABS_DTYPES = (np.dtype(np.float32), np.dtype(np.float16))
 # The tilers give a core at least this much, so more blocks would only be spare.
@@ -46,14 +48,20 @@ class TilingPipeline(Launching):
 
     def abs(self, x: ArrayLike, *, out: Array | None = None) -> Any:
         """Return the absolute values of a float16 or float32 array."""
-        if isinstance(x, DeviceArray) and isinstance(out, DeviceArray) and _are_plain(x, out):
-            self._abs(x, out, self._native_core())
-            return out
+        if isinstance(x, DeviceArray) and self._is_plain(source := x._open()):
+            stream = self._native_core()
+            if out is None:
+                target = View.allocate(x.shape, x.dtype, self._device, stream)
+                self._abs(source, target, stream)
+                return DeviceArray(target)
+            if isinstance(out, DeviceArray) and self._is_twin(target := out._open(), source):
+                self._abs(source, target, stream)
+                return out
         values = as_values(x, "x")
         if values.dtype.newbyteorder("=") not in _ABS_DTYPES:
             raise refusal(f"x has dtype {values.dtype}; pass float16 or float32")
         operands = self._operands({"x": values}, out=Result(out, values.shape, values.dtype))
-        source, target = operands.arrays
+        source, target = (array._open() for array in operands.arrays)
         self._abs(source, target, operands.stream)
         return operands.deliver()[0]
 
@@ -81,7 +89,7 @@ class TilingPipeline(Launching):
             out=Result(out, positions.shape + table.shape[1:], table.dtype),
         )
         source, picks, device_count, target = operands.arrays
-        blocks = self._blocks_for(target.nbytes)
+        blocks = _blocks_for(target.nbytes, self._cores)
         tiler_args = {
             "tiling": TILING,
             "device_count": device_count,
@@ -140,8 +148,8 @@ class TilingPipeline(Launching):
             "tiling": TILING,
             "rows": math.prod(leading),
             "columns": columns,
-            "x_type": swiglu.TYPES[values.dtype.name],
-            "bias_type": 0 if offsets is None else swiglu.TYPES[offsets.dtype.name],
+            "x_type": swiglu.type_code(values.dtype),
+            "bias_type": 0 if offsets is None else swiglu.type_code(offsets.dtype),
             "activate_left": int(bool(activate_left)),
             "cores": self._cores,
             "ub_bytes": UB_BYTES[self._arch],
@@ -150,20 +158,21 @@ class TilingPipeline(Launching):
         y, scale = operands.deliver()
         return y, scale
 
-    def _abs(self, x: DeviceArray, out: DeviceArray, stream: Any) -> None:
-        count, item_bytes = math.prod(x._layout.shape), x._dtype.itemsize
-        blocks = self._blocks_for(count * item_bytes)
-        tiler_args = {
-            "tiling": TILING,
-            "count": count,
-            "item_bytes": item_bytes,
-            "cores": blocks,
-            "ub_bytes": UB_BYTES[self._arch],
-        }
-        self._run("abs", tiler_args, (x, out, TILING, blocks), stream)
+    def _is_plain(self, x: View) -> bool:
+        """Return whether `abs` can take an array as it is."""
+        is_here = x.block.device._id == self._device._id
+        return is_here and x.dtype in _ABS_DTYPES and is_contiguous(x.layout)
 
-    def _blocks_for(self, nbytes: int) -> int:
-        return min(-(-nbytes // _BYTES_FOR_BLOCK), self._cores) or 1
+    def _is_twin(self, out: View, x: View) -> bool:
+        is_alike = out.layout.shape == x.layout.shape and out.dtype == x.dtype
+        return is_alike and out.block is not x.block and self._is_plain(out)
+
+    def _abs(self, x: View, out: View, stream: Any) -> None:
+        shipped, tiler, packed = _abs_calls(
+            self._arch, self._on_host, self._cores, x.layout.shape, x.dtype.itemsize
+        )
+        views = [x.native, out.native, TILING.VIEW]
+        self._launch(shipped.struct, tiler, (shipped.kernel, packed, views), stream)
 
     def _operands(self, inputs: Mapping[str, Array | None], **results: Result) -> Operands:
         self._open()
@@ -171,21 +180,29 @@ class TilingPipeline(Launching):
 
     def _run(self, name: str, tiler_args: object, args: Sequence[object], stream: Any) -> None:
         tiler, kernel, struct = find_shipped(self._arch, self._on_host)[name]
-        self._launch(struct, (tiler, (tiler_args,), b""), (kernel, args, b""), stream)
+        self._launch(struct, self._packed(tiler, (tiler_args,)), self._packed(kernel, args), stream)
 
 
-def _are_plain(x: DeviceArray, out: DeviceArray) -> bool:
-    """Return whether `abs` can take the two as they are."""
-    source, target = x._view, out._view
-    return (
-        source is not None
-        and target is not None
-        and source.layout == target.layout
-        and source.dtype is target.dtype
-        and source.dtype in _ABS_DTYPES
-        and source.block is not target.block
-        and is_contiguous(source.layout)
-    )
+def _blocks_for(nbytes: int, cores: int) -> int:
+    return min(-(-nbytes // _BYTES_FOR_BLOCK), cores) or 1
+
+
+@functools.lru_cache(maxsize=1024)
+def _abs_calls(
+    arch: str, on_host: bool, cores: int, shape: tuple[int, ...], item_bytes: int
+) -> tuple[Shipped, Call, bytes]:
+    """Pack the arguments of both kernels. They hold no addresses, so a shape needs this once."""
+    shipped, count = find_shipped(arch, on_host)["abs"], math.prod(shape)
+    blocks = _blocks_for(count * item_bytes, cores)
+    tiler_args = {
+        "tiling": TILING,
+        "count": count,
+        "item_bytes": item_bytes,
+        "cores": blocks,
+        "ub_bytes": UB_BYTES[arch],
+    }
+    tiler = shipped.tiler, shipped.tiler.pack((tiler_args,), b"", [], {}), [TILING.VIEW]
+    return shipped, tiler, shipped.kernel.pack((None, None, None, blocks), b"", [], {})
 
 
 def _checked_count(count: ArrayLike, length: int) -> int | DeviceArray:
@@ -195,6 +212,6 @@ def _checked_count(count: ArrayLike, length: int) -> int | DeviceArray:
         raise refusal(f"count has shape {array.shape}; pass an integer, or an array of one")
     if not isinstance(array, DeviceArray):
         return min(max(int(readable(array).item()), 0), length)
-    if array.dtype.name not in ("int32", "int64"):
+    if array.dtype.kind != "i" or array.itemsize < 4:
         raise refusal(f"count has dtype {array.dtype}; on the device it must be int32 or int64")
     return array
