@@ -110,8 +110,8 @@ void Kernel::print(uint32_t block, std::string_view text) {
 void Kernel::complete() {
   if (printed_bytes_) kernel_output().publish(this);
   const auto stream = stream_;
-  const Lock lock = scheduler().lock();
-  scheduler().complete_elsewhere(stream);
+  Lock lock = scheduler().lock();
+  scheduler().complete_and_help(lock, stream);
 }
 
 }  // namespace emu

@@ -195,6 +195,13 @@ void Scheduler::complete_elsewhere(const std::shared_ptr<Stream>& stream) {
   wake_worker();
 }
 
+void Scheduler::complete_and_help(Lock& lock, const std::shared_ptr<Stream>& stream) {
+  --running_elsewhere_;
+  complete_work(stream);
+  if (has_room_to_work() && first_work(*ready_.front()).is_small()) work_until(lock, {});
+  wake_worker();
+}
+
 bool Scheduler::has_room_to_work() const {
   return !ready_.empty() && busy_threads_ < settings().threads;
 }

@@ -28,6 +28,9 @@ class Scheduler {
   void cancel(const std::shared_ptr<Stream>& stream);
   // Call when work that started elsewhere has ended.
   void complete_elsewhere(const std::shared_ptr<Stream>& stream);
+  // The same from a thread that is free now. It runs a small task that comes next, such as the
+  // zeroing between two tiling kernels, which is over before a worker could be woken for it.
+  void complete_and_help(Lock& lock, const std::shared_ptr<Stream>& stream);
   // Call after changing what a waiter may be waiting for.
   void notify();
 
