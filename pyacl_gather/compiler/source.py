@@ -208,13 +208,14 @@ def _declaration(
     while "(" in head[place:]:
         start = head.index("(", place)
         place = closing(head, start)
-        name, inside = head[start - 1], head[start + 1 : place]
+        name, inside = head[start - 1] if start else "", head[start + 1 : place]
         if name == "__launch_bounds__":
             thread_limit = evaluate(inside, {})
         elif name.isidentifier() and not name.startswith("__") and name not in _ATTRIBUTES:
-            while head[start - 2] == "::":
-                start -= 2
-            scope = (*namespaces, *head[start - 1 : head.index("(", start) - 1 : 2])
+            first = start - 1
+            while first >= 2 and head[first - 1] == "::":
+                first -= 2
+            scope = (*namespaces, *head[first : start - 1 : 2])
             parts = [] if inside == ["void"] else split(inside, in_templates=True)
             parameters = tuple(map(_parameter, parts))
             if "__launch_bounds__" in head[place:]:

@@ -118,6 +118,7 @@ def scan(tmp_path_factory):
 
 
 @given(any_text, targets)
+@example('k<<<R"(\n)">>>()', (3510, True))
 @example('__ubuf__ R"(\n)" table;', (3510, True))
 @example('# 1 "\\x\\0" 1\n', (3510, True))
 def test_any_text_keeps_its_number_of_lines(text, target):
@@ -178,6 +179,8 @@ def test_rewriting_is_indifferent_to_white_space_and_keeps_comments(text, target
 
 
 @given(any_text)
+@example("k() __global__ ::;")
+@example("() __global__ k;")
 def test_scanning_any_text_leaves_its_errors_to_the_compiler(scan, text):
     assert all(kernel.name.isidentifier() for kernel in scan(text).kernels.values())
 

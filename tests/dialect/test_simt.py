@@ -155,7 +155,7 @@ __global__ void expressions(int* out) {
 using UbPointer = __ubuf__ int*;
 typedef __ubuf__ int (*UbRows)[8], *UbInts;
 struct View {
-  __ubuf__ int* get() const { return data; }
+  __aicore__ __ubuf__ int* get() const { return data; }
   UbPointer data, spare;
   __ubuf__ int* end;
 };

@@ -31,7 +31,7 @@ def as_cxx(text: str) -> str:
             start, stop = found[opener].start(), found[at].end()
             if words[at + 1 : at + 2] == ["("] and (end := closing(words, at + 1)) < len(words):
                 slots = _WORD.sub(_on_one_line, text[start + 3 : stop - 3])
-                if "#" not in slots:  # A directive needs its own line.
+                if not {"#", "\n"} & set(slots):  # Directives and raw strings need their lines.
                     edited[found[end].start()] += f", {SLOTS}({slots})"
             edited[start:stop] = re.sub(r"[^\n\\]|\\(?!\n)", " ", text[start:stop])
             opener = None
