@@ -73,10 +73,14 @@ def ub_bytes(toolkit: Toolkit, backend: Backend) -> int | None:
     return int(match[1]) if match else _UB_BYTES.get(backend.arch)
 
 
+def known_architecture(soc: str) -> str | None:
+    """Return the architecture that a chip's name tells."""
+    return next((arch for name, arch in _ARCHITECTURES.items() if re.fullmatch(name, soc)), None)
+
+
 def _architecture(toolkit: Toolkit, soc: str) -> str:
-    for pattern, architecture in _ARCHITECTURES.items():
-        if re.fullmatch(pattern, soc):
-            return architecture
+    if architecture := known_architecture(soc):
+        return architecture
     number = query_number(toolkit, "aclrtGetDeviceInfo", 0, lib.ACL_DEV_ATTR_NPU_ARCH)
     return f"dav-{number}" if number else "unknown"
 
