@@ -20,6 +20,11 @@ _SPECIFIERS = frozenset({"extern", '"C"', "inline", "__global__", "__aicpu__"})
 
 def launching_source(source: Source, instances: Sequence[Instance]) -> str:
     """Return an .asc file that defines pg_launch_N for each of a source's instances."""
+    # The source's macros are unknown there.
+    instances = [
+        each._replace(arguments=spell(source.expand(tokenize(each.arguments))))
+        for each in instances
+    ]
     code = "".join(_launcher(each, number) for number, each in enumerate(instances))
     roots = [token for each in instances for token in each.declaration.head]
     needed = outline(source.tokens, [*roots, *tokenize(" ".join(i.arguments for i in instances))])

@@ -91,6 +91,10 @@ class Preprocessor:
                 self._obey(directive, rest, path)
         self.tokens += self._expand(pending)
 
+    def expand(self, tokens: Tokens) -> list[str]:
+        """Replace the macros that are defined by now."""
+        return self._expand(tokens)
+
     def force_include(self, name: str) -> None:
         """Read a header as the option -include does, which looks in the working directory first."""
         self._include([f'"{name}"'], Path.cwd() / "command line", is_active=True)

@@ -101,6 +101,8 @@ class Source:
         self.style = _style(path, tokens, preprocessor.headers)
         self.kernels = _kernels(tokens, preprocessor.first_guess)
         self.tokens = tokens
+        #: Replaces the macros in some tokens, as at the file's end.
+        self.expand = preprocessor.expand
         self.system_headers = preprocessor.headers
         self.words = frozenset(tokens)
         #: All that may be a field of some struct, and for each whether it may be a bit-field.

@@ -5,6 +5,7 @@ import pytest
 from fake_bisheng import A2, Cann
 
 import pyacl_gather as pg
+from pyacl_gather._toolkit import kernel_compiler
 from pyacl_gather.compiler.outline import outline
 from pyacl_gather.compiler.tokens import tokenize
 from pyacl_gather.emulator import paused
@@ -56,7 +57,7 @@ def test_templates_whose_types_only_the_aicpu_file_knows(own, stream):
 
 def test_a_template_that_the_asc_file_declares(own, stream):
     out = pg.zeros(1, "i4")
-    own.kernel("times<demo::PlanArgs, 3>")(plan_args(calls=out), stream=stream)
+    own.kernel("times<demo::PlanArgs, THREE>")(plan_args(calls=out), stream=stream)
     assert out.numpy() == 21
 
 
@@ -74,6 +75,18 @@ def test_a_missing_instantiation_gives_the_line_to_add(runtime):
     out = pg.zeros(1, "i4")
     pg.compile_source(source + line, ".aicpu").kernel("size<half>", args="Args")({"out": out})
     assert out.numpy() == 8
+
+
+def test_an_instance_that_only_the_loader_misses_gives_the_line_too(runtime, monkeypatch):
+    monkeypatch.setattr(kernel_compiler, "require_instances", lambda *_: None)  # As with bisheng.
+    source = """
+        template <class T> struct Args {};
+        template <class T, int N = 2> __global__ __aicpu__ uint32_t f(const Args<T>*) { return N; }
+    """
+    module = pg.compile_source(source, ".aicpu", options=["-Wl,--warn-unresolved-symbols"])
+    with pytest.raises(pg.CompileError) as caught:
+        module.kernel("f<float>")
+    assert str(caught.value).endswith("__aicpu__ uint32_t f<float>(const Args<float>*);")
 
 
 @pytest.mark.parametrize("mode", [1, 2, 3], ids=["status", "assert", "crash"])

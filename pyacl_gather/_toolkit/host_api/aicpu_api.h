@@ -9,7 +9,11 @@
 
 #define __global__
 #define __aicpu__
+#define __aicore__
+#define __host__
+#define __host_aicore__
 #define __gm__
+#define __align__(bytes) __attribute__((aligned(bytes)))
 #define __forceinline__ inline
 #define GM_ADDR uint8_t*
 
