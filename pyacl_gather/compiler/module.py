@@ -104,6 +104,12 @@ class Module(core.Closeable):
             return self._kernels[name, args]
         base, given = parse_name(name, "copy<float>")
         source, declaration = self._find(base)
+        for parameter in declaration.parameters:
+            if "..." in parameter.type or parameter.type[-1:] in (("&",), ("&&",)):
+                raise UnsupportedError(
+                    f"{base} takes {parameter.name} as a pack or a reference; from Python, a "
+                    "kernel takes only numbers, pointers and plain structs"
+                )
         if declaration.template is None and given is not None:
             raise InvalidArgumentError(f"{base} is no template; name it without <...>")
         template = None if declaration.template is None else Template(declaration, given or ())
@@ -118,12 +124,6 @@ class Module(core.Closeable):
             return self._kernels.setdefault((name, args), kernel)
         if args is not None:
             raise InvalidArgumentError(f"args is {args!r}, but {base} is no AI CPU kernel; omit it")
-        for parameter in declaration.parameters:
-            if "..." in parameter.type or parameter.type[-1:] in (("&",), ("&&",)):
-                raise UnsupportedError(
-                    f"{base} takes {parameter.name} as a pack or a reference; from Python, a "
-                    "kernel takes only numbers, pointers and plain structs"
-                )
         self._kernels[name, None] = Kernel(
             declaration,
             template,
