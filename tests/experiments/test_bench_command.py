@@ -40,6 +40,15 @@ def test_a_wrong_result_fails_its_section_and_the_others_go_on():
     assert "error: AssertionError" in result.stderr
 
 
+def test_the_host_suite_runs_its_peers():
+    result = bench_after(WITHOUT_TORCH, "host", "--quick", "--json")
+    calls, others, memory = (each["rows"] for each in json.loads(result.stdout)["sections"])
+    assert [row["limit"] for row in calls] == [2, 0.35, 0.6, 0.1]
+    assert all(row["cpp_us"] > 0 and row["peer_us"] > 0 for row in calls)
+    assert others
+    assert len({row["used_bytes"] for row in memory}) == 1
+
+
 def test_list_shows_the_sections_of_a_suite():
     lines = run_cli("bench", "--list", "kernels").stdout.splitlines()
     assert [line.split()[0] for line in lines][:2] == ["kernels.speed", "kernels.latency"]
