@@ -16,7 +16,10 @@ if(SKBUILD_SABI_COMPONENT)
   set(stable_abi USE_SABI 3.10)
 endif()
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-Python_add_library(_native MODULE ${stable_abi} WITH_SOABI ${sources}
+file(GLOB shortcuts CONFIGURE_DEPENDS python/*.cpp)
+# At exit Python unwinds daemon threads without the GIL, so no destructor there may run then.
+set_source_files_properties(${shortcuts} PROPERTIES COMPILE_OPTIONS -fno-exceptions)
+Python_add_library(_native MODULE ${stable_abi} WITH_SOABI ${sources} ${shortcuts}
                    ${CMAKE_CURRENT_BINARY_DIR}/_native.cpp)
 target_include_directories(_native PRIVATE . ${CMAKE_CURRENT_BINARY_DIR} ${acl_include})
 target_link_libraries(_native PRIVATE Threads::Threads ${CMAKE_DL_LIBS})

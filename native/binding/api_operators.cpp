@@ -1,51 +1,12 @@
 // One-shot operator calls, and plans.
-#include <condition_variable>
 #include <cstring>
-#include <future>
 
 #include "capture.h"
-#include "executor.h"
+#include "planner.h"
 
 using namespace pg;
 
 namespace {
-
-// The thread that makes every plan's executor. It launches nothing, so its executor cache stays
-// empty and cannot deny repeatability; and it never ends, as executors demand of their thread.
-class Planner {
- public:
-  Planner() {
-    std::thread([this] { serve(); }).detach();
-  }
-
-  template <class Job>
-  void run(Job&& job) {
-    std::packaged_task<void()> task(std::forward<Job>(job));
-    auto outcome = task.get_future();
-    {
-      const std::lock_guard lock(mutex_);
-      tasks_.push_back(std::move(task));
-    }
-    arrived_.notify_one();
-    outcome.get();
-  }
-
- private:
-  [[noreturn]] void serve() {
-    for (;;) {
-      std::unique_lock lock(mutex_);
-      arrived_.wait(lock, [&] { return !tasks_.empty(); });
-      auto task = std::move(tasks_.front());
-      tasks_.pop_front();
-      lock.unlock();
-      task();
-    }
-  }
-
-  std::mutex mutex_;
-  std::condition_variable arrived_;
-  std::deque<std::packaged_task<void()>> tasks_;
-};
 
 void call_once(Call& call, pg_handle stream_handle, const pg_view* workspace, const char* label) {
   const auto stream = find_stream(*call.context, stream_handle);
@@ -85,10 +46,7 @@ class Plan final : public Object, public std::enable_shared_from_this<Plan> {
     plan(kept_.call);
   }
 
-  ~Plan() override {
-    // After another library's reset the executor may be dead, so it is left alone.
-    if (!kept_.call.context->is_open()) (void)executor_.release();
-  }
+  ~Plan() override { discard(std::move(executor_), *kept_.call.context); }
 
   bool needs_safe_point() const override { return true; }
 
@@ -101,7 +59,7 @@ class Plan final : public Object, public std::enable_shared_from_this<Plan> {
     const std::lock_guard lock(mutex_);
     const Call& old = kept_.call;
     KeptCall next(Call(*old.op, *old.context, views, values_.data()));
-    if (!only_addresses_differ || !is_reusable() || !executor_->rebind(old, next.call)) {
+    if (!only_addresses_differ || !is_reusable() || !executor_->rebind(next.call)) {
       executor_ = nullptr;  // If planning fails now, launches plan the old call again.
       plan(next.call);
     }
@@ -122,13 +80,9 @@ class Plan final : public Object, public std::enable_shared_from_this<Plan> {
   bool is_reusable() const { return executor_ && executor_->is_repeatable(); }
 
   void plan(const Call& call) {
-    immortal<Planner>().run([&] {
-      const Bound bound(*call.context);
-      auto executor = std::make_unique<Executor>(bound, call);
-      workspace_size_ = executor->workspace_size();
-      // Launching a refused executor would fill this thread's cache, so it goes if it can.
-      if (executor->make_repeatable() || !executor->destroy()) executor_ = std::move(executor);
-    });
+    Planned planned = pg::plan(call);
+    executor_ = std::move(planned.executor);
+    workspace_size_ = planned.workspace_size;
   }
 
   std::mutex mutex_;

@@ -22,7 +22,8 @@ Executor::Executor(const Bound&, const Call& call) {
 
 Executor::~Executor() { destroy(); }
 
-bool Executor::make_repeatable() {
+bool Executor::make_repeatable(const Call& call) {
+  for (const Access& access : call.accesses) addresses_.push_back(access.block->address());
   return repeatable_ = succeeded(acl.aclSetAclOpExecutorRepeatable(handle_));
 }
 
@@ -31,14 +32,13 @@ bool Executor::destroy() {
   return !handle_;
 }
 
-bool Executor::rebind(const Call& old_call, const Call& new_call) {
-  for (size_t index = 0, present = 0; index < new_call.view_count; ++index) {
-    if (!new_call.views[index]) continue;  // An absent tensor keeps its number.
-    const auto& block = new_call.accesses[present].block;
-    if (old_call.accesses[present++].block == block) continue;
+bool Executor::rebind(const Call& call) {
+  for (size_t index = 0, present = 0; index < call.view_count; ++index) {
+    if (!call.views[index]) continue;  // An absent tensor keeps its number.
+    void* address = call.accesses[present].block->address();
+    if (std::exchange(addresses_[present++], address) == address) continue;
     // Some executors go by the index and some by the descriptor, so both must be the original.
-    if (!succeeded(
-            acl.aclSetTensorAddr(handle_, index, descriptors_.tensor(index), block->address()))) {
+    if (!succeeded(acl.aclSetTensorAddr(handle_, index, descriptors_.tensor(index), address))) {
       return false;
     }
   }

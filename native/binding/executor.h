@@ -15,12 +15,12 @@ class Executor {
   Executor& operator=(const Executor&) = delete;
 
   // Call straight after stage one, on its thread.
-  bool make_repeatable();
+  bool make_repeatable(const Call& call);
   // Returns false, and stays fit for one launch, if the toolkit does not know the executor. That is
   // so if a custom package has made it by itself, and then only its stage two can free it.
   bool destroy();
-  // The calls differ only in their addresses. After false the executor is unfit for either.
-  bool rebind(const Call& old_call, const Call& new_call);
+  // For a call that differs only in its addresses. After false the executor is unfit for any.
+  bool rebind(const Call& call);
   // Stage two. Without a workspace it uses the stream's.
   void launch(const Bound& bound, Call& call, Stream& stream, const pg_view* workspace,
               const char* label);
@@ -31,6 +31,7 @@ class Executor {
 
  private:
   Descriptors descriptors_;
+  std::vector<void*> addresses_;  // Of the tensors that are present, once it is repeatable.
   aclOpExecutor* handle_ = nullptr;
   uint64_t workspace_size_ = 0;
   bool repeatable_ = false;

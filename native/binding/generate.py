@@ -29,6 +29,18 @@ ACL_HEADERS = [
 ]
 OWN_HEADERS = ["core.h", "dlpack.h"]
 
+# See python/bridge.h.
+CONVERTERS = """
+namespace pg::python {
+char* pointer_in(PyObject* cdata, PyObject* ctype) {
+  return _cffi_to_c_pointer(cdata, (struct _cffi_ctypedescr*)ctype);
+}
+PyObject* new_cdata(const void* pointer, PyObject* ctype) {
+  return _cffi_from_c_pointer((char*)pointer, (struct _cffi_ctypedescr*)ctype);
+}
+}
+"""
+
 
 def declarations(header: Path) -> str:
     """Return what cffi can read of a header: all but its guards, includes and linkage."""
@@ -53,7 +65,7 @@ def main(include_dir: Path, output_dir: Path) -> None:
     ffi = cffi.FFI()
     ffi.cdef(acl + "".join(declarations(Path(__file__).with_name(each)) for each in OWN_HEADERS))
     own = "".join(f'#include "{header}"\n' for header in ["acl.h", *OWN_HEADERS])
-    ffi.set_source("pyacl_gather._native", own + redirects)
+    ffi.set_source("pyacl_gather._native", own + CONVERTERS + redirects)
     ffi.emit_c_code(str(output_dir / "_native.cpp"))
 
 

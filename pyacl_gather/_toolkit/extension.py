@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from importlib.machinery import ExtensionFileLoader, ModuleSpec
 from pathlib import Path
+from typing import Any
 
 try:
     from .. import _native
@@ -17,6 +19,15 @@ lib = _native.lib
 
 # An editable install keeps what was built apart from the sources.
 BUILT_FILES = Path(_native.__file__).parent
+
+
+def _load_shortcuts() -> Any:
+    loader = ExtensionFileLoader("pyacl_gather._shortcuts", _native.__file__)
+    return loader.create_module(ModuleSpec(loader.name, loader, origin=loader.path))
+
+
+#: The hot calls, which take Python objects. They are a second module in the extension's file.
+shortcuts = _load_shortcuts()
 
 
 def decode(text: object) -> str:

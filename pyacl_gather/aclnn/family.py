@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from ..array.layout import Ints
 from ..runtime.arguments import as_shape
 from ..runtime.streams import StreamLike
-from .gathering import REMEMBERED_RECIPES, Recast, Recipe, run
+from .gathering import REMEMBERED_RECIPES, Recast, Recipe, RecipeMaker, repeat, run
 from .indices import Bounds
 from .operators import as_int64
 from .staging import Array, refusal
@@ -34,6 +34,8 @@ def index_select(
     `index` is 1-D, or 0-d, which counts as one entry. The result has the rank of `x`.
     Host and device arrays, the keywords and the valid indices are as in `gather`.
     """
+    if (done := repeat(_index_select, stream, x, dim, index, out, check_indices)) is not None:
+        return done
     return run(_index_select, x, as_int64(dim, "dim"), index, out, stream, check_indices)
 
 
@@ -51,9 +53,11 @@ def take(
     Without `axis`, indices count through all of `x` in row-major order.
     Host and device arrays, the keywords and the valid indices are as in `gather`.
     """
-    if axis is None:
-        return run(_take_flat, x, None, index, out, stream, check_indices)
-    return run(_take_along, x, as_int64(axis, "axis"), index, out, stream, check_indices)
+    make_recipe: RecipeMaker = _take_flat if axis is None else _take_along
+    if (done := repeat(make_recipe, stream, x, axis, index, out, check_indices)) is not None:
+        return done
+    axis = None if axis is None else as_int64(axis, "axis")
+    return run(make_recipe, x, axis, index, out, stream, check_indices)
 
 
 def embedding(
@@ -68,6 +72,8 @@ def embedding(
 
     Host and device arrays, the keywords and the valid indices are as in `gather`.
     """
+    if (done := repeat(_embedding, stream, weight, None, index, out, check_indices)) is not None:
+        return done
     return run(_embedding, weight, None, index, out, stream, check_indices, "weight")
 
 
@@ -85,6 +91,8 @@ def gather_nd(
     shape ``index.shape[:-1] + x.shape[k:]``.
     Host and device arrays, the keywords and the valid indices are as in `gather`.
     """
+    if (done := repeat(_gather_nd, stream, x, None, index, out, check_indices)) is not None:
+        return done
     return run(_gather_nd, x, None, index, out, stream, check_indices)
 
 

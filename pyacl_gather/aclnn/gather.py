@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 from ..array.device_array import DeviceArray
 from ..array.layout import Ints
 from ..runtime.streams import StreamLike
-from .gathering import REMEMBERED_RECIPES, Recipe, run
+from .gathering import REMEMBERED_RECIPES, Recipe, repeat, run
 from .indices import Bounds
 from .operators import as_int64
 from .staging import Host
@@ -59,6 +59,8 @@ def gather(
     Host indices are checked, and may be negative. Device indices must lie in ``[0, n)``, which
     is checked only with `check_indices`, at the cost of a synchronisation.
     """
+    if (done := repeat(_recipe, stream, x, dim, index, out, check_indices)) is not None:
+        return done
     return run(_recipe, x, as_int64(dim, "dim"), index, out, stream, check_indices)
 
 

@@ -7,19 +7,23 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._toolkit.extension import shortcuts
 from ..array import transfer
 from ..array.device_array import DeviceArray
 from ..array.dtypes import device_dtype, in_native_order
 from ..array.layout import Ints
-from ..array.view import View
+from ..array.view import View, blank_view
 from ..errors import InvalidArgumentError
 from ..runtime.streams import StreamLike, native_stream
 from . import indices, staging
 from .indices import Bounds
-from .operators import find_operator
+from .operators import Operator, find_operator
 from .staging import Array
 
 REMEMBERED_RECIPES = 256
+
+#: Takes the RecipeMaker, stream, x, axis, index, out and check_indices. None if it does not know.
+repeat: Callable[..., DeviceArray | None] = shortcuts.repeat
 
 
 class Recast(NamedTuple):
@@ -58,7 +62,10 @@ def run(
     check_indices: bool,
     x_name: str = "x",
 ) -> Array:
-    """Gather from host or device arrays, and return what the caller gets."""
+    """Gather from host or device arrays, and return what the caller gets.
+
+    Callers first try `repeat`, which knows the plain calls on device arrays that came here before.
+    """
     if (
         isinstance(x, DeviceArray)
         and isinstance(index, DeviceArray)
@@ -67,7 +74,14 @@ def run(
         table, positions = x._open(), index._open()
         recipe = make_recipe(table.dtype, table.layout.shape, axis, positions.layout.shape)
         target = None if out is None else out._open()
-        result = _on_device(recipe, table, positions, target, stream, check_indices, x_name)
+        operator = find_operator(recipe.operator)
+        result = _on_device(
+            operator, recipe, table, positions, target, stream, check_indices, x_name
+        )
+        if recipe.recast is None and not _reads_indices(recipe, check_indices):
+            blank = blank_view(recipe.shape, table.dtype) if out is None else None
+            args = (x, axis, index, out, check_indices)
+            operator.remember(make_recipe, args, recipe.attributes, blank=blank)
         return DeviceArray(result) if out is None else out
 
     source, picks = staging.as_values(x, x_name), staging.as_integers(index, "index")
@@ -82,11 +96,18 @@ def run(
     positions = staging.stage_input(picks, device, prepare)
     table = staging.stage_input(source, device)
     check_indices = check_indices and isinstance(picks, DeviceArray)
-    result = _on_device(recipe, table, positions, target, stream, check_indices, x_name)
+    operator = find_operator(recipe.operator)
+    result = _on_device(operator, recipe, table, positions, target, stream, check_indices, x_name)
     return staging.deliver(result, out, source, picks)
 
 
+def _reads_indices(recipe: Recipe, check_indices: bool) -> bool:
+    # No index fits an empty axis, but the operators would succeed and leave `out` unwritten.
+    return recipe.bounds is not None and (check_indices or 0 in recipe.bounds.sizes)
+
+
 def _on_device(
+    operator: Operator,
     recipe: Recipe,
     x: View,
     index: View,
@@ -95,7 +116,6 @@ def _on_device(
     check_indices: bool,
     x_name: str,
 ) -> View:
-    operator = find_operator(recipe.operator)
     indices.require_integers(index.dtype)
     device = x.block.device
     native = native_stream(stream, device, x_name)
@@ -105,8 +125,7 @@ def _on_device(
         staging.check_like_result(out.layout.shape, out.dtype, recipe.shape, x.dtype)
     tensors = (x, index, out)
     operator.check(tensors)
-    # No index fits an empty axis, but the operators would succeed and leave `out` unwritten.
-    if recipe.bounds and (check_indices or 0 in recipe.bounds.sizes):
+    if recipe.bounds and _reads_indices(recipe, check_indices):
         distinct = View(index.block, index.dtype, index.layout.without_repeats())
         recipe.bounds.check(transfer.to_numpy(distinct), allow_negative=False)
     if recipe.recast is None:

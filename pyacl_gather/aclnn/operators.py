@@ -6,7 +6,7 @@ import reprlib
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from .._toolkit.extension import ffi, lib
+from .._toolkit.extension import ffi, lib, shortcuts
 from .._toolkit.packages import package_settings
 from ..array.device_array import DeviceArray
 from ..array.view import View
@@ -135,6 +135,23 @@ class Operator(Signature):
             given = {True: iter(tensors), False: iter(integers)}
             self.add_call(error, [next(given[each.type == TENSOR]) for each in self.parameters])
             raise
+
+    def remember(
+        self,
+        what: object,
+        args: Sequence[object],
+        values: list[int],
+        *,
+        blank: object = None,
+        needs_plan: bool = False,
+    ) -> None:
+        """After a call has succeeded: let ``shortcuts.repeat(what, stream, *args)`` make its like.
+
+        The arrays in `args` are the tensors, in their order. With a `blank_view`, the last tensor
+        is a new array instead. Nothing is known of what other operators make of their addresses.
+        """
+        if self.is_known:
+            shortcuts.remember(what, self.name, self.native, values, needs_plan, blank, *args)
 
     def add_call(self, error: Exception, args: Sequence[object]) -> None:
         """Add the arguments to stage one's refusal, because CANN's own text may omit them."""

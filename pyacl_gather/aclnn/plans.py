@@ -6,7 +6,7 @@ import threading
 from collections.abc import Sequence
 from typing import Any
 
-from .._toolkit.extension import ffi, lib
+from .._toolkit.extension import ffi, lib, shortcuts
 from ..array.device_array import DeviceArray
 from ..array.view import View
 from ..errors import BAD_OPERATOR_ARGUMENT, AclError, ArgumentTypeError, InvalidArgumentError
@@ -53,10 +53,13 @@ class Plan(core.NativeObject):
         self, stream: StreamLike = None, *, workspace: DeviceBuffer | DeviceArray | None = None
     ) -> None:
         """Queue the operator. Without `workspace` it uses the one that the stream shares."""
+        name = self._operator.name
+        if workspace is None and shortcuts.launch_plan(self._native, self._device, name, stream):
+            return
         plan = self._open()
         block, scratch = (None, ffi.NULL) if workspace is None else self._scratch(workspace)
         native = native_stream(stream, self._device, "the plan")
-        core.call(lib.pg_plan_launch, plan, native, scratch, core.label(self._operator.name))
+        core.call(lib.pg_plan_launch, plan, native, scratch, core.label(name))
         del block  # Held until here, in case another thread closes the workspace.
 
     def rebind(self, /, **arrays: DeviceArray | Sequence[DeviceArray] | None) -> None:
@@ -192,17 +195,22 @@ def plan(name: str, *args: object) -> Plan:
 
 def call(name: str, *args: object, stream: StreamLike = None) -> None:
     """Run both stages of the operator `name` once, on arguments in the C order."""
+    if shortcuts.repeat(name, stream, *args) is not None:
+        return
     operator = find_operator(name)
     if name == "aclnnGatherV3":
         # ACL's cache key omits its attributes, so a hit could replay a call with another dim.
         with Plan(name, *args) as uncached:
-            return uncached.launch(stream)
+            uncached.launch(stream)
+        operator.remember(name, args, operator.convert(args).values, needs_plan=True)
+        return
     tensors, values = operator.convert(args)
     device = operator.check_tensors(tensors) or device_for(stream)
     user = next((each for each, tensor in tensors.items() if tensor is not None), name)
     arguments = device.id, _natives(tensors), values, native_stream(stream, device, user)
     try:
-        core.call(lib.pg_operator_call, operator.native, *arguments, core.label(name))
+        core.call(lib.pg_operator_call, operator.native, *arguments, core.label(operator.name))
     except AclError as error:
         _explain(error, operator, args)
         raise
+    operator.remember(name, args, values)

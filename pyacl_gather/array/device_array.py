@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from .._toolkit.extension import shortcuts
 from ..errors import BAD_OPERATOR_ARGUMENT, ArgumentTypeError, InvalidArgumentError
 from ..runtime.arguments import ShapeLike, as_ints, as_shape, byte_size
 from ..runtime.device import Device
@@ -213,6 +214,9 @@ class DeviceArray(DeviceMemory):
                 f"{name} is {other.dtype} of shape {other.shape}, but this array is {self._dtype} "
                 f"of shape {self.shape}; a copy neither converts nor broadcasts"
             )
+
+
+shortcuts.introduce_arrays(Block, View, DeviceArray)
 
 
 def _unpack(values: tuple[Any, ...], name: str) -> tuple[int, ...]:

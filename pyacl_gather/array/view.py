@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import functools
 from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .._toolkit.extension import ffi, shortcuts
 from ..runtime.arguments import byte_size
 from ..runtime.device import Device
 from ..runtime.memory import Block
@@ -30,13 +32,11 @@ class View:
         shape, strides, offset = layout
         self.native = block.describe(acl_code(dtype), dtype.itemsize, offset, shape, strides)
 
-    @classmethod
-    def allocate(
-        cls, shape: Ints, dtype: np.dtype[Any], device: Device, stream: Any = None
-    ) -> View:
-        """Allocate a dense array. See `Block` for `stream`."""
-        block = Block(device, byte_size(shape, dtype.itemsize), stream=stream)
-        return cls(block, dtype, Layout.dense(shape))
+    @staticmethod
+    def allocate(shape: Ints, dtype: np.dtype[Any], device: Device, stream: Any = None) -> View:
+        """Allocate a dense array. Given a native `stream`, work queued there may still use it."""
+        view: View = shortcuts.allocate(blank_view(shape, dtype), dtype, device, stream)
+        return view
 
     @property
     def byte_offset(self) -> int:
@@ -65,6 +65,14 @@ class View:
 
     def __str__(self) -> str:
         return f"{self.dtype}{list(self.layout.shape)}"
+
+
+@functools.lru_cache(256)
+def blank_view(shape: Ints, dtype: np.dtype[Any]) -> tuple[Layout, int, bytes]:
+    """Return what the extension makes a dense view from: layout, size, and a bare `pg_view`."""
+    nbytes, layout = byte_size(shape, dtype.itemsize), Layout.dense(shape)
+    fields = [ffi.NULL, acl_code(dtype), dtype.itemsize, 0, len(shape), shape + layout.strides]
+    return layout, nbytes, ffi.buffer(ffi.new("pg_view*", fields))[:]
 
 
 def shares_memory(*pair: Any) -> bool:

@@ -10,10 +10,11 @@ import warnings
 from collections.abc import Callable
 from numbers import Real
 from pathlib import Path
+from types import FrameType
 from typing import TYPE_CHECKING, Any
 
 from .._toolkit import kernel_output
-from .._toolkit.extension import decode, ffi, lib
+from .._toolkit.extension import decode, ffi, lib, shortcuts
 from .._toolkit.loader import require_own_process
 from ..errors import ClosedError, InvalidArgumentError, SyncTimeout, status_error
 
@@ -47,9 +48,17 @@ def call(function: Native, *args: Any) -> None:
         while status == _PENDING:
             status = function(*args)
     except BaseException:
-        lib.pg_give_up()
-        kernel_output.forward(unfinished_too=True)
+        _give_up()
         raise
+    _conclude(status)
+
+
+def _give_up() -> None:
+    lib.pg_give_up()
+    kernel_output.forward(unfinished_too=True)
+
+
+def _conclude(status: int) -> None:
     try:
         if status:
             raise failure(status)
@@ -86,8 +95,7 @@ def wait(function: Native, subject: Any, timeout: float | None, what: str, code:
         def slice_of_wait() -> int:
             status = function(subject, deadline - time.monotonic())
             if status == _PENDING and time.monotonic() >= deadline:
-                lib.pg_give_up()
-                kernel_output.forward(unfinished_too=True)
+                _give_up()
                 message = f"the {what} was still busy after {timeout:g} s. Its work keeps running."
                 raise SyncTimeout(message, code=code)
             return status
@@ -125,23 +133,22 @@ def warn(message: str) -> None:
     warnings.warn(message, RuntimeWarning, stacklevel=level)
 
 
-_labels: dict[tuple[str, str, int], Any] = {}
-
-
-def label(name: str) -> Any:
-    """Return the C string under which a fault will name a launch: what it is, and who queued it."""
-    frame = sys._getframe(2)
+def _label_at(name: str, frame: FrameType, is_outermost: bool) -> Any:
     file = frame.f_code.co_filename
-    while file.startswith(_PACKAGE) and frame.f_back:
-        frame = frame.f_back
-        file = frame.f_code.co_filename
-    key = (name, file, frame.f_lineno)
-    if (known := _labels.get(key)) is None:
-        if len(_labels) > 10_000:
-            _labels.clear()
-        text = f"{name}, queued at {Path(file).name}:{frame.f_lineno}"
-        known = _labels[key] = lib.pg_intern(text.encode(errors="replace"))
-    return known
+    if file.startswith(_PACKAGE) and not is_outermost:
+        return None
+    text = f"{name}, queued at {file.rpartition(os.sep)[2]}:{frame.f_lineno}"
+    return lib.pg_intern(text.encode(errors="replace"))
+
+
+shortcuts.introduce_core(
+    FrameType,
+    *map(ffi.typeof, ("void*", "pg_handle", "pg_view*")),
+    *(ffi.from_buffer, _label_at, _conclude, _give_up),
+)
+
+#: Returns the C string under which a fault will name a launch: what it is, and who queued it.
+label: Callable[[str], Any] = shortcuts.label
 
 
 class Closeable:

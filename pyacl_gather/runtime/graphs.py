@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from .._toolkit.extension import decode, ffi, lib
+from .._toolkit.extension import decode, ffi, lib, shortcuts
 from ..errors import ArgumentTypeError
 from . import core
 from .device import Device
@@ -36,6 +36,8 @@ class Graph(core.NativeObject):
 
         Launches of one graph never overlap: on another stream, a launch waits for the one before.
         """
+        if shortcuts.launch_graph(self._native, self._device, self._name, stream):
+            return
         target = native_stream(stream, self._device, "the graph")
         core.call(lib.pg_graph_launch, self._open(), target, core.label(self._name))
 

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from .._toolkit.extension import ffi, lib
+from .._toolkit.extension import ffi, lib, shortcuts
 from ..errors import ClosedError, InvalidArgumentError
 from . import core
 from .arguments import ShapeLike, as_dtype, as_int, as_shape, byte_size
@@ -20,20 +20,15 @@ from .lifecycle import running
 class Block:
     """One piece of the pool. It goes back there when the last array that views it is gone."""
 
-    __slots__ = ("__weakref__", "device", "native", "nbytes")
+    # The extension makes blocks too. Then `_owner` gives the memory back, and not `native`.
+    __slots__ = ("__weakref__", "_owner", "device", "native", "nbytes")
     #: How far past a multiple of 64 bytes the block starts. Only borrowed memory does.
     skew = 0
 
-    def __init__(
-        self, device: Device, nbytes: int, *, pinned: bool = False, stream: Any = None
-    ) -> None:
-        """Allocate. Given a native `stream`, work queued there may still be using the block."""
+    def __init__(self, device: Device, nbytes: int, *, pinned: bool = False) -> None:
         self.device = device
         self.nbytes = nbytes
-        if stream is None:
-            self.native = core.create(lib.pg_allocate, device._id, nbytes, pinned)
-        else:
-            self.native = core.create(lib.pg_allocate_for, device._id, nbytes, stream)
+        self.native = core.create(lib.pg_allocate, device._id, nbytes, pinned)
 
     @property
     def address(self) -> int:
@@ -184,6 +179,7 @@ def memory_stats(device: DeviceLike = None) -> MemoryStats:
 def empty_cache(device: DeviceLike = None) -> None:
     """Free the pool's idle device and pinned memory, by default on every device. Never waits."""
     devices = tuple(running()._open_devices) if device is None else (as_device(device).id,)
+    shortcuts.forget()
     core.collect()
     for device_id in devices:
         core.call(lib.pg_empty_cache, device_id)

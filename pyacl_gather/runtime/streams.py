@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._toolkit import kernel_output
-from .._toolkit.extension import ffi, lib
+from .._toolkit.extension import ffi, lib, shortcuts
 from ..errors import ArgumentTypeError, InvalidArgumentError
 from . import core
 from .arguments import as_int
@@ -283,6 +283,9 @@ def native_stream(stream: StreamLike, device: Device, user: str) -> Any:
             "None. Stream.from_handle() wraps a raw handle."
         )
     return Stream.from_handle(handle, device=device, owner=stream)._native
+
+
+shortcuts.introduce_streams(Device, Stream, native_stream)
 
 
 def device_for(stream: StreamLike, device: DeviceLike = None) -> Device:

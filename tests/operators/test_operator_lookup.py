@@ -68,6 +68,14 @@ def test_a_package_comes_before_the_toolkit(use, vendors):
     assert pg.gather([4, 5], 0, [1]).tolist() == [5]
 
 
+def test_a_package_takes_over_a_call_that_has_been_repeated(use):
+    x, index = pg.asarray([4, 5]), pg.asarray([1])
+    assert [pg.gather(x, 0, index).numpy().item() for _ in range(3)] == [5] * 3
+    use("b")
+    with pytest.raises(pg.AclError, match="aclnnGatherGetWorkspaceSize failed with 2"):
+        pg.gather(x, 0, index)
+
+
 def test_a_replacement_is_not_trusted_with_strides_or_other_parameters(use, vendors):
     use("b")
     with pytest.raises(pg.InvalidArgumentError, match="self is not contiguous"):

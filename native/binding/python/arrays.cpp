@@ -1,0 +1,87 @@
+// Makes a Block, a View and a DeviceArray as their constructors would.
+#include "bridge.h"
+
+namespace pg::python {
+namespace {
+
+Ref instance_of(PyObject* type) { return Ref(PyType_GenericAlloc(as_type(type), 0)); }
+
+// Dropping may run a DLPack deleter, which must not meet an exception that is on its way.
+void drop(pg_handle block) {
+  PyObject *type, *value, *traceback;
+  PyErr_Fetch(&type, &value, &traceback);
+  pg_drop(block);
+  PyErr_Restore(type, value, traceback);
+}
+
+void drop_owned(PyObject* owner) {
+  drop(static_cast<pg_handle>(PyCapsule_GetPointer(owner, nullptr)));
+}
+
+}  // namespace
+
+NewView::NewView(PyObject* blank) : blank_(blank) {
+  if (!blank) return;
+  char* data;
+  Py_ssize_t size;
+  bytes_ = PyLong_AsSize_t(PyTuple_GetItem(blank, 1));
+  if (PyBytes_AsStringAndSize(PyTuple_GetItem(blank, 2), &data, &size) < 0) return;
+  storage_ = Ref(PyBytes_FromStringAndSize(data, size));
+  if (storage_) native_ = reinterpret_cast<pg_view*>(PyBytes_AsString(storage_));
+}
+
+NewView::~NewView() {
+  if (native_ && native_->block) drop(native_->block);
+}
+
+Ref NewView::finish(PyObject* dtype, PyObject* device) {
+  const Package& p = package;
+  const pg_handle handle = native_->block;
+  const Ref owner(PyCapsule_New(handle, nullptr, drop_owned));
+  if (!owner) return Ref();
+  native_ = nullptr;
+  const Ref block = instance_of(p.block);
+  Ref view = instance_of(p.view);
+  const auto described = [&] {
+    return Ref(PyObject_CallFunctionObjArgs(p.from_buffer, p.view_pointer,
+                                            static_cast<PyObject*>(storage_), nullptr));
+  };
+  const bool is_whole = p.block_owner.set(block, owner) && p.block_device.set(block, device) &&
+                        p.block_bytes.set(block, PyTuple_GetItem(blank_, 1)) &&
+                        p.block_native.set(block, Ref(new_cdata(handle, p.handle_type))) &&
+                        p.view_block.set(view, block) && p.view_dtype.set(view, dtype) &&
+                        p.view_layout.set(view, PyTuple_GetItem(blank_, 0)) &&
+                        p.view_native.set(view, described());
+  return is_whole ? std::move(view) : Ref();
+}
+
+Ref NewView::finish_as_array(PyObject* dtype, PyObject* device) {
+  const Package& p = package;
+  const Ref view = finish(dtype, device);
+  Ref array = view ? instance_of(p.array) : Ref();
+  const bool is_whole = p.array_view.set(array, view) && p.array_dtype.set(array, dtype) &&
+                        p.array_layout.set(array, PyTuple_GetItem(blank_, 0)) &&
+                        p.array_device.set(array, device);
+  return is_whole ? std::move(array) : Ref();
+}
+
+// allocate(blank, dtype, device, stream): `stream` is a native handle, or None for memory at rest.
+PyObject* allocate(PyObject*, Arguments args, Py_ssize_t) {
+  NewView view(args[0]);
+  if (!view.native()) return nullptr;
+  const int device = id_of(args[2]);
+  const bool is_for_stream = args[3] != Py_None;
+  const auto stream = is_for_stream ? pointer_in<pg_handle>(args[3]) : nullptr;
+  if (PyErr_Occurred()) return nullptr;
+  pg_status status = PG_OK;
+  const Outcome outcome = call_core([&] {
+    pg_handle* block = &view.native()->block;
+    return status = is_for_stream ? pg_allocate_for(device, view.bytes(), stream, block)
+                                  : pg_allocate(device, view.bytes(), false, block);
+  });
+  if (outcome == Outcome::kDone) return view.finish(args[1], args[2]).release();
+  if (outcome == Outcome::kRaised) return nullptr;
+  return PyObject_CallFunction(package.conclude, "i", status);
+}
+
+}  // namespace pg::python
