@@ -264,14 +264,5 @@ def test_the_broadcast_shortcut_wraps_negative_indices_on_every_chip(acl):
     assert_array_equal(gather.result(), TABLE[[2, 0]])
 
 
-def test_before_the_950_the_broadcast_shortcut_faults_out_of_range(acl):
+def test_the_broadcast_shortcut_faults_out_of_range(acl):
     assert broadcast_rows(acl, [0, 3]).run() == FAULT
-
-
-@pytest.mark.parametrize("soc", [A950])
-def test_on_the_950_the_broadcast_shortcut_gives_zeros_out_of_range(acl):
-    gather = broadcast_rows(acl, [1, 3])
-    gather.out_data = acl.upload(TABLE)
-    gather.out = acl.tensor([2, 3], data=gather.out_data)
-    ok(gather.run())
-    assert_array_equal(gather.result(), [TABLE[1], [0, 0, 0]])

@@ -104,7 +104,8 @@ std::unique_ptr<OperatorPlan> plan_gather(const GatherOperands& given, int64_t d
 
   const bool is_950 = chip.arch == Arch::k950;
   if (takes_row_shortcut(self, axis, index)) {
-    plan->choose_rule(given, zeros_on_950(chip, true));
+    // The 950 would give zeros out of range, but no caller of aclnnGather can count on this path.
+    plan->choose_rule(given, {true, false});
     // The broadcast index is not made dense.
     if (!is_950 && !index.is_dense()) plan->workspace_bytes -= temporary_bytes(index);
     return plan;
