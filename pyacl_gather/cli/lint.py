@@ -40,7 +40,7 @@ def run(arguments: Sequence[str]) -> int:
         if not path.is_file():
             parser.error(f"{path} does not exist")
     if not (importlib.util.find_spec("clang") and importlib.util.find_spec("clang.cindex")):
-        parser.error("libclang is missing. Run: pip install 'pyacl_gather[lint]'")
+        parser.error("libclang is missing; run pip install libclang, which is the extra [lint]")
     from ..check.lint import lint  # Needs libclang.
 
     if (arch := parsed.npu_arch) is None:

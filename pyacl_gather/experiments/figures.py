@@ -20,7 +20,8 @@ def require_matplotlib() -> None:
     """Say how to get it, if it is missing."""
     if importlib.util.find_spec("matplotlib") is None:
         raise ModuleNotFoundError(
-            "pictures need matplotlib; pip install 'pyacl_gather[plot]'", name="matplotlib"
+            "pictures need matplotlib; run pip install matplotlib, which is the extra [plot]",
+            name="matplotlib",
         )
 
 

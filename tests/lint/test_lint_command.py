@@ -116,7 +116,7 @@ def test_missing_libclang_names_the_extra(tmp_path):
         from pyacl_gather.cli import main
         main(["lint", "k.asc"])
     """
-    assert "pip install 'pyacl_gather[lint]'" in run_python(code, status=2, cwd=tmp_path).stderr
+    assert "pip install libclang" in run_python(code, status=2, cwd=tmp_path).stderr
 
 
 @pytest.mark.skipif(not shutil.which("clang++"), reason="needs clang++")
