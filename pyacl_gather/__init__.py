@@ -1,6 +1,8 @@
 """Drive a Huawei Ascend NPU from Python, or a strict emulator of one.
 
 Importing the package loads no toolkit and initialises nothing; the first use does.
+
+PYTEST_DONT_REWRITE: pytest would otherwise treat the whole package as a part of its plugin.
 """
 
 from . import aclnn, emulator, kernels, raw
@@ -8,6 +10,8 @@ from .aclnn.family import embedding, gather_nd, index_select, take
 from .aclnn.gather import gather
 from .array.creation import asarray, empty, from_dlpack, zeros
 from .array.device_array import DeviceArray
+from .check.findings import Finding
+from .check.scope import check
 from .compiler import Kernel, Library, Module, compile, compile_source, load
 from .errors import (
     AclError,
@@ -45,6 +49,7 @@ __all__ = [
     "DeviceBuffer",
     "DeviceFault",
     "Event",
+    "Finding",
     "Graph",
     "InvalidArgumentError",
     "Kernel",
@@ -64,6 +69,7 @@ __all__ = [
     "asarray",
     "backend",
     "benchmark",
+    "check",
     "compile",
     "compile_source",
     "device_count",

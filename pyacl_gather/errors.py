@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from typing import Any
+
 __all__ = [
     "AclError",
     "CheckError",
@@ -103,7 +106,11 @@ class ClosedError(RuntimeError):
 
 
 class CheckError(RuntimeError):
-    """The emulator's checker found bugs."""
+    """The emulator's checker found bugs. ``findings`` has each, with its rule and message."""
+
+    def __init__(self, message: str = "", findings: Sequence[Any] = ()) -> None:
+        super().__init__(message)
+        self.findings = list(findings)
 
 
 _FREE_MEMORY = "Drop arrays that are no longer needed, or work in smaller pieces."

@@ -9,7 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import Any
 
-from ._toolkit import active_toolkit, extension, kernel_output
+from ._toolkit import active_toolkit, checking, extension, kernel_output
 from ._toolkit.loader import ACL_FUNCTIONS
 from .errors import UnsupportedError
 
@@ -35,6 +35,8 @@ class _Library:
         elif not _is_constant(name):
             raise AttributeError(f"{name} is not an ACL name that this package declares")
         found = getattr(extension.lib, name)
+        if checking.is_on[0] and name in ACL_FUNCTIONS:
+            found = checking.described()(found)
         return _forwarding_output(found) if name.startswith(_SYNCHRONISING) else found
 
     def __dir__(self) -> list[str]:

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "acl_functions.h"
+#include "checker.h"
 #include "core.h"
 
 namespace pg {

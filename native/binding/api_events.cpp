@@ -166,6 +166,7 @@ pg_status pg_event_wait(pg_handle handle, double seconds) {
       throw PG_PENDING;
     }
     event->report_progress(bound);
+    const CheckerMode peek(PYACL_EMU_PEEK);
     // Events do not report faults. Their stream does, if it can be asked without waiting.
     if (stream && stream->must_finish() && !stream->is_capturing())
       stream->finish(bound, Clock::now());

@@ -40,6 +40,7 @@ bool destroy_when_idle(const std::shared_ptr<Stream>& stream, Clock::time_point 
 
 void collect_streams() {
   if (!any_nameless || !any_nameless.exchange(false)) return;
+  const CheckerMode peek(PYACL_EMU_PEEK);
   try {
     for (Context* context : Context::all()) {
       for (const auto& stream : context->streams()) {

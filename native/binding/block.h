@@ -49,6 +49,7 @@ class Block final : public Object {
   // NumPy arrays point into pinned blocks, and cannot be closed.
   bool is_owned_by_host() const override { return is_pinned(); }
   bool is_pinned() const;
+  bool is_borrowed() const { return to_lender_ != nullptr; }
   Context& context() const;
   std::byte* address() const { return memory_.address; }
   size_t bytes() const { return bytes_; }

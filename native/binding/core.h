@@ -92,6 +92,10 @@ void* pg_dlopen(const char* path, bool global_symbols, bool only_if_loaded, cons
 void* pg_dlsym(void* library, const char* name);
 const char* pg_library_of(void* symbol);
 bool pg_bind(const char* name, void* function);
+/* Takes the emulator's optional table. Returns a flag that is set while its checker is on. */
+const volatile char* pg_bind_checker(void* get_table);
+/* Describes this thread's next calls to the checker. A null file ends that. */
+void pg_tell_checker(const char* file, int line, size_t item_size, bool is_relay);
 
 /* The process */
 void pg_forbid_fork(void);

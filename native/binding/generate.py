@@ -40,6 +40,8 @@ PyObject* new_cdata(const void* pointer, PyObject* ctype) {
 }
 }
 """
+# It lasts until the call returns.
+RAW_CALL = "pg::CheckerMode(PYACL_EMU_RAW_CALL)"
 
 
 def declarations(header: Path) -> str:
@@ -61,7 +63,7 @@ def main(include_dir: Path, output_dir: Path) -> None:
     )
 
     # The extension links no toolkit: cffi's wrappers call through the table too.
-    redirects = "".join(f"#define {name} (*pg::acl.{name})\n" for name in functions)
+    redirects = "".join(f"#define {name} ({RAW_CALL}, *pg::acl.{name})\n" for name in functions)
     ffi = cffi.FFI()
     ffi.cdef(acl + "".join(declarations(Path(__file__).with_name(each)) for each in OWN_HEADERS))
     own = "".join(f'#include "{header}"\n' for header in ["acl.h", *OWN_HEADERS])

@@ -11,6 +11,7 @@ struct Copy {
 };
 
 void copy_now(void* to, const void* from, size_t bytes, aclrtMemcpyKind kind) {
+  const CheckerMode relay(PYACL_EMU_RELAY);
   if (bytes) PG_CHECK(aclrtMemcpy, to, bytes, from, bytes, kind);
 }
 

@@ -109,6 +109,7 @@ int64_t Stamps::add(const Bound& bound) {
 }
 
 void Stamps::collect(const Bound&) {
+  const CheckerMode peek(PYACL_EMU_PEEK);
   while (!pending_.empty()) {
     const auto [event, recorded_at] = pending_.front();
     auto status = ACL_EVENT_RECORDED_STATUS_NOT_READY;

@@ -45,6 +45,7 @@ std::shared_ptr<Block> Pool::allocate(size_t bytes, const Stream* stream) {
       memory = take_under_pressure(bound, bytes, failure);
     }
   }
+  if (is_checking()) checker->lend(memory->address, bytes, false);
   return std::make_shared<Block>(*this, std::move(*memory), bytes);
 }
 
@@ -101,6 +102,7 @@ Memory Pool::take_under_pressure(const Bound& bound, size_t bytes, const Failure
 }
 
 void Pool::give_back(Memory memory) {
+  if (is_checking()) checker->takeBack(memory.address, !is_usable(memory, nullptr));
   const std::lock_guard lock(mutex_);
   lent_bytes_ -= memory.capacity;
   cached_[memory.capacity].push_back(std::move(memory));
@@ -123,6 +125,16 @@ bool Pool::trim(const Bound&) {
   }
   for (std::byte* address : doomed) release(pinned_ ? acl.aclrtFreeHost : acl.aclrtFree, address);
   return !doomed.empty();
+}
+
+void Pool::show_cache_to_checker() {
+  const std::lock_guard lock(mutex_);
+  for (const auto& [capacity, pieces] : cached_) {
+    for (const Memory& piece : pieces) {
+      checker->lend(piece.address, capacity, true);
+      checker->takeBack(piece.address, true);
+    }
+  }
 }
 
 Pool::Stats Pool::stats() {

@@ -32,6 +32,9 @@ class Pool {
   // Asks the streams that hold up cached memory how far they are.
   void refresh(std::optional<size_t> capacity = std::nullopt);
 
+  // For a checker that has just been turned on.
+  void show_cache_to_checker();
+
   bool is_pinned() const { return pinned_; }
   Context& context() const { return context_; }
 

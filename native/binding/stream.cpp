@@ -104,6 +104,7 @@ void Stream::add_fence(const Bound& bound) {
 }
 
 void Stream::check_fences(const Bound& bound) {
+  const CheckerMode peek(PYACL_EMU_PEEK);
   while (!fences_.empty()) {
     auto status = ACL_EVENT_RECORDED_STATUS_NOT_READY;
     if (const int code = acl.aclrtQueryEventStatus(fences_.front().event, &status)) {
@@ -116,6 +117,7 @@ void Stream::check_fences(const Bound& bound) {
 
 void Stream::check_progress(const Bound& bound) {
   if (has_passed(submitted_)) return;
+  const CheckerMode peek(PYACL_EMU_PEEK);
   !capture_&& query(bound) ? pass(submitted_) : check_fences(bound);
 }
 

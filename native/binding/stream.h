@@ -28,6 +28,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
     const bool observed = is_observed();
     try {
       if (observed) observe_before({bound, *this, submitted_ + 1, accesses, label});
+      const CheckedSubmission checked(accesses, label);
       enqueue();
     } catch (const Failure& failure) {
       explain(bound, failure);

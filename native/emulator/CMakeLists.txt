@@ -1,8 +1,11 @@
-file(GLOB sources CONFIGURE_DEPENDS abi/*.cpp core/*.cpp device/*.cpp ops/*.cpp simd/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS abi/*.cpp check/*.cpp core/*.cpp device/*.cpp ops/*.cpp simd/*.cpp)
 add_library(emulator_objects OBJECT ${sources})
 target_include_directories(emulator_objects PRIVATE . include)
 # C callers may pass any int as an enum.
 target_compile_options(emulator_objects PRIVATE -fno-strict-enums -fno-semantic-interposition)
+# The checker follows frame pointers from its hooks up to the user's line.
+file(GLOB called_by_kernels CONFIGURE_DEPENDS check/*.cpp core/*.cpp simd/*.cpp)
+set_source_files_properties(${called_by_kernels} PROPERTIES COMPILE_OPTIONS -fno-omit-frame-pointer)
 
 # The headers mark what CANN 8.1 lacks, and the library built for 8.1 does not export it.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS include/*.h)

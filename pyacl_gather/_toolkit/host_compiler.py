@@ -60,6 +60,8 @@ def _start(install: Install, is_c: bool, options: Sequence[str]) -> list[str]:
         command.append("-std=gnu++17")  # A later -std wins.
     if "-shared" in options:
         command.append("-fPIC")
+    elif install.is_emulator:
+        command.append("-g1")  # The line table lets the checker name the program's calls.
     for option in options:
         is_for_other_language = option.startswith("-std=") and ("++" in option) == is_c
         if not is_for_other_language:

@@ -15,7 +15,7 @@ from ..errors import (
     UnsupportedError,
     status_error,
 )
-from . import kernel_output
+from . import checking, kernel_output
 from .discovery import USE_EMULATOR, Install, check_backend, find_install
 from .extension import decode, ffi, lib
 
@@ -79,6 +79,12 @@ class Toolkit:
         self._bound = {name for name, address in found.items() if address}
         if install.is_emulator:
             kernel_output.capture(self.control)
+            checking.connect(self.control("GetChecker"))
+        elif os.environ.get("PYACL_GATHER_CHECK") == "1":
+            raise UnsupportedError(
+                f"PYACL_GATHER_CHECK is 1, but only the emulator has a checker, and CANN at "
+                f"{install.root} is in use. {USE_EMULATOR}"
+            )
 
     @property
     def library(self) -> str:

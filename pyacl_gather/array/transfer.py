@@ -14,6 +14,7 @@ import numpy as np
 from numpy.lib.stride_tricks import as_strided
 from numpy.typing import NDArray
 
+from .._toolkit import checking
 from .._toolkit.extension import ffi, lib
 from ..errors import InvalidArgumentError
 from ..runtime import core
@@ -88,7 +89,8 @@ def copy_on_device(dst: View, src: View, stream: Any = None) -> None:
         return
     _wait_for_stream(stream, dst)
     if not is_direct:
-        upload(dst, to_numpy(src))
+        with checking.described(is_relay=True):
+            upload(dst, to_numpy(src))
         return
     core.call(lib.pg_prepare_read, src.native)
     core.call(lib.pg_prepare_write, dst.native)
@@ -98,8 +100,15 @@ def copy_on_device(dst: View, src: View, stream: Any = None) -> None:
 
 def _copy_contiguous(view: View, other: int, kind: int) -> None:
     if nbytes := view.layout.size * view.dtype.itemsize:  # CANN 8.1 may refuse a count of 0.
-        pointer = ffi.cast("void*", other)
-        core.call(lib.pg_copy_now, view.block.native, view.byte_offset, pointer, nbytes, 1, 0, kind)
+        _copy_now(view, view.byte_offset, ffi.cast("void*", other), nbytes, 1, 0, kind)
+
+
+def _copy_now(view: View, *arguments: Any) -> None:
+    if not checking.is_on[0]:
+        core.call(lib.pg_copy_now, view.block.native, *arguments)
+        return
+    with checking.described(view.dtype.itemsize):
+        core.call(lib.pg_copy_now, view.block.native, *arguments)
 
 
 class _Rows:
@@ -129,9 +138,7 @@ class _Rows:
         for offset, height in self._pieces() if view.layout.size else ():
             pointer = ffi.cast("void*", other)
             start = offset * item_size
-            core.call(
-                lib.pg_copy_now, view.block.native, start, pointer, width, height, pitch, kind
-            )
+            _copy_now(view, start, pointer, width, height, pitch, kind)
             other += width * height
 
     def _pieces(self) -> Iterator[tuple[int, int]]:
@@ -146,8 +153,9 @@ class _Rows:
 def _fetch(src: View) -> NDArray[Any]:
     """Return the values of a view without repeats, in whatever order is cheapest."""
     layout = src.layout
-    # Many short rows cost more than reading the gaps between them.
-    if layout.size < layout.span <= 8 * layout.size + 4096:
+    # Many short rows cost more than reading the gaps between them, but the checker would take
+    # those reads for the user's.
+    if layout.size < layout.span <= 8 * layout.size + 4096 and not checking.is_on[0]:
         hull = _fetch(View(src.block, src.dtype, Layout.dense((layout.span,), layout.offset)))
         opaque = as_strided(hull.view(f"V{src.dtype.itemsize}"), layout.shape, src.byte_strides)
         return opaque.view(src.dtype)

@@ -159,6 +159,14 @@ def running() -> Runtime:
     return start() if runtime is None or lib.pg_is_forked() else runtime
 
 
+def finish_queued_work() -> None:
+    """Wait for all streams but those that were given up on, and raise the first fault."""
+    with _Process.lock:
+        if runtime := _Process.runtime:
+            runtime._drain(0, math.inf)
+            core.collect()
+
+
 def start(
     backend: str | None = None,
     soc: str | None = None,

@@ -41,6 +41,9 @@ void submit(const KernelInfo& kernel, Closure closure,
   const aclError status = abi::guarded("aclrtLaunchKernel", [&] {
     auto work = make_kernel(kernel, launch, closure, pointers);
     core_pool().prepare();
+    if (check::is_on()) {
+      for (const auto& [name, address] : pointers) check::expect(kernel.name, name, address);
+    }
     Lock lock = scheduler().lock();
     const auto stream = runtime().own_stream(launch.stream);
     dedicate_stream(stream, kernel);

@@ -18,6 +18,7 @@ void create_stream(aclrtStream* handle, uint32_t priority, uint32_t flags) {
   stream->priority = std::min(priority, 7u);
   stream->flags = flags & kKnownFlags;
   *handle = stream->handle;
+  if (check::is_on()) check::created(*handle, "stream");
 }
 
 }  // namespace
@@ -59,6 +60,7 @@ aclError aclrtStreamQuery(aclrtStream handle, aclrtStreamStatus* status) {
     const auto stream = runtime().stream(handle);
     require_not_capturing(*stream, "queried");
     const bool idle = scheduler().poll(lock, stream.get(), [&] { return stream->queue.empty(); });
+    if (idle && check::is_on()) check::observed(check::progress_of(*stream));
     stream->context->require_running();
     *status = idle ? ACL_STREAM_STATUS_COMPLETE : ACL_STREAM_STATUS_NOT_READY;
   });

@@ -9,6 +9,7 @@
 #include <cstring>
 #include <utility>
 
+#include "check/block.h"
 #include "core/traps.h"
 #include "device/memory.h"
 
@@ -92,11 +93,13 @@ std::optional<BlockFailure> Core::run_block(Kernel& kernel, uint32_t index) {
     in_block_ = true;
     execute();
     in_block_ = false;
+    if (block_.checker) end_check(true, {});
     pyacl::running_block = nullptr;
     return std::nullopt;
   }
   unblock_traps();
   BlockFailure failure{place(), trap_ ? explain(*trap_) : reason_};
+  if (block_.checker) end_check(false, failure.reason);
   uninterrupted_ = 0;
   simt_.abandon();
   end_simd_library(false);
@@ -113,7 +116,12 @@ void Core::enter_block(uint32_t index) {
   block_.arch = call.info.arch;
   const Arena::Pages gm = memory().device_range();
   block_.plain_gm = {gm.start, gm.size};
-  ub_.enter_block(block_, call);
+  const check::Run* run = kernel_->checked_run;
+  ub_.enter_block(block_, call, run && run->twin);
+  if (run) {
+    if (!check_) check_ = std::make_shared<check::BlockCheck>(ub_);
+    check_->enter(*kernel_, block_);
+  }
   trap_.reset();
   interruptions_ = 0;
 
@@ -128,10 +136,12 @@ void Core::enter_block(uint32_t index) {
 
 void Core::execute() {
   const KernelCall& call = kernel_->call();
+  const check::Run* run = kernel_->checked_run;
+  const pyacl::Entry entry = run && run->twin ? run->twin : kernel_->entry();
   if (call.info.style == Style::kSimt) {
-    simt_.run(call.threads, kernel_->entry(), kernel_->arguments());
+    simt_.run(call.threads, entry, kernel_->arguments());
   } else {
-    run_device_code(kernel_->entry(), kernel_->arguments());
+    run_device_code(entry, kernel_->arguments());
   }
   ub_.leave_block();
   const Uninterrupted guard(*this);
@@ -140,6 +150,12 @@ void Core::execute() {
 
 void Core::end_simd_library(bool completed) {
   if (block_.on_end) block_.on_end(block_, completed);
+}
+
+void Core::end_check(bool completed, const std::string& reason) {
+  const bool is_wild =
+      trap_ && (trap_->signal == SIGSEGV || trap_->signal == SIGBUS) && !is_stack_overflow(*trap_);
+  if (check_->leave(completed, is_wild ? trap_->instruction : nullptr, reason)) ub_.spoil();
 }
 
 void Core::abandon_block(const char* reason) {
@@ -179,6 +195,12 @@ std::string Core::place() const {
   return pyacl::simt_threads.count ? block + ", thread " + coordinates(blockDim, threadIdx) : block;
 }
 
+bool Core::is_stack_overflow(const Trap& trap) const {
+  const ptrdiff_t from_stack = static_cast<const std::byte*>(trap.address) -
+                               static_cast<const std::byte*>(trap.stack_pointer);
+  return trap.has_address && from_stack > -kNearStack && from_stack < kNearStack;
+}
+
 std::string Core::explain(const Trap& trap) const {
   if (trap.signal == SIGFPE) return "an integer division overflowed, or divided by zero";
   if (trap.signal == SIGABRT) return "it called abort";
@@ -188,9 +210,8 @@ std::string Core::explain(const Trap& trap) const {
            "is misaligned or was never set";
   }
   const auto* address = static_cast<const std::byte*>(trap.address);
-  const ptrdiff_t from_stack = address - static_cast<const std::byte*>(trap.stack_pointer);
   if (ub_.is_near(address)) return concat("it accessed ", address, ", which is outside UB");
-  if (from_stack > -kNearStack && from_stack < kNearStack) {
+  if (is_stack_overflow(trap)) {
     return "its stack overflowed. Look for endless recursion, or a large local array";
   }
   if (memory().is_reserved(address)) {

@@ -10,6 +10,10 @@
 
 namespace emu {
 
+namespace check {
+class BlockCheck;
+}
+
 // A signal that arrived while a core was in device code.
 struct Trap {
   int signal;
@@ -42,6 +46,9 @@ class Core {
   // For text that is being put together, which a fault would leak from the stack.
   std::string& scratch() { return scratch_; }
 
+  // What Uninterrupted does, with 1 and then -1.
+  void hold_interruptions(int change) { uninterrupted_ += change; }
+
   // Held while the emulator takes locks or allocates for device code, which must not be cut short.
   class Uninterrupted {
    public:
@@ -56,6 +63,8 @@ class Core {
   void enter_block(uint32_t index);
   void execute();
   void end_simd_library(bool completed);
+  void end_check(bool completed, const std::string& reason);
+  bool is_stack_overflow(const Trap& trap) const;
   std::string place() const;
   std::string explain(const Trap& trap) const;
 
@@ -66,6 +75,7 @@ class Core {
   Kernel* kernel_ = nullptr;
   pyacl::Block block_{};
   std::string scratch_;
+  std::shared_ptr<check::BlockCheck> check_;  // Made for the first checked block.
 
   sigjmp_buf way_out_;
   std::atomic<bool> in_block_{false};

@@ -4,6 +4,7 @@
 #include <cstdarg>
 #include <cstdlib>
 
+#include "check/block.h"
 #include "core/core.h"
 #include "pyacl/ub_arrays.h"
 
@@ -52,10 +53,12 @@ void check_aicpu_status(int64_t status) {
   fault("it returned %lld. Return 0, and put results in device memory", (long long)status);
 }
 
-void check_access(Space space, Access kind, Pipe, const volatile void* address, size_t bytes,
+void check_access(Space space, Access kind, Pipe pipe, const volatile void* address, size_t bytes,
                   const char* api) {
   if (bytes == 0) return;
   Core& core = running_core(api);
+  if (auto* check = emu::check::watcher())
+    check->api_access(space, kind, pipe, address, bytes, api);
   const Block& block = this_block();
   const void* const start = const_cast<const void*>(address);
   const size_t offset = reinterpret_cast<uintptr_t>(start) - reinterpret_cast<uintptr_t>(block.ub);
@@ -72,8 +75,10 @@ void check_access(Space space, Access kind, Pipe, const volatile void* address, 
   if (kind != Access::kRead) core.ub().note_write(start, bytes);
 }
 
-// Pipes run in program order here, so their events change nothing.
-void pipe_event(PipeEvent, Pipe, Pipe, int) {}
+// Pipes run in program order here, so their events matter to the checker alone.
+void pipe_event(PipeEvent event, Pipe from, Pipe to, int id) {
+  if (auto* check = emu::check::watcher()) check->pipe_event(event, from, to, id);
+}
 
 void claim_ub(size_t bytes, const char* who) { running_core(who).ub().claim(bytes, who); }
 

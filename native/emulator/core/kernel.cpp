@@ -48,6 +48,7 @@ Kernel::Kernel(KernelCall call, pyacl::Closure closure)
       call_(std::move(call)),
       entry_(closure.entry),
       arguments_(copy_of(closure), std::free),
+      argument_bytes_(closure.bytes),
       time_limit_(time_limit) {
   rename(call_.name.c_str());
   divide(call_.blocks(), false);

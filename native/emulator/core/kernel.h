@@ -32,6 +32,7 @@ class Kernel : public Work {
 
   const KernelCall& call() const { return call_; }
   pyacl::Entry entry() const { return entry_; }
+  size_t argument_bytes() const { return argument_bytes_; }
   const void* arguments() const { return arguments_.get(); }
 
   bool start_elsewhere(const std::shared_ptr<Stream>& stream) override;
@@ -53,6 +54,7 @@ class Kernel : public Work {
   const KernelCall call_;
   const pyacl::Entry entry_;
   const std::unique_ptr<void, void (*)(void*)> arguments_;
+  const size_t argument_bytes_;
   const std::chrono::milliseconds time_limit_;
   std::shared_ptr<Stream> stream_;
   std::atomic<Clock::time_point> deadline_{Clock::time_point::max()};

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <utility>
 
+#include "check/block.h"
 #include "core/core.h"
 #include "core/stack_switch.h"
 #include "core/traps.h"
@@ -83,6 +84,7 @@ Simt::Fiber& Simt::running_fiber(const char* function) {
 
 void Simt::wait_at_barrier(const char* file, int line) {
   Fiber& fiber = running_fiber("a thread barrier");
+  if (auto* check = check::watcher()) check->at_barrier(file, line, at_barrier_ == 0);
   barrier_file_ = file;
   barrier_line_ = line;
   ++at_barrier_;
@@ -160,6 +162,7 @@ void Simt::release_barrier() {
     uint32_t absent = 0;
     while (fibers_[absent].state == State::kAtBarrier) ++absent;
     threadIdx = pyacl::position_in(blockDim, absent);
+    if (auto* check = check::watcher()) check->missed_barrier(at_barrier_);
     fault(
         "it returned without reaching the barrier at %s:%d, where %u of the block's %u threads "
         "wait. A device would hang: every thread must reach every barrier",

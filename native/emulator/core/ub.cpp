@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "check/block.h"
 #include "device/chip.h"
 #include "pyacl/ub_arrays.h"
 
@@ -12,7 +13,8 @@ namespace {
 using pyacl::fault;
 
 constexpr size_t kKiB = 1024;
-constexpr size_t kLargestUb = 256 * kKiB;
+constexpr size_t kSpareBytes = 64 * kKiB;
+constexpr size_t kGap = kKiB;
 constexpr size_t kSimtCache = 32 * kKiB;
 // This much beyond the dynamic area is checked for stray writes.
 constexpr size_t kFence = 256;
@@ -24,9 +26,9 @@ size_t ub_capacity(int arch, bool uses_simt) {
   return ub_bytes_of(Arch::k950) - (uses_simt ? kSimtCache : 0);
 }
 
-Ub::Ub() : memory_(kLargestUb) {
+Ub::Ub() : memory_(kMappedBytes) {
   // Adding an array must not allocate, as a block can be interrupted at any point.
-  arrays_.reserve(kLargestUb / pyacl::kUbAlignment);
+  arrays_.reserve(kMappedBytes / pyacl::kUbAlignment);
   spoil();
 }
 
@@ -40,10 +42,12 @@ void Ub::restore_poison() {
   std::memset(end() - dirty_arrays_, pyacl::kUbPoison, dirty_arrays_);
 }
 
-void Ub::enter_block(pyacl::Block& block, const KernelCall& call) {
+void Ub::enter_block(pyacl::Block& block, const KernelCall& call, bool with_gaps) {
   restore_poison();
   block_ = &block;
-  block.ub_bytes = ub_capacity(block.arch, false);
+  spare_bytes_ = with_gaps ? kSpareBytes : 0;
+  gap_bytes_ = 0;
+  block.ub_bytes = ub_capacity(block.arch, false) + spare_bytes_;
   block.ub = end() - block.ub_bytes;
   block.dynamic_ub_bytes = call.dynamic_ub_bytes;
   block.static_ub_bytes = dirty_arrays_ = call.info.file_ub_bytes;
@@ -89,7 +93,7 @@ void Ub::claim(size_t bytes, const char* who) {
   claimed_ = bytes;
   require_room(who);
   dirty_end_ = std::max(dirty_end_, block_->ub + bytes);
-  block_->plain_ub_writes = {block_->ub, bytes};
+  if (!block_->checker) block_->plain_ub_writes = {block_->ub, bytes};
 }
 
 void* Ub::static_array(const void* site, size_t bytes, size_t alignment, const char* name) {
@@ -99,7 +103,11 @@ void* Ub::static_array(const void* site, size_t bytes, size_t alignment, const c
   const size_t taken = block_->static_ub_bytes + std::max<size_t>(bytes, 1);
   block_->static_ub_bytes = pyacl::ub_size(taken, alignment);
   require_room(name);
-  dirty_arrays_ = block_->static_ub_bytes;
+  if (gap_bytes_ < spare_bytes_) gap_bytes_ += kGap;
+  dirty_arrays_ = block_->static_ub_bytes + gap_bytes_;
+  if (auto* check = check::watcher()) {
+    check->add_buffer(end() - dirty_arrays_, bytes, "a __ubuf__ array", name);
+  }
   return arrays_.emplace_back(Array{site, end() - dirty_arrays_}).start;
 }
 
@@ -110,6 +118,7 @@ void Ub::use_simt() {
 
 void* Ub::dynamic_array() {
   has_dynamic_array_ = true;
+  if (auto* check = check::watcher()) check->add_dynamic_area();
   return block_->ub;
 }
 

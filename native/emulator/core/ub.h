@@ -11,9 +11,12 @@ size_t ub_capacity(int arch, bool uses_simt);
 
 class Ub {
  public:
+  // More than any UB, so that the checker can keep arrays apart.
+  static constexpr size_t kMappedBytes = size_t{320} << 10;
+
   Ub();
 
-  void enter_block(pyacl::Block& block, const KernelCall& call);
+  void enter_block(pyacl::Block& block, const KernelCall& call, bool with_gaps);
   void leave_block();
   // After a fault, any byte may have been written.
   void spoil();
@@ -26,6 +29,7 @@ class Ub {
   void* dynamic_array();
   void note_write(const volatile void* address, size_t bytes);
 
+  bool has_claims() const { return claimed_ > 0; }
   uint8_t* end() const { return memory_.end(); }
   bool is_near(const volatile void* address) const { return memory_.is_near(address); }
 
@@ -42,6 +46,8 @@ class Ub {
   pyacl::Block* block_ = nullptr;
   std::vector<Array> arrays_;
   size_t claimed_ = 0;
+  size_t spare_bytes_ = 0;  // For gaps between arrays.
+  size_t gap_bytes_ = 0;
   bool uses_simt_ = false;
   bool has_dynamic_array_ = false;
   // Only what a block may have written is poisoned again: this range, and its arrays.

@@ -33,6 +33,8 @@ void post(Lock& lock, const std::shared_ptr<Stream>& stream, std::shared_ptr<Mai
   scheduler().submit(lock, stream, Marker([mailbox, call](bool cancelled) {
                        if (cancelled || mailbox->closed) return scheduler().set(*call.done);
                        call.done->is_set = false;  // A graph may have made the call before.
+                       // The callback may tell any thread how far the stream has come.
+                       if (check::is_on()) check::announced(scheduler().marking());
                        mailbox->calls.push_back(call);
                        mailbox->changed.notify_one();
                      }));

@@ -75,6 +75,7 @@ void* Capture::end(const Stream& stream) {
   }
   capture->release_streams();
   capture->graph_->is_capturing = false;
+  if (check::is_on()) check::created(capture->graph_->handle, "graph");
   return capture->graph_->handle;
 }
 

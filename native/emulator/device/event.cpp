@@ -58,13 +58,16 @@ void* Events::create(EventKind kind, uint32_t flags, int device) {
     ++taken.owned;
     event->flag = std::make_shared<Signal>();
   }
-  return table_.add(event);
+  void* handle = table_.add(event);
+  if (check::is_on()) check::created(handle, "event");
+  return handle;
 }
 
 void Events::destroy(const void* handle) {
   const auto event = find(handle);
   if (event->flag) --flags_[event->device].owned;
   table_.erase(handle);
+  if (check::is_on()) check::destroyed(handle);
   scheduler().notify();
 }
 
@@ -155,6 +158,7 @@ bool is_complete(Lock& lock, const Event& event) {
   const auto record = event.record;
   if (!record) return event.kind == EventKind::kEx;
   const bool done = scheduler().poll(lock, record.get(), [&] { return record->is_set; });
+  if (done && check::is_on()) check::observed(record->progress);
   require_running(event.recorded_in);
   return done && !event.was_reset;
 }
@@ -167,6 +171,7 @@ void synchronize(Lock& lock, const Event& event, Clock::time_point deadline) {
   if (record && !scheduler().wait(lock, [&] { return record->is_set; }, deadline)) {
     fail(ACL_ERROR_RT_EVENT_SYNC_TIMEOUT, "the wait timed out; the work keeps running");
   }
+  if (record && check::is_on()) check::observed(record->progress);
   require_running(event.recorded_in);
   if (record && record->was_dropped) {
     fail(ACL_ERROR_RT_STREAM_ABORT, "the stream was aborted before it reached the event");

@@ -128,6 +128,7 @@ void destroy_graph(const void* handle) {
     fail(ACL_ERROR_RT_MODEL_RUNNING, "a launch of the graph has not finished; synchronise first");
   }
   graphs().erase(handle);
+  if (check::is_on()) check::destroyed(handle);
 }
 
 }  // namespace emu

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "check/hooks.h"
 #include "device/error.h"
 #include "device/handles.h"
 #include "device/settings.h"
@@ -42,7 +43,7 @@ std::shared_ptr<Allocation> Memory::map(Place place, size_t size) {
   }
   allocation->arena = &arena;
   allocation->place = place;
-  allocation->size = size;
+  allocation->size = allocation->requested = size;
   // Device memory ends at its guard page. Pinned memory starts on a page, as registering needs.
   allocation->start = place == Place::kDevice ? start + mapped - round_up(size, kAlignment) : start;
   std::memset(start, kPoison, mapped);
@@ -62,17 +63,22 @@ void* Memory::allocate_device(int device, size_t bytes, size_t padding) {
   lock.unlock();  // Filling the pages takes long.
   const auto allocation = map(Place::kDevice, size);
   allocation->device = device;
+  allocation->requested = bytes;
   lock.lock();
   require_room();
   used_bytes_[device] += size;
   allocations_[allocation->start] = allocation;
+  lock.unlock();
+  if (check::is_on()) check::allocated(allocation);
   return allocation->start;
 }
 
 void* Memory::allocate_pinned(size_t bytes) {
   const auto allocation = map(Place::kPinned, bytes);
-  const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
   allocations_[allocation->start] = allocation;
+  lock.unlock();
+  if (check::is_on()) check::allocated(allocation);
   return allocation->start;
 }
 
@@ -89,7 +95,7 @@ void Memory::register_host(void* address, size_t bytes) {
   if (pinned_arena_.contains(address)) find(address, bytes, "hostPtr");
   auto allocation = std::make_shared<Allocation>();
   allocation->start = static_cast<std::byte*>(address);
-  allocation->size = bytes;
+  allocation->size = allocation->requested = bytes;
 
   const std::lock_guard lock(mutex_);
   const auto after = registered_.lower_bound(allocation->start + bytes);
@@ -103,7 +109,11 @@ void Memory::register_host(void* address, size_t bytes) {
 }
 
 void Memory::release(Place place, void* address) {
-  std::shared_ptr<Allocation> unmapped_after_unlocking;
+  const auto allocation = withdraw(place, address);
+  if (check::is_on()) check::freed(allocation);
+}
+
+std::shared_ptr<Allocation> Memory::withdraw(Place place, void* address) {
   const std::lock_guard lock(mutex_);
   Table& table = place == Place::kRegistered ? registered_ : allocations_;
   const auto entry = table.find(address);
@@ -113,8 +123,9 @@ void Memory::release(Place place, void* address) {
          address, " is not the start of live memory from ", source_of(place),
          ": it was released already, points into a buffer, or came from elsewhere");
   }
-  unmapped_after_unlocking = entry->second;
+  const auto allocation = entry->second;
   forget(table, entry);
+  return allocation;
 }
 
 void Memory::release_device(int device) {

@@ -20,7 +20,8 @@ struct Allocation {
   Place place = Place::kRegistered;
   int device = 0;
   std::byte* start = nullptr;
-  size_t size = 0;  // With padding.
+  size_t size = 0;       // With padding.
+  size_t requested = 0;  // Without.
   std::atomic<bool> freed{false};
   Arena* arena = nullptr;
   Arena::Pages pages;
@@ -45,6 +46,7 @@ class Memory {
     return device_arena_.contains(address) || pinned_arena_.contains(address);
   }
   Arena::Pages device_range() const { return device_arena_.whole(); }
+  Arena::Pages pinned_range() const { return pinned_arena_.whole(); }
   // Says where an address that is in no allocation lies.
   std::string locate(const void* address);
 
@@ -55,6 +57,7 @@ class Memory {
   using Table = std::map<const void*, std::shared_ptr<Allocation>>;
 
   std::shared_ptr<Allocation> map(Place place, size_t size);
+  std::shared_ptr<Allocation> withdraw(Place place, void* address);
   Table::iterator forget(Table& table, Table::iterator entry);
 
   Arena device_arena_;

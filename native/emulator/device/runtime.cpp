@@ -150,12 +150,14 @@ void Runtime::destroy_stream(Lock& lock, const void* handle, bool force) {
   }
   require_not_capturing(*doomed, "destroyed");
   close_stream(lock, doomed, force);
+  if (check::is_on()) check::destroyed(handle);
 }
 
 void Runtime::close_stream(Lock& lock, std::shared_ptr<Stream> stream, bool force) {
   if (stream->capture) stream->capture->abandon();
   if (force) scheduler().cancel(stream);
   if (!force) scheduler().wait(lock, [&] { return stream->queue.empty(); });
+  if (check::is_on()) check::observed(check::progress_of(*stream));
   stream->destroyed = true;
   unsubscribe(*stream);
   streams_.erase(stream->handle);
@@ -193,6 +195,9 @@ void synchronize(Lock& lock, const std::vector<std::shared_ptr<Stream>>& streams
   if (!scheduler().wait(lock, reached, deadline)) {
     kernel_output().publish_all();
     fail(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, "the wait timed out; the work keeps running");
+  }
+  for (const auto& [stream, target] : targets) {
+    if (check::is_on()) check::observed(check::progress_of(*stream));
   }
   for (const auto& [stream, target] : targets) {
     stream->context->require_running();

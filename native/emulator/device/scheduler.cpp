@@ -86,6 +86,8 @@ Lock Scheduler::lock() {
 }
 
 void Scheduler::submit(Lock& lock, const std::shared_ptr<Stream>& stream, Task task) {
+  const auto* work = std::get_if<std::shared_ptr<Work>>(&task);
+  if (work && check::is_on()) check::note_origin(**work);
   if (stream->capture) return stream->capture->add(*stream, std::move(task));
   if (stream->open_group) return add_to_task_update(*stream, std::move(task));
   const size_t depth = chip().queue_depth();
@@ -93,7 +95,7 @@ void Scheduler::submit(Lock& lock, const std::shared_ptr<Stream>& stream, Task t
   stream->context->require_running();
   if (stream->destroyed) fail(ACL_ERROR_RT_INVALID_HANDLE, "the stream was destroyed meanwhile");
 
-  const auto* work = std::get_if<std::shared_ptr<Work>>(&task);
+  if (check::is_on()) check::submitted(*stream, work ? work->get() : nullptr);
   const bool can_wait = work && (*work)->is_small() && worker_is_dozing_;
   last_polled = nullptr;
   ++submissions_;
@@ -109,6 +111,7 @@ void Scheduler::push(const std::shared_ptr<Stream>& stream, Task task) {
 void Scheduler::set(Signal& signal) {
   signal.is_set = true;
   signal.set_at = Clock::now();
+  if (marking_ && check::is_on()) signal.progress = check::progress_of(*marking_);
   for (const auto& waiter : std::exchange(signal.waiters, {})) {
     if (const auto stream = waiter.lock()) advance(stream);
   }
@@ -131,9 +134,12 @@ bool Scheduler::step(const std::shared_ptr<Stream>& stream) {
   const bool cancelled = is_cancelled(*stream);
   if (!cancelled && stream->pauses && stream->completed >= stream->paused_from) return false;
 
+  if (check::is_on()) check::reached(*stream, cancelled);
   Task& task = stream->queue.front();
   if (const auto* marker = std::get_if<Marker>(&task)) {
+    marking_ = stream.get();
     (*marker)(cancelled);
+    marking_ = nullptr;
   } else if (cancelled) {
     // Gates and work are dropped.
   } else if (const auto* gate = std::get_if<Gate>(&task)) {
@@ -171,6 +177,9 @@ void Scheduler::notify() {
 
 void Scheduler::complete_work(const std::shared_ptr<Stream>& stream) {
   auto fault = is_cancelled(*stream) ? std::nullopt : first_work(*stream).finish();
+  if (stream->timeline.running) {
+    check::completed(*stream, first_work(*stream), fault || is_cancelled(*stream));
+  }
   stream->queue.pop_front();
   ++stream->completed;
   stream->running = false;
@@ -261,11 +270,8 @@ bool Scheduler::wait(Lock& lock, const Condition& done, Clock::time_point deadli
 bool Scheduler::poll(Lock& lock, const void* subject, const Condition& done) {
   if (done()) return true;
   const bool repeated = std::exchange(last_polled, subject) == subject;
-  const auto device_is_idle = [&] {
-    return ready_.empty() && !busy_threads_ && !running_elsewhere_;
-  };
   if (repeated && !in_callback) {
-    wait(lock, [&] { return done() || device_is_idle(); }, Clock::now() + kTurn);
+    wait(lock, [&] { return done() || is_idle(); }, Clock::now() + kTurn);
   }
   return done();
 }

@@ -37,6 +37,11 @@ class Scheduler {
   // Returns false if the deadline came first.
   bool wait(Lock& lock, const Condition& done, Clock::time_point deadline = kForever);
 
+  // The stream whose marker is running.
+  Stream& marking() const { return *marking_; }
+  // Whether no work is running or ready to.
+  bool is_idle() const { return ready_.empty() && !busy_threads_ && !running_elsewhere_; }
+
   // Answers a query. A thread that asks about one subject again and again would only take a core
   // from the device, so it is put to work for a moment.
   bool poll(Lock& lock, const void* subject, const Condition& done);
@@ -57,6 +62,7 @@ class Scheduler {
   std::deque<std::shared_ptr<Stream>> ready_;
   std::deque<std::shared_ptr<Stream>> unblocked_;
   bool advancing_ = false;
+  Stream* marking_ = nullptr;
   uint64_t submissions_ = 0;
   size_t workers_ = 0;
   size_t sleeping_workers_ = 0;

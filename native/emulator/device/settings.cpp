@@ -112,6 +112,7 @@ Settings read_settings() {
   read.devices = visible_devices(number("PYACL_GATHER_DEVICES", 2, 0, 64));
   read.device_bytes = number("PYACL_GATHER_MEMORY_MIB", default_mib, 1, 131072) * kMiB;
   read.threads = number("PYACL_GATHER_THREADS", std::min<size_t>(usable_cores(), 16), 1, 256);
+  number("PYACL_GATHER_CHECK", 0, 0, 1);
   read.avx2 = read_avx2();
   if (!std::getenv("DISABLE_L2_CACHE")) {
     read.executor_cache_limit = parse_number(variable("ACLNN_CACHE_LIMIT")).value_or(10000);
@@ -132,6 +133,8 @@ const Settings& settings() {
   static const Settings read = read_settings();
   return read;
 }
+
+bool checks_whole_program() { return parse_number(variable("PYACL_GATHER_CHECK")) == size_t{1}; }
 
 const Chip& chip() {
   auto& current = immortal<Chips>().current;

@@ -19,6 +19,9 @@ struct Settings {
 // Read once, on first use. Throws while a variable has a bad value.
 const Settings& settings();
 
+// Whether PYACL_GATHER_CHECK asks for that. Never throws.
+bool checks_whole_program();
+
 const Chip& chip();
 
 // A null name selects the chip that the environment names.

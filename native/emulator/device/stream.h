@@ -26,6 +26,7 @@ struct Signal {
   bool was_dropped = false;  // Set by a cancelled stream, so the work before it may not have run.
   Clock::time_point set_at;
   std::vector<std::weak_ptr<Stream>> waiters;
+  check::SharedClock progress;  // What was over when it was set.
 };
 
 // Holds up its stream until the signal is set.
@@ -71,6 +72,8 @@ struct Stream {
   std::shared_ptr<Capture> capture;  // While there is one, it takes all new tasks.
   std::shared_ptr<TaskGroup> open_group;
   Stream* launcher = nullptr;  // Of a graph's own stream: the one whose launch it is running.
+
+  check::Timeline timeline;
 
   uint64_t submitted() const { return completed + queue.size(); }
 };

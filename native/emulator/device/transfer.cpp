@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "check/footprint.h"
 #include "device/capture.h"
 #include "device/runtime.h"
 #include "device/settings.h"
@@ -33,6 +34,10 @@ class TransferWork final : public Work {
       : Work(name, ACL_ERROR_RT_SYS_DMA), transfer_(transfer) {
     const size_t dst_span = span(transfer, transfer.dst_pitch);
     const size_t src_span = span(transfer, transfer.src_pitch);
+    if (check::is_on()) {
+      check::expect(name, "dst", transfer.dst, dst_span);
+      if (transfer.src) check::expect(name, "src", transfer.src, src_span);
+    }
     const auto dst = memory().find(transfer.dst, dst_span, "dst");
     const auto src = transfer.src ? memory().find(transfer.src, src_span, "src") : nullptr;
     if (!transfer.src && !dst) {
@@ -54,6 +59,22 @@ class TransferWork final : public Work {
 
   void run_all() {
     while (run_next_chunk()) continue;
+    if (check::is_on()) check::ran_on_host(*this);
+  }
+
+  void trace(check::Footprint& footprint) const override {
+    const Transfer& t = transfer_;
+    if (t.dst == t.src) return;
+    for (size_t row = 0; row < t.height; ++row) {
+      const void* dst = static_cast<std::byte*>(t.dst) + row * t.dst_pitch;
+      if (t.src) {
+        footprint.copy(dst, static_cast<const std::byte*>(t.src) + row * t.src_pitch, t.width);
+      } else {
+        footprint.write(dst, t.width);
+      }
+    }
+    const bool is_download = !on_device(held_memory()[0]) && on_device(held_memory()[1]);
+    if (is_download) footprint.download(t.src, t.width, t.height, t.src_pitch);
   }
 
   int device_sides;

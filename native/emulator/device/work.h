@@ -7,6 +7,7 @@
 #include <optional>
 #include <vector>
 
+#include "check/hooks.h"
 #include "device/error.h"
 #include "device/memory.h"
 
@@ -62,6 +63,17 @@ class Work {
     check_memory();
     return doomed_.empty() ? failure() : fault(doomed_);
   }
+
+  // For the checker.
+
+  // Says what the run that has just ended did to memory. Kernels say it while they run.
+  virtual void trace(check::Footprint&) const {}
+  const char* name() const { return name_; }
+  bool is_doomed() const { return !doomed_.empty(); }
+  const std::vector<std::shared_ptr<Allocation>>& held_memory() const { return memory_; }
+
+  std::shared_ptr<const check::Origin> origin;
+  check::Run* checked_run = nullptr;  // Null unless this run is checked.
 
  protected:
   void rename(const char* name) { name_ = name; }

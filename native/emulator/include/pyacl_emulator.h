@@ -27,6 +27,48 @@ aclError pyaclEmuHoldOutput(const volatile int** hasOutput);
 /* Takes that text. Valid until this thread calls it again. */
 aclError pyaclEmuTakeOutput(int unfinishedToo, const char** text, size_t* bytes);
 
+/* Turns the checker on, until the check that this names is ended. Checks nest. */
+aclError pyaclEmuBeginCheck(uint64_t* check);
+
+/* Waits a while for checked work that the Python binding has not queued itself. */
+aclError pyaclEmuAwaitCheckedWork(int32_t timeoutMs, int* isOver);
+
+/* Eight strings for each finding, each ended by a NUL: rule, message, kernel, file, line, block,
+ * thread and count. Valid until this thread calls it again. */
+aclError pyaclEmuEndCheck(uint64_t check, int withLeaks, const char** report, size_t* bytes);
+
+typedef struct {
+  const void* start;
+  size_t bytes;
+} pyaclEmuRange;
+
+/* The call is the program's own, although it comes through the binding. */
+#define PYACL_EMU_RAW_CALL 1
+/* The binding looks at progress on its own account, which orders none of the program's work. */
+#define PYACL_EMU_PEEK 2
+/* A copy to the host is on its way to other device memory. */
+#define PYACL_EMU_RELAY 4
+/* The binding knows of this work, and will wait for it. */
+#define PYACL_EMU_TRACKED 8
+/* The binding orders this work itself, and leaves out waits for what it has seen to be over. */
+#define PYACL_EMU_INFORMED 16
+
+/* How a binding with a memory pool tells the checker what ACL calls do not show. The last three
+ * speak of this thread's next calls. All but `introduce` are for while `*isOn` is set. */
+typedef struct {
+  const volatile char* isOn;
+  /* The function is called when the checker is turned on, and lends each live array. */
+  void (*introduce)(void (*listArrays)(void));
+  void (*lend)(const void* start, size_t bytes, int isWritten);
+  void (*takeBack)(const void* start, int isInUse);
+  void (*setCaller)(const char* file, int line, size_t itemSize);
+  void (*setViews)(const pyaclEmuRange* views, size_t count);
+  /* Returns the modes as they were. */
+  uint32_t (*changeModes)(uint32_t set, uint32_t cleared);
+} pyaclEmuChecker;
+
+const pyaclEmuChecker* pyaclEmuGetChecker(void);
+
 #ifdef __cplusplus
 }
 #endif

@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "aclnn/acl_meta.h"
+#include "check/hooks.h"
 #include "device/error.h"
 #include "device/handles.h"
 #include "ops/layout.h"
@@ -68,7 +69,9 @@ class Registry {
   Handle* add(Object object) {
     auto shared = std::make_shared<Object>(std::move(object));
     const std::lock_guard lock(mutex_);
-    return static_cast<Handle*>(table_.add(std::move(shared)));
+    void* handle = table_.add(std::move(shared));
+    if (check::is_on()) check::created(handle, Object::kName);
+    return static_cast<Handle*>(handle);
   }
 
   std::shared_ptr<Object> find(const Handle* handle) {
@@ -86,6 +89,7 @@ class Registry {
   void remove(const Handle* handle, const char* what) {
     const std::lock_guard lock(mutex_);
     if (handle && !table_.erase(handle)) fail_stale(what);
+    if (check::is_on()) check::destroyed(handle);
   }
 
   size_t size() {

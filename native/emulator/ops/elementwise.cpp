@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "acl/error_codes/rt_error_codes.h"
+#include "check/footprint.h"
 #include "ops/arithmetic.h"
 #include "ops/loops.h"
 #include "ops/rules.h"
@@ -67,6 +68,22 @@ class ElementwiseWork final : public TiledWork {
             problem_.alpha, out.convert ? buffers[2] : results, count);
         if (out.convert) out.convert(buffers[2], 1, results, columns.out, count);
       }
+    }
+    return true;
+  }
+
+  bool trace_row(const Tile& row, check::Footprint& footprint) const override {
+    const Loop& columns = row.columns;
+    const auto read = [&](const Port& port, const std::byte* tensor, int64_t element) {
+      if (!port.item_size) return true;
+      footprint.read(tensor + element * port.item_size, port.item_size);
+      return footprint.is_written(tensor + element * port.item_size, port.item_size);
+    };
+    for (int64_t column = 0; column < columns.size; ++column) {
+      const bool has_self = read(problem_.self, self_, row.self + column * columns.self);
+      const bool has_other = read(problem_.other, other_, row.index + column * columns.index);
+      const int64_t item = problem_.out.item_size;
+      footprint.write(out_ + (row.out + column * columns.out) * item, item, has_self && has_other);
     }
     return true;
   }

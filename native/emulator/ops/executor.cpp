@@ -77,10 +77,11 @@ void require_aligned(const char* what, const void* address) {
 // The memory of one launch. A bad address is a device fault, so it shows at synchronisation.
 class Addresses {
  public:
-  explicit Addresses(int device) : device_(device) {}
+  Addresses(const char* user, int device) : user_(user), device_(device) {}
 
   std::byte* resolve(const char* what, void* base, int64_t first_byte, int64_t end_byte) {
     require_aligned(what, base);
+    if (check::is_on()) check::expect(user_, what, base, end_byte);
     try {
       auto allocation = memory().find(base, end_byte, what);
       if (!allocation || allocation->place == Place::kPinned) {
@@ -103,13 +104,14 @@ class Addresses {
   }
 
  private:
+  const char* user_;
   int device_;
   std::vector<std::shared_ptr<Allocation>> allocations_;
   std::string problem_;
 };
 
 std::unique_ptr<Work> bind(const Executor& executor, void* workspace, int device) {
-  Addresses addresses(device);
+  Addresses addresses(executor.operator_name, device);
   std::vector<std::byte*> first_elements;
   first_elements.reserve(executor.slots.size());
   for (const Executor::Slot& slot : executor.slots) {

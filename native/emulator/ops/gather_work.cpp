@@ -2,6 +2,7 @@
 
 #include <numeric>
 
+#include "check/footprint.h"
 #include "device/settings.h"
 
 namespace emu {
@@ -23,8 +24,8 @@ class GatherWork final : public TiledWork {
     const Nest& nest = problem_->nest;
     Panel whole = panel({nest.rows(), nest.columns()});
     size_t index_size = problem_->index_size;
+    for (const Axis& axis : problem_->axes) elements_ = saturating_multiply(elements_, axis.size);
     if (has_many_axes()) {
-      for (const Axis& axis : problem_->axes) elements_ = saturating_multiply(elements_, axis.size);
       whole = over_offsets(whole, nullptr);
       index_size = sizeof(int64_t);
     }
@@ -46,6 +47,31 @@ class GatherWork final : public TiledWork {
         has_many_axes() ? run_by_offsets(tile) : run_panel(panel(tile), problem_->rule);
     if (!done) met_bad_index_ = true;
     return done;
+  }
+
+  bool trace_row(const Tile& row, check::Footprint& footprint) const override {
+    const Loop& columns = row.columns;
+    const size_t item = problem_->item_size, index_item = problem_->index_size;
+    const int64_t run = !columns.index && columns.self == 1 && columns.out == 1 ? columns.size : 1;
+    const size_t coordinates = has_coordinates() ? problem_->axes.size() : 1;
+    for (int64_t column = 0; column < columns.size; column += run) {
+      const int64_t element = row.index + column * columns.index;
+      for (size_t axis = 0; axis < coordinates; ++axis) {
+        const int64_t step = axis ? problem_->index_strides.back() : 0;
+        if (!footprint.load(index_ + (element + axis * step) * index_item, index_item))
+          return false;
+      }
+      const std::byte* to = out_ + (row.out + column * columns.out) * item;
+      if (const int64_t offset = offset_at(element); offset != kNoPlace) {
+        footprint.copy(to, self_ + (row.self + column * columns.self + offset) * item, run * item);
+      } else if (problem_->rule.gives_zeros) {
+        footprint.write(to, run * item);
+      } else {
+        footprint.bad_index(describe_bad_index());
+        return false;
+      }
+    }
+    return true;
   }
 
   bool run_panel(const Panel& part, IndexRule rule) const {
@@ -161,7 +187,7 @@ class GatherWork final : public TiledWork {
   const std::byte* const self_;
   const std::byte* const index_;
   std::byte* const out_;
-  int64_t elements_ = 1;  // On all of many axes.
+  int64_t elements_ = 1;  // On all axes.
   Method method_;
   std::atomic<bool> met_bad_index_{false};
 };

@@ -1,5 +1,7 @@
 #include "ops/loops.h"
 
+#include <utility>
+
 #include "device/settings.h"
 #include "ops/layout.h"
 
@@ -65,6 +67,18 @@ void TiledWork::run(size_t chunk) noexcept {
   const int64_t first = chunk * tiles_per_chunk_;
   for (int64_t number = first; number < std::min(first + tiles_per_chunk_, tiles_); ++number) {
     if (!run_tile(tile(number))) return cancel();
+  }
+}
+
+void TiledWork::trace(check::Footprint& footprint) const {
+  for (int64_t number = 0; number < tiles_; ++number) {
+    Tile row = tile(number);
+    for (int64_t left = std::exchange(row.rows.size, 1); left > 0; --left) {
+      if (!trace_row(row, footprint)) return;
+      row.self += row.rows.self;
+      row.index += row.rows.index;
+      row.out += row.rows.out;
+    }
   }
 }
 

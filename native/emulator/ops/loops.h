@@ -47,6 +47,9 @@ struct Tile {
 };
 
 class TiledWork : public Work {
+ public:
+  void trace(check::Footprint& footprint) const override;
+
  protected:
   using Work::Work;
 
@@ -56,6 +59,8 @@ class TiledWork : public Work {
  private:
   // Returning false cancels the rest.
   virtual bool run_tile(const Tile& tile) noexcept = 0;
+  // `row` has one row. Returning false leaves out the rest.
+  virtual bool trace_row(const Tile& row, check::Footprint& footprint) const = 0;
 
   void run(size_t chunk) noexcept final;
   Tile tile(int64_t number) const;

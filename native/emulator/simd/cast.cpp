@@ -103,6 +103,8 @@ void cast(Type to, void* dst, Type from, const void* src, RoundMode mode, int64_
           name_of(to));
   }
   require_same_or_disjoint(dst, dst_bytes, src, src_bytes, "Cast");
+  if (auto* check = watcher())
+    check->computed(dst, size_of(to), src, nullptr, size_of(from), count);
 
   with_type(to, [=](auto target) {
     with_type(from, [=](auto source) {

@@ -4,10 +4,7 @@
 namespace pyacl::simd {
 namespace {
 
-const char* name_of(Pipe pipe) {
-  static constexpr const char* kNames[] = {"S", "V", "MTE2", "MTE3", "ALL"};
-  return pipe <= Pipe::kAll ? kNames[int(pipe)] : "?";
-}
+using emu::check::name_of;
 
 uint8_t flag_bit(Pipe from, Pipe to, int id, const char* api) {
   if (from >= Pipe::kAll || to >= Pipe::kAll || (from == to && from != Pipe::kVector)) {
@@ -28,6 +25,7 @@ void set_flag(Pipe from, Pipe to, int id, const char* api) {
 
 void wait_flag(Pipe from, Pipe to, int id, const char* api) {
   const uint8_t bit = flag_bit(from, to, id, api);
+  pipe_event(PipeEvent::kWait, from, to, id);
   uint8_t& flags = state().flags(from, to);
   if (!(flags & bit)) {
     fault(
@@ -35,7 +33,6 @@ void wait_flag(Pipe from, Pipe to, int id, const char* api) {
         "hang. Each wait needs its own earlier set, and two sets in a row count as one",
         api, name_of(from), name_of(to), id);
   }
-  pipe_event(PipeEvent::kWait, from, to, id);
   flags &= ~bit;
 }
 

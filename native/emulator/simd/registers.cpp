@@ -9,6 +9,8 @@
 namespace pyacl::simd {
 namespace {
 
+using Marks = emu::check::RegisterMarks::Bytes;
+
 void read(void* dst, const void* src, size_t bytes, const char* api) {
   access(Space::kUb, Access::kRead, Pipe::kVector, src, bytes, api);
   std::memcpy(dst, src, bytes);
@@ -24,6 +26,7 @@ void gather_as(void* dst, const void* table, const void* indices, const MaskBits
     Element element = 0;
     if (mask[i * sizeof(Index)]) {
       if (lanes[i] >= room) {
+        if (auto* check = watcher()) check->bad_gather_index(i, lanes[i]);
         fault(
             "asc_gather: lane %zu has the index %u, but UB ends %zu elements after the table's "
             "start",
@@ -33,6 +36,8 @@ void gather_as(void* dst, const void* table, const void* indices, const MaskBits
     }
     lanes[i] = element;
   }
+  if (auto* check = watcher())
+    check->gathered(lanes, table, indices, sizeof(Index), sizeof(Element), mask);
   std::memcpy(dst, lanes, kVectorBytes);
 }
 
@@ -55,6 +60,7 @@ void load_register(void* dst, const void* src) {
   const size_t bytes = in_array ? std::min<size_t>(room, kVectorBytes) : kVectorBytes;
   read(dst, src, bytes, "asc_loadalign");
   std::memset(static_cast<uint8_t*>(dst) + bytes, kUbPoison, kVectorBytes - bytes);
+  if (auto* check = watcher()) check->loaded(dst, src);
 }
 
 void store_register(void* dst, const void* src, uint32_t lane_bytes, const MaskBits& mask) {
@@ -66,15 +72,21 @@ void store_register(void* dst, const void* src, uint32_t lane_bytes, const MaskB
     uint8_t* to = static_cast<uint8_t*>(dst) + start;
     access(Space::kUb, Access::kWrite, Pipe::kVector, to, end - start, "asc_storealign");
     std::memcpy(to, static_cast<const uint8_t*>(src) + start, end - start);
+    if (auto* check = watcher())
+      check->set_marks(to, &check->registers.of(src)[start], end - start);
   }
 }
 
 void compute(const Operation& operation, const MaskBits& mask) {
   const size_t size = size_of(operation.type);
+  Marks marks;  // Taken first, since the result may replace a source.
+  if (auto* check = watcher())
+    marks = check->registers.combine(operation.a, operation.b, size, mask);
   apply(operation, kVectorBytes / size);
   for (uint32_t byte = 0; byte < kVectorBytes; byte += size) {
     if (!mask[byte]) std::memset(static_cast<uint8_t*>(operation.dst) + byte, 0, size);
   }
+  if (auto* check = watcher()) check->registers.set(operation.dst, marks);
 }
 
 void gather_lanes(void* dst, const void* table, uint32_t element_bytes, const void* index,
@@ -98,6 +110,7 @@ void gather_blocks(void* dst, const void* table, const uint32_t* offsets, const 
     }
     read(blocks[k], static_cast<const uint8_t*>(table) + offsets[k], kBlockBytes, api);
   }
+  if (auto* check = watcher()) check->gathered_blocks(blocks, table, offsets, mask);
   std::memcpy(dst, blocks, kVectorBytes);
 }
 

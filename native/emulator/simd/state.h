@@ -1,9 +1,12 @@
 // What the SIMD operations remember while a block runs, and the checks that they share.
 #pragma once
 
+#include "check/block.h"
 #include "pyacl/simd/runtime.h"
 
 namespace pyacl::simd {
+
+using emu::check::watcher;
 
 constexpr int kPipes = 4;
 constexpr int kEventIds = 8;

@@ -26,6 +26,13 @@ void for_each_run(const LaneMask& mask, size_t size, Strides strides, size_t rep
   }
 }
 
+// Where the byte `at` of a repeat lies in an operand, which may be null.
+const void* lane_of(const void* operand, Strides strides, size_t repeat, size_t at) {
+  const size_t block = repeat * strides.repeat + at / kBlockBytes * strides.block;
+  return operand ? static_cast<const uint8_t*>(operand) + block * kBlockBytes + at % kBlockBytes
+                 : nullptr;
+}
+
 // Neighbours are added first, level by level, and each sum is rounded to the element type.
 template <class T>
 T tree_sum(const T* values, size_t count) {
@@ -58,6 +65,7 @@ void reduce_as(const char* api, Op op, void* dst, const T* src, void* scratch, s
     fault("%s: the index of one of %zu elements does not fit in a half. Reduce at most 65536", api,
           count);
   }
+  const bool is_written = watcher() && watcher()->is_written(src, count * sizeof(T));
   const size_t position = op == Op::kAdd ? 0 : find_extreme(src, count, op == Op::kMax);
   const struct {
     T value;
@@ -69,10 +77,12 @@ void reduce_as(const char* api, Op op, void* dst, const T* src, void* scratch, s
     const size_t bytes = round_up_to_block(repeats * (op == Op::kAdd ? 1 : 2) * sizeof(T));
     use_operand(Access::kWrite, scratch, bytes, api, "work buffer");
     std::memset(scratch, kUbPoison, bytes);
+    if (auto* check = watcher()) check->filled(scratch, bytes, false);
   }
   const size_t bytes = with_index ? sizeof result : sizeof(T);
   use_operand(Access::kWrite, dst, bytes, api, "destination");
   std::memcpy(dst, &result, bytes);
+  if (auto* check = watcher()) check->filled(dst, bytes, is_written);
 }
 
 // A null source would otherwise pass for one that the operation does not have.
@@ -99,6 +109,10 @@ void compute(const Operation& operation, int64_t count) {
   }
   access(Space::kUb, Access::kWrite, Pipe::kVector, operation.dst, bytes, api);
   apply(operation, count);
+  if (auto* check = watcher()) {
+    const size_t size = size_of(operation.type);
+    check->computed(operation.dst, size, operation.a, operation.b, size, count);
+  }
 }
 
 void compute(const Operation& operation, const Repeats& repeats) {
@@ -118,6 +132,7 @@ void compute(const Operation& operation, const Repeats& repeats) {
       for_each_run(repeats.mask, size, strides, repeat, [&](size_t ub, size_t at, size_t bytes) {
         const uint8_t* from = static_cast<const uint8_t*>(source) + ub;
         access(Space::kUb, Access::kRead, Pipe::kVector, from, bytes, api);
+        if (watcher()) watcher()->require_one_buffer(Access::kRead, api, source, from, bytes);
         std::memcpy(values + at, from, bytes);
       });
       return values;
@@ -129,6 +144,11 @@ void compute(const Operation& operation, const Repeats& repeats) {
       uint8_t* to = static_cast<uint8_t*>(operation.dst) + ub;
       access(Space::kUb, Access::kWrite, Pipe::kVector, to, bytes, api);
       std::memcpy(to, result + at, bytes);
+      if (auto* check = watcher()) {
+        check->require_one_buffer(Access::kWrite, api, operation.dst, to, bytes);
+        check->computed(to, size, lane_of(operation.a, repeats.a, repeat, at),
+                        lane_of(operation.b, repeats.b, repeat, at), size, bytes / size);
+      }
     });
   }
 }

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from subprocess import CompletedProcess
 
@@ -16,6 +17,7 @@ from .options import sort_options
 from .rewrite import rewrite
 from .target import Target
 from .tokens import files_read
+from .twin import Twin, twin_command, twin_source
 
 _ARCHITECTURES = {"dav-2201": 2201, "dav-3510": 3510}
 
@@ -79,16 +81,43 @@ def compile_object(
                 f"{path}: error: the compiler misreads this header's encoding. Save it as UTF-8."
             )
 
-    command = [*compiler, *options, *_options_for_compiler(text)]
-    command += ["-c", "-x", "c++-cpp-output", "-", "-o", _as_operand(output)]
-    compiled = _run(command, rewrite(text, target, include_dir, source.name).encode("latin-1"))
-    if warnings := preprocessed.stderr + compiled.stderr:
+    # A program's line table lets the checker name the host's calls.
+    line_table = ["-g1"] if re.search(r"\bint\s+main\s*\(", text) else []
+    command = [*compiler, *line_table, *options, *_options_for_compiler(text)]
+    rewritten = rewrite(text, target, include_dir, source.name)
+    if warnings := preprocessed.stderr + _compile(command, rewritten, include_dir, output):
         sys.stderr.write(warnings.decode(errors="replace"))
     return files
 
 
+def _compile(command: list[str], text: str, include_dir: Path, output: Path) -> bytes:
+    """Make an object of the code and its checked twin, side by side. Return the warnings."""
+    is_clang = _is_clang(text)
+    files = ["-fno-lto", "-S", "-x", "c++-cpp-output", "-", "-o", "-"]
+    assemble = [*command, "-g0", "-w", "-c", "-x", "assembler", "-", "-o", _as_operand(output)]
+
+    def make_twin() -> Twin:
+        source = twin_source(text).encode("latin-1")
+        sanitized = _run([*twin_command(command, is_clang), *files], source).stdout
+        return Twin(sanitized.decode("latin-1"), include_dir, is_clang)
+
+    with ThreadPoolExecutor(1) as pool:
+        twin = pool.submit(make_twin)
+        plain = _run([*command, *files], text.encode("latin-1"))
+    try:
+        addition = twin.result().behind(plain.stdout.decode("latin-1"))
+        _run(assemble, plain.stdout + addition.encode("latin-1"))
+    except BuildError:  # The checker says so when it meets a kernel without a twin.
+        _run(assemble, plain.stdout)
+    return plain.stderr
+
+
+def _is_clang(preprocessed: str) -> bool:
+    return '"<command line>"' in preprocessed[:4096]
+
+
 def _options_for_compiler(preprocessed: str) -> list[str]:
-    if '"<command line>"' in preprocessed[:4096]:
+    if _is_clang(preprocessed):
         return _CLANG_OPTIONS.split()
     # GCC removes an endless loop that has no effect since release 10, which added the option.
     is_old = re.search(r"kGccVersion =\s+(#.*\s+)*\d\b", preprocessed)

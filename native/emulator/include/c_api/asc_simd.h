@@ -19,6 +19,7 @@ inline int64_t asc_get_block_idx() { return get_block_idx(); }
 inline int64_t asc_get_block_num() { return get_block_num(); }
 
 inline uint64_t asc_get_phy_buf_addr(uint64_t offset) {
+  if (pyacl::kIsTwin) tell_checker(pyacl::Note::kPlainUbAddress);
   return reinterpret_cast<uint64_t>(pyacl::this_block().ub) + offset;
 }
 
@@ -39,6 +40,7 @@ inline void copy_exactly(const Copy& copy, uint32_t bytes) { copy_bytes(copy, {1
 
 // A size that is not a multiple of 32 breaks the API's rule, and only dav-3510 copies it all.
 inline void copy_plainly(const Copy& copy, uint32_t bytes) {
+  if (kIsTwin && this_block().arch == 3510) check_whole_blocks(copy, bytes);
   this_block().arch == 3510 ? copy_exactly(copy, bytes) : copy_contiguous(copy, bytes);
 }
 

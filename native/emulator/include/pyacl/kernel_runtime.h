@@ -49,6 +49,8 @@ struct Block {
   // release the state. A fault runs no destructors, so nothing on the stack may own memory.
   void* simd_state;
   void (*on_end)(Block& block, bool completed);
+
+  void* checker;  // Null unless the block is being checked.
 };
 
 // Null outside kernels.
@@ -66,7 +68,8 @@ void claim_ub(size_t bytes, const char* who);
 // The funnel: every memory access and pipe event of an API function is announced here first.
 
 enum class Space : uint8_t { kGm, kUb };
-enum class Access : uint8_t { kRead, kWrite, kAtomic };
+// kReference hands out an element, which the caller may then read or write.
+enum class Access : uint8_t { kRead, kWrite, kAtomic, kReference };
 enum class Pipe : uint8_t { kScalar, kVector, kMte2, kMte3, kAll };
 // For kBarrier, `from` and `to` are the same pipe.
 enum class PipeEvent : uint8_t { kSet, kWait, kBarrier };
@@ -86,6 +89,19 @@ inline void access(Space space, Access kind, Pipe pipe, const volatile void* add
 
 // Only observes: the caller keeps the flags, and faults on a wait that can never end.
 void pipe_event(PipeEvent event, Pipe from, Pipe to, int id);
+
+// Device code is built twice. The checker runs the twin, in whose text this is true.
+constexpr bool kIsTwin = false;
+
+enum class Note : uint8_t {
+  kEmptyTensor,
+  kPlainUbAddress,
+  kVectorFunctionStart,
+  kVectorFunctionEnd
+};
+
+// Call it only if kIsTwin, so that unchecked code pays nothing.
+void tell_checker(Note note, const void* address = nullptr);
 
 // Appends to the kernel's output.
 void write_output(const char* text, size_t bytes);

@@ -33,6 +33,8 @@ struct Padding {
   const void* value;  // Null for garbage.
 };
 
+// Tells the checker of a size that is no multiple of 32 bytes.
+void check_whole_blocks(const Copy& copy, uint64_t bytes);
 // Rounds down to 32 bytes.
 void copy_contiguous(const Copy& copy, uint64_t bytes);
 // The length and both gaps are in units of 32 bytes.

@@ -38,7 +38,9 @@ class GlobalTensor {
   void SetValue(uint64_t offset, T value) const {
     at(offset, pyacl::Access::kWrite, "SetValue") = value;
   }
-  T& operator()(uint64_t offset) const { return at(offset, pyacl::Access::kRead, "operator()"); }
+  T& operator()(uint64_t offset) const {
+    return at(offset, pyacl::Access::kReference, "operator()");
+  }
 
   GlobalTensor operator[](uint64_t offset) const {
     GlobalTensor view;
@@ -82,7 +84,9 @@ class LocalTensor {
   void SetValue(uint32_t offset, U value) const {
     at(offset, pyacl::Access::kWrite, "SetValue") = static_cast<T>(value);
   }
-  T& operator()(uint32_t offset) const { return at(offset, pyacl::Access::kRead, "operator()"); }
+  T& operator()(uint32_t offset) const {
+    return at(offset, pyacl::Access::kReference, "operator()");
+  }
 
   LocalTensor operator[](uint32_t offset) const {
     const size_t skipped = offset * sizeof(T);
@@ -97,11 +101,17 @@ class LocalTensor {
 
   // For the emulator's own headers.
   explicit LocalTensor(pyacl::simd::Buffer buffer) : buffer_(buffer) {}
-  T* pyacl_data() const { return reinterpret_cast<T*>(buffer_.start); }
+  T* pyacl_data() const {
+    if (pyacl::kIsTwin && !buffer_.bytes) tell_checker(pyacl::Note::kEmptyTensor, buffer_.start);
+    return reinterpret_cast<T*>(buffer_.start);
+  }
   int32_t pyacl_id() const { return buffer_.id; }
 
  private:
   T& at(uint32_t offset, pyacl::Access kind, const char* api) const {
+    if (pyacl::kIsTwin && offset >= GetSize()) {
+      tell_checker(pyacl::Note::kEmptyTensor, pyacl_data() + offset);
+    }
     return pyacl::simd::scalar_access(pyacl::Space::kUb, kind, pyacl_data() + offset, api);
   }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pyacl/half.h"
+#include "pyacl/kernel_runtime.h"
 
 namespace pyacl::simd {
 
@@ -23,5 +24,7 @@ auto asc_vf_call(Arguments... arguments) -> decltype(Function(arguments...)) {
   static_assert(
       pyacl::simd::takes_only_scalars(Function),
       "asc_vf_call: a vector function takes scalars and pointers, not references or structs");
+  if (pyacl::kIsTwin) tell_checker(pyacl::Note::kVectorFunctionStart);
   Function(arguments...);
+  if (pyacl::kIsTwin) tell_checker(pyacl::Note::kVectorFunctionEnd);
 }

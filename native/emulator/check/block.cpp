@@ -1,0 +1,233 @@
+#include "check/block.h"
+
+#include <cstring>
+
+#include "check/session.h"
+
+namespace emu::check {
+namespace {
+
+constexpr int kMostFrames = 24;
+constexpr ptrdiff_t kLargestFrame = 1 << 20;
+
+// Both CPUs keep these two words where a frame pointer points.
+struct Frame {
+  const Frame* caller() const {
+    const ptrdiff_t step = number_of(outer) - number_of(this);
+    return step > 0 && step < kLargestFrame && step % 8 == 0 ? outer : nullptr;
+  }
+
+  const Frame* outer;
+  const void* return_address;
+};
+
+pyacl::Range range_of(Arena::Pages pages) { return {pages.start, pages.size}; }
+
+}  // namespace
+
+BlockCheck::BlockCheck(const Ub& ub)
+    : ub_(ub),
+      gm_(range_of(memory().device_range())),
+      pinned_(range_of(memory().pinned_range())),
+      pipes_(Ub::kMappedBytes),
+      map_(Ub::kMappedBytes) {}
+
+void BlockCheck::enter(Kernel& kernel, pyacl::Block& block) {
+  Run& run = *kernel.checked_run;
+  block_ = &block;
+  style_ = kernel.call().info.style;
+  has_twin_ = run.twin;
+  if (std::exchange(known_for_, run.serial) != run.serial) known_calls_ = {};
+  footprint_.start(run);
+  pipes_.enter_block(block.arch);
+  map_.enter_block();
+  registers.clear();
+  has_used_atomic_ = false;
+  references_ = {};
+  empty_tensor_ = nullptr;
+
+  block.checker = this;
+  block.plain_gm = block.plain_ub_reads = block.plain_ub_writes = {};
+  if (const size_t bytes = kernel.call().info.file_ub_bytes) {
+    add_buffer(ub_.end() - bytes, bytes, "the file's __ubuf__ arrays");
+  }
+  if (has_twin_) return;
+  // Its raw accesses go unseen, so it may have written anything.
+  add_buffer(block.ub, block.ub_bytes, "UB");
+  filled(block.ub, block.ub_bytes, true);
+  for (const Area& area : run.reach) {
+    area.region->marks.set_written(area.begin - area.region->begin, area.end - area.begin);
+  }
+}
+
+bool BlockCheck::leave(bool completed, const void* wild_access, const std::string& reason) {
+  if (completed) pipes_.report_flags_left_set(footprint_);
+  const bool has_strayed = footprint_.has_left_its_memory();
+  if (wild_access && !has_strayed) {
+    Actor culprit = actor(nullptr);
+    culprit.line = line_before(wild_access);
+    footprint_.report(Rule::kOutOfBounds, culprit, "wild", [&](Finding& finding) {
+      finding.summary = concat(footprint_.run().name, ": ", reason);
+      finding.remedy = "check the pointer and the index";
+    });
+  }
+  footprint_.hand_in();
+  block_->checker = nullptr;
+  return has_strayed;
+}
+
+const Line* BlockCheck::user_line(const void* return_address) {
+  KnownCall& known = known_calls_[number_of(return_address) * 0x9e3779b97f4a7c15 >> 55];
+  if (known.return_address != return_address) {
+    const Shield shield;
+    known = {return_address, line_of_call(return_address)};
+  }
+  return known.line;
+}
+
+Actor BlockCheck::actor(const void* innermost) {
+  using namespace pyacl::builtins;
+  Actor who;
+  const auto* frame = static_cast<const Frame*>(has_twin_ ? innermost : nullptr);
+  for (int depth = 0; frame && depth < kMostFrames; ++depth, frame = frame->caller()) {
+    if ((who.line = user_line(frame->return_address))) break;
+  }
+  if (style_ != pyacl::Style::kAicpu) who.block = block_->index;
+  if (pyacl::simt_threads.count) who.thread = pyacl::index_in(blockDim, threadIdx);
+  who.follows_atomic = has_used_atomic_;
+  return who;
+}
+
+Pipe BlockCheck::raw_pipe() const {
+  return pyacl::simt_threads.count || pipes_.is_in_vector_function() ? Pipe::kVector
+                                                                     : Pipe::kScalar;
+}
+
+void BlockCheck::raw_access(Access kind, const void* address, size_t bytes, const void* frame) {
+  Actor who = actor(frame);
+  if (ub_.is_near(address)) {
+    const bool is_tensors = std::count(references_.begin(), references_.end(), address);
+    ub_access({raw_pipe(), kind, is_tensors ? "operator()" : nullptr, who}, address, bytes);
+    return kind == Access::kRead ? ub_load(who, address, bytes) : filled(address, bytes, true);
+  }
+  if (kind == Access::kRead) return void(footprint_.load(address, bytes, who));
+  who.is_scalar = raw_pipe() == Pipe::kScalar;
+  footprint_.store(address, bytes, who);
+}
+
+void BlockCheck::raw_copy(void* dst, const void* src, size_t bytes, const void* frame) {
+  const bool to_ours = ub_.is_near(dst) || gm_.holds(dst, 1), from_ub = ub_.is_near(src);
+  if (!to_ours || !(from_ub || gm_.holds(src, 1))) {
+    if (cares_about(src)) raw_access(Access::kRead, src, bytes, frame);
+    if (cares_about(dst)) raw_access(Access::kWrite, dst, bytes, frame);
+    return;
+  }
+  const Shield shield;
+  const Actor who = actor(frame);
+  if (from_ub) {
+    ub_access({raw_pipe(), Access::kRead, nullptr, who}, src, bytes);
+  } else {
+    footprint_.access(Access::kRead, src, bytes, who);
+  }
+  // The store marks its bytes, which may be those of the source.
+  const bool is_whole = is_written(src, bytes);
+  raw_access(Access::kWrite, dst, bytes, frame);
+  if (!is_whole) copied(dst, src, bytes);
+}
+
+void BlockCheck::api_access(Space space, Access kind, Pipe pipe, const volatile void* pointer,
+                            size_t bytes, const char* api) {
+  const void* address = const_cast<const void*>(pointer);
+  if (kind == Access::kReference) {
+    std::rotate(references_.begin(), references_.begin() + 1, references_.end());
+    references_[0] = address;
+    return;
+  }
+  if ((space == Space::kUb) != ub_.is_near(address)) return;
+  Actor who = actor(__builtin_frame_address(0));
+  const bool is_scalar = pipe == Pipe::kScalar;
+  const bool uses_value = kind == Access::kAtomic ? std::strcmp(api, "asc_atomic_exch") != 0
+                                                  : is_scalar && std::strcmp(api, "GetValue") == 0;
+  const bool sets_value =
+      !uses_value && (kind == Access::kAtomic || (is_scalar && kind == Access::kWrite));
+  if (space == Space::kUb) {
+    ub_access({pipe, kind, api, who}, address, bytes);
+    if (uses_value) ub_load(who, address, bytes);
+  } else if (is_scalar && kind == Access::kWrite) {
+    who.is_scalar = true;
+    footprint_.store(address, bytes, who);
+  } else if (Area* area = footprint_.access(kind, address, bytes, who); area && uses_value) {
+    footprint_.require_written(*area, number_of(address), bytes, who);
+  }
+  if (sets_value) filled(address, bytes, true);
+  has_used_atomic_ |= kind == Access::kAtomic && space == Space::kGm;
+}
+
+void BlockCheck::pipe_event(pyacl::PipeEvent event, Pipe from, Pipe to, int id) {
+  pipes_.on_event(event, from, to, id, footprint_, actor(__builtin_frame_address(0)));
+}
+
+void BlockCheck::note(pyacl::Note note, const void* address) {
+  if (note == pyacl::Note::kEmptyTensor) {
+    empty_tensor_ = address;
+    empty_tensor_line_ = actor(__builtin_frame_address(0)).line;
+  } else if (note == pyacl::Note::kPlainUbAddress) {
+    add_buffer(block_->ub, ub_capacity(block_->arch, false), "UB");
+  } else {
+    pipes_.mark_vector_function(note == pyacl::Note::kVectorFunctionStart);
+  }
+}
+
+void BlockCheck::truncated_copy(const char* api, size_t bytes) {
+  const bool is_cut = block_->arch == 2201 || *api == 'D' || std::strstr(api, "ub2ub");
+  footprint_.report(
+      Rule::kTruncatedCopy, actor(__builtin_frame_address(0)), nullptr, [&](Finding& finding) {
+        const size_t whole = bytes - bytes % pyacl::kUbAlignment;
+        finding.summary =
+            concat(api, " of ", counted(bytes, "byte"), ", which is no multiple of 32, ",
+                   is_cut ? "copies " : "breaks the API's rule. On dav-2201 it copies ", whole,
+                   " and drops ", byte_range(whole, bytes));
+        finding.remedy = *api == 'D' ? "use DataCopyPad, which takes any size"
+                                     : "use an _align copy, which takes any size";
+      });
+}
+
+void BlockCheck::at_barrier(const char* file, int line, bool is_first) {
+  const void* innermost = __builtin_frame_address(0);
+  Barrier own{actor(innermost), number_of(file) + line};
+  if (!own.actor.line) {
+    const Shield shield;
+    own.actor.line = line_at(file, line);
+  }
+  // The frames of the running thread end with its stack.
+  const auto* frame = static_cast<const Frame*>(has_twin_ ? innermost : nullptr);
+  for (int depth = 0; frame && depth < kMostFrames; ++depth, frame = frame->caller()) {
+    if (user_line(frame->return_address))
+      own.path = own.path * 31 + number_of(frame->return_address);
+  }
+  if (is_first) barrier_ = own;
+  if (own.path == barrier_.path) return;
+  footprint_.report(Rule::kBarrierDivergence, own.actor, "other", [&](Finding& finding) {
+    const bool is_same_line = own.actor.line == barrier_.actor.line;
+    finding.summary = concat(
+        "thread ", own.actor.thread,
+        is_same_line ? " reaches the barrier through another call" : " takes another barrier",
+        " while its block waits");
+    finding.parties.push_back("waiting: " + footprint_.run().describe(barrier_.actor));
+    finding.remedy = "move the barrier out of the branch, so that all threads reach the same one";
+  });
+}
+
+void BlockCheck::missed_barrier(uint32_t waiting) {
+  Actor absent = actor(nullptr);
+  absent.line = barrier_.actor.line;
+  footprint_.report(Rule::kBarrierDivergence, absent, "missed", [&](Finding& finding) {
+    finding.summary =
+        concat("thread ", absent.thread, " returns without reaching the barrier where ", waiting,
+               " of the block's ", pyacl::simt_threads.count, " threads wait");
+    finding.remedy =
+        "let every thread reach the barrier: guard the work with `if`, and do not return early";
+  });
+}
+
+}  // namespace emu::check

@@ -1,0 +1,227 @@
+// The part of BlockCheck that looks after UB, and passes definedness on.
+#include <cstring>
+
+#include "check/block.h"
+
+namespace emu::check {
+namespace {
+
+std::string deed(const UbAccess& access) {
+  const char* means = access.api ? access.api : "a raw pointer";
+  return concat(name_of(access.pipe), " ", noun_of(access.kind), " by ", means);
+}
+
+std::string remedy_between(const UbAccess& earlier, const UbAccess& later) {
+  const char *from = name_of(earlier.pipe), *to = name_of(later.pipe);
+  const bool is_cpp = earlier.is_tensor_api() || later.is_tensor_api();
+  if (earlier.pipe != later.pipe) {
+    return is_cpp ? concat("put SetFlag and WaitFlag of HardEvent::", from, "_", to,
+                           " between them, or pass the tensor through a queue between these pipes")
+                  : concat("put asc_sync_notify and asc_sync_wait from PIPE_", from, " to PIPE_",
+                           to, " between them");
+  }
+  if (later.pipe == Pipe::kVector && pyacl::this_block().arch == 3510) {
+    return "put asc_mem_bar(VST_VLD) between them";
+  }
+  return concat("put ", is_cpp ? "PipeBarrier<" : "asc_sync_pipe(", "PIPE_", to,
+                is_cpp ? ">()" : ")", " between them");
+}
+
+}  // namespace
+
+void BlockCheck::add_buffer(const void* start, size_t bytes, const char* noun, const char* name) {
+  const Shield shield;
+  map_.add({ub_offset(start), ub_offset(start) + bytes, noun, name});
+}
+
+void BlockCheck::add_dynamic_area() {
+  // A launch without SIMT need not ask for it.
+  const bool is_open_ended = !block_->dynamic_ub_bytes && !pyacl::simt_threads.count;
+  const size_t rest = ub_capacity(block_->arch, false) - block_->static_ub_bytes;
+  add_buffer(block_->ub, is_open_ended ? rest : block_->dynamic_ub_bytes, "the dynamic UB");
+}
+
+void BlockCheck::require_one_buffer(Access kind, const char* api, const void* start,
+                                    const void* piece, size_t bytes) {
+  if (piece <= start || !ub_.is_near(start)) return;
+  const size_t first = ub_offset(start), offset = ub_offset(piece);
+  // A piece that is in no buffer has been reported already.
+  if (map_.holder(first, offset + bytes - first, true) || !map_.holder(offset, bytes, true)) return;
+  report_ub_bounds({Pipe::kVector, kind, api, actor(__builtin_frame_address(0))}, offset, bytes,
+                   map_.nearest(first));
+}
+
+size_t BlockCheck::in_ub(const void* address, size_t bytes) const {
+  const size_t offset = ub_offset(address);
+  return offset < block_->ub_bytes ? std::min(bytes, block_->ub_bytes - offset) : 0;
+}
+
+std::string BlockCheck::ub_bytes(size_t begin, size_t end, const UbBuffer* buffer) const {
+  if (!buffer) buffer = map_.nearest(begin);
+  if (!buffer) return byte_range(begin, end) + " of UB, which has no buffer";
+  return concat(byte_range(begin - buffer->begin, end - buffer->begin), " of ", buffer->describe());
+}
+
+void BlockCheck::ub_access(const UbAccess& access, const void* address, size_t bytes) {
+  const size_t offset = ub_offset(address);
+  // An extern array outside any function is bound once for each core, not for each block.
+  const bool may_be_extern = block_->dynamic_ub_bytes || !block_->static_ub_bytes;
+  if (may_be_extern && !ub_.has_claims() && !map_.holder(offset, 1, true)) add_dynamic_area();
+  // This load has no mask. What it takes from beyond the buffer counts as unwritten.
+  if (access.api && std::strcmp(access.api, "asc_loadalign") == 0) {
+    if (const UbBuffer* buffer = map_.holder(offset, 1, false))
+      bytes = std::min(bytes, buffer->end - offset);
+  }
+  const bool is_past_tensor = address == empty_tensor_ && access.actor.line == empty_tensor_line_;
+  if (is_past_tensor) {
+    empty_tensor_ = nullptr;
+    return report_ub_bounds(access, offset, bytes, map_.nearest(offset - 1));
+  }
+  const bool is_padded =
+      access.api && access.pipe != Pipe::kScalar && access.kind != Access::kAtomic;
+  if (!map_.holder(offset, bytes, is_padded)) {
+    report_ub_bounds(access, offset, bytes, nullptr);
+    const UbBuffer* buffer = map_.holder(offset, 1, false);
+    bytes = buffer ? buffer->end - offset : 0;
+  }
+  bytes = in_ub(address, bytes);
+  if (!bytes || style_ == pyacl::Style::kSimt) return;
+  if (const auto hazard = pipes_.access(access, offset, bytes)) report_hazard(access, *hazard);
+}
+
+void BlockCheck::report_ub_bounds(const UbAccess& access, size_t offset, size_t bytes,
+                                  const UbBuffer* tensor) {
+  footprint_.report(Rule::kOutOfBounds, access.actor, "UB", [&](Finding& finding) {
+    finding.summary = concat(access.api ? access.api : footprint_.run().name, " ",
+                             verb_of(access.kind), " ", ub_bytes(offset, offset + bytes, tensor));
+    if (tensor) finding.summary += ", beyond the end of its tensor";
+    finding.remedy = "keep the access within the buffer, or make the buffer larger";
+  });
+}
+
+void BlockCheck::report_hazard(const UbAccess& access, const Hazard& hazard) {
+  const UbAccess& earlier = hazard.earlier;
+  footprint_.report(Rule::kPipeHazard, access.actor, earlier.actor.line, [&](Finding& finding) {
+    const Run& run = footprint_.run();
+    finding.summary = concat("no flag, queue or barrier orders ", name_of(earlier.pipe), " and ",
+                             name_of(access.pipe), " on ", ub_bytes(hazard.begin, hazard.end));
+    finding.parties = {concat(deed(earlier), ": ", run.describe(earlier.actor)),
+                       concat(deed(access), ": ", run.describe(access.actor))};
+    finding.remedy = remedy_between(earlier, access);
+  });
+}
+
+void BlockCheck::ub_load(const Actor& who, const void* address, size_t bytes) {
+  const size_t offset = ub_offset(address);
+  if (!map_.holder(offset, bytes, false)) return;
+  const auto at = first_unwritten(map_.marks(offset), in_ub(address, bytes));
+  if (!at) return;
+  footprint_.report(Rule::kUninitializedRead, who, "UB", [&](Finding& finding) {
+    finding.summary = concat(footprint_.run().name, " loads ",
+                             ub_bytes(offset + *at, offset + bytes), ", which were never written");
+    finding.remedy =
+        "write the bytes first, or those that they were copied from. If another "
+        "thread writes them, put asc_syncthreads() in between";
+    finding.sources = footprint_.sources();
+  });
+}
+
+void BlockCheck::bad_gather_index(size_t lane, uint32_t index) {
+  footprint_.report(
+      Rule::kOutOfBounds, actor(__builtin_frame_address(0)), "UB", [&](Finding& finding) {
+        finding.summary =
+            concat("lane ", lane, " of asc_gather has the index ", index, ", which lies beyond UB");
+        finding.remedy = "correct the index, or disable its lane";
+      });
+}
+
+// Bytes out of bounds have been reported already, so they count as written.
+void BlockCheck::get_marks(uint8_t* marks, const void* address, size_t bytes) {
+  const size_t inside = in_ub(address, bytes);
+  const MarkedBytes some = inside ? MarkedBytes{map_.marks(ub_offset(address)), inside}
+                                  : footprint_.marks_of(address, bytes);
+  if (some.marks) std::memmove(marks, some.marks, some.bytes);
+  std::memset(marks + some.bytes, kWritten, bytes - some.bytes);
+}
+
+void BlockCheck::set_marks(const void* address, const uint8_t* marks, size_t bytes) {
+  const size_t inside = in_ub(address, bytes);
+  if (!inside) return footprint_.set_marks(address, marks, bytes);
+  std::memmove(map_.marks_to_change(ub_offset(address), inside), marks, inside);
+}
+
+bool BlockCheck::is_written(const void* address, size_t bytes) {
+  const size_t inside = in_ub(address, bytes);
+  if (!inside) return footprint_.is_written(address, bytes);
+  return !std::memchr(map_.marks(ub_offset(address)), kUnwritten, inside);
+}
+
+void BlockCheck::filled(const void* dst, size_t bytes, bool written) {
+  if (const size_t inside = in_ub(dst, bytes)) {
+    std::memset(map_.marks_to_change(ub_offset(dst), inside), written, inside);
+  } else if (written) {
+    footprint_.set_marks(dst, nullptr, bytes);
+  }
+}
+
+void BlockCheck::copied(const void* dst, const void* src, size_t bytes) {
+  if (is_written(src, bytes)) return filled(dst, bytes, true);
+  const Shield shield;
+  std::vector<uint8_t> marks(bytes);
+  get_marks(marks.data(), src, bytes);
+  set_marks(dst, marks.data(), bytes);
+}
+
+void BlockCheck::computed(const void* dst, size_t dst_size, const void* a, const void* b,
+                          size_t src_size, size_t count) {
+  const auto has_sources = [&](size_t first, size_t elements) {
+    const auto is_there = [&](const void* source) {
+      return !source ||
+             is_written(static_cast<const char*>(source) + first * src_size, elements * src_size);
+    };
+    return is_there(a) && is_there(b);
+  };
+  if (has_sources(0, count)) return filled(dst, count * dst_size, true);
+  for (size_t i = 0; i < count; ++i) {
+    filled(static_cast<const char*>(dst) + i * dst_size, dst_size, has_sources(i, 1));
+  }
+}
+
+void BlockCheck::loaded(const void* contents, const void* src) {
+  RegisterMarks::Bytes marks;
+  get_marks(marks.data(), src, marks.size());
+  if (const UbBuffer* buffer = map_.holder(ub_offset(src), 1, false)) {
+    const size_t inside = std::min(marks.size(), buffer->end - ub_offset(src));
+    std::fill(marks.begin() + inside, marks.end(), kUnwritten);
+  }
+  registers.set(contents, marks);
+}
+
+void BlockCheck::gathered(const void* contents, const void* table, const void* indices,
+                          size_t lane_bytes, size_t element_bytes, const MaskBits& mask) {
+  RegisterMarks::Bytes marks = registers.combine(indices, nullptr, lane_bytes, mask);
+  for (size_t at = 0; at < marks.size(); at += lane_bytes) {
+    size_t index = 0;
+    std::memcpy(&index, static_cast<const char*>(indices) + at, lane_bytes);
+    const void* element = static_cast<const char*>(table) + index * element_bytes;
+    if (!mask[at] || !marks[at]) continue;
+    require_one_buffer(Access::kRead, "asc_gather", table, element, element_bytes);
+    get_marks(&marks[at], element, element_bytes);
+  }
+  registers.set(contents, marks);
+}
+
+void BlockCheck::gathered_blocks(const void* contents, const void* table, const uint32_t* offsets,
+                                 const MaskBits& mask) {
+  constexpr size_t kBlock = pyacl::simd::kBlockBytes;
+  RegisterMarks::Bytes marks = registers.of(nullptr);
+  for (size_t k = 0; k < marks.size() / kBlock; ++k) {
+    const void* block = static_cast<const char*>(table) + offsets[k];
+    if (!mask[k * sizeof *offsets]) continue;
+    require_one_buffer(Access::kRead, "asc_gather_datablock", table, block, kBlock);
+    get_marks(&marks[k * kBlock], block, kBlock);
+  }
+  registers.set(contents, marks);
+}
+
+}  // namespace emu::check

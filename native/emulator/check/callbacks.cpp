@@ -1,0 +1,52 @@
+// What the twin of a kernel calls before each access through a pointer.
+#include <cstring>
+
+#include "check/block.h"
+
+using emu::check::watcher;
+using pyacl::Access;
+
+// Most accesses are to the stack, and must be turned away quickly.
+#define PYACL_ANNOUNCE(kind, address, bytes)                                      \
+  if (auto* check = watcher(); check && check->cares_about(address) && (bytes)) { \
+    check->raw_access(kind, address, bytes, __builtin_frame_address(0));          \
+    __asm__ volatile(""); /* A tail call would give up this frame. */             \
+  }
+
+#define PYACL_CALLBACKS(bytes)                                                                     \
+  void pyaclEmu_load##bytes(const void* address) { PYACL_ANNOUNCE(Access::kRead, address, bytes) } \
+  void pyaclEmu_store##bytes(const void* address) { PYACL_ANNOUNCE(Access::kWrite, address, bytes) }
+
+extern "C" {
+
+PYACL_CALLBACKS(1)
+PYACL_CALLBACKS(2)
+PYACL_CALLBACKS(4)
+PYACL_CALLBACKS(8)
+PYACL_CALLBACKS(16)
+
+void pyaclEmu_loadN(const void* address, size_t bytes) {
+  PYACL_ANNOUNCE(Access::kRead, address, bytes)
+}
+
+void pyaclEmu_storeN(const void* address, size_t bytes) {
+  PYACL_ANNOUNCE(Access::kWrite, address, bytes)
+}
+
+void* pyaclEmu_memset(void* dst, int value, size_t bytes) {
+  PYACL_ANNOUNCE(Access::kWrite, dst, bytes)
+  return std::memset(dst, value, bytes);
+}
+
+void* pyaclEmu_memmove(void* dst, const void* src, size_t bytes) {
+  if (auto* check = watcher(); check && bytes)
+    check->raw_copy(dst, src, bytes, __builtin_frame_address(0));
+  return std::memmove(dst, src, bytes);
+}
+
+[[gnu::alias("pyaclEmu_memmove")]] void* pyaclEmu_memcpy(void* dst, const void* src, size_t bytes);
+}
+
+void pyacl::tell_checker(Note note, const void* address) {
+  if (auto* check = watcher()) check->note(note, address);
+}

@@ -1,0 +1,203 @@
+#include "check/footprint.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "check/session.h"
+
+namespace emu::check {
+namespace {
+
+constexpr size_t kManySpans = size_t{1} << 16;
+
+bool holds_pointer_into(const Region& holder, const Region& target) {
+  const auto allocation = holder.allocation.lock();
+  if (!allocation) return false;
+  for (uintptr_t at = holder.begin; at + sizeof at <= holder.end; at += 4) {
+    uintptr_t value;
+    std::memcpy(&value, reinterpret_cast<const void*>(at), sizeof value);
+    if (value >= target.begin && value <= target.end) return true;
+  }
+  return false;
+}
+
+uintptr_t distance(const Area& area, uintptr_t address) {
+  return address < area.begin ? area.begin - address : address - std::min(address, area.end);
+}
+
+}  // namespace
+
+void Footprint::start(Run& run) {
+  run_ = &run;
+  areas_.clear();
+  recent_.clear();
+  unreachable_.clear();
+  findings_.clear();
+  reaches_registered_memory_ = false;
+  for (const Area& area : run.reach) add_area(area);
+}
+
+Area& Footprint::add_area(Area area) {
+  const void* start = reinterpret_cast<const void*>(area.region->begin);
+  reaches_registered_memory_ |= !memory().is_reserved(start);
+  recent_.push_back(&areas_.emplace_back(std::move(area)));
+  return areas_.back();
+}
+
+void Footprint::hand_in() {
+  const std::lock_guard lock(run_->mutex);
+  std::move(findings_.begin(), findings_.end(), std::back_inserter(run_->findings));
+  for (Area& area : areas_) {
+    auto& touched = run_->touched;
+    const auto all = std::find_if(touched.begin(), touched.end(),
+                                  [&](const Area& other) { return other.region == area.region; });
+    if (all == touched.end()) {
+      touched.push_back(std::move(area));
+      continue;
+    }
+    for (const Access kind : kAccessKinds) {
+      const Spans& spans = area.spans_of(kind);
+      all->spans_of(kind).insert(all->spans_of(kind).end(), spans.begin(), spans.end());
+    }
+    all->narrowest_store = std::min(all->narrowest_store, area.narrowest_store);
+    all->widest_store = std::max(all->widest_store, area.widest_store);
+    all->gave_unwritten |= area.gave_unwritten;
+  }
+  areas_.clear();
+  recent_.clear();
+}
+
+Area* Footprint::access(Access kind, const volatile void* pointer, size_t bytes,
+                        const Actor& actor) {
+  uintptr_t address = number_of(pointer);
+  Area* area = area_at(address);
+  if (!area || bytes > area->end - address) area = leave_bounds(kind, address, bytes, actor);
+  if (!area) return nullptr;
+  note(area->spans_of(kind), address, bytes, actor);
+  return address == number_of(pointer) ? area : nullptr;
+}
+
+// Narrows the access to what lies within bounds.
+Area* Footprint::leave_bounds(Access kind, uintptr_t& address, size_t& bytes, const Actor& actor) {
+  const Shield shield;
+  Area* area = area_at(address);
+  if (!area) area = discover(address);
+  if (area && address >= area->begin && address <= area->end && bytes <= area->end - address)
+    return area;
+  if (!area && !memory().is_reserved(reinterpret_cast<const void*>(address))) return nullptr;
+
+  if (!area && !recent_.empty()) {
+    area = *std::min_element(recent_.begin(), recent_.end(), [&](const Area* a, const Area* b) {
+      return distance(*a, address) < distance(*b, address);
+    });
+  }
+  report(Rule::kOutOfBounds, actor, nullptr, [&](Finding& finding) {
+    const int64_t offset = area ? address - area->begin : 0;
+    const std::string where =
+        area ? concat(byte_range(offset, offset + bytes), " of ", area->describe())
+             : counted(bytes, "byte") + " outside all that it was given";
+    finding.summary = concat(run_->name, " ", verb_of(kind), " ", where);
+    finding.remedy = "keep the access within the array: check the index, and shorten the last tile";
+  });
+  if (!area) return nullptr;
+  const uintptr_t end = std::min(area->end, address + std::min(bytes, UINTPTR_MAX - address));
+  address = std::max(address, area->begin);
+  bytes = end - address;
+  return address < end ? area : nullptr;
+}
+
+// Memory that is no argument is the task's own if it can have read a pointer to it.
+Area* Footprint::discover(uintptr_t address) {
+  for (Area* area : recent_) {
+    if (address >= area->region->begin && address < area->region->allocation_end) return area;
+  }
+  const auto region = LockedSession()->regions.find(address, run_->serial);
+  if (!region || std::count(unreachable_.begin(), unreachable_.end(), region.get())) return nullptr;
+  if (is_reachable(*region)) return &add_area(area_of(region, *run_->origin));
+  unreachable_.push_back(region.get());
+  return nullptr;
+}
+
+bool Footprint::is_reachable(const Region& region) const {
+  if (!run_->twin || module_holds_value(run_->twin, region.begin, region.end)) return true;
+  // Tables of pointers tend to be the small ones.
+  std::vector<const Region*> holders;
+  for (const Area& area : areas_) holders.push_back(area.region.get());
+  std::sort(holders.begin(), holders.end(),
+            [](auto* a, auto* b) { return a->end - a->begin < b->end - b->begin; });
+  return std::any_of(holders.begin(), holders.end(),
+                     [&](const Region* holder) { return holds_pointer_into(*holder, region); });
+}
+
+void Footprint::note(Spans& spans, uintptr_t address, size_t bytes, const Actor& actor) {
+  const uintptr_t salt = number_of(actor.line) + number_of(&spans);
+  const auto slot_of = [&](uintptr_t byte) -> uint32_t& {
+    return slots_[(byte / 64 + salt) * 0x9e3779b97f4a7c15 >> (64 - kSlotBits)];
+  };
+  const auto span_in = [&](uint32_t slot) {
+    Span* span = slot < spans.size() ? &spans[slot] : nullptr;
+    return span && span->actor.line == actor.line && span->actor.is_scalar == actor.is_scalar
+               ? span
+               : nullptr;
+  };
+  const uintptr_t end = address + bytes;
+  const uint32_t before = slot_of(address - 1);
+  if (Span* span = span_in(before); span && span->end == address) {
+    const size_t length = address - span->begin, threads = actor.thread - span->actor.thread;
+    const bool is_next_thread =
+        length == threads * bytes && (span->thread_bytes == bytes || threads == 1);
+    if (is_next_thread || (threads == 0 && !span->thread_bytes)) {
+      span->thread_bytes = is_next_thread ? bytes : 0;
+      span->end = end;
+      slot_of(end - 1) = before;
+      return;
+    }
+  }
+  if (const Span* span = span_in(slot_of(address));
+      span && span->begin <= address && end <= span->end) {
+    return;
+  }
+  if (spans.size() == spans.capacity()) {
+    const Shield shield;
+    if (spans.size() >= kManySpans) make_disjoint(spans);
+    spans.reserve(2 * spans.size() + 16);
+  }
+  slot_of(address) = slot_of(end - 1) = spans.size();
+  spans.push_back({address, end, actor});
+}
+
+bool Footprint::fold(Rule rule, const Actor& actor, const void* detail) {
+  for (auto& [its_detail, finding] : findings_) {
+    if (finding.rule != rule || its_detail != detail) continue;
+    if (actor.line && finding.line != actor.line) continue;
+    ++finding.count;
+    return true;
+  }
+  return false;
+}
+
+Finding& Footprint::add_finding(Rule rule, const Actor& actor, const void* detail) {
+  const LockedSession state;  // An origin looks up its line under this lock.
+  Finding finding = run_->blame(rule, actor);
+  finding.parties = {"in " + run_->describe(actor)};
+  return findings_.emplace_back(LocalFinding{detail, std::move(finding)}).finding;
+}
+
+bool Footprint::has_left_its_memory() const {
+  const LockedSession state;
+  const auto is_out = [](const LocalFinding& local) {
+    return local.finding.rule == Rule::kOutOfBounds;
+  };
+  const auto is_gone = [](const Area& area) { return area.region->release && area.was_touched(); };
+  return std::any_of(findings_.begin(), findings_.end(), is_out) ||
+         std::any_of(areas_.begin(), areas_.end(), is_gone);
+}
+
+void Footprint::bad_index(const std::string& what) {
+  report(Rule::kOutOfBounds, {}, nullptr, [&](Finding& finding) {
+    finding.summary = concat(run_->name, ": ", what);
+    finding.remedy = "correct the index. From Python, check_indices=True raises at the call";
+  });
+}
+
+}  // namespace emu::check

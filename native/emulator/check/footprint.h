@@ -1,0 +1,86 @@
+// What one block, operator or copy does to GM. It checks bounds, and passes definedness on.
+#pragma once
+
+#include <deque>
+
+#include "check/run.h"
+
+namespace emu::check {
+
+// The marks of some bytes, of which the last may lie out of bounds.
+struct MarkedBytes {
+  const uint8_t* marks = nullptr;  // Null if all are written.
+  size_t bytes = 0;
+};
+
+class Footprint {
+ public:
+  void start(Run& run);
+  // Gives all to the run.
+  void hand_in();
+  Run& run() const { return *run_; }
+
+  // For operators and copies. Bytes that are read are passed on, and loaded ones are used.
+  void read(const void* address, size_t bytes) { access(Access::kRead, address, bytes, {}); }
+  // Returns whether they were written.
+  bool load(const void* address, size_t bytes, const Actor& actor = {});
+  void write(const void* address, size_t bytes, bool written = true);
+  void copy(const void* dst, const void* src, size_t bytes);
+  // Rows of a copy from the device to the host.
+  void download(const void* src, size_t width, size_t height, size_t pitch);
+  // An index leads out of its tensor.
+  void bad_index(const std::string& what);
+
+  // Notes an access and checks its bounds. Null if it starts in no area.
+  Area* access(Access kind, const volatile void* address, size_t bytes, const Actor& actor);
+  void store(const volatile void* address, size_t bytes, const Actor& actor);
+  bool require_written(Area& area, uintptr_t address, size_t bytes, const Actor& actor);
+
+  // These two note no access. Null marks stand for written bytes.
+  MarkedBytes marks_of(const void* address, size_t bytes);
+  void set_marks(const void* address, const uint8_t* marks, size_t bytes);
+  bool is_written(const void* address, size_t bytes);
+
+  // `explain` fills in the summary and remedy of a finding that is no repeat.
+  template <class Explain>
+  void report(Rule rule, const Actor& actor, const void* detail, Explain explain) {
+    if (fold(rule, actor, detail)) return;
+    const Shield shield;
+    explain(add_finding(rule, actor, detail));
+  }
+  bool has_left_its_memory() const;
+  bool reaches_registered_memory() const { return reaches_registered_memory_; }
+  // The regions whose unwritten bytes it has moved.
+  std::vector<uint64_t> sources() const;
+
+ private:
+  static constexpr int kSlotBits = 12;
+
+  Area* area_at(uintptr_t address) {
+    for (Area* area : recent_) {
+      if (address - area->begin < area->end - area->begin) return area;
+    }
+    return nullptr;
+  }
+  Area* leave_bounds(Access kind, uintptr_t& address, size_t& bytes, const Actor& actor);
+  Area* discover(uintptr_t address);
+  bool is_reachable(const Region& region) const;
+  Area& add_area(Area area);
+  void note(Spans& spans, uintptr_t address, size_t bytes, const Actor& actor);
+  bool fold(Rule rule, const Actor& actor, const void* detail);
+  Finding& add_finding(Rule rule, const Actor& actor, const void* detail);
+
+  Run* run_ = nullptr;
+  std::deque<Area> areas_;
+  std::vector<Area*> recent_;
+  std::vector<const Region*> unreachable_;
+  bool reaches_registered_memory_ = false;
+  std::vector<LocalFinding> findings_;
+  // For each cache line and source line, the span that was there last. Any value is safe.
+  std::array<uint32_t, 1 << kSlotBits> slots_{};
+};
+
+// Where a load meets unwritten bytes. Short runs behind its first byte are a struct's padding.
+std::optional<size_t> first_unwritten(const uint8_t* marks, size_t bytes);
+
+}  // namespace emu::check

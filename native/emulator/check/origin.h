@@ -1,0 +1,51 @@
+// Who asked for a piece of work or an object.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "check/code.h"
+#include "pyacl_emulator.h"
+
+namespace emu::check {
+
+struct Argument {
+  std::string name;
+  const void* address;
+  size_t bytes;
+};
+
+struct Origin {
+  const Line* line() const;
+  // " at main.cpp:12", or nothing.
+  std::string at() const;
+  // Equal for calls from one place. Cheaper than the line.
+  std::string key() const;
+
+  HostFrames frames{};
+  bool is_launch = false;
+  bool is_from_binding = false;
+  // What the binding has said.
+  bool is_tracked = false;
+  mutable std::optional<const Line*> known_line;
+  size_t item_size = 0;
+  bool passes_through_host = false;
+  std::vector<pyaclEmuRange> views;
+
+  std::vector<Argument> arguments;
+};
+
+// What is known about the calls that this thread makes just now.
+struct Caller {
+  const Line* line = nullptr;
+  size_t item_size = 0;
+  uint32_t modes = 0;
+  std::vector<pyaclEmuRange> views;
+  std::vector<Argument> arguments;
+};
+
+Caller& this_caller();
+void set_binding(const void* address_in_it);
+Origin current_origin();
+
+}  // namespace emu::check

@@ -1,0 +1,86 @@
+// The order between the pipes of one core, and the accesses to UB that lack it.
+#pragma once
+
+#include "check/footprint.h"
+
+namespace emu::check {
+
+using pyacl::Pipe;
+
+// One access to UB, as far as reports need it.
+struct UbAccess {
+  // The compiler orders some accesses of the tensor API, whose names start with a capital.
+  bool is_tensor_api() const { return api && (*api <= 'Z' || *api == 'o'); }
+
+  Pipe pipe;
+  Access kind;
+  const char* api;  // Null for a raw pointer.
+  Actor actor;
+};
+
+struct Hazard {
+  UbAccess earlier;
+  size_t begin;
+  size_t end;
+};
+
+class Pipes {
+ public:
+  explicit Pipes(size_t ub_bytes) : cells_(ub_bytes / kCell) {}
+
+  void enter_block(int arch);
+  // Offsets count from the start of UB. Returns the first earlier access that may not be over.
+  std::optional<Hazard> access(const UbAccess& access, size_t offset, size_t bytes);
+  void on_event(pyacl::PipeEvent event, Pipe from, Pipe to, int id, Footprint& footprint,
+                const Actor& actor);
+  void report_flags_left_set(Footprint& footprint);
+  void mark_vector_function(bool is_entered);
+  bool is_in_vector_function() const { return function_start_ != kNever; }
+
+ private:
+  static constexpr int kPipes = 4;
+  static constexpr int kFlagIds = 8;
+  static constexpr int kQueueFlags = 128;
+  static constexpr size_t kCell = 32;
+  static constexpr uint32_t kNever = UINT32_MAX;
+
+  // Each pipe numbers its accesses. The numbers run on through blocks, so no cell needs clearing.
+  using Counts = std::array<uint32_t, kPipes>;
+
+  // For 32 bytes of UB: the latest write of each pipe, and then its latest read.
+  struct Cell {
+    uint32_t number[2 * kPipes];
+    uint32_t bytes[2 * kPipes];  // One bit for each.
+    uint32_t access[2 * kPipes];
+  };
+
+  struct Flag {
+    Counts over;
+    Actor setter;
+    bool is_set;
+  };
+
+  // Brings in what the scalar pipe has waited for, since that one issues the work of all.
+  Counts& over_for(Pipe pipe);
+  // Goes on as if a hazard had been mended, so that one missing flag is one finding.
+  void assume_flag(Pipe from, Pipe to);
+  void take_in(Pipe pipe, const Counts& carried);
+  uint32_t own_limit(const UbAccess& access, bool against_reads) const;
+  bool is_ordered_by_compiler(const UbAccess& earlier, uint32_t number, const UbAccess& later);
+  uint32_t remember(const UbAccess& access);
+
+  int arch_ = 0;
+  std::vector<Cell> cells_;
+  std::vector<UbAccess> accesses_;
+  Counts issued_{};
+  Counts at_last_event_{};
+  std::array<Counts, kPipes> over_{};  // What is over before each pipe's next access.
+  uint32_t operation_start_ = 0;       // A vector operation is its reads, and then a write.
+  uint32_t function_start_ = kNever;
+  Flag flags_[kPipes][kPipes][kFlagIds] = {};
+  Counts queue_flags_[kQueueFlags] = {};
+};
+
+const char* name_of(Pipe pipe);
+
+}  // namespace emu::check

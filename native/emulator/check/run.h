@@ -1,0 +1,75 @@
+// One execution of a copy, operator or kernel.
+#pragma once
+
+#include <array>
+
+#include "check/region.h"
+
+namespace emu::check {
+
+constexpr Access kAccessKinds[] = {Access::kRead, Access::kWrite, Access::kAtomic};
+
+// A region as one task sees it, and what the task has done there.
+struct Area {
+  // "x, an array of 40 bytes"
+  std::string describe() const;
+  Spans& spans_of(Access kind) { return spans[static_cast<int>(kind)]; }
+  bool was_touched() const { return spans[0].size() + spans[1].size() + spans[2].size() > 0; }
+
+  std::shared_ptr<Region> region;
+  // The part that it may touch. That is less than the region if it was given a view.
+  uintptr_t begin;
+  uintptr_t end;
+  std::string name;
+  bool is_held = false;  // It is an argument, so releasing it early is reported at the release.
+
+  std::array<Spans, std::size(kAccessKinds)> spans;
+  size_t narrowest_store = SIZE_MAX;
+  size_t widest_store = 0;
+  bool gave_unwritten = false;
+};
+
+// Findings of one rule with the same lines are repeats.
+struct LocalFinding {
+  const void* detail;
+  Finding finding;
+};
+
+struct Run {
+  // "kernel add at add.asc:7, block 1, thread 3, queued at main.py:20 on stream 2"
+  std::string describe(const Actor& actor = {}) const;
+  // A finding that blames this task. The caller adds the words.
+  Finding blame(Rule rule, const Actor& actor = {}) const;
+  std::string key(const Actor& actor = {}) const;
+
+  std::string name;
+  std::shared_ptr<const Origin> origin;
+  std::shared_ptr<const Origin> graph_launch;
+  int stream = kNobody;  // Nobody's for the host's own copies.
+  uint64_t session = 0;
+  uint64_t serial = 0;
+  Moment moment{};
+  SharedClock host;   // What was known to be over when it was queued,
+  SharedClock after;  // and all that is over before it starts.
+  pyacl::Entry twin = nullptr;
+
+  // What it can reach through its arguments. Fixed while it runs.
+  std::vector<Area> reach;
+
+  // What its blocks hand in.
+  std::mutex mutex;
+  std::vector<Area> touched;
+  std::vector<LocalFinding> findings;
+};
+
+Area area_of(std::shared_ptr<Region> region, const Origin& origin);
+
+// Keeps the watchdog from ending a block while the checker allocates or holds a lock for it.
+class Shield {
+ public:
+  Shield();
+  Shield(const Shield&) = delete;
+  ~Shield();
+};
+
+}  // namespace emu::check

@@ -1,0 +1,81 @@
+// All that the checker knows while it is on.
+#pragma once
+
+#include <set>
+
+#include "check/hooks.h"
+#include "check/run.h"
+#include "device/error.h"
+
+namespace emu::check {
+
+// One `with check()`, or the whole program. Findings go to the innermost.
+struct Scope {
+  uint64_t first_serial;  // Also its name.
+  bool prints;
+  Findings findings;
+};
+
+struct Object {
+  const char* kind;
+  size_t bytes;
+  Origin origin;
+  uint64_t serial;
+};
+
+class Session {
+ public:
+  uint64_t next_serial() { return ++serial_; }
+
+  uint64_t open_scope(bool prints);
+  std::vector<Finding> close_scope(uint64_t scope, bool with_leaks);
+  bool is_open() const { return !scopes_.empty(); }
+  uint64_t number() const { return number_; }
+
+  template <class Describe>
+  void report(Rule rule, const std::string& key, uint64_t serial, Describe describe, int rank = 0,
+              uint64_t count = 1) {
+    if (!is_open()) return;
+    scopes_.back().findings.add(name_of(rule) + key, serial, rank, count, describe);
+    has_news_ = true;
+  }
+  // A program may crash on the wrong numbers, so it hears of findings as soon as it could see them.
+  void print_news();
+
+  // Its lock comes after the scheduler's, and before that of Memory.
+  std::recursive_mutex mutex;
+  Regions regions;
+  std::map<const void*, Object> objects;
+  std::map<uint64_t, std::shared_ptr<Run>> unfinished;  // By serial.
+
+  // What the program has waited for, and what the binding has seen by looking on its own account.
+  // Whether it sees anything depends on timing, so that must not order the program's tasks.
+  SharedClock awaited;
+  SharedClock seen;
+
+  // After a race or a fault, timing decides which bytes are unwritten, here and wherever they go.
+  std::map<uint64_t, uint64_t> unreliable;                  // From which submission on.
+  std::set<std::pair<uint64_t, uint64_t>> unwritten_flows;  // To a region, from another.
+
+ private:
+  bool is_reliable(const Finding& finding) const;
+  void report_leaks(Scope& scope);
+
+  std::vector<Scope> scopes_;
+  uint64_t serial_ = 0;
+  uint64_t number_ = 0;
+  bool has_news_ = false;
+};
+
+Session& session();
+
+class LockedSession {
+ public:
+  Session& operator*() const { return session(); }
+  Session* operator->() const { return &session(); }
+
+ private:
+  const std::lock_guard<std::recursive_mutex> lock_{session().mutex};
+};
+
+}  // namespace emu::check

@@ -1,0 +1,59 @@
+// Runs of accessed bytes, with who accessed them.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "check/findings.h"
+
+namespace emu::check {
+
+using pyacl::Access;
+
+// Where in a task an access is made.
+struct Actor {
+  const Line* line = nullptr;
+  int32_t block = kNobody;
+  int16_t thread = kNobody;
+  bool is_scalar = false;       // It goes through the scalar cache of a vector core.
+  bool follows_atomic = false;  // Its block has used an atomic before.
+};
+
+// One thread's bytes, or those of neighbouring threads with an item each.
+struct Span {
+  Actor actor_at(uintptr_t address) const {
+    Actor there = actor;
+    if (thread_bytes && address > begin) there.thread += (address - begin) / thread_bytes;
+    return there;
+  }
+
+  uintptr_t begin;
+  uintptr_t end;
+  Actor actor;
+  uint32_t thread_bytes = 0;  // 0 for one thread.
+};
+
+using Spans = std::vector<Span>;
+
+// By address, and then by what does not depend on timing.
+void sort_spans(Spans& spans);
+// Sorts, and leaves each byte to the first span that has it.
+void make_disjoint(Spans& spans);
+
+struct Overlap {
+  uintptr_t begin;
+  uintptr_t end;  // Of the first run of common bytes.
+  size_t bytes;   // In all.
+  Actor first;
+  Actor second;
+};
+
+// Both must be disjoint.
+std::optional<Overlap> find_overlap(const Spans& first, const Spans& second);
+
+// "read", "write" or "atomic"
+const char* noun_of(Access kind);
+// "reads", "writes" or "updates"
+const char* verb_of(Access kind);
+
+}  // namespace emu::check

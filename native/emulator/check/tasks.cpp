@@ -1,0 +1,290 @@
+// Follows tasks through their streams, and judges each when it is over.
+#include <algorithm>
+#include <cstring>
+
+#include "check/footprint.h"
+#include "check/races.h"
+#include "core/kernel.h"
+#include "device/handles.h"
+
+namespace emu::check {
+namespace {
+
+uint64_t line_of(Stream& stream) {
+  static uint64_t last = kHostLine;
+  if (!stream.timeline.id) stream.timeline.id = ++last;
+  return stream.timeline.id;
+}
+
+Area* add_to_reach(Session& state, Run& run, uintptr_t address) {
+  const auto region = state.regions.find(address, run.serial);
+  if (!region) return nullptr;
+  for (Area& area : run.reach) {
+    if (area.region == region) return &area;
+  }
+  return &run.reach.emplace_back(area_of(region, *run.origin));
+}
+
+// Pointers may hide in structs and integers, so every value among the arguments counts.
+void scan_arguments(Session& state, Run& run, const Kernel& kernel) {
+  const auto* bytes = static_cast<const char*>(kernel.arguments());
+  for (size_t at = 0; at + sizeof(uintptr_t) <= kernel.argument_bytes(); at += 4) {
+    uintptr_t value;
+    std::memcpy(&value, bytes + at, sizeof value);
+    if (value > UINT32_MAX && !add_to_reach(state, run, value)) add_to_reach(state, run, value - 1);
+  }
+  run.twin = twin_of(kernel.entry());
+  if (run.twin || !immortal<std::set<pyacl::Entry>>().insert(kernel.entry()).second) return;
+  std::fprintf(stderr,
+               "warning: the compiler made no checked build of %s, so its raw pointer accesses "
+               "go unchecked\n",
+               kernel.name());
+}
+
+std::shared_ptr<Run> new_run(Session& state, const Work& work, Moment moment, uint64_t serial) {
+  const auto run = std::make_shared<Run>();
+  run->name = work.name();
+  run->origin = work.origin ? work.origin : std::make_shared<Origin>();
+  run->session = state.number();
+  run->serial = serial;
+  run->moment = moment;
+  for (const auto& allocation : work.held_memory()) {
+    if (allocation) add_to_reach(state, *run, number_of(allocation->start));
+  }
+  for (Area& area : run->reach) {
+    Region& region = *area.region;
+    // A graph's task comes here late, and is doomed if its memory has been freed since the launch.
+    if (region.release && region.release->serial > serial) {
+      report_use_after(state, *run, {}, area, "is given");
+    }
+    area.is_held = true;
+    if (region.release) continue;
+    auto& holders = region.holders;
+    const auto is_superseded = [&](const auto& holder) {
+      return holder->moment.line == moment.line || state.seen.covers(holder->moment);
+    };
+    holders.erase(std::remove_if(holders.begin(), holders.end(), is_superseded), holders.end());
+    holders.push_back(run);
+  }
+  if (const auto* kernel = dynamic_cast<const Kernel*>(&work)) scan_arguments(state, *run, *kernel);
+  return run;
+}
+
+// Whether a block has read what another one wrote depends on timing, or on flags that we cannot
+// see.
+bool is_written_by_another_block(Run& run, const Finding& finding) {
+  for (Area& area : run.touched) {
+    for (const Span& span : area.spans_of(Access::kWrite)) {
+      const bool has_it = span.begin <= finding.address && finding.address < span.end;
+      if (has_it && span.actor.block != finding.block) return true;
+    }
+  }
+  return false;
+}
+
+void file_findings(Session& state, Run& run) {
+  std::sort(run.findings.begin(), run.findings.end(),
+            [](const auto& a, const auto& b) { return a.finding.block < b.finding.block; });
+  std::map<std::string, bool> is_void;  // Decided by the lowest block.
+  for (auto& [detail, local] : run.findings) {
+    Finding& finding = local;
+    const std::string key = concat(run.key({finding.line}), detail);
+    if (finding.address) {
+      const auto [entry, is_new] = is_void.try_emplace(key);
+      if (is_new) entry->second = is_written_by_another_block(run, finding);
+      if (entry->second) continue;
+    }
+    state.report(
+        finding.rule, key, run.serial, [&] { return finding; }, finding.block, finding.count);
+  }
+}
+
+void note_writes(Session& state, const std::shared_ptr<Run>& run, Area& area) {
+  const Spans& writes = area.spans_of(Access::kWrite);
+  if (writes.empty()) return;
+  Region& region = *area.region;
+  region.last_writer = run;
+  region.last_write = writes.front().actor;
+  region.narrowest_store = std::min(region.narrowest_store, area.narrowest_store);
+  region.widest_store = std::max(region.widest_store, area.widest_store);
+  for (const Area& source : run->touched) {
+    if (source.gave_unwritten) state.unwritten_flows.emplace(region.born, source.region->born);
+  }
+}
+
+void judge(const std::shared_ptr<Run>& run, const Work& work, bool failed) {
+  if (!work.is_doomed()) {
+    const auto footprint = std::make_unique<Footprint>();
+    footprint->start(*run);
+    work.trace(*footprint);
+    // A device writes the workspace, although the emulator has no need to.
+    for (const auto& [name, address, bytes] : run->origin->arguments) {
+      if (name == "workspace" && bytes) footprint->access(Access::kWrite, address, bytes, {});
+    }
+    footprint->hand_in();
+  }
+  const LockedSession state;
+  if (!run->graph_launch) state->unfinished.erase(run->serial);
+  if (run->session == state->number()) {
+    file_findings(*state, *run);
+    for (const Area& area : run->reach) {
+      if (failed) state->unreliable.try_emplace(area.region->born, run->serial + 1);
+    }
+    for (Area& area : run->touched) {
+      report_block_races(*state, *run, area);
+      note_writes(*state, run, area);
+      for (const Access kind : kAccessKinds) {
+        Spans& spans = area.spans_of(kind);
+        if (!area.region->release || spans.empty()) continue;
+        sort_spans(spans);
+        report_use_after(*state, *run, spans.front().actor, area, verb_of(kind));
+      }
+      if (area.was_touched()) report_stream_races(*state, run, area);
+    }
+  }
+  // Regions remember their runs, so runs must let go of their regions.
+  run->reach = run->touched = {};
+  run->findings = {};
+}
+
+}  // namespace
+
+void expect(const char* user, const char* name, const void* address, size_t bytes) {
+  auto& arguments = this_caller().arguments;
+  // A call that was refused may have left its own.
+  const auto is_stale = [&](const Argument& argument) { return argument.name == name; };
+  if (std::any_of(arguments.begin(), arguments.end(), is_stale)) arguments.clear();
+  arguments.push_back({name, address, bytes});
+  if (!bytes || !memory().is_reserved(address)) return;
+  // Work that the emulator refuses or dooms is never traced.
+  const auto allocation = memory().holder(address);
+  if (allocation && bytes <= number_of(allocation->start) + allocation->size - number_of(address))
+    return;
+  const LockedSession state;
+  const auto run = std::make_shared<Run>();
+  Origin origin = current_origin();
+  origin.arguments = {arguments.back()};
+  run->name = user;
+  run->origin = std::make_shared<Origin>(std::move(origin));
+  run->serial = state->next_serial();
+  const Area* area = add_to_reach(*state, *run, number_of(address));
+  if (area && area->region->release) {
+    report_use_after(*state, *run, {}, *area, "is given");
+  } else {
+    const auto footprint = std::make_unique<Footprint>();
+    footprint->start(*run);
+    const std::string_view role = name;
+    const bool writes = role == "dst" || role == "out" || role == "workspace";
+    footprint->access(writes ? Access::kWrite : Access::kRead, address, bytes, {});
+    footprint->hand_in();
+    file_findings(*state, *run);
+  }
+  state->print_news();
+}
+
+void note_origin(Work& work) {
+  Origin origin = current_origin();
+  origin.is_launch = dynamic_cast<const Kernel*>(&work);
+  origin.arguments = std::exchange(this_caller().arguments, {});
+  // The descriptors of other work say exactly what it may touch.
+  if (!origin.is_launch) origin.views.clear();
+  work.origin = std::make_shared<Origin>(std::move(origin));
+}
+
+void submitted(Stream& stream, Work* work) {
+  const LockedSession state;
+  std::shared_ptr<Run> run;
+  if (work) {
+    run = new_run(*state, *work, {line_of(stream), stream.submitted() + 1}, state->next_serial());
+    run->stream = stream.id;
+    run->host = state->awaited;
+    state->unfinished[run->serial] = run;
+  }
+  const bool is_informed = this_caller().modes & PYACL_EMU_INFORMED;
+  stream.timeline.submissions.push_back(
+      {stream.submitted(), is_informed ? state->seen : state->awaited, run});
+}
+
+void reached(Stream& stream, bool cancelled) {
+  Timeline& timeline = stream.timeline;
+  auto& submissions = timeline.submissions;
+  std::shared_ptr<Run> run;
+  for (; !submissions.empty() && submissions[0].position <= stream.completed;
+       submissions.pop_front()) {
+    timeline.after.join(submissions[0].host);
+    run = submissions[0].position == stream.completed ? submissions[0].run : nullptr;
+  }
+  const Task& task = stream.queue.front();
+  if (const auto* gate = std::get_if<Gate>(&task); gate && (*gate)->is_set) {
+    timeline.after.join((*gate)->progress);
+  }
+  const auto* work = std::get_if<std::shared_ptr<Work>>(&task);
+  const auto launch = stream.launcher ? stream.launcher->timeline.running : nullptr;
+  if (launch) timeline.after.join(launch->after);
+  if (!work) return;
+  if (launch) {
+    const LockedSession state;
+    run = new_run(*state, **work, {line_of(stream), stream.completed + 1}, launch->serial);
+    run->stream = launch->stream;
+    run->graph_launch = launch->origin;
+  }
+  if (!run) return;
+  run->after = progress_of(stream);
+  timeline.running = run;
+  (*work)->checked_run = run.get();
+  if (!cancelled) return;
+  (*work)->checked_run = nullptr;
+  if (!launch) LockedSession()->unfinished.erase(run->serial);
+  std::exchange(timeline.running, nullptr)->reach = {};
+}
+
+void completed(Stream& stream, Work& work, bool failed) {
+  work.checked_run = nullptr;
+  const auto run = std::exchange(stream.timeline.running, nullptr);
+  judge(run, work, failed);
+  if (!stream.launcher) return;
+  stream.launcher->timeline.after.join(run->after);
+  stream.launcher->timeline.after.join(SharedClock(run->moment));
+}
+
+SharedClock progress_of(Stream& stream) {
+  SharedClock progress = stream.timeline.after;
+  progress.join(SharedClock({line_of(stream), stream.completed}));
+  return progress;
+}
+
+void observed(const SharedClock& progress) {
+  const LockedSession state;
+  state->seen.join(progress);
+  if (!(this_caller().modes & PYACL_EMU_PEEK)) state->awaited.join(progress);
+  state->print_news();
+}
+
+void announced(Stream& stream) {
+  const LockedSession state;
+  for (SharedClock* clock : {&state->awaited, &state->seen}) clock->join(progress_of(stream));
+}
+
+void ran_on_host(Work& work) {
+  note_origin(work);
+  const LockedSession state;
+  const uint64_t serial = state->next_serial();
+  const auto run = new_run(*state, work, {kHostLine, serial}, serial);
+  run->name = "a synchronous copy";
+  // The binding skips a wait for work that it has seen to be over.
+  const auto is_only_seen = [&](const Use& use) {
+    return state->seen.covers(use.run->moment) && !state->awaited.covers(use.run->moment);
+  };
+  for (const Area& area : run->reach) {
+    const auto& uses = area.region->uses;
+    if (run->origin->is_from_binding && std::any_of(uses.begin(), uses.end(), is_only_seen)) {
+      state->awaited.join(state->seen);
+    }
+  }
+  run->after = state->awaited;
+  judge(run, work, false);
+  for (SharedClock* clock : {&state->awaited, &state->seen}) clock->join(SharedClock(run->moment));
+  state->print_news();
+}
+
+}  // namespace emu::check

@@ -1,0 +1,239 @@
+"""The checked twin: a second build of a file's code, which tells the checker of each access.
+
+The compiler's address sanitizer makes the calls. Its assembly is renamed, and goes into the same
+object as the plain code, which it leaves untouched. So the two share their variables, and whatever
+links the object gets both. An ELF note leads the emulator to the twin; check/code.cpp reads it.
+"""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from .machines import machine_of
+
+# No optimiser may drop an access, or blur its line. Frame pointers lead to the user's line.
+_OPTIONS = """
+    -O0 -g0 -g1 -w -fplt -fno-omit-frame-pointer -fno-stack-protector
+    -fno-sanitize=all -fsanitize=kernel-address,integer-divide-by-zero
+"""
+_SETTINGS = ("asan-instrumentation-with-call-threshold=0", "asan-stack=0", "asan-globals=0")
+_UNWANTED_OPTION = re.compile(r"--coverage|-fprofile-.*|-ftest-coverage|-pg|-g.*")
+
+_SUFFIX = ".checked"
+# Around a variable, which is the plain code's own unless that has optimised it away.
+_UNDECIDED = "\0"
+_NAME = r"[\w.$\x80-\xff]+"
+_SYMBOL = re.compile(rf"(?<![\w.$%@\x80-\xff])(?![\d$]){_NAME}")
+_CALLEE = re.compile(rf'"?({_NAME})"?(?:@PLT)?')
+_DEFINITION = re.compile(rf'^(?:"?({_NAME})"?:|\s*\.(?:set|comm)\s+"?({_NAME}))', re.MULTILINE)
+_DECLARATIONS = (".type", ".size", ".globl", ".global", ".weak", ".hidden", ".local", ".comm")
+_DROPPED = (".file", ".loc", ".ident", ".addrsig", ".addrsig_sym", ".cfi_sections", ".protected")
+_DROPPED_SECTION = re.compile(r"\.(debug|init_array|fini_array|ctors|dtors|note|comment|linker)")
+_VARIABLES = re.compile(r"\.(bss|data(?!\.rel\.ro))")
+_ACCESS = re.compile(r"__asan_(load|store)(\d+|N)_noabort")
+_BULK_ACCESS = re.compile(r"(?:__asan_)?(memcpy|memmove|memset)")
+_HAS_NO_TWIN = ("_ZN5pyacl", "_ZSt", "_ZNSt", "_ZNKSt", "__", "_Unwind", "acl")
+# The emulator's other headers announce their accesses themselves.
+_PLAIN_HEADERS = ("half.h", "math.h", "narrow_math.h", "asc_simt.h", "asc_fp16.h", "asc_bf16.h")
+_CODE = '\t.section .text.unlikely.pyacl,"ax",@progbits'
+
+
+def twin_source(text: str) -> str:
+    """Return the rewritten source as the twin's build must see it."""
+    return text.replace("bool kIsTwin = false;", "bool kIsTwin = true;", 1)
+
+
+def twin_command(command: Sequence[str], is_clang: bool) -> list[str]:
+    """Return the command that compiles the twin, given that for the plain code."""
+    flag, more = ("-mllvm", ["asan-opt-same-temp=0"]) if is_clang else ("--param", [])
+    settings = [word for each in (*_SETTINGS, *more) for word in (flag, "-" * is_clang + each)]
+    kept = [word for word in command if not _UNWANTED_OPTION.fullmatch(word)]
+    return [*kept, *_OPTIONS.split(), *settings, "-fno-verbose-asm"]
+
+
+def _definitions(assembly: str) -> set[str]:
+    return {label or alias for label, alias in _DEFINITION.findall(assembly)}
+
+
+class Twin:
+    """The assembly that `twin_command` gave, renamed. That needs nothing of the plain code yet."""
+
+    def __init__(self, sanitized: str, include_dir: Path, is_clang: bool) -> None:
+        self._machine, self._is_clang = machine_of(sanitized), is_clang
+        self._headers = str(include_dir).encode().decode("latin-1")
+        self._files: dict[str, str] = {}
+        self._variables: set[str] = set()
+        lines = self._useful_lines(sanitized)
+        self._own = _definitions("\n".join(lines))
+        self._foreign: set[str] = set()
+        self._forwarded: set[str] = set()
+        self._sites: list[str] = []
+        self._out = [_CODE, ".Lpyacl_code:"]
+        # About the place that the translation has come to.
+        self._place: tuple[str, str] | None = None
+        self._is_watched = self._has_loaded = self._store_is_announced = False
+        for line in lines:
+            self._translate(line)
+
+    def behind(self, plain: str) -> str:
+        """Return the text to append to the assembly `plain`."""
+        defined = _definitions(plain)
+        code = re.sub(
+            f"{_UNDECIDED}(.*?){_UNDECIDED}",
+            lambda match: match[1] if match[1] in defined else match[1] + _SUFFIX,
+            "\n".join(self._out),
+        )
+        return "\n".join(["", code, *self._support(plain), *self._tables(defined), ""])
+
+    def _useful_lines(self, sanitized: str) -> list[str]:
+        """Drop debug information and start-up code, and take the rest out of its COMDAT groups."""
+        lines, section = [], ".text"
+        for line in sanitized.split("\n"):
+            word, rest = [*line.split(None, 1), "", ""][:2]
+            if word == ".file" and (paths := re.findall(r'"((?:[^"\\]|\\.)*)"', rest)):
+                is_whole = paths[-1].startswith(("/", "<"))
+                self._files[rest.split()[0]] = paths[-1] if is_whole else "/".join(paths)
+            elif word in (".section", ".text", ".data", ".bss"):
+                section = rest.split(",")[0].strip('"') if word == ".section" else word
+                line = _section_directive(section, rest)
+            elif word == ".comm" or (word.endswith(":") and _VARIABLES.match(section)):
+                name = rest.split(",")[0] if word == ".comm" else word[:-1]
+                if not name.startswith(".L"):
+                    self._variables.add(name)
+            if word and not _DROPPED_SECTION.match(section):
+                lines.append(line)
+        return lines
+
+    def _translate(self, line: str) -> None:
+        word, rest = [*line.replace("\tcallq", "\tcall").split(None, 1), ""][:2]
+        if word.endswith(":"):
+            self._out.append(_SYMBOL.sub(self._as_defined, word))
+        elif word.startswith("."):
+            self._directive(word, rest)
+        elif word == self._machine.call and (callee := _CALLEE.fullmatch(rest)):
+            self._call(callee[1])
+        elif not word.startswith(("#", "//")):
+            self._announce_silent_store(word, rest)
+            self._out.append(f"\t{word} {_SYMBOL.sub(self._as_used, rest)}")
+            if word in self._machine.indirect_calls:
+                self._mark_site()
+
+    def _directive(self, word: str, rest: str) -> None:
+        if word == ".loc":
+            self._move_to(*rest.split()[:2])
+        elif word == ".cfi_startproc":
+            self._has_loaded = self._store_is_announced = False
+        if word in _DROPPED:
+            return
+        if word in (".globl", ".global", ".weak") and rest.strip('"') in self._own:
+            self._out.append(f"\t.hidden {_SYMBOL.sub(self._as_defined, rest)}")
+        if word in _DECLARATIONS:
+            rest = _SYMBOL.sub(self._as_defined, rest)
+        elif word not in (".section", ".string", ".ascii", ".asciz"):
+            rest = _SYMBOL.sub(self._as_used, rest)
+        self._out.append(f"\t{word} {rest}")
+
+    def _move_to(self, number: str, line: str) -> None:
+        if line == "0":  # Code that belongs to no line.
+            return
+        file = self._files.get(number, "")
+        is_ours = file.startswith(self._headers)
+        is_system = file.startswith("/usr/") and "/include/" in file
+        self._is_watched = not is_ours or file.rpartition("/")[2] in _PLAIN_HEADERS
+        self._place = None if is_ours or is_system else (number, line)
+
+    def _as_defined(self, match: re.Match[str]) -> str:
+        return match[0] + _SUFFIX if match[0] in self._own else match[0]
+
+    def _as_used(self, match: re.Match[str]) -> str:
+        name = match[0]
+        if name.startswith("_Z") and name not in self._own:
+            self._foreign.add(name)
+        return (
+            f"{_UNDECIDED}{name}{_UNDECIDED}"
+            if name in self._variables
+            else self._as_defined(match)
+        )
+
+    def _call(self, callee: str) -> None:
+        if access := _ACCESS.fullmatch(callee):
+            if not self._is_watched:
+                return
+            self._has_loaded |= access[1] == "load"
+            self._store_is_announced |= access[1] == "store"
+            target = f"pyaclEmu_{access[1]}{access[2]}"
+        elif bulk := _BULK_ACCESS.fullmatch(callee):
+            target = f"pyaclEmu_{bulk[1]}" if self._is_watched else bulk[1]
+        elif callee.startswith("__asan_"):
+            return
+        elif callee in self._own:
+            target = callee + _SUFFIX
+        elif callee.startswith(_HAS_NO_TWIN):
+            target = callee
+            self._foreign.add(callee)
+        else:
+            target = f".Lpyacl_to_{callee}"
+            self._forwarded.add(callee)
+        self._out.append(f"\t{self._machine.call} {target}{self._machine.via_plt}")
+        self._mark_site()
+
+    def _announce_silent_store(self, word: str, operands: str) -> None:
+        """GCC does not announce a store that follows a load of its bytes, as in ``*p += 1``."""
+        if self._is_clang or not (store := self._machine.around_store(word, operands)):
+            return
+        if self._is_watched and self._has_loaded and not self._store_is_announced:
+            self._out.append(store[0])
+            self._mark_site()
+            self._out.append(store[1])
+        self._store_is_announced = False
+
+    def _mark_site(self) -> None:
+        """Note the line to which the call that was just emitted returns."""
+        if self._place:
+            label, (file, line) = f".Lpyacl_site{len(self._sites)}", self._place
+            self._out.append(f"{label}:")
+            self._sites.append(f"\t.long {label} - ., .Lpyacl_file{file} - ., {line}")
+
+    def _support(self, plain: str) -> list[str]:
+        lines = [_CODE, "\t.balign 4", self._machine.store_hook]
+        for name in sorted(self._forwarded):
+            twin = name + _SUFFIX
+            lines += [f"\t.weak {twin}", f"\t.hidden {twin}", f".Lpyacl_to_{name}:"]
+            lines.append(self._machine.forward.format(twin=twin, plain=name))
+        # What only unoptimised code refers to need not exist.
+        for name in sorted(self._foreign | self._forwarded):
+            if name.startswith("_Z") and name not in plain:
+                lines.append(f"\t.weak {name}")
+        return [*lines, ".Lpyacl_code_end:"]
+
+    def _tables(self, plain: set[str]) -> list[str]:
+        # Every kernel starts in a function of launch.h that takes a const void*.
+        entries = sorted(
+            name
+            for name in self._own & plain
+            if re.match(r"_ZZ?NK?5pyacl(11thread_loop|8run_once|11AicpuLaunch).*PKv", name)
+        )
+        return [
+            '\t.section .rodata.pyacl,"a",@progbits\n\t.balign 4\n.Lpyacl_sites:',
+            *self._sites,
+            *(
+                f'.Lpyacl_file{number}:\n\t.string "{path}"'
+                for number, path in self._files.items()
+                if number.isdigit()
+            ),
+            '\t.section .data.rel.ro.pyacl,"aw",@progbits\n\t.balign 8\n.Lpyacl_entries:',
+            *(f"\t.quad {name}, {name}{_SUFFIX}" for name in entries),
+            '\t.section .note.pyacl,"a",@note\n\t.balign 4\n\t.long 8, 24, 1\n\t.string "pyacl.c"',
+            "\t.long .Lpyacl_code - ., .Lpyacl_code_end - .",
+            f"\t.long .Lpyacl_sites - ., {len(self._sites)}, .Lpyacl_entries - ., {len(entries)}",
+        ]
+
+
+def _section_directive(name: str, operands: str) -> str:
+    if name.startswith(".text"):
+        return _CODE  # One section keeps the sites in the order of their addresses.
+    if grouped := re.search(r',"(\w*)G(\w*)",([@%]\w+)', operands):
+        return f'\t.section "{name}{_SUFFIX}","{grouped[1]}{grouped[2]}",{grouped[3]}'
+    return f"\t.section {operands or name}"
