@@ -285,10 +285,17 @@ def test_the_emulators_controls_are_unsupported_on_cann(cann):
             pg.emulator.live_objects,
             lambda: pg.emulator.fail_next("aclrtMalloc", 207001),
             lambda: pg.emulator.paused(pg.Stream()).__enter__(),
+            lambda: pg.check().__enter__(),
         ):
             print(error_of(pg.UnsupportedError, control))
     """
-    assert output(code, **cann.environment()).count("only the emulator can do this") == 3
+    assert output(code, **cann.environment()).count("only the emulator can do this") == 4
+
+
+def test_the_variable_of_the_checker_is_refused_on_cann(cann):
+    code = "print(error_of(pg.UnsupportedError, pg.init))"
+    variables = {**cann.environment(), "PYACL_GATHER_CHECK": 1}
+    assert "only the emulator has a checker" in output(code, **variables)
 
 
 def test_a_real_chip_cannot_be_chosen(cann):

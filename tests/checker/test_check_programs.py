@@ -1,0 +1,127 @@
+"""PYACL_GATHER_CHECK, the pytest plugin, and the reports in the manual."""
+
+import re
+import shutil
+import signal
+import sys
+
+import pytest
+from check_support import FOLDER, marked_line
+from support import ROOT, run, run_cli, run_python
+
+RULES = """
+    stream-race out-of-bounds use-after-free uninitialized-read pipe-hazard truncated-copy
+    barrier-divergence block-race leak
+""".split()  # noqa: SIM905
+
+
+def rules_in(text):
+    return re.findall(rf"^({'|'.join(RULES)}): ", text, re.MULTILINE)
+
+
+def place(file, mark):
+    return f"{file}:{marked_line(file, mark)}"
+
+
+def test_the_manual_shows_the_real_report_of_each_rule():
+    reports = run([sys.executable, ROOT / "examples" / "bugs.py"]).stdout.strip().split("\n\n")
+    assert [rules_in(report) for report in reports] == [[rule] for rule in RULES]
+    page = (ROOT / "docs" / "debugging.md").read_text()
+    assert [report for report in reports if f"```text\n{report}\n```" not in page] == []
+
+
+@pytest.fixture(scope="module", params=["c++", "clang++"])
+def program(request, tmp_path_factory):
+    if not shutil.which(request.param):
+        pytest.skip(f"{request.param} is not installed")
+    output = tmp_path_factory.mktemp("checked") / "program"
+    files = [FOLDER / "program.asc", FOLDER / "program.aicpu"]
+    run_cli("cc", *files, "--npu-arch=dav-3510", "-o", output, CXX=request.param)
+    return output
+
+
+def checked(program, bugs, status=1):
+    return run([program, bugs], status=status, PYACL_GATHER_CHECK=1)
+
+
+def test_a_correct_program_runs_as_ever(program):
+    result = checked(program, "none", status=0)
+    assert (result.stdout, result.stderr) == ("55\n", "")
+
+
+def test_without_the_variable_nothing_is_checked(program):
+    assert run([program, "far leak"], PYACL_GATHER_CHECK=0).stderr == ""
+
+
+def test_a_race_names_both_kernels_and_the_launch(program):
+    report = checked(program, "race").stderr
+    assert rules_in(report) == ["stream-race"]
+    assert f"write: kernel number at {place('program.aicpu', 'the store')}" in report
+    launch = place("program.asc", "the launch")
+    assert f"add_up at {place('program.asc', 'the load')}, block 0, queued at {launch}" in report
+    assert report.endswith("PYACL_GATHER_CHECK: 1 finding\n")
+
+
+def test_a_leak_is_found_although_the_device_was_reset(program):
+    result = checked(program, "leak")
+    assert (result.stdout, rules_in(result.stderr)) == ("55\n", ["leak"])
+    assert f"created at {place('program.asc', 'the allocation')}" in result.stderr
+
+
+def test_findings_survive_every_kind_of_end(program):
+    assert rules_in(checked(program, "far status", 7).stderr) == ["out-of-bounds"]
+    assert "out-of-bounds" in rules_in(checked(program, "far hasty").stderr)
+    aborted = checked(program, "short abort", -signal.SIGABRT)
+    assert rules_in(aborted.stderr) == ["uninitialized-read"]
+
+
+def test_the_variable_checks_a_python_program():
+    code = """
+        kept = pg.Stream(), pg.zeros(4), pg.Event()
+        try:
+            with pg.check():
+                pg.empty(3).numpy()
+        except pg.CheckError:
+            print("caught")
+        for _ in range(COUNT):
+            pg.empty(1024).numpy()
+    """
+    assert run_python(code.replace("COUNT", "0"), PYACL_GATHER_CHECK=1).stderr == ""
+    result = run_python(code.replace("COUNT", "3"), status=1, PYACL_GATHER_CHECK=1)
+    assert (result.stdout, rules_in(result.stderr)) == ("caught\n", ["uninitialized-read"])
+    assert "1024 of 1024 never written, first at 0" in result.stderr
+    assert "1 finding, seen 3 times in all" in result.stderr
+
+
+def test_a_bad_value_of_the_variable_is_refused():
+    result = run_python("pg.zeros(1)", status=1, PYACL_GATHER_CHECK="yes")
+    assert "PYACL_GATHER_CHECK is 'yes'" in result.stderr
+
+
+USERS_TESTS = """
+import sys, pytest
+
+def test_nothing_is_imported_unless_asked(pytestconfig):
+    assert ("pyacl_gather" in sys.modules) == pytestconfig.getoption("acl_check")
+
+def test_with_a_bug():
+    import pyacl_gather as pg
+    pg.empty(4).numpy()
+
+@pytest.mark.no_acl_check
+def test_exempt():
+    test_with_a_bug()
+
+def test_skipped():
+    pytest.skip()
+"""
+
+
+def test_the_plugin_checks_each_test_only_if_asked(tmp_path):
+    (tmp_path / "test_mine.py").write_text(USERS_TESTS)
+    command = [sys.executable, "-m", "pytest", "-q", "--strict-markers", "-p", "pyacl_gather"]
+    options = {"cwd": tmp_path, "PYTEST_DISABLE_PLUGIN_AUTOLOAD": 1}
+    assert "3 passed, 1 skipped" in run(command, **options).stdout
+    report = run([*command, "--acl-check"], status=1, **options).stdout
+    assert "1 failed, 2 passed, 1 skipped" in report
+    assert "uninitialized-read: 4 of 4 never written" in report
