@@ -17,7 +17,7 @@ from .host_peers import Loop, Peers
 
 GRAPH_SIZE = 100
 # Short of any device's queue depth, so that no call waits for room.
-BATCH = 300
+BATCH = 100
 
 TABLE = np.arange(1, 9, dtype=np.float32).reshape(4, 2)
 INDEX = np.array([[3, 0], [1, 1], [0, 2], [2, 3]])
@@ -28,7 +28,7 @@ def microseconds(bench: Bench, loops: dict[str, Loop], stream: pg.Stream) -> dic
     samples: dict[str, list[float]] = {name: [] for name in loops}
     for _ in range(3 if bench.quick else 300):
         for name, loop in loops.items():
-            count = BATCH // 20 if "graph" in name else BATCH
+            count = BATCH // 10 if "graph" in name else BATCH
             loop(1)
             start = time.perf_counter()
             loop(count)
