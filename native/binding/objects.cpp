@@ -22,8 +22,6 @@ Objects& retired() { return immortal<Objects>(); }
 
 }  // namespace
 
-std::mutex& books() { return immortal<std::mutex>(); }
-
 ObjectTable& objects() { return immortal<ObjectTable>(); }
 
 pg_handle publish(std::shared_ptr<Object> object) {

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "acl.h"
+#include "light_mutex.h"
 
 namespace pg {
 
@@ -21,7 +22,10 @@ class Object {
 
 // Guards the table, and what blocks and streams know of each other. It is never held during an
 // ACL call, and no object is destroyed under it.
-std::mutex& books();
+inline LightMutex& books() {
+  static LightMutex mutex;
+  return mutex;
+}
 
 using ObjectTable = std::unordered_map<pg_handle, std::shared_ptr<Object>>;
 ObjectTable& objects();

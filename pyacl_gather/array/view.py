@@ -23,20 +23,28 @@ _MOST_OVERLAP_WORK: Any = 100_000
 class View:
     """Immutable, so a call that holds one is safe from a `close` on another thread."""
 
-    __slots__ = ("block", "dtype", "layout", "native")
+    __slots__ = ("_description", "block", "dtype", "layout")
 
     def __init__(self, block: Block, dtype: np.dtype[Any], layout: Layout) -> None:
         self.block = block
         self.dtype = dtype
         self.layout = layout
         shape, strides, offset = layout
-        self.native = block.describe(acl_code(dtype), dtype.itemsize, offset, shape, strides)
+        self._description = block.describe(acl_code(dtype), dtype.itemsize, offset, shape, strides)
 
     @staticmethod
     def allocate(shape: Ints, dtype: np.dtype[Any], device: Device, stream: Any = None) -> View:
         """Allocate a dense array. Given a native `stream`, work queued there may still use it."""
         view: View = shortcuts.allocate(blank_view(shape, dtype), dtype, device, stream)
         return view
+
+    @property
+    def native(self) -> Any:
+        """The core's `pg_view`. The extension leaves it as bytes, since most are never asked."""
+        description = self._description
+        if type(description) is bytes:
+            description = self._description = ffi.from_buffer("pg_view*", description)
+        return description
 
     @property
     def byte_offset(self) -> int:

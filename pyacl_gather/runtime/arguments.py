@@ -21,6 +21,8 @@ MAX_BYTES = 2**62
 
 def as_int(value: Any, name: str, code: int | None = None) -> int:
     """Return an integer argument. Floats and bools are refused."""
+    if type(value) is int:
+        return value
     if not isinstance(value, bool | np.bool_):
         try:
             return operator.index(value)
@@ -38,6 +40,12 @@ def as_ints(values: Any, name: str) -> tuple[int, ...]:
 
 def as_shape(shape: ShapeLike) -> tuple[int, ...]:
     """Return a shape as a tuple of sizes."""
+    if type(shape) is tuple and len(shape) <= MAX_RANK:
+        for size in shape:
+            if type(size) is not int or size < 0:
+                break
+        else:
+            return shape
     sizes = as_ints(shape, "shape")
     if len(sizes) > MAX_RANK:
         raise InvalidArgumentError(f"shape has {len(sizes)} axes; the most is {MAX_RANK}")

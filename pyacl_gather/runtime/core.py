@@ -143,8 +143,8 @@ def _label_at(name: str, frame: FrameType, is_outermost: bool) -> Any:
 
 shortcuts.introduce_core(
     FrameType,
-    *map(ffi.typeof, ("void*", "pg_handle", "pg_view*")),
-    *(ffi.from_buffer, _label_at, _conclude, _give_up),
+    *map(ffi.typeof, ("void*", "pg_handle", "const char*")),
+    *(_owners, _label_at, _conclude, _give_up),
 )
 
 #: Returns the C string under which a fault will name a launch: what it is, and who queued it.

@@ -276,7 +276,10 @@ def native_stream(stream: StreamLike, device: Device, user: str) -> Any:
         if stream._device._id != device._id:
             raise mixed_devices(user, device, "stream", stream._device)
         return stream._open()
-    handle = getattr(stream, "npu_stream", None)
+    return _borrow(stream, getattr(stream, "npu_stream", None), device)
+
+
+def _borrow(stream: object, handle: int | None, device: Device) -> Any:
     if handle is None:
         raise ArgumentTypeError(
             f"stream is {reprlib.repr(stream)}; pass a Stream, an object with .npu_stream, or "
@@ -285,7 +288,7 @@ def native_stream(stream: StreamLike, device: Device, user: str) -> Any:
     return Stream.from_handle(handle, device=device, owner=stream)._native
 
 
-shortcuts.introduce_streams(Device, Stream, native_stream)
+shortcuts.introduce_streams(Device, Stream, _borrow, "npu_stream")
 
 
 def device_for(stream: StreamLike, device: DeviceLike = None) -> Device:

@@ -6,19 +6,20 @@ namespace {
 
 Ref instance_of(PyObject* type) { return Ref(PyType_GenericAlloc(as_type(type), 0)); }
 
-// Dropping may run a DLPack deleter, which must not meet an exception that is on its way.
-void drop(pg_handle block) {
-  PyObject *type, *value, *traceback;
-  PyErr_Fetch(&type, &value, &traceback);
-  pg_drop(block);
-  PyErr_Restore(type, value, traceback);
-}
-
 void drop_owned(PyObject* owner) {
   drop(static_cast<pg_handle>(PyCapsule_GetPointer(owner, nullptr)));
 }
 
 }  // namespace
+
+// Dropping may run a DLPack deleter, which must not meet the exception.
+void drop(pg_handle object) {
+  if (!PyErr_Occurred()) return pg_drop(object);
+  PyObject *type, *value, *traceback;
+  PyErr_Fetch(&type, &value, &traceback);
+  pg_drop(object);
+  PyErr_Restore(type, value, traceback);
+}
 
 NewView::NewView(PyObject* blank) : blank_(blank) {
   if (!blank) return;
@@ -40,29 +41,31 @@ Ref NewView::finish(PyObject* dtype, PyObject* device) {
   const Ref owner(PyCapsule_New(handle, nullptr, drop_owned));
   if (!owner) return Ref();
   native_ = nullptr;
-  const Ref block = instance_of(p.block);
-  Ref view = instance_of(p.view);
-  const auto described = [&] {
-    return Ref(PyObject_CallFunctionObjArgs(p.from_buffer, p.view_pointer,
-                                            static_cast<PyObject*>(storage_), nullptr));
-  };
-  const bool is_whole = p.block_owner.set(block, owner) && p.block_device.set(block, device) &&
-                        p.block_bytes.set(block, PyTuple_GetItem(blank_, 1)) &&
-                        p.block_native.set(block, Ref(new_cdata(handle, p.handle_type))) &&
-                        p.view_block.set(view, block) && p.view_dtype.set(view, dtype) &&
-                        p.view_layout.set(view, PyTuple_GetItem(blank_, 0)) &&
-                        p.view_native.set(view, described());
-  return is_whole ? std::move(view) : Ref();
+  const Ref native(new_cdata(handle, p.handle_type));
+  const Ref block = native ? instance_of(p.block) : Ref();
+  Ref view = block ? instance_of(p.view) : Ref();
+  if (!view) return view;
+  p.block_owner.fill(block, owner);
+  p.block_native.fill(block, native);
+  p.block_device.fill(block, device);
+  p.block_bytes.fill(block, PyTuple_GetItem(blank_, 1));
+  p.view_block.fill(view, block);
+  p.view_dtype.fill(view, dtype);
+  p.view_layout.fill(view, PyTuple_GetItem(blank_, 0));
+  p.view_description.fill(view, storage_);
+  return view;
 }
 
 Ref NewView::finish_as_array(PyObject* dtype, PyObject* device) {
   const Package& p = package;
   const Ref view = finish(dtype, device);
   Ref array = view ? instance_of(p.array) : Ref();
-  const bool is_whole = p.array_view.set(array, view) && p.array_dtype.set(array, dtype) &&
-                        p.array_layout.set(array, PyTuple_GetItem(blank_, 0)) &&
-                        p.array_device.set(array, device);
-  return is_whole ? std::move(array) : Ref();
+  if (!array) return array;
+  p.array_view.fill(array, view);
+  p.array_dtype.fill(array, dtype);
+  p.array_layout.fill(array, p.view_layout.of(view));
+  p.array_device.fill(array, device);
+  return array;
 }
 
 // allocate(blank, dtype, device, stream): `stream` is a native handle, or None for memory at rest.

@@ -35,37 +35,43 @@ class Ref {
   PyObject* object_;
 };
 
-// An attribute that a class defines with __slots__ or in C, reached without a look-up.
+// One of a class's __slots__, reached by its offset. The caller knows the object's class.
 class Slot {
  public:
-  bool find(PyObject* type, const char* name) {
-    if (!(descriptor_ = PyObject_GetAttrString(type, name))) return false;
-    get_ = reinterpret_cast<descrgetfunc>(PyType_GetSlot(Py_TYPE(descriptor_), Py_tp_descr_get));
-    set_ = reinterpret_cast<descrsetfunc>(PyType_GetSlot(Py_TYPE(descriptor_), Py_tp_descr_set));
-    return true;
+  bool find(PyObject* type, const char* name);
+  // Borrowed. Null if it is unset, or if there is no object.
+  PyObject* of(PyObject* object) const { return object ? place(object) : nullptr; }
+  // Only for a slot that is unset.
+  void fill(PyObject* object, PyObject* value) const { place(object) = Ref::to(value).release(); }
+
+ private:
+  PyObject*& place(PyObject* object) const {
+    return *reinterpret_cast<PyObject**>(reinterpret_cast<char*>(object) + offset_);
   }
-  // Null with an exception, which it also passes on.
-  Ref of(PyObject* object) const {
-    return Ref(object ? get_(descriptor_, object, nullptr) : nullptr);
-  }
-  bool set(PyObject* object, PyObject* value) const {
-    return object && value && set_(descriptor_, object, value) == 0;
-  }
+
+  Py_ssize_t offset_ = 0;
+};
+
+// A computed attribute, reached without a look-up.
+class Getter {
+ public:
+  bool find(PyObject* type, const char* name);
+  Ref of(PyObject* object) const { return Ref(get_(descriptor_, object, nullptr)); }
 
  private:
   PyObject* descriptor_ = nullptr;
   descrgetfunc get_ = nullptr;
-  descrsetfunc set_ = nullptr;
 };
 
 // What the Python layers have introduced. The references are kept for good.
 struct Package {
-  PyObject *any_pointer, *handle_type, *view_pointer, *from_buffer;
-  PyObject *label_at, *conclude, *give_up, *native_stream;
+  PyObject *any_pointer, *handle_type, *text_type, *stream_owners;
+  PyObject *label_at, *conclude, *give_up, *borrow_stream, *npu_stream;
   PyObject *stream, *block, *view, *array;
-  Slot frame_back, frame_instruction, device_id, stream_native, stream_device;
+  Getter frame_back, frame_instruction;
+  Slot device_id, stream_native, stream_device;
   Slot block_native, block_device, block_bytes, block_owner;
-  Slot view_native, view_block, view_dtype, view_layout;
+  Slot view_description, view_block, view_dtype, view_layout;
   Slot array_view, array_layout, array_dtype, array_device;
   const int* output_is_waiting;
 };
@@ -82,22 +88,33 @@ Pointer pointer_in(PyObject* cdata) {
 }
 
 inline int id_of(PyObject* device) {
-  const Ref id = package.device_id.of(device);
+  PyObject* const id = package.device_id.of(device);
   return id ? PyLong_AsLong(id) : -1;
 }
+
+// As pg_drop, while an exception may be on its way.
+void drop(pg_handle object);
 
 // A `stream=` argument. False if it is declined, or with an exception.
 class Target {
  public:
+  ~Target() {
+    if (is_borrowed_) drop(handle_);
+  }
+
   bool resolve(PyObject* stream, PyObject* device);
-  pg_handle handle() const { return pointer_in<pg_handle>(native_); }
+  pg_handle handle() const { return handle_; }
 
  private:
+  bool borrow(PyObject* stream, PyObject* device);
+
   Ref native_;
+  pg_handle handle_ = nullptr;
+  bool is_borrowed_ = false;
 };
 
-// The interned label of a launch from the user's line, as cdata.
-Ref label_for(PyObject* name);
+// The interned label of a launch from the user's line. Null with an exception.
+const char* label_for(PyObject* name);
 
 // As core.call does: lets Ctrl-C through between slices of waiting. Returns false if it came.
 bool go_on_waiting();

@@ -1,18 +1,56 @@
 // The `_shortcuts` module, which lives in the file of the cffi extension. Only the package calls
 // it, so the number of arguments is not checked.
 #include "bridge.h"
+// After Python.h.
+#include <structmember.h>
+
+#include <cstring>
 
 namespace pg::python {
 
+bool Slot::find(PyObject* type, const char* name) {
+  const Ref descriptor(PyObject_GetAttrString(type, name));
+  const Ref owner(descriptor ? PyObject_GetAttrString(descriptor, "__objclass__") : nullptr);
+  if (!owner) return false;
+  const auto* member = static_cast<PyMemberDef*>(PyType_GetSlot(as_type(owner), Py_tp_members));
+  for (; member && member->name; ++member) {
+    if (std::strcmp(member->name, name) == 0) offset_ = member->offset;
+  }
+  if (!offset_) PyErr_Format(PyExc_TypeError, "%R has no slot %s", type, name);
+  return offset_ != 0;
+}
+
+bool Getter::find(PyObject* type, const char* name) {
+  if (!(descriptor_ = PyObject_GetAttrString(type, name))) return false;
+  get_ = reinterpret_cast<descrgetfunc>(PyType_GetSlot(Py_TYPE(descriptor_), Py_tp_descr_get));
+  return true;
+}
+
 bool Target::resolve(PyObject* stream, PyObject* device) {
   if (stream == Py_None) return true;
-  if (!PyObject_TypeCheck(stream, as_type(package.stream))) {
-    native_ = Ref(PyObject_CallFunction(package.native_stream, "OOs", stream, device, ""));
-    return native_;
-  }
+  if (!PyObject_TypeCheck(stream, as_type(package.stream))) return borrow(stream, device);
   if (id_of(package.stream_device.of(stream)) != id_of(device)) return false;
-  native_ = package.stream_native.of(stream);
-  return native_ && native_ != Py_None;
+  native_ = Ref::to(package.stream_native.of(stream));
+  return native_ != Py_None && (handle_ = pointer_in<pg_handle>(native_));
+}
+
+// Python sees another library's stream first, and keeps its owner.
+bool Target::borrow(PyObject* stream, PyObject* device) {
+  const Ref raw(PyObject_GetAttr(stream, package.npu_stream));
+  if (!raw) {
+    if (PyErr_ExceptionMatches(PyExc_AttributeError)) PyErr_Clear();
+    return false;
+  }
+  if (PyLong_CheckExact(static_cast<PyObject*>(raw))) {
+    const Ref key(PyTuple_Pack(2, package.device_id.of(device), static_cast<PyObject*>(raw)));
+    if (!key) return false;
+    is_borrowed_ = PyDict_Contains(package.stream_owners, key) == 1 &&
+                   pg_stream_borrow(id_of(device), PyLong_AsVoidPtr(raw), &handle_) == PG_OK;
+    if (is_borrowed_) return true;
+  }
+  native_ = Ref(PyObject_CallFunctionObjArgs(package.borrow_stream, stream,
+                                             static_cast<PyObject*>(raw), device, nullptr));
+  return (handle_ = pointer_in<pg_handle>(native_));
 }
 
 bool go_on_waiting() {
@@ -41,11 +79,10 @@ template <Launch kLaunch>
 PyObject* launch(PyObject*, Arguments args, Py_ssize_t) {
   Target target;
   const bool is_usual = args[0] != Py_None && target.resolve(args[3], args[1]);
-  const Ref label = is_usual ? label_for(args[2]) : Ref();
+  const char* label = is_usual ? label_for(args[2]) : nullptr;
   if (!label) return PyErr_Occurred() ? nullptr : PyBool_FromLong(false);
   const pg_handle object = pointer_in<pg_handle>(args[0]), stream = target.handle();
-  const auto* text = pointer_in<const char*>(label);
-  const Outcome outcome = call_core([&] { return kLaunch(object, stream, text); });
+  const Outcome outcome = call_core([&] { return kLaunch(object, stream, label); });
   return outcome == Outcome::kRaised ? nullptr : PyBool_FromLong(outcome == Outcome::kDone);
 }
 
@@ -53,7 +90,10 @@ pg_status launch_plan(pg_handle plan, pg_handle stream, const char* label) {
   return pg_plan_launch(plan, stream, nullptr, label);
 }
 
-PyObject* label(PyObject*, PyObject* name) { return label_for(name).release(); }
+PyObject* label(PyObject*, PyObject* name) {
+  const char* text = label_for(name);
+  return text ? new_cdata(text, package.text_type) : nullptr;
+}
 
 PyObject* watch_output(PyObject*, PyObject* flag) {
   package.output_is_waiting = pointer_in<const int*>(flag);
@@ -68,7 +108,7 @@ PyObject* none_if(bool succeeded) { return succeeded ? Ref::to(Py_None).release(
 
 PyObject* introduce_core(PyObject*, Arguments args, Py_ssize_t) {
   Package& p = package;
-  keep(args + 1, {&p.any_pointer, &p.handle_type, &p.view_pointer, &p.from_buffer, &p.label_at,
+  keep(args + 1, {&p.any_pointer, &p.handle_type, &p.text_type, &p.stream_owners, &p.label_at,
                   &p.conclude, &p.give_up});
   return none_if(p.frame_back.find(args[0], "f_back") &&
                  p.frame_instruction.find(args[0], "f_lasti"));
@@ -76,7 +116,7 @@ PyObject* introduce_core(PyObject*, Arguments args, Py_ssize_t) {
 
 PyObject* introduce_streams(PyObject*, Arguments args, Py_ssize_t) {
   Package& p = package;
-  keep(args + 1, {&p.stream, &p.native_stream});
+  keep(args + 1, {&p.stream, &p.borrow_stream, &p.npu_stream});
   return none_if(p.device_id.find(args[0], "_id") && p.stream_native.find(p.stream, "_native") &&
                  p.stream_device.find(p.stream, "_device"));
 }
@@ -86,10 +126,11 @@ PyObject* introduce_arrays(PyObject*, Arguments args, Py_ssize_t) {
   keep(args, {&p.block, &p.view, &p.array});
   return none_if(p.block_native.find(p.block, "native") && p.block_device.find(p.block, "device") &&
                  p.block_bytes.find(p.block, "nbytes") && p.block_owner.find(p.block, "_owner") &&
-                 p.view_native.find(p.view, "native") && p.view_block.find(p.view, "block") &&
-                 p.view_dtype.find(p.view, "dtype") && p.view_layout.find(p.view, "layout") &&
-                 p.array_view.find(p.array, "_view") && p.array_layout.find(p.array, "_layout") &&
-                 p.array_dtype.find(p.array, "_dtype") && p.array_device.find(p.array, "_device"));
+                 p.view_description.find(p.view, "_description") &&
+                 p.view_block.find(p.view, "block") && p.view_dtype.find(p.view, "dtype") &&
+                 p.view_layout.find(p.view, "layout") && p.array_view.find(p.array, "_view") &&
+                 p.array_layout.find(p.array, "_layout") && p.array_dtype.find(p.array, "_dtype") &&
+                 p.array_device.find(p.array, "_device"));
 }
 
 PyMethodDef fast(const char* name, PyObject* (*function)(PyObject*, Arguments, Py_ssize_t)) {

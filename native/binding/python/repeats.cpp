@@ -68,7 +68,7 @@ class Signature {
   size_t tensor_count = 0;
   Ref views[kMostTensors];  // They keep the memory, even if another thread closes an array.
   const pg_view* natives[kMostTensors + 1];
-  Ref device;  // The first tensor's.
+  PyObject* device = nullptr;  // The first tensor's.
   PyObject* last_array = nullptr;
 
  private:
@@ -106,20 +106,24 @@ class Signature {
   }
 
   bool add_array(PyObject* array) {
-    Ref view = package.array_view.of(array);
+    PyObject* const view = package.array_view.of(array);
     if (!view || view == Py_None || tensor_count == kMostTensors) return false;
-    const auto* native = pointer_in<const pg_view*>(package.view_native.of(view));
-    const Ref bytes = package.block_bytes.of(package.view_block.of(view));
-    Ref its_device = package.array_device.of(array);
-    if (!native || !bytes || !its_device) return false;
+    PyObject* const description = package.view_description.of(view);
+    const auto* native = PyBytes_CheckExact(description)
+                             ? reinterpret_cast<const pg_view*>(PyBytes_AsString(description))
+                             : pointer_in<const pg_view*>(description);
+    PyObject* const bytes = package.block_bytes.of(package.view_block.of(view));
+    PyObject* const its_device = package.array_device.of(array);
     natives[tensor_count] = native;
     int64_t first_in_block = 0;
     while (natives[first_in_block]->block != native->block) ++first_in_block;
-    const int64_t head[] = {kArray,         native->dtype,     native->offset,         native->rank,
-                            first_in_block, id_of(its_device), PyLong_AsSsize_t(bytes)};
-    if (!device) device = std::move(its_device);
+    const int64_t small =
+        kArray | first_in_block << 8 | native->rank << 16 | int64_t{native->dtype} << 24;
+    const int64_t head[] = {small | int64_t{id_of(its_device)} << 32, native->offset,
+                            PyLong_AsSsize_t(bytes)};
+    if (!device) device = its_device;
     last_array = array;
-    views[tensor_count++] = std::move(view);
+    views[tensor_count++] = Ref::to(view);
     return add(head, sizeof head) && add(native->dims, 2 * native->rank * sizeof(int64_t));
   }
 
@@ -153,7 +157,7 @@ Outcome launch(Remembered& call, Signature& given, PyObject* stream, Ref& result
     return Outcome::kDeclined;
   }
   Target target;
-  const Ref label = target.resolve(stream, given.device) ? label_for(call.name) : Ref();
+  const char* label = target.resolve(stream, given.device) ? label_for(call.name) : nullptr;
   if (!label) return PyErr_Occurred() ? Outcome::kRaised : Outcome::kDeclined;
   NewView made(call.blank);
   pg_view* const out = made.native();
@@ -161,14 +165,13 @@ Outcome launch(Remembered& call, Signature& given, PyObject* stream, Ref& result
   given.natives[given.tensor_count] = out;
 
   const pg_handle handle = target.handle();
-  const auto* text = pointer_in<const char*>(label);
   const Outcome outcome = call_core([&] {
     if (out && !out->block) {
       if (const pg_status status = pg_allocate_for(device, made.bytes(), handle, &out->block)) {
         return status;
       }
     }
-    return launch_repeated(call.native, given.natives, handle, text);
+    return launch_repeated(call.native, given.natives, handle, label);
   });
   if (outcome != Outcome::kDone) return outcome;
   result = out ? made.finish_as_array(package.view_dtype.of(given.views[0]), given.device)
