@@ -3,12 +3,19 @@ project(pyacl_gather LANGUAGES CXX)
 
 # Off for users, whose newer compiler may warn about new things. CI turns it on.
 option(PYACL_GATHER_WERROR "Treat compiler warnings as errors" OFF)
+set(PYACL_GATHER_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${PYACL_GATHER_WERROR})
 add_compile_options(-Wall -Wextra)
+if(PYACL_GATHER_SANITIZE)
+  set(sanitizer_options -fsanitize=${PYACL_GATHER_SANITIZE} -fno-sanitize-recover=all
+                        -fno-omit-frame-pointer -O1 -g1)
+  add_compile_options(${sanitizer_options})
+  add_link_options(-fsanitize=${PYACL_GATHER_SANITIZE})
+endif()
 
 find_package(Threads REQUIRED)
 

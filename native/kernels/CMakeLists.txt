@@ -7,9 +7,9 @@ file(GLOB_RECURSE tools CONFIGURE_DEPENDS ${compile_step}/*.py ${dialect}/*.h)
 file(GLOB headers CONFIGURE_DEPENDS *.h)
 install(FILES ${headers} DESTINATION pyacl_gather/_kernel_sources)
 
-set(warnings -Wall -Wextra)
+set(options -Wall -Wextra ${sanitizer_options})
 if(PYACL_GATHER_WERROR)
-  list(APPEND warnings -Werror)
+  list(APPEND options -Werror)
 endif()
 
 set(exports ${CMAKE_CURRENT_BINARY_DIR}/exports.map)
@@ -20,7 +20,7 @@ function(add_object name file)
   add_custom_command(
     OUTPUT ${name}.o
     COMMAND ${CMAKE_COMMAND} -E env CXX=${CMAKE_CXX_COMPILER} ${Python_EXECUTABLE} -B
-            ${compile_step} --include ${dialect} ${ARGN} ${source} -o ${name}.o -- ${warnings}
+            ${compile_step} --include ${dialect} ${ARGN} ${source} -o ${name}.o -- ${options}
     DEPENDS ${source} ${headers} ${tools}
     VERBATIM)
   install(FILES ${source} DESTINATION pyacl_gather/_kernel_sources)

@@ -45,7 +45,9 @@ void Simt::run(dim3 shape, pyacl::Entry entry, const void* closure) {
   simt_threads = {0, count};
   while (simt_threads.started < count) {
     innermost_warp_scope = nullptr;
+    notes_.enter();
     emu_start_stack(&core_stack_pointer_, stack_.end(), fiber_main, this);
+    notes_.leave();
     save_suspended();
   }
   while (at_barrier_ || at_warp_function_) {
@@ -59,6 +61,7 @@ void Simt::run(dim3 shape, pyacl::Entry entry, const void* closure) {
 }
 
 void Simt::abandon() {
+  notes_.abandon(core_stack_pointer_);
   for (Fiber& fiber : fibers_) fiber.state = State::kDone;
   at_barrier_ = at_warp_function_ = 0;
   just_suspended_ = nullptr;
@@ -66,7 +69,8 @@ void Simt::abandon() {
   innermost_warp_scope = nullptr;
 }
 
-void Simt::fiber_main(void* self) {
+// It never returns, so a sanitizer must not note its frame.
+__attribute__((no_sanitize("address", "thread"))) void Simt::fiber_main(void* self) {
   Simt& simt = *static_cast<Simt*>(self);
   run_device_code(simt.entry_, simt.closure_);
   void* never_resumed;
@@ -118,6 +122,7 @@ void Simt::save_suspended() {
   if (!fiber) return;
   const size_t used = stack_.end() - static_cast<uint8_t*>(fiber->stack_pointer);
   grow(fiber->stack, used);
+  StackNotes::forget_frames(fiber->stack_pointer, stack_.end());
   std::memcpy(fiber->stack.data(), fiber->stack_pointer, used);
 }
 
@@ -128,7 +133,9 @@ void Simt::resume(uint32_t thread) {
   innermost_warp_scope = fiber.scope;
   const size_t used = stack_.end() - static_cast<uint8_t*>(fiber.stack_pointer);
   std::memcpy(fiber.stack_pointer, fiber.stack.data(), used);
+  notes_.enter();
   emu_switch_stack(&core_stack_pointer_, fiber.stack_pointer);
+  notes_.leave();
   save_suspended();
 }
 

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/mapping.h"
+#include "core/stack_notes.h"
 #include "pyacl/simt/sync.h"
 
 namespace emu {
@@ -42,6 +43,7 @@ class Simt {
   void release_barrier();
 
   GuardedMapping stack_{size_t{1} << 20};
+  StackNotes notes_{stack_};
   std::vector<Fiber> fibers_;
   pyacl::Entry entry_ = nullptr;
   const void* closure_ = nullptr;
