@@ -59,10 +59,11 @@ def fail_next(function: str, code: int) -> None:
     """Make the next call of the C function named `function` fail with status `code`.
 
     The call has no other effect, except that a failed stage two frees a one-shot executor, as on
-    a device. A function that returns a pointer returns NULL.
+    a device. A function that returns a pointer returns NULL. The launch of a kernel counts as
+    "aclrtLaunchKernel".
     """
     order = active_toolkit().control("FailNext", "const char*, int")
-    candidates = sorted(ACL_FUNCTIONS - _CANNOT_FAIL)
+    candidates = sorted(ACL_FUNCTIONS - _CANNOT_FAIL | {"aclrtLaunchKernel"})
     if function not in candidates:
         close = difflib.get_close_matches(str(function), candidates, 1) or ["aclrtMalloc"]
         raise InvalidArgumentError(

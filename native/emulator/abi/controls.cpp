@@ -38,9 +38,21 @@ aclError pyaclEmuResumeStream(aclrtStream handle) {
 }
 
 aclError pyaclEmuFailNext(const char* function, aclError code) {
+  return pyaclEmuFailCall(function, 1, code);
+}
+
+aclError pyaclEmuFailCall(const char* function, uint64_t call, aclError code) {
   return abi::guarded(__func__, [&] {
     if (code == ACL_SUCCESS) fail(ACL_ERROR_INVALID_PARAM, "code is 0, which is no failure");
-    abi::fail_next(non_null(function, "function"), code);
+    if (call == 0) fail(ACL_ERROR_INVALID_PARAM, "call is 0, but the next call is number 1");
+    abi::order_failure(non_null(function, "function"), call, code);
+  });
+}
+
+aclError pyaclEmuCancelFailure(const char* function, uint64_t* call) {
+  return abi::guarded(__func__, [&] {
+    non_null(call, "call");
+    *call = abi::cancel_failure(non_null(function, "function"));
   });
 }
 

@@ -23,9 +23,14 @@ thread_local aclError last_code = ACL_SUCCESS;
 std::atomic<bool> forked{false};
 std::atomic<bool> any_ordered{false};
 
+struct Order {
+  uint64_t call;
+  aclError code;
+};
+
 struct OrderedFailures {
   std::mutex mutex;
-  std::map<std::string, aclError, std::less<>> codes;
+  std::map<std::string, Order, std::less<>> orders;
 };
 
 bool is_runtime_code(aclError code) { return code / 1000 % 100 == 7; }
@@ -59,11 +64,11 @@ void admit(const char* function) {
   if (!any_ordered) return;
   auto& ordered = immortal<OrderedFailures>();
   const std::lock_guard lock(ordered.mutex);
-  const auto entry = ordered.codes.find(function);
-  if (entry == ordered.codes.end()) return;
-  const aclError code = entry->second;
-  ordered.codes.erase(entry);
-  any_ordered = !ordered.codes.empty();
+  const auto entry = ordered.orders.find(function);
+  if (entry == ordered.orders.end() || --entry->second.call > 0) return;
+  const aclError code = entry->second.code;
+  ordered.orders.erase(entry);
+  any_ordered = !ordered.orders.empty();
   fail(code, "this failure was ordered with fail_next");
 }
 
@@ -78,11 +83,19 @@ aclError report(const char* function) noexcept {
   }
 }
 
-void fail_next(const char* function, aclError code) {
+void order_failure(const char* function, uint64_t call, aclError code) {
   auto& ordered = immortal<OrderedFailures>();
   const std::lock_guard lock(ordered.mutex);
-  ordered.codes[function] = code;
+  ordered.orders[function] = {call, code};
   any_ordered = true;
+}
+
+uint64_t cancel_failure(const char* function) {
+  auto& ordered = immortal<OrderedFailures>();
+  const std::lock_guard lock(ordered.mutex);
+  const auto entry = ordered.orders.extract(function);
+  any_ordered = !ordered.orders.empty();
+  return entry ? entry.mapped().call : 0;
 }
 
 void forbid_fork() {

@@ -15,7 +15,10 @@ void admit(const char* function);
 // Call in a catch block. Files the exception as this thread's error and returns its code.
 aclError report(const char* function) noexcept;
 
-void fail_next(const char* function, aclError code);
+// The call that fails is the `call`-th from now on.
+void order_failure(const char* function, uint64_t call, aclError code);
+// Returns which call from now on would have failed, or 0.
+uint64_t cancel_failure(const char* function);
 // From now on a forked child cannot use the emulator.
 void forbid_fork();
 bool is_forked_child();

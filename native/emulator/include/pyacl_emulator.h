@@ -17,6 +17,11 @@ aclError pyaclEmuResumeStream(aclrtStream stream);
 
 /* Makes the next call of the named function, on any thread, fail with this code. */
 aclError pyaclEmuFailNext(const char* function, aclError code);
+/* The same for a later call; the next is number 1. A <<<>>> counts as "aclrtLaunchKernel". */
+aclError pyaclEmuFailCall(const char* function, uint64_t call, aclError code);
+/* Takes such an order back. Gives the number that its call would have now, or 0 if it has failed.
+ */
+aclError pyaclEmuCancelFailure(const char* function, uint64_t* call);
 
 /* One line "kind count" for each kind of object. Valid until this thread calls it again. */
 aclError pyaclEmuLiveObjects(const char** report);
