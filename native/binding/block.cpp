@@ -77,7 +77,7 @@ void Block::require_unspoiled(const Region& region,
     ElementSet left = mark.elements;
     for (const Region& overwritten : overwritten_first) left.remove(overwritten);
     if (!left.intersects(region)) continue;
-    Failure again = *mark.fault;
+    Failure again = repeat(mark.fault);
     again.note += "This array was written on the stream that faulted. Overwrite all of it first.\n";
     throw again;
   }

@@ -9,7 +9,7 @@ using Contexts = std::map<int, Context>;
 
 aclrtContext current_context() {
   aclrtContext current = nullptr;
-  return succeeded(acl.aclrtGetCurrentContext(&current)) ? current : nullptr;
+  return try_twice(acl.aclrtGetCurrentContext, &current) ? current : nullptr;
 }
 
 }  // namespace
@@ -19,6 +19,8 @@ aclrtContext Bound::enter(const Context& context) {
   if (!ours) throw PG_CLOSED;
   const aclrtContext previous = current_context();
   if (previous == ours) return nullptr;
+  // Clean-up depends on this call, and would take one failure for a reset of the device.
+  if (succeeded(acl.aclrtSetCurrentContext(ours))) return previous;
   if (const int code = acl.aclrtSetCurrentContext(ours)) {
     throw Failure{code, "aclrtSetCurrentContext", take_error_text(),
                   "Has another library reset device " + std::to_string(context.device()) + "?"};
@@ -27,7 +29,7 @@ aclrtContext Bound::enter(const Context& context) {
 }
 
 void Bound::leave(aclrtContext previous) {
-  if (previous) succeeded(acl.aclrtSetCurrentContext(previous));
+  if (previous) try_twice(acl.aclrtSetCurrentContext, previous);
 }
 
 Context& Context::of(int device) {
@@ -52,8 +54,9 @@ void Context::open() {
   const std::string text = code ? take_error_text() : "";
   aclrtStream default_handle = nullptr;
   if (acl.aclrtCtxGetCurrentDefaultStream) {
-    succeeded(acl.aclrtCtxGetCurrentDefaultStream(&default_handle));
+    try_twice(acl.aclrtCtxGetCurrentDefaultStream, &default_handle);
   }
+  if (code) release(acl.aclrtResetDevice, device_);
   Bound::leave(previous);
   if (code) throw Failure{code, "aclrtGetCurrentContext", text, {}};
 
@@ -203,17 +206,20 @@ void Context::die(Failure fault) {
                   " is dead, because another library has set stop-on-failure. Restart the "
                   "process.\n";
     const std::lock_guard lock(books());
-    if (!is_dead_) cause_of_death_ = std::move(fault);
-    is_dead_ = true;
+    if (!is_dead_) {
+      cause_of_death_ = std::make_shared<const Failure>(fault);
+      is_dead_ = true;
+      throw fault;
+    }
   }
   const std::lock_guard lock(books());
-  throw cause_of_death_;
+  throw repeat(cause_of_death_);
 }
 
 void Context::require_alive() const {
   if (!is_dead_) return;
   const std::lock_guard lock(books());
-  throw cause_of_death_;
+  throw repeat(cause_of_death_);
 }
 
 }  // namespace pg

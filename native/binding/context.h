@@ -62,7 +62,7 @@ class Context {
   std::atomic<aclrtContext> handle_{nullptr};
   std::atomic<bool> is_dead_{false};
   // Guarded by books().
-  Failure cause_of_death_;
+  std::shared_ptr<const Failure> cause_of_death_;
   std::vector<std::shared_ptr<Stream>> streams_;  // The default stream is the first.
   aclrtStream default_handle_ = nullptr;
 };

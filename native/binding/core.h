@@ -28,6 +28,7 @@ typedef struct {
   const char* call; /* Empty if the core itself refused. */
   const char* text; /* The runtime's own words. */
   const char* note; /* Ours. */
+  uint64_t serial;  /* Not 0 for a fault that later failures may have as their cause. */
 } pg_failure;
 
 /* Part of a block. Offset and strides count elements. */
@@ -101,6 +102,8 @@ void pg_tell_checker(const char* file, int line, size_t item_size, bool is_relay
 void pg_forbid_fork(void);
 bool pg_is_forked(void);
 pg_failure pg_last_failure(void);
+/* The first fault that the last failure follows from. Its code is 0 if there is none. */
+pg_failure pg_last_cause(void);
 const char* pg_intern(const char* text);
 /* After a timeout or Ctrl-C: closing the streams that this thread waited for will not wait. */
 void pg_give_up(void);

@@ -28,7 +28,7 @@ bool Executor::make_repeatable(const Call& call) {
 }
 
 bool Executor::destroy() {
-  if (handle_ && succeeded(acl.aclDestroyAclOpExecutor(handle_))) handle_ = nullptr;
+  if (handle_ && try_twice(acl.aclDestroyAclOpExecutor, handle_)) handle_ = nullptr;
   return !handle_;
 }
 

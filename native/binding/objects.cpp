@@ -20,6 +20,11 @@ thread_local Failure last_failure;
 
 Objects& retired() { return immortal<Objects>(); }
 
+pg_failure describe(const Failure& it) {
+  return {it.code,         is_device_fault(it.code), it.call.c_str(),
+          it.text.c_str(), it.note.c_str(),          it.serial};
+}
+
 }  // namespace
 
 ObjectTable& objects() { return immortal<ObjectTable>(); }
@@ -73,9 +78,10 @@ void pg_forbid_fork() {
 
 bool pg_is_forked() { return forked; }
 
-pg_failure pg_last_failure() {
-  return {last_failure.code, is_device_fault(last_failure.code), last_failure.call.c_str(),
-          last_failure.text.c_str(), last_failure.note.c_str()};
+pg_failure pg_last_failure() { return describe(last_failure); }
+
+pg_failure pg_last_cause() {
+  return last_failure.cause ? describe(*last_failure.cause) : pg_failure{};
 }
 
 const char* pg_intern(const char* text) {

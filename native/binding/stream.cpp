@@ -316,6 +316,11 @@ void blame(const std::vector<std::shared_ptr<Stream>>& faulty, Failure& fault) {
   }
   fault.note += suspects.empty() ? "It came from work that was queued outside this package.\n"
                                  : "Queued since the last clean synchronisation:\n" + suspects;
+  fault.serial = pg_next_serial();
+  // Work that relied on a failed helper is blamed before its own outcome is known.
+  for (const auto& stream : faulty) {
+    if (!stream->has_settled(stream->last_blamed_)) fault.cause = first_of(stream->last_fault_);
+  }
   const auto shared = std::make_shared<const Failure>(fault);
   for (const auto& stream : streams) {
     stream->fault_since_admission_ = stream->last_fault_ = shared;

@@ -14,9 +14,10 @@ from types import FrameType
 from typing import TYPE_CHECKING, Any
 
 from .._toolkit import kernel_output
-from .._toolkit.extension import decode, ffi, lib, shortcuts
+from .._toolkit.extension import ffi, lib, shortcuts
 from .._toolkit.loader import require_own_process
-from ..errors import ClosedError, InvalidArgumentError, SyncTimeout, status_error
+from ..errors import ClosedError, InvalidArgumentError, SyncTimeout
+from .faults import last_error
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -34,9 +35,7 @@ def failure(status: int) -> Exception:
         return ClosedError(
             "an object in this call, or the runtime that it came from, is closed; create a new one"
         )
-    last = lib.pg_last_failure()
-    call, text, note = map(decode, (last.call, last.text, last.note))
-    return status_error(last.code, call, text, note, is_device_fault=last.is_device_fault)
+    return last_error()
 
 
 def call(function: Native, *args: Any) -> None:
@@ -113,6 +112,11 @@ def keep_owner(device_id: int, handle: int, owner: object) -> None:
     if (device_id, handle) not in _owners:
         _owners[device_id, handle] = owner
         collect()
+
+
+def flush_owner(device_id: int, handle: int) -> None:
+    """Have a borrowed stream's owner hand over the launches that it holds on the host."""
+    getattr(_owners.get((device_id, handle)), "npu_stream", None)
 
 
 def collect() -> None:

@@ -192,11 +192,12 @@ class _Using:
         return self._stream
 
     def __exit__(self, *exc_info: object) -> None:
-        lib.pg_device_leave(self._previous)
         try:
             if not self._stream.is_closed:
+                core.flush_owner(self._stream.device.id, self._stream.handle)
                 self._note(opens=False)
         finally:
+            lib.pg_device_leave(self._previous)
             self._extents = []
 
     def _note(self, *, opens: bool) -> None:
