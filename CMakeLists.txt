@@ -26,3 +26,12 @@ if(SKBUILD_STATE STREQUAL "editable")
   install(FILES pytest_pyacl_gather/editable.pth DESTINATION . RENAME pytest_pyacl_gather.pth)
 endif()
 install(DIRECTORY cmake DESTINATION pyacl_gather/_emulator)
+
+# These builds start from nothing, and would spend half their time on the same standard headers.
+if(PYACL_GATHER_SANITIZE)
+  foreach(target emulator_objects _native)
+    target_precompile_headers(${target} PRIVATE <algorithm> <atomic> <condition_variable> <deque>
+                              <functional> <map> <memory> <mutex> <optional> <set> <shared_mutex>
+                              <sstream> <string> <thread> <unordered_map> <vector>)
+  endforeach()
+endif()
