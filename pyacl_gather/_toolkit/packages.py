@@ -51,6 +51,10 @@ class Package(NamedTuple):
                 )
         return found
 
+    def creates_descriptors(self) -> bool:
+        """Return whether the library, which has been loaded, names aclCreateTensor."""
+        return b"aclCreateTensor\0" in self.library.read_bytes()
+
     def _open(self, toolkit: Toolkit, function: str) -> Any:
         path = self.library
         try:

@@ -9,13 +9,7 @@ from typing import Any, NamedTuple
 from .._toolkit import Toolkit, find_install
 from .._toolkit.loader import chosen_install
 from .._toolkit.packages import Package, custom_packages
-from ..errors import (
-    ArgumentTypeError,
-    MissingHeaderError,
-    MissingLibraryError,
-    MissingSymbolError,
-    UnsupportedError,
-)
+from ..errors import ArgumentTypeError, MissingHeaderError, MissingLibraryError, MissingSymbolError
 from . import headers
 from .prototypes import STAGE_ONE, Prototype
 from .roles import KNOWN
@@ -28,7 +22,8 @@ class Found(NamedTuple):
 
     prototype: Prototype
     stages: list[Any]
-    is_custom: bool
+    #: None for the toolkit.
+    package: Package | None = None
 
 
 def prototype(name: str) -> Prototype:
@@ -64,25 +59,24 @@ def locate(name: str, toolkit: Toolkit) -> Found:
 
     One package's header never describes another's function: a wrong prototype could crash.
     """
-    troubles: list[tuple[Package, UnsupportedError]] = []
-    for package in custom_packages():
+    packages, symbols = custom_packages(), (name + STAGE_ONE, name)
+    for package in packages:
         try:
-            stages = package.functions(toolkit, name + STAGE_ONE, name)
-        except (MissingLibraryError, MissingSymbolError) as error:
-            troubles.append((package, error))
-            continue
+            stages = package.functions(toolkit, *symbols)
+        except (MissingLibraryError, MissingSymbolError):
+            continue  # Keeping the error would tie the caller's frames into a reference cycle.
         # A package may replace one of the toolkit's operators without repeating its header.
         if found := headers.find(name, package.headers) or built_in(name):
-            return Found(found, stages, is_custom=True)
+            return Found(found, stages, package)
         raise MissingHeaderError(
             f"{name} is in {package.library}, but no header under {package.headers[0]} declares "
             f"{name}{STAGE_ONE}. Install the package's headers there."
         )
     if found := built_in(name):
-        return Found(found, toolkit.operator_functions(name + STAGE_ONE, name), is_custom=False)
-    for package, trouble in troubles:
-        if headers.find(name, package.headers):
-            raise trouble
+        return Found(found, toolkit.operator_functions(*symbols))
+    for package in packages:
+        if found := headers.find(name, package.headers):  # Let this one say what it lacks.
+            return Found(found, package.functions(toolkit, *symbols), package)
     raise _undeclared(name)
 
 

@@ -54,10 +54,12 @@ class Operator(Signature):
     """An operator's two C functions and its parameters."""
 
     def __init__(self, found: catalog.Found) -> None:
-        prototype, (stage_one, stage_two), is_custom = found
+        prototype, (stage_one, stage_two), package = found
         self.name = name = prototype.name
         self.parameters = prototype.parameters
-        self.is_known = name in KNOWN and not is_custom
+        self.is_known = name in KNOWN and package is None
+        #: Whether its executors may point into other descriptors than those that it is given.
+        self.has_own_descriptors = package is not None and package.creates_descriptors()
         self.roles = tensor_roles(prototype, self.is_known)
         super().__init__(self.roles, allows_in_place=not self.is_known or name in ELEMENTWISE)
         if len(self.parameters) > MOST_PARAMETERS:
@@ -240,5 +242,5 @@ def find_operator(name: str) -> Operator:
     toolkit = running()._toolkit
     catalog.check_name(name)
     found = catalog.locate(name, toolkit)
-    kind = _Replacement if found.is_custom and name in KNOWN else Operator
+    kind = _Replacement if found.package and name in KNOWN else Operator
     return _operators.setdefault(key, kind(found))

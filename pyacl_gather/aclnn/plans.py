@@ -74,7 +74,7 @@ class Plan(core.NativeObject):
             for name, value in arrays.items():
                 new.update(self._replacements(name, value))
             self._operator.check_tensors(new)
-            is_move = _storage(old) == _storage(new) and _has_plain_numbering(self._operator, new)
+            is_move = _storage(old) == _storage(new) and _takes_addresses(self._operator, new)
             core.call(lib.pg_plan_rebind, plan, _natives(new), is_move)
             self._tensors = new
 
@@ -160,15 +160,17 @@ def _storage(tensors: Tensors) -> list[object]:
     ]
 
 
-def _has_plain_numbering(operator: Operator, tensors: Tensors) -> bool:
-    """Return whether ACL surely numbers the tensors in the C order, with lists spelt out.
+def _takes_addresses(operator: Operator, tensors: Tensors) -> bool:
+    """Return whether aclSetTensorAddr surely moves the tensor that is meant.
 
-    A generated operator's executor goes by that number, and a wrong one would move another
-    tensor. It is in doubt if a tensor may be both input and output, if a list has no members, and
-    if a scalar or an array may stand for a tensor.
+    A composite executor goes by the descriptor, and ignores any but its own. A generated one goes
+    by a number, which is in doubt if a tensor may be both input and output, if a list has no
+    members, and if a scalar or an array may stand for a tensor.
     """
     if operator.is_known:
         return True
+    if operator.has_own_descriptors:
+        return False
     for name, ctype, is_const in operator.parameters:
         if name in operator.roles:
             is_in_place = operator.roles[name] != WRITTEN and ("Ref" in name or not is_const)

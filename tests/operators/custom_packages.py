@@ -65,6 +65,31 @@ def build_full(root):
     return _compile(root, "-std=c++17", *defines, Path(__file__).with_name("custom_package.cpp"))
 
 
+def build_redescribing(root):
+    """aclnnAbsOfOne hands aclnnAbs descriptors of its own, for an int32 at each address."""
+    write_header(root, {"aclnnAbsOfOne": "const aclTensor* x, aclTensor* out"})
+    source = root / "operators.c"
+    source.write_text("""
+        #include "aclnnop/aclnn_abs.h"
+        static aclTensor* own[2];
+        static aclTensor* describe(int slot, const aclTensor* given) {
+          const int64_t n = 1;
+          void* data;
+          aclGetRawTensorAddr(given, &data);
+          aclDestroyTensor(own[slot]);
+          return own[slot] = aclCreateTensor(&n, 1, ACL_INT32, &n, 0, ACL_FORMAT_ND, 0, 0, data);
+        }
+        int aclnnAbsOfOneGetWorkspaceSize(aclTensor* x, aclTensor* out, uint64_t* n, void* made) {
+          return aclnnAbsGetWorkspaceSize(describe(0, x), describe(1, out), n, made);
+        }
+        int aclnnAbsOfOne(void* workspace, uint64_t n, aclOpExecutor* executor, void* stream) {
+          return aclnnAbs(workspace, n, executor, stream);
+        }
+        void forget(void) { aclDestroyTensor(own[0]), aclDestroyTensor(own[1]); }
+    """)
+    return _compile(root, "-x", "c", source)
+
+
 def build_refusing(root, code, operators, *more, prelude=""):
     """A package whose every stage one returns `code`, a C expression, which tells it apart."""
     write_header(root, operators)

@@ -366,3 +366,14 @@ def test_a_composite_of_built_in_operators_is_repeatable_and_rebound_in_place(pa
         plan.launch()
         assert (plan.reusable, package.planningCount()) == (True, plannings)
     assert out.numpy().tolist() == [3, 1]
+
+
+def test_a_package_with_descriptors_of_its_own_is_rebound(runtime, tmp_path, monkeypatch):
+    monkeypatch.setenv("ASCEND_CUSTOM_OPP_PATH", str(custom_packages.build_redescribing(tmp_path)))
+    first, second = zeros(1), zeros(1)
+    with pg.aclnn.plan("aclnnAbsOfOne", ints(-1), first) as plan:
+        plan.launch()
+        plan.rebind(x=ints(-2), out=second)
+        plan.launch()
+    ctypes.CDLL(str(custom_packages.library_of(tmp_path))).forget()
+    assert (first.numpy().item(), second.numpy().item()) == (1, 2)

@@ -1,6 +1,8 @@
 """Which library and header an operator comes from, and what is said if there is none."""
 
+import gc
 import shutil
+import weakref
 
 import fake_cann
 import pytest
@@ -66,6 +68,20 @@ def test_a_package_comes_before_the_toolkit(use, vendors):
         pg.gather([1], 0, [0])
     use("a")
     assert pg.gather([4, 5], 0, [1]).tolist() == [5]
+
+
+def test_passing_over_a_package_does_not_keep_the_callers_arrays(use):
+    def caller():
+        x = pg.asarray([4, 5])
+        pg.gather(x, 0, x[:0])
+        return weakref.ref(x)
+
+    use("absent", "a")
+    gc.disable()
+    try:
+        assert caller()() is None
+    finally:
+        gc.enable()
 
 
 def test_a_package_takes_over_a_call_that_has_been_repeated(use):
