@@ -24,6 +24,7 @@ from ..runtime.arguments import as_int
 from ..runtime.device import Device, backend, mixed_devices
 from ..runtime.lifecycle import ABANDONED
 from ..runtime.streams import Stream, StreamLike, device_for, native_stream
+from .default_stream import DefaultStream
 
 MOST_DEPTH = 1024
 MOST_TILING_BYTES = 1 << 20
@@ -53,7 +54,7 @@ class Launching(core.NativeObject):
         native_stream(stream, self._device, "the pipeline")
         self._on_host = tiling == "host"
         self._stream = stream
-        self._default_stream = Stream.from_handle(0, device=self._device)
+        self._default_stream = DefaultStream.of(self._device)
         #: A number for each struct, by which the core tells whose tiling is the latest.
         self._tags: dict[DType, int] = {}
         self._aicpu_stream = Stream(device=self._device)
@@ -186,7 +187,8 @@ class Launching(core.NativeObject):
             self._aicpu_stream._close(wait=wait)
 
     def _native_core(self) -> Any:
-        return native_stream(self._stream, self._device, "the pipeline")
+        stream = self._default_stream.stand_in if self._stream is None else self._stream
+        return native_stream(stream, self._device, "the pipeline")
 
     def _packed(self, launcher: Launcher, args: Sequence[object], header: bytes = b"") -> Call:
         views: Views = []

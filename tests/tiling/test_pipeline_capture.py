@@ -36,6 +36,24 @@ def test_a_pipeline_works_before_inside_and_after_a_capture(stream, depth):
                 assert_array_equal(queued.numpy(), abs(VALUES[: size + 2] * scale))
 
 
+@pytest.mark.parametrize("tiling", ["aicpu", "host"])
+def test_a_pipeline_on_the_default_stream_is_captured_through_its_core_stream(runtime, tiling):
+    table, index = pg.asarray(TABLE), pg.asarray(INDEX)
+    with pg.TilingPipeline(tiling) as pipe:
+        core, streams = pipe.core_stream, live_objects()["streams"]
+        with pytest.raises(pg.AclError, match="inside a capture"), core.capture():
+            pipe.synchronize()
+        with core.capture() as graph:
+            rows = pipe.abs(pg.index_select(table, 0, index, stream=core))
+            with pytest.raises(pg.AclError, match="another one cannot begin"), core.capture():
+                pass
+        assert (core.handle, live_objects()["streams"]) == (0, streams)
+        for scale in (2, 3):
+            table.copy_from(TABLE * scale, stream=core)
+            graph.launch(core)
+            assert_array_equal(pipe.abs(rows).numpy(), abs(TABLE[INDEX] * scale))
+
+
 def test_each_launch_tiles_for_the_current_count(stream):
     table, index, count = pg.asarray(TABLE), pg.asarray(INDEX), pg.asarray([0])
     with pg.TilingPipeline(stream=stream) as pipe:
