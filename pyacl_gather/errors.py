@@ -170,6 +170,8 @@ _STATUSES: dict[int, tuple[type[AclError], str, str]] = {
     507054: (DeviceFault, "uncorrectable memory error", ""),
     507899: (AclError, "internal error in the driver", ""),
     561000: (AclError, "internal error in the operator", ""),
+    561001: (AclError, "the operator could not infer a shape", ""),
+    561002: (AclError, "the operator's tiling failed", "Check the shapes and attributes."),
     561003: (UnsupportedError, "no matching kernel", _INSTALL_OPERATORS),
     561103: (AclError, "a step inside the operator failed", ""),
     561107: (UnsupportedError, "no operator path", _INSTALL_OPERATORS),
