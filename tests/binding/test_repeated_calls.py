@@ -6,11 +6,12 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from dlpack_peer import Producer
 from support import assert_same_bits, random_bits, run_python
 
 import pyacl_gather as pg
 from pyacl_gather._toolkit import active_toolkit
-from pyacl_gather._toolkit.extension import decode, ffi
+from pyacl_gather._toolkit.extension import decode, ffi, lib
 from pyacl_gather.emulator import fail_next, live_objects, paused
 
 pytestmark = pytest.mark.usefixtures("runtime")
@@ -188,6 +189,40 @@ def test_a_new_array_is_like_any_other(hot, stream):
     assert_same_bits(shared.numpy(), EXPECTED.T)
     del shared
     assert pg.memory_stats().used_bytes == before
+
+
+def test_borrowed_memory_goes_back_although_the_call_is_remembered(hot, stream):
+    producer = Producer(hot[0].ptr, (4, 2))
+    x = pg.from_dlpack(producer)
+    results = [pg.gather(x, 0, hot[1], stream=stream) for _ in range(OFTEN)]
+    del x
+    stream.synchronize()
+    assert (producer.deleted, kept_executors()) == (1, 2)
+    assert_same_bits(results[-1].numpy(), EXPECTED)
+
+
+def test_the_checker_sees_hot_calls_and_takes_no_executor_for_a_leak(hot, stream):
+    x, index, out = hot
+    with pg.check():
+        for _ in range(OFTEN):
+            pg.take(x, index, stream=stream)
+    assert kept_executors() == 3
+    with pytest.raises(pg.CheckError) as caught, pg.check(), pg.Stream() as other:
+        for each in (stream, other):
+            pg.gather(x, 0, index, out=out, stream=each)
+    [finding] = caught.value.findings
+    assert (finding.rule, "test_repeated_calls.py" in finding.message) == ("stream-race", True)
+
+
+def test_a_hot_call_forwards_what_a_kernel_has_printed(hot, stream, capsys):
+    source = '__global__ __vector__ void talk() { printf("hello"); }'
+    handle = ffi.cast("void*", stream.handle)
+    with paused(stream):
+        pg.compile_source(source).kernel("talk")(blocks=1, stream=stream)
+    assert lib.aclrtSynchronizeStream(handle) == 0
+    before = capsys.readouterr().out
+    pg.gather(hot[0], 0, hot[1], stream=stream)
+    assert (before, capsys.readouterr().out) == ("", "hello")
 
 
 def test_a_fault_names_each_line_and_marks_the_result(hot, stream):
