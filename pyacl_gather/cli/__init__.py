@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Sequence
 
@@ -32,8 +33,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     arguments = list(sys.argv[1:] if argv is None else argv)
     command = parser.parse_args(arguments[:1]).command
     try:
-        return int(_COMMANDS[command].run(arguments[1:]))
-    except (AclError, ToolkitError) as error:
+        status = int(_COMMANDS[command].run(arguments[1:]))
+        print(end="", flush=True)
+        return status
+    except BrokenPipeError:  # A reader such as `head` has seen enough.
+        # Else the interpreter's last flush would fail too.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    except (AclError, ToolkitError, OSError) as error:
         print(f"pyacl-gather {command}: {error}", file=sys.stderr)
         return 2 if isinstance(error, InvalidArgumentError) else 1
     except KeyboardInterrupt:

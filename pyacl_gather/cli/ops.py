@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import fnmatch
-import os
-import sys
 from collections.abc import Sequence
 
 from ..aclnn import catalog
@@ -38,8 +36,5 @@ def run(arguments: Sequence[str]) -> int:
         raise InvalidArgumentError(
             f"no operator matches {pattern!r}.{catalog.suggestions(pattern, list(declared))}"
         )
-    try:
-        print("\n".join(str(declared[name]) for name in names), flush=True)
-    except BrokenPipeError:  # A reader such as `head` has seen enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    print("\n".join(str(declared[name]) for name in names))
     return 0

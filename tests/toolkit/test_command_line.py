@@ -1,7 +1,10 @@
 """``pyacl-gather`` itself, ``demo`` and ``info``."""
 
+import io
+import os
 import re
 import shutil
+import sys
 import sysconfig
 from pathlib import Path
 
@@ -142,3 +145,19 @@ def test_info_names_a_bad_setting(name):
     assert result.stderr.startswith("pyacl-gather info: ")
     assert f"PYACL_GATHER_{name}" in result.stderr
     assert "banana" in result.stderr
+
+
+def test_a_reader_that_has_left_causes_no_traceback(monkeypatch, capsys):
+    reading, writing = os.pipe()
+    os.close(reading)
+    with os.fdopen(writing, "w") as pipe, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", pipe)
+        assert main(["bench", "--list"]) == 141
+    assert capsys.readouterr().err == ""
+
+
+def test_a_full_disk_is_told_in_one_line(monkeypatch, capsys):
+    with Path("/dev/full").open("wb", buffering=0) as full, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", io.TextIOWrapper(full, write_through=True))
+        assert main(["bench", "--list"]) == 1
+    assert re.fullmatch(r"pyacl-gather bench: .*No space left.*\n", capsys.readouterr().err)
