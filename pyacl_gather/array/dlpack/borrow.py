@@ -17,7 +17,7 @@ from ...runtime import core
 from ...runtime.arguments import as_dtype, as_shape, byte_size
 from ...runtime.device import Device
 from ...runtime.memory import Block
-from ...runtime.streams import StreamLike, native_stream
+from ...runtime.streams import Stream, StreamLike, native_stream
 from ..layout import Layout
 from ..view import View
 from . import protocol
@@ -69,10 +69,16 @@ def borrow(producer: Any, stream: StreamLike = None) -> tuple[View | NDArray[Any
 
 
 def _capsule_of(producer: Any, stream: StreamLike) -> object:
+    is_torch = isinstance(producer, getattr(sys.modules.get("torch"), "Tensor", ()))
+    if is_torch:
+        producer = producer.resolve_neg()  # torch would export a lazily negated view unnegated.
     ordering = {}
     if stream is not None and is_on_npu(producer):
-        native = native_stream(stream, Device(producer.__dlpack_device__()[1]), "obj")
+        device = Device(producer.__dlpack_device__()[1])
+        native = native_stream(stream, device, "obj")
         ordering["stream"] = core.to_int(core.fetch("void*", lib.pg_stream_raw, native))
+        if is_torch:
+            _follow_torch(stream, ordering["stream"], device)
     try:
         return producer.__dlpack__(max_version=protocol.VERSION, **ordering)
     except TypeError:  # It knows only the legacy capsule.
@@ -170,7 +176,22 @@ def _require_device_memory(address: int, device: Device) -> None:
 
 
 def _wait_for_unknown_streams(device: Device) -> None:
-    # torch_npu queues launches on the host, and hands them over when its stream is asked for.
-    if npu := getattr(sys.modules.get("torch"), "npu", None):
-        _ = npu.current_stream(device.id).npu_stream
+    _torch_handle(device)
     device.synchronize()
+
+
+def _follow_torch(stream: StreamLike, handle: int, device: Device) -> None:
+    """Put `stream` behind torch_npu's current one, in case ``__dlpack__`` disregards it."""
+    if (current := _torch_handle(device)) is None or current == handle:
+        return
+    theirs = Stream.from_handle(current, device=device)
+    if not theirs.query():  # Without a wait, a capturing stream can take the tensor too.
+        if not isinstance(stream, Stream):
+            stream = Stream.from_handle(handle, device=device, owner=stream)
+        stream.wait_stream(theirs)
+
+
+def _torch_handle(device: Device) -> int | None:
+    """Return torch_npu's current stream. Asking makes it hand over the launches that it holds."""
+    npu = getattr(sys.modules.get("torch"), "npu", None)
+    return None if npu is None else int(npu.current_stream(device.id).npu_stream)
