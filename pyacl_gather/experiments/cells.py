@@ -15,7 +15,7 @@ from ..runtime.arguments import as_dtype
 # A spreadsheet saves longer integers rounded.
 _LARGEST_PLAIN_INT = 10**11 - 1
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
-_EXPRESSION = re.compile(r"(str|int|float|complex|dtype|np\.\w+)\(.*\)|np\.(bool|[a-z]+\d\w*)")
+_EXPRESSION = re.compile(r"(str|int|float|complex|dtype)\(.*\)|np\.(bool|[a-z]+\d\w*)")
 _PLAIN_TEXT = re.compile(r"[^\W\d].*|\d+(x\d+)+")
 # What a spreadsheet takes for a truth value or a date, or pandas for a missing value.
 _SPECIAL_TEXT = re.compile(
@@ -40,7 +40,7 @@ def name_of(value: object) -> str:
 def to_literal(value: object) -> str:
     """Return an expression for `from_literal`. What it has no form for becomes its name."""
     if isinstance(value, np.generic) and _is_numeric(value.dtype):
-        return f"np.{value.dtype.name}({to_literal(value.item())})"
+        value = value.item()  # An equal number that pandas and spreadsheets can read.
     if value is None or isinstance(value, bool):
         return repr(value)
     if isinstance(value, int):
@@ -125,8 +125,6 @@ def _value_of(node: ast.expr | None) -> Any:
             return _numeric_dtype(_value_of(item))
         case ast.Attribute(value=ast.Name(id="np"), attr=name):
             return _numeric_dtype(name).type
-        case ast.Call(func=ast.Attribute() as scalar_type, args=[item]):
-            return _value_of(scalar_type)(_value_of(item))
         case ast.Constant() | ast.UnaryOp():
             return ast.literal_eval(node)
     raise ValueError

@@ -101,10 +101,15 @@ def _checked(row: Row, parameters: Sequence[str]) -> Row:
 
 
 def _to_json(value: object) -> object:
-    if value is None or type(value) in (bool, int, str) or _is_number(value):
+    if _is_native_to_json(value):
         return value
     literal = cells.to_literal(value)
-    return cells.from_literal(literal) if literal[0] in "'\"" else {"python": literal}
+    plain = cells.from_literal(literal)
+    return plain if _is_native_to_json(plain) else {"python": literal}
+
+
+def _is_native_to_json(value: object) -> bool:
+    return value is None or type(value) in (bool, str) or _is_number(value)
 
 
 def _from_json(text: str) -> Sweep:

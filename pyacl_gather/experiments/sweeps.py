@@ -13,6 +13,7 @@ from typing import Any
 
 import numpy as np
 
+from ..array.device_array import DeviceArray
 from ..errors import ArgumentTypeError, InvalidArgumentError
 from ..runtime.memory import empty_cache
 from ..runtime.streams import StreamLike
@@ -77,7 +78,7 @@ def _values(name: str, values: Any) -> list[Any]:
         raise InvalidArgumentError(f"{name} is a column of every sweep; rename the parameter")
     if isinstance(values, Mapping):
         raise ArgumentTypeError(f"{name} is {reprlib.repr(values)}; pass a list of values")
-    if isinstance(values, str | bytes | type | np.dtype) or not np.iterable(values):
+    if isinstance(values, str | bytes | type | np.dtype | DeviceArray) or not np.iterable(values):
         return [values]
     if isinstance(values, np.ndarray) and values.ndim == 1 and values.dtype in (int, float, bool):
         values = values.tolist()  # The same numbers, in the types that every file format has.
@@ -111,7 +112,7 @@ def _time(
 
 
 def _accepts(verdict: Any) -> bool:
-    if isinstance(verdict, list | tuple):
+    if isinstance(verdict, list | tuple | Iterator):
         return all(map(_accepts, verdict))
     return verdict is None or bool(verdict.all() if hasattr(verdict, "all") else verdict)
 

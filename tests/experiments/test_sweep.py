@@ -34,6 +34,7 @@ def test_every_point_is_measured_in_order(launch):
         lambda y: np.array_equal(y.numpy(), [[3, 2], [1, 4]]),
         lambda y: y.numpy() == [[3, 2], [1, 4]],
         lambda y: [y.shape == (2, 2), y.numpy()[0, 0] == 3],
+        lambda y: (a == b for a, b in zip(y.numpy().flat, [3, 2, 1, 4], strict=True)),
         lambda y: np.testing.assert_array_equal(y.numpy(), [[3, 2], [1, 4]]),
     ],
 )
@@ -138,3 +139,9 @@ def test_a_plot_without_matplotlib_names_the_extra(runtime, tmp_path, monkeypatc
     monkeypatch.setitem(sys.modules, "matplotlib", None)
     with pytest.raises(ImportError, match=r"pyacl_gather\[plot\]"):
         pg.sweep(lambda: None, **ONCE).plot(tmp_path / "plot.png")
+
+
+def test_a_device_array_is_a_constant(runtime):
+    table = pg.empty((3, 2))
+    [row] = pg.sweep(lambda x: None, x=table, **ONCE).rows
+    assert row["x"] is table

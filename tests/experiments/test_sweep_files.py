@@ -41,7 +41,6 @@ VALUES = [
         ml_dtypes.bfloat16,
         np.dtype(ml_dtypes.bfloat16),
     ),
-    *(np.int64(-4), np.float32(0.1), np.float64("nan"), np.bool_(True), ml_dtypes.bfloat16(1.5)),
 ]
 
 
@@ -192,3 +191,12 @@ def test_saving_keeps_links_and_permissions(tmp_path):
 def test_a_bad_path_is_named(name, words, tmp_path):
     with pytest.raises(pg.InvalidArgumentError, match=words):
         sweep_of([1]).save(tmp_path / name)
+
+
+def test_numpy_numbers_are_saved_as_plain_ones(tmp_path):
+    values = [np.int32(-4), np.float32(0.1), np.bool_(True), ml_dtypes.bfloat16(1.5)]
+    plain = [-4, 0.10000000149011612, True, 1.5]
+    for name in ("s.json", "s.csv"):
+        sweep_of([*values, (np.int64(2), 3)]).save(tmp_path / name)
+        sweep_of([*plain, (2, 3)]).save(tmp_path / f"plain-{name}")
+        assert (tmp_path / name).read_text() == (tmp_path / f"plain-{name}").read_text()
