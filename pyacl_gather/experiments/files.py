@@ -60,7 +60,7 @@ def output_path(path: object, suffixes: Collection[str] = ()) -> Path:
     except OSError as error:
         raise InvalidArgumentError(f"path is {str(given)!r}: {error.strerror}") from None
     folder = given.resolve().parent
-    if given.is_dir():
+    if given.is_dir() or str(path).endswith(os.sep):
         problem = "which is a folder; pass a file name"
     elif suffixes and given.suffix.lower() not in suffixes:
         problem = f"which tells no format; end it in {' or '.join(suffixes)}"

@@ -157,9 +157,11 @@ class Timeline:
         before, behind = self._work[record.stream], self._work[wait.stream]
         last = bisect.bisect(before, record.number, key=lambda work: work[0]) - 1
         first = bisect.bisect(behind, wait.number, key=lambda work: work[0])
+        # A scope that was open at the wait has begun too early to be the arrow's head.
+        has_target = first < len(behind) and behind[first][1].start_us >= self._span(wait)[1]
         return Arrow(
             before[last][1] if last >= 0 else self._mark("record event", record, 0),
-            behind[first][1] if first < len(behind) else self._mark("wait for event", wait, 1),
+            behind[first][1] if has_target else self._mark("wait for event", wait, 1),
         )
 
     def _mark(self, name: str, activity: _Activity, edge: int) -> Slice:

@@ -19,7 +19,8 @@ _MOST_TRACKS = 64
 _MOST_ARROWS = 200
 _COLOURS = ("#8ab8e0", "#f5b26b", "#8fce8f", "#e89a9a", "#c0a8dd", "#7fd3d3", "#e3d06f", "#eeb0d8")
 _OTHER = "other work"
-_FIXED_COLOURS = {"enqueue": "#555555", "synchronize": "#e2e2e2", _OTHER: "#b9a89a"}
+_EVENT = "event"
+_FIXED_COLOURS = {"enqueue": "#555555", "synchronize": "#e2e2e2", _EVENT: "black", _OTHER: "#b9a89a"}
 
 
 def plot(timeline: Timeline, title: str, path: files.PathLike) -> None:
@@ -42,11 +43,12 @@ def plot(timeline: Timeline, title: str, path: files.PathLike) -> None:
 
         axes = figure.subplots()
         bars = defaultdict(list)
-        for each in slices:
+        # A block of other code's launches goes first, so that our work in it stays visible.
+        for each in sorted(slices, key=lambda each: each.category != "other"):
             width = max(each.end_us - each.start_us, length / 1000)  # At least a pixel.
-            if each.category != "event":
-                name = each.name if each.name in colours else _OTHER
-                bars[rows[each.track], name].append((position(each.start_us), width * scale))
+            name = _EVENT if each.category == "event" else each.name
+            name = name if name in colours else _OTHER
+            bars[rows[each.track], name].append((position(each.start_us), width * scale))
             if len(each.name) + 1 <= (letters := int(_LETTERS_ACROSS * width / length)):
                 middle = position((each.start_us + each.end_us) / 2)
                 _label(axes, each, middle, rows[each.track], letters)

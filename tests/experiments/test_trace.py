@@ -123,6 +123,14 @@ def test_a_wait_without_work_around_it_still_has_its_arrow(stream, path):
     assert [end["name"] for end in arrow] == ["record event", "wait for event"]
 
 
+def test_a_wait_inside_a_block_of_foreign_launches_points_forwards(launch, stream, path):
+    with pg.trace(path), stream.using(pg.empty(1)):
+        launch()
+        stream.wait_stream(None)
+    times = {e["ph"]: e["ts"] for e in json.loads(path.read_text())["traceEvents"]}
+    assert times["s"] <= times["f"]
+
+
 def test_a_block_of_foreign_launches_is_one_slice(stream, path):
     x = pg.empty((4, 2))
     with pg.trace(path), stream.using(x):
@@ -259,6 +267,8 @@ def test_a_picture_names_the_tracks_and_the_work(launch, stream, tmp_path):
 def test_mistakes_are_named(runtime, tmp_path):
     with pytest.raises(pg.InvalidArgumentError, match="there is no folder"):
         pg.trace(tmp_path / "absent" / "t.json")
+    with pytest.raises(pg.InvalidArgumentError, match="is a folder"):
+        pg.trace(f"{tmp_path}/absent/")
     with pg.trace() as trace, pytest.raises(pg.InvalidArgumentError, match="has not ended"):
         trace.plot(tmp_path / "t.png")
     with pytest.raises(pg.InvalidArgumentError, match="has been used"), trace:
