@@ -279,7 +279,7 @@ def test_another_stream_waits_for_what_torch_has_queued(stream, memory, torch_st
     tensor = TorchTensor(memory.ptr, (64,))
     with pg.emulator.paused(torch_stream):
         memory.copy_from(negated, stream=torch_stream)
-        y = pg.gather(tensor, 0, index, stream=stream)
+        y = pg.gather(pg.from_dlpack(tensor, stream=stream), 0, index, stream=stream)
         with pytest.raises(pg.SyncTimeout):
             stream.synchronize(timeout=0.02)
     stream.synchronize()
@@ -289,7 +289,7 @@ def test_another_stream_waits_for_what_torch_has_queued(stream, memory, torch_st
 def test_a_capture_takes_a_torch_tensor_that_is_ready(stream, memory, torch_stream):
     tensor, index, y = TorchTensor(memory.ptr, (64,)), pg.asarray([3]), pg.empty(1)
     with stream.capture() as graph:
-        pg.gather(tensor, 0, index, out=y, stream=stream)
+        pg.gather(pg.from_dlpack(tensor, stream=stream), 0, index, out=y, stream=stream)
     with graph:
         graph.launch(stream)
         assert_array_equal(y.numpy(), [4])

@@ -137,7 +137,7 @@ def test_plots_show_the_parameters(launch, tmp_path, grid, texts):
 
 def test_a_plot_without_matplotlib_names_the_extra(runtime, tmp_path, monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib", None)
-    with pytest.raises(ImportError, match=r"pyacl_gather\[plot\]"):
+    with pytest.raises(ImportError, match=r"the extra \[plot\]"):
         pg.sweep(lambda: None, **ONCE).plot(tmp_path / "plot.png")
 
 

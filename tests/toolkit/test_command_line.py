@@ -157,7 +157,8 @@ def test_a_reader_that_has_left_causes_no_traceback(monkeypatch, capsys):
 
 
 def test_a_full_disk_is_told_in_one_line(monkeypatch, capsys):
-    with Path("/dev/full").open("wb", buffering=0) as full, monkeypatch.context() as patch:
-        patch.setattr(sys, "stdout", io.TextIOWrapper(full, write_through=True))
+    full = io.TextIOWrapper(io.FileIO("/dev/full", "w"), write_through=True)
+    with full, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", full)
         assert main(["bench", "--list"]) == 1
     assert re.fullmatch(r"pyacl-gather bench: .*No space left.*\n", capsys.readouterr().err)
