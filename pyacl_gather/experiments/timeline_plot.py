@@ -20,7 +20,12 @@ _MOST_ARROWS = 200
 _COLOURS = ("#8ab8e0", "#f5b26b", "#8fce8f", "#e89a9a", "#c0a8dd", "#7fd3d3", "#e3d06f", "#eeb0d8")
 _OTHER = "other work"
 _EVENT = "event"
-_FIXED_COLOURS = {"enqueue": "#555555", "synchronize": "#e2e2e2", _EVENT: "black", _OTHER: "#b9a89a"}
+_FIXED_COLOURS = {
+    "enqueue": "#555555",
+    "synchronize": "#e2e2e2",
+    _EVENT: "black",
+    _OTHER: "#b9a89a",
+}
 
 
 def plot(timeline: Timeline, title: str, path: files.PathLike) -> None:
