@@ -5,6 +5,10 @@ project(pyacl_gather LANGUAGES CXX)
 option(PYACL_GATHER_WERROR "Treat compiler warnings as errors" OFF)
 set(PYACL_GATHER_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
+# Most of a small file's compile time goes to the standard headers.
+option(CMAKE_UNITY_BUILD "Compile each folder as one unit" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
@@ -26,12 +30,3 @@ if(SKBUILD_STATE STREQUAL "editable")
   install(FILES pytest_pyacl_gather/editable.pth DESTINATION . RENAME pytest_pyacl_gather.pth)
 endif()
 install(DIRECTORY cmake DESTINATION pyacl_gather/_emulator)
-
-# These builds start from nothing, and would spend half their time on the same standard headers.
-if(PYACL_GATHER_SANITIZE)
-  foreach(target emulator_objects _native)
-    target_precompile_headers(${target} PRIVATE <algorithm> <atomic> <condition_variable> <deque>
-                              <functional> <map> <memory> <mutex> <optional> <set> <shared_mutex>
-                              <sstream> <string> <thread> <unordered_map> <vector>)
-  endforeach()
-endif()

@@ -12,16 +12,16 @@ using Graphs = std::vector<std::shared_ptr<Graph>>;
 constexpr const char* kCannotLaunch = "a graph cannot be launched on it";
 
 std::atomic<uint64_t> faults{0};
-std::atomic<bool> any_retired{false};
+std::atomic<bool> any_graph_retired{false};
 
 // Both need books().
-Graphs& retired() { return immortal<Graphs>(); }
+Graphs& retired_graphs() { return immortal<Graphs>(); }
 std::vector<Graph*>& unnoted() { return immortal<std::vector<Graph*>>(); }
 
 void keep_retired(std::shared_ptr<Graph> graph) {
   const std::lock_guard lock(books());
-  retired().push_back(std::move(graph));
-  any_retired = true;
+  retired_graphs().push_back(std::move(graph));
+  any_graph_retired = true;
 }
 
 bool has_passed(const GraphLaunch& launch) {
@@ -117,12 +117,12 @@ void note_fault_for_graphs() {
 
 void collect_graphs() {
   // Whether one graph may be destroyed while another is captured is not documented.
-  if (!any_retired || is_anyone_capturing()) return;
+  if (!any_graph_retired || is_anyone_capturing()) return;
   Graphs graphs;
   {
     const std::lock_guard lock(books());
-    graphs.swap(retired());
-    any_retired = false;
+    graphs.swap(retired_graphs());
+    any_graph_retired = false;
   }
   for (auto& graph : graphs) {
     if (!has_passed(*graph->latest)) keep_retired(std::move(graph));

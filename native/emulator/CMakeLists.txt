@@ -1,11 +1,19 @@
-file(GLOB sources CONFIGURE_DEPENDS abi/*.cpp check/*.cpp core/*.cpp device/*.cpp ops/*.cpp simd/*.cpp)
-add_library(emulator_objects OBJECT ${sources})
-target_include_directories(emulator_objects PRIVATE . include)
-# C callers may pass any int as an enum.
-target_compile_options(emulator_objects PRIVATE -fno-strict-enums -fno-semantic-interposition)
+set(objects "")
+foreach(folder abi check core device ops simd)
+  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+  add_library(emulator_${folder} OBJECT ${sources})
+  target_include_directories(emulator_${folder} PRIVATE . include)
+  # C callers may pass any int as an enum.
+  target_compile_options(emulator_${folder} PRIVATE -fno-strict-enums -fno-semantic-interposition)
+  list(APPEND objects $<TARGET_OBJECTS:emulator_${folder}>)
+endforeach()
 # The checker follows frame pointers from its hooks up to the user's line.
-file(GLOB called_by_kernels CONFIGURE_DEPENDS check/*.cpp core/*.cpp simd/*.cpp)
-set_source_files_properties(${called_by_kernels} PROPERTIES COMPILE_OPTIONS -fno-omit-frame-pointer)
+foreach(folder check core simd)
+  target_compile_options(emulator_${folder} PRIVATE -fno-omit-frame-pointer)
+endforeach()
+# What the compiler inlines into these loops must not depend on the rest of their folder.
+set_source_files_properties(ops/gather_kernels.cpp ops/gather_rows.cpp
+                            PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The headers mark what CANN 8.1 lacks, and the library built for 8.1 does not export it.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS include/*.h)
@@ -25,7 +33,7 @@ function(add_emulator target release hidden_symbols)
   set(exports ${CMAKE_CURRENT_BINARY_DIR}/exports-${release}.map)
   file(GENERATE OUTPUT ${exports}
        CONTENT "{ global: acl*; Acl*; pyaclEmu*; _ZN5pyacl*; local: ${hidden_symbols}*; };\n")
-  add_library(${target} SHARED $<TARGET_OBJECTS:emulator_objects>)
+  add_library(${target} SHARED ${objects})
   target_link_libraries(${target} PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
   # Symbolic: never call into a CANN that is also loaded. Nodelete: the workers never end.
   target_link_options(${target} PRIVATE

@@ -9,7 +9,7 @@
 
 namespace emu::check {
 
-struct Argument {
+struct NamedMemory {
   std::string name;
   const void* address;
   size_t bytes;
@@ -32,7 +32,7 @@ struct Origin {
   bool passes_through_host = false;
   std::vector<pyaclEmuRange> views;
 
-  std::vector<Argument> arguments;
+  std::vector<NamedMemory> arguments;
 };
 
 // What is known about the calls that this thread makes just now.
@@ -41,7 +41,7 @@ struct Caller {
   size_t item_size = 0;
   uint32_t modes = 0;
   std::vector<pyaclEmuRange> views;
-  std::vector<Argument> arguments;
+  std::vector<NamedMemory> arguments;
 };
 
 Caller& this_caller();

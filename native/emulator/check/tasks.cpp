@@ -152,7 +152,7 @@ void judge(const std::shared_ptr<Run>& run, const Work& work, bool failed) {
 void expect(const char* user, const char* name, const void* address, size_t bytes) {
   auto& arguments = this_caller().arguments;
   // A call that was refused may have left its own.
-  const auto is_stale = [&](const Argument& argument) { return argument.name == name; };
+  const auto is_stale = [&](const NamedMemory& argument) { return argument.name == name; };
   if (std::any_of(arguments.begin(), arguments.end(), is_stale)) arguments.clear();
   arguments.push_back({name, address, bytes});
   if (!bytes || !memory().is_reserved(address)) return;

@@ -11,7 +11,7 @@
 namespace emu {
 namespace {
 
-constexpr int64_t kBatch = 256;
+constexpr int64_t kLanes = 256;
 
 // The way between a tensor and the dense runs of one type that the arithmetic works on.
 struct Port {
@@ -48,10 +48,10 @@ class ElementwiseWork final : public TiledWork {
  private:
   bool run_tile(const Tile& tile) noexcept override {
     const Loop &rows = tile.rows, &columns = tile.columns;
-    alignas(64) std::byte buffers[3][kBatch * sizeof(std::complex<double>)];
+    alignas(64) std::byte buffers[3][kLanes * sizeof(std::complex<double>)];
     for (int64_t row = 0; row < rows.size; ++row) {
-      for (int64_t done = 0; done < columns.size; done += kBatch) {
-        const int64_t count = std::min(kBatch, columns.size - done);
+      for (int64_t done = 0; done < columns.size; done += kLanes) {
+        const int64_t count = std::min(kLanes, columns.size - done);
         const auto load = [&](const Port& port, const std::byte* tensor, int64_t first,
                               int64_t step, std::byte* buffer) -> const std::byte* {
           const std::byte* values = tensor + (first + done * step) * port.item_size;
