@@ -1,6 +1,7 @@
 import gc
 import os
 
+import chosen_setting
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -18,6 +19,10 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 
+def pytest_configure(config):
+    config.pluginmanager.register(chosen_setting)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def kernel_cache(tmp_path_factory):
     """Keeps compiled kernels, also those of child processes, out of the user's own cache."""
@@ -29,15 +34,17 @@ def kernel_cache(tmp_path_factory):
 
 @pytest.fixture
 def soc():
-    """The chip to emulate. Tests parametrise this name to choose others."""
+    """The environment's chip. Tests parametrise this name to choose others."""
     return
 
 
 @pytest.fixture
 def runtime(soc):
     """A fresh runtime with device 0 current, which must leave nothing behind."""
-    with pg.init(soc=soc) as started:
+    with pg.init(soc=chosen_setting.available_soc(soc)) as started:
         yield started
+    if chosen_setting.on_cann():
+        return  # Only the emulator counts its objects.
     if any(pg.emulator.live_objects().values()):
         gc.collect()  # A pinned array in a reference cycle keeps its device open.
         pg.init().close()

@@ -10,8 +10,13 @@ from pathlib import Path
 import ml_dtypes
 import numpy as np
 import pytest
+from chosen_setting import on_cann
 
 ROOT = Path(__file__).parent.parent
+
+_AT_START = dict(os.environ)
+_CHOICES = ("PYACL_GATHER_SOC", "PYACL_GATHER_RELEASE")
+_EMULATOR_SETTINGS = ("SOC", "RELEASE", "DEVICES", "MEMORY_MIB", "THREADS", "SIMD", "CHECK")
 
 DTYPES = [
     np.dtype(dtype)
@@ -71,15 +76,28 @@ def reference_json(name):
 
 
 def environment(**variables):
-    """The environment for a child: the emulator with its defaults, then `variables`.
+    """The environment for a child: the suite's toolkit, chip and release, then `variables`.
 
-    A value of None removes a variable.
+    A child that is given a backend starts from the defaults instead, and one that is given a
+    setting of the emulator runs on that. A value of None removes a variable.
     """
     ours = ("PYACL_GATHER_", "ASCEND_", "ACLNN_", "DISABLE_L2_CACHE")
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
     inherited["PYACL_GATHER_CACHE"] = os.environ.get("PYACL_GATHER_CACHE")
-    merged = {**inherited, "PYACL_GATHER_BACKEND": "emulator", **variables}
+    inherited["PYACL_GATHER_BACKEND"] = "emulator"
+    is_for_emulator = any(f"PYACL_GATHER_{name}" in variables for name in _EMULATOR_SETTINGS)
+    if "PYACL_GATHER_BACKEND" not in variables:
+        if not on_cann():
+            inherited |= {name: _AT_START.get(name) for name in _CHOICES}
+        elif not is_for_emulator:
+            inherited |= {name: value for name, value in _AT_START.items() if _is_canns(name)}
+    merged = {**inherited, **variables}
     return {name: str(value) for name, value in merged.items() if value is not None}
+
+
+def _is_canns(name):
+    # A fake CANN takes its chip from the emulator's variable.
+    return name.startswith("ASCEND_") or name in ("PYACL_GATHER_BACKEND", "PYACL_GATHER_SOC")
 
 
 def run(command, *, status=0, cwd=None, **variables):

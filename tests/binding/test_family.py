@@ -161,6 +161,7 @@ def test_rows_of_every_length_are_copied_whole_and_no_further():
 
 
 @pytest.mark.parametrize("start", [0, 1])
+@pytest.mark.dav_3510
 def test_a_result_larger_than_the_cache_is_right_on_and_off_its_lines(start):
     x, rows = random_bits((50, 129), "i4"), np.random.default_rng(0).integers(51, size=9000)
     out = pg.empty((9000, 144), "i4")[:, start : start + 128]

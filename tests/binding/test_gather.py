@@ -129,6 +129,7 @@ def test_host_indices_of_other_integer_types(dtype):
     assert pg.gather(TABLE[1], 0, np.array([2, 0], dtype)).tolist() == [6, 4]
 
 
+@pytest.mark.dav_3510
 def test_broadcast_host_inputs_are_sent_only_once():
     x = np.broadcast_to(np.arange(1, 5, dtype="f4")[:, None], (4, 2**40))
     index = np.broadcast_to([[-1], [1]], (2, 3))

@@ -2,6 +2,7 @@ import sys
 import textwrap
 
 import pytest
+from chosen_setting import chip, on_cann
 from support import run, run_python
 
 import pyacl_gather as pg
@@ -20,6 +21,8 @@ AFTER_EXIT = """
 @pytest.fixture
 def run_watched(runtime):
     """Runs code whose exit is reported, with the emulator loaded as another library would."""
+    if on_cann():
+        pytest.skip("loads the emulator's library")
     prelude = textwrap.dedent(AFTER_EXIT.format(library=pg.backend().library))
     return lambda code, **variables: run(
         [sys.executable, "-c", prelude + textwrap.dedent(code)], **variables
@@ -29,7 +32,7 @@ def run_watched(runtime):
 @pytest.mark.parametrize(
     ("soc", "arch", "cores", "ub_bytes"),
     [
-        (None, "dav-3510", 56, 253952),
+        ("Ascend950PR_9579", "dav-3510", 56, 253952),
         ("Ascend910B1", "dav-2201", 48, 196608),
         ("Ascend910_9362", "dav-2201", 40, 196608),
         ("Ascend310P3", "dav-2002", 7, 262144),
@@ -37,13 +40,10 @@ def run_watched(runtime):
         ("Ascend910B", "dav-1001", 0, 262144),
     ],
 )
+@pytest.mark.emulator
 def test_the_chip_is_described(runtime, soc, arch, cores, ub_bytes):
     backend, device = pg.backend(), pg.Device(1)
-    assert (backend.name, backend.soc, backend.arch) == (
-        "emulator",
-        soc or "Ascend950PR_9579",
-        arch,
-    )
+    assert (backend.name, backend.soc, backend.arch) == ("emulator", soc, arch)
     assert (pg.device_count(), device.vector_cores, device.ub_bytes) == (2, cores, ub_bytes)
 
 
@@ -63,10 +63,10 @@ def test_init_blocks_nest_and_repeat(release):
                     use()
             for resource in (x, stream, event, plan, outer):
                 resource.close()
-        print(pg.gather([5, 6], 0, [1]), pg.backend().version, pg.Device(0).vector_cores)
+        print(pg.gather([5, 6], 0, [1]), pg.backend().version, pg.backend().soc)
     """
     result = run_python(code, PYACL_GATHER_RELEASE=release)
-    assert result.stdout == f"[6] {'9.1' if release == '9' else '8.1'} 56\n"
+    assert result.stdout == f"[6] {'9.1' if release == '9' else '8.1'} {chip()}\n"
 
 
 def test_an_init_block_spares_what_is_older_than_it():
@@ -100,7 +100,7 @@ def test_leaving_an_init_block_raises_an_unseen_fault_and_still_cleans_up():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"soc": "Ascend910B1"}, "runs on Ascend950PR_9579"),
+        ({"soc": "Ascend310B4"}, "the runtime runs on Ascend"),
         ({"soc": 910}, "soc is 910"),
         ({"backend": "cuda"}, "backend is 'cuda'"),
         ({"config": "no/such.json"}, "no file"),
@@ -112,6 +112,7 @@ def test_init_refuses_what_it_cannot_give(runtime, options, message):
         pg.init(**options)
 
 
+@pytest.mark.emulator
 def test_an_unknown_chip_is_refused():
     with pytest.raises(pg.InvalidArgumentError, match=r"Ascend999.*such as"):
         pg.init(soc="Ascend999")

@@ -55,6 +55,7 @@ def test_the_same_stream_reuses_memory_at_once(stream):
     assert x.numpy().tolist() == [6, 7, 5]
 
 
+@pytest.mark.dav_3510
 def test_nothing_is_held_past_the_next_synchronisation(stream):
     with paused(stream):
         pg.gather(pg.asarray([5, 6], stream=stream), 0, [1], stream=stream)
@@ -106,6 +107,7 @@ def test_too_large_an_allocation_is_refused_and_leaks_nothing(allocate, size):
     assert pg.gather([4, 5], 0, [1]).tolist() == [5]
 
 
+@pytest.mark.dav_3510
 def test_the_pool_frees_its_cache_before_it_gives_up():
     code = """
         import pytest

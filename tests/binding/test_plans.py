@@ -97,6 +97,7 @@ def test_only_an_elementwise_operator_runs_in_place_and_only_exactly():
             pg.aclnn.call(*arguments)
 
 
+@pytest.mark.dav_3510
 def test_gather_v3_is_never_replayed_with_another_dim():
     table = np.arange(4).reshape(2, 2)
     x, index, out = pg.asarray(table), pg.asarray([1, 0]), pg.zeros((2, 2), "i8")

@@ -41,7 +41,7 @@ def program(request, tmp_path_factory):
 
 
 def checked(program, bugs, status=1):
-    return run([program, bugs], status=status, PYACL_GATHER_CHECK=1)
+    return run([program, bugs], status=status, PYACL_GATHER_CHECK=1, PYACL_GATHER_SOC=None)
 
 
 def test_a_correct_program_runs_as_ever(program):
@@ -50,7 +50,7 @@ def test_a_correct_program_runs_as_ever(program):
 
 
 def test_without_the_variable_nothing_is_checked(program):
-    assert run([program, "far leak"], PYACL_GATHER_CHECK=0).stderr == ""
+    assert run([program, "far leak"], PYACL_GATHER_CHECK=0, PYACL_GATHER_SOC=None).stderr == ""
 
 
 def test_a_race_names_both_kernels_and_the_launch(program):

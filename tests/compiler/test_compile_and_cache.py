@@ -136,7 +136,7 @@ def test_a_module_keeps_the_source_that_it_was_given(tmp_path):
     [
         ("Ascend310P3", [], "Ascend310P3 is dav-2002, but kernels run on"),
         ("Ascend910B1", [], "SIMT code, which needs dav-3510.*dav-2201"),
-        (None, ["--npu-arch=dav-2201"], "for dav-2201, but .* is dav-3510"),
+        ("Ascend950PR_9579", ["--npu-arch=dav-2201"], "for dav-2201, but .* is dav-3510"),
     ],
 )
 def test_chips_that_cannot_run_it(options, message):

@@ -207,8 +207,9 @@ def build(folder, sources, **how):
     return folder / "program"
 
 
-def reports(program, **variables):
-    soc, *lines = run([program], **variables).stdout.splitlines()
+def reports(program, soc=None):
+    """Without `soc`, a program runs on the chip that it was built for."""
+    soc, *lines = run([program], PYACL_GATHER_SOC=soc).stdout.splitlines()
     rows = (line.split("|", 4) for line in lines)
     return {"soc": soc} | {name: (*map(int, numbers), text) for name, *numbers, text in rows}
 
@@ -291,7 +292,7 @@ def test_a_program_picks_a_chip_of_its_architecture_and_is_refused_on_others(
     outcomes, simt_program
 ):
     assert outcomes["soc"] == "Ascend910B1"
-    status, _, _, text = reports(simt_program, PYACL_GATHER_SOC="Ascend910B3")["deduced"]
+    status, _, _, text = reports(simt_program, "Ascend910B3")["deduced"]
     assert status == 207000
     assert "built for dav-3510, but the device is Ascend910B3, which is dav-2201" in text
 

@@ -23,7 +23,7 @@ from acl_calls import (
 from numpy.testing import assert_array_equal
 from support import random_bits
 
-from pyacl_gather.raw import lib
+from pyacl_gather.raw import ffi, lib
 
 
 @pytest.fixture(params=["now", "queued"])
@@ -41,14 +41,17 @@ def call(request):
 
 @pytest.mark.parametrize("size", [1, 4097, (1 << 20) + 3])
 def test_bytes_survive_a_round_trip(acl, call, size):
-    data, back = random_bits(size, "u1", seed=1), np.zeros(size, "u1")
+    data, back = random_bits(size, "u1", seed=1), acl.pinned(np.zeros(size, "u1"))
     first, second = acl.malloc(size), acl.malloc(size)
     ok(call("Memcpy", first, size, acl.pinned(data), size, H2D))
     ok(call("Memcpy", second, size, first, size, D2D))
-    ok(call("Memcpy", host(back), size, second, size, D2H))
-    assert_array_equal(back, data)
+    ok(call("Memcpy", back, size, second, size, D2H))
+    assert_array_equal(np.frombuffer(ffi.buffer(back, size), "u1"), data)
 
 
+@pytest.mark.parametrize(
+    "call", ["now", pytest.param("queued", marks=pytest.mark.release_9)], indirect=True
+)
 def test_a_misaligned_copy_writes_only_its_own_bytes(acl, call):
     device, expected = acl.upload(), DATA.copy()
     ok(call("Memcpy", device + 3, 100, acl.pinned() + 50, 5, H2D))
@@ -63,6 +66,7 @@ def test_the_direction_comes_from_the_addresses(acl, call, kind):
     assert holds(device, DATA)
 
 
+@pytest.mark.release_9
 def test_a_count_of_zero_succeeds_before_any_check(acl, call):
     ok(call("Memcpy", NULL, 0, NULL, 0, 99))
     ok(call("Memset", NULL, 0, 7, 0))
@@ -163,6 +167,7 @@ def test_a_pinned_source_is_read_when_the_copy_runs(acl):
     assert holds(device, 7)
 
 
+@pytest.mark.release_9
 def test_a_pageable_copy_follows_its_stream_and_is_complete_on_return(acl):
     stream, device, result = acl.stream(), acl.upload(), np.zeros_like(DATA)
     with paused(stream):

@@ -60,6 +60,7 @@ def test_the_first_of_two_faults_is_kept(acl):
     assert "is 41" in error_text()
 
 
+@pytest.mark.release_9
 def test_a_pageable_copy_returns_an_earlier_fault(acl):
     stream = acl.stream()
     acl.queue_fault(stream)

@@ -139,6 +139,7 @@ def test_an_unsupported_kind_of_memory_has_no_bytes(acl):
     assert memory_info(lib.ACL_DDR_MEM) == (0, 0)
 
 
+@pytest.mark.release_9
 def test_pointers_are_classified(acl):
     assert location(acl.pinned() + 5)[0] == 0
     assert location(acl.upload() + 5) == (1, 0)

@@ -29,6 +29,7 @@ def test_finalize_ignores_the_count_and_resets_no_device():
     """)
 
 
+@pytest.mark.release_9
 def test_init_after_finalize_needs_the_first_configuration(tmp_path):
     for name, text in {"first": "{}", "same": "{}", "other": '{"dump": {}}'}.items():
         (tmp_path / name).write_text(text)

@@ -4,6 +4,7 @@ import json
 import textwrap
 
 import pytest
+from chosen_setting import backend_name
 from support import run_cli, run_python
 
 
@@ -20,11 +21,14 @@ def test_it_prints_tables_and_writes_json_without_torch(tmp_path):
     result = bench_after(WITHOUT_TORCH, *arguments, cwd=tmp_path)
     assert result.stderr == ""
     assert "torch is not installed" in result.stdout
-    assert "gather.latency (emulator)" in result.stdout
+    assert f"gather.latency ({backend_name()})" in result.stdout
 
     report = json.loads((tmp_path / "out.json").read_text())
     assert (report["format"], report["format_version"]) == ("pyacl_gather.bench", 1)
-    assert (report["environment"]["backend"], report["environment"]["torch"]) == ("emulator", None)
+    assert (report["environment"]["backend"], report["environment"]["torch"]) == (
+        backend_name(),
+        None,
+    )
     assert [section["name"] for section in report["sections"]] == list(arguments[:2])
     row = report["sections"][0]["rows"][0]
     assert row["torch_us"] is None

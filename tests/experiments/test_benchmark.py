@@ -101,7 +101,8 @@ def test_a_synchronous_copy_is_device_time_and_gives_a_bandwidth(runtime):
     timing = pg.benchmark(lambda: x.copy_from(values), repeat=5, nbytes=values.nbytes)
     assert timing.gb_per_s == pytest.approx(values.nbytes / (timing.device_us * 1e-6) / 1e9)
     for text in (str(timing), repr(timing)):
-        for words in ("host", "device", "GB/s", "5 samples", f"emulator ({pg.backend().soc})"):
+        where = f"{pg.backend().name} ({pg.backend().soc})"
+        for words in ("host", "device", "GB/s", "5 samples", where):
             assert words in text
 
 

@@ -24,7 +24,7 @@ def test_every_point_is_measured_in_order(launch):
     assert frame[["a", "b", "c"]].values.tolist() == [[a, b, "fixed"] for a in (0, 1) for b in "xy"]
     assert type(result.rows[0]["a"]) is int
     assert (frame.device_us > 0).all()
-    assert set(frame.backend) == {"emulator"}
+    assert set(frame.backend) == {pg.backend().name}
     assert result.best == result.rows[frame.device_us.idxmin()]
 
 
@@ -86,7 +86,7 @@ def test_nbytes_may_depend_on_the_point(launch):
 def test_a_parameter_keeps_its_name_when_a_result_has_it_too(runtime):
     [row] = pg.sweep(lambda **_: None, samples=[9], backend=["mine"], **ONCE).rows
     assert (row["samples"], row["samples_"]) == (9, 1)
-    assert (row["backend"], row["backend_"]) == ("mine", "emulator")
+    assert (row["backend"], row["backend_"]) == ("mine", pg.backend().name)
 
 
 @pytest.mark.parametrize(
@@ -132,7 +132,7 @@ def test_plots_show_the_parameters(launch, tmp_path, grid, texts):
     with matplotlib.rc_context({"svg.fonttype": "none"}):
         result.plot(tmp_path / "plot.svg")
     picture = (tmp_path / "plot.svg").read_text()
-    assert [text for text in [*texts, "emulator"] if text not in picture] == []
+    assert [text for text in [*texts, pg.backend().name] if text not in picture] == []
 
 
 def test_a_plot_without_matplotlib_names_the_extra(runtime, tmp_path, monkeypatch):

@@ -77,7 +77,7 @@ def test_each_piece_of_work_is_a_slice_with_its_shapes(stream, path):
     assert (down["name"], down["args"]["shapes"]) == ("copy to the host", [[3, 32]])
     assert saved.names("host") == ["enqueue"] * 4
     about = saved.document["otherData"]
-    assert (about["format_version"], about["environment"]["backend"]) == (1, "emulator")
+    assert (about["format_version"], about["environment"]["backend"]) == (1, pg.backend().name)
 
 
 def test_synchronous_copies_are_on_the_host(runtime, path):
@@ -260,7 +260,7 @@ def test_a_picture_names_the_tracks_and_the_work(launch, stream, tmp_path):
     assert (tmp_path / "t.png").read_bytes().startswith(b"\x89PNG")
     with matplotlib.rc_context({"svg.fonttype": "none"}):
         trace.plot(tmp_path / "t.svg")
-    for text in ("host", "default stream", "$mine_$", "aclnnGather", "emulator"):
+    for text in ("host", "default stream", "$mine_$", "aclnnGather", pg.backend().name):
         assert text in (tmp_path / "t.svg").read_text()
 
 
