@@ -2,7 +2,8 @@ PYTHON ?= python3
 BIN := .venv/bin
 BUILD_INPUTS := pyproject.toml CMakeLists.txt \
   $(shell find cmake native pyacl_gather/_toolkit/emulator_build -type f ! -name '*.pyc')
-C_SOURCES := $(shell find native examples tests \
+SELFTEST_SOURCES := pyacl_gather/experiments/selftest/sources
+C_SOURCES := $(shell find native examples tests $(SELFTEST_SOURCES) \
   -name '*.[ch]' -o -name '*.cpp' -o -name '*.asc' -o -name '*.aicpu')
 
 # The programs of the extras, such as cmake, for the scripts in .ci.
@@ -10,11 +11,13 @@ WITH_TOOLS := PATH="$(CURDIR)/$(BIN):$$PATH"
 # pip and build work in a new temporary folder each time, which ccache must see through.
 IN_TEMPORARY := CCACHE_BASEDIR="$${TMPDIR:-/tmp}"
 SNAPSHOT := git --git-dir=build/snapshot.git --work-tree=. -c user.name=make -c user.email=
-KERNELS = $(shell find native/kernels examples -name '*.asc' -o -name '*.aicpu')
+IN_PARALLEL := --numprocesses auto --maxprocesses 8 --dist loadfile
+KERNELS = $(shell find native/kernels examples $(SELFTEST_SOURCES) -name '*.asc' -o -name '*.aicpu')
 # Those with neither SIMT nor vector functions, which dav-2201 lacks.
 PORTABLE_KERNELS = $(shell grep -LE 'simt_api/|threadIdx|_vf__' $(KERNELS))
 
 .PHONY: install demo test bench lint format clean dist test-wheel test-git test-aarch64
+.PHONY: test-2201 test-8.1 test-fake-cann selftest
 
 install: .venv/installed
 
@@ -22,7 +25,24 @@ demo: .venv/installed
 	$(BIN)/pyacl-gather demo
 
 test: .venv/installed .venv/extra-test
-	$(BIN)/pytest --numprocesses auto --maxprocesses 8 --dist loadfile
+	$(BIN)/pytest $(IN_PARALLEL)
+
+test-2201: .venv/installed .venv/extra-test
+	PYACL_GATHER_SOC=Ascend910B1 $(BIN)/pytest $(IN_PARALLEL)
+
+test-8.1: .venv/installed .venv/extra-test
+	PYACL_GATHER_RELEASE=8.1 $(BIN)/pytest $(IN_PARALLEL)
+
+test-fake-cann: .venv/installed .venv/extra-test
+	$(BIN)/python tests/on_fake_cann.py -m pytest $(IN_PARALLEL)
+
+# The fake CANN forwards to the emulator, so every probe must finish, and none may differ.
+selftest: .venv/installed .venv/extra-test
+	mkdir -p build
+	PYACL_GATHER_CACHE="$(CURDIR)/build/kernels" \
+	  $(BIN)/python tests/on_fake_cann.py -m pyacl_gather selftest -o build/selftest.json
+	grep -q '"differences": \[\]' build/selftest.json
+	! grep -E '"status": "(failed|crashed|timed out)"' build/selftest.json
 
 bench: .venv/installed .venv/extra-bench
 	$(BIN)/pyacl-gather bench

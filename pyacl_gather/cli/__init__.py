@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from .. import __version__
 from ..errors import AclError, InvalidArgumentError, ToolkitError
-from . import bench, cc, demo, env, gather, info, lint, ops
+from . import bench, cc, demo, env, gather, info, lint, ops, selftest
 from .parsing import CommandParser
 
 _COMMANDS = {
@@ -16,6 +16,7 @@ _COMMANDS = {
     "info": info,
     "gather": gather,
     "bench": bench,
+    "selftest": selftest,
     "cc": cc,
     "lint": lint,
     "env": env,

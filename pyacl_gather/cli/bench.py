@@ -7,13 +7,13 @@ import json
 import os
 import sys
 import tempfile
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any
 
-from ..errors import AclError, CompileError, InvalidArgumentError, ToolkitError, UnsupportedError
+from ..errors import AclError, CompileError, ToolkitError, UnsupportedError
 from ..experiments import files
 from ..experiments.tables import rounded, table
-from .parsing import CommandParser
+from .parsing import CommandParser, choose, matching
 
 if TYPE_CHECKING:
     from ..experiments.benchmarks.harness import Bench, Row, Section
@@ -33,9 +33,9 @@ def run(arguments: Sequence[str]) -> int:
 
     known = sections()
     options = _parser().parse_args(arguments)
-    if options.json and _matching(options.json, known):  # "--json gather" names no file.
+    if options.json and matching(options.json, known):  # "--json gather" names no file.
         options.names, options.json = [options.json, *options.names], _STANDARD_OUTPUT
-    chosen = _choose(options.names, known)
+    chosen = choose(options.names, known, "benchmark")
     if options.list:
         print(table([(name, _title(known[name])) for name in chosen], flush_left=(0, 1)))
         return 0
@@ -78,20 +78,6 @@ def _parser() -> CommandParser:
         help="write the results to FILE; without one, print them, and the tables on stderr",
     )
     return parser
-
-
-def _matching(name: str, known: Collection[str]) -> list[str]:
-    return [each for each in known if name in (each, each.partition(".")[0])]
-
-
-def _choose(names: Sequence[str], known: Collection[str]) -> list[str]:
-    for name in names:
-        if not _matching(name, known):
-            suites = ", ".join(dict.fromkeys(each.partition(".")[0] for each in known))
-            raise InvalidArgumentError(
-                f"there is no benchmark {name!r}; choose from {suites}, or a section from --list"
-            )
-    return list(dict.fromkeys(each for name in names for each in _matching(name, known)) or known)
 
 
 def _title(section: Section) -> str:

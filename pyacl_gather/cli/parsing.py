@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import argparse
+from collections.abc import Collection, Sequence
 from typing import NoReturn
+
+from ..errors import InvalidArgumentError
 
 
 class CommandParser(argparse.ArgumentParser):
@@ -21,3 +24,19 @@ class CommandParser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         """Exit with status 2."""
         self.exit(2, f"{self.prog}: {message} (see --help)\n")
+
+
+def matching(name: str, known: Collection[str]) -> list[str]:
+    """Return those of the names ``group.member`` that `name` is, or is the group of."""
+    return [each for each in known if name in (each, each.partition(".")[0])]
+
+
+def choose(names: Sequence[str], known: Collection[str], what: str) -> list[str]:
+    """Return all that `names` match, each once; without names, everything."""
+    for name in names:
+        if not matching(name, known):
+            groups = ", ".join(dict.fromkeys(each.partition(".")[0] for each in known))
+            raise InvalidArgumentError(
+                f"there is no {what} {name!r}; choose from {groups}, or a name from --list"
+            )
+    return list(dict.fromkeys(each for name in names for each in matching(name, known)) or known)

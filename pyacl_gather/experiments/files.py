@@ -22,14 +22,16 @@ PathLike = str | os.PathLike[str]
 
 def environment() -> dict[str, Any]:
     """Describe what timings are taken on, and when."""
+    active = backend()
+    toolkit = {"backend": active.name, "soc": active.soc, "arch": active.arch}
+    return {**toolkit, "cann": active.version, **host_environment()}
+
+
+def host_environment() -> dict[str, Any]:
+    """Describe what can be told without a toolkit."""
     from .. import __version__
 
-    active = backend()
     return {
-        "backend": active.name,
-        "soc": active.soc,
-        "arch": active.arch,
-        "cann": active.version,
         "pyacl_gather": __version__,
         "python": platform.python_version(),
         "numpy": np.__version__,
@@ -66,7 +68,7 @@ def output_path(path: object, suffixes: Collection[str] = ()) -> Path:
         problem = f"which tells no format; end it in {' or '.join(suffixes)}"
     elif not folder.is_dir():
         problem = f"but there is no folder {folder}; create it first"
-    elif not (_is_special(given) or os.access(folder, os.W_OK)):
+    elif not (is_special(given) or os.access(folder, os.W_OK)):
         problem = f"but {folder} is not writable; choose another folder"
     else:
         return given.absolute()
@@ -75,7 +77,7 @@ def output_path(path: object, suffixes: Collection[str] = ()) -> Path:
 
 def write(path: Path, data: bytes) -> None:
     """Replace a file at once, so that a failure leaves the old one whole."""
-    if _is_special(path):
+    if is_special(path):
         path.write_bytes(data)
         return
     target = path.resolve()
@@ -92,6 +94,6 @@ def write(path: Path, data: bytes) -> None:
         scratch.unlink(missing_ok=True)
 
 
-def _is_special(path: Path) -> bool:
+def is_special(path: Path) -> bool:
     """Return whether it is a pipe or a device, such as /dev/stdout, which must not be replaced."""
     return path.exists() and not path.is_file()

@@ -74,9 +74,9 @@ def test_demo_reports_the_backend_workspace_time_and_result(runtime, capsys):
     assert main(["demo"]) == 0
     assert re.fullmatch(
         r"aclnnGather: 12288 rows of a 100000 x 128 float32 table\n"
-        r"backend: +emulator \(Ascend\w+, CANN .*\)\n"
+        rf"backend: +{pg.backend().name} \(Ascend\w+, CANN .*\)\n"
         r"workspace: +\d+ bytes\n"
-        r"time: +[\d.]+ ms on the emulator backend .*\n"
+        rf"time: +[\d.]+ ms on the {pg.backend().name} backend .*\n"
         r"result: +matches NumPy\n",
         capsys.readouterr().out,
     )

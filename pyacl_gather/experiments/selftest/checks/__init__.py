@@ -1,0 +1,1 @@
+"""Cases with one right answer, which NumPy gives."""

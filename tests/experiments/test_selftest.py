@@ -1,0 +1,186 @@
+"""``pyacl-gather selftest``, on fake installs that misbehave. ``make selftest`` runs every case."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import sys
+
+import fake_cann
+import pytest
+from support import ROOT, environment, run_cli
+
+from pyacl_gather.cli import main
+from pyacl_gather.experiments.selftest.cases import all_cases
+from pyacl_gather.experiments.selftest.privacy import scrub
+
+HANG = "for (;;) { int pause(void); pause(); }"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "jane doe"
+
+
+def misbehaving(folder, release="9", **first):
+    cann = fake_cann.install(release, folder / "Ascend")
+    cann.build_runtime(**first)
+    return cann.environment(HOME=folder, API_TOKEN="hunter2")
+
+
+def selftest(folder, *arguments, **options):
+    result = run_cli("selftest", *arguments, cwd=folder, **options)
+    return result, read_report(folder)
+
+
+def read_report(folder):
+    text = (folder / "pyacl-selftest.json").read_text()
+    assert not re.search("jane|doe|hunter2", text)
+    return json.loads(text)
+
+
+def statuses(report):
+    return {each["name"]: each["status"] for each in report["checks"] + report["probes"]}
+
+
+def test_other_answers_and_crashes_are_differences(folder):
+    variables = misbehaving(
+        folder, aclrtMemset="if (!count) return 507899;", aclrtEventElapsedTime="abort();"
+    )
+    names = ("runtime.untimed_events", "memory.odd_copies", "runtime.contexts")
+    result, report = selftest(folder, *names, **variables)
+
+    assert [list(each.values()) for each in report["differences"]] == [
+        ["runtime.untimed_events", "outcome", "crashed: Aborted", "answered"],
+        ["memory.odd_copies", "setting 0 bytes", 507899, 0],
+    ]
+    assert "in untimed_events" in report["probes"][0]["output"]
+    assert (report["format"], report["format_version"]) == ("pyacl_gather.selftest", 1)
+    assert report["complete"]
+    assert report["environment"].items() >= {"backend": "cann", "soc": fake_cann.SOC}.items()
+    assert "setting 0 bytes:\n  device:   507899\n  emulator: 0\n" in result.stdout
+    assert re.search(r"runtime.contexts +answered like the emulator", result.stdout)
+
+
+def test_the_emulator_has_the_same_chip_and_release_and_what_these_lack_is_skipped(folder):
+    names = ("runtime.restart", "runtime.chip", "operators.gather_v3", "kernels.reg_gather")
+    variables = misbehaving(folder, "8.1", aclrtGetSocName='return "Ascend910B1";')
+    _, report = selftest(folder, *names, "kernels.gather_v2", **variables)
+
+    restart, chip = (each["emulator"]["answers"] for each in report["probes"])
+    assert restart["aclInit after aclFinalize"] != 0
+    assert chip == {"vector cores": 48, "UB bytes": 196608}
+    assert [(each["question"], each["device"]) for each in report["differences"]] == [
+        ("vector cores", 40)
+    ]
+    assert report["summary"]["checks"] == {"skipped": 3}
+    lacks = ("needs a newer CANN", "has no vector registers", "has no kernel compiler")
+    for check, lack in zip(report["checks"], lacks, strict=True):
+        assert lack in check["reason"]
+
+
+def test_a_wrong_result_fails_and_the_other_steps_go_on(folder):
+    variables = misbehaving(folder, aclrtMemset="value = 3;", aclrtMemsetAsync="value = 3;")
+    result, report = selftest(folder, "arrays.copies", status=1, **variables)
+
+    assert report["failures"] == ["arrays.copies"]
+    steps = report["checks"][0]["answers"]
+    assert [name for name in steps if steps[name] != "passed"] == ["zeros"]
+    assert "1001 of 1001 elements differ from NumPy; the first, at [0], is 3" in result.stdout
+
+
+def test_it_runs_inside_a_checkout_that_is_not_built(tmp_path, monkeypatch, capsys):
+    (tmp_path / "pyacl_gather").mkdir()
+    (tmp_path / "pyacl_gather/__init__.py").write_text("raise ImportError")
+    monkeypatch.chdir(tmp_path)
+    assert main(["selftest", "arrays.dlpack"]) == 0
+    assert "checks: 1 passed" in capsys.readouterr().out
+
+
+def test_a_timeout_is_a_result(folder):
+    variables = misbehaving(folder, aclrtPointerGetAttributes=HANG)
+    _, report = selftest(folder, "memory.locations", "--timeout", "0.5", **variables)
+    assert report["complete"]
+    assert [each["device"] for each in report["differences"]] == ["timed out: stopped after 0.5 s"]
+
+
+def test_nothing_more_runs_on_a_device_that_a_probe_has_broken(folder):
+    variables = misbehaving(
+        folder,
+        aclrtPointerGetAttributes='system(": > broken"); abort();',
+        aclrtSetDevice='int access(const char*, int); if (!access("broken", 0)) return 507033;',
+    )
+    result, report = selftest(folder, "memory.locations", "runtime.chip", status=1, **variables)
+    assert statuses(report) == {"memory.locations": "crashed", "runtime.chip": "not run"}
+    assert "no longer works after memory.locations" in report["stopped"]
+    assert "507033" in result.stderr
+
+
+def test_without_a_device_the_report_says_why(folder):
+    variables = misbehaving(folder, aclInit="return 500000;")
+    _, report = selftest(folder, status=1, **variables)
+    assert re.search("no device is usable: .*libacl_rt.so.*500000", report["stopped"], re.DOTALL)
+    assert set(statuses(report).values()) == {"not run"}
+
+
+def test_ctrl_c_keeps_the_results_and_ends_the_probe(folder):
+    variables = misbehaving(
+        folder, aclrtPointerGetAttributes=f'system("echo $PPID > fifo"); {HANG}'
+    )
+    os.mkfifo(folder / "fifo")
+    command = [sys.executable, "-m", "pyacl_gather", "selftest", "arrays.copies", "memory"]
+    with subprocess.Popen(
+        command,
+        cwd=folder,
+        env=environment(**variables),
+        stderr=subprocess.PIPE,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as process:
+        probe = int((folder / "fifo").read_text())
+        assert statuses(read_report(folder))["arrays.copies"] == "passed"
+        process.send_signal(signal.SIGINT)
+        assert (process.stderr.read(), process.wait()) == (b"", 130)
+
+    report = read_report(folder)
+    assert (report["complete"], report["stopped"]) == (False, "interrupted")
+    assert report["summary"]["checks"] == {"passed": 1}
+    with pytest.raises(ProcessLookupError):
+        os.kill(probe, 0)
+
+
+@pytest.mark.parametrize(
+    ("text", "public"),
+    [
+        ('File "/srv/jane/run/a.py", line 3', 'File ".../a.py", line 3'),
+        ("-I/srv/jane/include lib.so:/opt/jane/b.so", "-I.../include lib.so:.../b.so"),
+        ("peer 10.0.12.7.", "peer <address>."),
+        ("CANN 8.1.0, acl/acl.h, 1/2", "CANN 8.1.0, acl/acl.h, 1/2"),
+    ],
+)
+def test_texts_lose_their_folders_and_addresses(text, public):
+    assert scrub(text) == public
+
+
+@pytest.mark.parametrize(
+    ("arguments", "reason"),
+    [
+        ("gather", "there is no check or probe 'gather'; choose from arrays, "),
+        ("--timeout 0", "--timeout is 0"),
+        ("--timeout nan", "--timeout is nan"),
+        ("-o absent/report.json", "there is no folder"),
+        ("-o .", "is a folder"),
+    ],
+)
+def test_a_mistake_is_refused_before_anything_runs(arguments, reason, capsys):
+    assert main(["selftest", *arguments.split()]) == 2
+    printed = capsys.readouterr()
+    assert printed.out == ""
+    (line,) = printed.err.splitlines()
+    assert reason in line
+
+
+def test_the_manual_names_every_group():
+    page = (ROOT / "docs/selftest.md").read_text()
+    groups = {name.partition(".")[0] for name in all_cases()}
+    assert groups == set(re.findall(r"^\| `(\w+)` \| (?:checks|probes) ", page, re.MULTILINE))
