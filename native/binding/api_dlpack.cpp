@@ -75,6 +75,7 @@ void pg_dlpack_destroy_capsule(void* object) {
 pg_status pg_dlpack_order(const pg_view* view, void* consumer) {
   return guarded([&] {
     const Access access = Access::of(*view, Mode::kRead);
+    access.block->context().require_alive();
     std::unique_lock lock(books());
     access.block->require_unspoiled(access.region);
     const auto producers = access.block->obstacles(true);
