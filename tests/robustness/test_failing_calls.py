@@ -1,5 +1,8 @@
 """Each ACL call of a program fails in turn. Running the program tells which calls there are."""
 
+import contextlib
+import itertools
+
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
@@ -71,9 +74,9 @@ def plan(_):
         made.launch(stream)
         made.rebind(out=other)
         made.launch(stream)
-        made.rebind(other=pg.asarray(X[0]), out=out)
+        made.rebind(other=pg.asarray(-X), out=out)
         made.launch(stream)
-        assert_array_equal([out.numpy(), other.numpy()], [X + 2 * X[0], 3 * X])
+        assert_array_equal([out.numpy(), other.numpy()], [-X, 3 * X])
 
 
 def kernel(increment):
@@ -175,6 +178,17 @@ def run_with_failure(program, function, number, code):
     return has_failed, was_raised
 
 
+def cases(function, count, is_thorough):
+    """Return which of a function's calls are to fail, and with what."""
+    # A release that reports a fault may have happened, so it is not tried again.
+    codes = list(ERRORS)[: -1 if any(word in function for word in RELEASES) else None]
+    numbers = range(1, count + 1)
+    if not is_thorough:
+        return [(number, codes[number % len(codes)]) for number in {1, numbers[count // 2], count}]
+    return itertools.product({*numbers[:16], *numbers[-8:]}, codes)
+
+
+@pytest.mark.parametrize("is_thorough", [False, pytest.param(True, marks=pytest.mark.soak)])
 @pytest.mark.filterwarnings("ignore:.*(missing from the trace|dropped without):RuntimeWarning")
 @pytest.mark.parametrize(
     "scenario",
@@ -183,7 +197,7 @@ def run_with_failure(program, function, number, code):
         *(long_queue, second_device, observed),
     ],
 )
-def test_each_call_fails_in_turn(scenario, increment, runtime):
+def test_each_call_fails_in_turn(scenario, is_thorough, increment, runtime):
     def program():
         scenario(increment)
         pg.empty_cache()
@@ -192,17 +206,41 @@ def test_each_call_fails_in_turn(scenario, increment, runtime):
     baseline, context = left_over(), current_context()
     counts, failed = count_calls(program), set()
     for function, count in counts.items():
-        # A release that reports a fault may have happened, so it is not tried again.
-        is_release = any(word in function for word in RELEASES)
-        codes = list(ERRORS)[: -1 if is_release else None]
-        for number in sorted({*range(1, min(count, 12) + 1), *range(count, 0, -1)[:6]}):
-            for code in codes if number <= 2 else [codes[number % len(codes)]]:
-                case = f"call {number} of {function} fails with {code}"
-                left_over()
-                has_failed, was_raised = run_with_failure(program, function, number, code)
-                failed |= {function} if has_failed else set()
-                assert was_raised or not (has_failed and function.startswith(ESSENTIAL)), case
-                assert current_context() == context, case
-                assert left_over() == baseline, case
-                program()
+        for number, code in cases(function, count, is_thorough):
+            case = f"call {number} of {function} fails with {code}"
+            has_failed, was_raised = run_with_failure(program, function, number, code)
+            failed |= {function} if has_failed else set()
+            assert was_raised or not (has_failed and function.startswith(ESSENTIAL)), case
+            assert current_context() == context, case
+            assert left_over() == baseline, case
+            program()
     assert failed >= {function for function in counts if function.startswith(ESSENTIAL)} != set()
+
+
+@pytest.mark.filterwarnings("ignore:.*(abandoned|dropped without):RuntimeWarning")
+def test_each_call_of_starting_and_closing_fails_in_turn():
+    def program():
+        with pg.init():
+            kept = pg.Stream(device=1), pg.Event()
+            assert_array_equal(pg.gather(X, 0, INDEX, stream=kept[0]), X[ROWS])
+
+    program()
+    counts = count_calls(program)
+    assert counts["aclrtSetDevice"] == counts["aclrtResetDevice"] == 2
+    for function, count in counts.items():
+        for number in {*range(1, min(count, 4) + 1), count}:
+            fail_call(function, number, 507899)
+            with contextlib.suppress(pg.AclError, pg.ToolkitError):
+                program()
+            cancel_failure(function)
+            program()
+            pg.init().close()
+            assert not any(live_objects().values()), f"call {number} of {function}"
+
+
+def test_a_kernel_launch_can_be_made_to_fail(increment, runtime):
+    x, out = pg.asarray(X), pg.zeros(X.shape)
+    pg.emulator.fail_next("aclrtLaunchKernel", 207000)
+    with pytest.raises(pg.UnsupportedError, match="increment"):
+        increment(out, x, X.size, blocks=1)
+    assert not out.numpy().any()
