@@ -21,7 +21,8 @@ from .convention import Word, in_integer_registers
 from .descriptions import read_types
 from .kernel import Dimensions, Kernel
 from .launchers import Instance
-from .source import Declaration, Source
+from .scanning import Declaration
+from .source import Source
 from .submission import Launcher, open_library
 from .types import CType, Struct
 

@@ -11,7 +11,8 @@ from collections.abc import Sequence
 from . import launchers
 from .launchers import EXPORTED, Addition, Instance
 from .outline import inside, join, outline
-from .source import Declaration, Source
+from .scanning import Declaration
+from .source import Source
 from .templates import parse_name
 from .tokens import Tokens, closing, spell, tokenize
 

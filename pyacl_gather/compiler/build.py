@@ -5,24 +5,27 @@ from __future__ import annotations
 import copy
 import os
 import re
-import reprlib
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from .._toolkit import host_tilers, kernel_compiler
-from .._toolkit.host_compiler import C_SUFFIXES, CXX_SUFFIXES
-from .._toolkit.kernel_compiler import ARCHITECTURES, KERNEL_SUFFIXES, SIMT_ARCHITECTURE, Unit
-from ..errors import ArgumentTypeError, CompileError, InvalidArgumentError, UnsupportedError
+from .._toolkit.host_compiler import C_SUFFIXES
+from .._toolkit.kernel_compiler import ARCHITECTURES, SIMT_ARCHITECTURE, Unit
+from ..errors import CompileError, InvalidArgumentError, UnsupportedError
 from ..runtime.lifecycle import running
 from . import cache
 from .launchers import Addition
 from .preprocessor import Preprocessor
+from .settings import (
+    Defines,
+    PathLike,
+    define_options,
+    include_options,
+    plain_options,
+    source_files,
+)
 from .source import Source, Style
 
-PathLike = str | os.PathLike[str]
-Defines = Mapping[str, object] | None
-
-_SUFFIXES = (*KERNEL_SUFFIXES, *CXX_SUFFIXES, *C_SUFFIXES)
 _SEARCH_VARIABLES = ("CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "LIBRARY_PATH")
 _PREPROCESSOR_OPTION = re.compile(
     r"(-[DUI]|-isystem|-iquote|-idirafter|-imacros|--include=|--?include)(.*)", re.DOTALL
@@ -58,9 +61,9 @@ class Project:
         options: Iterable[str],
         debug: bool,
     ) -> None:
-        files = _source_files(paths)
-        given = _options(options)
-        own = [*_define_options(defines), *_include_options(include_dirs)]
+        files = source_files(paths)
+        given = plain_options(options)
+        own = [*define_options(defines), *include_options(include_dirs)]
         runtime = running()
         self._install = runtime._toolkit.install
         self._soc, self.arch = runtime.backend.soc, runtime.backend.arch
@@ -209,72 +212,6 @@ def require_architecture(arch: str, what: str) -> None:
         raise UnsupportedError(
             f"{what} is for {arch}, but {backend.soc} is {backend.arch}; compile for this chip"
         )
-
-
-def as_path(path: object, name: str) -> Path:
-    """Return a path argument, made absolute."""
-    if not isinstance(path, str | os.PathLike) or "\0" in os.fsdecode(path):
-        raise ArgumentTypeError(f"{name} is {reprlib.repr(path)}; pass a str or a Path")
-    return Path(os.fsdecode(path)).absolute()
-
-
-class MissingFileError(InvalidArgumentError, FileNotFoundError):
-    """A path names no file."""
-
-    code = 100003
-
-
-def as_file(path: object) -> Path:
-    """Return a path argument that names a file."""
-    file = as_path(path, "path")
-    if not os.path.isfile(file):  # noqa: PTH113 (never raises)
-        raise MissingFileError(f"there is no file {file}")
-    return file
-
-
-def _source_files(paths: Sequence[PathLike]) -> list[Path]:
-    if not paths:
-        raise ArgumentTypeError("pass the path of at least one source file")
-    if any(isinstance(path, str) and "\n" in path and "(" in path for path in paths):
-        raise InvalidArgumentError("a path looks like source text; pass that to compile_source()")
-    files = list(dict.fromkeys(map(as_file, paths)))
-    for file in files:
-        if file.suffix not in _SUFFIXES:
-            raise InvalidArgumentError(f"{file} must end in one of {' '.join(_SUFFIXES)}")
-    return files
-
-
-def _several(values: object, name: str) -> list[object]:
-    if isinstance(values, str | bytes) or not isinstance(values, Iterable):
-        raise ArgumentTypeError(f"{name} is {values!r}; pass a list, even for one")
-    return list(values)
-
-
-def _options(options: Iterable[str]) -> list[str]:
-    listed = _several(options, "options")
-    for option in listed:
-        if not isinstance(option, str | os.PathLike) or "\0" in os.fsdecode(option):
-            raise ArgumentTypeError(f"options holds {option!r}; pass strings such as '-O3'")
-    return list(map(str, listed))
-
-
-def _include_options(include_dirs: Iterable[PathLike]) -> list[str]:
-    listed = _several(include_dirs, "include_dirs")
-    return [f"-I{as_path(folder, 'an entry of include_dirs')}" for folder in listed]
-
-
-def _define_options(defines: Defines) -> list[str]:
-    if not isinstance(defines, Mapping | None):
-        raise ArgumentTypeError(f"defines is {defines!r}; pass a dict such as {{'TILE': 128}}")
-    options = []
-    for name, value in (defines or {}).items():
-        text = "1" if value is None else str(int(value) if isinstance(value, bool) else value)
-        if not isinstance(name, str) or not re.fullmatch(r"[^\W\d]\w*(\([\w, .]*\))?", name):
-            raise InvalidArgumentError(f"defines has the key {name!r}, which is no macro name")
-        if re.search(r"[\0\r\n]", text):
-            raise InvalidArgumentError(f"defines[{name!r}] is {text!r}; keep it on one line")
-        options.append(f"-D{name}={text}")
-    return options
 
 
 def _quoted(path: Path) -> str:

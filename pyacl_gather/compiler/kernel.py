@@ -13,7 +13,7 @@ from ..errors import ArgumentTypeError, ClosedError, InvalidArgumentError
 from ..runtime.arguments import as_int, as_ints
 from ..runtime.streams import StreamLike
 from .convention import Word, in_integer_registers
-from .source import DEFAULT_THREAD_LIMIT, Declaration
+from .scanning import DEFAULT_THREAD_LIMIT, Declaration
 from .submission import Launcher, wrong_count
 from .templates import Template
 from .types import CType, Pointer

@@ -12,7 +12,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from .outline import inside
-from .source import Declaration, Source, Style
+from .scanning import Declaration
+from .source import Source, Style
 
 #: What the compiler's messages call the added code.
 FILE_NAME = "<generated launchers>"

@@ -13,8 +13,8 @@ from .._toolkit.extension import ffi, lib
 from ..errors import ArgumentTypeError, InvalidArgumentError
 from ..runtime import core
 from . import declarations as c
-from .build import PathLike, as_file
 from .convention import Word, words_for
+from .settings import PathLike, as_file
 from .submission import Launcher, open_library, wrong_count
 from .types import Field
 
@@ -39,6 +39,21 @@ def load(path: PathLike, declarations: str) -> Library:
     return Library(file, functions)
 
 
+def find_launcher(handle: Any, symbol: str, function: c.Function, name: str) -> Launcher:
+    """Return the caller of a function in an open library. Errors and traces call it `name`."""
+
+    def words(fields: list[Field]) -> list[Word]:
+        if function.stream:
+            place = function.stream[0]
+            fields = [*fields[:place], Launcher.STREAM, *fields[place:]]
+        return words_for(fields)
+
+    address = lib.pg_dlsym(handle, symbol.encode())
+    return Launcher(
+        name, address, function.parameters, words, returns_status=function.returns_status
+    )
+
+
 class Library(core.Closeable):
     """A loaded library. Its attributes are the launchers that `load` was told of."""
 
@@ -47,11 +62,12 @@ class Library(core.Closeable):
         self._is_closed = False
         handle = open_library(path)
         for name, function in functions.items():
-            if not (address := lib.pg_dlsym(handle, name.encode())):
+            if not lib.pg_dlsym(handle, name.encode()):
                 raise InvalidArgumentError(
                     f'{path} has no function {name}; is its launcher defined as extern "C"?'
                 )
-            vars(self)[name] = _Function(self, name, address, function)
+            launcher = find_launcher(handle, name, function, name)
+            vars(self)[name] = _Function(self, launcher, function)
 
     @property
     def is_closed(self) -> bool:
@@ -73,23 +89,15 @@ class Library(core.Closeable):
 class _Function:
     """One launcher. Arguments go by position or by their C names."""
 
-    def __init__(self, library: Library, name: str, address: Any, function: c.Function) -> None:
+    def __init__(self, library: Library, launcher: Launcher, function: c.Function) -> None:
         self._library = library
+        self._launcher = launcher
         self._result = function.result
         self._names = [each for each, _ in function.parameters]
         self._stream_place = None
         if function.stream:
             self._stream_place = function.stream[0]
             self._names.insert(*function.stream)
-
-        def words(fields: list[Field]) -> list[Word]:
-            if (place := self._stream_place) is not None:
-                fields = [*fields[:place], Launcher.STREAM, *fields[place:]]
-            return words_for(fields)
-
-        self._launcher = Launcher(
-            name, address, function.parameters, words, returns_status=function.returns_status
-        )
 
     def __call__(self, *args: Any, **keywords: Any) -> Any:
         if self._library._is_closed:

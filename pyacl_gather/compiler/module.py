@@ -14,11 +14,13 @@ from ..runtime import core
 from ..runtime.lifecycle import Runtime, running
 from . import cache, launchers
 from .aicpu import AicpuBuilds, AicpuKernel
-from .build import Defines, PathLike, Project, require_architecture
+from .build import Project, require_architecture
 from .descriptions import read_types
 from .kernel import Kernel, generated_launcher
 from .launchers import Addition, Instance
-from .source import Declaration, Source, Style
+from .scanning import Declaration
+from .settings import Defines, PathLike
+from .source import Source, Style
 from .submission import Launcher, open_library
 from .templates import Template, parse_name
 from .types import DType, Struct

@@ -104,6 +104,10 @@ class Launcher:
             raise
         return packed
 
+    def pack_without_arrays(self, args: Sequence[object]) -> bytes:
+        """Pack arguments whose pointers are None. The views of each `Call` fill those in."""
+        return self.pack(args, b"", [], {})
+
     def submit(
         self,
         args: Sequence[object],
@@ -127,6 +131,9 @@ class Launcher:
         label = core.label(self.name)
         core.call(lib.pg_launch, self._native, device._id, packed, views, native, label, result)
 
+
+#: A launcher, its packed arguments, and the view behind each of their pointers.
+Call = tuple[Launcher, bytes, Views]
 
 _ROOM_FOR_STREAM = bytes(Launcher.STREAM.type.size)
 

@@ -11,7 +11,7 @@ import numpy as np
 from ..array.device_array import DeviceArray
 from ..errors import ArgumentTypeError, InvalidArgumentError
 from .arguments import not_device_memory
-from .source import Declaration
+from .scanning import Declaration
 from .tokens import closing, spell, split, tokenize
 from .types import DType
 
