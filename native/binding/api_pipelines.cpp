@@ -1,4 +1,5 @@
 // Tiling pipelines: a tiling kernel fills a slot, and a core kernel on another stream reads it.
+#include "checker.h"
 #include "host_tiling.h"
 #include "latest_tiling.h"
 #include "stream_order.h"
@@ -87,6 +88,20 @@ class Pipeline final : public Object {
     });
     next_ = (next_ + 1) % slots_.size();
     if (!on_host_) insist([&] { order_.mark(bound, core); });
+  }
+
+  // A core kernel that has no tiling, whose arrays are ordered all the same.
+  void launch_alone(Stream& core, const Call& call) {
+    const Bound bound(context);
+    const std::lock_guard lock(mutex_);
+    LauncherCall kernel(*call.launcher, call.packed, call.views);
+    if (const auto capture = core.capture()) {
+      capture->order(bound, core, kernel.accesses());
+    } else {
+      latest_core_ = core.shared_from_this();
+      order_.before(bound, latest_core_, kernel.accesses());
+    }
+    kernel.submit(bound, core, call.label, [] {});
   }
 
   int read_latest(void* tiling, size_t bytes) {
@@ -207,6 +222,7 @@ pg_status pg_pipeline_create(int device, pg_handle aicpu_stream, size_t depth, b
   });
 }
 
+// With a null `tiler`, the kernel runs alone.
 pg_status pg_pipeline_launch(pg_handle handle, pg_handle core_stream, size_t tiling_bytes, int tag,
                              const pg_launcher* tiler, const char* tiler_packed,
                              const pg_view** tiler_views, const char* tiler_label,
@@ -214,9 +230,12 @@ pg_status pg_pipeline_launch(pg_handle handle, pg_handle core_stream, size_t til
                              const char* label) {
   return guarded([&] {
     const auto pipeline = find<Pipeline>(handle);
-    pipeline->launch(find_stream(pipeline->context, core_stream), tiling_bytes, tag,
-                     {tiler, tiler_packed, tiler_views, tiler_label},
-                     {kernel, packed, views, label});
+    const auto core = find_stream(pipeline->context, core_stream);
+    const CheckerMode informed(PYACL_EMU_INFORMED);
+    const Call call{kernel, packed, views, label};
+    if (!tiler) return pipeline->launch_alone(*core, call);
+    pipeline->launch(core, tiling_bytes, tag, {tiler, tiler_packed, tiler_views, tiler_label},
+                     call);
   });
 }
 

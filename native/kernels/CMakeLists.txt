@@ -47,6 +47,8 @@ add_kernels(linearize_hybrid --npu-arch=dav-3510)
 add_kernels(reg_gather --npu-arch=dav-3510)
 
 foreach(arch dav-2201 dav-3510)
+  add_object(copy_strided-${arch} copy_strided.asc --npu-arch=${arch})
+  link_kernels(copy_strided-${arch} copy_strided-${arch}.o)
   add_object(pipelines-${arch} pipelines.asc --npu-arch=${arch})
   add_object(tilers-${arch} tilers.aicpu --npu-arch=${arch})
   link_kernels(pipelines-${arch} pipelines-${arch}.o tilers-${arch}.o)

@@ -8,7 +8,20 @@
 
 #include "acl/acl.h"
 
+// Rows of `row_bytes` along `rank` axes, at least one. No size is 0, and strides count bytes.
+struct StridedCopy {
+  uint64_t row_bytes;
+  uint64_t rank;
+  uint64_t sizes[32];
+  uint64_t x_strides[32];
+  uint64_t out_strides[32];
+};
+
 extern "C" {
+
+// The one kernel whose arrays need not be contiguous.
+aclError launch_copy_strided(const void* x, void* out, struct StridedCopy copy, uint32_t blocks,
+                             void* stream);
 
 // x is [rows, row_bytes], index [count] and out [count, row_bytes]. Indices are read as unsigned
 // integers of `index_bytes`, 4 or 8, and one that is not below `limit` gives zeros. `limit` is

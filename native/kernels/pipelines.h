@@ -1,7 +1,8 @@
 // The C interface of the shipped tiling pipelines. Python reads this file, so it is plain C.
 //
 // A tiler's `cores` is the number of blocks that the core kernel is launched with, and a tiling's
-// the number that have work. Arrays are contiguous, and outputs overlap nothing.
+// the number that have work. Arrays are contiguous, and outputs overlap nothing, except that
+// abs also works in place.
 #pragma once
 
 #include <stdint.h>

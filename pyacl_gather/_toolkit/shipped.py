@@ -10,6 +10,10 @@ from .extension import BUILT_FILES
 SOURCES = BUILT_FILES / "_kernel_sources"
 
 
-def prebuilt_library(install: Install, source: Path) -> Path | None:
-    """Return the library that was built from one of `SOURCES`. None if it has to be compiled."""
-    return install.root / "kernels" / f"{source.stem}.so" if install.is_emulator else None
+def prebuilt_library(install: Install, source: Path, arch: str = "") -> Path | None:
+    """Return the library that was built from one of `SOURCES`. None if it has to be compiled.
+
+    Give `arch` for a source that is built for each architecture.
+    """
+    name = f"{source.stem}-{arch}.so" if arch else f"{source.stem}.so"
+    return install.root / "kernels" / name if install.is_emulator else None

@@ -38,7 +38,8 @@ def gather_rows(
     _ROWS.require_chip()
     table, positions = table_and_index(x, index)
     row_bytes = math.prod(table.shape[1:]) * table.itemsize
-    sizes = (positions.size, row_bytes, index_limit(table.shape[0], positions), positions.itemsize)
+    limit = index_limit(len(table), positions.dtype)
+    sizes = (positions.size, row_bytes, limit, positions.itemsize)
     shape = positions.shape + table.shape[1:]
     return _ROWS.run((table, positions), sizes, shape, table.dtype, out, stream, blocks, threads)
 
@@ -70,7 +71,7 @@ def gather_v2(
         rows,
         math.prod(picks),
         math.prod(row) * table.itemsize,
-        index_limit(rows, positions),
+        index_limit(rows, positions.dtype),
         positions.itemsize,
     )
     shape = table.shape[:axis] + picks + row
@@ -96,9 +97,9 @@ def table_and_index(x: ArrayLike, index: ArrayLike) -> tuple[Array, Array]:
     return table, wide
 
 
-def index_limit(rows: int, index: Array) -> int:
+def index_limit(rows: int, dtype: np.dtype[Any]) -> int:
     """Return the bound for indices that are read as unsigned, where int32's -1 is 2**32 - 1."""
-    return min(rows, 2**31) if index.dtype == np.int32 else rows
+    return min(rows, 2**31) if dtype == np.int32 else rows
 
 
 def _resolve_axes(

@@ -2,9 +2,15 @@
 
 from __future__ import annotations
 
+import functools
+
 from ..compiler.kernel import MOST_BLOCKS, MOST_THREADS
 from ..errors import InvalidArgumentError
 from ..runtime.arguments import as_int
+from ..runtime.device import Device
+
+# Less than this is not worth the start of another core. The tilers hold the same.
+_BYTES_FOR_BLOCK = 16 * 1024
 
 
 def block_split(count: int, cores: int) -> tuple[int, int]:
@@ -41,3 +47,14 @@ def _up_to(most: int, value: object, name: str) -> int:
     if not 1 <= number <= most:
         raise InvalidArgumentError(f"{name} is {number}; pass a number from 1 to {most}")
     return number
+
+
+def blocks_for(nbytes: int, cores: int) -> int:
+    """Return how many blocks pay for moving so many bytes."""
+    return min(-(-nbytes // _BYTES_FOR_BLOCK), cores) or 1
+
+
+@functools.cache
+def vector_cores(soc: str, device: Device) -> int:
+    """Ask the driver once. `soc` is part of the key because an emulated chip can change."""
+    return device.vector_cores

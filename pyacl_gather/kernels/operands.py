@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._toolkit.extension import ffi
 from ..aclnn import staging
 from ..aclnn.operators import READ, WRITTEN, Signature
 from ..aclnn.staging import Array
@@ -14,86 +15,142 @@ from ..array import transfer
 from ..array.device_array import DeviceArray
 from ..array.dtypes import in_native_order
 from ..array.view import View
-from ..compiler.arguments import is_contiguous
+from ..compiler.arguments import Views, is_contiguous
+from ..compiler.submission import Call
 from ..runtime.arguments import as_shape
 from ..runtime.device import Device, mixed_devices
+from .strided import strided_copy
+
+_ABSENT = ffi.NULL
 
 
 class Result(NamedTuple):
-    """An output that the kernel writes whole, and the caller's array for it, if any."""
+    """An output that the kernel writes whole."""
 
-    out: Array | None
+    name: str
     shape: tuple[int, ...]
     dtype: np.dtype[Any]
+    #: Whether its array may also be an input.
+    allows_in_place: bool = False
+
+    @classmethod
+    def checked(cls, name: str, shape: tuple[int, ...], dtype: np.dtype[Any]) -> Result:
+        """Return one that a device can hold."""
+        return cls(name, as_shape(shape), in_native_order(dtype))
 
 
 class Operands:
     """Checks the outputs and stages all arrays. `deliver` comes after the launch.
 
-    `stream` is a native handle on `device`, and `user` names what has chosen that device.
+    `outs` has the caller's array, or None, for each result. `stream` is a native handle on
+    `device`, and `user` names what has chosen that device. `queue` runs a call on a stream; the
+    copies of views that are not contiguous go through it.
     """
+
+    __slots__ = ("_copies", "_inputs", "_outs", "_results", "_views", "natives")
 
     def __init__(
         self,
         inputs: Mapping[str, Array | None],
-        results: Mapping[str, Result],
+        results: Sequence[Result],
+        outs: Sequence[Array | None],
         device: Device,
         stream: Any,
         user: str,
+        queue: Callable[[Call, Any], None],
     ) -> None:
-        self.stream = stream
-        self._inputs = {name: array for name, array in inputs.items() if array is not None}
-        self._outs = [result.out for result in results.values()]
-        given = dict(self._inputs)
-        for name, result in results.items():
-            if result.out is not None:
-                _check_out(name, result, given)
-                given[name] = result.out
-        for name, array in given.items():
-            if isinstance(array, DeviceArray) and array._device._id != device._id:
-                raise mixed_devices(user, device, name, array.device)
+        self._inputs, self._outs = inputs, outs
+        #: The inputs, with a null for each that is absent, and then the outputs.
+        self.natives: Views = []
+        self._results: list[View] = []
+        self._copies: list[Callable[[], None]] = []
+        # A native view does not keep its memory.
+        self._views: list[View] = []
+        if self._take_as_they_are(results, device, stream):
+            return
 
-        views = {name: _stage(array, device) for name, array in self._inputs.items()}
+        _check_arrays(inputs, results, outs, device, user)
+        views = {name: _stage(array, device) for name, array in inputs.items() if array is not None}
         self._results = [
-            out._open() if isinstance(out, DeviceArray) else _allocate(shape, dtype, device, stream)
-            for out, shape, dtype in results.values()
+            out._open()
+            if isinstance(out, DeviceArray)
+            else View.allocate(shape, dtype, device, stream)
+            for out, (_, shape, dtype, _) in zip(outs, results, strict=True)
         ]
-        kinds = dict.fromkeys(views, READ) | dict.fromkeys(results, WRITTEN)
-        Signature(kinds).check([*views.values(), *self._results])
-        self._targets = [
-            view
-            if is_contiguous(view.layout)
-            else _allocate(view.layout.shape, view.dtype, device, stream)
-            for view in self._results
-        ]
-        #: The inputs, with None for each that is absent, and then the outputs.
-        self.arrays: list[Any] = [
-            *(
-                DeviceArray(staging.dense(views[name], stream)) if name in views else None
-                for name in inputs
-            ),
-            *map(DeviceArray, self._targets),
-        ]
+        roles = dict.fromkeys(views, READ) | {result.name: WRITTEN for result in results}
+        in_place = all(result.allows_in_place for result in results)
+        Signature(roles, allows_in_place=in_place).check([*views.values(), *self._results])
+
+        def dense(view: View, is_output: bool) -> Any:
+            if not is_contiguous(view.layout):
+                given, view = view, View.allocate(view.layout.shape, view.dtype, device, stream)
+                if is_output:
+                    self._copies.append(lambda: queue(strided_copy(given, view), stream))
+                else:
+                    queue(strided_copy(view, given), stream)
+            self._views.append(view)
+            return view.native
+
+        self.natives = [dense(views[name], False) if name in views else _ABSENT for name in inputs]
+        self.natives += [dense(view, True) for view in self._results]
 
     def deliver(self) -> list[Array]:
         """Return what the caller gets for each output."""
-        for result, target in zip(self._results, self._targets, strict=True):
-            if target is not result:
-                transfer.copy_on_device(result, target, self.stream)
-        pairs = zip(self._results, self._outs, strict=True)
-        return [staging.deliver(result, out, *self._inputs.values()) for result, out in pairs]
+        for copy in self._copies:
+            copy()
+        inputs: Any = self._inputs.values()  # An absent one is no device array.
+        pairs = zip(self._results, self._outs)  # noqa: B905 (strict is slow)
+        return [staging.deliver(result, out, *inputs) for result, out in pairs]
+
+    def _take_as_they_are(self, results: Sequence[Result], device: Device, stream: Any) -> bool:
+        """Take the short way, if all are contiguous device arrays that need no closer look."""
+        number, views, natives, blocks = device._id, self._views, self.natives, []
+        for array in self._inputs.values():
+            if array is None:
+                natives.append(_ABSENT)
+                continue
+            if not isinstance(array, DeviceArray) or array._device._id != number:
+                return False
+            if not is_contiguous((view := array._open()).layout):
+                return False
+            views.append(view)
+            natives.append(view.native)
+            blocks.append(view.block)
+        for out, (_, shape, dtype, _) in zip(self._outs, results):  # noqa: B905 (strict is slow)
+            if out is None:
+                view = View.allocate(shape, dtype, device, stream)
+            elif not isinstance(out, DeviceArray) or out._device._id != number:
+                return False
+            else:
+                view = out._open()
+                is_alike = view.layout.shape == shape and view.dtype == dtype
+                if not is_alike or view.block in blocks or not is_contiguous(view.layout):
+                    return False
+                blocks.append(view.block)
+            self._results.append(view)
+            natives.append(view.native)
+        return True
 
 
-def _check_out(name: str, result: Result, others: Mapping[str, Array]) -> None:
-    out, shape, dtype = result.out, result.shape, in_native_order(result.dtype)
-    assert out is not None
-    if not isinstance(out, DeviceArray):
-        staging.check_host_out(out, **others)
-    staging.check_like_result(out.shape, out.dtype, shape, dtype, name)
-
-
-def _allocate(shape: tuple[int, ...], dtype: np.dtype[Any], device: Device, stream: Any) -> View:
-    return View.allocate(as_shape(shape), in_native_order(dtype), device, stream)
+def _check_arrays(
+    inputs: Mapping[str, Array | None],
+    results: Sequence[Result],
+    outs: Sequence[Array | None],
+    device: Device,
+    user: str,
+) -> None:
+    given = {name: array for name, array in inputs.items() if array is not None}
+    for out, (name, shape, dtype, allows_in_place) in zip(outs, results, strict=True):
+        if out is None:
+            continue
+        if not isinstance(out, DeviceArray):
+            others = {k: v for k, v in given.items() if not (allows_in_place and v is out)}
+            staging.check_host_out(out, **others)
+        staging.check_like_result(out.shape, out.dtype, shape, dtype, name)
+        given[name] = out
+    for name, array in given.items():
+        if isinstance(array, DeviceArray) and array._device._id != device._id:
+            raise mixed_devices(user, device, name, array.device)
 
 
 def _stage(array: Array, device: Device) -> View:

@@ -2,24 +2,23 @@
 
 from __future__ import annotations
 
-import functools
 import math
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
 
-from .._toolkit.shipped import SOURCES, prebuilt_library
+from .._toolkit.extension import ffi, lib
 from ..aclnn import staging
 from ..aclnn.staging import Array
 from ..array.device_array import DeviceArray
-from ..compiler import build_library, load
+from ..compiler.submission import Call
 from ..errors import UnsupportedError
-from ..runtime.device import Device, backend
-from ..runtime.lifecycle import running
+from ..runtime import core
+from ..runtime.device import backend
 from ..runtime.streams import StreamLike, native_stream
-from .grid import choose_grid
+from .grid import choose_grid, vector_cores
+from .launchers import shipped_launcher
 from .operands import Operands, Result
 
 
@@ -59,25 +58,21 @@ class ShippedKernel:
         device = staging.choose_device(stream, *inputs, out)
         native = native_stream(stream, device, "an array")
         chip = backend()
-        grid = choose_grid(math.prod(shape), _vector_cores(chip.soc, device), blocks, threads)
+        grid = choose_grid(math.prod(shape), vector_cores(chip.soc, device), blocks, threads)
         named = dict(zip(self._inputs, inputs, strict=True))
         first = next((name for name in named if isinstance(named[name], DeviceArray)), "out")
-        operands = Operands(named, {"out": Result(out, shape, dtype)}, device, native, first)
+
+        def queue(call: Call, stream: Any) -> None:
+            launcher, packed, views = call
+            label = core.label(launcher.name)
+            core.call(
+                lib.pg_launch, launcher._native, device._id, packed, views, stream, label, ffi.NULL
+            )
+
+        result = Result.checked("out", shape, dtype)
+        operands = Operands(named, [result], [out], device, native, first, queue)
         if math.prod(shape):
-            _launcher(self.name, self._sources[chip.arch])(*operands.arrays, *sizes, *grid, stream)
+            launcher = shipped_launcher(self.name, self._sources[chip.arch], f"kernels.{self.name}")
+            packed = launcher.pack_without_arrays([*[None] * len(operands.natives), *sizes, *grid])
+            queue((launcher, packed, operands.natives), native)
         return operands.deliver()[0]
-
-
-@functools.cache
-def _vector_cores(soc: str, device: Device) -> int:
-    """Ask the driver once. `soc` is part of the key because an emulated chip can change."""
-    return device.vector_cores
-
-
-@functools.cache
-def _launcher(kernel: str, file_name: str) -> Callable[..., object]:
-    source, name = SOURCES / file_name, f"launch_{kernel}"
-    library = prebuilt_library(running()._toolkit.install, source) or build_library(source)
-    (declaration,) = re.findall(rf"aclError {name}\([^;]*;", (SOURCES / "launchers.h").read_text())
-    launcher: Callable[..., object] = getattr(load(library, declaration), name)
-    return launcher

@@ -16,7 +16,7 @@ from ..compiler.aicpu import AicpuKernel
 from ..compiler.arguments import Devices, Views
 from ..compiler.build import require_kernels
 from ..compiler.kernel import Dimensions, Kernel
-from ..compiler.submission import Launcher
+from ..compiler.submission import Call, Launcher
 from ..compiler.types import DType
 from ..errors import ArgumentTypeError, InvalidArgumentError
 from ..runtime import core
@@ -28,9 +28,6 @@ from .default_stream import DefaultStream
 
 MOST_DEPTH = 1024
 MOST_TILING_BYTES = 1 << 20
-
-#: A launcher, its packed arguments, and the view behind each of their pointers.
-Call = tuple[Launcher, bytes, Views]
 
 _tag_numbers = itertools.count(1)
 
@@ -218,6 +215,13 @@ class Launching(core.NativeObject):
             views,
             label,
         )
+
+    def _launch_alone(self, kernel: Call, core_stream: Any) -> None:
+        """Queue a core kernel that has no tiling, in order with the other users of its arrays."""
+        launcher, packed, views = kernel
+        no_tiler = (0, 0, ffi.NULL, ffi.NULL, ffi.NULL, ffi.NULL)
+        call = (launcher._native, packed, views, core.label(launcher.name))
+        core.call(lib.pg_pipeline_launch, self._open(), core_stream, *no_tiler, *call)
 
 
 @functools.lru_cache(maxsize=1024)

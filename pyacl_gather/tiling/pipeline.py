@@ -13,21 +13,22 @@ from numpy.typing import ArrayLike
 
 from ..aclnn.staging import Array, as_integers, as_values, refusal
 from ..array.device_array import DeviceArray
+from ..array.layout import Ints
 from ..array.transfer import readable
-from ..array.view import View
-from ..compiler.arguments import TILING, is_contiguous
+from ..compiler.arguments import TILING
+from ..compiler.types import DType
 from ..errors import ArgumentTypeError
 from ..kernels.gathers import index_limit, table_and_index
+from ..kernels.grid import blocks_for
 from ..kernels.operands import Operands, Result
 from ..runtime.device import backend
 from ..runtime.streams import StreamLike
-from . import swiglu
-from .launching import Call, Launching
-from .shipped import UB_BYTES, Shipped, find_shipped
+from .launching import Launching
+from .shipped import Plan, Target
+from .swiglu import OPTIONAL_INPUTS, Form, plan_swiglu
 
 _ABS_DTYPES = (np.dtype(np.float32), np.dtype(np.float16))
-# The tilers give a core at least this much, so more blocks would only be spare.
-_BYTES_FOR_BLOCK = 16 * 1024
+_SLOT = TILING.VIEW
 
 
 class TilingPipeline(Launching):
@@ -40,30 +41,17 @@ class TilingPipeline(Launching):
     As in `gather`, host inputs give a NumPy result, and any device input gives a device result.
     """
 
-    __slots__ = ("_arch", "_cores")
+    __slots__ = ("_target",)
 
     def __init__(self, tiling: str = "aicpu", *, depth: int = 2, stream: StreamLike = None) -> None:
         super().__init__(tiling, depth, stream)
-        self._arch, self._cores = backend().arch, self._device.vector_cores
+        self._target = Target(backend().arch, self._device.vector_cores, self._on_host)
 
     def abs(self, x: ArrayLike, *, out: Array | None = None) -> Any:
-        """Return the absolute values of a float16 or float32 array."""
-        if isinstance(x, DeviceArray) and self._is_plain(source := x._open()):
-            stream = self._native_core()
-            if out is None:
-                target = View.allocate(x.shape, x.dtype, self._device, stream)
-                self._abs(source, target, stream)
-                return DeviceArray(target)
-            if isinstance(out, DeviceArray) and self._is_twin(target := out._open(), source):
-                self._abs(source, target, stream)
-                return out
-        values = as_values(x, "x")
-        if values.dtype.newbyteorder("=") not in _ABS_DTYPES:
-            raise refusal(f"x has dtype {values.dtype}; pass float16 or float32")
-        operands = self._operands({"x": values}, out=Result(out, values.shape, values.dtype))
-        source, target = (array._open() for array in operands.arrays)
-        self._abs(source, target, operands.stream)
-        return operands.deliver()[0]
+        """Return the absolute values of a float16 or float32 array. `out` may be `x`."""
+        values = x if isinstance(x, DeviceArray) else as_values(x, "x")
+        plan = _plan_abs(self._target, values.shape, values.dtype)
+        return self._run(plan, {"x": values}, (out,))[0]
 
     def gather_rows(
         self,
@@ -82,28 +70,15 @@ class TilingPipeline(Launching):
         table, positions = table_and_index(x, index)
         if not positions.shape:
             raise refusal("index is 0-d, so it has no length; reshape it to (1,)")
-        length = len(positions)
+        length = positions.shape[0]
         number = length if count is None else _checked_count(count, length)
-        operands = self._operands(
-            {"x": table, "index": positions, "count": None if isinstance(number, int) else number},
-            out=Result(out, positions.shape + table.shape[1:], table.dtype),
-        )
-        source, picks, device_count, target = operands.arrays
-        blocks = _blocks_for(target.nbytes, self._cores)
-        tiler_args = {
-            "tiling": TILING,
-            "device_count": device_count,
-            "count": number if isinstance(number, int) else 0,
-            "length": length,
-            "picks": math.prod(positions.shape[1:]),
-            "row_bytes": math.prod(table.shape[1:]) * table.itemsize,
-            "limit": index_limit(len(table), positions),
-            "count_bytes": 0 if isinstance(number, int) else number.itemsize,
-            "index_bytes": positions.itemsize,
-            "cores": blocks,
-        }
-        self._run("rows", tiler_args, (source, picks, target, TILING, blocks), operands.stream)
-        return operands.deliver()[0]
+        forms = (table.shape, table.dtype, positions.shape, positions.dtype)
+        if isinstance(number, int):
+            plan, on_device = _plan_rows(self._target, *forms, number, 0), None
+        else:
+            plan, on_device = _plan_rows(self._target, *forms, 0, number.itemsize), number
+        inputs = {"count": on_device, "x": table, "index": positions}
+        return self._run(plan, inputs, (out,), for_tiler=1)[0]
 
     def dequant_swiglu_quant(
         self,
@@ -123,86 +98,79 @@ class TilingPipeline(Launching):
         which it needs, `activation_scale` [rows] and `bias` [2H]. `quant_scale` is [H]. SiLU is
         applied to the right half, or with `activate_left` to the left.
         """
-        inputs = swiglu.checked_inputs(
-            self._arch,
-            x,
-            weight_scale=weight_scale,
-            activation_scale=activation_scale,
-            bias=bias,
-            quant_scale=quant_scale,
-        )
         if out is not None and not (isinstance(out, tuple | list) and len(out) == 2):
             raise ArgumentTypeError(f"out is {reprlib.repr(out)}; pass a pair (y, scale), or None")
         if not isinstance(activate_left, int | np.bool_):
             raise ArgumentTypeError(f"activate_left is {reprlib.repr(activate_left)}; pass a bool")
-        values, offsets = inputs["x"], inputs["bias"]
-        assert values is not None
-        leading, columns = values.shape[:-1], values.shape[-1] // 2
-        y, scale = out or (None, None)
-        results = {
-            "out[0]": Result(y, (*leading, columns), np.dtype(np.int8)),
-            "out[1]": Result(scale, leading, np.dtype(np.float32)),
-        }
-        operands = self._operands(inputs, **results)
-        tiler_args = {
-            "tiling": TILING,
-            "rows": math.prod(leading),
-            "columns": columns,
-            "x_type": swiglu.type_code(values.dtype),
-            "bias_type": 0 if offsets is None else swiglu.type_code(offsets.dtype),
-            "activate_left": int(bool(activate_left)),
-            "cores": self._cores,
-            "ub_bytes": UB_BYTES[self._arch],
-        }
-        self._run("swiglu", tiler_args, (*operands.arrays, TILING, self._cores), operands.stream)
-        y, scale = operands.deliver()
+        inputs: dict[str, Array | None] = {"x": (values := as_values(x, "x"))}
+        forms: list[Form | None] = [(values.shape, values.dtype)]
+        given = (weight_scale, activation_scale, bias, quant_scale)
+        for name, value in zip(OPTIONAL_INPUTS, given):  # noqa: B905 (strict is slow)
+            array = inputs[name] = None if value is None else as_values(value, name)
+            forms.append(None if array is None else (array.shape, array.dtype))
+        plan = plan_swiglu(self._target, bool(activate_left), *forms)
+        y, scale = self._run(plan, inputs, out or (None, None))
         return y, scale
 
-    def _is_plain(self, x: View) -> bool:
-        """Return whether `abs` can take an array as it is."""
-        is_here = x.block.device._id == self._device._id
-        return is_here and x.dtype in _ABS_DTYPES and is_contiguous(x.layout)
-
-    def _is_twin(self, out: View, x: View) -> bool:
-        is_alike = out.layout.shape == x.layout.shape and out.dtype == x.dtype
-        return is_alike and out.block is not x.block and self._is_plain(out)
-
-    def _abs(self, x: View, out: View, stream: Any) -> None:
-        shipped, tiler, packed = _abs_calls(
-            self._arch, self._on_host, self._cores, x.layout.shape, x.dtype.itemsize
-        )
-        views = [x.native, out.native, TILING.VIEW]
-        self._launch(shipped.struct, tiler, (shipped.kernel, packed, views), stream)
-
-    def _operands(self, inputs: Mapping[str, Array | None], **results: Result) -> Operands:
+    def _run(
+        self,
+        plan: Plan,
+        inputs: Mapping[str, Array | None],
+        outs: Sequence[Array | None],
+        for_tiler: int = 0,
+    ) -> list[Array]:
+        """Launch, and return the results. The first `for_tiler` inputs are the tiler's."""
         self._open()
-        return Operands(inputs, results, self._device, self._native_core(), "the pipeline")
-
-    def _run(self, name: str, tiler_args: object, args: Sequence[object], stream: Any) -> None:
-        tiler, kernel, struct = find_shipped(self._arch, self._on_host)[name]
-        self._launch(struct, self._packed(tiler, (tiler_args,)), self._packed(kernel, args), stream)
-
-
-def _blocks_for(nbytes: int, cores: int) -> int:
-    return min(-(-nbytes // _BYTES_FOR_BLOCK), cores) or 1
+        struct, tiler, tiler_args, kernel, args, results = plan
+        stream = self._native_core()
+        operands = Operands(
+            inputs, results, outs, self._device, stream, "the pipeline", self._launch_alone
+        )
+        views = operands.natives
+        self._launch(
+            struct,
+            (tiler, tiler_args, [_SLOT, *views[:for_tiler]]),
+            (kernel, args, [*views[for_tiler:], _SLOT]),
+            stream,
+        )
+        return operands.deliver()
 
 
 @functools.lru_cache(maxsize=1024)
-def _abs_calls(
-    arch: str, on_host: bool, cores: int, shape: tuple[int, ...], item_bytes: int
-) -> tuple[Shipped, Call, bytes]:
-    """Pack the arguments of both kernels. They hold no addresses, so a shape needs this once."""
-    shipped, count = find_shipped(arch, on_host)["abs"], math.prod(shape)
-    blocks = _blocks_for(count * item_bytes, cores)
-    tiler_args = {
-        "tiling": TILING,
+def _plan_abs(target: Target, shape: Ints, dtype: DType) -> Plan:
+    if dtype.newbyteorder("=") not in _ABS_DTYPES:
+        raise refusal(f"x has dtype {dtype}; pass float16 or float32")
+    count = math.prod(shape)
+    fields = {"count": count, "item_bytes": dtype.itemsize, "ub_bytes": target.ub_bytes}
+    blocks = blocks_for(count * dtype.itemsize, target.cores)
+    result = Result("out", shape, dtype.newbyteorder("="), allows_in_place=True)
+    return target.plan("abs", fields, blocks, result)
+
+
+@functools.lru_cache(maxsize=1024)
+def _plan_rows(
+    target: Target,
+    shape: Ints,
+    dtype: DType,
+    index_shape: Ints,
+    index_dtype: DType,
+    count: int,
+    count_bytes: int,
+) -> Plan:
+    """Plan for a `count`, or else for one on the device that has `count_bytes`."""
+    result = Result.checked("out", index_shape + shape[1:], dtype)
+    fields = {
+        "device_count": None,
         "count": count,
-        "item_bytes": item_bytes,
-        "cores": blocks,
-        "ub_bytes": UB_BYTES[arch],
+        "length": index_shape[0],
+        "picks": math.prod(index_shape[1:]),
+        "row_bytes": math.prod(shape[1:]) * dtype.itemsize,
+        "limit": index_limit(shape[0], index_dtype),
+        "count_bytes": count_bytes,
+        "index_bytes": index_dtype.itemsize,
     }
-    tiler = shipped.tiler, shipped.tiler.pack((tiler_args,), b"", [], {}), [TILING.VIEW]
-    return shipped, tiler, shipped.kernel.pack((None, None, None, blocks), b"", [], {})
+    blocks = blocks_for(math.prod(result.shape) * dtype.itemsize, target.cores)
+    return target.plan("rows", fields, blocks, result)
 
 
 def _checked_count(count: ArrayLike, length: int) -> int | DeviceArray:

@@ -3,48 +3,73 @@
 from __future__ import annotations
 
 import functools
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from .._toolkit import host_tilers
 from .._toolkit.shipped import SOURCES, prebuilt_library
-from ..compiler import Library, build_library, declarations
-from ..compiler.submission import Launcher
+from ..compiler import build_library, declarations
+from ..compiler.library import find_launcher
+from ..compiler.submission import Launcher, open_library
 from ..compiler.types import DType
+from ..kernels.operands import Result
 from ..runtime.lifecycle import running
 
-#: What a kernel may lay out. The top 8 KB are left to the API's own scratch.
-UB_BYTES = {"dav-2201": 184 * 1024, "dav-3510": 240 * 1024}
+# What a kernel may lay out. The top 8 KB are left to the API's own scratch.
+_UB_BYTES = {"dav-2201": 184 * 1024, "dav-3510": 240 * 1024}
 
-_NAMES = ("abs", "rows", "swiglu")
+# Each pipeline's name in native/kernels/pipelines.h, and its method.
+_METHODS = {"abs": "abs", "rows": "gather_rows", "swiglu": "dequant_swiglu_quant"}
 
 
-class Shipped(NamedTuple):
-    """One pipeline of native/kernels/pipelines.h."""
+class Plan(NamedTuple):
+    """A launch of a shipped pipeline, without its arrays. So it serves all of the same shapes."""
 
-    tiler: Launcher
-    kernel: Launcher
     struct: DType
+    tiler: Launcher
+    tiler_args: bytes
+    kernel: Launcher
+    args: bytes
+    results: tuple[Result, ...]
+
+
+class Target(NamedTuple):
+    """What a plan depends on, besides shapes and dtypes."""
+
+    arch: str
+    cores: int
+    on_host: bool
+
+    @property
+    def ub_bytes(self) -> int:
+        """How much of UB a kernel may use."""
+        return _UB_BYTES[self.arch]
+
+    def plan(self, name: str, fields: Mapping[str, object], blocks: int, *results: Result) -> Plan:
+        """Return a plan. `fields` are those of the tiler's struct, but for `tiling` and `cores`."""
+        struct, tiler, kernel = _find_shipped(self.arch, self.on_host)[name]
+        tiler_args = tiler.pack_without_arrays([{"tiling": None, "cores": blocks, **fields}])
+        args = kernel.pack_without_arrays([None] * (len(kernel.names) - 1) + [blocks])
+        return Plan(struct, tiler, tiler_args, kernel, args, results)
 
 
 @functools.cache
-def find_shipped(arch: str, on_host: bool) -> dict[str, Shipped]:
-    """Return all of them by name. With CANN, the first call may compile."""
+def _find_shipped(arch: str, on_host: bool) -> dict[str, tuple[DType, Launcher, Launcher]]:
+    """Return each one's tiling, tiler and core kernel. With CANN, the first call may compile."""
     # A struct's layout is known only as a parameter's.
-    probes = "".join(f"void {name}(struct {name.title()}Tiling tiling);" for name in _NAMES)
+    probes = "".join(f"void {name}(struct {name.title()}Tiling tiling);" for name in _METHODS)
     functions = declarations.parse((SOURCES / "pipelines.h").read_text() + probes)
-    structs = {name: functions.pop(name).parameters[0][1].dtype for name in _NAMES}
 
-    path = prebuilt_library(running()._toolkit.install, SOURCES / f"pipelines-{arch}")
-    path = path or build_library(SOURCES / "pipelines.asc", SOURCES / "tilers.aicpu")
-    kernels = tilers = Library(path, functions)
-    if on_host:
-        wanted = {name: each for name, each in functions.items() if name.endswith("_tiler")}
-        tilers = Library(host_tilers.PREBUILT, wanted)
-    return {
-        name: Shipped(
-            vars(tilers)[f"launch_{name}_tiler"]._launcher,
-            vars(kernels)[f"launch_{name}"]._launcher,
-            structs[name],
+    source = SOURCES / "pipelines.asc"
+    path = prebuilt_library(running()._toolkit.install, source, arch)
+    kernels = open_library(path or build_library(source, SOURCES / "tilers.aicpu"))
+    tilers = open_library(host_tilers.PREBUILT) if on_host else kernels
+    shipped = {}
+    for name, method in _METHODS.items():
+        kernel, tiler, label = f"launch_{name}", f"launch_{name}_tiler", f"TilingPipeline.{method}"
+        shipped[name] = (
+            functions[name].parameters[0][1].dtype,
+            find_launcher(tilers, tiler, functions[tiler], f"{label} (tiler)"),
+            find_launcher(kernels, kernel, functions[kernel], label),
         )
-        for name in _NAMES
-    }
+    return shipped

@@ -63,6 +63,25 @@ def test_tiling_runs_ahead_by_the_depth_and_no_further(stream, depth):
         assert_array_equal(result.numpy(), abs(VALUES[:size]))
 
 
+def test_a_full_queue_blocks_a_launch_until_there_is_room(pipe):
+    x, results, is_full = pg.asarray(VALUES[:9]), [], threading.Event()
+
+    def launch():
+        for number in range(600):
+            if number == 500:
+                is_full.set()
+            results.append(pipe.abs(x))
+
+    thread = threading.Thread(target=launch)
+    with paused(pipe.aicpu_stream):
+        thread.start()
+        assert is_full.wait(60)
+        thread.join(0.1)
+        assert thread.is_alive()
+    thread.join()
+    assert all(np.array_equal(each.numpy(), abs(VALUES[:9])) for each in results)
+
+
 def test_a_slot_waits_for_its_own_reader_only(pipe):
     x = pg.asarray(VALUES)
     with ExitStack() as until_the_end:

@@ -82,6 +82,25 @@ def test_arrays_of_every_kind(pipe):
         assert_same_bits(np.asarray(out), abs(x))
 
 
+def test_abs_works_in_place(pipe):
+    x = normal((70, 300))
+    for array in (x.copy(), pg.asarray(x), pg.asarray(x.T).T):
+        assert pipe.abs(array, out=array) is array
+        assert_same_bits(np.asarray(array), abs(x))
+
+
+def test_a_fault_names_the_methods_that_were_called(stream):
+    x, index = pg.asarray(normal((2, 4), "f2")), pg.asarray([1])
+    with pg.TilingPipeline(stream=stream) as pipe:
+        pipe.dequant_swiglu_quant(x)
+        pg.kernels.gather_rows(x, index, stream=stream)
+        pg.gather(x, 0, pg.asarray([[7]]), stream=stream)
+        with pytest.raises(pg.DeviceFault) as caught:
+            pipe.synchronize()
+    for name in ("TilingPipeline.dequant_swiglu_quant", "kernels.gather_rows"):
+        assert f"  {name}, queued at test_shipped_pipelines.py:" in str(caught.value)
+
+
 @pytest.mark.parametrize("count_dtype", ["i4", "i8"])
 def test_gather_rows_clamps_a_count_on_the_device(pipe, count_dtype):
     x, index = normal((9, 7)), np.array([8, 0, -1, 3, 9, 3], "i4")
@@ -177,7 +196,7 @@ def test_mistakes_are_refused_by_name(pipe):
     for call, message in [
         (lambda: pipe.abs(ints), "x has dtype int32"),
         (lambda: pipe.abs(x, out=pg.empty(24)), r"out is float32 of shape \(24,\)"),
-        (lambda: pipe.abs(x, out=x), "out overlaps x"),
+        (lambda: pipe.abs(x[1:], out=x[:-1]), "out overlaps x"),
         (lambda: pipe.abs(x, out=[0]), "out is a list"),
         (lambda: pipe.abs(pg.zeros(2, device=1)), "x is on device 1"),
         (lambda: pipe.abs(x, out=pg.zeros((4, 6), device=1)), "out is on device 1"),

@@ -1,0 +1,26 @@
+"""The launchers of native/kernels/launchers.h, for this toolkit."""
+
+from __future__ import annotations
+
+import functools
+import re
+
+from .._toolkit.shipped import SOURCES, prebuilt_library
+from ..compiler import build_library, declarations
+from ..compiler.library import find_launcher
+from ..compiler.submission import Launcher, open_library
+from ..runtime.lifecycle import running
+
+
+@functools.cache
+def shipped_launcher(kernel: str, file_name: str, name: str, arch: str = "") -> Launcher:
+    """Return a kernel's launcher, which faults and traces call `name`. CANN may have to compile.
+
+    Give `arch` for a source that serves both architectures.
+    """
+    source, symbol = SOURCES / file_name, f"launch_{kernel}"
+    path = prebuilt_library(running()._toolkit.install, source, arch) or build_library(source)
+    header = (SOURCES / "launchers.h").read_text()
+    wanted = re.findall(rf"^(?:struct \w+ {{[^}}]*}}|aclError {symbol}\([^;]*);", header, re.M)
+    function = declarations.parse("".join(wanted))[symbol]
+    return find_launcher(open_library(path), symbol, function, name)
