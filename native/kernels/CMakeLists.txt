@@ -21,6 +21,7 @@ function(add_object name file)
     OUTPUT ${name}.o
     COMMAND ${CMAKE_COMMAND} -E env CXX=${CMAKE_CXX_COMPILER} ${Python_EXECUTABLE} -B
             ${compile_step} --include ${dialect} ${ARGN} ${source} -o ${name}.o -- ${options}
+            ${${name}_options}
     DEPENDS ${source} ${headers} ${tools}
     VERBATIM)
   install(FILES ${source} DESTINATION pyacl_gather/_kernel_sources)
@@ -42,6 +43,8 @@ endfunction()
 
 add_kernels(gather_simd --npu-arch=dav-2201)
 add_kernels(linearize_simd --npu-arch=dav-2201)
+# Its checked twin may be optimised, since it only loads and stores.
+set(gather_simt_options -DPYACL_QUICK_TWIN)
 add_kernels(gather_simt --npu-arch=dav-3510 --enable-simt)
 add_kernels(linearize_hybrid --npu-arch=dav-3510)
 add_kernels(reg_gather --npu-arch=dav-3510)

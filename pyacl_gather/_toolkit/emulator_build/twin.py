@@ -18,6 +18,8 @@ _OPTIONS = """
     -O0 -g0 -g1 -w -fplt -fno-omit-frame-pointer -fno-stack-protector
     -fno-sanitize=all -fsanitize=kernel-address,integer-divide-by-zero
 """
+# Optimises the twin. That hides the lines of API calls, and stores such as ``*p += 1``.
+_QUICK_TWIN = "-DPYACL_QUICK_TWIN"
 _SETTINGS = ("asan-instrumentation-with-call-threshold=0", "asan-stack=0", "asan-globals=0")
 _UNWANTED_OPTION = re.compile(r"--coverage|-fprofile-.*|-ftest-coverage|-pg|-g.*")
 
@@ -50,7 +52,8 @@ def twin_command(command: Sequence[str], is_clang: bool) -> list[str]:
     flag, more = ("-mllvm", ["asan-opt-same-temp=0"]) if is_clang else ("--param", [])
     settings = [word for each in (*_SETTINGS, *more) for word in (flag, "-" * is_clang + each)]
     kept = [word for word in command if not _UNWANTED_OPTION.fullmatch(word)]
-    return [*kept, *_OPTIONS.split(), *settings, "-fno-verbose-asm"]
+    level = ["-O1"] if _QUICK_TWIN in command else []
+    return [*kept, *_OPTIONS.split(), *level, *settings, "-fno-verbose-asm"]
 
 
 def _definitions(assembly: str) -> set[str]:
