@@ -16,7 +16,7 @@ KERNELS = $(shell find native/kernels examples $(SELFTEST_SOURCES) -name '*.asc'
 # Those with neither SIMT nor vector functions, which dav-2201 lacks.
 PORTABLE_KERNELS = $(shell grep -LE 'simt_api/|threadIdx|_vf__' $(KERNELS))
 
-.PHONY: install demo test bench lint format clean dist test-wheel test-git test-aarch64
+.PHONY: install demo test test-checked bench lint format clean dist test-wheel test-git test-aarch64
 .PHONY: test-2201 test-8.1 test-fake-cann selftest
 
 install: .venv/installed
@@ -43,6 +43,9 @@ selftest: .venv/installed .venv/extra-test
 	  $(BIN)/python tests/on_fake_cann.py -m pyacl_gather selftest -o build/selftest.json
 	grep -q '"differences": \[\]' build/selftest.json
 	! grep -E '"status": "(failed|crashed|timed out)"' build/selftest.json
+
+test-checked: .venv/installed .venv/extra-test
+	.ci/test-checked $(BIN)/python
 
 bench: .venv/installed .venv/extra-bench
 	$(BIN)/pyacl-gather bench

@@ -80,7 +80,9 @@ def test_flags_come_in_pairs(sets, waits, text):
     assert found[0].line == marked_line(FILE, "unpaired set") + (sets == 0)
 
 
-@pytest.mark.parametrize(("way", "span"), [(1, "[0, 68)"), (2, "[64, 68)"), (3, "[64, 96)"), (4, "[64, 96)")])
+@pytest.mark.parametrize(
+    ("way", "span"), [(1, "[0, 68)"), (2, "[64, 68)"), (3, "[64, 96)"), (4, "[64, 96)")]
+)
 def test_the_next_ub_buffer_is_out_of_bounds(way, span):
     with finds("out-of-bounds") as found:
         launch("neighbours", way)

@@ -100,6 +100,7 @@ def test_another_librarys_stream_is_used(case, stream):
     assert_same_bits(result.numpy(), case.expected)
 
 
+@pytest.mark.no_acl_check
 def test_a_wholly_overwritten_out_loses_its_fault_mark(case, stream):
     inputs, out = list(map(pg.asarray, case.inputs)), pg.asarray(np.zeros_like(case.expected))
     case.function(*inputs, out=out, stream=stream)

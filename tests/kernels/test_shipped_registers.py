@@ -108,6 +108,7 @@ def test_device_indices_are_checked_on_request(gather, end):
 
 
 @pytest.mark.parametrize(("gather", "bad"), [(reg_gather, 2**20), (reg_gather_datablock, 4)])
+@pytest.mark.no_acl_check
 def test_a_device_index_that_the_chip_cannot_follow_faults(gather, bad):
     result = gather(np.ones(64, "f4"), pg.asarray([0, bad], "u4"))
     with pytest.raises(pg.DeviceFault, match=r"(?s)reg_gather.*test_shipped_registers\.py"):
