@@ -28,7 +28,7 @@ SIGNS_OF_THE_EMULATOR = {
     r"\b(paused|fail_next|live_objects)\b|pyaclEmu|\bpg\.check\(|_GATHER_CHECK": (
         "uses the emulator's controls"
     ),
-    r"\bDeviceFault\b|\b5070(13|15|18|34|35)\b": (
+    r"\bDeviceFault\b|\b5070(13|15|18|34|35)\b|def test\w*_fault": (
         "provokes a fault, which only the emulator is sure to report and to survive"
     ),
     r"\bPOISON\b|\b0x7[bB]": "reads the emulator's filling of unwritten memory",

@@ -246,14 +246,14 @@ def test_a_view_outlives_the_array_that_was_closed():
 
 def test_objects_pass_straight_to_ctypes(stream):
     acl = ctypes.CDLL(pg.backend().library)
-    array, buffer, event = pg.zeros(4, "u1"), pg.DeviceBuffer(2), pg.Event()
+    array, buffer, event = pg.zeros(67, "u1"), pg.DeviceBuffer(2), pg.Event()
     two = ctypes.c_size_t(2)
     with pg.emulator.paused(stream), stream.using(array, buffer):
         assert acl.aclrtMemsetAsync(buffer, two, 7, two, stream) == 0
-        assert acl.aclrtMemcpyAsync(array[1:], two, buffer, two, 3, stream) == 0
+        assert acl.aclrtMemcpyAsync(array[64:], two, buffer, two, 3, stream) == 0
         assert acl.aclrtRecordEvent(event, stream) == 0
         assert not event.query()
-    assert array.numpy().tolist() == [0, 7, 7, 0]
+    assert array.numpy().tolist() == [0] * 64 + [7, 7, 0]
 
 
 def test_copies_keep_the_stricter_rules_of_cann_8_1():
