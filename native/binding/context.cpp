@@ -138,8 +138,12 @@ std::shared_ptr<Stream> Context::track_stream(aclrtStream handle) {
 
 bool Context::is_tracked(aclrtStream handle) {
   const std::lock_guard lock(books());
-  return std::any_of(streams_.begin(), streams_.end(),
-                     [&](const auto& stream) { return stream->handle() == handle; });
+  return std::any_of(streams_.begin(), streams_.end(), [&](const auto& stream) {
+    // Whoever lends us one of our own may hold its last name, so neither would ever go.
+    const bool is_returned =
+        stream->is_owned() && stream->names < 2 && stream->has_settled(stream->next_number() - 1);
+    return stream->handle() == handle && !is_returned;
+  });
 }
 
 std::shared_ptr<Stream> Context::default_stream() {

@@ -314,6 +314,20 @@ def test_the_owner_of_a_stream_is_kept_until_our_work_is_done(raw_stream, revers
     assert alive() is None
 
 
+def test_a_wrapper_of_our_own_stream_does_not_keep_itself_alive(reverse, x):
+    class Wrapper:
+        def __init__(self):
+            self.stream = pg.Stream()
+            self.npu_stream = self.stream.handle
+
+    streams, wrapper = pg.emulator.live_objects()["streams"], Wrapper()
+    results = [reverse(x, stream=wrapper) for _ in range(3)]
+    del wrapper
+    x.device.synchronize()
+    assert pg.emulator.live_objects()["streams"] == streams
+    assert [each.numpy().tolist() for each in results] == [[3, 2, 1]] * 3
+
+
 def test_every_read_inside_using_waits_for_the_stream(stream):
     array = pg.zeros(2, "u1")
     pointer, raw = ffi.cast("void*", array.ptr), ffi.cast("void*", stream.handle)
