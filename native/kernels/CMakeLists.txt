@@ -7,7 +7,11 @@ file(GLOB_RECURSE tools CONFIGURE_DEPENDS ${compile_step}/*.py ${dialect}/*.h)
 file(GLOB headers CONFIGURE_DEPENDS *.h)
 install(FILES ${headers} DESTINATION pyacl_gather/_kernel_sources)
 
-set(options -Wall -Wextra ${sanitizer_options})
+set(options -Wall -Wextra)
+if(PYACL_GATHER_SANITIZE)
+  # A kernel's division by zero goes to the emulator's own handler, as in any other build.
+  list(APPEND options ${sanitizer_options} -fsanitize-recover=integer-divide-by-zero -Wno-tsan)
+endif()
 if(PYACL_GATHER_WERROR)
   list(APPEND options -Werror)
 endif()

@@ -7,6 +7,8 @@ from support import ROOT, run
 
 import pyacl_gather as pg
 
+pytestmark = pytest.mark.emulator
+
 # Exit handlers run in the reverse order of these two.
 START = "from robustness.neighbour import Neighbour; neighbour = Neighbour({library!r}, {reset!r})"
 IMPORT = "from robustness import beside_neighbour"
