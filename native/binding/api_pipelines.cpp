@@ -15,7 +15,7 @@ constexpr size_t kSlotGrain = 64;
 constexpr uint64_t kSubmissionsInLaunch = 4;
 
 // The arguments of one of the two kernels, as pg_launch takes them.
-struct Call {
+struct PackedCall {
   const pg_launcher* launcher;
   const char* packed;
   const pg_view** views;
@@ -53,8 +53,8 @@ class Pipeline final : public Object {
 
   bool needs_safe_point() const override { return true; }
 
-  void launch(const std::shared_ptr<Stream>& core, size_t bytes, int tag, const Call& tiler_call,
-              const Call& kernel_call) {
+  void launch(const std::shared_ptr<Stream>& core, size_t bytes, int tag,
+              const PackedCall& tiler_call, const PackedCall& kernel_call) {
     const Bound bound(context);
     const std::lock_guard lock(mutex_);
     tag_ = tag;
@@ -91,7 +91,7 @@ class Pipeline final : public Object {
   }
 
   // A core kernel that has no tiling, whose arrays are ordered all the same.
-  void launch_alone(Stream& core, const Call& call) {
+  void launch_alone(Stream& core, const PackedCall& call) {
     const Bound bound(context);
     const std::lock_guard lock(mutex_);
     LauncherCall kernel(*call.launcher, call.packed, call.views);
@@ -232,7 +232,7 @@ pg_status pg_pipeline_launch(pg_handle handle, pg_handle core_stream, size_t til
     const auto pipeline = find<Pipeline>(handle);
     const auto core = find_stream(pipeline->context, core_stream);
     const CheckerMode informed(PYACL_EMU_INFORMED);
-    const Call call{kernel, packed, views, label};
+    const PackedCall call{kernel, packed, views, label};
     if (!tiler) return pipeline->launch_alone(*core, call);
     pipeline->launch(core, tiling_bytes, tag, {tiler, tiler_packed, tiler_views, tiler_label},
                      call);
