@@ -81,7 +81,8 @@ def test_flags_come_in_pairs(sets, waits, text):
 
 
 @pytest.mark.parametrize(
-    ("way", "span"), [(1, "[0, 68)"), (2, "[64, 68)"), (3, "[64, 96)"), (4, "[64, 96)")]
+    ("way", "span"),
+    [(1, "[0, 68)"), (2, "[64, 68)"), (3, "[64, 96)"), (4, "[64, 96)"), (5, "[64, 68)")],
 )
 def test_the_next_ub_buffer_is_out_of_bounds(way, span):
     with finds("out-of-bounds") as found:

@@ -120,6 +120,14 @@ def test_the_padding_of_a_struct_is_no_finding():
         assert (out.numpy()[0], record.numpy()[4]) == (6, 5)
 
 
+def test_an_element_behind_stores_of_two_widths_is_no_padding():
+    with finds("uninitialized-read") as found:
+        out = ints(12)
+        launch("pairs_and_tail", out, 11)
+        out.numpy()
+    assert "1 of 12 never written, first at 11" in found[0].message
+
+
 def test_checked_and_unchecked_launches_share_the_modules_variables():
     out = ints(1)
     launch("count_launches", out)

@@ -1,6 +1,7 @@
 """Races between tasks, lifetimes, unwritten results and leaks."""
 
 import contextlib
+import ctypes
 import gc
 import sys
 import threading
@@ -237,6 +238,29 @@ def test_an_array_may_be_dropped_under_work_that_the_package_knows_of(streams):
         x = pg.empty(64)
         lib.aclrtMemsetAsync(pointer(x.ptr), 256, 1, 256, pointer(stream.handle))
         del x
+
+
+@pytest.mark.parametrize("is_declared", [False, True])
+def test_what_the_binding_sees_by_itself_excuses_only_declared_work(streams, is_declared):
+    stream = streams[0]
+    with pg.check() if is_declared else finds("use-after-free"):
+        x = pg.empty(1000)
+        with stream.using(x) if is_declared else contextlib.nullcontext():
+            lib.aclrtMemsetAsync(pointer(x.ptr), 256, 1, 256, pointer(stream.handle))
+        for _ in range(200):
+            produce(stream)  # The pool asks how far the stream is, to reuse the results.
+            pg.memory_stats()
+        del x
+
+
+def test_calls_through_ctypes_have_their_lines(streams):
+    acl, memory = ctypes.CDLL(pg.backend().library), [ctypes.c_void_p(), ctypes.c_void_p()]
+    with finds("leak", "leak") as found:
+        line = sys._getframe().f_lineno + 1
+        acl.aclrtMalloc(ctypes.byref(memory[0]), ctypes.c_size_t(8), 0)
+        acl.aclrtMalloc(ctypes.byref(memory[1]), ctypes.c_size_t(8), 0)
+    assert [acl.aclrtFree(each) for each in memory] == [0, 0]
+    assert [(each.file, each.line) for each in found] == [(__file__, line), (__file__, line + 1)]
 
 
 @pytest.mark.parametrize("size", [41, 1 << 20])

@@ -123,9 +123,7 @@ const pyaclEmuChecker* pyaclEmuGetChecker() {
         this_caller().line = file ? line_at(file, line) : nullptr;
         this_caller().item_size = item_size;
       },
-      [](const pyaclEmuRange* views, size_t count) noexcept {
-        this_caller().views.assign(views, views + count);
-      },
+      [](const pyaclEmuRange* views, size_t count) noexcept { declared(views, count); },
       [](uint32_t set, uint32_t cleared) noexcept {
         uint32_t& modes = this_caller().modes;
         return std::exchange(modes, (modes & ~cleared) | set);

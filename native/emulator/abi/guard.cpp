@@ -5,6 +5,8 @@
 #include <map>
 #include <utility>
 
+#include "check/hooks.h"
+#include "check/origin.h"
 #include "device/handles.h"
 #include "device/settings.h"
 
@@ -61,6 +63,7 @@ void admit(const char* function) {
     fail(ACL_ERROR_RT_DRV_INTERNAL_ERROR,
          "ACL cannot be used in a child that was forked after start-up; spawn a new process");
   }
+  if (check::is_on()) check::locate_ctypes_call();
   if (!any_ordered) return;
   auto& ordered = immortal<OrderedFailures>();
   const std::lock_guard lock(ordered.mutex);

@@ -107,7 +107,11 @@ void BlockCheck::raw_access(Access kind, const void* address, size_t bytes, cons
   Actor who = actor(frame);
   if (ub_.is_near(address)) {
     const bool is_tensors = std::count(references_.begin(), references_.end(), address);
-    ub_access({raw_pipe(), kind, is_tensors ? "operator()" : nullptr, who}, address, bytes);
+    const UbAccess access{raw_pipe(), kind, is_tensors ? "operator()" : nullptr, who};
+    if (const UbBuffer* own = is_tensors ? nullptr : map_.strayed_from(ub_offset(address))) {
+      return report_ub_bounds(access, ub_offset(address), bytes, own);
+    }
+    ub_access(access, address, bytes);
     return kind == Access::kRead ? ub_load(who, address, bytes) : filled(address, bytes, true);
   }
   if (kind == Access::kRead) return void(footprint_.load(address, bytes, who));
@@ -141,6 +145,7 @@ void BlockCheck::api_access(Space space, Access kind, Pipe pipe, const volatile 
   if (kind == Access::kReference) {
     std::rotate(references_.begin(), references_.begin() + 1, references_.end());
     references_[0] = address;
+    if (space == Space::kUb) map_.expose(ub_offset(address));
     return;
   }
   if ((space == Space::kUb) != ub_.is_near(address)) return;
@@ -171,6 +176,8 @@ void BlockCheck::note(pyacl::Note note, const void* address) {
   if (note == pyacl::Note::kEmptyTensor) {
     empty_tensor_ = address;
     empty_tensor_line_ = actor(__builtin_frame_address(0)).line;
+  } else if (note == pyacl::Note::kTensorAddress) {
+    map_.expose(ub_offset(address));
   } else if (note == pyacl::Note::kPlainUbAddress) {
     add_buffer(block_->ub, ub_capacity(block_->arch, false), "UB");
   } else {

@@ -35,6 +35,8 @@ class BlockCheck {
   // The layout of UB
 
   void add_buffer(const void* start, size_t bytes, const char* noun, const char* name = nullptr);
+  // Raw pointers may enter it only once a tensor has given out its address.
+  void add_tensor_buffer(const void* start, size_t bytes, const char* noun);
   void add_dynamic_area();
   // A later piece of the operand at `start` may lie wholly in another buffer.
   void require_one_buffer(Access kind, const char* api, const void* start, const void* piece,

@@ -34,6 +34,11 @@ void BlockCheck::add_buffer(const void* start, size_t bytes, const char* noun, c
   map_.add({ub_offset(start), ub_offset(start) + bytes, noun, name});
 }
 
+void BlockCheck::add_tensor_buffer(const void* start, size_t bytes, const char* noun) {
+  const Shield shield;
+  map_.add({ub_offset(start), ub_offset(start) + bytes, noun, nullptr, false});
+}
+
 void BlockCheck::add_dynamic_area() {
   // A launch without SIMT need not ask for it.
   const bool is_open_ended = !block_->dynamic_ub_bytes && !pyacl::simt_threads.count;
@@ -94,7 +99,7 @@ void BlockCheck::report_ub_bounds(const UbAccess& access, size_t offset, size_t 
   footprint_.report(Rule::kOutOfBounds, access.actor, "UB", [&](Finding& finding) {
     finding.summary = concat(access.api ? access.api : footprint_.run().name, " ",
                              verb_of(access.kind), " ", ub_bytes(offset, offset + bytes, tensor));
-    if (tensor) finding.summary += ", beyond the end of its tensor";
+    if (tensor && offset >= tensor->begin) finding.summary += ", beyond the end of its tensor";
     finding.remedy = "keep the access within the buffer, or make the buffer larger";
   });
 }

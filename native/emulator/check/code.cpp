@@ -226,6 +226,12 @@ HostFrames host_frames() {
 
 bool in_same_module(const void* a, const void* b) { return module_at(a).holds(b); }
 
+bool is_in_libffi(const void* address) {
+  const char* path = module_at(address).path;
+  // Some builds of Python link it into the extension.
+  return path && (std::strstr(path, "/libffi") || std::strstr(path, "/_ctypes."));
+}
+
 const Line* line_of_frames(const HostFrames& frames, int skip) {
   for (const void* frame : frames) {
     if (!in_same_module(frames[0], frame)) break;

@@ -32,6 +32,7 @@ bool module_holds_value(pyacl::Entry entry, uintptr_t first, uintptr_t last);
 using HostFrames = std::array<const void*, 4>;
 HostFrames host_frames();
 bool in_same_module(const void* a, const void* b);
+bool is_in_libffi(const void* address);
 // Asks addr2line, and passes over `skip` of the user's lines. Null without debug information.
 const Line* line_of_frames(const HostFrames& frames, int skip);
 

@@ -133,7 +133,9 @@ void Footprint::download(const void* src, size_t width, size_t height, size_t pi
   if (!item_size && !has_structs && region.widest_store <= 8) item_size = region.widest_store;
   if (!item_size || width % item_size || offset % item_size) item_size = 1;
 
-  Tally tally(item_size, has_structs ? std::min(region.widest_store - 1, kMostPadding) : 0);
+  // Stores of several widths may also be a loop and its tail, so a whole number is never padding.
+  const size_t unit_size = item_size > 1 ? item_size : region.widest_store;
+  Tally tally(item_size, has_structs ? std::min(unit_size - 1, kMostPadding) : 0);
   for (size_t row = 0; row < height; ++row) {
     tally.add_row(marks_of(static_cast<const char*>(src) + row * pitch, width),
                   offset + row * pitch);

@@ -37,6 +37,8 @@ Origin current_origin() {
   origin.is_from_binding = is_python && !(caller.modes & PYACL_EMU_RAW_CALL);
   if (is_python || caller.line) {
     origin.known_line = caller.line;
+  } else if (caller.ctypes_line) {
+    origin.known_line = caller.ctypes_line;
   } else {
     origin.frames = frames;
   }

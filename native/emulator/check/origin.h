@@ -38,6 +38,7 @@ struct Origin {
 // What is known about the calls that this thread makes just now.
 struct Caller {
   const Line* line = nullptr;
+  const Line* ctypes_line = nullptr;
   size_t item_size = 0;
   uint32_t modes = 0;
   std::vector<pyaclEmuRange> views;
@@ -46,6 +47,8 @@ struct Caller {
 
 Caller& this_caller();
 void set_binding(const void* address_in_it);
+// Finds the Python line of a call that comes through ctypes. It takes the GIL, so hold no lock.
+void locate_ctypes_call();
 Origin current_origin();
 
 }  // namespace emu::check

@@ -208,7 +208,12 @@ void report_stream_races(Session& state, const std::shared_ptr<const Run>& run, 
 void report_early_release(Session& state, const Region& region, const Release& release) {
   std::set<uint64_t> lines;
   const auto suspect = [&](const Run& run, const Actor& actor) {
-    if (state.seen.covers(run.moment) || !lines.insert(run.moment.line).second) return;
+    // What the binding has happened to see excuses only the work that it keeps memory for.
+    const Origin& origin = run.graph_launch ? *run.graph_launch : *run.origin;
+    const bool is_kept =
+        origin.is_tracked || origin.is_from_binding || region.last_declared > run.serial;
+    const SharedClock& over = is_kept ? state.seen : state.awaited;
+    if (over.covers(run.moment) || !lines.insert(run.moment.line).second) return;
     report_release(state, run, actor, region, release);
   };
   for (const auto& holder : region.holders) suspect(*holder, {});

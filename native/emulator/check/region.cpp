@@ -121,6 +121,16 @@ void lent(const void* address, size_t bytes, bool written) {
   state->regions.put(region);
 }
 
+void declared(const pyaclEmuRange* views, size_t count) {
+  this_caller().views.assign(views, views + count);
+  const LockedSession state;
+  if (!state->is_open()) return;
+  for (const pyaclEmuRange& view : this_caller().views) {
+    const auto region = state->regions.find(number_of(view.start));
+    if (region) region->last_declared = state->next_serial();
+  }
+}
+
 void taken_back(const void* address, bool is_in_use) {
   const auto allocation = memory().holder(address);
   if (allocation) end_region(*LockedSession(), allocation, "released to the pool", is_in_use);

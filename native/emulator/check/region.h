@@ -68,6 +68,7 @@ struct Region {
   std::shared_ptr<Region> predecessor;
   std::vector<Use> uses;
   std::vector<std::shared_ptr<const Run>> holders;  // The latest of each stream that was given it.
+  uint64_t last_declared = 0;  // The binding keeps it for the work that was queued before this.
   std::shared_ptr<const Run> last_writer;
   Actor last_write;
   // The widths of the stores into it. If they differ it holds structs, which have padding.
@@ -90,6 +91,7 @@ class Regions {
 
 // What the binding's pool says. These take the session's lock.
 void lent(const void* address, size_t bytes, bool written);
+void declared(const pyaclEmuRange* views, size_t count);
 void taken_back(const void* address, bool is_in_use);
 
 inline uintptr_t number_of(const volatile void* address) {

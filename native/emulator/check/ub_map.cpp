@@ -6,6 +6,14 @@
 #include "device/error.h"
 
 namespace emu::check {
+namespace {
+
+ptrdiff_t gap_to(const UbBuffer& buffer, ptrdiff_t offset) {
+  const ptrdiff_t begin = buffer.begin, end = buffer.end;
+  return offset < begin ? begin - offset : std::max<ptrdiff_t>(offset - end + 1, 0);
+}
+
+}  // namespace
 
 std::string UbBuffer::describe() const {
   return concat(name ? concat(name, ", ") : "", noun, " of ", counted(end - begin, "byte"));
@@ -21,7 +29,8 @@ void UbMap::enter_block() {
 
 void UbMap::add(const UbBuffer& buffer) {
   const auto is_it = [&](const UbBuffer& other) {
-    return other.begin == buffer.begin && other.end == buffer.end;
+    return other.begin == buffer.begin && other.end == buffer.end &&
+           other.is_exposed >= buffer.is_exposed;
   };
   if (std::none_of(buffers_.begin(), buffers_.end(), is_it)) buffers_.push_back(buffer);
 }
@@ -35,13 +44,24 @@ const UbBuffer* UbMap::holder(size_t offset, size_t bytes, bool padded) const {
 }
 
 const UbBuffer* UbMap::nearest(ptrdiff_t offset) const {
-  const auto distance = [&](const UbBuffer& buffer) {
-    const ptrdiff_t begin = buffer.begin, end = buffer.end;
-    return offset < begin ? begin - offset : std::max<ptrdiff_t>(offset - end + 1, 0);
-  };
-  const auto found = std::min_element(buffers_.begin(), buffers_.end(),
-                                      [&](auto& a, auto& b) { return distance(a) < distance(b); });
+  const auto found = std::min_element(buffers_.begin(), buffers_.end(), [&](auto& a, auto& b) {
+    return gap_to(a, offset) < gap_to(b, offset);
+  });
   return found == buffers_.end() ? nullptr : &*found;
+}
+
+void UbMap::expose(size_t offset) {
+  for (UbBuffer& buffer : buffers_) buffer.is_exposed |= !gap_to(buffer, offset);
+}
+
+const UbBuffer* UbMap::strayed_from(size_t offset) const {
+  const UbBuffer* origin = nullptr;
+  for (const UbBuffer& buffer : buffers_) {
+    if (!buffer.is_exposed) continue;
+    if (!gap_to(buffer, offset)) return nullptr;
+    if (!origin || gap_to(buffer, offset) < gap_to(*origin, offset)) origin = &buffer;
+  }
+  return holder(offset, 1, false) ? origin : nullptr;
 }
 
 uint8_t* UbMap::marks_to_change(size_t offset, size_t bytes) {

@@ -19,6 +19,7 @@ struct UbBuffer {
   size_t end;
   const char* noun;
   const char* name = nullptr;
+  bool is_exposed = true;  // The kernel has a raw pointer into it.
 };
 
 class UbMap {
@@ -30,6 +31,9 @@ class UbMap {
   // Vector operations and copies work in blocks of 32 bytes, so `padded` lets them fill the last.
   const UbBuffer* holder(size_t offset, size_t bytes, bool padded) const;
   const UbBuffer* nearest(ptrdiff_t offset) const;
+  void expose(size_t offset);
+  // If no raw pointer leads into the buffer at `offset`: the buffer that one has strayed from.
+  const UbBuffer* strayed_from(size_t offset) const;
 
   const uint8_t* marks(size_t offset) const { return &marks_[offset]; }
   uint8_t* marks_to_change(size_t offset, size_t bytes);

@@ -16,7 +16,7 @@ Buffer lay_out(int count, uint64_t bytes) {
   claim_ub(layout.bytes + each * count, "InitBuffer");
   const Buffer first{this_block().ub + layout.bytes, uint32_t(each), layout.buffers};
   for (int slot = 0; slot < count && watcher(); ++slot) {
-    watcher()->add_buffer(first.start + slot * each, each, "a UB buffer");
+    watcher()->add_tensor_buffer(first.start + slot * each, each, "a UB buffer");
   }
   layout.bytes += each * count;
   layout.buffers += count;
@@ -45,7 +45,8 @@ int emptied_flag(int32_t id) { return filled_flag(id) + 1; }
 
 Buffer buffer_at(uint64_t offset, uint64_t bytes, const char* api) {
   claim_ub(offset + bytes, api);
-  if (auto* check = watcher()) check->add_buffer(this_block().ub + offset, bytes, "a UB tensor");
+  if (auto* check = watcher())
+    check->add_tensor_buffer(this_block().ub + offset, bytes, "a UB tensor");
   return {this_block().ub + offset, uint32_t(bytes)};
 }
 

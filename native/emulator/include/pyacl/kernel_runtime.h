@@ -97,7 +97,8 @@ enum class Note : uint8_t {
   kEmptyTensor,
   kPlainUbAddress,
   kVectorFunctionStart,
-  kVectorFunctionEnd
+  kVectorFunctionEnd,
+  kTensorAddress
 };
 
 // Call it only if kIsTwin, so that unchecked code pays nothing.

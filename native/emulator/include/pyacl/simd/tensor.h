@@ -74,6 +74,7 @@ class LocalTensor {
       : buffer_(pyacl::simd::buffer_at(address, uint64_t{elements} * sizeof(T), "LocalTensor")) {}
 
   uint64_t GetPhyAddr(uint32_t offset = 0) const {
+    if (pyacl::kIsTwin) tell_checker(pyacl::Note::kTensorAddress, buffer_.start);
     return reinterpret_cast<uint64_t>(pyacl_data() + offset);
   }
   uint32_t GetSize() const { return buffer_.bytes / sizeof(T); }

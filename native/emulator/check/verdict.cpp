@@ -1,0 +1,91 @@
+#include "check/verdict.h"
+
+#include <algorithm>
+
+#include "check/footprint.h"
+#include "check/races.h"
+#include "device/work.h"
+
+namespace emu::check {
+namespace {
+
+// Whether a block has read what another one wrote depends on timing, or on flags that we cannot
+// see.
+bool is_written_by_another_block(Run& run, const Finding& finding) {
+  for (Area& area : run.touched) {
+    for (const Span& span : area.spans_of(Access::kWrite)) {
+      const bool has_it = span.begin <= finding.address && finding.address < span.end;
+      if (has_it && span.actor.block != finding.block) return true;
+    }
+  }
+  return false;
+}
+
+void note_writes(Session& state, const std::shared_ptr<Run>& run, Area& area) {
+  const Spans& writes = area.spans_of(Access::kWrite);
+  if (writes.empty()) return;
+  Region& region = *area.region;
+  region.last_writer = run;
+  region.last_write = writes.front().actor;
+  region.narrowest_store = std::min(region.narrowest_store, area.narrowest_store);
+  region.widest_store = std::max(region.widest_store, area.widest_store);
+  for (const Area& source : run->touched) {
+    if (source.gave_unwritten) state.unwritten_flows.emplace(region.born, source.region->born);
+  }
+}
+
+}  // namespace
+
+void file_findings(Session& state, Run& run) {
+  std::sort(run.findings.begin(), run.findings.end(),
+            [](const auto& a, const auto& b) { return a.finding.block < b.finding.block; });
+  std::map<std::string, bool> is_void;  // Decided by the lowest block.
+  for (auto& [detail, local] : run.findings) {
+    Finding& finding = local;
+    const std::string key = concat(run.key({finding.line}), detail);
+    if (finding.address) {
+      const auto [entry, is_new] = is_void.try_emplace(key);
+      if (is_new) entry->second = is_written_by_another_block(run, finding);
+      if (entry->second) continue;
+    }
+    state.report(
+        finding.rule, key, run.serial, [&] { return finding; }, finding.block, finding.count);
+  }
+}
+
+void judge(const std::shared_ptr<Run>& run, const Work& work, bool failed) {
+  if (!work.is_doomed()) {
+    const auto footprint = std::make_unique<Footprint>();
+    footprint->start(*run);
+    work.trace(*footprint);
+    // A device writes the workspace, although the emulator has no need to.
+    for (const auto& [name, address, bytes] : run->origin->arguments) {
+      if (name == "workspace" && bytes) footprint->access(Access::kWrite, address, bytes, {});
+    }
+    footprint->hand_in();
+  }
+  const LockedSession state;
+  if (!run->graph_launch) state->unfinished.erase(run->serial);
+  if (run->session == state->number()) {
+    file_findings(*state, *run);
+    for (const Area& area : run->reach) {
+      if (failed) state->unreliable.try_emplace(area.region->born, run->serial + 1);
+    }
+    for (Area& area : run->touched) {
+      report_block_races(*state, *run, area);
+      note_writes(*state, run, area);
+      for (const Access kind : kAccessKinds) {
+        Spans& spans = area.spans_of(kind);
+        if (!area.region->release || spans.empty()) continue;
+        sort_spans(spans);
+        report_use_after(*state, *run, spans.front().actor, area, verb_of(kind));
+      }
+      if (area.was_touched()) report_stream_races(*state, run, area);
+    }
+  }
+  // Regions remember their runs, so runs must let go of their regions.
+  run->reach = run->touched = {};
+  run->findings = {};
+}
+
+}  // namespace emu::check
