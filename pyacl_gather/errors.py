@@ -91,6 +91,10 @@ class ToolkitError(RuntimeError):
     """No usable toolkit could be found, loaded or started."""
 
 
+class SettingError(ToolkitError):
+    """One of our environment variables has a value that it cannot have."""
+
+
 class CompileError(RuntimeError):
     """A compiler refused its input. The message has its diagnostics.
 

@@ -6,7 +6,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from ..errors import InvalidArgumentError, ToolkitError
+from ..errors import InvalidArgumentError, SettingError, ToolkitError
 from .extension import BUILT_FILES
 
 BACKENDS = ("auto", "cann", "emulator")
@@ -61,7 +61,7 @@ def find_install(backend: str | None = None) -> Install:
     if backend is None:
         backend = os.environ.get("PYACL_GATHER_BACKEND") or "auto"
         if backend not in BACKENDS:
-            raise ToolkitError(
+            raise SettingError(
                 f"PYACL_GATHER_BACKEND is {backend!r}; set it to auto, cann or emulator."
             )
     check_backend(backend)

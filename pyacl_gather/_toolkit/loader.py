@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import re
 import threading
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from ..errors import (
     InvalidArgumentError,
     MissingLibraryError,
     MissingSymbolError,
+    SettingError,
     ToolkitError,
     UnsupportedError,
     status_error,
@@ -172,6 +174,8 @@ class Toolkit:
     def unusable(self, reason: str) -> ToolkitError:
         """Build the error for a toolkit that is there but does not work."""
         if self.install.is_emulator:
+            if advice := re.search(r"[^\]\n]*\b[Ss]et (it|PYACL_GATHER_SOC)\b.*", reason):
+                return SettingError(f"the emulator cannot start: {advice[0].strip()}")
             return ToolkitError(f"the emulator cannot start: {reason}")
         return ToolkitError(
             f"CANN at {self.install.root} ({self.install.runtime}) is not usable: {reason}\n"

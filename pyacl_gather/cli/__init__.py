@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from .. import __version__
-from ..errors import AclError, InvalidArgumentError, ToolkitError
+from ..errors import AclError, InvalidArgumentError, SettingError, ToolkitError
 from . import bench, cc, demo, env, gather, info, lint, ops, selftest
 from .parsing import CommandParser
 
@@ -43,6 +43,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 141
     except (AclError, ToolkitError, OSError) as error:
         print(f"pyacl-gather {command}: {error}", file=sys.stderr)
-        return 2 if isinstance(error, InvalidArgumentError) else 1
+        return 2 if isinstance(error, InvalidArgumentError | SettingError) else 1
     except KeyboardInterrupt:
         return 130

@@ -43,7 +43,7 @@ def test_each_commands_help_has_an_example(command, option, capsys):
     ("arguments", "reason"),
     [
         ("", "required: COMMAND"),
-        ("gather", "invalid choice: 'gather'"),
+        ("scatter", "invalid choice: 'scatter'"),
         ("--fast", "COMMAND"),
         ("demo --fast", "unrecognized arguments: --fast"),
         ("info extra", "unrecognized arguments: extra"),
@@ -141,7 +141,8 @@ def test_a_broken_cann_is_explained_without_a_traceback(command, tmp_path):
 
 @pytest.mark.parametrize("name", ["BACKEND", "SOC", "RELEASE", "DEVICES"])
 def test_info_names_a_bad_setting(name):
-    result = run_cli("info", status=1, **{f"PYACL_GATHER_{name}": "banana"})
+    result = run_cli("info", status=2, **{f"PYACL_GATHER_{name}": "banana"})
+    assert result.stderr.count("\n") == 1
     assert result.stderr.startswith("pyacl-gather info: ")
     assert f"PYACL_GATHER_{name}" in result.stderr
     assert "banana" in result.stderr
