@@ -16,7 +16,7 @@ KERNELS = $(shell find native/kernels examples $(SELFTEST_SOURCES) -name '*.asc'
 # Those with neither SIMT nor vector functions, which dav-2201 lacks.
 PORTABLE_KERNELS = $(shell grep -LE 'simt_api/|threadIdx|_vf__' $(KERNELS))
 
-.PHONY: install demo test test-checked bench lint format clean dist test-wheel test-git test-aarch64
+.PHONY: install demo testable test test-checked bench lint format clean dist test-wheel test-git test-aarch64
 .PHONY: test-2201 test-8.1 test-fake-cann selftest
 
 install: .venv/installed
@@ -24,27 +24,31 @@ install: .venv/installed
 demo: .venv/installed
 	$(BIN)/pyacl-gather demo
 
-test: .venv/installed .venv/extra-test
+# Hundreds of child processes import this code, and PYTHONDONTWRITEBYTECODE may be set.
+testable: .venv/installed .venv/extra-test
+	@$(BIN)/python -m compileall -q pyacl_gather tests
+
+test: testable
 	$(BIN)/pytest $(IN_PARALLEL)
 
-test-2201: .venv/installed .venv/extra-test
+test-2201: testable
 	PYACL_GATHER_SOC=Ascend910B1 $(BIN)/pytest $(IN_PARALLEL)
 
-test-8.1: .venv/installed .venv/extra-test
+test-8.1: testable
 	PYACL_GATHER_RELEASE=8.1 $(BIN)/pytest $(IN_PARALLEL)
 
-test-fake-cann: .venv/installed .venv/extra-test
+test-fake-cann: testable
 	$(BIN)/python tests/on_fake_cann.py -m pytest $(IN_PARALLEL)
 
 # The fake CANN forwards to the emulator, so every probe must finish, and none may differ.
-selftest: .venv/installed .venv/extra-test
+selftest: testable
 	mkdir -p build
 	PYACL_GATHER_CACHE="$(CURDIR)/build/kernels" \
 	  $(BIN)/python tests/on_fake_cann.py -m pyacl_gather selftest -o build/selftest.json
 	grep -q '"differences": \[\]' build/selftest.json
 	! grep -E '"status": "(failed|crashed|timed out)"' build/selftest.json
 
-test-checked: .venv/installed .venv/extra-test
+test-checked: testable
 	.ci/test-checked $(BIN)/python
 
 bench: .venv/installed .venv/extra-bench

@@ -2,6 +2,7 @@ import gc
 import os
 
 import chosen_setting
+import ml_dtypes  # noqa: F401 (teaches NumPy the name "bfloat16")
 import pytest
 from hypothesis import HealthCheck, settings
 

@@ -7,7 +7,6 @@ import sys
 import textwrap
 from pathlib import Path
 
-import ml_dtypes
 import numpy as np
 import pytest
 from chosen_setting import on_cann
@@ -18,24 +17,15 @@ _AT_START = dict(os.environ)
 _CHOICES = ("PYACL_GATHER_SOC", "PYACL_GATHER_RELEASE")
 _EMULATOR_SETTINGS = ("SOC", "RELEASE", "DEVICES", "MEMORY_MIB", "THREADS", "SIMD", "CHECK")
 
-DTYPES = [
-    np.dtype(dtype)
-    for dtype in (
-        "f4",
-        "f2",
-        ml_dtypes.bfloat16,
-        "f8",
-        "i1",
-        "i2",
-        "i4",
-        "i8",
-        "u1",
-        "u2",
-        "u4",
-        "u8",
-        "?",
-    )
-]
+
+def __getattr__(name):
+    """Make DTYPES on demand, to spare child processes the slow import of ml_dtypes."""
+    if name != "DTYPES":
+        raise AttributeError(name)
+    import ml_dtypes
+
+    integers = [f"{kind}{size}" for kind in "iu" for size in (1, 2, 4, 8)]
+    return [np.dtype(each) for each in ("f4", "f2", ml_dtypes.bfloat16, "f8", *integers, "?")]
 
 
 def random_bits(shape, dtype, seed=0):
@@ -118,6 +108,8 @@ def run(command, *, status=0, cwd=None, **variables):
 def run_python(code, **options):
     """Run code in a new process, which has `np`, `pg` and the test folder's modules."""
     prelude = f"import sys; sys.path.insert(0, {str(ROOT / 'tests')!r})\n"
+    # A background job inherits an ignored SIGINT.
+    prelude += "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)\n"
     prelude += "import numpy as np, pyacl_gather as pg\n"
     return run([sys.executable, "-c", prelude + textwrap.dedent(code)], **options)
 

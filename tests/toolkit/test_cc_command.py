@@ -175,10 +175,13 @@ def test_options_take_their_values_either_way(space):
 
 @pytest.mark.parametrize(("options", "expected"), [("-O0", False), ("-O2 -g", True)])
 def test_optimisation_and_debug_options_reach_the_compiler(options, expected):
-    source = '#ifdef __OPTIMIZE__\nconst char* mark = "is optimised";\n#endif\nint number = 1;\n'
+    source = (
+        '#ifdef __OPTIMIZE__\nconst char* mark = "is optimised";\n#endif\nunsigned number = 1;\n'
+    )
     cc("-c", write("part.c", source), *options.split(), "-o", "part.o")
     built = Path("part.o").read_bytes()
-    assert (b"is optimised" in built, b".debug_info" in built) == (expected, expected)
+    # Lines are always kept, for the checker; only -g also describes types.
+    assert (b"is optimised" in built, b"unsigned int" in built) == (expected, expected)
 
 
 @pytest.mark.parametrize(("option", "part"), [("-c", "answer.o"), ("-shared", "lib/answer.so")])
