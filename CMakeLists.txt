@@ -15,8 +15,12 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${PYACL_GATHER_WERROR})
 add_compile_options(-Wall -Wextra)
 if(PYACL_GATHER_SANITIZE)
+  set(optimisation -O1)
+  if(PYACL_GATHER_SANITIZE MATCHES undefined)
+    set(optimisation -O0) # Optimising its checks takes longer than the tests would gain.
+  endif()
   set(sanitizer_options -fsanitize=${PYACL_GATHER_SANITIZE} -fno-sanitize-recover=all
-                        -fno-omit-frame-pointer -O1 -g1)
+                        -fno-omit-frame-pointer ${optimisation} -g1)
   add_compile_options(${sanitizer_options})
   add_link_options(-fsanitize=${PYACL_GATHER_SANITIZE})
 endif()

@@ -18,6 +18,7 @@ PORTABLE_KERNELS = $(shell grep -LE 'simt_api/|threadIdx|_vf__' $(KERNELS))
 
 .PHONY: install demo testable test test-checked bench lint format clean dist test-wheel test-git test-aarch64
 .PHONY: test-2201 test-8.1 test-fake-cann selftest
+.PHONY: soak sanitize sanitize-address sanitize-thread
 
 install: .venv/installed
 
@@ -50,6 +51,14 @@ selftest: testable
 
 test-checked: testable
 	.ci/test-checked $(BIN)/python
+
+soak: .venv/installed .venv/extra-test
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 -m soak tests/robustness
+
+sanitize: sanitize-address sanitize-thread
+
+sanitize-address sanitize-thread: sanitize-%: .venv/extra-test .venv/extra-dev
+	$(WITH_TOOLS) .ci/sanitize "$(CURDIR)/$(BIN)/python" $*
 
 bench: .venv/installed .venv/extra-bench
 	$(BIN)/pyacl-gather bench

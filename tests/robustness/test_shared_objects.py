@@ -100,8 +100,10 @@ class Shared:
         rng.choice([event.query, event.synchronize, stream.query, stream.synchronize])()
 
     def upkeep(self, rng):
+        # Emptying the cache is rare, since the emulator fills each new workspace.
+        calls = [pg.empty_cache, *[pg.memory_stats, pg.Device(0).synchronize] * 15]
         try:
-            rng.choice([pg.empty_cache, pg.memory_stats, pg.Device(0).synchronize])()
+            rng.choice(calls)()
         except pg.AclError as error:
             if "a stream is capturing" not in str(error):
                 raise

@@ -97,6 +97,7 @@ std::optional<BlockFailure> Core::run_block(Kernel& kernel, uint32_t index) {
     pyacl::running_block = nullptr;
     return std::nullopt;
   }
+  simt_.note_jump();
   unblock_traps();
   BlockFailure failure{place(), trap_ ? explain(*trap_) : reason_};
   if (block_.checker) end_check(false, failure.reason);

@@ -61,7 +61,6 @@ void Simt::run(dim3 shape, pyacl::Entry entry, const void* closure) {
 }
 
 void Simt::abandon() {
-  notes_.abandon(core_stack_pointer_);
   for (Fiber& fiber : fibers_) fiber.state = State::kDone;
   at_barrier_ = at_warp_function_ = 0;
   just_suspended_ = nullptr;

@@ -16,6 +16,8 @@ namespace emu {
 class Simt {
  public:
   void run(dim3 shape, pyacl::Entry entry, const void* closure);
+  // After a long jump out of a block: this at once, and then the other.
+  void note_jump() { notes_.abandon(core_stack_pointer_); }
   void abandon();
 
   // For the running thread.

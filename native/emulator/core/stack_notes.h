@@ -29,9 +29,9 @@ class StackNotes {
   // After a long jump, which may have left a fiber and the core's frames down to `core_pointer`.
   void abandon(const void* core_pointer) {
     if (!own_.size) return;
-    leave();
+    forget_frames(core_pointer, static_cast<const char*>(own_.bottom) + own_.size);
     forget_frames(stack_.start(), stack_.end());
-    forget_frames(core_pointer, __builtin_frame_address(0));
+    leave();
   }
 
   // Clears the poison between the variables of frames that are moved or left.
