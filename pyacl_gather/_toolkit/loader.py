@@ -174,7 +174,7 @@ class Toolkit:
     def unusable(self, reason: str) -> ToolkitError:
         """Build the error for a toolkit that is there but does not work."""
         if self.install.is_emulator:
-            if advice := re.search(r"[^\]\n]*\b[Ss]et (it|PYACL_GATHER_SOC)\b.*", reason):
+            if advice := re.search(r"[^\]\n]*PYACL_GATHER_(\w+ is '|SOC,).*", reason):
                 return SettingError(f"the emulator cannot start: {advice[0].strip()}")
             return ToolkitError(f"the emulator cannot start: {reason}")
         return ToolkitError(

@@ -139,7 +139,7 @@ def test_a_broken_cann_is_explained_without_a_traceback(command, tmp_path):
     assert "it finds no device" in result.stderr
 
 
-@pytest.mark.parametrize("name", ["BACKEND", "SOC", "RELEASE", "DEVICES"])
+@pytest.mark.parametrize("name", ["BACKEND", "SOC", "RELEASE", "DEVICES", "SIMD"])
 def test_info_names_a_bad_setting(name):
     result = run_cli("info", status=2, **{f"PYACL_GATHER_{name}": "banana"})
     assert result.stderr.count("\n") == 1
