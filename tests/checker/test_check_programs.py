@@ -9,6 +9,8 @@ import pytest
 from check_support import FOLDER, marked_line
 from support import ROOT, run, run_cli, run_python
 
+from pyacl_gather._toolkit import active_toolkit
+
 RULES = """
     stream-race out-of-bounds use-after-free uninitialized-read pipe-hazard truncated-copy
     barrier-divergence block-race leak
@@ -56,7 +58,8 @@ def test_without_the_variable_nothing_is_checked(program):
 def test_a_race_names_both_kernels_and_the_launch(program):
     report = checked(program, "race").stderr
     assert rules_in(report) == ["stream-race"]
-    assert f"write: kernel number at {place('program.aicpu', 'the store')}" in report
+    launch = place("program.asc", "the first")
+    assert f"number at {place('program.aicpu', 'the store')}, queued at {launch}" in report
     launch = place("program.asc", "the launch")
     assert f"add_up at {place('program.asc', 'the load')}, block 0, queued at {launch}" in report
     assert report.endswith("PYACL_GATHER_CHECK: 1 finding\n")
@@ -125,3 +128,29 @@ def test_the_plugin_checks_each_test_only_if_asked(tmp_path):
     report = run([*command, "--acl-check"], status=1, **options).stdout
     assert "1 failed, 2 passed, 1 skipped" in report
     assert "uninitialized-read: 4 of 4 never written" in report
+
+
+THROUGH_THE_TREE = """
+#include "acl/acl.h"
+#include "kernel_operator.h"
+__global__ __vector__ void first(int32_t index) {
+  const auto tile = AscendC::LocalMemAllocator<>().Alloc<float>(8);
+  AscendC::Duplicate(tile, 1.0f, 8);
+  tile.SetValue(index, tile.GetValue(0));
+}
+int main() {
+  aclInit(nullptr), aclrtSetDevice(0);
+  first<<<1, 0, nullptr>>>(8);
+  return aclrtSynchronizeDevice();
+}
+"""
+
+
+def test_our_headers_are_not_the_users_when_cmake_finds_them_through_a_link(tmp_path):
+    (tmp_path / "main.asc").write_text(THROUGH_THE_TREE)
+    (tmp_path / "include").symlink_to(active_toolkit().install.include_dirs[0])
+    options = ["--npu-arch=dav-2201", "-isystem", tmp_path / "include"]
+    run_cli("cc", tmp_path / "main.asc", *options, "-o", tmp_path / "main")
+    report = checked(tmp_path / "main", "").stderr
+    assert rules_in(report) == ["out-of-bounds"]
+    assert "kernel first at main.asc:7, block 0, queued at main.asc:11" in report

@@ -108,10 +108,12 @@ void expect(const char* user, const char* name, const void* address, size_t byte
 
 void note_origin(Work& work) {
   Origin origin = current_origin();
-  origin.is_launch = dynamic_cast<const Kernel*>(&work);
+  const auto* kernel = dynamic_cast<const Kernel*>(&work);
+  // An AI CPU kernel is queued by its caller, not from its own first line.
+  origin.is_launch = kernel && kernel->call().info.style != pyacl::Style::kAicpu;
   origin.arguments = std::exchange(this_caller().arguments, {});
   // The descriptors of other work say exactly what it may touch.
-  if (!origin.is_launch) origin.views.clear();
+  if (!kernel) origin.views.clear();
   work.origin = std::make_shared<Origin>(std::move(origin));
 }
 

@@ -81,8 +81,9 @@ def compile_object(
                 f"{path}: error: the compiler misreads this header's encoding. Save it as UTF-8."
             )
 
-    # A program's line table lets the checker name the host's calls.
-    line_table = ["-g1"] if re.search(r"\bint\s+main\s*\(", text) else []
+    # A line table lets the checker name the host's calls.
+    has_host_code = re.search(r"\bint\s+main\s*\(|<<<", text)
+    line_table = ["-g1"] if has_host_code else []
     command = [*compiler, *line_table, *options, *_options_for_compiler(text)]
     rewritten = rewrite(text, target, include_dir, source.name)
     if warnings := preprocessed.stderr + _compile(command, rewritten, include_dir, output):

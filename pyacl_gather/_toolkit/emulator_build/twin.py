@@ -7,6 +7,7 @@ links the object gets both. An ELF note leads the emulator to the twin; check/co
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -65,7 +66,8 @@ class Twin:
 
     def __init__(self, sanitized: str, include_dir: Path, is_clang: bool) -> None:
         self._machine, self._is_clang = machine_of(sanitized), is_clang
-        self._headers = str(include_dir).encode().decode("latin-1")
+        self._headers = include_dir.resolve()
+        self._own_headers: set[str] = set()
         self._files: dict[str, str] = {}
         self._variables: set[str] = set()
         lines = self._useful_lines(sanitized)
@@ -97,7 +99,7 @@ class Twin:
             word, rest = [*line.split(None, 1), "", ""][:2]
             if word == ".file" and (paths := re.findall(r'"((?:[^"\\]|\\.)*)"', rest)):
                 is_whole = paths[-1].startswith(("/", "<"))
-                self._files[rest.split()[0]] = paths[-1] if is_whole else "/".join(paths)
+                self._add_file(rest.split()[0], paths[-1] if is_whole else "/".join(paths))
             elif word in (".section", ".text", ".data", ".bss"):
                 section = rest.split(",")[0].strip('"') if word == ".section" else word
                 line = _section_directive(section, rest)
@@ -108,6 +110,13 @@ class Twin:
             if word and not _DROPPED_SECTION.match(section):
                 lines.append(line)
         return lines
+
+    def _add_file(self, number: str, quoted: str) -> None:
+        self._files[number] = quoted
+        # The assembler's escapes are Python's. CMake finds our headers through a link.
+        path = os.fsdecode(quoted.encode("latin-1").decode("unicode_escape").encode("latin-1"))
+        if Path(os.path.realpath(path)).is_relative_to(self._headers):
+            self._own_headers.add(number)
 
     def _translate(self, line: str) -> None:
         word, rest = [*line.replace("\tcallq", "\tcall").split(None, 1), ""][:2]
@@ -142,7 +151,7 @@ class Twin:
         if line == "0":  # Code that belongs to no line.
             return
         file = self._files.get(number, "")
-        is_ours = file.startswith(self._headers)
+        is_ours = number in self._own_headers
         is_system = file.startswith("/usr/") and "/include/" in file
         self._is_watched = not is_ours or file.rpartition("/")[2] in _PLAIN_HEADERS
         self._place = None if is_ours or is_system else (number, line)
