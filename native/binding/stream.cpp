@@ -139,7 +139,7 @@ void Stream::settle() {
   settled_ = submitted_.load();
   launches_.clear();
   waits_for_.clear();
-  helpers_.clear();
+  suppliers_.clear();
   dependents_.clear();
   unlisted_launches_ = 0;
   released_after_unlocking.swap(workspace_);
@@ -191,7 +191,7 @@ bool Stream::synchronize(const Bound& bound, Clock::time_point deadline) {
     const Turn turn = take_turn(deadline);
     if (turn && (is_crowded ? poll_until(deadline, is_idle) : is_idle())) {
       if (is_observed()) observe_idle(bound, *this);
-      if (!finish_helpers(bound, deadline)) return false;
+      if (!finish_suppliers(bound, deadline)) return false;
       collect_outcome(bound);
       return true;
     }
@@ -317,7 +317,7 @@ void blame(const std::vector<std::shared_ptr<Stream>>& faulty, Failure& fault) {
   fault.note += suspects.empty() ? "It came from work that was queued outside this package.\n"
                                  : "Queued since the last clean synchronisation:\n" + suspects;
   fault.serial = pg_next_serial();
-  // Work that relied on a failed helper is blamed before its own outcome is known.
+  // Work that relied on a failed supplier is blamed before its own outcome is known.
   for (const auto& stream : faulty) {
     if (!stream->has_settled(stream->last_blamed_)) fault.cause = first_of(stream->last_fault_);
   }

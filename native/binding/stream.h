@@ -41,9 +41,9 @@ class Stream : public std::enable_shared_from_this<Stream> {
   void expect(const Bound& bound, const std::vector<Access>& accesses, uint64_t count) {
     admit(bound, accesses, count);
   }
-  // Call these two while enqueueing. After the first, this work needs the result of `helper`'s
+  // Call these two while enqueueing. After the first, this work needs the result of `supplier`'s
   // submission `number`: synchronising this stream reports a fault there, which spoils both.
-  void rely_on(const std::shared_ptr<Stream>& helper, uint64_t number);
+  void rely_on(const std::shared_ptr<Stream>& supplier, uint64_t number);
   // Has the next synchronisation report a fault that the device has not seen.
   void defer(Failure fault);
 
@@ -124,7 +124,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   void settle();
   void prepare_for_capture(const Bound& bound);
   void collect_outcome(const Bound& bound);
-  bool finish_helpers(const Bound& bound, Clock::time_point deadline);
+  bool finish_suppliers(const Bound& bound, Clock::time_point deadline);
 
   friend class Capture;
   friend void blame(const std::vector<std::shared_ptr<Stream>>& streams, Failure& fault);
@@ -160,7 +160,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   // Another thread can be told of a launch's fault before the launch is recorded.
   std::shared_ptr<const Failure> fault_since_admission_;
   std::vector<std::weak_ptr<Stream>> waits_for_;
-  std::vector<std::weak_ptr<Stream>> helpers_, dependents_;
+  std::vector<std::weak_ptr<Stream>> suppliers_, dependents_;
   // The latest fault, and how much had been submitted by then.
   std::shared_ptr<const Failure> last_fault_;
   uint64_t last_blamed_ = 0;

@@ -21,26 +21,26 @@ void Stream::note_waits_for(const std::shared_ptr<Stream>& other) {
   add_once(waits_for_, other);
 }
 
-void Stream::rely_on(const std::shared_ptr<Stream>& helper, uint64_t number) {
+void Stream::rely_on(const std::shared_ptr<Stream>& supplier, uint64_t number) {
   const std::lock_guard lock(books());
-  add_once(helpers_, helper);
-  add_once(helper->dependents_, shared_from_this());
+  add_once(suppliers_, supplier);
+  add_once(supplier->dependents_, shared_from_this());
   // Another thread may have been told of the fault already.
-  if (helper->last_blamed_ >= number) fault_since_admission_ = helper->last_fault_;
+  if (supplier->last_blamed_ >= number) fault_since_admission_ = supplier->last_fault_;
 }
 
 void Stream::defer(Failure fault) {
   if (!deferred_) deferred_ = std::move(fault);
 }
 
-bool Stream::finish_helpers(const Bound& bound, Clock::time_point deadline) {
+bool Stream::finish_suppliers(const Bound& bound, Clock::time_point deadline) {
   std::unique_lock lock(books());
-  const WeakStreams helpers = helpers_;
+  const WeakStreams suppliers = suppliers_;
   lock.unlock();
   try {
-    return std::all_of(helpers.begin(), helpers.end(), [&](const auto& weak) {
-      const auto helper = weak.lock();
-      return !helper || helper->finish(bound, deadline);
+    return std::all_of(suppliers.begin(), suppliers.end(), [&](const auto& weak) {
+      const auto supplier = weak.lock();
+      return !supplier || supplier->finish(bound, deadline);
     });
   } catch (Failure& cause) {
     if (!is_device_fault(cause.code) || context_.is_dead()) throw;
