@@ -89,6 +89,7 @@ def test_abs_works_in_place(pipe):
         assert_same_bits(np.asarray(array), abs(x))
 
 
+@pytest.mark.no_acl_check
 def test_a_fault_names_the_methods_that_were_called(stream):
     x, index = pg.asarray(normal((2, 4), "f2")), pg.asarray([1])
     with pg.TilingPipeline(stream=stream) as pipe:
