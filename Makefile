@@ -17,7 +17,7 @@ KERNELS = $(shell find native/kernels examples $(SELFTEST_SOURCES) -name '*.asc'
 PORTABLE_KERNELS = $(shell grep -LE 'simt_api/|threadIdx|_vf__' $(KERNELS))
 
 .PHONY: install demo testable test test-checked bench lint format clean dist test-wheel test-git test-aarch64
-.PHONY: test-2201 test-8.1 test-fake-cann selftest
+.PHONY: test-slow test-2201 test-8.1 test-fake-cann selftest
 .PHONY: soak sanitize sanitize-address sanitize-thread
 
 install: .venv/installed
@@ -30,7 +30,10 @@ testable: .venv/installed .venv/extra-test
 	@$(BIN)/python -m compileall -q pyacl_gather tests
 
 test: testable
-	$(BIN)/pytest $(IN_PARALLEL)
+	$(BIN)/pytest $(IN_PARALLEL) -m "not slow"
+
+test-slow: testable
+	$(BIN)/pytest $(IN_PARALLEL) -m slow
 
 test-2201: testable
 	PYACL_GATHER_SOC=Ascend910B1 $(BIN)/pytest $(IN_PARALLEL)

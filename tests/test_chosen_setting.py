@@ -39,6 +39,7 @@ def test_wrong(runtime):
         ("cann", "cann Ascend910B3 9.1.0", ".sss.sF"),
     ],
 )
+@pytest.mark.slow
 def test_only_what_the_setting_lacks_is_skipped(backend, child, outcomes, tmp_path):
     variables = {"PYACL_GATHER_SOC": "Ascend910B1", "PYACL_GATHER_RELEASE": "8.1"}
     if backend == "cann":

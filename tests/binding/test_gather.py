@@ -268,6 +268,7 @@ def test_the_result_is_on_the_device_of_the_inputs():
     assert result.numpy().tolist() == [[1, 8], [4, 2]]
 
 
+@pytest.mark.slow
 def test_offsets_are_64_bit():
     if pg.Device(0).memory_info().free < 5 * 2**30:
         pytest.skip("needs 5 GiB of device memory")

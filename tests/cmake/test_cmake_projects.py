@@ -119,6 +119,7 @@ def test_a_library_from_before_the_project_is_shared_and_runs_when_installed(pro
     assert project.output("installed/main") == abs_output("Ascend910B1")
 
 
+@pytest.mark.slow
 def test_a_static_library_of_cpp_files_in_a_subfolder(project):
     (project.folder / "abs.asc").rename(project.folder / "abs.cpp")
     (project.folder / "tiler.aicpu").rename(project.folder / "tiler.cpp")
@@ -146,6 +147,7 @@ def test_a_static_library_of_cpp_files_in_a_subfolder(project):
 
 
 @pytest.mark.parametrize("generator", [MAKE, NINJA])
+@pytest.mark.slow
 def test_a_changed_header_or_architecture_rebuilds_and_nothing_else_does(project, generator):
     project.write("CMakeLists.txt", f"{START}project(p LANGUAGES ASC)\nadd_subdirectory(sub)")
     project.write("sub/CMakeLists.txt", "add_executable(main main.asc)")
@@ -179,6 +181,7 @@ def test_a_changed_header_or_architecture_rebuilds_and_nothing_else_does(project
     ],
     ids=["project", "target"],
 )
+@pytest.mark.slow
 def test_simt_is_enabled_for_a_project_or_a_target(project, before, after):
     project.write("main.asc", SIMT)
     middle = "project(p LANGUAGES ASC)\nadd_executable(main main.asc)"
@@ -188,6 +191,7 @@ def test_simt_is_enabled_for_a_project_or_a_target(project, before, after):
     assert project.output() == "thread 63\n"
 
 
+@pytest.mark.slow
 def test_the_two_kernels_may_lie_in_libraries_of_their_own(project):
     project.write(
         "CMakeLists.txt",
@@ -205,6 +209,7 @@ def test_the_two_kernels_may_lie_in_libraries_of_their_own(project):
     assert project.output() == abs_output("Ascend950PR_9579")
 
 
+@pytest.mark.slow
 def test_a_missing_instance_fails_the_link_of_a_shared_library_with_the_line_to_add(project):
     project.write("CMakeLists.txt", LIBRARY_BEFORE_PROJECT + "add_definitions(-DFORGET_INSTANCE)")
     project.configure("-DCMAKE_ASC_FLAGS=-O0")

@@ -44,6 +44,7 @@ def statuses(report):
     return {each["name"]: each["status"] for each in report["checks"] + report["probes"]}
 
 
+@pytest.mark.slow
 def test_other_answers_and_crashes_are_differences(folder):
     variables = misbehaving(
         folder, aclrtMemset="if (!count) return 507899;", aclrtEventElapsedTime="abort();"
@@ -63,6 +64,7 @@ def test_other_answers_and_crashes_are_differences(folder):
     assert re.search(r"runtime.contexts +answered like the emulator", result.stdout)
 
 
+@pytest.mark.slow
 def test_the_emulator_has_the_same_chip_and_release_and_what_these_lack_is_skipped(folder):
     names = ("runtime.restart", "runtime.chip", "operators.gather_v3", "kernels.reg_gather")
     variables = misbehaving(folder, "8.1", aclrtGetSocName='return "Ascend910B1";')
@@ -98,6 +100,7 @@ def test_it_runs_inside_a_checkout_that_is_not_built(tmp_path, monkeypatch, caps
     assert "checks: 1 passed" in capsys.readouterr().out
 
 
+@pytest.mark.slow
 def test_a_timeout_is_a_result(folder):
     variables = misbehaving(folder, aclrtPointerGetAttributes=HANG)
     _, report = selftest(folder, "memory.locations", "--timeout", "0.5", **variables)
@@ -105,6 +108,7 @@ def test_a_timeout_is_a_result(folder):
     assert [each["device"] for each in report["differences"]] == ["timed out: stopped after 0.5 s"]
 
 
+@pytest.mark.slow
 def test_nothing_more_runs_on_a_device_that_a_probe_has_broken(folder):
     variables = misbehaving(
         folder,
@@ -124,6 +128,7 @@ def test_without_a_device_the_report_says_why(folder):
     assert set(statuses(report).values()) == {"not run"}
 
 
+@pytest.mark.slow
 def test_ctrl_c_keeps_the_results_and_ends_the_probe(folder):
     variables = misbehaving(
         folder, aclrtPointerGetAttributes=f'system("echo $PPID > fifo"); {HANG}'

@@ -136,6 +136,7 @@ def test_v2_matches_numpy_for_any_axis_and_batch():
 
 
 @pytest.mark.no_acl_check  # Most of its table is never written.
+@pytest.mark.slow
 def test_offsets_beyond_32_bits():
     if pg.Device(0).memory_info().free < 5 * 2**30:
         pytest.skip("needs 5 GiB of device memory")

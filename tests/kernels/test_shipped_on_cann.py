@@ -27,6 +27,7 @@ COMMANDS = {
 
 
 @pytest.mark.parametrize("soc", COMMANDS)
+@pytest.mark.slow
 def test_each_source_is_compiled_on_first_use_and_then_cached(soc, tmp_path):
     cann = Cann(tmp_path)
     for _ in range(2):

@@ -162,6 +162,7 @@ def test_the_launching_source_gets_only_what_its_names_need(source, roots, expec
     assert text == f"namespace std {{ }} {expected}"
 
 
+@pytest.mark.slow
 def test_with_cann_the_launch_stands_in_an_asc_file(tmp_path):
     cann = Cann(tmp_path)
     (tmp_path / "t.aicpu").write_text("""

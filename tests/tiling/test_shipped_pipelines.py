@@ -237,6 +237,7 @@ def test_the_emulator_needs_no_compiler(soc, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.slow
 def test_cann_compiles_the_sources(soc, tmp_path):
     cann = Cann(tmp_path)
     assert cann.python(PROGRAM, soc).stdout == "cann\n"
