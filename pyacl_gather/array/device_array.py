@@ -225,7 +225,9 @@ def _unpack(values: tuple[Any, ...], name: str) -> tuple[int, ...]:
 
 def unwrapped(values: Any, stream: StreamLike = None) -> Any:
     """Return another library's array as a DeviceArray or an ndarray, and anything else as it is."""
-    if isinstance(values, np.ndarray | DeviceArray) or not hasattr(type(values), "__dlpack__"):
+    kind = type(values)
+    is_dlpack = hasattr(kind, "__dlpack__") or kind.__name__ == "PyCapsule"
+    if not is_dlpack or isinstance(values, np.ndarray | DeviceArray):
         return values
     try:
         found, _ = borrow(values, stream)

@@ -170,7 +170,7 @@ def test_an_import_sees_what_the_producer_had_queued(stream, memory, name_the_st
 
 def test_operators_and_asarray_take_producers(memory):
     on_device = Producer(memory.ptr, (64,))
-    assert pg.asarray(on_device).ptr == memory.ptr
+    assert pg.asarray(on_device).ptr == pg.asarray(memory.__dlpack__()).ptr == memory.ptr
     assert_array_equal(pg.gather(on_device, 0, [3, -1]).numpy(), [4, 64])
 
     on_cpu, index = Forwarding(VALUES[::-2]), Forwarding(np.array([1, 0], np.int16))
