@@ -191,6 +191,7 @@ def test_a_damaged_entry_is_built_again(host, name):
     assert (host.value(), host.builds) == (11, 2)
 
 
+@pytest.mark.emulator
 def test_processes_share_one_build_after_a_killed_one(host):
     host.build_elsewhere(DIE=1, status=-9)
     with ThreadPoolExecutor() as pool:

@@ -126,6 +126,7 @@ def test_one_kernel_mixes_simt_registers_and_tensors():
     assert_array_equal(y, np.arange(64) ** 2 + 0.5)
 
 
+@pytest.mark.emulator
 def test_printf_and_dump_tensor(capsys):
     launch("print", np.array([4, -5, 6, 7], "i4"))
     assert re.sub("addr=[0-9a-f]{6,}", "addr=?", capsys.readouterr().out).splitlines() == [

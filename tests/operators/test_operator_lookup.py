@@ -137,6 +137,7 @@ def test_a_missing_library_is_named_and_found_once_it_is_there(use, vendors):
     assert who() == 1
 
 
+@pytest.mark.emulator
 def test_a_library_that_needs_more_than_the_emulator_has_does_not_load(use, vendors):
     build_refusing(vendors / "c", "VendorInternal()", WHO, prelude="int VendorInternal();")
     use("c")

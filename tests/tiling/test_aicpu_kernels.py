@@ -42,9 +42,10 @@ def test_a_record_is_copied_at_launch(own, plan, stream):
     assert result.numpy()[:2].tolist() == [4, 3]
 
 
-def test_the_layout_is_the_compilers_and_printf_works(own, runtime, capsys):
+@pytest.mark.emulator
+def test_the_layout_is_the_compilers_and_printf_works(own, stream, capsys):
     out = pg.zeros(1, "i8")
-    own.kernel("packed")({"small": -5, "out": out})
+    own.kernel("packed")({"small": -5, "out": out}, stream=stream)
     assert out.numpy() == -5
     assert capsys.readouterr().out == "small is -5\n"
 
@@ -61,7 +62,7 @@ def test_a_template_that_the_asc_file_declares(own, stream):
     assert out.numpy() == 21
 
 
-def test_a_missing_instantiation_gives_the_line_to_add(runtime):
+def test_a_missing_instantiation_gives_the_line_to_add(stream):
     source = """
         typedef struct { int32_t* out; } Args;
         template <typename T, int N = 4> __global__ __aicpu__ int32_t size(void* p) {
@@ -73,10 +74,12 @@ def test_a_missing_instantiation_gives_the_line_to_add(runtime):
     line = str(caught.value).splitlines()[-1]
     assert line == "template __global__ __aicpu__ int32_t size<half, 4>(void*);"
     out = pg.zeros(1, "i4")
-    pg.compile_source(source + line, ".aicpu").kernel("size<half>", args="Args")({"out": out})
+    size = pg.compile_source(source + line, ".aicpu").kernel("size<half>", args="Args")
+    size({"out": out}, stream=stream)
     assert out.numpy() == 8
 
 
+@pytest.mark.emulator
 def test_an_instance_that_only_the_loader_misses_gives_the_line_too(runtime, monkeypatch):
     monkeypatch.setattr(kernel_compiler, "require_instances", lambda *_: None)  # As with bisheng.
     source = """
