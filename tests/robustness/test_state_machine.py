@@ -213,11 +213,14 @@ class Program(RuleBasedStateMachine):
         real = pg.aclnn.plan("aclnnAdd", x.real, x.real, -2.0, out.real)
         effects = [Effect(x.mirror, out.mirror, np.negative)]
         self.plans.append(SimpleNamespace(real=real, effects=effects, device=x.device))
+        self.plans[-1].strides = x.real.strides, out.real.strides
 
     @step
     def rebind(self):
         plan = self.pick(self.plans)
         x, out = self.pick_pair(plan.device, shape=plan.effects[0].source.values.shape)
+        if (x.real.strides, out.real.strides) != plan.strides:
+            raise NothingFits
         plan.real.rebind(self=x.real, other=x.real, out=out.real)
         plan.effects = [Effect(x.mirror, out.mirror, np.negative)]
 
