@@ -257,6 +257,7 @@ def test_old_chips_do_not_repeat_a_plan_whose_out_ends_early(acl, name):
     assert call(acl, name, [3], [2], tensor([2], storage_shape=[4])).make_repeatable() == 561000
 
 
+@pytest.mark.release_9
 def test_only_gather_v3_leaves_its_attributes_out_of_the_cache_key(acl):
     x, index = random_bits((3, 3), "i4"), np.array([2, 0, 1])
 
