@@ -14,8 +14,8 @@ from ..runtime.arguments import as_shape
 from ..runtime.streams import StreamLike
 from .gathering import REMEMBERED_RECIPES, Recast, Recipe, RecipeMaker, repeat, run
 from .indices import Bounds
-from .operators import as_int64
 from .staging import Array, refusal
+from .values import as_int64
 
 _MAX_OPERATOR_RANK = 8
 

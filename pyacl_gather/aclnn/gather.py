@@ -13,8 +13,8 @@ from ..array.layout import Ints
 from ..runtime.streams import StreamLike
 from .gathering import REMEMBERED_RECIPES, Recipe, repeat, run
 from .indices import Bounds
-from .operators import as_int64
 from .staging import Host
+from .values import as_int64
 
 
 @overload

@@ -131,12 +131,12 @@ def _on_device(
     if recipe.recast is None:
         operator.launch(tensors, recipe.attributes, native)
     elif out.layout.size:
-        _launch_recast(recipe, recipe.recast, x, index, out, native)
+        _launch_recast(operator, recipe, recipe.recast, x, index, out, native)
     return out
 
 
 def _launch_recast(
-    recipe: Recipe, recast: Recast, x: View, index: View, out: View, stream: Any
+    operator: Operator, recipe: Recipe, recast: Recast, x: View, index: View, out: View, stream: Any
 ) -> None:
     """Launch on reshaped views. One that cannot take its new shape goes through a copy."""
 
@@ -155,7 +155,7 @@ def _launch_recast(
     )
     direct = reshaped(out, recast.dtype, recast.out_shape)
     target = direct or View.allocate(recast.out_shape, recast.dtype, out.block.device, stream)
-    find_operator(recipe.operator).launch((*inputs, target), recipe.attributes, stream)
+    operator.launch((*inputs, target), recipe.attributes, stream)
     if direct is None:
         result = View(target.block, out.dtype, target.layout.reshape(recipe.shape))
         transfer.copy_on_device(out, result, stream)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..array.device_array import as_host
+from ..array.host import as_host
 from ..errors import BAD_OPERATOR_ARGUMENT, InvalidArgumentError
 
 

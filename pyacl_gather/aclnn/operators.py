@@ -30,12 +30,9 @@ from .roles import (
     TENSOR_LIST,
     WRITTEN,
     Signature,
-    overlap_error,
     tensor_roles,
 )
-from .values import ABSENT, NUMBER, VALUE_TYPES, as_int64, as_tensor, members, require_present
-
-__all__ = ["READ", "WRITTEN", "Signature", "as_int64", "overlap_error", "require_present"]
+from .values import ABSENT, NUMBER, VALUE_TYPES, as_tensor, members, require_present
 
 MOST_PARAMETERS = 250
 

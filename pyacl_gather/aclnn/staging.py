@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..array import transfer
-from ..array.device_array import DeviceArray, as_host, require_writable_host, unwrapped
+from ..array.device_array import DeviceArray, unwrapped
 from ..array.dtypes import device_dtype, in_native_order
+from ..array.host import as_host, require_writable_host
 from ..array.layout import Ints
 from ..array.view import View, shares_memory
 from ..errors import BAD_OPERATOR_ARGUMENT, InvalidArgumentError
@@ -18,7 +19,8 @@ from ..runtime.arguments import as_shape
 from ..runtime.device import Device
 from ..runtime.streams import StreamLike, device_for
 from . import indices
-from .operators import overlap_error, require_present
+from .roles import overlap_error
+from .values import require_present
 
 Host = NDArray[Any]
 Array = DeviceArray | Host

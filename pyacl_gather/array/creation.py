@@ -12,9 +12,10 @@ from ..runtime.arguments import ShapeLike, as_shape
 from ..runtime.device import DeviceLike, as_device
 from ..runtime.streams import StreamLike, device_for, native_stream
 from . import transfer
-from .device_array import DeviceArray, as_host, unwrapped
-from .dlpack.borrow import borrow, is_on_npu
+from .device_array import DeviceArray
+from .dlpack.borrow import borrow, borrow_if_foreign
 from .dtypes import device_dtype
+from .host import as_host
 from .view import View
 
 
@@ -55,9 +56,8 @@ def asarray(
     the host. With `stream` the copy is queued, as in `DeviceArray.copy_from`. Other libraries'
     arrays are taken as by `from_dlpack`.
     """
-    if is_on_npu(obj) and not isinstance(obj, DeviceArray):
-        obj = from_dlpack(obj, stream=stream)
-    obj = unwrapped(obj)
+    found, is_writable = borrow_if_foreign(obj, stream)
+    obj = _adopt(found, is_writable, stream, None, None) if isinstance(found, View) else found
     wanted = None if dtype is None else device_dtype(dtype)
     if isinstance(obj, DeviceArray):
         if obj.is_closed:
@@ -89,16 +89,28 @@ def from_dlpack(
     """
     found, is_writable = (obj, True) if isinstance(obj, np.ndarray) else borrow(obj, stream)
     if isinstance(found, View):
-        target = found.block.device if device is None else as_device(device)
-        is_safe = is_writable or found.layout.repeats_elements  # We write no broadcast view.
-        if is_safe and target == found.block.device and not copy:
-            return DeviceArray(found)
+        return _adopt(found, is_writable, stream, device, copy)
+    _require_copy_allowed(copy)
+    return asarray(found, stream=stream, device=device)
+
+
+def _adopt(
+    view: View, is_writable: bool, stream: StreamLike, device: DeviceLike, copy: bool | None
+) -> DeviceArray:
+    """Return borrowed memory as an array that may be written, which can take a copy."""
+    home = view.block.device
+    target = home if device is None else as_device(device)
+    is_safe = is_writable or view.layout.repeats_elements  # We write no broadcast view.
+    if is_safe and target == home and not copy:
+        return DeviceArray(view)
+    _require_copy_allowed(copy)
+    result = empty(view.layout.shape, view.dtype, device=target)
+    result.copy_from(DeviceArray(view), stream=stream if target == home else None)
+    return result
+
+
+def _require_copy_allowed(copy: bool | None) -> None:
     if copy is False:
         raise InvalidArgumentError(
             "copy is False, but obj is on the CPU, on another device or read-only; allow a copy"
         )
-    if not isinstance(found, View):
-        return asarray(found, stream=stream, device=device)
-    result = empty(found.layout.shape, found.dtype, device=target)
-    result.copy_from(DeviceArray(found), stream=stream if target == found.block.device else None)
-    return result

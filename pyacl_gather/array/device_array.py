@@ -3,23 +3,23 @@
 from __future__ import annotations
 
 import reprlib
-from numbers import Number
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from .._toolkit.extension import shortcuts
-from ..errors import BAD_OPERATOR_ARGUMENT, ArgumentTypeError, InvalidArgumentError
+from ..errors import ArgumentTypeError, InvalidArgumentError
 from ..runtime.arguments import ShapeLike, as_ints, as_shape, byte_size
 from ..runtime.device import Device
 from ..runtime.memory import Block, DeviceMemory
 from ..runtime.streams import StreamLike, native_stream
 from . import transfer
-from .dlpack.borrow import borrow, is_on_npu
+from .dlpack.borrow import borrow_if_foreign
 from .dlpack.export import export
 from .dlpack.protocol import EXTENSION_DEVICE
 from .dtypes import in_native_order
+from .host import as_host, require_writable_host
 from .layout import Layout
 from .view import View
 
@@ -224,56 +224,6 @@ def _unpack(values: tuple[Any, ...], name: str) -> tuple[int, ...]:
 
 
 def unwrapped(values: Any, stream: StreamLike = None) -> Any:
-    """Return another library's array as a DeviceArray or an ndarray, and anything else as it is."""
-    kind = type(values)
-    is_dlpack = hasattr(kind, "__dlpack__") or kind.__name__ == "PyCapsule"
-    if not is_dlpack or isinstance(values, np.ndarray | DeviceArray):
-        return values
-    try:
-        found, _ = borrow(values, stream)
-    except (BufferError, TypeError):
-        if hasattr(values, "__array__") and not is_on_npu(values):
-            return values  # NumPy may know more dtypes than DLPack.
-        raise
+    """Return an input as a DeviceArray or an ndarray if it is another library's, else as it is."""
+    found, _ = borrow_if_foreign(values, stream)
     return DeviceArray(found) if isinstance(found, View) else found
-
-
-def as_host(values: object, name: str, dtype: np.dtype[Any] | None = None) -> NDArray[Any]:
-    """Return an argument as an ndarray, without a copy where possible."""
-    if isinstance(values, np.ma.MaskedArray):
-        raise ArgumentTypeError(f"{name} is a masked array; pass {name}.filled(value) instead")
-    values = unwrapped(values)
-    try:
-        if dtype is not None and not dtype.hasobject:
-            _require_numbers(np.asarray(values))
-        return np.asarray(values, dtype)
-    except (TypeError, ValueError, OverflowError) as error:
-        raise InvalidArgumentError(
-            f"{name} is {reprlib.repr(values)}, which is no array of numbers: {error}",
-            code=BAD_OPERATOR_ARGUMENT,
-        ) from None
-
-
-def _require_numbers(array: NDArray[Any]) -> None:
-    """Stop NumPy from parsing text, and from turning None into NaN."""
-    is_mixed = array.dtype == object and not all(isinstance(each, Number) for each in array.flat)
-    if is_mixed or array.dtype.kind in "US":
-        raise TypeError("it holds text or other objects")
-
-
-def require_writable_host(array: object, name: str) -> None:
-    """Refuse a destination that is no ndarray, is read-only, or whose elements may overlap."""
-    if not isinstance(array, np.ndarray):
-        raise ArgumentTypeError(
-            f"{name} is a {type(array).__name__}; pass a DeviceArray or a NumPy array"
-        )
-    reach = array.itemsize
-    for stride, size in sorted(zip(map(abs, array.strides), array.shape, strict=True)):
-        if size > 1 and stride < reach and array.size:
-            raise InvalidArgumentError(
-                f"{name} has strides {array.strides}, so its elements overlap; pass a plain array",
-                code=BAD_OPERATOR_ARGUMENT,
-            )
-        reach += (size - 1) * stride
-    if not array.flags.writeable:
-        raise InvalidArgumentError(f"{name} is read-only; pass an array that can be written")

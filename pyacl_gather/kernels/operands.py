@@ -9,7 +9,7 @@ import numpy as np
 
 from .._toolkit.extension import ffi
 from ..aclnn import staging
-from ..aclnn.operators import READ, WRITTEN, Signature
+from ..aclnn.roles import READ, WRITTEN, Signature
 from ..aclnn.staging import Array
 from ..array import transfer
 from ..array.device_array import DeviceArray

@@ -192,6 +192,8 @@ def test_copies_are_made_on_request_and_of_read_only_memory(memory):
     read_only = Producer(memory.ptr, (64,), version=(1, 0), flags=1)
     for copied in (
         pg.from_dlpack(read_only),
+        pg.asarray(read_only),
+        pg.asarray(read_only.__dlpack__()),
         pg.from_dlpack(memory, copy=True),
         pg.from_dlpack(memory, device=1),
     ):

@@ -16,7 +16,7 @@ from ...errors import ArgumentTypeError, InvalidArgumentError
 from ...runtime import core
 from ...runtime.arguments import as_dtype, as_shape, byte_size
 from ...runtime.device import Device
-from ...runtime.memory import Block
+from ...runtime.memory import Block, DeviceMemory
 from ...runtime.streams import Stream, StreamLike, native_stream
 from ..layout import Layout
 from ..view import View
@@ -38,8 +38,7 @@ class _BorrowedBlock(Block):
         self.native = core.create(lib.pg_dlpack_borrow, device.id, pointer, nbytes, *managed)
 
 
-def is_on_npu(producer: object) -> bool:
-    """Return whether an object offers device memory through DLPack."""
+def _is_on_npu(producer: object) -> bool:
     ask = getattr(producer, "__dlpack_device__", None)
     return ask is not None and ask()[0] in protocol.NPU_TYPES
 
@@ -68,12 +67,26 @@ def borrow(producer: Any, stream: StreamLike = None) -> tuple[View | NDArray[Any
     return _on_device(capsule, managed, stream), is_writable
 
 
+def borrow_if_foreign(values: Any, stream: StreamLike) -> tuple[Any, bool]:
+    """Like `borrow`, but ndarrays, our own arrays and all without DLPack come back as they are."""
+    kind = type(values)
+    is_dlpack = hasattr(kind, "__dlpack__") or kind.__name__ == "PyCapsule"
+    if not is_dlpack or isinstance(values, np.ndarray | DeviceMemory):
+        return values, True
+    try:
+        return borrow(values, stream)
+    except (BufferError, TypeError):
+        if hasattr(values, "__array__") and not _is_on_npu(values):
+            return values, True  # NumPy may know more dtypes than DLPack.
+        raise
+
+
 def _capsule_of(producer: Any, stream: StreamLike) -> object:
     is_torch = isinstance(producer, getattr(sys.modules.get("torch"), "Tensor", ()))
     if is_torch:
         producer = producer.resolve_neg()  # torch would export a lazily negated view unnegated.
     ordering = {}
-    if stream is not None and is_on_npu(producer):
+    if stream is not None and _is_on_npu(producer):
         device = Device(producer.__dlpack_device__()[1])
         native = native_stream(stream, device, "obj")
         ordering["stream"] = core.to_int(core.fetch("void*", lib.pg_stream_raw, native))
