@@ -47,6 +47,9 @@ class Scheduler {
   bool poll(Lock& lock, const void* subject, const Condition& done);
 
  private:
+  static Work& first_work(const Stream& stream) {
+    return *std::get<std::shared_ptr<Work>>(stream.queue.front());
+  }
   bool step(const std::shared_ptr<Stream>& stream);
   void complete_work(const std::shared_ptr<Stream>& stream);
   bool has_room_to_work() const;
@@ -55,6 +58,7 @@ class Scheduler {
   void wake_worker();
   void worker_loop();
 
+  static inline thread_local const void* last_polled_ = nullptr;
   std::mutex mutex_;
   std::condition_variable work_arrived_;
   std::condition_variable progress_;
