@@ -51,7 +51,36 @@ def _names(declaration: Declaration) -> list[str]:
 
 
 class Kernel:
-    """A kernel of a module, which it keeps alive. Calling it queues a launch."""
+    """A kernel of a module, which it keeps alive. Calling it queues a launch.
+
+    One of the AI cores is called as ``kernel(*args, blocks, threads=None, dynamic_ub=0,
+    stream=None)``, and one of the AI CPU as ``kernel(struct, stream=None)``.
+    """
+
+    __call__: Callable[..., None]
+
+    def __init__(self, declaration: Declaration, require_usable: Callable[[], None]) -> None:
+        self._declaration = declaration
+        self._require_usable = require_usable
+
+    @property
+    def name(self) -> str:
+        """The name, with the template arguments unless some are deduced at each launch."""
+        raise NotImplementedError
+
+    def __repr__(self) -> str:
+        try:
+            self._require_usable()
+            closed = ""
+        except ClosedError:
+            closed = ", closed"
+        except RuntimeError:
+            closed = ", not for this chip"
+        return f"<Kernel: {self.name}({', '.join(_names(self._declaration))}){closed}>"
+
+
+class CoreKernel(Kernel):
+    """A kernel of the AI cores."""
 
     def __init__(
         self,
@@ -62,12 +91,11 @@ class Kernel:
         instantiate: Callable[[str], Launcher],
         require_usable: Callable[[], None],
     ) -> None:
-        self._declaration = declaration
+        super().__init__(declaration, require_usable)
         self._template = template
         self._has_threads = has_threads
         self._thread_limit = min(declaration.thread_limit or MOST_THREADS, MOST_THREADS)
         self._instantiate = instantiate
-        self._require_usable = require_usable
         self._by_dtypes: dict[tuple[object, ...], Launcher] = {}
         self._launcher = None
         if not (template and template.clues):
@@ -81,15 +109,15 @@ class Kernel:
     def __call__(
         self,
         *args: object,
-        blocks: Dimensions | None = None,
+        blocks: Dimensions,
         threads: Dimensions | None = None,
         dynamic_ub: SupportsIndex = 0,
         stream: StreamLike = None,
     ) -> None:
         """Queue a launch on `stream`, with the arguments in their C++ order.
 
-        `blocks` is needed. `threads` is for pure SIMT kernels only, where both may have up to
-        three dimensions. `dynamic_ub` is the size in bytes of each block's dynamic UB.
+        `threads` is for pure SIMT kernels only, where it and `blocks` may have up to three
+        dimensions. `dynamic_ub` is the size in bytes of each block's dynamic UB.
         """
         launcher, shape = self._prepare(args, blocks, threads, dynamic_ub)
         launcher.submit(args, stream, shape)
@@ -115,16 +143,6 @@ class Kernel:
             shape = self._shape(blocks, threads, dynamic_ub)
         return self._launcher or self._deduced(args), shape
 
-    def __repr__(self) -> str:
-        try:
-            self._require_usable()
-            closed = ""
-        except ClosedError:
-            closed = ", closed"
-        except RuntimeError:
-            closed = ", not for this chip"
-        return f"<Kernel: {self.name}({', '.join(_names(self._declaration))}){closed}>"
-
     def _deduced(self, args: Sequence[object]) -> Launcher:
         assert self._template
         if len(args) != len(self._declaration.parameters):
@@ -137,8 +155,6 @@ class Kernel:
         return launcher
 
     def _shape(self, blocks: object, threads: object, dynamic_ub: object) -> bytes:
-        if blocks is None:
-            raise ArgumentTypeError(f"{self.name} needs blocks=, the number of blocks to launch")
         grid = self._dimensions(blocks, "blocks", MOST_BLOCKS)
         if self._has_threads == (threads is None):
             raise ArgumentTypeError(

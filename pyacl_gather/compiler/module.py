@@ -13,10 +13,11 @@ from ..errors import ArgumentTypeError, CompileError, InvalidArgumentError, Unsu
 from ..runtime import core
 from ..runtime.lifecycle import Runtime, running
 from . import cache, launchers
-from .aicpu import AicpuBuilds, AicpuKernel
+from .aicpu import AicpuKernel
+from .aicpu_builds import AicpuBuilds
 from .build import Project, require_architecture
 from .descriptions import read_types
-from .kernel import Kernel, generated_launcher
+from .kernel import CoreKernel, Kernel, generated_launcher
 from .launchers import Addition, Instance
 from .scanning import Declaration
 from .settings import Defines, PathLike
@@ -102,38 +103,9 @@ class Module(core.Closeable):
         self._require_usable()
         if not isinstance(args, str | None):
             raise ArgumentTypeError(f"args is {reprlib.repr(args)}; pass the name of a struct")
-        if isinstance(name, str) and (name, args) in self._kernels:
-            return self._kernels[name, args]
-        base, given = parse_name(name, "copy<float>")
-        source, declaration = self._find(base)
-        for parameter in declaration.parameters:
-            if "..." in parameter.type or parameter.type[-1:] in (("&",), ("&&",)):
-                raise UnsupportedError(
-                    f"{base} takes {parameter.name} as a pack or a reference; from Python, a "
-                    "kernel takes only numbers, pointers and plain structs"
-                )
-        if declaration.template is None and given is not None:
-            raise InvalidArgumentError(f"{base} is no template; name it without <...>")
-        template = None if declaration.template is None else Template(declaration, given or ())
-        if declaration.is_aicpu:
-            # No array is there to deduce from.
-            arguments = template.arguments([None] * len(declaration.parameters)) if template else ""
-            instance, named = (
-                Instance(declaration, arguments),
-                args and self._struct(args, ".aicpu"),
-            )
-            kernel = AicpuKernel(self._aicpu, source, instance, named or None, self._require_usable)
-            return self._kernels.setdefault((name, args), kernel)
-        if args is not None:
-            raise InvalidArgumentError(f"args is {args!r}, but {base} is no AI CPU kernel; omit it")
-        self._kernels[name, None] = Kernel(
-            declaration,
-            template,
-            has_threads=source.style is Style.SIMT,
-            instantiate=functools.partial(self._launcher, source, declaration),
-            require_usable=self._require_usable,
-        )
-        return self._kernels[name, None]
+        if not isinstance(name, str) or (name, args) not in self._kernels:
+            self._kernels[name, args] = self._new_kernel(name, args)
+        return self._kernels[name, args]
 
     def struct(self, name: str) -> DType:
         """Return the NumPy dtype of a struct, as the compiler laid it out. Pointers are uint64."""
@@ -159,6 +131,34 @@ class Module(core.Closeable):
         if (runtime := running()) is not self._checked_runtime:
             require_architecture(self._project.arch, f"the module of {self._file_names()}")
             self._checked_runtime = runtime
+
+    def _new_kernel(self, name: str, args: str | None) -> Kernel:
+        base, given = parse_name(name, "copy<float>")
+        source, declaration = self._find(base)
+        for parameter in declaration.parameters:
+            if "..." in parameter.type or parameter.type[-1:] in (("&",), ("&&",)):
+                raise UnsupportedError(
+                    f"{base} takes {parameter.name} as a pack or a reference; from Python, a "
+                    "kernel takes only numbers, pointers and plain structs"
+                )
+        if declaration.template is None and given is not None:
+            raise InvalidArgumentError(f"{base} is no template; name it without <...>")
+        template = None if declaration.template is None else Template(declaration, given or ())
+        if declaration.is_aicpu:
+            # No array is there to deduce from.
+            arguments = template.arguments([None] * len(declaration.parameters)) if template else ""
+            named = self._struct(args, ".aicpu") if args else None
+            instance = Instance(declaration, arguments)
+            return AicpuKernel(self._aicpu, source, instance, named, self._require_usable)
+        if args is not None:
+            raise InvalidArgumentError(f"args is {args!r}, but {base} is no AI CPU kernel; omit it")
+        return CoreKernel(
+            declaration,
+            template,
+            has_threads=source.style is Style.SIMT,
+            instantiate=functools.partial(self._launcher, source, declaration),
+            require_usable=self._require_usable,
+        )
 
     def _find(self, name: str) -> tuple[Source, Declaration]:
         names = [name] if name in self._declared else []

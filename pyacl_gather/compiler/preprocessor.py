@@ -75,7 +75,7 @@ class Preprocessor:
             if line[0] != "#":
                 pending += line if conditions[-1].is_active else ()
                 continue
-            self.tokens += self._expand(pending)
+            self.tokens += self.expand(pending)
             pending = []
             directive, rest = "".join(line[1:2]), line[2:]
             if directive in ("if", "ifdef", "ifndef"):
@@ -89,11 +89,7 @@ class Preprocessor:
                 self._include(rest, path, conditions[-1].is_active)
             elif conditions[-1].is_active and rest:
                 self._obey(directive, rest, path)
-        self.tokens += self._expand(pending)
-
-    def expand(self, tokens: Tokens) -> list[str]:
-        """Replace the macros that are defined by now."""
-        return self._expand(tokens)
+        self.tokens += self.expand(pending)
 
     def force_include(self, name: str) -> None:
         """Read a header as the option -include does, which looks in the working directory first."""
@@ -127,7 +123,7 @@ class Preprocessor:
             return name if _MAYBE_DEFINED.fullmatch(name) else "__undefined"
 
         text = re.sub(r"\bdefined (?:\( (\w+) \)|(\w+))", is_defined, " ".join(tokens))
-        expanded = self._expand(tokenize(text))
+        expanded = self.expand(tokenize(text))
         # A bare flag that nobody defined is off, but a compared name may be a system header's.
         padded = ["", *expanded, ""]
         names = {"true": 1, "false": 0}
@@ -142,7 +138,7 @@ class Preprocessor:
         return evaluate(expanded, names)
 
     def _include(self, rest: list[str], includer: Path | None, is_active: bool) -> None:
-        spelling = "".join(self._expand(rest) if rest and rest[0].isidentifier() else rest)
+        spelling = "".join(self.expand(rest) if rest and rest[0].isidentifier() else rest)
         name = spelling[1:-1]
         beside = [includer.parent] if includer and spelling.startswith('"') else []
         path = _users_header(name, [*beside, *self._include_dirs])
@@ -162,7 +158,8 @@ class Preprocessor:
             self.feed(decode(data) if is_active else f"#if 0\n{decode(data)}", path)
             self._open_files.pop()
 
-    def _expand(self, tokens: Tokens, hidden: frozenset[str] = frozenset()) -> list[str]:
+    def expand(self, tokens: Tokens, hidden: frozenset[str] = frozenset()) -> list[str]:
+        """Replace the macros that are defined by now, but for those in `hidden`."""
         result: list[str] = []
         place = 0
         while place < len(tokens):
@@ -181,7 +178,7 @@ class Preprocessor:
             self._nesting += 1
             body = self._substitute(macro, arguments, hidden)
             self._expanded_characters += 10 + sum(map(len, body))
-            result += [name] if self._is_spent() else self._expand(body, hidden | {name})
+            result += [name] if self._is_spent() else self.expand(body, hidden | {name})
             self._nesting -= 1
         return result
 
@@ -209,7 +206,7 @@ class Preprocessor:
             elif after == "##":
                 result += value or [""]
             else:
-                result += self._expand(value, hidden) if token in values else value
+                result += self.expand(value, hidden) if token in values else value
         return [token for token in result if token]
 
 

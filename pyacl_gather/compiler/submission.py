@@ -108,6 +108,12 @@ class Launcher:
         """Pack arguments whose pointers are None. The views of each `Call` fill those in."""
         return self.pack(args, b"", [], {})
 
+    def device_of(self, args: Sequence[object]) -> Device:
+        """Return where these arguments' arrays are, or without any the current device."""
+        devices: Devices = {}
+        self.pack(args, b"", [], devices)
+        return next((device for _, device in devices.values()), None) or device_for(None)
+
     def submit(
         self,
         args: Sequence[object],

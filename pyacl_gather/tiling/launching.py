@@ -15,7 +15,7 @@ from .._toolkit.extension import decode, ffi, lib
 from ..compiler.aicpu import AicpuKernel
 from ..compiler.arguments import Devices, Views
 from ..compiler.build import require_kernels
-from ..compiler.kernel import Dimensions, Kernel
+from ..compiler.kernel import CoreKernel, Dimensions, Kernel
 from ..compiler.submission import Call, Launcher
 from ..compiler.types import DType
 from ..errors import ArgumentTypeError, InvalidArgumentError
@@ -117,13 +117,13 @@ class Launching(core.NativeObject):
             raise ArgumentTypeError(
                 f"tiler is {tiler!r}; pass an AI CPU kernel, from module.kernel()"
             )
-        if not isinstance(kernel, Kernel) or isinstance(kernel, AicpuKernel):
+        if not isinstance(kernel, CoreKernel):
             raise ArgumentTypeError(
                 f"kernel is {kernel!r}; pass an AI core kernel, from module.kernel()"
             )
         listed = _as_argument_list(tiler_args)
         launcher, shape = kernel._prepare(args, blocks, threads, dynamic_ub)
-        dtype, first = _as_struct(struct), tiler._prepare_tiler(on_host=self._on_host)
+        dtype, first = _as_struct(struct), tiler._prepare(on_host=self._on_host)
         self._launch(
             dtype,
             self._packed(first, listed, tiler._header),

@@ -6,6 +6,7 @@ from fake_bisheng import A2, Cann
 
 import pyacl_gather as pg
 from pyacl_gather._toolkit import kernel_compiler
+from pyacl_gather.compiler import aicpu
 from pyacl_gather.compiler.outline import outline
 from pyacl_gather.compiler.tokens import tokenize
 from pyacl_gather.emulator import paused
@@ -40,6 +41,31 @@ def test_a_record_is_copied_at_launch(own, plan, stream):
         plan(record, blocks=1, stream=stream)
         record["addend"] = -1
     assert result.numpy()[:2].tolist() == [4, 3]
+
+
+@pytest.mark.parametrize("held", ["before", "behind"])
+def test_without_a_stream_it_runs_in_order_with_core_kernels(own, plan, held):
+    args, out, two = plan_args(), pg.zeros(3, "i4"), pg.asarray([2], "i4")
+    default = pg.Stream.from_handle(0)
+    plan(plan_args())
+    with paused(default if held == "before" else aicpu._side_streams[default.device]):
+        args["count"].copy_from(two, stream=default)
+        plan(args)
+        own.kernel("follow")(out, args["plan"], blocks=1)
+        for waiting in (default, aicpu._side_streams[default.device]):
+            with pytest.raises(pg.SyncTimeout):
+                waiting.synchronize(timeout=0.02)
+    assert out.numpy().tolist() == [199 + 7, 198 + 7, 0]
+
+
+@pytest.mark.emulator
+def test_without_a_stream_it_follows_its_arrays_and_reports_its_fault(own, runtime):
+    out = pg.zeros(1, "i8", device=1)
+    own.kernel("packed")({"small": 4, "out": out})
+    assert out.numpy() == 4
+    own.kernel("fail")({})
+    with pytest.raises(pg.DeviceFault, match="fail, queued at test_aicpu"):
+        pg.Device().synchronize()
 
 
 @pytest.mark.emulator
@@ -120,10 +146,12 @@ def test_mistakes_are_refused_by_name(own, plan):
         (lambda: own.kernel("packed", args="demo::PlanArgs"), r"takes a Packed\*"),
         (lambda: own.kernel("follow", args="demo::PlanArgs"), "no AI CPU kernel"),
         (lambda: own.kernel("times"), "give it in the name"),
-        (lambda: own.kernel("follow")(None, None), "needs blocks="),
+        (lambda: own.kernel("follow")(None, None, blocks=None), "blocks is None"),
     ]:
         with pytest.raises(pg.InvalidArgumentError, match=message):
             call()
+    with pytest.raises(TypeError, match="required keyword-only argument: 'blocks'"):
+        own.kernel("follow")(None, None)
 
 
 def test_a_kernel_that_ignores_its_parameter_needs_no_struct(own, stream):
