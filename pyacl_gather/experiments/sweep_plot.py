@@ -102,6 +102,10 @@ def _lines(sweep: Sweep, varying: list[_Axis], title: str, path: files.PathLike)
     [x] = varying
     results = result_columns(sweep.parameters)
     positions = [float(value) for value in x.values] if x.is_numeric else list(range(len(x)))
+    # Values that grow by factors, as powers of two do, get a logarithmic axis. That has no 0.
+    is_log = positions[0] >= 0 and positions[len(x) // 2] < 0.35 * positions[-1]
+    if is_log and positions[0] == 0:
+        positions, is_log = list(range(len(x))), False
     rows = sorted(sweep.rows, key=x.place)
     good = [row for row in rows if row["error"] is None]
     failed = [positions[x.place(row)] for row in sweep.rows if row["error"] is not None]
@@ -110,7 +114,7 @@ def _lines(sweep: Sweep, varying: list[_Axis], title: str, path: files.PathLike)
         for side in ("device", "host") if good else ():
             axes.errorbar(
                 [positions[x.place(row)] for row in rows],
-                [row[f"{side}_us"] if row["error"] is None else math.nan for row in rows],
+                [_time(row, side) for row in rows],
                 [(row[results[f"{side}_spread_us"]] or 0) / 2 for row in rows],
                 marker="o",
                 markersize=4 if len(good) < 50 else 0,
@@ -119,18 +123,15 @@ def _lines(sweep: Sweep, varying: list[_Axis], title: str, path: files.PathLike)
                 label=side,
             )
         if best := sweep.best:
-            at = positions[x.place(best)], best["device_us"]
+            at = positions[x.place(best)], best["device_us"] or best["host_us"]
             axes.plot(*at, "o", markersize=11, fillstyle="none", color=_BEST, label="best")
         if failed:
             foot = {"transform": axes.get_xaxis_transform(), "color": "black"}
             axes.plot(failed, [0.03] * len(failed), "x", label="failed", **foot)  # type: ignore[arg-type]
 
-        # Values that grow by factors, as powers of two do, get a logarithmic axis.
-        is_log = positions[0] > 0 and positions[len(x) // 2] < 0.35 * positions[-1]
         axes.set_xscale("log" if is_log else "linear")
         x.mark(axes.xaxis, positions, _spaced(np.log(positions) if is_log else positions))
-        times = [row[column] for row in good for column in ("device_us", "host_us")]
-        if _is_wide(times):
+        if _is_wide(_times(rows, "device") + _times(rows, "host")):
             axes.set_yscale("log")
             _plain_numbers(axes.yaxis)
         else:
@@ -160,7 +161,7 @@ def _heat_maps(sweep: Sweep, varying: list[_Axis], title: str, path: files.PathL
     with drawing(path, max(across * width + 1, 5.5), down * height + 0.7) as figure:
         from matplotlib.colors import LogNorm, Normalize
 
-        times = [row["device_us"] for row in sweep.rows if row["error"] is None]
+        times = _times(sweep.rows, "device")
         scale = (LogNorm if _is_wide(times) else Normalize)(
             min(times, default=0), max(times, default=1)
         )
@@ -186,13 +187,11 @@ def _heat_map(
     from matplotlib.patches import Rectangle
 
     times = np.full((len(y), len(x)), np.nan)
-    failed = set()
+    notes = {}
     for row in rows:
         cell = y.place(row), x.place(row)
-        if row["error"] is None:
-            times[cell] = np.fmin(times[cell], row["device_us"])
-        else:
-            failed.add(cell)
+        times[cell] = np.fmin(times[cell], _time(row, "device"))
+        notes[cell] = "no work" if row["error"] is None else "failed"
         if row is best:
             corner = cell[1] - 0.5, cell[0] - 0.5
             axes.add_patch(
@@ -203,11 +202,20 @@ def _heat_map(
     if len(x) <= 12 and len(y) <= 20:
         for cell in np.ndindex(len(y), len(x)):
             time = times[cell]
-            text = rounded(time) if not np.isnan(time) else "failed" if cell in failed else ""
+            text = notes.get(cell, "") if np.isnan(time) else rounded(time)
             colour = "white" if not np.isnan(time) and scale(time) > 0.45 else "black"
             axes.text(cell[1], cell[0], text, ha="center", va="center", fontsize=8, color=colour)
     x.mark(axes.xaxis)
     y.mark(axes.yaxis)
+
+
+def _time(row: Row, side: str) -> float:
+    """Return NaN, which leaves a gap, where a point has failed or has had nothing to time."""
+    return (row["error"] is None and row[f"{side}_us"]) or math.nan
+
+
+def _times(rows: list[Row], side: str) -> list[float]:
+    return [time for row in rows if not math.isnan(time := _time(row, side))]
 
 
 def _spaced(positions: Any) -> list[int]:
@@ -220,7 +228,7 @@ def _spaced(positions: Any) -> list[int]:
 
 
 def _is_wide(times: list[float]) -> bool:
-    return bool(times) and 0 < 20 * min(times) < max(times)
+    return bool(times) and 20 * min(times) < max(times)
 
 
 def _plain_numbers(axis: Any) -> None:

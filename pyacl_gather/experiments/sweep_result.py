@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import textwrap
 from dataclasses import dataclass
 from typing import Any
@@ -30,9 +31,14 @@ class Sweep:
 
     @property
     def best(self) -> dict[str, Any] | None:
-        """The good row with the lowest ``device_us``, or None if no row is good."""
+        """The good row with the lowest ``device_us``, or None if no row is good.
+
+        A point that gave the device no work comes last. ``host_us`` breaks ties.
+        """
         good = (row for row in self.rows if row["error"] is None)
-        return min(good, key=lambda row: (row["device_us"], row["host_us"]), default=None)
+        return min(
+            good, key=lambda row: (row["device_us"] or math.inf, row["host_us"]), default=None
+        )
 
     def save(self, path: files.PathLike) -> None:
         """Write a ``.json`` or ``.csv`` file. A failure leaves an existing one as it was."""
@@ -68,7 +74,8 @@ class Sweep:
             shown[results["gb_per_s"]] = "GB/s"
         lines = [[*self.parameters, *shown.values(), ""]]
         for row in self.rows:
-            note = "best" if row is best else str(row["error"] or "")
+            notes = ["best"] * (row is best) + ["no device work"] * (row["device_us"] == 0)
+            note = str(row["error"] or ", ".join(notes))
             point = [" ".join(name_of(row[name]).split()) for name in self.parameters]
             numbers = [_number(row[column]) for column in shown]
             lines.append(

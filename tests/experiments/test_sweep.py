@@ -61,6 +61,14 @@ def test_a_fast_wrong_answer_does_not_win(launch, launch_fault, stream, verify):
     assert [line.endswith("best") for line in str(result).splitlines()].count(True) == 1
 
 
+def test_a_point_without_device_work_wins_only_among_its_like(launch):
+    result = pg.sweep(lambda n: [launch() for _ in range(n)], n=[0, 3], **ONCE)
+    assert result.best["n"] == 3
+    assert str(result).splitlines()[1].endswith("  no device work")
+    idle = pg.sweep(lambda n: None, n=[1, 2], **ONCE)
+    assert idle.best["host_us"] == min(row["host_us"] for row in idle.rows)
+
+
 def test_without_a_good_row_there_is_no_best(runtime):
     result = pg.sweep(lambda n: 1 / 0, n=[1])
     assert result.best is None
@@ -119,16 +127,19 @@ def test_a_terminal_gets_a_progress_bar():
     ("grid", "texts"),
     [
         ({}, ["device", "host"]),
-        ({"n": [1, 2, 64], "same": [5]}, ["64", "failed", "device"]),
+        ({"n": [0, 1, 2, 16, 4096], "same": [5]}, [">16<", ">4096<", "failed", "device"]),
         ({"n": [2]}, ["1 failed"]),
-        ({"mode": ["$x_$", None], "n": [1, 2]}, ["$x_$", "None", "failed", "device µs"]),
+        (
+            {"mode": ["$x_$", None], "n": [0, 1, 2]},
+            ["$x_$", "None", "failed", "no work", "device µs"],
+        ),
         ({"n": [1, 2, 3], "b": [(1, 2), (3, 4), (5, 6)], "c": ["u", "v"]}, ["(3, 4)", "c=v"]),
     ],
 )
 def test_plots_show_the_parameters(launch, tmp_path, grid, texts):
     import matplotlib
 
-    result = pg.sweep(lambda n=1, **_: (1 / (n - 2), launch()), **grid, **ONCE)
+    result = pg.sweep(lambda n=1, **_: (1 / (n - 2), n and launch()), **grid, **ONCE)
     with matplotlib.rc_context({"svg.fonttype": "none"}):
         result.plot(tmp_path / "plot.svg")
     picture = (tmp_path / "plot.svg").read_text()
