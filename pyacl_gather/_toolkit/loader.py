@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import re
 import threading
-from pathlib import Path
 from typing import Any
 
 from ..errors import (
@@ -20,6 +19,7 @@ from ..errors import (
 from . import checking, kernel_output
 from .discovery import USE_EMULATOR, Install, check_backend, find_install
 from .extension import decode, ffi, lib
+from .libraries import LoadError, first_symbol, load, open_own
 
 ACL_FUNCTIONS = frozenset(
     name for name in dir(lib) if name.startswith(("acl", "Acl")) and callable(getattr(lib, name))
@@ -46,10 +46,6 @@ _OPERATORS_NEED = """
 _RUNTIME_PREFIXES = ("aclrt", "aclsys", "aclmdl", "aclFinalize")
 
 
-class _LoadError(Exception):
-    """A library did not load. The text has the dynamic loader's reason."""
-
-
 class Toolkit:
     """A loaded toolkit. Its functions are those of the extension's ``lib``."""
 
@@ -58,22 +54,27 @@ class Toolkit:
         #: Once ACL has started, the process stays with this toolkit.
         self.is_started = False
         is_cann = not install.is_emulator
+        if is_cann and os.environ.get("PYACL_GATHER_CHECK") == "1":
+            raise UnsupportedError(
+                f"PYACL_GATHER_CHECK is 1, but only the emulator has a checker, and CANN at "
+                f"{install.root} is in use. {USE_EMULATOR}"
+            )
         try:
             for prerequisite in install.prerequisites:
-                self._open(prerequisite, share_symbols=True)
-            self._runtime = self._open(install.runtime, share_symbols=is_cann)
-        except _LoadError as error:
+                open_own(install, prerequisite, share_symbols=True)
+            self._runtime = open_own(install, install.runtime, share_symbols=is_cann)
+        except LoadError as error:
             raise self.unusable(str(error)) from None
         libraries = [self._runtime]
         # The runtime is of use without operators, so their trouble is told when one is needed.
         self._why_no_descriptors = f"{install.runtime.parent} has no usable libnnopbase.so"
         if install.descriptors:
             try:
-                libraries.append(self._open(install.descriptors, share_symbols=is_cann))
-            except _LoadError as error:
+                libraries.append(open_own(install, install.descriptors, share_symbols=is_cann))
+            except LoadError as error:
                 self._why_no_descriptors = str(error)
 
-        found = {name: _first_symbol(libraries, name) for name in ACL_FUNCTIONS}
+        found = {name: first_symbol(libraries, name) for name in ACL_FUNCTIONS}
         if missing := [name for name in _RUNTIME_NEEDS.split() if not found[name]]:
             raise self.unusable(f"it lacks {', '.join(missing)}. CANN 8.1 or later is needed.")
         for name, address in found.items():
@@ -82,11 +83,6 @@ class Toolkit:
         if install.is_emulator:
             kernel_output.capture(self.control)
             checking.connect(self.control("GetChecker"))
-        elif os.environ.get("PYACL_GATHER_CHECK") == "1":
-            raise UnsupportedError(
-                f"PYACL_GATHER_CHECK is 1, but only the emulator has a checker, and CANN at "
-                f"{install.root} is in use. {USE_EMULATOR}"
-            )
 
     @property
     def library(self) -> str:
@@ -123,10 +119,10 @@ class Toolkit:
         failures = []
         for path in libraries:
             try:
-                library = self._open(path, share_symbols=False)
+                library = open_own(self.install, path, share_symbols=False)
                 if all(found := [lib.pg_dlsym(library, name.encode()) for name in names]):
                     return found
-            except _LoadError as error:
+            except LoadError as error:
                 failures.append(str(error))
         if failures:
             raise _no_operators(names[0], "; ".join(failures))
@@ -140,13 +136,13 @@ class Toolkit:
     def share_symbols(self) -> None:
         """Let libraries use ACL without linking it. CANN's symbols are shared from the start."""
         if self.install.is_emulator:
-            self._load(self.library, share_symbols=True)
+            load(self.install, self.library, share_symbols=True)
 
     def open_kernels(self, path: str) -> Any:
         """Load a library of kernel launchers, with the toolkit's libraries that it needs."""
         try:
-            return self._load(path, share_symbols=False)
-        except _LoadError as error:
+            return load(self.install, path, share_symbols=False)
+        except LoadError as error:
             raise ToolkitError(f"{error}. Was it built for {self.install.name}?") from None
 
     def control(self, name: str, parameters: str = "") -> Any:
@@ -188,29 +184,6 @@ class Toolkit:
         if not all(map(self.has, _OPERATORS_NEED.split())):
             raise _no_operators(function, self._why_no_descriptors)
 
-    def _open(self, path: Path, *, share_symbols: bool) -> Any:
-        # Another library may have loaded the emulator from elsewhere, and there can be only one.
-        if self.install.is_emulator and (
-            loaded := lib.pg_dlopen(os.fsencode(path.name), False, True, ffi.new("const char**"))
-        ):
-            return loaded
-        return self._load(str(path), share_symbols=share_symbols)
-
-    def _load(self, path: str, *, share_symbols: bool, tried: frozenset[str] = frozenset()) -> Any:
-        error = ffi.new("const char**")
-        while not (library := lib.pg_dlopen(os.fsencode(path), share_symbols, False, error)):
-            # CANN's libraries find each other through LD_LIBRARY_PATH, which a running process
-            # cannot change, and on 8.1 set_env.sh leaves the driver's off it. The loader's text
-            # starts with the name that it misses, and is content once that library is loaded.
-            reason = decode(error[0])
-            name = reason.partition(":")[0]
-            dependency = None if "/" in name or name in tried else self.install.dependency(name)
-            if dependency is None:
-                raise _LoadError(f"{path} did not load: {reason}")
-            tried |= {name}
-            self._load(str(dependency), share_symbols=share_symbols, tried=tried)
-        return library
-
 
 def _no_operators(function: str, reason: str) -> MissingLibraryError:
     return MissingLibraryError(
@@ -218,11 +191,6 @@ def _no_operators(function: str, reason: str) -> MissingLibraryError:
         "this chip, and source set_env.sh before starting Python.",
         call=function,
     )
-
-
-def _first_symbol(libraries: list[Any], name: str) -> Any:
-    addresses = (lib.pg_dlsym(library, name.encode()) for library in libraries)
-    return next(filter(None, addresses), ffi.NULL)
 
 
 def error_text() -> str:

@@ -293,7 +293,10 @@ def test_the_emulators_controls_are_unsupported_on_cann(cann):
 
 
 def test_the_variable_of_the_checker_is_refused_on_cann(cann):
-    code = "print(error_of(pg.UnsupportedError, pg.init))"
+    code = """
+        print(error_of(pg.UnsupportedError, pg.init))
+        assert not any(name.startswith(("libacl", "libascend")) for name in loaded())
+    """
     variables = {**cann.environment(), "PYACL_GATHER_CHECK": 1}
     assert "only the emulator has a checker" in output(code, **variables)
 
