@@ -101,7 +101,13 @@ def as_operand(path: Path) -> str:
 def find_compiler(is_c: bool) -> list[str]:
     """Return the command of the host's C or C++ compiler."""
     variable = "CC" if is_c else "CXX"
-    named = shlex.split(os.environ.get(variable, ""))
+    try:
+        named = shlex.split(text := os.environ.get(variable, ""))
+    except ValueError as error:
+        raise ToolkitError(
+            f"{variable} is {text!r}, which is no command ({str(error).lower()}); quote it as for "
+            "a shell."
+        ) from None
     usual = ["cc", "gcc", "clang"] * is_c + ["c++", "g++", "clang++"]
     for command in [named] if named else [[name] for name in usual]:
         if shutil.which(command[0]):

@@ -15,12 +15,12 @@ _COMMANDS = {
     "demo": demo,
     "info": info,
     "gather": gather,
+    "ops": ops,
     "bench": bench,
     "selftest": selftest,
     "cc": cc,
     "lint": lint,
     "env": env,
-    "ops": ops,
 }
 
 

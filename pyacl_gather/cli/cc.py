@@ -32,7 +32,7 @@ _OUR_FLAGS = ("-h", "--help", "--verbose", "--enable-simt")
 _OUR_OPTIONS = ("-o", "-L", "-l")
 _TAKE_A_VALUE = (
     *("-I", "-D", "-U", "-isystem", "-iquote", "-idirafter", "-include"),
-    *("-MF", "-MT", "-Xlinker"),
+    *("-imacros", "-MF", "-MT", "-MQ", "-Xlinker", "-mllvm", "-x"),
 )
 
 

@@ -240,3 +240,16 @@ def test_a_missing_compiler_is_named(variable, source, monkeypatch, capfd):
     monkeypatch.setenv(variable, "no-such-compiler")
     cc(write(source, ""), "-o", "main", status=1)
     assert f"(tried no-such-compiler). Install one, or set {variable}." in capfd.readouterr().err
+
+
+def test_a_compiler_with_an_open_quote_is_named(monkeypatch, capfd):
+    monkeypatch.setenv("CXX", '"my c++')
+    cc(write("main.cpp", ""), "-o", "main", status=1)
+    assert """CXX is '"my c++', which is no command""" in capfd.readouterr().err
+
+
+def test_an_options_value_is_not_taken_for_a_file():
+    write("macros.h", "#define STATUS 7\n")
+    source = write("main.c", "int main(void) { return STATUS; }\n")
+    cc(source, "-x", "c", "-imacros", "macros.h", "-o", "main")
+    assert execute("main").returncode == 7
