@@ -2,7 +2,7 @@
 
 Every module here that has `SECTIONS` is a suite. A section is a generator that takes a `Bench`,
 checks its results against NumPy, and yields the rows of one table as dicts, whose keys carry the
-units. The first line of its docstring is the table's title. Suites use only the public API.
+units. The first line of its docstring is the table's title. What is timed is the public API.
 """
 
 from __future__ import annotations

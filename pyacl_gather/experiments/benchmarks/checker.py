@@ -21,8 +21,6 @@ def _under_check(call: Call) -> Call:
 def slowdown(bench: Bench) -> Iterator[Row]:
     """Gather 12288 rows of 128 floats, with and without check()."""
     for stream in bench.streams(*EMULATED_CHIPS):
-        if pg.backend().name != "emulator":
-            return
         calls = contenders(100_000, 128, 12288, stream)
         for name in ("gather_rows", "a user's SIMT"):
             if call := calls.get(name):
@@ -36,4 +34,4 @@ def slowdown(bench: Bench) -> Iterator[Row]:
                 }
 
 
-SECTIONS = (slowdown,)
+SECTIONS = [slowdown]

@@ -9,8 +9,7 @@ import numpy as np
 
 import pyacl_gather as pg
 
-from .gather import columns
-from .harness import Bench, Call, Row
+from .harness import Bench, Call, Row, columns
 
 
 class Workload(NamedTuple):

@@ -3,19 +3,17 @@
 from __future__ import annotations
 
 import math
-import os
 import statistics
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 import pyacl_gather as pg
 
-from .harness import Bench, Call, Row
+from .harness import Bench, Call, Row, columns, resident_kib
 
 
 @dataclass(frozen=True)
@@ -74,14 +72,6 @@ def contenders(workload: Workload, stream: pg.Stream, torch: Any = None) -> dict
     return calls
 
 
-def columns(seconds: dict[str, float], unit: str, scale: float) -> Row:
-    """Return each library's time."""
-    return {
-        f"{name}_{unit}": seconds[name] * scale if name in seconds else None
-        for name in ("ours", "torch", "numpy")
-    }
-
-
 def speed(bench: Bench) -> Iterator[Row]:
     """Gather and synchronise, with the data on the device. The speed-up is on the faster peer."""
     for stream in bench.streams():
@@ -111,11 +101,6 @@ def scaling(bench: Bench) -> Iterator[Row]:
                 costs = columns(seconds, "ns", 1e9 / math.prod(sized.index))
                 yield {"workload": sized.name, "rows": sized.index[0], **costs}
                 pg.empty_cache()
-
-
-def resident_kib() -> int:
-    """Return this process's resident memory."""
-    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") // 1024
 
 
 def small_calls(stream: pg.Stream) -> dict[str, Call]:

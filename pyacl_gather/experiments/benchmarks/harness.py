@@ -8,6 +8,7 @@ import os
 import statistics
 import time
 from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
 
 import pyacl_gather as pg
@@ -68,3 +69,16 @@ class Bench:
         for soc in emulated_chips if is_emulated and emulated_chips else (None,):
             with pg.init(soc=soc), pg.Stream() as stream:
                 yield stream
+
+
+def columns(seconds: dict[str, float], unit: str, scale: float) -> Row:
+    """Return each library's time."""
+    return {
+        f"{name}_{unit}": seconds[name] * scale if name in seconds else None
+        for name in ("ours", "torch", "numpy")
+    }
+
+
+def resident_kib() -> int:
+    """Return this process's resident memory."""
+    return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") // 1024

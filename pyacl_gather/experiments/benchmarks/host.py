@@ -11,8 +11,7 @@ import numpy as np
 
 import pyacl_gather as pg
 
-from .gather import resident_kib
-from .harness import Bench, Row
+from .harness import Bench, Row, resident_kib
 from .host_peers import Loop, Peers
 
 GRAPH_SIZE = 100

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import contextlib
 import ctypes
-import os
-import shlex
 import subprocess
 import tempfile
 from collections.abc import Callable, Iterator
@@ -16,6 +14,7 @@ from typing import Any
 
 import pyacl_gather as pg
 
+from ..._toolkit.host_compiler import find_compiler
 from ...array.dtypes import ACL_CODES
 from ...runtime.core import to_int
 from ...runtime.lifecycle import running
@@ -102,13 +101,13 @@ def _functions() -> dict[str, Any]:
 
 
 def _compile_loops() -> ctypes.CDLL | None:
-    compiler = shlex.split(os.environ.get("CXX") or "c++")
     with tempfile.TemporaryDirectory() as folder:
         library = Path(folder, "loops.so")
-        command = [*compiler, "-O2", "-shared", "-fPIC", "-xc++", "-", "-o", str(library)]
+        options = ["-O2", "-shared", "-fPIC", "-xc++", "-", "-o", str(library)]
         try:
+            command = [*find_compiler(is_c=False), *options]
             subprocess.run(command, input=_LOOPS, text=True, capture_output=True, check=True)
-        except (OSError, subprocess.CalledProcessError):
+        except (pg.ToolkitError, OSError, subprocess.CalledProcessError):
             return None
         return ctypes.CDLL(str(library))
 

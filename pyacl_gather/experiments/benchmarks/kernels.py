@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import functools
-import os
-import shlex
 import statistics
 import subprocess
 import tempfile
@@ -16,6 +14,7 @@ import numpy as np
 
 import pyacl_gather as pg
 
+from ..._toolkit.host_compiler import find_compiler
 from .harness import Bench, Call, Row
 
 EMULATED_CHIPS = ("Ascend950PR_9579", "Ascend910B1")
@@ -109,7 +108,7 @@ def compare(bench: Bench, unit: str, scale: float, batch: int, *sizes: int) -> I
         numpy = seconds.pop("np.take")
         for name, ours in seconds.items():
             times = {f"ours_{unit}": ours * scale, f"numpy_{unit}": numpy * scale}
-            yield {"kernel": name, "chip": pg.backend().soc, **times, "times_numpy": ours / numpy}
+            yield {"kernel": name, "soc": pg.backend().soc, **times, "times_numpy": ours / numpy}
 
 
 def speed(bench: Bench) -> Iterator[Row]:
@@ -137,7 +136,7 @@ def compilation(bench: Bench) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         plain, path = Path(folder, "plain.cpp"), Path(folder, "kernel.asc")
         plain.write_text("#include <iostream>\n#include <vector>\n")
-        compiler = shlex.split(os.environ.get("CXX") or "c++")
+        compiler = find_compiler(is_c=False)
         command = [*compiler, "-std=c++17", "-O2", "-c", str(plain), "-o", f"{plain}.o"]
         for name, (source, kernel) in sources.items():
             samples = []

@@ -4,17 +4,15 @@ from __future__ import annotations
 
 import contextlib
 import functools
-import mmap
 import statistics
 import time
 from collections.abc import Callable, Iterator
-from pathlib import Path
 
 import numpy as np
 
 import pyacl_gather as pg
 
-from .harness import Bench, Call, Row
+from .harness import Bench, Call, Row, resident_kib
 
 MODES = ("aicpu", "host")
 PLAIN_SOURCE = "__global__ __vector__ void plain(__gm__ const float*, __gm__ float*, uint32_t) {}"
@@ -132,11 +130,6 @@ def overhead(bench: Bench) -> Iterator[Row]:
         np.testing.assert_array_equal(y.numpy(), abs(x.numpy()))
 
 
-def resident_mb() -> float:
-    """Return how much memory the process has now."""
-    return int(Path("/proc/self/statm").read_text().split()[1]) * mmap.PAGESIZE / 2**20
-
-
 def memory(bench: Bench) -> Iterator[Row]:
     """Growth over 100,000 launches of abs with no synchronisation, after 5,000 to warm up."""
     warm_up, count = (100, 500) if bench.quick else (5000, 100_000)
@@ -149,10 +142,10 @@ def memory(bench: Bench) -> Iterator[Row]:
                     for _ in range(launches):
                         pipe.abs(x)
                     pool = pg.memory_stats()
-                    readings.append((resident_mb(), pool.used_bytes + pool.cached_bytes))
+                    readings.append((resident_kib(), pool.used_bytes + pool.cached_bytes))
                 pipe.synchronize()
                 process, device = np.diff(readings, axis=0)[0].tolist()
-                yield {"tiling": mode, "process_mb": process, "device_pool_bytes": int(device)}
+                yield {"tiling": mode, "growth_kib": process, "pool_growth_bytes": device}
 
 
 SECTIONS = [modes, busy, overhead, memory]
