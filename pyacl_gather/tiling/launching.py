@@ -36,7 +36,12 @@ class Launching(core.NativeObject):
     """All of a `TilingPipeline` but its shipped methods."""
 
     __slots__ = (
-        *("_aicpu_stream", "_default_stream", "_depth", "_device", "_on_host", "_stream"),
+        "_aicpu_stream",
+        "_default_stream",
+        "_depth",
+        "_device",
+        "_on_host",
+        "_stream",
         "_tags",
     )
 
