@@ -10,7 +10,8 @@ from pathlib import Path
 
 from .._toolkit.host_compiler import C_SUFFIXES, CXX_SUFFIXES
 from .._toolkit.kernel_compiler import ARCHITECTURES, KERNEL_SUFFIXES
-from ..compiler.build import UnsupportedStyleError, require_kernels
+from ..compiler.build import require_kernels
+from ..errors import AclError, ToolkitError
 from ..runtime.device import backend
 from .parsing import CommandParser
 
@@ -38,9 +39,16 @@ def run(arguments: Sequence[str]) -> int:
                 f"{path} must end in one of {suffixes}; a header is read with its includer"
             )
         if not path.is_file():
-            parser.error(f"{path} does not exist")
+            parser.error(f"{path} {'is no file' if path.exists() else 'does not exist'}")
     if not (importlib.util.find_spec("clang") and importlib.util.find_spec("clang.cindex")):
         parser.error("libclang is missing; run pip install libclang, which is the extra [lint]")
+    try:
+        return 1 if _print_findings(parsed) else 0
+    except (AclError, ToolkitError) as error:
+        parser.exit(2, f"{parser.prog}: {error}\n")  # Status 1 would stand for findings.
+
+
+def _print_findings(parsed: argparse.Namespace) -> int:
     from ..check.lint import lint  # Needs libclang.
 
     if (arch := parsed.npu_arch) is None:
@@ -50,15 +58,11 @@ def run(arguments: Sequence[str]) -> int:
         options.append(f"-std={parsed.std}")
     printed = set()  # Several files may include one header.
     for path in parsed.files:
-        try:
-            findings = lint(path, arch, options, parsed.enable_simt)
-        except UnsupportedStyleError as error:
-            parser.error(str(error))
-        for finding in findings:
+        for finding in lint(path, arch, options, parsed.enable_simt):
             if (key := (finding.file, finding.line, finding.column, finding.rule)) not in printed:
                 printed.add(key)
                 print(finding)
-    return 1 if printed else 0
+    return len(printed)
 
 
 def _option(flag: str, value: str) -> tuple[str, str]:

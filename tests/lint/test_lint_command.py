@@ -1,5 +1,6 @@
 """``pyacl-gather lint``: its options, output and statuses, and the project's own kernels."""
 
+import os
 import re
 import shutil
 from pathlib import Path
@@ -107,6 +108,25 @@ def test_users_mistake_gives_one_line_and_status_2(lint, arguments, text):
     status, (line,) = lint(*arguments, k_asc="", k_h="")
     assert status == 2
     assert text in line
+
+
+def test_status_1_is_only_for_findings(lint, monkeypatch):
+    name = os.fsdecode(b"\xff.asc")
+    status, (line,) = lint(name, **{name: KERNEL})
+    assert status == 2
+    assert "in UTF-8" in line
+    monkeypatch.setenv("CXX", "absent")
+    assert "set CXX" in run_cli("lint", name, status=2, cwd=".").stderr
+
+
+def test_errors_show_qualifiers_as_they_were_written(lint):
+    _, lines = lint("k.asc", k_asc="void f(__gm__ int* a, __ubuf__ int* b) { a * b; }")
+    assert re.search("'int . __gm__'.* and 'int . __ubuf__'", lines[0])
+
+
+def test_long_expression_is_checked(lint):
+    text = f"__global__ __vector__ void k(__gm__ float* x) {{ *x = {'x[1] + ' * 600}0.5; }}"
+    assert lint("k.asc", k_asc=text)[1][0].endswith("[double]")
 
 
 def test_missing_libclang_names_the_extra(tmp_path):

@@ -7,7 +7,7 @@ import re
 
 import pytest
 
-from pyacl_gather.check.lint import lint
+from pyacl_gather.check.lint import lint, nodes
 from pyacl_gather.check.lint.findings import REMEDIES
 
 QUALIFIERS = """
@@ -50,10 +50,18 @@ template <class T> __global__ __vector__ void never_launched(__gm__ T* out) {
   out[0] = same(out[1]) + overloaded(out[2]);
 }
 struct Member { «¦__aicore__» Member() {} };  // missing-qualifier
-struct Middle { Member member; };
+struct Element { «¦__aicore__» Element() {} };  // missing-qualifier
+struct Last { «¦__aicore__» ~Last() {} };  // missing-qualifier
+struct Passing { «¦__aicore__» ~Passing() {} };  // missing-qualifier
+struct Lent { ~Lent() {} };
+__aicore__ inline Lent& lend(Lent& lent) { return lent; }
+__aicore__ inline void borrow(Lent& lent) { lend(lent); }
+«¦__aicore__» inline int by_default() { return 1; }  // missing-qualifier
+struct Middle { Member member; Element elements[2]; Last last; };
 struct Chosen { Chosen() {} __aicore__ Chosen(int) {} };
 struct Whole : Chosen {
-  __aicore__ Whole() : Chosen(1), chosen(2) {}
+  __aicore__ Whole() : Chosen(1), chosen(2), given(3) {}
+  int given = host_only(1), left = by_default();
   Middle middle;
   Chosen chosen, other{3}, *pointer;
 };
@@ -63,6 +71,7 @@ __global__ __vector__ void kernel(__gm__ int* out) {
   Plain plain, copy = plain;
   Derived derived(1);
   Whole whole;
+  Passing();
   Counter counter;
   out[0] = TWICE(counter.next()) + outer(counter + 1) + folded(2) + declared(1) + overloaded(1);
   auto add = [&](int x) «¦__aicore__» { return x + out[0]; };  // missing-qualifier
@@ -98,6 +107,9 @@ __global__ __vector__ void bare(«¦__gm__» float* x) {}  // address-space
 template <class T> __global__ __vector__ void generic(«¦__gm__» T* x,  // address-space
                                                       GM_ADDR y) {
   auto typed = reinterpret_cast<«¦__gm__» T*>(y);  // address-space
+  AscendC::GlobalTensor<T> tensor;
+  auto physical = («¦__gm__» T*)tensor.GetPhyAddr();  // address-space
+  auto function = any_pointer<T>;
 }
 __global__ __vector__ void kernel(GM_ADDR raw, float __gm__* x, __gm__ Tiling* tiling,
                                   __gm__ half* halves, Arguments arguments) {
@@ -165,6 +177,7 @@ const int kLimit = 4;
 constexpr int kTable[] = {1, 2};
 constexpr double kHalf = 0.5;
 const char* kName = "name";  // global-string
+const char* const kNames[] = {"a", "b"};  // global-string
 thread_local int mine;  // thread-local
 struct Shape { «virtual¦» __aicore__ int sides() { return 0; } };  // virtual
 __aicore__ inline int odd(int n);
@@ -194,6 +207,7 @@ __global__ __vector__ void kernel(__gm__ float* x, __gm__ int* n,
   constexpr float kMost = std::numeric_limits<float>::max();
   if constexpr (std::is_same<int, float>::value || std::is_same_v<int, float>) n[0] = 0;
   «int* made = new int;¦»  // dynamic-memory
+  «new (std::nothrow) int¦new (&folded) int»;  // dynamic-memory
   «delete made;¦»  // dynamic-memory
   «malloc(4);¦»  // dynamic-memory
   «try {} catch (...) {}¦»  // exception
@@ -203,10 +217,13 @@ __global__ __vector__ void kernel(__gm__ float* x, __gm__ int* n,
   «dynamic_cast<Shape*>(&shape);¦»  // rtti
   «thread_local¦» int own = «mine¦0»;  // thread-local
   counter += kLimit + kTable[n[0]] + even(3) + down<2>();
-  printf("%s", «kName¦"name"»);
+  printf("%s", «kName¦"name"», «kNames[0]¦"a"»);
 }
+void by_value(«bfloat16_t¦float» value, bfloat16_t many[]) {}  // host-bfloat16
 double host(std::vector<double> values, bfloat16_t* named) {
   «bfloat16_t¦float» value = 1.0f;  // host-bfloat16
+  float read = «named[0]¦0»;  // host-bfloat16
+  std::vector<«bfloat16_t¦uint16_t»> list(4);  // host-bfloat16
   try { throw std::max(values[0], 0.5 * ++host_counter); } catch (...) {}
   return host(values, named + sizeof(bfloat16_t));
 }
@@ -232,9 +249,13 @@ template <class T> __simt_vf__ __launch_bounds__(256) inline void threads(__gm__
   out[2] = AscendC::«¦Simt::»GetBlockIdx();  // vf-call
   out[3] = sqrtf(float(threadIdx.x)) + max(1, 2) + abs(-1) + isnan(1.0f) + warpSize;
   asc_atomic_add(out, 1);
+  «AscendC::PipeBarrier<PIPE_ALL>¦asc_syncthreads»();  // vf-call
+  «asc_get_block_idx¦laneid»();  // vf-call
 }
+__simt_vf__ __aicore__ inline void older() { helper(1); }  // vf-call
 __simd_vf__ inline void registers(«__gm__¦__ubuf__» float* tile) {  // address-space
   int count = lanes();  // vf-call
+  «asc_syncthreads¦asc_get_vf_len»();  // vf-call
 }
 «¦__simt_vf__» inline void unmarked() {}  // missing-qualifier
 __global__ __vector__ void kernel(__gm__ float* out) {
@@ -264,6 +285,7 @@ __global__ void kernel(float* x, Pair* pairs) {
 }
 #define LAUNCH(kernel, ...) kernel<<<dim3(1), dim3(32), 0, nullptr>>>(__VA_ARGS__)
 void host(«double¦float»* x) { LAUNCH(scale, x); }
+template <class... T> void each(T*... x) { (scale<<<1, 32>>>(x), ...); }
 """
 
 OLDER_CHIP = """
@@ -271,6 +293,7 @@ __global__ __vector__ void kernel(__gm__ float* x, uint32_t count) {
   x[0] = «count¦int32_t(count)»;  // unsigned-float
   count = static_cast<«uint32_t¦int32_t»>(x[0]);  // unsigned-float
   x[1] = x[0] / «sizeof(float)¦4»;  // unsigned-float
+  count *= «x[0]¦int32_t(x[0])»;  // unsigned-float
   if (x[0]) x[1] = 0;
 }
 float host(uint32_t count) { return count; }
@@ -308,6 +331,22 @@ def test_faulty_source_gives_exactly_the_marked_findings(tmp_path, name):
 @pytest.mark.parametrize("name", SOURCES)
 def test_corrected_twin_is_clean(tmp_path, name):
     assert list(map(str, findings_in(tmp_path, name, r"\2"))) == []
+
+
+def test_libclang_is_asked_only_for_the_values_of_variables(tmp_path, monkeypatch):
+    # Given a template's overloaded name, it reads stray memory and crashes now and then.
+    kinds, native = set(), nodes.native
+
+    def spy(name, *types):
+        def call(cursor):
+            kinds.add(cursor.kind.name)
+            return native(name, *types)(cursor)
+
+        return call if name == "Cursor_getVarDeclInitializer" else native(name, *types)
+
+    monkeypatch.setattr(nodes, "native", spy)
+    findings_in(tmp_path, "spaces", r"\2")
+    assert kinds == {"VAR_DECL", "PARM_DECL"}
 
 
 def test_every_rule_has_a_faulty_line():

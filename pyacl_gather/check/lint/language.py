@@ -8,7 +8,7 @@ from pathlib import Path
 from clang import cindex
 
 from .body import Body
-from .nodes import CASTS, DEPENDENT, WRAPPERS, Node
+from .nodes import CASTS, DEPENDENT, VARIABLES, WRAPPERS, Node
 from .origins import Origin
 from .spaces import GM, UB, Spaces, is_array, is_global, is_reference
 
@@ -24,7 +24,12 @@ _ALLOCATORS = ("malloc", "calloc", "realloc", "aligned_alloc", "posix_memalign",
 _MATH_HEADER = re.compile(r"c?math|std_abs|abs\.h")
 _DEVICE_FUNCTION = re.compile(r"__\w+|printf|l*abs")
 _TRAITS_HEADER = re.compile(r"type_traits|initializer_list")
-_SCALAR_API = ("copy.h", "queue.h", "system.h", "vector.h")
+# By their headers, the parts of the API that each kind of vector function cannot call.
+_SCALAR_API = r"simd/(builtins|copy|queue|sync|system|vector)|c_api/asc_simd"
+_OUT_OF_REACH = {
+    "__simt_callee__": re.compile(rf"/({_SCALAR_API}|simd/registers)\.h$"),
+    "__simd_callee__": re.compile(rf"/({_SCALAR_API}|simt/(atomics|cpp_api|sync|warp))\.h$"),
+}
 _DOUBLES = ("double", "long double")
 
 
@@ -33,7 +38,7 @@ def check_language(body: Body, node: Node) -> None:
     if node.kind in _ABSENT:
         rule, word = _ABSENT[node.kind]
         body.report(node, rule, f"device code has no {word}")
-    elif node.kind == "CXX_NEW_EXPR" and node.words[:2] != ["new", "("]:
+    elif node.kind == "CXX_NEW_EXPR" and not _is_placement(node.words):
         body.report(node, "dynamic-memory", "device code has no new")
     elif node.kind == "VAR_DECL":
         _check_local(body, node)
@@ -42,7 +47,7 @@ def check_language(body: Body, node: Node) -> None:
     elif node.kind == "ARRAY_SUBSCRIPT_EXPR" and body.callee == "__simt_callee__":
         _check_table(body, node)
     _check_double(body, node)
-    if body.arch == "dav-2201" and (node.kind in CASTS or node.kind in WRAPPERS):
+    if body.arch == "dav-2201":
         _check_conversion(body, node)
 
 
@@ -52,8 +57,8 @@ def check_library_call(body: Body, use: Node, function: Node) -> None:
     if function.origin is Origin.DIALECT:
         if header.parent.name.startswith("acl") or header.parent.name == "platform":
             body.report(use, "host-call", f"'{name}' runs only on the host")
-        elif body.in_vector_function and header.name in _SCALAR_API:
-            body.report(use, "vf-call", f"'{name}' is for the kernel's own code", body.callee)
+        elif body.in_vector_function and _OUT_OF_REACH[body.callee].search(function.file):
+            body.report(use, "vf-call", f"'{name}' is not for this kind of function", body.callee)
         return
     if name in _ALLOCATORS:
         body.report(use, "dynamic-memory", f"device code has no {name}")
@@ -66,6 +71,10 @@ def check_library_call(body: Body, use: Node, function: Node) -> None:
         owners = [each for each in reversed(scopes) if each and not each.startswith("_")]
         spelling = "::".join(dict.fromkeys([*["std"] * says_std, *owners, name]))
         body.report(use, "standard-library", f"device code has no {spelling}")
+
+
+def _is_placement(words: list[str]) -> bool:
+    return words[:2] == ["new", "("] and "nothrow" not in words
 
 
 def _check_local(body: Body, variable: Node) -> None:
@@ -101,11 +110,17 @@ def _check_global(body: Body, use: Node, variable: Node) -> None:
         body.report(variable, "thread-local", f"'{name}' is thread_local")
     elif Spaces().of_object(variable.type) in (GM, UB):
         return
-    elif first and first.unwrapped().kind == "STRING_LITERAL":
+    elif first and _is_text(first):
         if Spaces().behind(variable.type) != GM:
             body.report(variable, "global-string", f"device code uses the global string '{name}'")
     elif not is_const:
         body.report(variable, "global-variable", f"device code uses the writable global '{name}'")
+
+
+def _is_text(value: Node) -> bool:
+    if value.kind == "INIT_LIST_EXPR" and is_array(value.type):
+        return any(map(_is_text, value.operands))
+    return value.unwrapped().kind == "STRING_LITERAL"
 
 
 def _check_table(body: Body, subscript: Node) -> None:
@@ -122,7 +137,7 @@ def _check_table(body: Body, subscript: Node) -> None:
 
 
 def _check_double(body: Body, node: Node) -> None:
-    if node.kind in ("VAR_DECL", "PARM_DECL"):
+    if node.kind in VARIABLES:
         if node.plain_type.partition("[")[0] in _DOUBLES:
             body.report(node, "double", f"'{node.name}' is a double")
     elif node.kind == "COMPOUND_ASSIGNMENT_OPERATOR":
@@ -146,9 +161,10 @@ def _printed(function: Node) -> list[Node]:
 
 
 def _check_conversion(body: Body, node: Node) -> None:
-    if len(node.operands) != 1:
+    is_cast = (node.kind in CASTS or node.kind in WRAPPERS) and len(node.operands) == 1
+    if not is_cast and node.kind != "COMPOUND_ASSIGNMENT_OPERATOR":
         return
-    source, result = node.operands[0].plain_type, node.plain_type
+    source, result = node.operands[-1].plain_type, node.plain_type
     # A float as a condition is a comparison.
     is_unsigned = source == "bool" or any(each.startswith("unsigned ") for each in (source, result))
     if is_unsigned and "float" in (source, result):

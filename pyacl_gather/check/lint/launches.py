@@ -31,7 +31,9 @@ def as_cxx(text: str) -> str:
             start, stop = found[opener].start(), found[at].end()
             if words[at + 1 : at + 2] == ["("] and (end := closing(words, at + 1)) < len(words):
                 slots = _WORD.sub(_on_one_line, text[start + 3 : stop - 3])
-                if not {"#", "\n"} & set(slots):  # Directives and raw strings need their lines.
+                is_folded = words[end + 1 : end + 5] == [",", ".", ".", "."]
+                # Directives and raw strings need their lines, and a fold takes one operand.
+                if not ({"#", "\n"} & set(slots) or is_folded):
                     edited[found[end].start()] += f", {SLOTS}({slots})"
             edited[start:stop] = re.sub(r"[^\n\\]|\\(?!\n)", " ", text[start:stop])
             opener = None

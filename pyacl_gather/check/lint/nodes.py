@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import ctypes
 import functools
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
 from clang import cindex
 
+from ...errors import ToolkitError
 from .origins import Origin, origin
 
 VECTOR_FUNCTIONS = frozenset({"__simt_vf__", "__simd_vf__"})
@@ -21,6 +23,7 @@ FUNCTIONS = frozenset(
     {"FUNCTION_DECL", "FUNCTION_TEMPLATE", "CXX_METHOD"}
     | {"CONSTRUCTOR", "DESTRUCTOR", "CONVERSION_FUNCTION"}
 )
+VARIABLES = frozenset({"VAR_DECL", "PARM_DECL"})
 CASTS = frozenset(
     {"CSTYLE_CAST_EXPR", "CXX_FUNCTIONAL_CAST_EXPR", "CXX_STATIC_CAST_EXPR"}
     | {"CXX_REINTERPRET_CAST_EXPR", "CXX_CONST_CAST_EXPR"}
@@ -52,7 +55,10 @@ _BINARY = {
 @functools.cache
 def native(name: str, result: Any, *parameters: Any) -> Any:
     """Return a function of libclang's C interface."""
-    return ctypes.CFUNCTYPE(result, *parameters)((f"clang_{name}", cindex.conf.lib))
+    try:
+        return ctypes.CFUNCTYPE(result, *parameters)((f"clang_{name}", cindex.conf.lib))
+    except AttributeError:
+        raise ToolkitError("this libclang is too old. Install libclang 18 or later.") from None
 
 
 class Node:
@@ -121,6 +127,12 @@ class Node:
         return [child for child in self.children if child.is_expression]
 
     @property
+    def member_name(self) -> str:
+        """The name after ``.`` or ``->``, which libclang does not give in a template."""
+        names = re.findall(r"(?:\.|->) (?:template )?(\w+)", " ".join(self.words))
+        return str(names[-1]) if names else ""
+
+    @property
     def arguments(self) -> list[Node]:
         """The arguments of a call."""
         return [Node(each) for each in self.cursor.get_arguments() if each is not None]
@@ -155,6 +167,8 @@ class Node:
     @property
     def initializer(self) -> Node | None:
         """A variable's first value."""
+        if self.kind not in VARIABLES:  # libclang would take any cursor for a declaration.
+            return None
         found = native("Cursor_getVarDeclInitializer", cindex.Cursor, cindex.Cursor)(self.cursor)
         found._tu = self.cursor._tu
         node = Node(found)
@@ -218,6 +232,10 @@ class Node:
     @cached_property
     def is_dependent(self) -> bool:
         """Whether it waits for a template's arguments."""
+        return any(part._is_unknown for part in self.descendants())
+
+    @cached_property
+    def _is_unknown(self) -> bool:
         return (
             "type-parameter" in self.plain_type
             or self.plain_type == DEPENDENT
@@ -225,7 +243,6 @@ class Node:
                 self.kind == "DECL_REF_EXPR"
                 and (self.target is None or self.target.kind == "TEMPLATE_NON_TYPE_PARAMETER")
             )
-            or any(child.is_dependent for child in self.children)
         )
 
     def unwrapped(self) -> Node:

@@ -18,7 +18,7 @@ from .findings import Finding, finding_at
 from .launches import SLOTS, as_cxx
 from .nodes import QUALIFIERS, Node
 from .origins import Origin, dialect_folder, origin, system_folders
-from .spaces import SPACE_MACROS
+from .spaces import SPACE_MACROS, with_qualifiers
 
 _MACROS = {**SPACE_MACROS, **{name: f'__attribute__((annotate("{name}")))' for name in QUALIFIERS}}
 _MACROS |= {"__launch_bounds__(...)": "", "__maxnreg__(...)": ""}
@@ -71,7 +71,7 @@ def _prelude(text: str) -> str:
 
 
 def _error(diagnostic: cindex.Diagnostic, source: Source) -> Finding | None:
-    text = diagnostic.spelling
+    text = with_qualifiers(diagnostic.spelling)
     # The launch of an AI CPU kernel has one argument more than the kernel.
     on_aicpu = {kernel.name for kernel in source.kernels.values() if kernel.is_aicpu}
     if (call := _AICPU_CALL.match(text)) and call[1] in on_aicpu:

@@ -5,19 +5,28 @@ A template is read as it is written, and again for each instantiation that a cal
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from .body import Body
 from .findings import REMEDIES, Finding, finding_at
 from .language import check_language, check_library_call
 from .memory import check_arguments, check_initializers, check_memory, check_parameters
-from .nodes import FUNCTIONS, ON_DEVICE, VECTOR_FUNCTIONS, Node
+from .nodes import FUNCTIONS, ON_DEVICE, VARIABLES, VECTOR_FUNCTIONS, Node
 from .origins import Origin
-from .spaces import GM, UB, Spaces
-from .uses import evaluated, functions_used, implied_constructors, vector_function
+from .spaces import GM, UB, Spaces, is_array
+from .uses import (
+    default_value,
+    evaluated,
+    functions_used,
+    implied_constructors,
+    implied_destructors,
+    vector_function,
+)
 
 _TEMPLATE_PARAMETERS = ("TEMPLATE_NON_TYPE_PARAMETER", "TEMPLATE_TYPE_PARAMETER")
 _BFLOAT16 = "pyacl::narrow::Float<pyacl::narrow::BFloat16>"
+_HOLDS_BFLOAT16 = re.compile(rf"{_BFLOAT16}(\[.*)?|std::(vector|array)<{_BFLOAT16}(,.*)?>")
 _CALLEE_OF = {
     "__simt_vf__": "__simt_callee__",
     "__simt_callee__": "__simt_callee__",
@@ -76,10 +85,11 @@ class Program:
         qualifiers = function.qualifiers
         if not qualifiers & ON_DEVICE:
             return callers
-        if self._is_pure_simt or qualifiers & {"__global__", "__aicore__"}:
+        if self._is_pure_simt:
             return "__aicore__"
+        # Older code marks a vector function __aicore__ too.
         own = (callee for name, callee in _CALLEE_OF.items() if name in qualifiers)
-        return next(own, callers or "__aicore__")
+        return next(own, callers if callers and "__callee__" in qualifiers else "__aicore__")
 
     def _check_default(self, parameter: Node) -> None:
         for node in parameter.descendants():
@@ -89,11 +99,7 @@ class Program:
 
     def _check_host(self, declaration: Node) -> None:
         for node in evaluated(declaration):
-            if (
-                node.kind in ("VAR_DECL", "CALL_EXPR")
-                and node.plain_type.partition("[")[0] == _BFLOAT16
-                and Spaces().of_object(node.type) not in (GM, UB)
-            ):
+            if _holds_bfloat16(node):
                 self._host_values.append((declaration, node))
             used = functions_used(node)
             self._pending += [(each, None) for each in used if each.origin is Origin.USER]
@@ -109,15 +115,20 @@ class Program:
         if not self._is_pure_simt:
             check_parameters(body)
             check_initializers(body)
-        for node in evaluated(function):
+        self._check_code(body, function)
+
+    def _check_code(self, body: Body, code: Node) -> None:
+        for node in evaluated(code):
             check_language(body, node)
             if not self._is_pure_simt:
                 check_memory(body, node)
             if node.kind == "CALL_EXPR" and (called := vector_function(node)):
-                self._pending.append((called, callee))
+                self._pending.append((called, body.callee))
                 if not called.qualifiers:
                     self._check_use(body, node, called, "__simt_vf__ or __simd_vf__")
                 check_arguments(body, called, node.arguments["__simt_vf__" in called.qualifiers :])
+            for each in implied_destructors(node):
+                self._check_use(body, node, each)
             used = functions_used(node)
             # Of several candidates any may be the one, so only what holds for all is reported.
             if len(used) > 1 and (
@@ -139,6 +150,9 @@ class Program:
         if not is_copy and record.name not in named:  # Else it delegates.
             for each in implied_constructors(record, named):
                 self._check_use(body, constructor, each)
+            for field in record.children:
+                if field.name not in named and (value := default_value(field)):
+                    self._check_code(body, value)
 
     def _check_use(self, body: Body, use: Node, function: Node, needed: str = "") -> None:
         qualifiers, is_lambda = function.qualifiers, function.is_lambda
@@ -174,6 +188,17 @@ class Program:
                     ]
                 if function in reached:
                     self._report(use, "recursion", f"'{function.name}' calls itself through this")
+
+
+def _holds_bfloat16(node: Node) -> bool:
+    if node.kind == "CALL_EXPR" and node.target and node.target.kind == "CONVERSION_FUNCTION":
+        return next(node.target.scopes).plain_type == _BFLOAT16
+    return (
+        node.kind in (*VARIABLES, "CALL_EXPR")
+        and not (node.kind == "PARM_DECL" and is_array(node.type))
+        and bool(_HOLDS_BFLOAT16.fullmatch(node.plain_type))
+        and Spaces().of_object(node.type) not in (GM, UB)
+    )
 
 
 def _declarations(scope: Node) -> Iterator[Node]:

@@ -7,6 +7,8 @@ None stands for a space that cannot be told, and matches any.
 
 from __future__ import annotations
 
+import re
+
 from clang import cindex
 
 from .nodes import CASTS, FUNCTIONS, VECTOR_FUNCTIONS, WRAPPERS, Node, native
@@ -18,10 +20,20 @@ GM, UB, PRIVATE = "__gm__", "__ubuf__", "unqualified"
 _MARKS = {GM: 2, UB: 5}
 SPACE_MACROS = {space: "__attribute__((noderef)) " * count for space, count in _MARKS.items()}
 
+_SPELLED_MARKS = re.compile(r"__attribute__\(\(noderef\)\)( __attribute__\(\(noderef\)\))*")
+
 # Numbers of CXTypeKind, which the Python classes know only in part.
 _UNEXPOSED, _POINTER, _RECORD, _TYPEDEF = 1, 101, 105, 107
+_NUMBERS = range(3, 24)
 _AUTO, _ELABORATED, _ATTRIBUTED = 118, 119, 163
 _REFERENCES, _ARRAYS, _PROTOTYPES = (103, 104), (112, 114, 115, 116), (110, 111)
+
+
+def with_qualifiers(message: str) -> str:
+    """Return one of clang's messages with the qualifiers that the user wrote."""
+    return _SPELLED_MARKS.sub(
+        lambda marks: UB if marks[0].count("noderef") >= _MARKS[UB] else GM, message
+    )
 
 
 def is_pointer(type_: cindex.Type) -> bool:
@@ -38,6 +50,14 @@ def is_reference(type_: cindex.Type) -> bool:
 def is_array(type_: cindex.Type) -> bool:
     """Whether it is one of any kind."""
     return type_.get_canonical()._kind_id in _ARRAYS
+
+
+def element_type(type_: cindex.Type) -> cindex.Type:
+    """Return the type itself, or that of an array's innermost elements, without aliases."""
+    type_ = type_.get_canonical()
+    while is_array(type_):
+        type_ = type_.get_array_element_type()
+    return type_
 
 
 def is_record(type_: cindex.Type) -> bool:
@@ -100,6 +120,8 @@ class Spaces:
     def pointee(self, node: Node) -> str | None:
         """Return the space that an expression points to."""
         kind, operands = node.kind, node.operands
+        if node.type.get_canonical()._kind_id in _NUMBERS:
+            return None
         if kind in WRAPPERS:
             return self.pointee(operands[0]) if len(operands) == 1 else None
         if kind in ("DECL_REF_EXPR", "MEMBER_REF_EXPR"):
@@ -114,7 +136,7 @@ class Spaces:
             return self.pointee(operands[-2]) or self.pointee(operands[-1])
         if kind == "CALL_EXPR":
             if node.target is None or node.target.origin is not Origin.USER:
-                return GM if node.name == "GetPhyAddr" and is_pointer(node.type) else None
+                return GM if _is_tensors_address(node) else None
             return Spaces().behind(node.type) if is_pointer(node.type) else None
         if kind in ("ARRAY_SUBSCRIPT_EXPR", "UNARY_OPERATOR") and is_array(node.type):
             return self.storage(node)
@@ -158,6 +180,14 @@ class Spaces:
         space = Spaces().of_object(named.type)
         # `auto x = gm[i]` is a copy, whatever mark its type has taken along.
         return space if space in (GM, UB) else None if is_global(named) else PRIVATE
+
+
+def _is_tensors_address(call: Node) -> bool:
+    member = call.operands[0] if call.operands else call
+    if member.kind != "MEMBER_REF_EXPR" or not member.operands:
+        return False
+    is_tensor = "GlobalTensor<" in member.operands[0].plain_type
+    return is_tensor and (member.name or member.member_name) == "GetPhyAddr"
 
 
 def is_global(variable: Node) -> bool:

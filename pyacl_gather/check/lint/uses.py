@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator
 
-from .nodes import FUNCTIONS, Node
+from .nodes import FUNCTIONS, VARIABLES, Node
 from .origins import Origin
-from .spaces import is_pointer
+from .spaces import element_type, is_pointer
 
 _VF_CALLS = ("asc_vf_call", "VF_CALL")
 # CXX_UNARY_EXPR is sizeof, alignof and noexcept.
@@ -31,7 +31,7 @@ def evaluated(declaration: Node) -> Iterator[Node]:
             continue
         yield node
         parts = node.children
-        if node.kind in ("VAR_DECL", "PARM_DECL"):  # The others are in its type.
+        if node.kind in VARIABLES:  # The others are in its type.
             parts = [first] if (first := node.initializer) else []
         elif node.kind == "LAMBDA_EXPR":
             parts = node.operands
@@ -47,8 +47,7 @@ def functions_used(node: Node) -> list[Node]:
     if node.kind == "LAMBDA_EXPR":
         return _members(node, "operator()")
     if node.kind == "VAR_DECL":
-        made = _members(node, "") if node.is_dependent else []
-        return _members(node, "~") or made
+        return _members(node, "") if node.is_dependent else []
     if node.kind not in ("CALL_EXPR", "DECL_REF_EXPR", "MEMBER_REF_EXPR"):
         return []
     target = node.target
@@ -57,14 +56,13 @@ def functions_used(node: Node) -> list[Node]:
         # An operator may turn out to be the built-in one.
         return [each for each in found if not re.match(r"operator\W", each.name)]
     if target is None and node.kind == "MEMBER_REF_EXPR" and node.operands:
-        names = re.findall(r"(?:\.|->) (?:template )?(\w+)", " ".join(node.words))
-        return _members(node.operands[0], names[-1]) if names else []
+        return _members(node.operands[0], node.member_name) if node.member_name else []
     return [target] if target and target.kind in FUNCTIONS else []
 
 
 def _members(value: Node, name: str) -> list[Node]:
     """Return the methods of a value's class: "" names the constructors, and "~" the destructor."""
-    type_ = value.type.get_canonical()
+    type_ = element_type(value.type)
     if name not in ("", "~") and is_pointer(type_):
         type_ = type_.get_pointee()
     record = Node(type_.get_declaration())
@@ -79,16 +77,44 @@ def _members(value: Node, name: str) -> list[Node]:
 
 def implied_constructors(record: Node, initialised: Collection[str] = ()) -> Iterator[Node]:
     """Yield the default constructors of members and bases, which nobody has written a call of."""
-    for part in record.children or record.template.children:
-        if part.kind not in ("FIELD_DECL", "CXX_BASE_SPECIFIER") or part.operands:
-            continue
-        inner = Node(part.type.get_canonical().get_declaration())
-        if inner.origin is not Origin.USER or {part.name, inner.name} & set(initialised):
+    for part, inner in _subobjects(record):
+        if default_value(part) or {part.name, inner.name} & set(initialised):
             continue
         if constructors := _members(part, ""):
             yield from (each for each in constructors if each.cursor.is_default_constructor())
         elif inner.template != record.template:
             yield from implied_constructors(inner)
+
+
+def implied_destructors(value: Node) -> Iterator[Node]:
+    """Yield the destructors of a variable or temporary, and of its members and bases."""
+    is_made = value.kind == "CALL_EXPR" and value.target and value.target.kind == "CONSTRUCTOR"
+    if value.kind != "VAR_DECL" and not is_made:
+        return
+    pending, seen = [(value, _class_of(value))], set()
+    for owner, record in pending:
+        if record.origin is Origin.USER and record not in seen:
+            seen.add(record)
+            yield from _members(owner, "~")
+            pending += _subobjects(record)
+
+
+def default_value(field: Node) -> Node | None:
+    """Return what a class gives a field that the constructor does not name."""
+    has_value = field.kind == "FIELD_DECL" and field.operands and {"=", "{"} & set(field.words)
+    return field.operands[-1] if has_value else None
+
+
+def _class_of(value: Node) -> Node:
+    return Node(element_type(value.type).get_declaration())
+
+
+def _subobjects(record: Node) -> Iterator[tuple[Node, Node]]:
+    """Yield each field and base whose class is the user's, and that class."""
+    for part in record.children or record.template.children:
+        is_part = part.kind in ("FIELD_DECL", "CXX_BASE_SPECIFIER")
+        if is_part and (inner := _class_of(part)).origin is Origin.USER:
+            yield part, inner
 
 
 def vector_function(call: Node) -> Node | None:
