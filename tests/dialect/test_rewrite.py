@@ -3,48 +3,13 @@
 import shutil
 import struct
 import sys
-from pathlib import Path
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
+from rewrite_support import build, compile_file, reports
 from support import ROOT, run
 
 from pyacl_gather._toolkit import find_install
-from pyacl_gather._toolkit.emulator_build import BuildError, compile_object
-from pyacl_gather._toolkit.emulator_build.rewrite import rewrite
-from pyacl_gather._toolkit.emulator_build.target import Target
-from pyacl_gather._toolkit.host_compiler import find_compiler
-
-HARNESS = r"""
-#include <stdio.h>
-#include <string.h>
-#include "acl/acl.h"
-
-static aclrtStream stream;
-static int* memory;
-
-// One line: the name, the statuses of launch and synchronisation, the result and the error text.
-static void report(const char* name) {
-  const int launched = aclrtGetLastError(ACL_RT_THREAD_LEVEL), ran = aclrtSynchronizeDevice();
-  const char* text = aclGetRecentErrMsg();
-  int result;
-  aclrtMemcpy(&result, 4, memory, 4, ACL_MEMCPY_DEVICE_TO_HOST);
-  printf("%s|%d|%d|%d|%.*s\n", name, launched, ran, result, text ? int(strcspn(text, "\n")) : 0,
-         text ? text : "");
-  aclrtMemset(memory, 4, 0, 4);
-  aclrtGetLastError(ACL_RT_THREAD_LEVEL);
-}
-
-static void start() {
-  aclInit(nullptr);
-  aclrtSetDevice(0);
-  aclrtCreateStream(&stream);
-  aclrtMalloc((void**)&memory, 4096, ACL_MEM_MALLOC_HUGE_FIRST);
-  aclrtMemset(memory, 4, 0, 4);
-  printf("%s\n", aclrtGetSocName());
-}
-"""
+from pyacl_gather._toolkit.emulator_build import BuildError
 
 SIMT = r"""
 #include "harness.h"
@@ -179,39 +144,6 @@ __global__ __aicpu__ uint32_t untyped(void* pointer) {
   return 7;
 }
 """
-
-
-def compile_file(source, arch="dav-3510", simt=False, options=()):
-    return compile_object(
-        source,
-        source.with_name(source.name + ".o"),
-        compiler=find_compiler(is_c=False),
-        include_dir=find_install().include_dirs[0],
-        arch=arch,
-        enable_simt=simt,
-        options=["-O0", "-Wall", "-Wextra", "-Werror", *options],
-    )
-
-
-def build(folder, sources, **how):
-    """Write the files, and return the program made of the kernel sources among them."""
-    for name, text in {"harness.h": HARNESS, **sources}.items():
-        (folder / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-    units = [folder / name for name in sources if not name.endswith(".h")]
-    for unit in units:
-        compile_file(unit, **how)
-    library = find_install().runtime
-    objects = [f"{unit}.o" for unit in units]
-    link = [*objects, library, f"-Wl,-rpath,{library.parent}", "-o", folder / "program"]
-    run([*find_compiler(is_c=False), *link])
-    return folder / "program"
-
-
-def reports(program, soc=None):
-    """Without `soc`, a program runs on the chip that it was built for."""
-    soc, *lines = run([program], PYACL_GATHER_SOC=soc).stdout.splitlines()
-    rows = (line.split("|", 4) for line in lines)
-    return {"soc": soc} | {name: (*map(int, numbers), text) for name, *numbers, text in rows}
 
 
 @pytest.fixture(scope="module")
@@ -395,16 +327,3 @@ def test_the_emulator_takes_little_of_the_loaders_thread_local_reserve():
     segments = [struct.unpack_from("2I6Q", elf, table + size * at) for at in range(count)]
     (thread_local_bytes,) = [segment[6] for segment in segments if segment[0] == 7]
     assert thread_local_bytes <= 512
-
-
-WORDS = """
-    <<< >>> < > ( ) [ ] { } ; , : :: . * = k 1 "<<<" __global__ __ubuf__ __simt_vf__ __aicpu__
-    __launch_bounds__ __attribute__ aiv extern template struct operator printf asc_shfl( for while
-    do if else void __global__~void~k(int*~p){ k<<<1,2>>>(p) __ubuf__~int~a[2]
-"""
-
-
-@given(st.lists(st.sampled_from([*WORDS.split(), "\n"]), max_size=40), st.booleans())
-def test_rewriting_keeps_the_lines_of_any_text(words, simt):
-    text = " ".join(words).replace("~", " ")
-    assert rewrite(text, Target(3510, simt), Path("/ours")).count("\n") == text.count("\n")

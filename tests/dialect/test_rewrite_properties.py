@@ -37,7 +37,8 @@ PROGRAM = """
     tile < int > <<< 1 , nullptr >>> ( p , 4 ) ; ( * table [ 0 ] ) <<< 1 , 2 >>> ( ) ; }
 """.split()  # noqa: SIM905
 DIALECT = re.compile(r"__\w+|<<<|asc_\w+|printf|template")
-PLAIN = sorted({word for word in PROGRAM if not DIALECT.fullmatch(word)} | {"<<", ">>", "1'000"})
+PLAIN = sorted({word for word in PROGRAM if not DIALECT.fullmatch(word)})
+PLAIN += ["<<", ">>", "1'000", "f<A<B<int>>>(", "operator<<<int>("]
 ODD = [
     "operator",
     "using",
@@ -46,6 +47,7 @@ ODD = [
     "&",
     "...",
     "\\",
+    "\\\n",
     "'",
     '"',
     "/*",

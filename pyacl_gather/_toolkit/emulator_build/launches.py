@@ -18,7 +18,7 @@ def rewrite_launches(tokens: Tokens, functions: list[Function], target: Target) 
         start = start_of_callee(tokens, opener - 1)
         name = tokens[before_template_arguments(tokens, opener - 1)]
         style = "Aicpu" if name in on_aicpu else target.style
-        slots = len(list(split_list(tokens, range(opener + 2, closer))))
+        slots = _slot_counts(tokens, range(opener + 2, closer))
         callee = tokens.text(start, opener)
         arguments = closer + 3
         tokens.erase(start, opener + 2)
@@ -39,20 +39,32 @@ def rewrite_launches(tokens: Tokens, functions: list[Function], target: Target) 
 
 
 def _closer(tokens: Tokens, start: int) -> int | None:
-    """Return the place of the ``>>>`` that the arguments follow."""
+    """Return the place of the ``>>>`` that the arguments follow. One may end ``f<A<B<int>>>()``."""
+    doubtful, angles = None, 0
     for at in tokens.outermost(start, len(tokens)):
         if tokens[at] == ";" or (tokens[at], tokens[at + 1]) == ("<<", "<"):
             break
         if [tokens[at + offset] for offset in range(4)] == [">", ">", ">", "("]:
-            return at
-    return None
+            if angles < 3:
+                return at
+            doubtful = at
+        opens = tokens[at] == "<" and tokens.is_name(at - 1)
+        angles = max(angles + opens - (tokens[at] == ">"), 0)
+    return doubtful  # The angles were comparisons.
 
 
-def _problem(style: str, slots: int, target: Target) -> str | None:
+def _slot_counts(tokens: Tokens, slots: range) -> tuple[int, int]:
+    """Return the least and the most: only the compiler can tell what ``a < b, c > d`` is."""
+    commas = sum(tokens[at] == "," for at in tokens.outermost(slots.start, slots.stop))
+    return len(list(split_list(tokens, slots))), commas + 1
+
+
+def _problem(style: str, slots: tuple[int, int], target: Target) -> str | None:
+    least, most = slots
     if style == "Simt":
         form = "<<<blocks, threads, dynamic UB bytes, stream>>>"
-        return None if 2 <= slots <= 4 else f"under --enable-simt, a launch is {form}"
-    if slots <= 3:
+        return None if most >= 2 and least <= 4 else f"under --enable-simt, a launch is {form}"
+    if least <= 3:
         return None
     if style == "Aicpu":
         return "an AI CPU launch is <<<1, nullptr, stream>>>"

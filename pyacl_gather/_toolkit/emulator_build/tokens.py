@@ -18,7 +18,7 @@ _TOKEN = re.compile(
       | (?:u8|[uUL])?(?: "(?:[^"\\\n]|\\[^\n])*"? | '(?:[^'\\\n]|\\[^\n])*'? )
       | \.?\d(?:[eEpP][+-]|'\w|[\w.])*
       | [\w$\x80-\xff]+
-      | :: | -> | << | <= | == | != | .""",
+      | :: | -- | -> | << | <= | == | != | .""",
     re.VERBOSE | re.DOTALL | re.MULTILINE | re.ASCII,
 )
 _UNROLL = re.compile(r"#\s*pragma\s+(no)?unroll\b")
