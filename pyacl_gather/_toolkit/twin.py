@@ -15,4 +15,5 @@ def emulator_twin(soc: str) -> dict[str, str] | None:
         "PYACL_GATHER_SOC": soc,
         # The releases in between go by what their runtime has.
         "PYACL_GATHER_RELEASE": "9" if toolkit.has("aclrtGetDeviceInfo") else "8.1",
+        "ASCEND_RT_VISIBLE_DEVICES": "0",  # The user's may name a device that the emulator lacks.
     }

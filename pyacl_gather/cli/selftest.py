@@ -45,7 +45,7 @@ def run(arguments: Sequence[str]) -> int:
         with _signals_interrupt():
             _run_all(report, path)
     except KeyboardInterrupt:
-        report.stopped = "interrupted"
+        report.stopped = f"interrupted during {report.running or 'the start'}"
         raise
     finally:
         _save(report, path)
@@ -102,7 +102,8 @@ def _run_all(report: Report, path: Path) -> None:
     width = max(len(result.case.name) for result in report.results)
     with tqdm(report.results, unit="case", leave=False, disable=None) as bar:
         for result in bar:
-            bar.set_description(result.case.name)
+            report.running = result.case.name
+            bar.set_description(report.running)
             if not files.is_special(path):
                 _save(report, path)  # Should the whole machine go down, this much is left.
             report.run(result)
@@ -110,6 +111,7 @@ def _run_all(report: Report, path: Path) -> None:
             sys.stdout.flush()
             if report.stopped:
                 return
+    report.running = None
 
 
 def _save(report: Report, path: Path) -> None:
@@ -123,8 +125,8 @@ def _brief(result: Result) -> str:
     text = result.here.status
     if reason := result.here.reason:
         text += ": " + textwrap.shorten(reason, 100, placeholder=" ...")
-    elif skipped := sum(str(each).startswith("skipped") for each in result.here.answers.values()):
-        text += f", but for {skipped} of {len(result.here.answers)} steps, which are skipped"
+    elif skipped := sum(step.status == "skipped" for step in result.here.steps):
+        text += f", but for {skipped} of {len(result.here.steps)} steps, which are skipped"
     if result.is_compared:
         text += "; DIFFERS from the emulator" if any(result.differences()) else " like the emulator"
     elif result.emulated:
@@ -139,11 +141,12 @@ def _summary(report: Report) -> Iterator[str]:
     differences = report.differences()
     for each in differences:
         ours, theirs = (json.dumps(each[side]) for side in ("device", "emulator"))
-        yield f"{each['probe']}, {each['question']}:\n  device:   {ours}\n  emulator: {theirs}"
+        yield f"{each['probe']}, {each['question'] or 'how it ended'}:"
+        yield f"  device:   {ours}\n  emulator: {theirs}"
     for kind in ("check", "probe"):
         if counts := report.counts(kind):
             yield f"{kind}s: " + ", ".join(f"{count} {status}" for status, count in counts.items())
     if compared := sum(result.is_compared for result in report.results):
         yield f"differences from the emulator: {len(differences)}; probes compared: {compared}"
-    elif report.environment.get("backend") and not report.environment.get("compared_with"):
+    elif report.environment["backend"] and not report.environment["compared_with"]:
         yield "This ran on the emulator, so it says nothing about an NPU."

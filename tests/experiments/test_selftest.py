@@ -15,6 +15,7 @@ from pyacl_gather.cli import main
 from pyacl_gather.experiments.selftest.cases import all_cases
 from pyacl_gather.experiments.selftest.privacy import scrub
 
+SAMPLE = ROOT / "tests/experiments/samples/selftest-v1.json"
 HANG = "for (;;) { int pause(void); pause(); }"
 
 
@@ -44,19 +45,36 @@ def statuses(report):
     return {each["name"]: each["status"] for each in report["checks"] + report["probes"]}
 
 
+def steps(report):
+    return {step["name"]: step["status"] for step in report["checks"][0]["steps"]}
+
+
+def shape(value):
+    """The fields of a report, and the types of their values."""
+    if isinstance(value, dict):
+        free = ("answers", "variables")
+        return {name: dict if name in free else shape(each) for name, each in value.items()}
+    return list(map(shape, value)) if isinstance(value, list) else type(value)
+
+
 @pytest.mark.slow
 def test_other_answers_and_crashes_are_differences(folder):
     variables = misbehaving(
-        folder, aclrtMemset="if (!count) return 507899;", aclrtEventElapsedTime="abort();"
+        folder,
+        aclInit='setenv("PYACL_GATHER_DEVICES", "8", 1);',
+        aclrtMemset="if (!count) return 507899;",
+        aclrtEventElapsedTime="abort();",
     )
-    names = ("runtime.untimed_events", "memory.odd_copies", "runtime.contexts")
-    result, report = selftest(folder, *names, **variables)
+    names = ("runtime.untimed_events", "memory.odd_copies", "runtime.contexts", "arrays.streams")
+    result, report = selftest(folder, *names, status=1, ASCEND_RT_VISIBLE_DEVICES="3", **variables)
 
     assert [list(each.values()) for each in report["differences"]] == [
-        ["runtime.untimed_events", "outcome", "crashed: Aborted", "answered"],
+        ["runtime.untimed_events", None, "crashed", "answered"],
         ["memory.odd_copies", "setting 0 bytes", 507899, 0],
     ]
     assert "in untimed_events" in report["probes"][0]["output"]
+    assert steps(report) == {"order": "passed", "timing": "crashed"}
+    assert shape(report) == shape(json.loads(SAMPLE.read_text()))
     assert (report["format"], report["format_version"]) == ("pyacl_gather.selftest", 1)
     assert report["complete"]
     assert report["environment"].items() >= {"backend": "cann", "soc": fake_cann.SOC}.items()
@@ -77,7 +95,7 @@ def test_the_emulator_has_the_same_chip_and_release_and_what_these_lack_is_skipp
         ("vector cores", 40)
     ]
     assert report["summary"]["checks"] == {"skipped": 3}
-    lacks = ("needs a newer CANN", "has no vector registers", "has no kernel compiler")
+    lacks = ("has no aclnnGatherV3", "has no vector registers", "need CANN 9.0")
     for check, lack in zip(report["checks"], lacks, strict=True):
         assert lack in check["reason"]
 
@@ -87,9 +105,17 @@ def test_a_wrong_result_fails_and_the_other_steps_go_on(folder):
     result, report = selftest(folder, "arrays.copies", status=1, **variables)
 
     assert report["failures"] == ["arrays.copies"]
-    steps = report["checks"][0]["answers"]
-    assert [name for name in steps if steps[name] != "passed"] == ["zeros"]
+    assert [name for name, status in steps(report).items() if status != "passed"] == ["zeros"]
     assert "1001 of 1001 elements differ from NumPy; the first, at [0], is 3" in result.stdout
+
+
+def test_a_missing_operator_fails_and_a_missing_compiler_does_not(folder):
+    cann = fake_cann.install("9", folder / "Ascend")
+    cann.gather_library.unlink()
+    _, report = selftest(
+        folder, "operators.take", "user.simd_kernel", status=1, **cann.environment(HOME=folder)
+    )
+    assert statuses(report) == {"operators.take": "failed", "user.simd_kernel": "skipped"}
 
 
 def test_it_runs_inside_a_checkout_that_is_not_built(tmp_path, monkeypatch, capsys):
@@ -105,7 +131,8 @@ def test_a_timeout_is_a_result(folder):
     variables = misbehaving(folder, aclrtPointerGetAttributes=HANG)
     _, report = selftest(folder, "memory.locations", "--timeout", "0.5", **variables)
     assert report["complete"]
-    assert [each["device"] for each in report["differences"]] == ["timed out: stopped after 0.5 s"]
+    assert [each["device"] for each in report["differences"]] == ["timed out"]
+    assert report["probes"][0]["reason"] == "stopped after 0.5 s"
 
 
 @pytest.mark.slow
@@ -126,6 +153,7 @@ def test_without_a_device_the_report_says_why(folder):
     _, report = selftest(folder, status=1, **variables)
     assert re.search("no device is usable: .*libacl_rt.so.*500000", report["stopped"], re.DOTALL)
     assert set(statuses(report).values()) == {"not run"}
+    assert report["environment"].keys() == json.loads(SAMPLE.read_text())["environment"].keys()
 
 
 @pytest.mark.slow
@@ -143,12 +171,14 @@ def test_ctrl_c_keeps_the_results_and_ends_the_probe(folder):
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
         probe = int((folder / "fifo").read_text())
-        assert statuses(read_report(folder))["arrays.copies"] == "passed"
+        meanwhile = read_report(folder)
+        assert statuses(meanwhile)["arrays.copies"] == "passed"
+        assert meanwhile["stopped"] == "cut off during memory.locations"
         process.send_signal(signal.SIGINT)
         assert (process.stderr.read(), process.wait()) == (b"", 130)
 
     report = read_report(folder)
-    assert (report["complete"], report["stopped"]) == (False, "interrupted")
+    assert (report["complete"], report["stopped"]) == (False, "interrupted during memory.locations")
     assert report["summary"]["checks"] == {"passed": 1}
     with pytest.raises(ProcessLookupError):
         os.kill(probe, 0)
@@ -185,7 +215,11 @@ def test_a_mistake_is_refused_before_anything_runs(arguments, reason, capsys):
     assert reason in line
 
 
-def test_the_manual_names_every_group():
+def test_the_manual_names_every_group_in_order_and_every_field():
     page = (ROOT / "docs/selftest.md").read_text()
-    groups = {name.partition(".")[0] for name in all_cases()}
-    assert groups == set(re.findall(r"^\| `(\w+)` \| (?:checks|probes) ", page, re.MULTILINE))
+    groups = dict.fromkeys(name.partition(".")[0] for name in all_cases())
+    assert list(groups) == re.findall(r"^\| `(\w+)` \| (?:checks|probes) ", page, re.MULTILINE)
+    sample = json.loads(SAMPLE.read_text())
+    lists = (sample[name][0] for name in ("checks", "probes", "differences"))
+    fields = {name for each in (sample, sample["environment"], *lists) for name in each}
+    assert fields - set(re.findall(r"`(\w+)`", page)) == set()

@@ -5,14 +5,13 @@ from __future__ import annotations
 import contextlib
 import importlib
 import json
-import pkgutil
 import re
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
-from ...errors import MissingHeaderError, MissingSymbolError, ToolkitError, UnsupportedError
+from ...errors import MissingSymbolError, ToolkitError, UnsupportedError
 from ...runtime.device import backend
 
 SOURCES = Path(__file__).with_name("sources")
@@ -20,7 +19,12 @@ SOURCES = Path(__file__).with_name("sources")
 PASSED, FAILED, ANSWERED, SKIPPED = "passed", "failed", "answered", "skipped"
 CRASHED, TIMED_OUT, NOT_RUN = "crashed", "timed out", "not run"
 
-# How the package words what a chip, a release or a host lacks. Other refusals are failures.
+# Simple things first, and last what is likeliest to upset a device, so that the least is lost.
+_GROUPS = {
+    "check": ("arrays", "operators", "kernels", "user", "pipelines", "graphs"),
+    "probe": ("compiler", "aclnn", "runtime", "capture", "dialect", "memory", "aicpu"),
+}
+# How the package words what a release or a host lacks. Other refusals are failures.
 _LACKS = re.compile("needs a newer CANN|has no kernel compiler|no compiler was found")
 _MOST_CHARACTERS = 4000
 
@@ -50,13 +54,13 @@ class Log:
     @contextlib.contextmanager
     def step(self, name: str) -> Iterator[None]:
         """Record whether a part of a check passes. The check goes on either way."""
-        self.send(answer=[name, "started"])
+        self.send(step=[name, None, None])
         try:
             yield
         except Exception as error:
-            self.send(answer=[name, ": ".join(verdict(error))])
+            self.send(step=[name, *verdict(error)])
         else:
-            self.send(answer=[name, PASSED])
+            self.send(step=[name, PASSED, None])
 
 
 class Case(NamedTuple):
@@ -75,12 +79,10 @@ class Case(NamedTuple):
 def all_cases() -> dict[str, Case]:
     """Return the checks and then the probes, by names such as ``operators.gather``."""
     cases = {}
-    for kind in ("check", "probe"):
-        package = importlib.import_module(f"{__package__}.{kind}s")
-        for group in pkgutil.iter_modules(package.__path__):
-            module = importlib.import_module(f"{package.__name__}.{group.name}")
-            for function in getattr(module, "CASES", ()):
-                name = f"{group.name}.{function.__name__}"
+    for kind, groups in _GROUPS.items():
+        for group in groups:
+            for function in importlib.import_module(f"{__package__}.{kind}s.{group}").CASES:
+                name = f"{group}.{function.__name__}"
                 cases[name] = Case(name, kind, function)
     return cases
 
@@ -89,7 +91,8 @@ def verdict(error: Exception) -> tuple[str, str]:
     """Return whether an exception is a skip or a failure, and its text."""
     text = str(error).strip()[:_MOST_CHARACTERS]
     is_lack = isinstance(error, UnsupportedError | ToolkitError) and _LACKS.search(text)
-    if is_lack or isinstance(error, Skip | MissingHeaderError | MissingSymbolError):
+    # An operator that every release has must be found, or the package looks in the wrong place.
+    if isinstance(error, Skip) or (is_lack and not isinstance(error, MissingSymbolError)):
         return SKIPPED, text
     return FAILED, f"{type(error).__name__}: {text}"
 
@@ -104,6 +107,13 @@ def needs(what: str, *architectures: str) -> None:
     chip = backend()
     if chip.arch not in (architectures or ("dav-2201", "dav-3510")):
         raise Skip(f"{chip.soc} ({chip.arch}) has no {what}")
+
+
+def needs_kernels(what: str = "kernels", *architectures: str) -> None:
+    """Skip like `needs`, and on CANN 8, whose compiler may be there but takes no such sources."""
+    needs(what, *architectures)
+    if (version := backend().version).startswith("8."):
+        raise Skip(f"kernels need CANN 9.0 or later, and this is {version}")
 
 
 def needs_graphs() -> None:

@@ -22,12 +22,22 @@ _MOST_OUTPUT_BYTES = 4000
 
 
 @dataclass
+class Step:
+    """A part of a check."""
+
+    name: str
+    status: str
+    reason: str | None
+
+
+@dataclass
 class Outcome:
     """How a case ended, and what it had found by then."""
 
     status: str
     #: Why it was skipped, or what went wrong.
     reason: str | None = None
+    steps: list[Step] = field(default_factory=list)
     answers: dict[str, Any] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     #: The end of what it printed, unless all went well.
@@ -47,7 +57,7 @@ def run_case(case: Case, timeout: float, variables: Mapping[str, str] | None = N
         outcome = _read(results, code, timeout)
         outcome.seconds = round(time.monotonic() - started, 2)
         if case.kind == "check" and outcome.status == ANSWERED:
-            outcome.status, outcome.reason = _judge(outcome.answers)
+            outcome.status, outcome.reason = _judge(outcome.steps)
         if outcome.status not in (PASSED, ANSWERED, SKIPPED):
             outcome.output = _last_lines(output)
     return outcome
@@ -85,27 +95,33 @@ def _signal(child: subprocess.Popen[bytes], number: int) -> None:
 
 def _read(results: Path, code: int | None, timeout: float) -> Outcome:
     *whole_lines, _ = results.read_text().split("\n")
-    messages = [json.loads(line) for line in whole_lines]
-    answers = dict(message["answer"] for message in messages if "answer" in message)
-    notes = [message["note"] for message in messages if "note" in message]
-    end = messages[-1].get("end") if messages else None
-    when = ", while exiting" if end else ""
+    # JSON has no NaN, so that becomes a text.
+    messages = [json.loads(line, parse_constant=str) for line in whole_lines]
+
+    def sent(kind: str) -> list[Any]:
+        return [message[kind] for message in messages if kind in message]
+
+    when = ", while exiting" if (ends := sent("end")) else ""
     if code is None:
-        return Outcome(TIMED_OUT, f"stopped after {timeout:g} s{when}", answers, notes)
-    if code or not end:
+        status, reason = TIMED_OUT, f"stopped after {timeout:g} s{when}"
+    elif code or not ends:
         cause = signal.strsignal(-code) if code < 0 else f"exit status {code}"
-        return Outcome(CRASHED, f"{cause}{when}", answers, notes)
-    return Outcome(end[0], end[1], answers, notes)
+        status, reason = CRASHED, f"{cause}{when}"
+    else:
+        status, reason = ends[0]
+    # A step that has only started ends as its process did.
+    steps = {name: Step(name, own or status, why) for name, own, why in sent("step")}
+    return Outcome(status, reason, list(steps.values()), dict(sent("answer")), sent("note"))
 
 
-def _judge(steps: dict[str, str]) -> tuple[str, str | None]:
+def _judge(steps: list[Step]) -> tuple[str, str | None]:
     """Sum up the steps of a check."""
-    for name, result in steps.items():
-        if result.startswith(FAILED):
-            return FAILED, name + result.removeprefix(FAILED)
-    if PASSED in steps.values():
+    for step in steps:
+        if step.status == FAILED:
+            return FAILED, f"{step.name}: {step.reason}"
+    if any(step.status == PASSED for step in steps):
         return PASSED, None
-    return SKIPPED, next(iter(steps.values())).removeprefix(f"{SKIPPED}: ")
+    return SKIPPED, steps[0].reason
 
 
 def _last_lines(path: Path) -> str | None:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import collections
-import dataclasses
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -12,11 +11,11 @@ from typing import Any
 from .. import files
 from .cases import ANSWERED, CRASHED, FAILED, NOT_RUN, SKIPPED, TIMED_OUT, Case
 from .privacy import scrub
-from .probes import LEFT_OUT
-from .process import Outcome, run_case
-from .survey import SURVEY, settings
+from .process import Outcome, Step, run_case
+from .survey import FIELDS, SURVEY, settings
 
 _FORMAT_VERSION = 1
+_WRONG = (FAILED, CRASHED, TIMED_OUT)
 # A short limit must not make a slow start look like a dead device, nor cut off the emulator.
 _LEAST_PATIENCE = 120
 
@@ -39,11 +38,13 @@ class Result:
         if self.emulated is None or not self.is_compared:
             return
         here, emulated = self.here.answers, self.emulated.answers
-        pairs = {question: (value, emulated.get(question)) for question, value in here.items()}
+        pairs: dict[str | None, tuple[Any, Any]] = {
+            question: (value, emulated.get(question)) for question, value in here.items()
+        }
         if self.here.status == ANSWERED:
             pairs |= {each: (None, value) for each, value in emulated.items() if each not in here}
         else:
-            pairs["outcome"] = f"{self.here.status}: {scrub(self.here.reason or '')}", ANSWERED
+            pairs[None] = self.here.status, ANSWERED
         for question, (ours, theirs) in pairs.items():
             if ours != theirs:
                 names = {"probe": self.case.name, "question": question}
@@ -55,15 +56,17 @@ class Report:
 
     def __init__(self, cases: Sequence[Case], timeout: float) -> None:
         self.results = [Result(case) for case in cases]
-        self.environment = {**files.host_environment(), "variables": settings()}
+        self.environment = dict.fromkeys(FIELDS) | files.host_environment()
+        self.environment["variables"] = settings()
+        #: The name of the case at hand.
+        self.running: str | None = None
         #: Why the run ended early.
         self.stopped: str | None = None
         self._timeout, self._patience = timeout, max(timeout, _LEAST_PATIENCE)
 
     def survey(self) -> None:
         """Learn what the cases will run on, or stop for want of a device."""
-        outcome = self._ask_the_device("no device is usable")
-        self.environment = {**outcome.answers, **self.environment}
+        self.environment |= self._ask_the_device("no device is usable").answers
 
     def run(self, result: Result) -> None:
         """Fill in one of `results`."""
@@ -71,17 +74,16 @@ class Report:
         twin = self.environment["compared_with"]
         if twin and result.case.kind == "probe" and result.here.status != SKIPPED:
             result.emulated = run_case(result.case, self._patience, twin)
-        if result.here.status in (CRASHED, TIMED_OUT):
+        if result.here.status in _WRONG:
             self._ask_the_device(f"the device no longer works after {result.case.name}")
 
     def failures(self) -> list[Result]:
         """Return what went wrong. Whatever a probe meets on a device is only a finding."""
-        is_emulated = not self.environment.get("compared_with")
+        is_emulated = not self.environment["compared_with"]
         return [
             result
             for result in self.results
-            if result.here.status in (FAILED, CRASHED, TIMED_OUT)
-            and (result.case.kind == "check" or is_emulated)
+            if result.here.status in _WRONG and (result.case.kind == "check" or is_emulated)
         ]
 
     def differences(self) -> list[dict[str, Any]]:
@@ -94,17 +96,18 @@ class Report:
 
     def encode(self) -> bytes:
         """Return the JSON file."""
+        # A file that is written during a case stays only if nothing can write the next.
+        stopped = self.stopped or (self.running and f"cut off during {self.running}")
         report = {
             **files.header("selftest", _FORMAT_VERSION, self.environment),
-            "complete": not self.stopped and all(r.here.status != NOT_RUN for r in self.results),
-            "stopped": self.stopped and scrub(self.stopped),
+            "complete": not stopped,
+            "stopped": stopped and scrub(stopped),
             "timeout_seconds": self._timeout,
             "summary": {"checks": self.counts("check"), "probes": self.counts("probe")},
             "failures": [result.case.name for result in self.failures()],
             "differences": self.differences(),
             "checks": [_entry(each) for each in self.results if each.case.kind == "check"],
             "probes": [_entry(each) for each in self.results if each.case.kind == "probe"],
-            "left_out": LEFT_OUT,
         }
         return (json.dumps(report, indent=1) + "\n").encode()
 
@@ -116,18 +119,24 @@ class Report:
 
 
 def _entry(result: Result) -> dict[str, Any]:
-    entry = {"name": result.case.name, "title": result.case.title, **_public(result.here)}
-    if result.case.kind == "probe":
-        entry["emulator"] = result.emulated and _public(result.emulated)
-    return entry
+    case, here = result.case, result.here
+    entry = {"name": case.name, "title": case.title}
+    if case.kind == "check":
+        steps = [{"name": step.name, **_verdict(step)} for step in here.steps]
+        return {**entry, **_ending(here), "steps": steps}
+    emulated = result.emulated and _probed(result.emulated)
+    return {**entry, **_probed(here), "emulator": emulated}
 
 
-def _public(outcome: Outcome) -> dict[str, Any]:
-    """Scrub the messages. A probe's answers are values, which need none of that."""
-    fields = dataclasses.asdict(outcome)
-    fields |= {name: fields[name] and scrub(fields[name]) for name in ("reason", "output")}
-    fields["notes"] = list(map(scrub, outcome.notes))
-    for name, answer in outcome.answers.items():
-        if isinstance(answer, str) and answer.startswith((FAILED, SKIPPED)):
-            fields["answers"][name] = scrub(answer)
-    return fields
+def _probed(outcome: Outcome) -> dict[str, Any]:
+    """Answers are values, so only the notes need scrubbing."""
+    return _ending(outcome) | {"answers": outcome.answers, "notes": list(map(scrub, outcome.notes))}
+
+
+def _ending(outcome: Outcome) -> dict[str, Any]:
+    output = outcome.output and scrub(outcome.output)
+    return _verdict(outcome) | {"output": output, "seconds": outcome.seconds}
+
+
+def _verdict(part: Outcome | Step) -> dict[str, Any]:
+    return {"status": part.status, "reason": part.reason and scrub(part.reason)}

@@ -11,6 +11,11 @@ from ..._toolkit.twin import emulator_twin
 from .. import files
 from .cases import Case, Log
 
+#: What the survey adds to the host's environment. Each stays None if it is not reached.
+FIELDS = (
+    *("backend", "soc", "arch", "cann", "devices", "memory_bytes"),
+    *("library", "operator_libraries", "compared_with"),
+)
 _SETTINGS = (
     *("ASCEND_RT_VISIBLE_DEVICES", "ACLNN_CACHE_LIMIT", "DISABLE_L2_CACHE"),
     *("PYACL_GATHER_BACKEND", "PYACL_GATHER_SOC", "PYACL_GATHER_RELEASE"),

@@ -8,7 +8,7 @@ import numpy as np
 
 import pyacl_gather as pg
 
-from ..cases import Log, needs, needs_graphs
+from ..cases import Log, needs_graphs, needs_kernels
 from .data import Host, expect, positions, values
 from .pipelines import MODES
 
@@ -57,7 +57,7 @@ def operators(log: Log) -> None:
 
 def kernels(log: Log) -> None:
     """Graphs of a kernel, and of a pipeline with its AI CPU kernel."""
-    needs("kernels")
+    needs_kernels()
     index = positions(200, 50)
     rows = pg.asarray(index)
     with log.step("a kernel"):

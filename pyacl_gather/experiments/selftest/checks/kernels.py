@@ -6,13 +6,13 @@ import numpy as np
 
 import pyacl_gather as pg
 
-from ..cases import Log, needs
+from ..cases import Log, needs_kernels
 from .data import expect, positions, values
 
 
 def gather_rows(log: Log) -> None:
     """Shipped kernel gather_rows."""
-    needs("kernels")
+    needs_kernels()
     for dtype, width, index_dtype in (("float32", 128, "int32"), ("int8", 7, "int64")):
         with log.step(f"{dtype} rows of {width}"):
             x, index = values((3000, width), dtype), positions(3000, 2001, index_dtype)
@@ -26,7 +26,7 @@ def gather_rows(log: Log) -> None:
 
 def gather_v2(log: Log) -> None:
     """Shipped kernel gather_v2."""
-    needs("kernels")
+    needs_kernels()
     x, index = values((6, 50, 9), "float16"), positions(50, (6, 11))
     with log.step("along an axis"):
         expect(pg.kernels.gather_v2(x, index, axis=1), x[:, index])
@@ -36,7 +36,7 @@ def gather_v2(log: Log) -> None:
 
 def linearize_cache_indices(log: Log) -> None:
     """Shipped kernel linearize_cache_indices."""
-    needs("kernels")
+    needs_kernels()
     cumsum = np.array([0, 120, -1, 240, 360])
     for dtype in ("int32", "int64"):
         with log.step(dtype):
@@ -48,7 +48,7 @@ def linearize_cache_indices(log: Log) -> None:
 
 def reg_gather(log: Log) -> None:
     """Shipped kernel reg_gather, also with all 248 KB of dynamic UB."""
-    needs("vector registers", "dav-3510")
+    needs_kernels("vector registers", "dav-3510")
     for dtype, size in (("float16", 1024), ("float32", 1000), ("float32", 240 * 256)):
         with log.step(f"{size} of {dtype}"):
             x, index = values(size, dtype), positions(size, 5003)
@@ -57,7 +57,7 @@ def reg_gather(log: Log) -> None:
 
 def reg_gather_datablock(log: Log) -> None:
     """Shipped kernel reg_gather_datablock."""
-    needs("vector registers", "dav-3510")
+    needs_kernels("vector registers", "dav-3510")
     for count in (16, 301):
         with log.step(f"{count} blocks"):
             x, blocks = values((64, 16), "float16"), positions(64, count)

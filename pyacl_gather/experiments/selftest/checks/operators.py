@@ -8,7 +8,7 @@ import numpy as np
 
 import pyacl_gather as pg
 
-from ..cases import Log, needs
+from ..cases import Log, Skip, needs
 from .data import Host, expect, positions, values
 
 # Every chip has these for every operator, but for bfloat16.
@@ -66,7 +66,8 @@ def gather_v2(log: Log) -> None:
 
 def gather_v3(log: Log) -> None:
     """Operator aclnnGatherV3."""
-    pg.raw.lib.aclnnGatherV3GetWorkspaceSize  # noqa: B018 (raises on CANN 8.1)
+    if not hasattr(pg.raw.lib, "aclnnGatherV3"):
+        raise Skip("this CANN has no aclnnGatherV3")
 
     def call(x: pg.DeviceArray, i: pg.DeviceArray, dim: int = 0) -> pg.DeviceArray:
         out = pg.empty(i.shape + x.shape[dim + 1 :], x.dtype)
@@ -137,4 +138,26 @@ def plans(log: Log) -> None:
             expect(other, np.take_along_axis(first, index, 0))
 
 
-CASES = (gather, gather_v2, gather_v3, index_select, take, embedding, gather_nd, abs_and_add, plans)
+def rebinding(log: Log) -> None:
+    """One executor is given other arrays again and again, while its launches are still queued."""
+    host, index = values((2000, 64)), positions(2000, (2000, 64))
+    tables, rows = [pg.asarray(host + step) for step in range(40)], pg.asarray(index)
+    expected = np.take_along_axis(host, index, 0)
+    with log.step("by a repeated call"), pg.Stream() as stream:
+        results = [pg.gather(x, 0, rows, stream=stream) for x in tables]
+        for step, y in enumerate(results):
+            expect(y, expected + step)
+    with log.step("by a plan"), pg.Stream() as stream:
+        results = [pg.zeros(host.shape, host.dtype) for _ in tables]
+        with pg.aclnn.plan("aclnnGather", tables[0], 0, rows, results[0]) as plan:
+            for x, y in zip(tables, results, strict=True):
+                plan.rebind(self=x, out=y)
+                plan.launch(stream)
+            for step, y in enumerate(results):
+                expect(y, expected + step)
+
+
+CASES = (
+    *(gather, gather_v2, gather_v3, index_select, take, embedding, gather_nd, abs_and_add),
+    *(plans, rebinding),
+)

@@ -10,7 +10,7 @@ import numpy as np
 
 import pyacl_gather as pg
 
-from ..cases import SOURCES, Log, needs
+from ..cases import SOURCES, Log, needs_kernels
 from .data import Host, expect, positions, require, values
 
 MODES: tuple[Any, ...] = ("aicpu", "host")
@@ -18,7 +18,7 @@ MODES: tuple[Any, ...] = ("aicpu", "host")
 
 @contextlib.contextmanager
 def _pipeline(mode: Any) -> Iterator[pg.TilingPipeline]:
-    needs("kernels")
+    needs_kernels()
     with pg.TilingPipeline(mode) as pipe:
         yield pipe
 
@@ -42,12 +42,14 @@ def gather_rows(log: Log) -> None:
     for mode in MODES:
         with log.step(mode), _pipeline(mode) as pipe, pg.Stream() as producer:
             table, rows = pg.asarray(x), pg.asarray(index)
-            expect(pipe.gather_rows(table, rows, pg.asarray([201], stream=producer)), expected)
+            # The first call compiles, and no process may be started during a queued copy.
+            for stream in (None, producer):
+                expect(pipe.gather_rows(table, rows, pg.asarray([201], stream=stream)), expected)
 
 
 def dequant_swiglu_quant(log: Log) -> None:
     """Pipeline dequant_swiglu_quant, with each of its six tiling keys."""
-    needs("kernels")
+    needs_kernels()
     is_2201 = pg.backend().arch == "dav-2201"
     for mode in MODES:
         for dtype in ("float16", "bfloat16", "int32"):
@@ -75,7 +77,7 @@ def _swiglu(pipe: pg.TilingPipeline, x: Host) -> None:
 
 def submit(log: Log) -> None:
     """A user's tiling kernel and core kernel."""
-    needs("kernels")
+    needs_kernels()
     module = pg.compile(SOURCES / "tiler.aicpu", SOURCES / "tiled.asc")
     tiler, kernel = module.kernel("tile", args="TilerArgs"), module.kernel("tiled")
     for mode in MODES:

@@ -10,7 +10,7 @@ import numpy as np
 
 import pyacl_gather as pg
 
-from ..cases import SOURCES, Log, Skip, needs, python_command
+from ..cases import SOURCES, Log, Skip, needs_kernels, python_command
 from .data import expect, positions, require, values
 
 _PROGRAM = """
@@ -29,7 +29,7 @@ int main() {
 
 def simd_kernel(log: Log) -> None:
     """A kernel in the C++ API, with a struct by value, and as a template of half and bfloat16_t."""
-    needs("kernels")
+    needs_kernels()
     module = pg.compile(SOURCES / "vector.asc")
     with log.step("arithmetic"):
         x, y = values((4, 64)), pg.empty((4, 64), np.float32)
@@ -44,7 +44,7 @@ def simd_kernel(log: Log) -> None:
 
 def simt_kernel(log: Log) -> None:
     """A SIMT kernel with shared memory, a barrier and atomics."""
-    needs("SIMT", "dav-3510")
+    needs_kernels("SIMT", "dav-3510")
     with log.step("a histogram"):
         x, counts = positions(64, 8 * 256, "int32"), pg.zeros(64, np.int32)
         histogram = pg.compile(SOURCES / "threads.asc").kernel("histogram")

@@ -8,7 +8,7 @@ import pyacl_gather as pg
 
 from ....raw import lib
 from ....runtime.arguments import as_dtype
-from ..cases import Log, needs
+from ..cases import Log, Skip, needs
 from .calls import NULL, Abs, describe, must
 
 _OPERATORS = "Gather GatherV2 GatherV3 GatherNd IndexSelect Take Embedding Abs Add"
@@ -82,6 +82,10 @@ def add_rounding(log: Log) -> None:
 def generated_operator(log: Log) -> None:
     """The vendor's own aclnnDequantSwigluQuant: a row of zeros, and rebinding."""
     needs("such operator")
+    try:
+        first = pg.aclnn.prototype("aclnnDequantSwigluQuant").parameters[0].name
+    except pg.aclnn.MissingHeaderError:
+        raise Skip("no header declares this operator") from None
     x = np.ones((2, 128), np.float16)
     x[1] = 0
     y, scale = pg.zeros((2, 64), np.int8), pg.zeros(2, np.float32)
@@ -91,7 +95,6 @@ def generated_operator(log: Log) -> None:
         plan.launch()
         log.answer("y of a row of zeros", np.unique(y.numpy()[1]).tolist())
         log.answer("its scale", str(scale.numpy()[1]))
-        first = pg.aclnn.prototype("aclnnDequantSwigluQuant").parameters[0].name
         plan.rebind(**{first: pg.asarray(x[::-1].copy())})
         plan.launch()
         log.answer("the rebound input is read", bool(scale.numpy()[1] > 0))

@@ -11,13 +11,13 @@ import pyacl_gather as pg
 from ...._toolkit import active_toolkit, extension
 from ....compiler import build_library
 from ....raw import ffi, lib
-from ..cases import SOURCES, Log, needs
+from ..cases import SOURCES, Log, needs_kernels
 from .calls import must, pointer
 
 
 def launcher(name: str, parameters: str) -> Any:
     """Return a function of launchers.asc, with nothing of the package in between."""
-    needs("kernels")
+    needs_kernels()
     path = build_library(SOURCES / "launchers.asc", SOURCES / "tiler.aicpu")
     toolkit = active_toolkit()
     toolkit.share_symbols()
@@ -26,7 +26,7 @@ def launcher(name: str, parameters: str) -> Any:
 
 
 def _tiler() -> pg.Kernel:
-    needs("kernels")
+    needs_kernels()
     return pg.compile(SOURCES / "tiler.aicpu", SOURCES / "tiled.asc").kernel(
         "tile", args="TilerArgs"
     )
@@ -48,9 +48,11 @@ def after_fill(log: Log) -> None:
     tiler, missed = _tiler(), 0
     with pg.Device(), pg.Stream() as stream:
         x, out = pg.zeros(16, np.int32), pg.zeros(1, np.int32)
+        fields = {"tiling": out, "input": x, "status": 0}
+        tiler(fields, stream=stream)  # No compiler may be started during a queued fill.
         for value in range(1, 101):
             must("aclrtMemsetAsync", pointer(x.ptr), 64, value, 64, pointer(stream.handle))
-            tiler({"tiling": out, "input": x, "status": 0}, stream=stream)
+            tiler(fields, stream=stream)
             missed += int(out.numpy()[0]) != value * 0x01010101 + 1
     log.answer("missed", missed)
 

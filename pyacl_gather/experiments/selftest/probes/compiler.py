@@ -8,7 +8,7 @@ import numpy as np
 
 import pyacl_gather as pg
 
-from ..cases import SOURCES, Log, needs
+from ..cases import SOURCES, Log, needs_kernels
 
 _KERNEL = """
 #include "kernel_operator.h"
@@ -35,7 +35,7 @@ def _build(log: Log, name: str, build: Callable[[], pg.Module]) -> pg.Module | N
 
 def language(log: Log) -> None:
     """Whether scalar code may use double, unsigned conversions and half arithmetic."""
-    needs("kernels")
+    needs_kernels()
     for name, statement in _STATEMENTS.items():
         text = _KERNEL.replace("STATEMENT", statement)
         _build(log, name, lambda: pg.compile_source(text))  # noqa: B023 (called at once)
@@ -43,7 +43,7 @@ def language(log: Log) -> None:
 
 def debug_build(log: Log) -> None:
     """Whether a kernel builds with -O0 -g, and runs."""
-    needs("kernels")
+    needs_kernels()
     if module := _build(log, "builds", lambda: pg.compile(SOURCES / "tiled.asc", debug=True)):
         out = pg.zeros(1, np.int32)
         module.kernel("tiled")(pg.asarray([21], np.int32), out, blocks=1)
@@ -52,7 +52,7 @@ def debug_build(log: Log) -> None:
 
 def mixed_styles(log: Log) -> None:
     """Whether a SIMT source and a SIMD source link into one library."""
-    needs("SIMT", "dav-3510")
+    needs_kernels("SIMT", "dav-3510")
     _build(log, "builds", lambda: pg.compile(SOURCES / "tiled.asc", SOURCES / "threads.asc"))
 
 

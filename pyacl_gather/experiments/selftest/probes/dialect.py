@@ -7,20 +7,21 @@ import numpy as np
 import pyacl_gather as pg
 
 from ....raw import ffi
-from ..cases import SOURCES, Log, needs
+from ..cases import SOURCES, Log, needs_kernels
 from .aicpu import launcher
 from .calls import pointer
 
 
 def _kernel(name: str) -> pg.Kernel:
-    needs("kernels")
+    needs_kernels()
     return pg.compile(SOURCES / "vector.asc").kernel(name)
 
 
 def launch_limits(log: Log) -> None:
     """The statuses of launch and wait for an empty kernel with too many blocks, or too much UB."""
     launch, seen = launcher("launch_idle", "uint32_t, uint32_t"), ffi.new("int32_t[2]")
-    shapes = {"one block": (1, 0), "65536 blocks": (65536, 0)}
+    # Cut to 16 bits this is 1. A launch of 0 blocks might never end.
+    shapes = {"one block": (1, 0), "65537 blocks": (65537, 0)}
     if pg.backend().arch == "dav-3510":
         shapes["1 MB of UB"] = (1, 2**20)
     with pg.Device(), pg.Stream() as stream:
@@ -55,7 +56,7 @@ def sum_order(log: Log) -> None:
 
 def masks(log: Log) -> None:
     """The lanes of PAT_H and PAT_Q, and what a mask means to asc_gather_datablock."""
-    needs("vector registers", "dav-3510")
+    needs_kernels("vector registers", "dav-3510")
     host = np.zeros((5, 64), np.uint32)
     host[0], host[1] = np.arange(1, 65), np.arange(64) % 8 * 32  # Every offset is valid.
     pg.compile(SOURCES / "registers.asc").kernel("masks")(data := pg.asarray(host), blocks=1)
@@ -66,7 +67,7 @@ def masks(log: Log) -> None:
 
 def reconvergence(log: Log) -> None:
     """Which lanes of a warp are together in and after a branch, and in and after a loop."""
-    needs("SIMT", "dav-3510")
+    needs_kernels("SIMT", "dav-3510")
     out = pg.zeros((4, 32), np.uint32)
     pg.compile(SOURCES / "threads.asc").kernel("company")(out, blocks=1, threads=32)
     places = ("in the branch", "after the branch", "in the loop", "after the loop")

@@ -32,7 +32,10 @@ def load_path(log: Log) -> None:
     others = ":".join(each for each in folders if "ascend" not in each.lower())
     code = "import pyacl_gather as pg; pg.gather([1.0, 2.0], 0, [1])"
     variables = {**os.environ, "LD_LIBRARY_PATH": others}
-    log.answer("exit status", subprocess.call(python_command(code), env=variables))
+    done = subprocess.run(python_command(code), env=variables, capture_output=True, check=False)
+    log.answer("exit status", done.returncode)
+    if done.returncode:
+        log.note(done.stderr.decode(errors="replace"))
 
 
 def chip(log: Log) -> None:
