@@ -3,8 +3,8 @@
 #include <utility>
 
 #include "device/capture.h"
-#include "device/chip.h"
 #include "device/handles.h"
+#include "device/settings.h"
 #include "device/task_group.h"
 
 namespace emu {
