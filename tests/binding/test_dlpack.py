@@ -215,7 +215,10 @@ def test_empty_and_0_d_tensors(memory):
     [
         ({"device_type": 2}, "device type 2"),
         ({"device_id": 1}, "ACL has no memory"),
-        ({"data": VALUES.ctypes.data}, "ACL has no memory"),
+        # CANN 8.1 only fails for such an address, as it may for good ones.
+        pytest.param(
+            {"data": VALUES.ctypes.data}, "ACL has no memory", marks=pytest.mark.release_9
+        ),
         ({"data": None}, "no memory"),
         ({"lanes": 4}, "4 lanes"),
         ({"bits": 128}, "128 bits"),

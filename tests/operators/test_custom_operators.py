@@ -16,6 +16,9 @@ import pyacl_gather as pg
 from pyacl_gather._toolkit.extension import ffi, lib
 from pyacl_gather.emulator import fail_next, live_objects, paused
 
+# The package copies its parts to wherever they fall, and CANN 8.1 demands 64-byte boundaries.
+copies_unaligned = pytest.mark.release_9
+
 
 @pytest.fixture(scope="module")
 def package_root(tmp_path_factory):
@@ -219,6 +222,7 @@ def test_a_descriptor_that_cannot_be_made_leaves_none_of_the_others(package, kin
     assert live_objects() == before
 
 
+@copies_unaligned
 def test_one_array_may_be_passed_twice_or_in_place(package):
     x, out = ints(1, 2), zeros(8)
     pg.aclnn.call("aclnnJoin", x, [x, x], x, out)
@@ -228,6 +232,7 @@ def test_one_array_may_be_passed_twice_or_in_place(package):
         pg.aclnn.call("aclnnJoin", None, [out[1:]], None, out[:-1])
 
 
+@copies_unaligned
 def test_a_read_waits_for_any_tensor_because_const_does_not_mean_input(package, stream):
     x, y, old = ints(1), ints(2), zeros(1)
     pg.aclnn.call("aclnnExchange", x, y, old, stream=stream)
@@ -293,6 +298,7 @@ def test_a_plan_outlives_its_thread_and_runs_on_two_streams(either, stream):
     assert first.numpy().tolist() == [1, 2]
 
 
+@copies_unaligned
 def test_members_and_tensors_after_an_absent_one_are_rebound_by_index(generated):
     kept, out = ints(1), zeros(3)
     with pg.aclnn.plan("aclnnJoin", None, [kept, ints(2)], ints(3), zeros(3)) as plan:
@@ -311,6 +317,7 @@ def test_members_and_tensors_after_an_absent_one_are_rebound_by_index(generated)
     ],
     ids=["offset", "storage size", "shared storage"],
 )
+@copies_unaligned
 def test_rebinding_plans_again_if_more_than_addresses_differ(generated, change):
     head, out = ints(1), zeros(3)
     with pg.aclnn.plan("aclnnJoin", head, [ints(2)], ints(3), out) as plan:
@@ -321,6 +328,7 @@ def test_rebinding_plans_again_if_more_than_addresses_differ(generated, change):
 
 
 @pytest.mark.parametrize("parts", [None, []])
+@copies_unaligned
 def test_a_tensor_after_a_list_without_members_is_rebound(either, parts):
     out = zeros(2)
     with pg.aclnn.plan("aclnnJoin", ints(1), parts, ints(2), out) as plan:
@@ -330,6 +338,7 @@ def test_a_tensor_after_a_list_without_members_is_rebound(either, parts):
     assert out.numpy().tolist() == [1, 7]
 
 
+@copies_unaligned
 def test_an_in_place_operator_is_rebound_as_input_and_output(either):
     first, second, old = ints(1), ints(2), zeros(1)
     with pg.aclnn.plan("aclnnExchange", first, ints(8), zeros(1)) as plan:
@@ -349,6 +358,7 @@ def test_an_in_place_operator_is_rebound_as_input_and_output(either):
         (lambda: {"tailOptional": None}, r"is None, but the plan was made for int32\[1\]"),
     ],
 )
+@copies_unaligned
 def test_a_rebind_cannot_change_which_tensors_there_are(generated, change, message):
     out = zeros(3)
     with pg.aclnn.plan("aclnnJoin", None, [ints(1), ints(2)], ints(3), out) as plan:

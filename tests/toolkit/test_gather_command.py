@@ -56,7 +56,10 @@ OPERATIONS = {
 }
 
 
-@pytest.mark.parametrize("options", OPERATIONS)
+@pytest.mark.parametrize(
+    "options",
+    [pytest.param(each, marks=[pytest.mark.release_9] * ("V3" in each)) for each in OPERATIONS],
+)
 def test_each_operation_writes_its_result(command, options):
     command(f"x.npy index.npy -o y.npy {options}")
     assert_same_bits(np.load("y.npy"), OPERATIONS[options])
