@@ -26,6 +26,11 @@ Stream::Turn Stream::take_turn(Clock::time_point deadline) {
 Stream::Turn Stream::admit(const Bound& bound, const std::vector<Access>& accesses,
                            uint64_t count) {
   context_.require_alive();
+  const auto is_let_in = [&] { return !hold_off_.is_on(); };
+  if (!is_let_in() && !poll_until(slice_end(), is_let_in)) {
+    note_waiting_for({shared_from_this()});
+    throw PG_PENDING;
+  }
   Turn turn(turn_, std::try_to_lock);
   if (!turn) turn = take_turn(slice_end());
   if (!turn) throw PG_PENDING;
@@ -86,6 +91,7 @@ uint64_t Stream::record(const Bound& bound, const std::vector<Access>& accesses,
 void Stream::settle() {
   pass(submitted_);
   first_awaited_ = UINT64_MAX;
+  hold_off_.end();
   stalled_ = false;
   std::shared_ptr<Block> released_after_unlocking;
   const std::lock_guard lock(books());

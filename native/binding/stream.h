@@ -6,6 +6,7 @@
 #include <shared_mutex>
 
 #include "context.h"
+#include "hold_off.h"
 #include "observation.h"
 
 namespace pg {
@@ -148,6 +149,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   std::atomic<uint64_t> passed_{0};
   std::atomic<uint64_t> settled_{0};
   std::atomic<uint64_t> first_awaited_{UINT64_MAX};
+  HoldOff hold_off_;
   std::atomic<bool> stalled_{false};
   std::atomic<bool> destroyed_{false};
   // They change only under both the turn and books().

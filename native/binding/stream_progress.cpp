@@ -95,16 +95,17 @@ bool Stream::synchronize(const Bound& bound, Clock::time_point deadline) {
   const auto is_idle = [&] { return query(bound); };
   // If other threads keep the stream busy after the awaited work has passed, they must hold off.
   const bool is_crowded = has_passed(first_awaited_) && !has_passed(submitted_);
+  if (is_crowded && Clock::now() < deadline) hold_off_.renew();
   const uint64_t awaited = submitted_;
-  while (is_crowded || poll_until(deadline, is_idle)) {
+  while (poll_until(deadline, is_idle)) {
     const Turn turn = take_turn(deadline);
-    if (turn && (is_crowded ? poll_until(deadline, is_idle) : is_idle())) {
+    if (turn && is_idle()) {
       if (is_observed()) observe_idle(bound, *this);
       if (!finish_suppliers(bound, deadline)) return false;
       collect_outcome(bound);
       return true;
     }
-    if (is_crowded || Clock::now() >= deadline) break;
+    if (Clock::now() >= deadline) break;
   }
   if (awaited > 0 && awaited < submitted_)
     first_awaited_ = std::min(first_awaited_.load(), awaited);
@@ -138,6 +139,7 @@ void Stream::give_up() {
 }
 
 void Stream::stall() {
+  hold_off_.end();
   if (!must_finish()) return;
   stalled_at_ = submitted_.load();
   stalled_ = true;
