@@ -137,6 +137,8 @@ pg_status pg_stream_raw(pg_handle stream, void** raw);
 pg_status pg_stream_query(pg_handle stream, bool* idle);
 pg_status pg_stream_wait(pg_handle stream, double seconds);
 pg_status pg_stream_close(pg_handle stream, bool wait);
+/* Has the default stream report a fault of the work that is now queued on `supplier`. */
+pg_status pg_stream_supply_default(pg_handle supplier);
 /* Opens or closes a scope in which other code may launch work on the views. */
 pg_status pg_stream_use(pg_handle stream, const pg_view** views, size_t count, bool opens,
                         const char* label);

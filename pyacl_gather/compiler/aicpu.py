@@ -6,7 +6,9 @@ import functools
 from collections.abc import Callable
 from typing import SupportsIndex
 
+from .._toolkit.extension import lib
 from ..errors import ArgumentTypeError, InvalidArgumentError, UnsupportedError
+from ..runtime import core
 from ..runtime.device import Device
 from ..runtime.streams import Stream, StreamLike
 from .aicpu_builds import SIZE_BYTES, AicpuBuilds, takes_pointer
@@ -81,6 +83,7 @@ class AicpuKernel(Kernel):
         side.wait_stream(None)
         launcher.submit(args, side, self._header)
         Stream.from_handle(0, device=device).wait_stream(side)
+        core.call(lib.pg_stream_supply_default, side._open())
 
     def _prepare(self, *, on_host: bool) -> Launcher:
         self._require_usable()

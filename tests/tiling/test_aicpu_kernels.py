@@ -68,6 +68,19 @@ def test_without_a_stream_it_follows_its_arrays_and_reports_its_fault(own, runti
         pg.Device().synchronize()
 
 
+def test_without_a_stream_its_fault_marks_the_work_behind_it(own, plan):
+    args, out = plan_args(mode=1), pg.zeros(5, "i4")
+    plan(args)
+    own.kernel("follow")(out, args["plan"], blocks=1)
+    for _ in range(2):
+        with pytest.raises(pg.DeviceFault, match="plan, queued at test_aicpu"):
+            out.numpy()
+    args = plan_args()
+    plan(args)
+    own.kernel("follow")(out, args["plan"], blocks=1)
+    assert out.numpy()[0] == 199 + 7
+
+
 @pytest.mark.emulator
 def test_the_layout_is_the_compilers_and_printf_works(own, stream, capsys):
     out = pg.zeros(1, "i8")
