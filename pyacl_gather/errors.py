@@ -117,6 +117,10 @@ class CheckError(RuntimeError):
         self.findings = list(findings)
 
 
+_CHECK_INDICES = (
+    "If a gather's index may be to blame, pass it check_indices=True to fail at the call."
+)
+_GATHERS = ("aclnnGather", "aclnnIndexSelect", "aclnnTake", "aclnnEmbedding")
 _FREE_MEMORY = "Drop arrays that are no longer needed, or work in smaller pieces."
 _INSTALL_OPERATORS = "Install the CANN operator package for this chip, and source set_env.sh."
 
@@ -163,11 +167,7 @@ _STATUSES: dict[int, tuple[type[AclError], str, str]] = {
     507018: (DeviceFault, "AI CPU exception", ""),
     507033: (AclError, "the device would not open", "Is it busy, or missing from the container?"),
     507034: (DeviceFault, "vector core timeout", ""),
-    507035: (
-        DeviceFault,
-        "vector core exception",
-        "If a gather's index may be to blame, pass it check_indices=True to fail at the call.",
-    ),
+    507035: (DeviceFault, "vector core exception", ""),
     507046: (SyncTimeout, "wait timed out", ""),
     507047: (SyncTimeout, "wait timed out", ""),
     507053: (DeviceFault, "device memory fault", ""),
@@ -191,6 +191,8 @@ def status_error(
     kind, meaning, remedy = _STATUSES.get(code, (fallback, "", ""))
     if not call:
         return kind(note, code=code)
+    if code == 507035 and any(name in note for name in _GATHERS):
+        remedy = _CHECK_INDICES
     lines = [f"{call} failed with {code}" + (f" ({meaning})." if meaning else ".")]
     lines += [line for part in (text, note, remedy) for line in part.splitlines() if line]
     return kind("\n  ".join(lines), code=code, call=call, text=text.strip())

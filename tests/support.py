@@ -75,6 +75,7 @@ def environment(**variables):
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
     inherited["PYACL_GATHER_CACHE"] = os.environ.get("PYACL_GATHER_CACHE")
     inherited["PYACL_GATHER_BACKEND"] = "emulator"
+    inherited["OPENBLAS_NUM_THREADS"] = "1"  # Its idle threads take a third of NumPy's import.
     is_for_emulator = any(f"PYACL_GATHER_{name}" in variables for name in _EMULATOR_SETTINGS)
     if "PYACL_GATHER_BACKEND" not in variables:
         if not on_cann():

@@ -74,17 +74,20 @@ def test_arithmetic_keeps_the_rest_of_ub_but_zeroes_disabled_lanes(soc, dtype):
 
 
 @pytest.mark.parametrize("count", [0, 1, 64, 130, 256])
+@pytest.mark.dav_3510
 def test_update_mask_counts_down_and_stores_write_enabled_lanes(count):
     x = numbers(256, "f4")
     assert_array_equal(launch("negate", x, count)[0], np.where(np.arange(256) < count, -x, x))
 
 
+@pytest.mark.dav_3510
 def test_mask_patterns_and_a_mask_of_another_width():
     lane = np.arange(128)
     expected = [lane < n for n in (128, 0, 3, 64, 64, 32)] + [lane % n == 0 for n in (3, 4, 2)]
     assert_array_equal(launch("patterns", np.zeros((9, 128), "i2"))[0] == 1, expected)
 
 
+@pytest.mark.dav_3510
 def test_a_load_may_reach_past_a_short_array():
     x = numbers(8, "f4")
     assert_array_equal(launch("short_array", x)[0], -x)
@@ -98,6 +101,7 @@ def gather(form, index, count=256):
     ("form", "element", "lane"),
     [(0, "u2", "u2"), (1, "u4", "u4"), (2, "u1", "u2"), (3, "u1", "u2"), (4, "u2", "u4")],
 )
+@pytest.mark.dav_3510
 def test_gather_extends_with_zeros_and_ignores_disabled_lanes(form, element, lane):
     table = TABLE.view(element)
     index = random_bits(256, "u1", seed=1).view(lane).copy()
@@ -107,11 +111,13 @@ def test_gather_extends_with_zeros_and_ignores_disabled_lanes(form, element, lan
     assert_array_equal(gather(form, index, 50), expected)
 
 
+@pytest.mark.dav_3510
 def test_gather_from_a_register_wraps_its_indices():
     index = random_bits(64, "u4", seed=1)
     assert_array_equal(gather(5, index), TABLE.view("u4")[index % 64])
 
 
+@pytest.mark.dav_3510
 def test_block_gather_takes_the_first_eight_byte_offsets():
     offsets = np.full(64, 0xFFFFFFF, "u4")
     offsets[:8] = np.array([63, 0, 5, 5, 17, 1, 40, 2]) * 32
@@ -130,6 +136,7 @@ def test_block_gather_takes_the_first_eight_byte_offsets():
         (8, 0, "asc_loadalign: the source .* aligned to 32 bytes"),
     ],
 )
+@pytest.mark.dav_3510
 def test_a_stray_or_misaligned_register_access_faults(form, value, message):
     with pytest.raises(pg.DeviceFault, match=message):
         gather(form, np.full(64, value, "u4"))
@@ -146,6 +153,7 @@ def test_2201_has_no_registers():
     assert "dav-2201 has no vector functions" in text
 
 
+@pytest.mark.dav_3510
 def test_what_3510_lacks_fails_to_compile_by_name():
     text = compile_errors("""
         #include "c_api/asc_simd.h"

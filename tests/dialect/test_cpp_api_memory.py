@@ -121,6 +121,7 @@ def test_all_of_ub_can_be_had_and_is_poisoned_for_every_block(soc):
             launch("last_word", np.zeros(1, "u4"), size)
 
 
+@pytest.mark.dav_3510
 def test_one_kernel_mixes_simt_registers_and_tensors():
     [y] = launch("hybrid", np.zeros(64, "f4"), dynamic_ub=256)
     assert_array_equal(y, np.arange(64) ** 2 + 0.5)

@@ -230,6 +230,7 @@ def test_a_program_picks_a_chip_of_its_architecture_and_is_refused_on_others(
 
 
 @pytest.mark.skipif(not shutil.which("gdb"), reason="needs gdb")
+@pytest.mark.dav_3510
 def test_gdb_stops_on_a_line_of_a_kernel_and_shows_its_variables(tmp_path):
     source = """#include "harness.h"
         __global__ void stop_here(int* out, int factor) {

@@ -92,3 +92,11 @@ def test_the_core_streams_fault_after_that_of_the_tiling_stream(stream):
         bad_gather(stream)
         assert fault_of(pipe.synchronize).__cause__ is first
         assert fault_of(result.numpy).__cause__ is first
+
+
+def test_check_indices_is_advised_only_if_a_gather_was_queued(stream, increment):
+    bad_gather(stream)
+    assert "check_indices=True" in str(fault_of(stream.synchronize))
+    increment(pg.zeros(1), pg.zeros(1), 2**20, blocks=1, stream=stream)
+    fault = fault_of(stream.synchronize)
+    assert (fault.code, "check_indices" in str(fault)) == (507035, False)

@@ -54,17 +54,19 @@ OPERATIONS = {
     "--op aclnnGatherV3 --dim 1 --batch-dims -1": GATHERED,
     "--op gather_nd": X[INDEX[:, 0], INDEX[:, 1]],
 }
+NEEDS = {
+    "--op reg_gather": [pytest.mark.dav_3510],
+    "--op aclnnGatherV3 --dim 1 --batch-dims -1": [pytest.mark.dav_3510, pytest.mark.release_9],
+}
 
 
-@pytest.mark.parametrize(
-    "options",
-    [pytest.param(each, marks=[pytest.mark.release_9] * ("V3" in each)) for each in OPERATIONS],
-)
+@pytest.mark.parametrize("options", [pytest.param(o, marks=NEEDS.get(o, ())) for o in OPERATIONS])
 def test_each_operation_writes_its_result(command, options):
     command(f"x.npy index.npy -o y.npy {options}")
     assert_same_bits(np.load("y.npy"), OPERATIONS[options])
 
 
+@pytest.mark.dav_3510
 def test_operations_with_an_index_of_their_own(command):
     np.save("rows", np.array([2, -3]))
     command("x.npy rows.npy --op index_select -o y.npy")
