@@ -5,6 +5,7 @@ import chosen_setting
 import ml_dtypes  # noqa: F401 (teaches NumPy the name "bfloat16")
 import pytest
 from hypothesis import HealthCheck, settings
+from hypothesis.internal.conjecture import providers
 
 import pyacl_gather as pg
 
@@ -18,6 +19,8 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.function_scoped_fixture, HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+# It would also draw the constants of whichever modules of ours earlier tests have imported.
+providers.is_local_module_file = lambda path: False
 
 
 def pytest_configure(config):

@@ -1,4 +1,4 @@
-"""A fake CANN 9 install with a bisheng that records its commands."""
+"""A fake CANN install with a bisheng that records its commands."""
 
 import json
 import platform
@@ -26,9 +26,9 @@ A2, A5 = "Ascend910B3", "Ascend950PR_9579"
 
 
 class Cann:
-    def __init__(self, folder):
+    def __init__(self, folder, release="9"):
         self.folder = folder
-        self.install = fake_cann.install("9", folder / "Ascend")
+        self.install = fake_cann.install(release, folder / "Ascend")
         self.bisheng = self.install.root / f"{platform.machine()}-linux/ccec_compiler/bin/bisheng"
         self.bisheng.parent.mkdir(parents=True)
         self.bisheng.write_text(f"#!{sys.executable}{BISHENG}")

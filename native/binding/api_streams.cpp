@@ -145,6 +145,18 @@ pg_status pg_device_drain(int device, uint64_t serial, double seconds) {
   });
 }
 
+pg_status pg_device_catch_up(int device) {
+  return guarded([&] {
+    const auto has_caught_up = [](const auto& stream) {
+      stream->refresh();
+      return stream->is_stalled() || stream->has_passed(stream->next_number() - 1);
+    };
+    const auto streams = Context::of(device).streams();
+    const auto all = [&] { return std::all_of(streams.begin(), streams.end(), has_caught_up); };
+    if (!poll_until(slice_end(), all)) throw PG_PENDING;
+  });
+}
+
 pg_status pg_device_close(int device, uint64_t serial, bool reset) {
   return guarded([&] {
     if (!Context::of(device).close(serial, reset)) throw PG_ABANDONED;

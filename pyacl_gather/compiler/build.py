@@ -12,7 +12,7 @@ from .._toolkit import host_tilers, kernel_compiler
 from .._toolkit.host_compiler import C_SUFFIXES
 from .._toolkit.kernel_compiler import ARCHITECTURES, SIMT_ARCHITECTURE, Unit
 from ..errors import CompileError, InvalidArgumentError, UnsupportedError
-from ..runtime.lifecycle import running
+from ..runtime.lifecycle import prepare_to_spawn, running
 from . import cache
 from .launchers import Addition
 from .preprocessor import Preprocessor
@@ -90,7 +90,13 @@ class Project:
         """
         texts = self._texts(additions)
         key = [self._key(texts), host_tilers.identity()] if on_host else self._key(texts)
-        return cache.library(key, lambda output: self._compile(texts, output, on_host))
+        try:
+            return cache.library(key, lambda output: self._compile(texts, output, on_host))
+        except CompileError as error:
+            version = running().backend.version
+            if not self._install.is_emulator and version.startswith("8."):
+                error.args = (f"{error}\nKernels need CANN 9.0 or later, and this is {version}.",)
+            raise
 
     def with_only(self, suffix: str) -> Project:
         """Return a project of some of the sources."""
@@ -137,6 +143,8 @@ class Project:
             units.append(Unit(file, source.style is Style.SIMT, source.path.parent))
         self._require_same_headers()
         install, options = self._install, self._options
+        if not install.is_emulator:
+            prepare_to_spawn()
         if on_host:
             read = host_tilers.build_for_host(install, units, output, options)
         else:

@@ -23,6 +23,8 @@ if TYPE_CHECKING:
 
 # How long the end of the process waits for work whose result nobody can read any more.
 _EXIT_PATIENCE = 5.0
+# How long a new process waits for queued work, which may itself be waiting for this thread.
+_SPAWN_PATIENCE = 10.0
 
 
 class _Process:
@@ -165,6 +167,14 @@ def finish_queued_work() -> None:
         if runtime := _Process.runtime:
             runtime._drain(0, math.inf)
             core.collect()
+
+
+def prepare_to_spawn() -> None:
+    """Let queued work pass, because CANN forbids starting a process during a copy or a fill."""
+    deadline = time.monotonic() + _SPAWN_PATIENCE
+    for device in tuple(running()._open_devices):
+        while lib.pg_device_catch_up(device) == lib.PG_PENDING and time.monotonic() < deadline:
+            pass
 
 
 def start(

@@ -37,6 +37,36 @@ def test_one_command_for_each_style_and_chip(cann, soc, sources, styles):
     ]
 
 
+def test_the_compiler_starts_once_queued_copies_have_passed_and_takes_no_fault(cann):
+    code = f"""
+        x, y, stream, seen = pg.zeros(2**23), pg.zeros(2**23), pg.Stream(), []
+        sys.addaudithook(lambda name, _: name == "subprocess.Popen" and seen.append(stream.query()))
+        open("k.asc", "w").write({SIMT!r})
+        pg.gather(x, 0, pg.asarray([2**30]), stream=stream)
+        for _ in range(100):
+            x.copy_to(y, stream=stream)
+        pg.compiler.build_library("k.asc")
+        try:
+            stream.synchronize()
+        except pg.AclError as error:
+            print(seen, error.code)
+    """
+    assert cann.python(code, PRETEND=1).stdout == "[True] 507035\n"
+
+
+def test_an_error_of_cann_8s_compiler_names_the_release_that_is_needed(tmp_path):
+    cann = Cann(tmp_path, "8.1")
+    cann.bisheng.write_text("#!/bin/sh\necho unknown argument; exit 1")
+    code = f"""
+        try:
+            pg.compile_source({SIMD!r})
+        except pg.CompileError as error:
+            print(error)
+    """
+    printed = cann.python(code, A2).stdout
+    assert re.search(r"unknown argument\s+Kernels need CANN 9.0 or later, and this is 8.1", printed)
+
+
 def test_ai_cpu_code_is_compiled_apart_and_linked(cann):
     (cann.folder / "t.aicpu").write_text("__global__ __aicpu__ uint32_t t(void*) { return 0; }")
     (cann.folder / "k.asc").write_text(SIMD)
