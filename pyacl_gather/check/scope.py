@@ -21,16 +21,18 @@ def check() -> Iterator[None]:
 
     It watches all threads. On leaving the block it waits for queued work, and raises `CheckError`
     if there are findings; an error that the block has raised becomes its cause. Blocks nest, and a
-    finding goes to the innermost. On CANN it raises `UnsupportedError`.
+    finding goes to the innermost one that queued its work. On CANN it raises `UnsupportedError`.
     """
     toolkit = active_toolkit()
     name = ffi.new("uint64_t*")
     check_status("pyaclEmuBeginCheck", toolkit.control("BeginCheck", "uint64_t*")(name))
-    error: Exception | None = None
+    error: BaseException | None = None
     try:
         try:
             yield
-        except Exception as raised:
+        except (KeyboardInterrupt, GeneratorExit):
+            raise
+        except BaseException as raised:
             error = raised
         if not isinstance(error, SyncTimeout) and not lib.pg_is_forked():
             try:

@@ -65,6 +65,16 @@ def test_a_race_names_both_kernels_and_the_launch(program):
     assert report.endswith("PYACL_GATHER_CHECK: 1 finding\n")
 
 
+def test_the_threads_of_a_vector_function_are_checked(program):
+    report = checked(program, "plain").stderr
+    assert rules_in(report) == ["block-race"]
+    for mark, block in (("the atomic", 0), ("the increase", 1)):
+        assert f"count at {place('program.asc', mark)}, block {block}, thread 1," in report
+    report = checked(program, "barrier").stderr
+    assert rules_in(report) == ["barrier-divergence"]
+    assert f"count at {place('program.asc', 'the barrier')}, block 0, thread 3," in report
+
+
 def test_a_leak_is_found_although_the_device_was_reset(program):
     result = checked(program, "leak")
     assert (result.stdout, rules_in(result.stderr)) == ("55\n", ["leak"])

@@ -82,12 +82,27 @@ def test_flags_come_in_pairs(sets, waits, text):
 
 @pytest.mark.parametrize(
     ("way", "span"),
-    [(1, "[0, 68)"), (2, "[64, 68)"), (3, "[64, 96)"), (4, "[64, 96)"), (5, "[64, 68)")],
+    list(enumerate(["[0, 68)", "[64, 68)", "[64, 96)", "[64, 96)", "[64, 68)", "[64, 96)"], 1)),
 )
 def test_the_next_ub_buffer_is_out_of_bounds(way, span):
     with finds("out-of-bounds") as found:
         launch("neighbours", way)
     assert f"bytes {span} of a UB buffer of 64 bytes" in found[0].message
+
+
+def test_an_offset_that_leaves_ub_is_a_finding_as_well_as_a_fault():
+    with finds("out-of-bounds") as found:
+        launch("neighbours", 7)
+    assert f"SetValue writes bytes [{4 * (2**32 - 1) - 64}, " in found[0].message
+
+
+def test_a_scalar_may_use_the_rounding_of_a_buffer_only_after_asking_for_its_size():
+    with pg.check():
+        launch("rounded", 0)
+        launch("rounded", 1)
+    with finds("out-of-bounds") as found:
+        launch("rounded", 2)
+    assert "SetValue writes bytes [40, 44) of a UB buffer of 40 bytes" in found[0].message
 
 
 def test_a_copy_past_the_array_is_out_of_bounds():

@@ -5,9 +5,10 @@ import ctypes
 import numpy as np
 import pytest
 from check_support import finds, kernel, marked_line
-from numpy.testing import assert_array_equal
+from numpy.testing import assert_allclose, assert_array_equal
 
 import pyacl_gather as pg
+from pyacl_gather.raw import ffi, lib
 
 pytestmark = pytest.mark.usefixtures("runtime")
 FILE = "simt_bugs.asc"
@@ -64,6 +65,44 @@ def test_a_view_ends_where_it_ends():
     assert "bytes [64, 68) of out, a view of 64 bytes" in found[0].message
 
 
+def test_the_gap_between_two_views_belongs_to_neither():
+    whole = pg.zeros(64, np.int32)
+    with pg.check():
+        launch("copy", whole[:16], whole[32:], 0, threads=16)
+        launch("copy", whole[:16], whole[8:], 8, threads=16)
+    with finds("out-of-bounds") as found:
+        launch("copy", whole[:16], whole[32:], 1, threads=16)
+    assert "reads bytes [64, 68) of src, a view of 64 bytes" in found[0].message
+
+
+def test_host_memory_is_out_of_bounds():
+    host = np.zeros(1, np.int32)
+    with finds("out-of-bounds") as found:
+        launch("through_struct", {"address": host.ctypes.data})
+    assert found[0].line == marked_line(FILE, "hidden store")
+    assert f"writes 4 bytes at {host.ctypes.data:#x}, which is not device memory" in str(found[0])
+
+
+def test_what_the_math_library_stores_is_seen():
+    with pg.check():
+        out, exponents = pg.empty(3), ints(2)
+        launch("split", out, exponents, 1)
+        assert_allclose(out.numpy(), [np.sin(1), np.cos(1), 0], rtol=1e-6)
+        assert_array_equal(exponents.numpy(), [0, 0])
+    with finds("out-of-bounds", "out-of-bounds"):
+        launch("split", pg.empty(2), ints(1), 1)
+
+
+def test_a_refused_call_leaves_no_argument_to_the_next():
+    out = ints(8)
+    with pg.Device(0), finds("out-of-bounds") as found:
+        start, kind = ffi.cast("char*", out.ptr), lib.ACL_MEMCPY_DEVICE_TO_DEVICE
+        assert lib.aclrtMemcpy(start, 8, start + 4, 8, kind) != 0  # They overlap.
+        lib.aclGetRecentErrMsg()
+        launch("iota", out, 8)
+    assert " of out, an array" in found[0].message
+
+
 def test_repeats_are_folded_into_the_first():
     with finds("out-of-bounds") as found:
         for _ in range(3):
@@ -118,6 +157,15 @@ def test_the_padding_of_a_struct_is_no_finding():
         launch("make_struct", record)
         launch("use_struct", record, out)
         assert (out.numpy()[0], record.numpy()[4]) == (6, 5)
+
+
+@pytest.mark.parametrize("written", [1, 2, 4])
+def test_the_rest_of_a_number_is_no_padding(written):
+    with finds("uninitialized-read") as found:
+        number = pg.empty(8, np.uint8)
+        number[:written].copy_from(np.ones(written, np.uint8))
+        launch("load_long", number, pg.empty(1, np.int64))
+    assert f"loads bytes [{written}, 8)" in found[0].message
 
 
 def test_an_element_behind_stores_of_two_widths_is_no_padding():
@@ -194,6 +242,16 @@ def test_an_atomic_races_with_a_plain_store_and_needs_written_memory():
         launch("count", pg.zeros(4, np.int32), 3, blocks=4)
     with finds("uninitialized-read"):
         launch("count", ints(4), 0, blocks=4)
+
+
+def test_an_atomic_whose_result_is_dropped_excuses_no_store():
+    with finds("block-race"):
+        launch("count", pg.zeros(4, np.int32), 4, blocks=4)
+
+
+def test_a_block_may_wait_for_the_others_by_polling():
+    with pg.check():
+        launch("last_block_polls", pg.zeros(1, np.int32), blocks=4)
 
 
 def test_the_last_block_may_collect_from_the_others():

@@ -107,6 +107,16 @@ def test_host_access_orders_even_if_the_binding_had_no_need_to_wait(streams):
         consume(x, second)
 
 
+def test_host_access_orders_no_other_stream_that_the_binding_has_seen(streams):
+    with finds("stream-race"):
+        events = [stream.record_event() for stream in streams]
+        x, y = (produce(stream) for stream in streams)
+        for event in events * 200:
+            event.synchronize()
+        x.numpy()
+        consume(y, streams[0])
+
+
 STEPS = st.lists(
     st.tuples(
         st.sampled_from(["read", "write", "wait", "sync"]), st.integers(0, 2), st.integers(0, 2)
@@ -377,6 +387,22 @@ def test_a_finding_goes_to_the_innermost_block_from_any_thread():
         thread = threading.Thread(target=lambda: pg.empty(4).numpy())
         thread.start()
         thread.join()
+
+
+def test_work_from_before_an_inner_block_reports_to_the_outer_one(streams):
+    with finds("uninitialized-read"), contextlib.ExitStack() as pause:
+        pause.enter_context(pg.emulator.paused(streams[0]))
+        pg.empty(4).copy_to(pg.pinned_empty(4), stream=streams[0])
+        with pg.check():
+            pause.close()
+        has_passed = True
+    assert has_passed
+
+
+def test_leaving_by_exit_loses_no_finding():
+    with finds("uninitialized-read"):
+        pg.empty(4).numpy()
+        sys.exit(0)
 
 
 def test_nothing_is_checked_outside_a_block():

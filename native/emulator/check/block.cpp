@@ -16,19 +16,32 @@ struct Frame {
     const ptrdiff_t step = number_of(outer) - number_of(this);
     return step > 0 && step < kLargestFrame && step % 8 == 0 ? outer : nullptr;
   }
+  // AArch64 may sign it, in the bits that no address has.
+  const void* return_address() const { return reinterpret_cast<const void*>(link << 16 >> 16); }
 
   const Frame* outer;
-  const void* return_address;
+  uintptr_t link;
 };
 
 pyacl::Range range_of(Arena::Pages pages) { return {pages.start, pages.size}; }
 
+pyacl::Range own_stack() {
+  pthread_attr_t attributes;
+  if (pthread_getattr_np(pthread_self(), &attributes) != 0) throw std::bad_alloc();
+  void* start = nullptr;
+  size_t bytes = 0;
+  pthread_attr_getstack(&attributes, &start, &bytes);
+  pthread_attr_destroy(&attributes);
+  return {start, bytes};
+}
+
 }  // namespace
 
-BlockCheck::BlockCheck(const Ub& ub)
-    : ub_(ub),
+BlockCheck::BlockCheck(Core& core)
+    : ub_(core.ub()),
       gm_(range_of(memory().device_range())),
       pinned_(range_of(memory().pinned_range())),
+      scratch_{core.simt().stack(), own_stack(), {&core, sizeof core}},
       pipes_(Ub::kMappedBytes),
       map_(Ub::kMappedBytes) {}
 
@@ -39,10 +52,12 @@ void BlockCheck::enter(Kernel& kernel, pyacl::Block& block) {
   has_twin_ = run.twin;
   if (std::exchange(known_for_, run.serial) != run.serial) known_calls_ = {};
   footprint_.start(run);
+  for (const pyacl::Range& range : scratch_) footprint_.add_scratch(range);
+  footprint_.add_scratch({kernel.arguments(), kernel.argument_bytes()});
   pipes_.enter_block(block.arch);
   map_.enter_block();
   registers.clear();
-  has_used_atomic_ = false;
+  counters_ = {};
   references_ = {};
   empty_tensor_ = nullptr;
 
@@ -90,11 +105,11 @@ Actor BlockCheck::actor(const void* innermost) {
   Actor who;
   const auto* frame = static_cast<const Frame*>(has_twin_ ? innermost : nullptr);
   for (int depth = 0; frame && depth < kMostFrames; ++depth, frame = frame->caller()) {
-    if ((who.line = user_line(frame->return_address))) break;
+    if ((who.line = user_line(frame->return_address()))) break;
   }
   if (style_ != pyacl::Style::kAicpu) who.block = block_->index;
   if (pyacl::simt_threads.count) who.thread = pyacl::index_in(blockDim, threadIdx);
-  who.follows_atomic = has_used_atomic_;
+  who.may_be_last = counters_.was_seen_before(who.line);
   return who;
 }
 
@@ -114,7 +129,10 @@ void BlockCheck::raw_access(Access kind, const void* address, size_t bytes, cons
     ub_access(access, address, bytes);
     return kind == Access::kRead ? ub_load(who, address, bytes) : filled(address, bytes, true);
   }
-  if (kind == Access::kRead) return void(footprint_.load(address, bytes, who));
+  if (kind == Access::kRead) {
+    counters_.on_load(address, who.line);
+    return void(footprint_.load(address, bytes, who));
+  }
   who.is_scalar = raw_pipe() == Pipe::kScalar;
   footprint_.store(address, bytes, who);
 }
@@ -142,14 +160,23 @@ void BlockCheck::raw_copy(void* dst, const void* src, size_t bytes, const void* 
 void BlockCheck::api_access(Space space, Access kind, Pipe pipe, const volatile void* pointer,
                             size_t bytes, const char* api) {
   const void* address = const_cast<const void*>(pointer);
-  if (kind == Access::kReference) {
+  const bool is_in_its_space = (space == Space::kUb) == ub_.is_near(address);
+  if (kind == Access::kReference && is_in_its_space) {
     std::rotate(references_.begin(), references_.begin() + 1, references_.end());
     references_[0] = address;
-    if (space == Space::kUb) map_.expose(ub_offset(address));
+    if (space == Space::kUb) return map_.expose(ub_offset(address));
+    // The emulator may fault before the element is used.
+    if (!gm_.holds(address, 1)) {
+      footprint_.access(Access::kRead, address, bytes, actor(__builtin_frame_address(0)));
+    }
     return;
   }
-  if ((space == Space::kUb) != ub_.is_near(address)) return;
   Actor who = actor(__builtin_frame_address(0));
+  if (!is_in_its_space) {
+    // The emulator faults. Unless the spaces were mixed up, an offset has led far out of UB.
+    if (space == Space::kGm || gm_.holds(address, 1)) return;
+    return report_ub_bounds({pipe, kind, api, who}, ub_offset(address), bytes, nullptr);
+  }
   const bool is_scalar = pipe == Pipe::kScalar;
   const bool uses_value = kind == Access::kAtomic ? std::strcmp(api, "asc_atomic_exch") != 0
                                                   : is_scalar && std::strcmp(api, "GetValue") == 0;
@@ -165,7 +192,7 @@ void BlockCheck::api_access(Space space, Access kind, Pipe pipe, const volatile 
     footprint_.require_written(*area, number_of(address), bytes, who);
   }
   if (sets_value) filled(address, bytes, true);
-  has_used_atomic_ |= kind == Access::kAtomic && space == Space::kGm;
+  if (kind == Access::kAtomic) counters_.on_atomic(address, space == Space::kGm);
 }
 
 void BlockCheck::pipe_event(pyacl::PipeEvent event, Pipe from, Pipe to, int id) {
@@ -173,15 +200,23 @@ void BlockCheck::pipe_event(pyacl::PipeEvent event, Pipe from, Pipe to, int id) 
 }
 
 void BlockCheck::note(pyacl::Note note, const void* address) {
-  if (note == pyacl::Note::kEmptyTensor) {
-    empty_tensor_ = address;
-    empty_tensor_line_ = actor(__builtin_frame_address(0)).line;
-  } else if (note == pyacl::Note::kTensorAddress) {
-    map_.expose(ub_offset(address));
-  } else if (note == pyacl::Note::kPlainUbAddress) {
-    add_buffer(block_->ub, ub_capacity(block_->arch, false), "UB");
-  } else {
-    pipes_.mark_vector_function(note == pyacl::Note::kVectorFunctionStart);
+  using pyacl::Note;
+  switch (note) {
+    case Note::kEmptyTensor:
+      empty_tensor_ = address;
+      empty_tensor_line_ = actor(__builtin_frame_address(0)).line;
+      return;
+    case Note::kTensorAddress:
+      return map_.expose(ub_offset(address));
+    case Note::kTensorSize:
+      return map_.round_up_at(ub_offset(address));
+    case Note::kPlainUbAddress:
+      return add_buffer(block_->ub, ub_capacity(block_->arch, false), "UB");
+    case Note::kVectorFunctionStart:
+    case Note::kVectorFunctionEnd:
+      return pipes_.mark_vector_function(note == Note::kVectorFunctionStart);
+    case Note::kDroppedResult:
+      return counters_.drop_next_result();
   }
 }
 
@@ -209,8 +244,8 @@ void BlockCheck::at_barrier(const char* file, int line, bool is_first) {
   // The frames of the running thread end with its stack.
   const auto* frame = static_cast<const Frame*>(has_twin_ ? innermost : nullptr);
   for (int depth = 0; frame && depth < kMostFrames; ++depth, frame = frame->caller()) {
-    if (user_line(frame->return_address))
-      own.path = own.path * 31 + number_of(frame->return_address);
+    const void* call = frame->return_address();
+    if (user_line(call)) own.path = own.path * 31 + number_of(call);
   }
   if (is_first) barrier_ = own;
   if (own.path == barrier_.path) return;

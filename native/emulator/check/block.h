@@ -1,9 +1,10 @@
 // Watches one block on its core. Nothing here faults: the emulator goes on as it would unchecked.
 #pragma once
 
+#include "check/counters.h"
 #include "check/pipes.h"
 #include "check/ub_map.h"
-#include "core/ub.h"
+#include "core/core.h"
 
 namespace emu::check {
 
@@ -11,7 +12,8 @@ using pyacl::Space;
 
 class BlockCheck {
  public:
-  explicit BlockCheck(const Ub& ub);
+  // Call it on the core's own thread.
+  explicit BlockCheck(Core& core);
 
   void enter(Kernel& kernel, pyacl::Block& block);
   // `wild_access` is the instruction that touched unmapped memory, if one did.
@@ -21,7 +23,9 @@ class BlockCheck {
   // Accesses
 
   bool cares_about(const void* address) const {
-    return gm_.holds(address, 1) || ub_.is_near(address) || pinned_.holds(address, 1) ||
+    if (gm_.holds(address, 1)) return true;
+    if (footprint_.is_scratch(address)) return false;
+    return style_ != pyacl::Style::kAicpu || pinned_.holds(address, 1) ||
            footprint_.reaches_registered_memory();
   }
   // `frame` is that of the callback which the twin has called.
@@ -96,16 +100,17 @@ class BlockCheck {
 
   const Ub& ub_;
   const pyacl::Range gm_, pinned_;
+  const std::array<pyacl::Range, 3> scratch_;
   pyacl::Block* block_ = nullptr;
   pyacl::Style style_{};
   bool has_twin_ = false;
   Footprint footprint_;
   Pipes pipes_;
   UbMap map_;
+  Counters counters_;
 
   uint64_t known_for_ = 0;  // The launch, since modules may come and go.
   std::array<KnownCall, 512> known_calls_{};
-  bool has_used_atomic_ = false;
   // What the tensor API has just handed out: elements by reference, and views past their end.
   std::array<const volatile void*, 4> references_{};
   const void* empty_tensor_ = nullptr;

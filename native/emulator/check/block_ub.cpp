@@ -74,8 +74,8 @@ void BlockCheck::ub_access(const UbAccess& access, const void* address, size_t b
   if (may_be_extern && !ub_.has_claims() && !map_.holder(offset, 1, true)) add_dynamic_area();
   // This load has no mask. What it takes from beyond the buffer counts as unwritten.
   if (access.api && std::strcmp(access.api, "asc_loadalign") == 0) {
-    if (const UbBuffer* buffer = map_.holder(offset, 1, false))
-      bytes = std::min(bytes, buffer->end - offset);
+    const UbBuffer* buffer = map_.holder(offset, 1, false);
+    if (buffer) bytes = std::min(bytes, buffer->padded_end() - offset);
   }
   const bool is_past_tensor = address == empty_tensor_ && access.actor.line == empty_tensor_line_;
   if (is_past_tensor) {
@@ -196,7 +196,7 @@ void BlockCheck::loaded(const void* contents, const void* src) {
   RegisterMarks::Bytes marks;
   get_marks(marks.data(), src, marks.size());
   if (const UbBuffer* buffer = map_.holder(ub_offset(src), 1, false)) {
-    const size_t inside = std::min(marks.size(), buffer->end - ub_offset(src));
+    const size_t inside = std::min(marks.size(), buffer->padded_end() - ub_offset(src));
     std::fill(marks.begin() + inside, marks.end(), kUnwritten);
   }
   registers.set(contents, marks);

@@ -1,4 +1,5 @@
 // What the twin of a kernel calls before each access through a pointer.
+#include <cmath>
 #include <cstring>
 
 #include "check/block.h"
@@ -45,6 +46,27 @@ void* pyaclEmu_memmove(void* dst, const void* src, size_t bytes) {
 }
 
 [[gnu::alias("pyaclEmu_memmove")]] void* pyaclEmu_memcpy(void* dst, const void* src, size_t bytes);
+
+void pyaclEmu_sincosf(float x, float* sine, float* cosine) {
+  PYACL_ANNOUNCE(Access::kWrite, sine, sizeof *sine)
+  PYACL_ANNOUNCE(Access::kWrite, cosine, sizeof *cosine)
+  sincosf(x, sine, cosine);
+}
+
+float pyaclEmu_modff(float x, float* whole) {
+  PYACL_ANNOUNCE(Access::kWrite, whole, sizeof *whole)
+  return modff(x, whole);
+}
+
+float pyaclEmu_frexpf(float x, int* exponent) {
+  PYACL_ANNOUNCE(Access::kWrite, exponent, sizeof *exponent)
+  return frexpf(x, exponent);
+}
+
+float pyaclEmu_remquof(float x, float y, int* quotient) {
+  PYACL_ANNOUNCE(Access::kWrite, quotient, sizeof *quotient)
+  return remquof(x, y, quotient);
+}
 }
 
 void pyacl::tell_checker(Note note, const void* address) {

@@ -20,8 +20,12 @@ bool SharedClock::covers(Moment moment) const {
 
 bool SharedClock::covers(const SharedClock& other) const {
   if (!other.moments_ || other.moments_ == moments_) return true;
-  return std::all_of(other.moments_->begin(), other.moments_->end(),
-                     [&](Moment moment) { return covers(moment); });
+  if (!moments_) return false;
+  auto known = moments_->begin();
+  return std::all_of(other.moments_->begin(), other.moments_->end(), [&](Moment moment) {
+    while (known != moments_->end() && known->line < moment.line) ++known;
+    return known != moments_->end() && known->line == moment.line && known->number >= moment.number;
+  });
 }
 
 void SharedClock::join(const SharedClock& other) {

@@ -2,10 +2,19 @@
 #include <dlfcn.h>
 #include <unistd.h>
 
+#include <cstring>
+
+#include "check/modules.h"
 #include "check/origin.h"
 
 namespace emu::check {
 namespace {
+
+bool is_in_libffi(const void* address) {
+  const char* path = module_at(address).path;
+  // Some builds of Python link it into the extension.
+  return std::strstr(path, "/libffi") || std::strstr(path, "/_ctypes.");
+}
 
 // The emulator does not link to Python. These functions are all in its stable ABI.
 template <class Result, class... Arguments>
@@ -47,6 +56,8 @@ const Line* running_python_line() {
 
 void locate_ctypes_call() {
   Caller& caller = this_caller();
+  // The last call may have left its arguments, if it was refused.
+  caller.arguments.clear();
   caller.ctypes_line = nullptr;
   if (caller.line || !is_in_libffi(host_frames()[0])) return;
   if (!dlsym(RTLD_DEFAULT, "PyFrame_GetCode") || !call_python<int>("Py_IsInitialized")) return;

@@ -46,10 +46,19 @@ class Tally {
 
 std::optional<size_t> first_unwritten(const uint8_t* marks, size_t bytes) {
   if (!marks || !bytes) return std::nullopt;
-  if (marks[0] == kUnwritten) return 0;
-  if (bytes <= kMostPadding + 1) return std::nullopt;
-  const uint8_t* run = std::search_n(marks, marks + bytes, kMostPadding + 1, kUnwritten);
-  return run == marks + bytes ? std::nullopt : std::optional<size_t>(run - marks);
+  const uint8_t* const end = marks + bytes;
+  const uint8_t* first = std::find(marks, end, kUnwritten);
+  if (first == end) return std::nullopt;
+  if (first == marks) return 0;
+  // Padding is shorter than the struct's widest member, which is among the written runs.
+  size_t widest = 0;
+  for (const uint8_t* run = marks; run != end;) {
+    const uint8_t* gap = std::find(run, end, kUnwritten);
+    widest = std::max<size_t>(widest, gap - run);
+    run = std::find(gap, end, kWritten);
+  }
+  const uint8_t* gap = std::search_n(first, end, std::min(widest, kMostPadding + 1), kUnwritten);
+  return gap == end ? std::nullopt : std::optional<size_t>(gap - marks);
 }
 
 MarkedBytes Footprint::marks_of(const void* pointer, size_t bytes) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "check/modules.h"
 #include "check/session.h"
 
 namespace emu::check {
@@ -21,10 +22,6 @@ bool holds_pointer_into(const Region& holder, const Region& target) {
   return false;
 }
 
-uintptr_t distance(const Area& area, uintptr_t address) {
-  return address < area.begin ? area.begin - address : address - std::min(address, area.end);
-}
-
 }  // namespace
 
 void Footprint::start(Run& run) {
@@ -32,16 +29,16 @@ void Footprint::start(Run& run) {
   areas_.clear();
   recent_.clear();
   unreachable_.clear();
+  scratch_.clear();
   findings_.clear();
   reaches_registered_memory_ = false;
   for (const Area& area : run.reach) add_area(area);
 }
 
-Area& Footprint::add_area(Area area) {
+void Footprint::add_area(Area area) {
   const void* start = reinterpret_cast<const void*>(area.region->begin);
   reaches_registered_memory_ |= !memory().is_reserved(start);
   recent_.push_back(&areas_.emplace_back(std::move(area)));
-  return areas_.back();
 }
 
 void Footprint::hand_in() {
@@ -54,6 +51,10 @@ void Footprint::hand_in() {
     if (all == touched.end()) {
       touched.push_back(std::move(area));
       continue;
+    }
+    if (all->begin != area.begin || all->end != area.end) {
+      std::tie(all->begin, all->end) = std::tie(area.region->begin, area.region->end);
+      all->name.clear();
     }
     for (const Access kind : kAccessKinds) {
       const Spans& spans = area.spans_of(kind);
@@ -80,17 +81,14 @@ Area* Footprint::access(Access kind, const volatile void* pointer, size_t bytes,
 // Narrows the access to what lies within bounds.
 Area* Footprint::leave_bounds(Access kind, uintptr_t& address, size_t& bytes, const Actor& actor) {
   const Shield shield;
-  Area* area = area_at(address);
-  if (!area) area = discover(address);
-  if (area && address >= area->begin && address <= area->end && bytes <= area->end - address)
-    return area;
-  if (!area && !memory().is_reserved(reinterpret_cast<const void*>(address))) return nullptr;
-
-  if (!area && !recent_.empty()) {
-    area = *std::min_element(recent_.begin(), recent_.end(), [&](const Area* a, const Area* b) {
-      return distance(*a, address) < distance(*b, address);
-    });
+  const Region* region = discover(address);
+  if (!region && !memory().is_reserved(reinterpret_cast<const void*>(address))) {
+    leave_device(kind, reinterpret_cast<const void*>(address), bytes, actor);
+    return nullptr;
   }
+  Area* area = nearest(address, region);
+  if (area && !area->distance_to(address) && bytes <= area->end - address) return area;
+
   report(Rule::kOutOfBounds, actor, nullptr, [&](Finding& finding) {
     const int64_t offset = area ? address - area->begin : 0;
     const std::string where =
@@ -106,20 +104,51 @@ Area* Footprint::leave_bounds(Access kind, uintptr_t& address, size_t& bytes, co
   return address < end ? area : nullptr;
 }
 
-// Memory that is no argument is the task's own if it can have read a pointer to it.
-Area* Footprint::discover(uintptr_t address) {
+// Copies may use the host's memory, and so may the AI CPU, whose heap is the host's here.
+void Footprint::leave_device(Access kind, const void* address, size_t bytes, const Actor& actor) {
+  if (actor.block == kNobody) return;
+  const pyacl::Range variables = module_at(address).segment_around(address);
+  if (variables.bytes) return add_scratch(variables);
+  report(Rule::kOutOfBounds, actor, "host", [&](Finding& finding) {
+    finding.summary = concat(run_->name, " ", verb_of(kind), " ", counted(bytes, "byte"), " at ",
+                             address, ", which is not device memory");
+    finding.remedy =
+        "check the index and the pointer. A pointer in a struct must lead to device memory too";
+  });
+}
+
+void Footprint::add_scratch(pyacl::Range range) {
+  if (!is_scratch(range.start)) scratch_.push_back(range);
+}
+
+// Of the region's areas, or of all if it is null.
+Area* Footprint::nearest(uintptr_t address, const Region* region) {
+  Area* found = nullptr;
   for (Area* area : recent_) {
-    if (address >= area->region->begin && address < area->region->allocation_end) return area;
+    if (region && area->region.get() != region) continue;
+    if (!found || area->distance_to(address) < found->distance_to(address)) found = area;
+  }
+  return found;
+}
+
+// Memory that is no argument is the task's own if it can have read a pointer to it.
+const Region* Footprint::discover(uintptr_t address) {
+  for (const Area* area : recent_) {
+    if (area->region->has_room_at(address)) return area->region.get();
   }
   const auto region = LockedSession()->regions.find(address, run_->serial);
   if (!region || std::count(unreachable_.begin(), unreachable_.end(), region.get())) return nullptr;
-  if (is_reachable(*region)) return &add_area(area_of(region, *run_->origin));
-  unreachable_.push_back(region.get());
-  return nullptr;
+  if (!is_reachable(*region)) {
+    unreachable_.push_back(region.get());
+    return nullptr;
+  }
+  for (Area& area : areas_of(region, *run_->origin)) add_area(std::move(area));
+  return region.get();
 }
 
 bool Footprint::is_reachable(const Region& region) const {
-  if (!run_->twin || module_holds_value(run_->twin, region.begin, region.end)) return true;
+  const void* code = reinterpret_cast<const void*>(run_->twin);
+  if (!code || module_at(code).has_pointer_into(region.begin, region.end)) return true;
   // Tables of pointers tend to be the small ones.
   std::vector<const Region*> holders;
   for (const Area& area : areas_) holders.push_back(area.region.get());

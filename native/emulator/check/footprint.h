@@ -50,6 +50,14 @@ class Footprint {
   }
   bool has_left_its_memory() const;
   bool reaches_registered_memory() const { return reaches_registered_memory_; }
+  // Host memory that stands in for a core's own: its stacks, and the variables of modules.
+  void add_scratch(pyacl::Range range);
+  bool is_scratch(const void* address) const {
+    for (const pyacl::Range& range : scratch_) {
+      if (range.holds(address, 1)) return true;
+    }
+    return false;
+  }
   // The regions whose unwritten bytes it has moved.
   std::vector<uint64_t> sources() const;
 
@@ -63,9 +71,11 @@ class Footprint {
     return nullptr;
   }
   Area* leave_bounds(Access kind, uintptr_t& address, size_t& bytes, const Actor& actor);
-  Area* discover(uintptr_t address);
+  void leave_device(Access kind, const void* address, size_t bytes, const Actor& actor);
+  Area* nearest(uintptr_t address, const Region* region);
+  const Region* discover(uintptr_t address);
   bool is_reachable(const Region& region) const;
-  Area& add_area(Area area);
+  void add_area(Area area);
   void note(Spans& spans, uintptr_t address, size_t bytes, const Actor& actor);
   bool fold(Rule rule, const Actor& actor, const void* detail);
   Finding& add_finding(Rule rule, const Actor& actor, const void* detail);
@@ -74,13 +84,14 @@ class Footprint {
   std::deque<Area> areas_;
   std::vector<Area*> recent_;
   std::vector<const Region*> unreachable_;
+  std::vector<pyacl::Range> scratch_;
   bool reaches_registered_memory_ = false;
   std::vector<LocalFinding> findings_;
   // For each cache line and source line, the span that was there last. Any value is safe.
   std::array<uint32_t, 1 << kSlotBits> slots_{};
 };
 
-// Where a load meets unwritten bytes. Short runs behind its first byte are a struct's padding.
+// Where a load meets unwritten bytes that cannot be a struct's padding.
 std::optional<size_t> first_unwritten(const uint8_t* marks, size_t bytes);
 
 }  // namespace emu::check

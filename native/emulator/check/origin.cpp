@@ -2,6 +2,7 @@
 
 #include <atomic>
 
+#include "check/modules.h"
 #include "device/error.h"
 #include "device/handles.h"
 
@@ -33,7 +34,7 @@ Origin current_origin() {
   const Caller& caller = this_caller();
   Origin origin;
   const HostFrames frames = host_frames();
-  const bool is_python = binding && in_same_module(binding, frames[0]);
+  const bool is_python = binding && module_at(binding).holds(frames[0]);
   origin.is_from_binding = is_python && !(caller.modes & PYACL_EMU_RAW_CALL);
   if (is_python || caller.line) {
     origin.known_line = caller.line;

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "check/code.h"
+#include "check/host_calls.h"
 #include "pyacl_emulator.h"
 
 namespace emu::check {
@@ -47,7 +47,8 @@ struct Caller {
 
 Caller& this_caller();
 void set_binding(const void* address_in_it);
-// Finds the Python line of a call that comes through ctypes. It takes the GIL, so hold no lock.
+// Starts each call, and finds its Python line if it comes through ctypes. That takes the GIL, so
+// hold no lock.
 void locate_ctypes_call();
 Origin current_origin();
 

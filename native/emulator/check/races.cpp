@@ -35,7 +35,7 @@ class BlockRaces {
       : state_(state), run_(run), area_(area) {}
 
   bool among_writes(const Spans& writes, const Spans& atomics) {
-    // A store behind an atomic may be that of the last block, which has counted the others out.
+    // The last block of a counting scheme stores after all the atomics of the others.
     Frontier stores, early_stores, updates;
     auto atomic = atomics.begin();
     const auto take_atomics_before = [&](uintptr_t address) {
@@ -48,7 +48,7 @@ class BlockRaces {
       take_atomics_before(span.begin);
       clash(stores.rival_of(span), "write", span, "write");
       stores.add(span);
-      if (span.actor.follows_atomic) continue;
+      if (span.actor.may_be_last) continue;
       clash(updates.rival_of(span), "atomic", span, "write");
       early_stores.add(span);
     }
@@ -113,8 +113,8 @@ class BlockRaces {
 };
 
 void report_race(Session& state, const Region& region, const Use& one, const Use& other) {
-  const bool is_in_order = std::tie(one.run->serial, one.run->moment.line, one.kind) <
-                           std::tie(other.run->serial, other.run->moment.line, other.kind);
+  const bool is_in_order = std::tie(one.run->serial, one.moment.line, one.kind) <
+                           std::tie(other.run->serial, other.moment.line, other.kind);
   const Use &first = is_in_order ? one : other, &second = is_in_order ? other : one;
   const auto overlap = find_overlap(first.spans, second.spans);
   if (!overlap) return;
@@ -183,26 +183,26 @@ void report_stream_races(Session& state, const std::shared_ptr<const Run>& run, 
   for (const Access kind : kAccessKinds) {
     Spans& spans = area.spans_of(kind);
     make_disjoint(spans);
-    if (!spans.empty()) fresh.push_back({run, kind, std::move(spans)});
+    if (spans.empty()) continue;
+    fresh.push_back({run, kind, run->moment, spans[0].begin, spans.back().end, std::move(spans)});
   }
   // Every task to come is behind what the host had waited for when it queued the oldest of them.
   const auto oldest = state.unfinished.begin();
   const SharedClock& past = oldest == state.unfinished.end() ? state.awaited : oldest->second->host;
   const auto is_obsolete = [&](const Use& old) {
-    const bool is_ordered =
-        old.run->moment.line == run->moment.line || run->after.covers(old.run->moment);
     bool is_repeated = false;
     for (const Use& use : fresh) {
+      if (use.end <= old.begin || old.end <= use.begin) continue;
+      const bool is_ordered = old.moment.line == use.moment.line || run->after.covers(old.moment);
       const bool conflicts = use.kind != old.kind || use.kind == Access::kWrite;
       if (!is_ordered && conflicts) report_race(state, region, old, use);
       is_repeated |= is_ordered && use.kind == old.kind && old.run->name == run->name &&
                      has_same_bytes(old.spans, use.spans) && old.run->key() == run->key();
     }
-    return is_repeated || past.covers(old.run->moment);
+    return is_repeated || past.covers(old.moment);
   };
-  auto& uses = region.uses;
-  uses.erase(std::remove_if(uses.begin(), uses.end(), is_obsolete), uses.end());
-  std::move(fresh.begin(), fresh.end(), std::back_inserter(uses));
+  erase_if(region.uses, is_obsolete);
+  std::move(fresh.begin(), fresh.end(), std::back_inserter(region.uses));
 }
 
 void report_early_release(Session& state, const Region& region, const Release& release) {

@@ -44,6 +44,10 @@ struct Release {
 struct Use {
   std::shared_ptr<const Run> run;
   Access kind;
+  // Copies of what else it has, since each new task goes through all uses of its region.
+  Moment moment;
+  uintptr_t begin;
+  uintptr_t end;
   Spans spans;
 };
 
@@ -52,6 +56,8 @@ struct Region {
 
   // "an array of 40 bytes"
   std::string describe() const;
+  // The padding behind it counts.
+  bool has_room_at(uintptr_t address) const { return address >= begin && address < allocation_end; }
 
   const std::weak_ptr<Allocation> allocation;
   const uintptr_t begin;

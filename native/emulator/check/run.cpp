@@ -13,24 +13,30 @@ std::string Area::describe() const {
   return name.empty() ? what : concat(name, ", ", what);
 }
 
-Area area_of(std::shared_ptr<Region> region, const Origin& origin) {
-  Area area;
-  area.begin = UINTPTR_MAX;
-  area.end = 0;
+std::vector<Area> areas_of(const std::shared_ptr<Region>& region, const Origin& origin) {
+  std::vector<std::pair<uintptr_t, uintptr_t>> views;
   for (const pyaclEmuRange& view : origin.views) {
-    const uintptr_t start = number_of(view.start);
-    if (start < region->begin || start + view.bytes > region->end) continue;
-    area.begin = std::min(area.begin, start);
-    area.end = std::max(area.end, start + view.bytes);
+    const uintptr_t begin = number_of(view.start), end = begin + view.bytes;
+    if (begin >= region->begin && end <= region->end) views.emplace_back(begin, end);
   }
-  if (!area.end) std::tie(area.begin, area.end) = std::tie(region->begin, region->end);
-  for (const auto& [name, address, bytes] : origin.arguments) {
-    if (number_of(address) < region->begin || number_of(address) >= region->allocation_end)
-      continue;
-    area.name += area.name.empty() ? name : " and " + name;
+  if (views.empty()) views.emplace_back(region->begin, region->end);
+  std::sort(views.begin(), views.end());
+
+  std::vector<Area> areas;
+  for (const auto& [begin, end] : views) {
+    if (areas.empty() || begin > areas.back().end) areas.emplace_back(region, begin, end);
+    areas.back().end = std::max(areas.back().end, end);
   }
-  area.region = std::move(region);
-  return area;
+  for (const NamedMemory& argument : origin.arguments) {
+    const uintptr_t address = number_of(argument.address);
+    if (!region->has_room_at(address)) continue;
+    const auto is_nearer = [&](const Area& a, const Area& b) {
+      return a.distance_to(address) < b.distance_to(address);
+    };
+    std::string& name = std::min_element(areas.begin(), areas.end(), is_nearer)->name;
+    name += name.empty() ? argument.name : " and " + argument.name;
+  }
+  return areas;
 }
 
 std::string Run::describe(const Actor& actor) const {

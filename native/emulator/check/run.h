@@ -1,6 +1,7 @@
 // One execution of a copy, operator or kernel.
 #pragma once
 
+#include <algorithm>
 #include <array>
 
 #include "check/region.h"
@@ -9,15 +10,20 @@ namespace emu::check {
 
 constexpr Access kAccessKinds[] = {Access::kRead, Access::kWrite, Access::kAtomic};
 
-// A region as one task sees it, and what the task has done there.
+// A part of a region that one task may touch, and what the task has done there.
 struct Area {
+  Area(std::shared_ptr<Region> whole, uintptr_t from, uintptr_t to)
+      : region(std::move(whole)), begin(from), end(to) {}
+
   // "x, an array of 40 bytes"
   std::string describe() const;
+  uintptr_t distance_to(uintptr_t address) const {
+    return address < begin ? begin - address : address - std::min(address, end);
+  }
   Spans& spans_of(Access kind) { return spans[static_cast<int>(kind)]; }
   bool was_touched() const { return spans[0].size() + spans[1].size() + spans[2].size() > 0; }
 
   std::shared_ptr<Region> region;
-  // The part that it may touch. That is less than the region if it was given a view.
   uintptr_t begin;
   uintptr_t end;
   std::string name;
@@ -58,11 +64,12 @@ struct Run {
 
   // What its blocks hand in.
   std::mutex mutex;
-  std::vector<Area> touched;
+  std::vector<Area> touched;  // One for each region.
   std::vector<LocalFinding> findings;
 };
 
-Area area_of(std::shared_ptr<Region> region, const Origin& origin);
+// The whole region, or if the task was given views of it, one area for each run of them.
+std::vector<Area> areas_of(const std::shared_ptr<Region>& region, const Origin& origin);
 
 // Keeps the watchdog from ending a block while the checker allocates or holds a lock for it.
 class Shield {

@@ -33,6 +33,8 @@ Finding describe_leak(const Object& object) {
 Session& session() { return immortal<Session>(); }
 
 uint64_t Session::open_scope(bool prints) {
+  // Other threads' work may have left traces since the last check ended.
+  if (!is_open()) forget();
   is_checking = true;
   return scopes_.emplace_back(Scope{next_serial(), prints, {}}).first_serial;
 }
@@ -49,15 +51,26 @@ std::vector<Finding> Session::close_scope(uint64_t name, bool with_leaks) {
   scopes_.erase(scope);
   if (!is_open()) {
     is_checking = false;
-    ++number_;
-    regions.clear();
-    objects.clear();
-    unfinished.clear();
-    awaited = seen = {};
-    unreliable.clear();
-    unwritten_flows.clear();
+    forget();
   }
   return findings;
+}
+
+void Session::forget() {
+  ++number_;
+  regions.clear();
+  objects.clear();
+  unfinished.clear();
+  awaited = seen = {};
+  peeks.clear();
+  unreliable.clear();
+  unwritten_flows.clear();
+}
+
+Scope& Session::scope_of(uint64_t serial) {
+  auto scope = std::prev(scopes_.end());
+  while (scope != scopes_.begin() && scope->first_serial > serial) --scope;
+  return *scope;
 }
 
 void Session::print_news() {

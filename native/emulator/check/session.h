@@ -9,7 +9,8 @@
 
 namespace emu::check {
 
-// One `with check()`, or the whole program. Findings go to the innermost.
+// One `with check()`, or the whole program. A finding goes to the innermost that began before its
+// task.
 struct Scope {
   uint64_t first_serial;  // Also its name.
   bool prints;
@@ -36,7 +37,7 @@ class Session {
   void report(Rule rule, const std::string& key, uint64_t serial, Describe describe, int rank = 0,
               uint64_t count = 1) {
     if (!is_open()) return;
-    scopes_.back().findings.add(name_of(rule) + key, serial, rank, count, describe);
+    scope_of(serial).findings.add(name_of(rule) + key, serial, rank, count, describe);
     has_news_ = true;
   }
   // A program may crash on the wrong numbers, so it hears of findings as soon as it could see them.
@@ -52,12 +53,15 @@ class Session {
   // Whether it sees anything depends on timing, so that must not order the program's tasks.
   SharedClock awaited;
   SharedClock seen;
+  std::vector<SharedClock> peeks;  // The latest of those looks at each stream.
 
   // After a race or a fault, timing decides which bytes are unwritten, here and wherever they go.
   std::map<uint64_t, uint64_t> unreliable;                  // From which submission on.
   std::set<std::pair<uint64_t, uint64_t>> unwritten_flows;  // To a region, from another.
 
  private:
+  void forget();
+  Scope& scope_of(uint64_t serial);
   bool is_reliable(const Finding& finding) const;
   void report_leaks(Scope& scope);
 
@@ -68,6 +72,11 @@ class Session {
 };
 
 Session& session();
+
+template <class T, class Predicate>
+void erase_if(std::vector<T>& items, Predicate is_obsolete) {
+  items.erase(std::remove_if(items.begin(), items.end(), is_obsolete), items.end());
+}
 
 class LockedSession {
  public:

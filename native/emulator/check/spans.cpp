@@ -56,7 +56,8 @@ const char* noun_of(Access kind) {
 }
 
 const char* verb_of(Access kind) {
-  return kind == Access::kRead ? "reads" : kind == Access::kWrite ? "writes" : "updates";
+  static constexpr const char* kVerbs[] = {"reads", "writes", "updates", "refers to"};
+  return kVerbs[static_cast<int>(kind)];
 }
 
 }  // namespace emu::check

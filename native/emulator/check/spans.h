@@ -15,8 +15,9 @@ struct Actor {
   const Line* line = nullptr;
   int32_t block = kNobody;
   int16_t thread = kNobody;
-  bool is_scalar = false;       // It goes through the scalar cache of a vector core.
-  bool follows_atomic = false;  // Its block has used an atomic before.
+  bool is_scalar = false;  // It goes through the scalar cache of a vector core.
+  bool may_be_last =
+      false;  // Its block has looked at a counter, and may know that others are done.
 };
 
 // One thread's bytes, or those of neighbouring threads with an item each.
@@ -53,7 +54,7 @@ std::optional<Overlap> find_overlap(const Spans& first, const Spans& second);
 
 // "read", "write" or "atomic"
 const char* noun_of(Access kind);
-// "reads", "writes" or "updates"
+// "reads", "writes" and so on
 const char* verb_of(Access kind);
 
 }  // namespace emu::check

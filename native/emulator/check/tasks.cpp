@@ -17,13 +17,14 @@ uint64_t line_of(Stream& stream) {
   return stream.timeline.id;
 }
 
-Area* add_to_reach(Session& state, Run& run, uintptr_t address) {
+// Returns whether the address leads to a region.
+bool add_to_reach(Session& state, Run& run, uintptr_t address) {
   const auto region = state.regions.find(address, run.serial);
-  if (!region) return nullptr;
-  for (Area& area : run.reach) {
-    if (area.region == region) return &area;
-  }
-  return &run.reach.emplace_back(area_of(region, *run.origin));
+  if (!region) return false;
+  const auto is_in_it = [&](const Area& area) { return area.region == region; };
+  if (std::any_of(run.reach.begin(), run.reach.end(), is_in_it)) return true;
+  for (Area& area : areas_of(region, *run.origin)) run.reach.push_back(std::move(area));
+  return true;
 }
 
 // Pointers may hide in structs and integers, so every value among the arguments counts.
@@ -60,24 +61,33 @@ std::shared_ptr<Run> new_run(Session& state, const Work& work, Moment moment, ui
     }
     area.is_held = true;
     if (region.release) continue;
-    auto& holders = region.holders;
-    const auto is_superseded = [&](const auto& holder) {
+    erase_if(region.holders, [&](const auto& holder) {
       return holder->moment.line == moment.line || state.awaited.covers(holder->moment);
-    };
-    holders.erase(std::remove_if(holders.begin(), holders.end(), is_superseded), holders.end());
-    holders.push_back(run);
+    });
+    region.holders.push_back(run);
   }
   if (const auto* kernel = dynamic_cast<const Kernel*>(&work)) scan_arguments(state, *run, *kernel);
   return run;
+}
+
+// Before its own copy the binding waits for the memory's users, unless it has seen them finish.
+void count_skipped_waits(Session& state, const Run& copy) {
+  for (const Area& area : copy.reach) {
+    const bool is_overwritten = area.name.rfind("dst", 0) == 0;
+    for (const Use& use : area.region->uses) {
+      const bool is_obstacle = is_overwritten || use.kind != Access::kRead;
+      if (!is_obstacle || state.awaited.covers(use.moment)) continue;
+      for (const SharedClock& peek : state.peeks) {
+        if (peek.covers(use.moment)) state.awaited.join(peek);
+      }
+    }
+  }
 }
 
 }  // namespace
 
 void expect(const char* user, const char* name, const void* address, size_t bytes) {
   auto& arguments = this_caller().arguments;
-  // A call that was refused may have left its own.
-  const auto is_stale = [&](const NamedMemory& argument) { return argument.name == name; };
-  if (std::any_of(arguments.begin(), arguments.end(), is_stale)) arguments.clear();
   arguments.push_back({name, address, bytes});
   if (!bytes || !memory().is_reserved(address)) return;
   // Work that the emulator refuses or dooms is never traced.
@@ -91,9 +101,8 @@ void expect(const char* user, const char* name, const void* address, size_t byte
   run->name = user;
   run->origin = std::make_shared<Origin>(std::move(origin));
   run->serial = state->next_serial();
-  const Area* area = add_to_reach(*state, *run, number_of(address));
-  if (area && area->region->release) {
-    report_use_after(*state, *run, {}, *area, "is given");
+  if (add_to_reach(*state, *run, number_of(address)) && run->reach[0].region->release) {
+    report_use_after(*state, *run, {}, run->reach[0], "is given");
   } else {
     const auto footprint = std::make_unique<Footprint>();
     footprint->start(*run);
@@ -182,7 +191,14 @@ SharedClock progress_of(Stream& stream) {
 void observed(const SharedClock& progress) {
   const LockedSession state;
   state->seen.join(progress);
-  if (!(this_caller().modes & PYACL_EMU_PEEK)) state->awaited.join(progress);
+  if (this_caller().modes & PYACL_EMU_PEEK) {
+    erase_if(state->peeks, [&](const SharedClock& peek) {
+      return progress.covers(peek) || state->awaited.covers(peek);
+    });
+    state->peeks.push_back(progress);
+  } else {
+    state->awaited.join(progress);
+  }
   state->print_news();
 }
 
@@ -197,16 +213,7 @@ void ran_on_host(Work& work) {
   const uint64_t serial = state->next_serial();
   const auto run = new_run(*state, work, {kHostLine, serial}, serial);
   run->name = "a synchronous copy";
-  // The binding skips a wait for work that it has seen to be over.
-  const auto is_only_seen = [&](const Use& use) {
-    return state->seen.covers(use.run->moment) && !state->awaited.covers(use.run->moment);
-  };
-  for (const Area& area : run->reach) {
-    const auto& uses = area.region->uses;
-    if (run->origin->is_from_binding && std::any_of(uses.begin(), uses.end(), is_only_seen)) {
-      state->awaited.join(state->seen);
-    }
-  }
+  if (run->origin->is_from_binding) count_skipped_waits(*state, *run);
   run->after = state->awaited;
   judge(run, work, false);
   for (SharedClock* clock : {&state->awaited, &state->seen}) clock->join(SharedClock(run->moment));

@@ -37,13 +37,16 @@ void UbMap::add(const UbBuffer& buffer) {
 
 const UbBuffer* UbMap::holder(size_t offset, size_t bytes, bool padded) const {
   for (const UbBuffer& buffer : buffers_) {
-    const size_t end = padded ? round_up(buffer.end, pyacl::kUbAlignment) : buffer.end;
+    const size_t end = padded ? buffer.padded_end() : buffer.end;
     if (offset >= buffer.begin && offset < end && bytes <= end - offset) return &buffer;
   }
   return nullptr;
 }
 
 const UbBuffer* UbMap::nearest(ptrdiff_t offset) const {
+  for (const bool padded : {false, true}) {
+    if (const UbBuffer* buffer = holder(offset, 1, padded)) return buffer;
+  }
   const auto found = std::min_element(buffers_.begin(), buffers_.end(), [&](auto& a, auto& b) {
     return gap_to(a, offset) < gap_to(b, offset);
   });
@@ -52,6 +55,12 @@ const UbBuffer* UbMap::nearest(ptrdiff_t offset) const {
 
 void UbMap::expose(size_t offset) {
   for (UbBuffer& buffer : buffers_) buffer.is_exposed |= !gap_to(buffer, offset);
+}
+
+void UbMap::round_up_at(size_t offset) {
+  for (UbBuffer& buffer : buffers_) {
+    if (!gap_to(buffer, offset)) buffer.end = buffer.padded_end();
+  }
 }
 
 const UbBuffer* UbMap::strayed_from(size_t offset) const {

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "check/region.h"
+#include "device/arena.h"
 #include "pyacl/simd/runtime.h"
 
 namespace emu::check {
@@ -14,6 +15,7 @@ using pyacl::simd::MaskBits;
 struct UbBuffer {
   // "tile, a __ubuf__ array of 64 bytes"
   std::string describe() const;
+  size_t padded_end() const { return round_up(end, pyacl::kUbAlignment); }
 
   size_t begin;
   size_t end;
@@ -32,6 +34,8 @@ class UbMap {
   const UbBuffer* holder(size_t offset, size_t bytes, bool padded) const;
   const UbBuffer* nearest(ptrdiff_t offset) const;
   void expose(size_t offset);
+  // The kernel has learnt the size that InitBuffer made of what it asked for.
+  void round_up_at(size_t offset);
   // If no raw pointer leads into the buffer at `offset`: the buffer that one has strayed from.
   const UbBuffer* strayed_from(size_t offset) const;
 

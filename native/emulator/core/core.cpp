@@ -3,13 +3,13 @@
 
 #include "core/core.h"
 
-#include <link.h>
 #include <signal.h>
 
 #include <cstring>
 #include <utility>
 
 #include "check/block.h"
+#include "check/modules.h"
 #include "core/traps.h"
 #include "device/memory.h"
 
@@ -40,28 +40,6 @@ pthread_key_t core_key() {
     return created;
   }();
   return key;
-}
-
-struct CodeRange {
-  uintptr_t start, end;
-};
-
-CodeRange segment_around(uintptr_t address) {
-  CodeRange range{address, address};
-  dl_iterate_phdr(
-      [](dl_phdr_info* module, size_t, void* result) {
-        auto& found = *static_cast<CodeRange*>(result);
-        for (int i = 0; i < module->dlpi_phnum; ++i) {
-          const auto& segment = module->dlpi_phdr[i];
-          const uintptr_t start = module->dlpi_addr + segment.p_vaddr;
-          if (segment.p_type != PT_LOAD || found.start - start >= segment.p_memsz) continue;
-          found = {start, start + segment.p_memsz};
-          return 1;
-        }
-        return 0;
-      },
-      &range);
-  return range;
 }
 
 std::string coordinates(dim3 shape, dim3 position) {
@@ -120,7 +98,7 @@ void Core::enter_block(uint32_t index) {
   const check::Run* run = kernel_->checked_run;
   ub_.enter_block(block_, call, run && run->twin);
   if (run) {
-    if (!check_) check_ = std::make_shared<check::BlockCheck>(ub_);
+    if (!check_) check_ = std::make_shared<check::BlockCheck>(*this);
     check_->enter(*kernel_, block_);
   }
   trap_.reset();
@@ -168,9 +146,10 @@ void Core::abandon_block(const char* reason) {
 void Core::interrupt(const Kernel& kernel) {
   const auto entry = reinterpret_cast<uintptr_t>(kernel.entry());
   if (entry < code_start_ || entry >= code_end_) {
-    const CodeRange code = segment_around(entry);
-    code_start_ = code.start;
-    code_end_ = code.end;
+    const void* address = reinterpret_cast<const void*>(entry);
+    const pyacl::Range code = check::module_at(address).segment_around(address);
+    code_start_ = reinterpret_cast<uintptr_t>(code.start);
+    code_end_ = code_start_ + code.bytes;
   }
   install_traps();
   pthread_kill(thread_, kInterruptSignal);

@@ -19,6 +19,7 @@ class Simt {
   // After a long jump out of a block: this at once, and then the other.
   void note_jump() { notes_.abandon(core_stack_pointer_); }
   void abandon();
+  pyacl::Range stack() const { return {stack_.start(), stack_.size()}; }
 
   // For the running thread.
   void wait_at_barrier(const char* file, int line);

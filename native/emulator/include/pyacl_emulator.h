@@ -26,6 +26,8 @@ aclError pyaclEmuCancelFailure(const char* function, uint64_t* call);
 /* One line "kind count" for each kind of object. Valid until this thread calls it again. */
 aclError pyaclEmuLiveObjects(const char** report);
 
+/* The rest serves the Python package of the same version, and may change with it. */
+
 /* Keeps what kernels print from stdout, for good. The flag is set while text is waiting. */
 aclError pyaclEmuHoldOutput(const volatile int** hasOutput);
 

@@ -16,7 +16,7 @@ Buffer lay_out(int count, uint64_t bytes) {
   claim_ub(layout.bytes + each * count, "InitBuffer");
   const Buffer first{this_block().ub + layout.bytes, uint32_t(each), layout.buffers};
   for (int slot = 0; slot < count && watcher(); ++slot) {
-    watcher()->add_tensor_buffer(first.start + slot * each, each, "a UB buffer");
+    watcher()->add_tensor_buffer(first.start + slot * each, bytes, "a UB buffer");
   }
   layout.bytes += each * count;
   layout.buffers += count;

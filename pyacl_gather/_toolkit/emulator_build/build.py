@@ -17,7 +17,8 @@ from .options import sort_options
 from .rewrite import rewrite
 from .target import Target
 from .tokens import files_read
-from .twin import Twin, twin_command, twin_source
+from .twin import Twin
+from .twin_input import twin_command, twin_source
 
 _ARCHITECTURES = {"dav-2201": 2201, "dav-3510": 3510}
 
@@ -98,7 +99,7 @@ def _compile(command: list[str], text: str, include_dir: Path, output: Path) -> 
     assemble = [*command, "-g0", "-w", "-c", "-x", "assembler", "-", "-o", _as_operand(output)]
 
     def make_twin() -> Twin:
-        source = twin_source(text).encode("latin-1")
+        source = twin_source(text, include_dir).encode("latin-1")
         sanitized = _run([*twin_command(command, is_clang), *files], source).stdout
         return Twin(sanitized.decode("latin-1"), include_dir, is_clang)
 

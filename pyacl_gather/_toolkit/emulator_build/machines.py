@@ -51,12 +51,17 @@ _ARM_WIDTHS = {"b": 1, "h": 2, "w": 4, "s": 4, "x": 8, "d": 8, "q": 16}
 
 
 def _around_arm_store(word: str, operands: str) -> tuple[str, str] | None:
-    address = r"\[(x(?!29)\d+)(?:, (-?\d{1,3}|[xw]\d+[^\]]*))?\]"
+    address = r"\[(x(?!29)\d+)(?:, #?(-?\d+|[xw]\d+[^\]]*))?\]"
     store = re.fullmatch(rf"(?:str([bh]?)|st(p)) (\w)[^\[]*{address}", f"{word} {operands}")
     if not store:
         return None
     width = _ARM_WIDTHS[store[1] or store[3]] * (2 if store[2] else 1)
-    call = f"add x0, {store[4]}, {store[5] or 0}; mov x1, {width}; bl .Lpyacl_store"
+    base, offset = store[4], store[5] or "0"
+    # A store's offset may be too large for an addition.
+    is_constant = offset[0] not in "xw"
+    add = f"mov x0, {base}; mov x1, {offset}; add x0, x0, x1"
+    add = add if is_constant else f"add x0, {base}, {offset}"
+    call = f"{add}; mov x1, {width}; bl .Lpyacl_store"
     return f"\tstp x0, x1, [sp, -16]!; {call}", "\tldp x0, x1, [sp], 16"
 
 

@@ -9,20 +9,9 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Sequence
 from pathlib import Path
 
 from .machines import machine_of
-
-# No optimiser may drop an access, or blur its line. Frame pointers lead to the user's line.
-_OPTIONS = """
-    -O0 -g0 -g1 -w -fplt -fno-omit-frame-pointer -fno-stack-protector
-    -fno-sanitize=all -fsanitize=kernel-address,integer-divide-by-zero
-"""
-# Optimises the twin. That hides the lines of API calls, and stores such as ``*p += 1``.
-_QUICK_TWIN = "-DPYACL_QUICK_TWIN"
-_SETTINGS = ("asan-instrumentation-with-call-threshold=0", "asan-stack=0", "asan-globals=0")
-_UNWANTED_OPTION = re.compile(r"--coverage|-fprofile-.*|-ftest-coverage|-pg|-g.*")
 
 _SUFFIX = ".checked"
 # Around a variable, which is the plain code's own unless that has optimised it away.
@@ -36,25 +25,12 @@ _DROPPED = (".file", ".loc", ".ident", ".addrsig", ".addrsig_sym", ".cfi_section
 _DROPPED_SECTION = re.compile(r"\.(debug|init_array|fini_array|ctors|dtors|note|comment|linker)")
 _VARIABLES = re.compile(r"\.(bss|data(?!\.rel\.ro))")
 _ACCESS = re.compile(r"__asan_(load|store)(\d+|N)_noabort")
-_BULK_ACCESS = re.compile(r"(?:__asan_)?(memcpy|memmove|memset)")
+# The C library's functions that device code may give a pointer to. check/callbacks.cpp wraps them.
+_WRAPPED = re.compile(r"(?:__asan_)?(memcpy|memmove|memset|sincosf|modff|frexpf|remquof)")
 _HAS_NO_TWIN = ("_ZN5pyacl", "_ZSt", "_ZNSt", "_ZNKSt", "__", "_Unwind", "acl")
 # The emulator's other headers announce their accesses themselves.
 _PLAIN_HEADERS = ("half.h", "math.h", "narrow_math.h", "asc_simt.h", "asc_fp16.h", "asc_bf16.h")
 _CODE = '\t.section .text.unlikely.pyacl,"ax",@progbits'
-
-
-def twin_source(text: str) -> str:
-    """Return the rewritten source as the twin's build must see it."""
-    return text.replace("bool kIsTwin = false;", "bool kIsTwin = true;", 1)
-
-
-def twin_command(command: Sequence[str], is_clang: bool) -> list[str]:
-    """Return the command that compiles the twin, given that for the plain code."""
-    flag, more = ("-mllvm", ["asan-opt-same-temp=0"]) if is_clang else ("--param", [])
-    settings = [word for each in (*_SETTINGS, *more) for word in (flag, "-" * is_clang + each)]
-    kept = [word for word in command if not _UNWANTED_OPTION.fullmatch(word)]
-    level = ["-O1"] if _QUICK_TWIN in command else []
-    return [*kept, *_OPTIONS.split(), *level, *settings, "-fno-verbose-asm"]
 
 
 def _definitions(assembly: str) -> set[str]:
@@ -62,7 +38,7 @@ def _definitions(assembly: str) -> set[str]:
 
 
 class Twin:
-    """The assembly that `twin_command` gave, renamed. That needs nothing of the plain code yet."""
+    """The assembly that `twin_command` gives, renamed. That needs nothing of the plain code yet."""
 
     def __init__(self, sanitized: str, include_dir: Path, is_clang: bool) -> None:
         self._machine, self._is_clang = machine_of(sanitized), is_clang
@@ -176,12 +152,12 @@ class Twin:
             self._has_loaded |= access[1] == "load"
             self._store_is_announced |= access[1] == "store"
             target = f"pyaclEmu_{access[1]}{access[2]}"
-        elif bulk := _BULK_ACCESS.fullmatch(callee):
-            target = f"pyaclEmu_{bulk[1]}" if self._is_watched else bulk[1]
-        elif callee.startswith("__asan_"):
-            return
         elif callee in self._own:
             target = callee + _SUFFIX
+        elif wrapped := _WRAPPED.fullmatch(callee):
+            target = f"pyaclEmu_{wrapped[1]}" if self._is_watched else wrapped[1]
+        elif callee.startswith("__asan_"):
+            return
         elif callee.startswith(_HAS_NO_TWIN):
             target = callee
             self._foreign.add(callee)

@@ -98,7 +98,9 @@ enum class Note : uint8_t {
   kPlainUbAddress,
   kVectorFunctionStart,
   kVectorFunctionEnd,
-  kTensorAddress
+  kTensorAddress,
+  kTensorSize,
+  kDroppedResult,  // That of the next atomic.
 };
 
 // Call it only if kIsTwin, so that unchecked code pays nothing.

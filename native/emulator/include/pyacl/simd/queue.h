@@ -86,7 +86,8 @@ class TBuf {
   template <class T>
   LocalTensor<T> GetWithOffset(uint32_t elements, uint32_t byte_offset) const {
     LocalTensor<T> view = Get<uint8_t>()[byte_offset].template ReinterpretCast<T>();
-    view.SetSize(elements);
+    // The checker knows a view past the buffer's end by its being empty.
+    if (!pyacl::kIsTwin || byte_offset < buffer_.bytes) view.SetSize(elements);
     return view;
   }
 

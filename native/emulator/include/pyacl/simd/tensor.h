@@ -77,7 +77,10 @@ class LocalTensor {
     if (pyacl::kIsTwin) tell_checker(pyacl::Note::kTensorAddress, buffer_.start);
     return reinterpret_cast<uint64_t>(pyacl_data() + offset);
   }
-  uint32_t GetSize() const { return buffer_.bytes / sizeof(T); }
+  uint32_t GetSize() const {
+    if (pyacl::kIsTwin && buffer_.id >= 0) tell_checker(pyacl::Note::kTensorSize, buffer_.start);
+    return buffer_.bytes / sizeof(T);
+  }
   void SetSize(uint32_t elements) { buffer_.bytes = elements * sizeof(T); }
 
   T GetValue(uint32_t offset) const { return at(offset, pyacl::Access::kRead, "GetValue"); }
@@ -110,7 +113,7 @@ class LocalTensor {
 
  private:
   T& at(uint32_t offset, pyacl::Access kind, const char* api) const {
-    if (pyacl::kIsTwin && offset >= GetSize()) {
+    if (pyacl::kIsTwin && offset >= buffer_.bytes / sizeof(T)) {
       tell_checker(pyacl::Note::kEmptyTensor, pyacl_data() + offset);
     }
     return pyacl::simd::scalar_access(pyacl::Space::kUb, kind, pyacl_data() + offset, api);

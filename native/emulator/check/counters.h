@@ -1,0 +1,35 @@
+// Whether a block has looked at an atomic counter. Only so can it learn that it is the last.
+// This goes by the program and not by the values, which depend on timing.
+#pragma once
+
+#include "check/code.h"
+
+namespace emu::check {
+
+class Counters {
+ public:
+  void drop_next_result() { ++results_to_drop_; }
+
+  void on_atomic(const void* address, bool is_in_gm) {
+    if (is_in_gm) counter_ = address;
+    has_result_ |= is_in_gm && !results_to_drop_;
+    if (results_to_drop_) --results_to_drop_;
+  }
+
+  void on_load(const void* address, const Line* line) {
+    if (address == counter_) polled_at_ = line;
+  }
+
+  // The load in `*counter /= n` is no poll.
+  bool was_seen_before(const Line* store) const {
+    return has_result_ || (polled_at_ && polled_at_ != store);
+  }
+
+ private:
+  uint32_t results_to_drop_ = 0;
+  bool has_result_ = false;
+  const void* counter_ = nullptr;
+  const Line* polled_at_ = nullptr;
+};
+
+}  // namespace emu::check
