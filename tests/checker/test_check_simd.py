@@ -96,6 +96,11 @@ def test_an_offset_that_leaves_ub_is_a_finding_as_well_as_a_fault():
     assert f"SetValue writes bytes [{4 * (2**32 - 1) - 64}, " in found[0].message
 
 
+def test_a_tensor_without_memory_is_only_a_fault():
+    with pytest.raises(pg.DeviceFault, match="SetValue needs an address in UB"), pg.check():
+        launch("neighbours", 8)
+
+
 def test_a_scalar_may_use_the_rounding_of_a_buffer_only_after_asking_for_its_size():
     with pg.check():
         launch("rounded", 0)

@@ -173,8 +173,10 @@ void BlockCheck::api_access(Space space, Access kind, Pipe pipe, const volatile 
   }
   Actor who = actor(__builtin_frame_address(0));
   if (!is_in_its_space) {
-    // The emulator faults. Unless the spaces were mixed up, an offset has led far out of UB.
-    if (space == Space::kGm || gm_.holds(address, 1)) return;
+    // The emulator faults, which says all if the operand never was in UB.
+    const bool is_mixed_up = space == Space::kGm || footprint_.reaches(address) ||
+                             footprint_.is_scratch(address) || number_of(address) <= UINT32_MAX;
+    if (is_mixed_up) return;
     return report_ub_bounds({pipe, kind, api, who}, ub_offset(address), bytes, nullptr);
   }
   const bool is_scalar = pipe == Pipe::kScalar;

@@ -49,6 +49,7 @@ class Footprint {
     explain(add_finding(rule, actor, detail));
   }
   bool has_left_its_memory() const;
+  bool reaches(const void* address) { return area_at(number_of(address)); }
   bool reaches_registered_memory() const { return reaches_registered_memory_; }
   // Host memory that stands in for a core's own: its stacks, and the variables of modules.
   void add_scratch(pyacl::Range range);
