@@ -85,7 +85,7 @@ def test_ai_cpu_and_host_files_need_only_parse(lint):
     ],
 )
 def test_file_that_does_not_parse_is_not_clean(lint, name, text, place):
-    status, lines = lint(name, **{name: text})
+    status, lines = lint(name, "--npu-arch=dav-3510", **{name: text})
     assert status == 1
     assert lines[0].startswith(place)
     assert lines[0].endswith("[syntax]")
