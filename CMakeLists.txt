@@ -19,8 +19,9 @@ if(PYACL_GATHER_SANITIZE)
   if(PYACL_GATHER_SANITIZE MATCHES undefined)
     set(optimisation -O0) # Optimising its checks takes longer than the tests would gain.
   endif()
-  set(sanitizer_options -fsanitize=${PYACL_GATHER_SANITIZE} -fno-sanitize-recover=all
-                        -fno-omit-frame-pointer ${optimisation} -g1)
+  # C callers may pass any int as an enum.
+  set(sanitizer_options -fsanitize=${PYACL_GATHER_SANITIZE} -fno-sanitize=enum
+                        -fno-sanitize-recover=all -fno-omit-frame-pointer ${optimisation} -g1)
   add_compile_options(${sanitizer_options})
   add_link_options(-fsanitize=${PYACL_GATHER_SANITIZE})
 endif()

@@ -9,8 +9,9 @@ add_custom_command(
   COMMAND ${CMAKE_COMMAND} -E touch _native.cpp # cffi leaves an unchanged file alone.
   DEPENDS generate.py core.h dlpack.h ${acl_headers}
   VERBATIM)
-# cffi's output is not ours to keep free of warnings.
-set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/_native.cpp PROPERTIES COMPILE_OPTIONS -w)
+# cffi's output is not ours to keep free of warnings, and passes any int as an enum.
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/_native.cpp
+                            PROPERTIES COMPILE_OPTIONS "-w;-fno-strict-enums")
 
 if(SKBUILD_SABI_COMPONENT)
   set(stable_abi USE_SABI 3.10)

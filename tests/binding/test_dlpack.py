@@ -30,6 +30,19 @@ def memory():
     return pg.asarray(VALUES)
 
 
+def test_an_own_array_that_is_closed_meanwhile_is_imported_without_a_wait(monkeypatch):
+    export = pg.DeviceArray.__dlpack__
+
+    def export_and_close(array, **options):
+        with array:
+            return export(array, **options)
+
+    monkeypatch.setattr(pg.DeviceArray, "__dlpack__", export_and_close)
+    x = pg.asarray(VALUES)
+    monkeypatch.setattr(pg.Device, "synchronize", lambda _: pytest.fail("it waited"))
+    assert_array_equal(pg.from_dlpack(x).numpy(), VALUES)
+
+
 def test_an_export_has_the_form_that_torch_npu_takes():
     x = pg.asarray(VALUES.reshape(8, 8), device=1)[1:, 3::2]
     capsule = x.__dlpack__()

@@ -122,6 +122,15 @@ def test_memory_behind_a_pointer_table_is_the_kernels_own_and_has_bounds():
         launch("through_table", table, threads=9)
 
 
+def test_pointers_in_packed_structs_count():
+    with pg.check():
+        first, second = ints(1), ints(1)
+        stored = np.array([(6, second.ptr)], "i1,u8").view("u1")
+        launch("through_packed", {"value": 5, "out": first}, pg.asarray(stored))
+        pg.Device().synchronize()
+        assert (first.numpy(), second.numpy()) == (5, 6)
+
+
 def test_a_stale_address_is_a_use_after_free():
     gone = ints(8)
     address = ctypes.c_void_p(gone.ptr)

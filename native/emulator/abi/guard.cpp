@@ -63,7 +63,7 @@ void admit(const char* function) {
     fail(ACL_ERROR_RT_DRV_INTERNAL_ERROR,
          "ACL cannot be used in a child that was forked after start-up; spawn a new process");
   }
-  if (check::is_on()) check::locate_ctypes_call();
+  if (check::is_on()) check::begin_call();
   if (!any_ordered) return;
   auto& ordered = immortal<OrderedFailures>();
   const std::lock_guard lock(ordered.mutex);

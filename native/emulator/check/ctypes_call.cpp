@@ -54,7 +54,7 @@ const Line* running_python_line() {
 
 }  // namespace
 
-void locate_ctypes_call() {
+void begin_call() {
   Caller& caller = this_caller();
   // The last call may have left its arguments, if it was refused.
   caller.arguments.clear();

@@ -10,11 +10,14 @@ namespace emu::check {
 namespace {
 
 constexpr size_t kManySpans = size_t{1} << 16;
+// Looking for misaligned pointers in larger memory would take long, and tables are small.
+constexpr size_t kMostPackedBytes = size_t{1} << 20;
 
 bool holds_pointer_into(const Region& holder, const Region& target) {
   const auto allocation = holder.allocation.lock();
   if (!allocation) return false;
-  for (uintptr_t at = holder.begin; at + sizeof at <= holder.end; at += 4) {
+  const size_t step = holder.end - holder.begin <= kMostPackedBytes ? 1 : 4;
+  for (uintptr_t at = holder.begin; at + sizeof at <= holder.end; at += step) {
     uintptr_t value;
     std::memcpy(&value, reinterpret_cast<const void*>(at), sizeof value);
     if (value >= target.begin && value <= target.end) return true;

@@ -49,7 +49,7 @@ Caller& this_caller();
 void set_binding(const void* address_in_it);
 // Starts each call, and finds its Python line if it comes through ctypes. That takes the GIL, so
 // hold no lock.
-void locate_ctypes_call();
+void begin_call();
 Origin current_origin();
 
 }  // namespace emu::check

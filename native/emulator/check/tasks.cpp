@@ -27,13 +27,14 @@ bool add_to_reach(Session& state, Run& run, uintptr_t address) {
   return true;
 }
 
-// Pointers may hide in structs and integers, so every value among the arguments counts.
+// Pointers may hide in integers and packed structs, so every value among the arguments counts.
 void scan_arguments(Session& state, Run& run, const Kernel& kernel) {
   const auto* bytes = static_cast<const char*>(kernel.arguments());
-  for (size_t at = 0; at + sizeof(uintptr_t) <= kernel.argument_bytes(); at += 4) {
+  for (size_t at = 0; at + sizeof(uintptr_t) <= kernel.argument_bytes(); ++at) {
     uintptr_t value;
     std::memcpy(&value, bytes + at, sizeof value);
-    if (value > UINT32_MAX && !add_to_reach(state, run, value)) add_to_reach(state, run, value - 1);
+    if (value <= UINT32_MAX || value >> 48) continue;
+    if (!add_to_reach(state, run, value)) add_to_reach(state, run, value - 1);
   }
   run.twin = twin_of(kernel.entry());
   if (run.twin || !immortal<std::set<pyacl::Entry>>().insert(kernel.entry()).second) return;

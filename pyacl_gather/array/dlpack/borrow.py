@@ -48,6 +48,8 @@ def borrow(producer: Any, stream: StreamLike = None) -> tuple[View | NDArray[Any
 
     Device memory is ready for `stream` on return, or without one for any stream.
     """
+    # Our own memory is recognised by its block, which must outlast a close on another thread.
+    _held = producer._extent() if isinstance(producer, DeviceMemory) else None
     capsule = _capsule_of(producer, stream) if hasattr(producer, "__dlpack__") else producer
     managed = Managed.inside(capsule)
     if managed is None:

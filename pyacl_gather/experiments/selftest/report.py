@@ -71,9 +71,9 @@ class Report:
     def run(self, result: Result) -> None:
         """Fill in one of `results`."""
         result.here = run_case(result.case, self._timeout)
-        twin = self.environment["compared_with"]
-        if twin and result.case.kind == "probe" and result.here.status != SKIPPED:
-            result.emulated = run_case(result.case, self._patience, twin)
+        counterpart = self.environment["compared_with"]
+        if counterpart and result.case.kind == "probe" and result.here.status != SKIPPED:
+            result.emulated = run_case(result.case, self._patience, counterpart)
         if result.here.status in _WRONG:
             self._ask_the_device(f"the device no longer works after {result.case.name}")
 

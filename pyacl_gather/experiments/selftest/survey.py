@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pyacl_gather as pg
 
-from ..._toolkit.twin import emulator_twin
+from ..._toolkit.counterpart import emulator_counterpart
 from .. import files
 from .cases import Case, Log
 
@@ -35,7 +35,7 @@ def _survey(log: Log) -> None:
         log.answer(name, value)
     active = pg.backend()
     log.answer("devices", pg.device_count())
-    log.answer("compared_with", emulator_twin(active.soc))
+    log.answer("compared_with", emulator_counterpart(active.soc))
     folder = Path(active.library).parent
     log.answer("library", Path(active.library).name)
     log.answer("operator_libraries", sorted(path.name for path in folder.glob("libopapi*.so")))

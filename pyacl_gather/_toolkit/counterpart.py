@@ -5,7 +5,7 @@ from __future__ import annotations
 from .loader import active_toolkit
 
 
-def emulator_twin(soc: str) -> dict[str, str] | None:
+def emulator_counterpart(soc: str) -> dict[str, str] | None:
     """Return the variables that emulate this chip and release. None if that is what runs."""
     toolkit = active_toolkit()
     if toolkit.install.is_emulator:
