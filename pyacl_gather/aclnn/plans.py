@@ -69,14 +69,16 @@ class Plan(core.NativeObject):
         are already queued keep the old arrays.
         """
         with self._rebinding:
-            plan, old = self._open(), self._tensors
+            old, plan = self._tensors, self._open()  # `close` clears them in the other order.
             new = dict(old)
             for name, value in arrays.items():
-                new.update(self._replacements(name, value))
+                new.update(self._replacements(old, name, value))
             self._operator.check_tensors(new)
             is_move = _storage(old) == _storage(new) and _takes_addresses(self._operator, new)
             core.call(lib.pg_plan_rebind, plan, _natives(new), is_move)
             self._tensors = new
+            if self._native is None:  # Closed meanwhile.
+                self._tensors = {}
 
     def close(self) -> None:
         """Destroy the executor and let go of the arrays. Queued launches still run."""
@@ -92,7 +94,7 @@ class Plan(core.NativeObject):
         core.call(lib.pg_plan_describe, self._open(), size, reusable)
         return size[0], bool(reusable[0])
 
-    def _replacements(self, name: str, value: object) -> Tensors:
+    def _replacements(self, tensors: Tensors, name: str, value: object) -> Tensors:
         operator = self._operator
         if name not in operator.roles:
             raise InvalidArgumentError(
@@ -100,11 +102,11 @@ class Plan(core.NativeObject):
             )
         ctype = next(each.type for each in operator.parameters if each.name == name)
         new = operator.tensors_of(name, ctype, value)
-        had = sum(each.partition("[")[0] == name for each in self._tensors)
+        had = sum(each.partition("[")[0] == name for each in tensors)
         if len(new) != had:
             raise _other_call(f"{name} has {len(new)} arrays, but the plan was made for {had}")
         for each, tensor in new.items():
-            old = self._tensors[each]
+            old = tensors[each]
             if old is not None and tensor is not None:
                 self._check_replacement(each, old, tensor)
             elif old is not tensor:

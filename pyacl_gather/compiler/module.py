@@ -103,9 +103,10 @@ class Module(core.Closeable):
         self._require_usable()
         if not isinstance(args, str | None):
             raise ArgumentTypeError(f"args is {reprlib.repr(args)}; pass the name of a struct")
-        if not isinstance(name, str) or (name, args) not in self._kernels:
-            self._kernels[name, args] = self._new_kernel(name, args)
-        return self._kernels[name, args]
+        known = self._kernels.get((name, args)) if isinstance(name, str) else None
+        if known is None:
+            known = self._kernels[name, args] = self._new_kernel(name, args)
+        return known
 
     def struct(self, name: str) -> DType:
         """Return the NumPy dtype of a struct, as the compiler laid it out. Pointers are uint64."""

@@ -178,8 +178,8 @@ class Launching(core.NativeObject):
 
     def _close(self, *, wait: bool) -> None:
         try:
-            if wait and not self.is_closed:
-                core.call(_finish, self._native)
+            if wait and (native := self._native) is not None:
+                core.call(_finish, native)
         except KeyboardInterrupt:
             wait = False
             raise
@@ -243,10 +243,11 @@ def _as_argument_list(args: object) -> Sequence[object]:
 
 
 def _finish(native: Any) -> int:
-    if (status := lib.pg_pipeline_finish(native)) != lib.PG_ABANDONED:
-        return int(status)
-    core.warn(ABANDONED)
-    return int(lib.PG_OK)
+    status = lib.pg_pipeline_finish(native)
+    if status == lib.PG_ABANDONED:
+        core.warn(ABANDONED)
+    is_over = status in (lib.PG_ABANDONED, lib.PG_CLOSED, lib.PG_FORKED)
+    return int(lib.PG_OK if is_over else status)
 
 
 def _as_struct(struct: DTypeLike) -> DType:

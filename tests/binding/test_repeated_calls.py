@@ -330,6 +330,8 @@ def test_a_hot_call_meets_new_runtimes_fork_ctrl_c_and_exit():
         os.wait()
         stream = pg.Stream()
         with pg.emulator.paused(stream):
+            for _ in range(1990):  # Nearly a full queue, so that the signal meets a wait.
+                call(stream)
             try:
                 threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
                 while True:
