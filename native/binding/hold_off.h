@@ -14,6 +14,7 @@ class HoldOff {
   void renew() {
     const double time = now();
     if (!is_wanted(time)) since_ = time;
+    waiter_ = std::this_thread::get_id();
     renewed_ = time;
   }
 
@@ -22,7 +23,8 @@ class HoldOff {
   // The stream may be waiting for a thread that is held off, so there is a gap after 1, 2, 4, ...
   // seconds. One of the stretches between them is long enough to empty the queue.
   bool is_on() const {
-    if (renewed_ == 0) return false;
+    // Host tiling asks for room before each slice of its wait, and must not shut itself out.
+    if (renewed_ == 0 || waiter_ == std::this_thread::get_id()) return false;
     const double time = now(), age = time - since_;
     const bool is_gap = age >= 1 && age - std::exp2(std::floor(std::log2(age))) < kSliceSeconds;
     return is_wanted(time) && !is_gap;
@@ -35,6 +37,7 @@ class HoldOff {
   bool is_wanted(double time) const { return time - renewed_ < 10 * kSliceSeconds; }
 
   std::atomic<double> since_{0}, renewed_{0};
+  std::atomic<std::thread::id> waiter_{};
 };
 
 }  // namespace pg
