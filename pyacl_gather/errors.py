@@ -120,7 +120,7 @@ class CheckError(RuntimeError):
 _CHECK_INDICES = (
     "If a gather's index may be to blame, pass it check_indices=True to fail at the call."
 )
-_GATHERS = ("aclnnGather", "aclnnIndexSelect", "aclnnTake", "aclnnEmbedding")
+_GATHERS = ("aclnnGather", "aclnnIndexSelect", "aclnnTake", "aclnnEmbedding", "kernels.reg_gather")
 _FREE_MEMORY = "Drop arrays that are no longer needed, or work in smaller pieces."
 _INSTALL_OPERATORS = "Install the CANN operator package for this chip, and source set_env.sh."
 

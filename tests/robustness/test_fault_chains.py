@@ -100,3 +100,10 @@ def test_check_indices_is_advised_only_if_a_gather_was_queued(stream, increment)
     increment(pg.zeros(1), pg.zeros(1), 2**20, blocks=1, stream=stream)
     fault = fault_of(stream.synchronize)
     assert (fault.code, "check_indices" in str(fault)) == (507035, False)
+
+
+@pytest.mark.dav_3510
+@pytest.mark.parametrize("gather", [pg.kernels.reg_gather, pg.kernels.reg_gather_datablock])
+def test_check_indices_is_advised_after_the_kernels_that_take_it(gather, stream):
+    gather(pg.zeros(64, "f4"), pg.asarray([2**30], "u4"), stream=stream)
+    assert "check_indices=True" in str(fault_of(stream.synchronize))
