@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 # How long the end of the process waits for work whose result nobody can read any more.
 _EXIT_PATIENCE = 5.0
-# How long a new process waits for queued work, which may itself be waiting for this thread.
+# How long a compiler is put off for queued work, which may itself be waiting for this thread.
 _SPAWN_PATIENCE = 10.0
 
 

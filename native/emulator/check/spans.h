@@ -16,8 +16,8 @@ struct Actor {
   int32_t block = kNobody;
   int16_t thread = kNobody;
   bool is_scalar = false;  // It goes through the scalar cache of a vector core.
-  bool may_be_last =
-      false;  // Its block has looked at a counter, and may know that others are done.
+  // Its block has looked at a counter, and may know that the others are done.
+  bool may_be_last = false;
 };
 
 // One thread's bytes, or those of neighbouring threads with an item each.
