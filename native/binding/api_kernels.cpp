@@ -2,6 +2,7 @@
 #include <utility>
 
 #include "launch.h"
+#include "stream_order.h"
 
 namespace pg {
 namespace {
@@ -104,5 +105,32 @@ pg_status pg_launch(const pg_launcher* launcher, int device, const char* packed,
     LauncherCall call(*launcher, packed, views);
     call.submit(Bound(context), *stream, label, [] {});
     if (result) *result = call.result();
+  });
+}
+
+pg_status pg_launch_for_default(const pg_launcher* launcher, int device, const char* packed,
+                                const pg_view** views, pg_handle stream_handle, const char* label) {
+  return guarded([&] {
+    constexpr uint64_t kSubmissions = 4;  // On each stream, with room for a fence.
+    Context& context = Context::of(device);
+    const Bound bound(context);
+    const auto side = find_stream(context, stream_handle), main = context.default_stream();
+    LauncherCall call(*launcher, packed, views);
+    side->expect(bound, call.accesses(), kSubmissions);
+    main->expect(bound, {}, kSubmissions);
+
+    Milestone milestone(bound, context);
+    milestone.record(bound, main);
+    milestone.hold_up(bound, *side);
+    const uint64_t number = call.submit(bound, *side, label, [] {});
+    insist([&] { milestone.record(bound, side); });
+    insist([&] { milestone.hold_up(bound, *main); });
+
+    // As the default stream's own writes, they are marked by a fault of the work before them.
+    std::vector<Access> writes;
+    for (const Access& access : call.accesses()) {
+      if (access.mode == Mode::kWrite) writes.push_back(access);
+    }
+    insist([&] { main->submit(bound, writes, nullptr, [&] { main->rely_on(side, number); }); });
   });
 }

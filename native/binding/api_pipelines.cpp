@@ -27,19 +27,6 @@ struct Labelled {
   const char* label;
 };
 
-// For the steps after the tiler: calling again from the start would run it twice. They have room
-// in the queue, so they wait only for another thread.
-template <class Step>
-void insist(Step&& step) {
-  for (;;) {
-    try {
-      return step();
-    } catch (pg_status status) {
-      if (status != PG_PENDING) throw;
-    }
-  }
-}
-
 class Pipeline final : public Object {
  public:
   Pipeline(const Bound& bound, std::shared_ptr<Stream> aicpu, size_t depth, bool on_host)

@@ -208,15 +208,6 @@ pg_status pg_stream_close(pg_handle handle, bool wait) {
   return guarded([&] { close_stream(handle, wait); });
 }
 
-pg_status pg_stream_supply_default(pg_handle handle) {
-  return guarded([&] {
-    const auto supplier = find<StreamName>(handle)->stream;
-    const auto stream = find_stream(supplier->context(), nullptr);
-    stream->submit(Bound(stream->context()), {}, nullptr,
-                   [&] { stream->rely_on(supplier, supplier->next_number() - 1); });
-  });
-}
-
 pg_status pg_stream_use(pg_handle handle, const pg_view** views, size_t count, bool opens,
                         const char* label) {
   return guarded([&] {

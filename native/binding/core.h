@@ -139,8 +139,6 @@ pg_status pg_stream_raw(pg_handle stream, void** raw);
 pg_status pg_stream_query(pg_handle stream, bool* idle);
 pg_status pg_stream_wait(pg_handle stream, double seconds);
 pg_status pg_stream_close(pg_handle stream, bool wait);
-/* Has the default stream report a fault of the work that is now queued on `supplier`. */
-pg_status pg_stream_supply_default(pg_handle supplier);
 /* Opens or closes a scope in which other code may launch work on the views. */
 pg_status pg_stream_use(pg_handle stream, const pg_view** views, size_t count, bool opens,
                         const char* label);
@@ -186,6 +184,9 @@ pg_status pg_plan_launch(pg_handle plan, pg_handle stream, const pg_view* worksp
 /* Kernels. There is a view for each pointer; a null one leaves the packed address as it is. */
 pg_status pg_launch(const pg_launcher* launcher, int device, const char* packed,
                     const pg_view** views, pg_handle stream, const char* label, uint64_t* result);
+/* The same, but the launch takes its place in the default stream's order and shares its faults. */
+pg_status pg_launch_for_default(const pg_launcher* launcher, int device, const char* packed,
+                                const pg_view** views, pg_handle stream, const char* label);
 /* The device whose array or buffer holds an address, or -1. */
 pg_status pg_device_at(uintptr_t address, int* device);
 

@@ -5,6 +5,19 @@
 
 namespace pg {
 
+// For the steps after a launch: calling again from the start would run it twice. `Stream::expect`
+// has made room for them, so they wait only for another thread.
+template <class Step>
+void insist(Step&& step) {
+  for (;;) {
+    try {
+      return step();
+    } catch (pg_status status) {
+      if (status != PG_PENDING) throw;
+    }
+  }
+}
+
 // An event, and the submission that it was last recorded behind.
 class Milestone {
  public:

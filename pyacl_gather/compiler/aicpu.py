@@ -6,9 +6,7 @@ import functools
 from collections.abc import Callable
 from typing import SupportsIndex
 
-from .._toolkit.extension import lib
 from ..errors import ArgumentTypeError, InvalidArgumentError, UnsupportedError
-from ..runtime import core
 from ..runtime.device import Device
 from ..runtime.streams import Stream, StreamLike
 from .aicpu_builds import SIZE_BYTES, AicpuBuilds, takes_pointer
@@ -78,12 +76,7 @@ class AicpuKernel(Kernel):
             launcher.submit(args, stream, self._header)
             return
         # On the default stream itself, it would shut AI core kernels out.
-        device = launcher.device_of(args)
-        side = _side_stream(device)
-        side.wait_stream(None)
-        launcher.submit(args, side, self._header)
-        Stream.from_handle(0, device=device).wait_stream(side)
-        core.call(lib.pg_stream_supply_default, side._open())
+        launcher.submit_for_default(args, _side_stream, self._header)
 
     def _prepare(self, *, on_host: bool) -> Launcher:
         self._require_usable()

@@ -12,7 +12,7 @@ from ..errors import ArgumentTypeError, InvalidArgumentError, UnsupportedError
 from ..runtime import core
 from ..runtime.device import Device, mixed_devices
 from ..runtime.lifecycle import running
-from ..runtime.streams import StreamLike, device_for, native_stream
+from ..runtime.streams import Stream, StreamLike, device_for, native_stream
 from .arguments import Devices, Views, converter
 from .convention import Word
 from .types import CType, Field, Pointer, aligned, leaves
@@ -108,12 +108,6 @@ class Launcher:
         """Pack arguments whose pointers are None. The views of each `Call` fill those in."""
         return self.pack(args, b"", [], {})
 
-    def device_of(self, args: Sequence[object]) -> Device:
-        """Return where these arguments' arrays are, or without any the current device."""
-        devices: Devices = {}
-        self.pack(args, b"", [], devices)
-        return next((device for _, device in devices.values()), None) or device_for(None)
-
     def submit(
         self,
         args: Sequence[object],
@@ -125,17 +119,31 @@ class Launcher:
         views: Views = []
         devices: Devices = {}
         packed = self.pack(args, header, views, devices)
+        device, native = self._place(devices, stream)
+        label = core.label(self.name)
+        core.call(lib.pg_launch, self._native, device._id, packed, views, native, label, result)
+
+    def submit_for_default(
+        self, args: Sequence[object], stream_on: Callable[[Device], Stream], header: bytes
+    ) -> None:
+        """Queue a call that counts as the default stream's work, but runs on another stream."""
+        views: Views = []
+        devices: Devices = {}
+        packed = self.pack(args, header, views, devices)
+        device, _ = self._place(devices, None)
+        side, label = stream_on(device)._open(), core.label(self.name)
+        core.call(lib.pg_launch_for_default, self._native, device._id, packed, views, side, label)
+
+    def _place(self, devices: Devices, stream: StreamLike) -> tuple[Device, Any]:
         try:
             if len(devices) == 1:
                 [(user, device)] = devices.values()
             else:
                 user, device = "the launch", _device_without_one_array(devices, stream)
-            native = native_stream(stream, device, user)
+            return device, native_stream(stream, device, user)
         except InvalidArgumentError as error:
             error.args = (f"{self.name}: {error.args[0]}",)
             raise
-        label = core.label(self.name)
-        core.call(lib.pg_launch, self._native, device._id, packed, views, native, label, result)
 
 
 #: A launcher, its packed arguments, and the view behind each of their pointers.

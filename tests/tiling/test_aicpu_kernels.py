@@ -81,6 +81,15 @@ def test_without_a_stream_its_fault_marks_the_work_behind_it(own, plan):
     assert out.numpy()[0] == 199 + 7
 
 
+@pytest.mark.no_acl_check
+def test_without_a_stream_a_fault_before_it_marks_its_output(plan):
+    args = plan_args(count=pg.gather(pg.asarray([5], "i4"), 0, pg.asarray([2**30])))
+    plan(args)
+    for _ in range(2):
+        with pytest.raises(pg.DeviceFault, match="aclnnGather, queued at test_aicpu"):
+            args["plan"].numpy()
+
+
 @pytest.mark.emulator
 def test_the_layout_is_the_compilers_and_printf_works(own, stream, capsys):
     out = pg.zeros(1, "i8")
