@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 from hypothesis.internal.conjecture import providers
 
 import pyacl_gather as pg
+from pyacl_gather.runtime import lifecycle
 
 os.environ.setdefault("PYACL_GATHER_BACKEND", "emulator")
 
@@ -34,6 +35,14 @@ def kernel_cache(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("PYACL_GATHER_CACHE", str(folder))
         yield folder
+
+
+@pytest.fixture(scope="module", autouse=True)
+def no_runtime_left():
+    """Any use starts the runtime. Left running, it would fix the chip of whichever file is next."""
+    yield
+    if left := lifecycle._Process.runtime:
+        left.close()
 
 
 @pytest.fixture
