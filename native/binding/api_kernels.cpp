@@ -111,13 +111,12 @@ pg_status pg_launch(const pg_launcher* launcher, int device, const char* packed,
 pg_status pg_launch_for_default(const pg_launcher* launcher, int device, const char* packed,
                                 const pg_view** views, pg_handle stream_handle, const char* label) {
   return guarded([&] {
-    constexpr uint64_t kSubmissions = 4;  // On each stream, with room for a fence.
     Context& context = Context::of(device);
     const Bound bound(context);
     const auto side = find_stream(context, stream_handle), main = context.default_stream();
     LauncherCall call(*launcher, packed, views);
-    side->expect(bound, call.accesses(), kSubmissions);
-    main->expect(bound, {}, kSubmissions);
+    side->expect(bound, call.accesses(), kSubmissionsInLaunch);
+    main->expect(bound, {}, kSubmissionsInLaunch);
 
     Milestone milestone(bound, context);
     milestone.record(bound, main);

@@ -11,8 +11,6 @@ namespace {
 constexpr size_t kLeastSlotBytes = 512;
 // Kernels may fetch a tiling in whole blocks of 32 bytes, or whole cache lines.
 constexpr size_t kSlotGrain = 64;
-// What a launch puts on one stream once its inputs are ordered, with room for a fence.
-constexpr uint64_t kSubmissionsInLaunch = 4;
 
 // The arguments of one of the two kernels, as pg_launch takes them.
 struct PackedCall {

@@ -5,6 +5,9 @@
 
 namespace pg {
 
+// What a launch across two streams puts on each once its inputs are ordered, and a fence.
+constexpr uint64_t kSubmissionsInLaunch = 4;
+
 // For the steps after a launch: calling again from the start would run it twice. `Stream::expect`
 // has made room for them, so they wait only for another thread.
 template <class Step>

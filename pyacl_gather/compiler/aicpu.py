@@ -71,12 +71,8 @@ class AicpuKernel(Kernel):
             raise ArgumentTypeError(
                 f"{self.name} runs once, on the AI CPU; leave out blocks=, threads= and dynamic_ub="
             )
-        launcher = self._prepare(on_host=False)
-        if stream is not None:
-            launcher.submit(args, stream, self._header)
-            return
         # On the default stream itself, it would shut AI core kernels out.
-        launcher.submit_for_default(args, _side_stream, self._header)
+        self._prepare(on_host=False).submit(args, stream, self._header, side_stream=_side_stream)
 
     def _prepare(self, *, on_host: bool) -> Launcher:
         self._require_usable()

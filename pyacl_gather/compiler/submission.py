@@ -114,36 +114,28 @@ class Launcher:
         stream: StreamLike,
         header: bytes = b"",
         result: Any = ffi.NULL,
+        *,
+        side_stream: Callable[[Device], Stream] | None = None,
     ) -> None:
-        """Queue a call."""
+        """Queue a call. With `side_stream`, the default stream's work runs there instead."""
         views: Views = []
         devices: Devices = {}
         packed = self.pack(args, header, views, devices)
-        device, native = self._place(devices, stream)
-        label = core.label(self.name)
-        core.call(lib.pg_launch, self._native, device._id, packed, views, native, label, result)
-
-    def submit_for_default(
-        self, args: Sequence[object], stream_on: Callable[[Device], Stream], header: bytes
-    ) -> None:
-        """Queue a call that counts as the default stream's work, but runs on another stream."""
-        views: Views = []
-        devices: Devices = {}
-        packed = self.pack(args, header, views, devices)
-        device, _ = self._place(devices, None)
-        side, label = stream_on(device)._open(), core.label(self.name)
-        core.call(lib.pg_launch_for_default, self._native, device._id, packed, views, side, label)
-
-    def _place(self, devices: Devices, stream: StreamLike) -> tuple[Device, Any]:
         try:
             if len(devices) == 1:
                 [(user, device)] = devices.values()
             else:
                 user, device = "the launch", _device_without_one_array(devices, stream)
-            return device, native_stream(stream, device, user)
+            native = native_stream(stream, device, user)
         except InvalidArgumentError as error:
             error.args = (f"{self.name}: {error.args[0]}",)
             raise
+        launcher, label = self._native, core.label(self.name)
+        if stream is None and side_stream:
+            side = side_stream(device)._open()
+            core.call(lib.pg_launch_for_default, launcher, device._id, packed, views, side, label)
+        else:
+            core.call(lib.pg_launch, launcher, device._id, packed, views, native, label, result)
 
 
 #: A launcher, its packed arguments, and the view behind each of their pointers.
