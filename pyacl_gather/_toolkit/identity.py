@@ -6,8 +6,9 @@ import platform
 import re
 from dataclasses import dataclass
 
+from ..errors import AclError
 from .extension import decode, ffi, lib
-from .loader import Toolkit, error_text
+from .loader import Toolkit, check_status, error_text
 
 # CANN 8.1 cannot be asked for the architecture.
 _ARCHITECTURES = {
@@ -50,15 +51,28 @@ def identify(toolkit: Toolkit, soc: str) -> Backend:
     )
 
 
-def query_number(toolkit: Toolkit, function: str, device: int, what: int) -> int | None:
-    """Ask for a figure of a device. None if the release or the driver cannot tell."""
+def _number(function: str, device: int, what: int) -> int:
     value = ffi.new("int64_t*")
-    if not toolkit.has(function):
-        return None
-    if getattr(lib, function)(device, what, value):
-        error_text()
-        return None
+    check_status(function, getattr(lib, function)(device, what, value))
     return int(value[0])
+
+
+def _driver_figure(toolkit: Toolkit, device: int, what: int) -> int | None:
+    """Return None if the release or the driver cannot tell."""
+    if not toolkit.has("aclrtGetDeviceInfo"):
+        return None
+    try:
+        return _number("aclrtGetDeviceInfo", device, what)
+    except AclError:
+        return None
+
+
+def vector_cores(toolkit: Toolkit, device: int) -> int:
+    """Return the driver's count, which knows cut-down parts. CANN 8.1 has only the chip's table."""
+    if (cores := _driver_figure(toolkit, device, lib.ACL_DEV_ATTR_VECTOR_CORE_NUM)) is not None:
+        return cores
+    toolkit.require("aclGetDeviceCapability")
+    return _number("aclGetDeviceCapability", device, lib.ACL_DEVICE_INFO_VECTOR_CORE_NUM)
 
 
 def ub_bytes(toolkit: Toolkit, backend: Backend) -> int | None:
@@ -81,7 +95,7 @@ def known_architecture(soc: str) -> str | None:
 def _architecture(toolkit: Toolkit, soc: str) -> str:
     if architecture := known_architecture(soc):
         return architecture
-    number = query_number(toolkit, "aclrtGetDeviceInfo", 0, lib.ACL_DEV_ATTR_NPU_ARCH)
+    number = _driver_figure(toolkit, 0, lib.ACL_DEV_ATTR_NPU_ARCH)
     return f"dav-{number}" if number else "unknown"
 
 

@@ -7,8 +7,7 @@ import threading
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .._toolkit.extension import ffi, lib
-from .._toolkit.identity import Backend, query_number, ub_bytes
-from .._toolkit.loader import check_status
+from .._toolkit.identity import Backend, ub_bytes, vector_cores
 from ..errors import InvalidArgumentError, UnsupportedError
 from . import core
 from .arguments import as_int
@@ -55,18 +54,7 @@ class Device:
     @property
     def vector_cores(self) -> int:
         """How many vector cores the chip has."""
-        toolkit, device = running()._toolkit, self._open()
-        # The driver knows cut-down parts. CANN 8.1 has only the chip's table.
-        cores = query_number(
-            toolkit, "aclrtGetDeviceInfo", device, lib.ACL_DEV_ATTR_VECTOR_CORE_NUM
-        )
-        if cores is not None:
-            return cores
-        toolkit.require("aclGetDeviceCapability")
-        listed = ffi.new("int64_t*")
-        status = lib.aclGetDeviceCapability(device, lib.ACL_DEVICE_INFO_VECTOR_CORE_NUM, listed)
-        check_status("aclGetDeviceCapability", status)
-        return int(listed[0])
+        return vector_cores(running()._toolkit, self._open())
 
     @property
     def ub_bytes(self) -> int:
