@@ -15,6 +15,7 @@ from pyacl_gather.cli import main
 from pyacl_gather.experiments.selftest.cases import all_cases
 from pyacl_gather.experiments.selftest.privacy import scrub
 
+# It holds the fake CANN's answers, and only its shape counts.
 SAMPLE = ROOT / "tests/experiments/samples/selftest-v1.json"
 HANG = "for (;;) { int pause(void); pause(); }"
 
