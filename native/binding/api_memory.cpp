@@ -35,6 +35,21 @@ pg_status pg_block_address(pg_handle block, void** address) {
   return guarded([&] { *address = find<Block>(block)->address(); });
 }
 
+pg_status pg_live_blocks(const pg_live_block** blocks, size_t* count) {
+  thread_local std::vector<pg_live_block> list;
+  return guarded([&] {
+    list.clear();
+    const std::lock_guard lock(books());
+    for (const auto& [handle, object] : objects()) {
+      const auto* block = dynamic_cast<const Block*>(object.get());
+      if (!block) continue;
+      list.push_back({handle, block->bytes(), block->context().device(), block->is_pinned()});
+    }
+    *blocks = list.data();
+    *count = list.size();
+  });
+}
+
 pg_status pg_memory_stats(int device, size_t* used, size_t* cached) {
   return guarded([&] {
     Pool& pool = Context::of(device).device_pool;

@@ -41,6 +41,13 @@ typedef struct {
   int64_t dims[]; /* The shape, then the strides. */
 } pg_view;
 
+typedef struct {
+  pg_handle block;
+  size_t bytes;
+  int device;
+  bool is_pinned;
+} pg_live_block;
+
 #define PG_FLOAT_WORDS 8
 #define PG_MOST_WORDS 264
 #define PG_MOST_ARGUMENT_BYTES 2048
@@ -156,6 +163,8 @@ pg_status pg_event_elapsed(pg_handle start, pg_handle end, float* ms);
 pg_status pg_allocate(int device, size_t bytes, bool pinned, pg_handle* block);
 pg_status pg_allocate_for(int device, size_t bytes, pg_handle stream, pg_handle* block);
 pg_status pg_block_address(pg_handle block, void** address);
+/* The blocks that are open now, on all devices. The list lasts until this thread asks again. */
+pg_status pg_live_blocks(const pg_live_block** blocks, size_t* count);
 pg_status pg_memory_stats(int device, size_t* used, size_t* cached);
 pg_status pg_empty_cache(int device);
 
