@@ -32,7 +32,7 @@ INCLUDE = BUILT_FILES / "_emulator/include"
 COMPILER = shlex.split(os.environ.get("CXX") or "c++")
 
 _DRIVER = "libascend_hal.so"
-_MATH_OPERATORS = ("aclnn_abs.h", "aclnn_add.h")
+_MATH_OPERATORS = tuple(f"aclnn_{name}.h" for name in ("abs", "add", "cast", "max_dim", "min_dim"))
 
 _PRELUDE = """
 #include <dlfcn.h>

@@ -19,12 +19,15 @@ ACL_HEADERS = [
     "aclnn/aclnn_base.h",
     "aclnnop/aclnn_abs.h",
     "aclnnop/aclnn_add.h",
+    "aclnnop/aclnn_cast.h",
     "aclnnop/aclnn_embedding.h",
     "aclnnop/aclnn_gather.h",
     "aclnnop/aclnn_gather_nd.h",
     "aclnnop/aclnn_gather_v2.h",
     "aclnnop/aclnn_gather_v3.h",
     "aclnnop/aclnn_index_select.h",
+    "aclnnop/aclnn_max_dim.h",
+    "aclnnop/aclnn_min_dim.h",
     "aclnnop/aclnn_take.h",
 ]
 OWN_HEADERS = ["core.h", "dlpack.h"]

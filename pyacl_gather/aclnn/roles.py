@@ -14,8 +14,10 @@ READ, WRITTEN, UNKNOWN = "r", "w", "u"
 TENSOR, TENSOR_LIST = "aclTensor*", "aclTensorList*"
 
 ELEMENTWISE = frozenset({"aclnnAbs", "aclnnAdd"})
-#: In the toolkit these follow strides, need every tensor, and write the last one alone.
+_WITH_TWO_RESULTS = frozenset({"aclnnMaxDim", "aclnnMinDim"})
+#: In the toolkit these follow strides, need every tensor, and write only the last one or two.
 KNOWN = ELEMENTWISE | {
+    *("aclnnCast", *_WITH_TWO_RESULTS),
     *("aclnnGather", "aclnnGatherV2", "aclnnGatherV3", "aclnnGatherNd"),
     *("aclnnIndexSelect", "aclnnTake", "aclnnEmbedding"),
 }
@@ -29,7 +31,8 @@ def tensor_roles(prototype: Prototype, is_known: bool) -> dict[str, str]:
     """
     tensors = [each for each in prototype.parameters if each.type in (TENSOR, TENSOR_LIST)]
     if is_known:
-        return {each.name: WRITTEN if each is tensors[-1] else READ for each in tensors}
+        results = tensors[-2:] if prototype.name in _WITH_TWO_RESULTS else tensors[-1:]
+        return {each.name: WRITTEN if each in results else READ for each in tensors}
     roles = {each.name: UNKNOWN for each in tensors}
     if "Inplace" in prototype.name:
         return roles

@@ -20,9 +20,14 @@ REQUIRED = {*loader._RUNTIME_NEEDS.split(), *loader._OPERATORS_NEED.split()}
 RESULTS = "aclTensor *, uint64_t *, aclOpExecutor **"
 NOT_IN_THE_TABLE = {
     "aclnnAbsGetWorkspaceSize": f"const aclTensor *, {RESULTS}",
-    "aclnnAbs": "void *, uint64_t, aclOpExecutor *, aclrtStream",
     "aclnnAddGetWorkspaceSize": f"{'const aclTensor *, ' * 2}const aclScalar *, {RESULTS}",
-    "aclnnAdd": "void *, uint64_t, aclOpExecutor *, aclrtStream",
+    "aclnnCastGetWorkspaceSize": f"const aclTensor *, aclDataType, {RESULTS}",
+    "aclnnMaxDimGetWorkspaceSize": f"const aclTensor *, int64_t, bool, aclTensor *, {RESULTS}",
+    "aclnnMinDimGetWorkspaceSize": f"const aclTensor *, int64_t, bool, aclTensor *, {RESULTS}",
+    **dict.fromkeys(
+        ["aclnnAbs", "aclnnAdd", "aclnnCast", "aclnnMaxDim", "aclnnMinDim"],
+        "void *, uint64_t, aclOpExecutor *, aclrtStream",
+    ),
 }
 
 

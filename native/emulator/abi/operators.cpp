@@ -2,15 +2,20 @@
 #include "abi/guard.h"
 #include "aclnnop/aclnn_abs.h"
 #include "aclnnop/aclnn_add.h"
+#include "aclnnop/aclnn_cast.h"
 #include "aclnnop/aclnn_embedding.h"
 #include "aclnnop/aclnn_gather.h"
 #include "aclnnop/aclnn_gather_nd.h"
 #include "aclnnop/aclnn_gather_v2.h"
 #include "aclnnop/aclnn_gather_v3.h"
 #include "aclnnop/aclnn_index_select.h"
+#include "aclnnop/aclnn_max_dim.h"
+#include "aclnnop/aclnn_min_dim.h"
 #include "aclnnop/aclnn_take.h"
 #include "device/settings.h"
+#include "ops/cast.h"
 #include "ops/elementwise.h"
+#include "ops/extremes.h"
 #include "ops/gather.h"
 
 using namespace emu;
@@ -29,29 +34,38 @@ struct StageOne {
   uint64_t* workspace_size;
   aclOpExecutor** executor;
 
-  // The output comes last. `make_plan` gets the tensors once none is null or stale.
-  template <size_t kCount, class Planner>
-  aclnnStatus plan(const Parameter (&parameters)[kCount], Planner make_plan) const {
+  // `make_plan` gets the inputs and then the outputs, once none is null or stale.
+  template <size_t kInputs, size_t kOutputs, class Planner>
+  aclnnStatus plan(const Parameter (&inputs)[kInputs], const Parameter (&outputs)[kOutputs],
+                   Planner make_plan) const {
     return abi::guarded(function, [&] {
       begin_operator_call();
       abi::non_null(workspace_size, "workspaceSize", ACLNN_ERR_PARAM_NULLPTR);
       abi::non_null(executor, "executor", ACLNN_ERR_PARAM_NULLPTR);
-      Argument tensors[kCount];
-      for (size_t i = 0; i < kCount; ++i) {
-        tensors[i] = argument(parameters[i].name, parameters[i].handle);
-      }
+      Argument tensors[kInputs + kOutputs];
+      Argument* next = tensors;
+      for (const Parameter& input : inputs) *next++ = argument(input.name, input.handle);
+      for (const Parameter& output : outputs) *next++ = argument(output.name, output.handle);
       std::unique_ptr<OperatorPlan> made = make_plan(tensors);
       *workspace_size = made->workspace_bytes;
-      *executor = new_executor(operator_name, std::move(made), tensors, kCount);
+      *executor = new_executor(operator_name, std::move(made), tensors, kInputs, kOutputs);
     });
   }
 
   template <class Planner, class... Attributes>
   aclnnStatus gather(const Parameter (&parameters)[3], Planner make_plan,
                      Attributes... attributes) const {
-    return plan(parameters, [&](const Argument* tensors) {
+    return plan({parameters[0], parameters[1]}, {parameters[2]}, [&](const Argument* tensors) {
       return make_plan(GatherOperands{chip(), tensors[0], tensors[1], tensors[2]}, attributes...);
     });
+  }
+
+  aclnnStatus extreme(Extreme which, const aclTensor* self, int64_t dim, bool keepdim,
+                      const aclTensor* out, const aclTensor* indices) const {
+    return plan(
+        {{"self", self}}, {{"out", out}, {"indices", indices}}, [&](const Argument* tensors) {
+          return plan_extreme(chip(), which, tensors[0], dim, keepdim, tensors[1], tensors[2]);
+        });
   }
 };
 
@@ -155,7 +169,7 @@ aclnnStatus aclnnGatherNd(void* workspace, uint64_t size, aclOpExecutor* executo
 aclnnStatus aclnnAbsGetWorkspaceSize(const aclTensor* self, aclTensor* out, uint64_t* size,
                                      aclOpExecutor** executor) {
   const StageOne stage{__func__, "aclnnAbs", size, executor};
-  return stage.plan({{"self", self}, {"out", out}}, [](const Argument* tensors) {
+  return stage.plan({{"self", self}}, {{"out", out}}, [](const Argument* tensors) {
     return plan_abs(chip(), tensors[0], tensors[1]);
   });
 }
@@ -168,12 +182,49 @@ aclnnStatus aclnnAddGetWorkspaceSize(const aclTensor* self, const aclTensor* oth
                                      const aclScalar* alpha, aclTensor* out, uint64_t* size,
                                      aclOpExecutor** executor) {
   const StageOne stage{__func__, "aclnnAdd", size, executor};
-  return stage.plan({{"self", self}, {"other", other}, {"out", out}}, [&](const Argument* tensors) {
-    const auto scale = registry<aclScalar>().get(alpha, "alpha");
-    return plan_add(chip(), tensors[0], tensors[1], *scale, tensors[2]);
-  });
+  return stage.plan({{"self", self}, {"other", other}}, {{"out", out}},
+                    [&](const Argument* tensors) {
+                      const auto scale = registry<aclScalar>().get(alpha, "alpha");
+                      return plan_add(chip(), tensors[0], tensors[1], *scale, tensors[2]);
+                    });
 }
 
 aclnnStatus aclnnAdd(void* workspace, uint64_t size, aclOpExecutor* executor, aclrtStream stream) {
+  return stage_two(__func__, workspace, size, executor, stream);
+}
+
+aclnnStatus aclnnCastGetWorkspaceSize(const aclTensor* self, const aclDataType dtype,
+                                      aclTensor* out, uint64_t* size, aclOpExecutor** executor) {
+  const StageOne stage{__func__, "aclnnCast", size, executor};
+  return stage.plan({{"self", self}}, {{"out", out}}, [&](const Argument* tensors) {
+    return plan_cast(chip(), tensors[0], dtype, tensors[1]);
+  });
+}
+
+aclnnStatus aclnnCast(void* workspace, uint64_t size, aclOpExecutor* executor, aclrtStream stream) {
+  return stage_two(__func__, workspace, size, executor, stream);
+}
+
+aclnnStatus aclnnMaxDimGetWorkspaceSize(const aclTensor* self, int64_t dim, bool keepdim,
+                                        aclTensor* out, aclTensor* indices, uint64_t* size,
+                                        aclOpExecutor** executor) {
+  const StageOne stage{__func__, "aclnnMaxDim", size, executor};
+  return stage.extreme(Extreme::kMax, self, dim, keepdim, out, indices);
+}
+
+aclnnStatus aclnnMaxDim(void* workspace, uint64_t size, aclOpExecutor* executor,
+                        aclrtStream stream) {
+  return stage_two(__func__, workspace, size, executor, stream);
+}
+
+aclnnStatus aclnnMinDimGetWorkspaceSize(const aclTensor* self, int64_t dim, bool keepdim,
+                                        aclTensor* out, aclTensor* indices, uint64_t* size,
+                                        aclOpExecutor** executor) {
+  const StageOne stage{__func__, "aclnnMinDim", size, executor};
+  return stage.extreme(Extreme::kMin, self, dim, keepdim, out, indices);
+}
+
+aclnnStatus aclnnMinDim(void* workspace, uint64_t size, aclOpExecutor* executor,
+                        aclrtStream stream) {
   return stage_two(__func__, workspace, size, executor, stream);
 }

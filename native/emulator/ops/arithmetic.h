@@ -1,14 +1,12 @@
-// Type promotion, conversions and the arithmetic of aclnnAbs and aclnnAdd, on runs of elements.
+// Type promotion and the arithmetic of aclnnAbs and aclnnAdd, on runs of elements.
 #pragma once
 
 #include <complex>
 
 #include "ops/descriptors.h"
+#include "ops/element_types.h"
 
 namespace emu {
-
-// In this order a value can be cast to any later kind, and to no earlier one.
-enum class Kind { kBool, kInteger, kFloat, kComplex };
 
 Kind kind_of(aclDataType dtype);
 inline bool can_cast(aclDataType from, aclDataType to) { return kind_of(from) <= kind_of(to); }
@@ -23,11 +21,6 @@ struct Number {
 
 // Refuses a dtype that is no number.
 Number number_in(const Descriptor<aclScalar>& scalar, const char* name);
-
-// Steps count elements.
-using Conversion = void (*)(const void* from, int64_t from_step, void* to, int64_t to_step,
-                            int64_t count);
-Conversion conversion(aclDataType from, aclDataType to);
 
 // On dense runs. `out` may be an input.
 using Arithmetic = void (*)(const void* self, const void* other, const Number& alpha, void* out,

@@ -5,6 +5,7 @@
 #include "acl/error_codes/rt_error_codes.h"
 #include "check/footprint.h"
 #include "ops/arithmetic.h"
+#include "ops/conversions.h"
 #include "ops/loops.h"
 #include "ops/rules.h"
 
@@ -190,10 +191,8 @@ std::unique_ptr<OperatorPlan> plan_add(const Chip& chip, const Argument& self,
 
   plan_views(chip, *plan, {&self, &other}, out);
   for (const Argument* tensor : {&self, &other, &out}) {
-    if (tensor->layout().dtype == sum) continue;
-    Layout converted = tensor->layout();
-    converted.dtype = sum;
-    plan->workspace_bytes += temporary_bytes(converted);
+    const Layout& layout = tensor->layout();
+    if (layout.dtype != sum) plan->workspace_bytes += temporary_bytes(layout, sum);
   }
   plan->problem.arithmetic = scaled_sum(sum);
   plan->connect(self.layout(), &other.layout(), out.layout(), sum, sum);

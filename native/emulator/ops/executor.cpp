@@ -154,7 +154,8 @@ std::shared_ptr<Executor> find_executor(const aclOpExecutor* handle) {
 void begin_operator_call() { just_planned = nullptr; }
 
 aclOpExecutor* new_executor(const char* operator_name, std::unique_ptr<OperatorPlan> plan,
-                            const Argument* tensors, size_t count) {
+                            const Argument* tensors, size_t inputs, size_t outputs) {
+  const size_t count = inputs + outputs;
   Hash key;
   key.add(reinterpret_cast<uintptr_t>(operator_name));
   key.add(static_cast<uint64_t>(chip().arch));
@@ -174,7 +175,7 @@ aclOpExecutor* new_executor(const char* operator_name, std::unique_ptr<OperatorP
   const std::optional<int64_t> cached = this_thread_cache()->find(key.value());
   const bool replays_other_plan = cached && *cached != plan->unkeyed;
   aclOpExecutor* handle = registry<aclOpExecutor>().add(
-      {operator_name, std::move(plan), std::move(slots), count - 1, key.value(), cached.has_value(),
+      {operator_name, std::move(plan), std::move(slots), inputs, key.value(), cached.has_value(),
        this_thread_cache(), replays_other_plan});
   just_planned = handle;
   return handle;

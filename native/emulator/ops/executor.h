@@ -68,9 +68,9 @@ struct Descriptor<aclOpExecutor> {
 // Any stage, even one that fails, ends the chance to make the previous executor repeatable.
 void begin_operator_call();
 
-// The last of the `count` tensors is the output.
+// `tensors` has the inputs, then the outputs.
 aclOpExecutor* new_executor(const char* operator_name, std::unique_ptr<OperatorPlan> plan,
-                            const Argument* tensors, size_t count);
+                            const Argument* tensors, size_t inputs, size_t outputs);
 void make_repeatable(const aclOpExecutor* handle);
 
 enum class Numbering { kInputs, kOutputs, kAll };

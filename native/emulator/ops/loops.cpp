@@ -8,10 +8,6 @@
 namespace emu {
 namespace {
 
-constexpr int64_t kSmallElements = 4096;
-
-int64_t divide_up(int64_t value, int64_t step) { return (value - 1) / step + 1; }
-
 bool continues(const Loop& inner, const Loop& outer) {
   return outer.self == saturating_multiply(inner.self, inner.size) &&
          outer.index == saturating_multiply(inner.index, inner.size) &&
@@ -40,12 +36,25 @@ void Nest::merge() {
   depth_ = kept;
 }
 
-int64_t Nest::chunk_elements() const {
-  int64_t elements = 1;
-  for (size_t level = 0; level < depth_; ++level) {
-    elements = saturating_multiply(elements, loops_[level].size);
+int64_t Nest::row_count() const {
+  int64_t count = 1;
+  for (size_t level = 1; level < depth_; ++level) {
+    count = saturating_multiply(count, loops_[level].size);
   }
-  return std::clamp<int64_t>(elements / (8 * settings().threads), 2048, 32768);
+  return count;
+}
+
+Tile Nest::row(int64_t number) const {
+  Tile row{Loop{}, columns()};
+  for (size_t level = 1; level < depth_; number /= loops_[level++].size) {
+    row.advance(loops_[level], number % loops_[level].size);
+  }
+  return row;
+}
+
+int64_t Nest::chunk_elements() const {
+  const int64_t elements = saturating_multiply(row_count(), columns().size);
+  return std::clamp<int64_t>(elements / (8 * settings().threads), 2048, kMostChunkElements);
 }
 
 void TiledWork::cut(const Nest& nest, int64_t tile_rows, int64_t tile_columns) {
@@ -75,23 +84,16 @@ void TiledWork::trace(check::Footprint& footprint) const {
     Tile row = tile(number);
     for (int64_t left = std::exchange(row.rows.size, 1); left > 0; --left) {
       if (!trace_row(row, footprint)) return;
-      row.self += row.rows.self;
-      row.index += row.rows.index;
-      row.out += row.rows.out;
+      row.advance(row.rows, 1);
     }
   }
 }
 
 Tile TiledWork::tile(int64_t number) const {
   Tile tile{nest_->rows(), nest_->columns()};
-  const auto move = [&](const Loop& loop, int64_t steps) {
-    tile.self += steps * loop.self;
-    tile.index += steps * loop.index;
-    tile.out += steps * loop.out;
-  };
   const auto narrow = [&](Loop& loop, int64_t tiles, int64_t tile_size) {
     const int64_t start = number % tiles * tile_size;
-    move(loop, start);
+    tile.advance(loop, start);
     loop.size = std::min(tile_size, loop.size - start);
     number /= tiles;
   };
@@ -99,7 +101,7 @@ Tile TiledWork::tile(int64_t number) const {
   narrow(tile.rows, row_tiles_, tile_rows_);
   for (size_t level = 2; level < nest_->depth_; ++level) {
     const Loop& loop = nest_->loops_[level];
-    move(loop, number % loop.size);
+    tile.advance(loop, number % loop.size);
     number /= loop.size;
   }
   return tile;

@@ -7,10 +7,8 @@
 namespace emu {
 namespace {
 
-constexpr uint64_t kLeastWorkspace = 512;
-
 // Views whose effect on a device is unknown are refused too.
-void check_view(const Argument& tensor, bool is_output) {
+void check_view(const Argument& tensor, bool is_output, aclError if_outside) {
   const char* name = tensor.name;
   const Layout& view = tensor.layout();
   for (size_t axis = 0; axis < view.rank(); ++axis) {
@@ -24,8 +22,8 @@ void check_view(const Argument& tensor, bool is_output) {
   }
   if (view.offset < 0) refuse(name, " has offset ", view.offset, ", but it cannot be negative");
   if (!view.is_dense() && view.end() > view.storage_elements()) {
-    fail(ACLNN_ERR_INNER_NULLPTR, name, " with shape ", view.shape, ", strides ", view.strides,
-         " and offset ", view.offset, " reaches outside its storage of shape ", view.storage_shape);
+    fail(if_outside, name, " with shape ", view.shape, ", strides ", view.strides, " and offset ",
+         view.offset, " reaches outside its storage of shape ", view.storage_shape);
   }
 }
 
@@ -42,13 +40,7 @@ void check_dtype(const Chip& chip, const Argument& tensor, Dtypes further, Dtype
            is_one_of(dtype, further) || (chip.is_a2_or_later() && dtype == ACL_BF16) ||
            (chip.arch == Arch::k950 && is_one_of(dtype, on_950));
   };
-  if (is_supported(tensor.layout().dtype)) return;
-  std::string choices;
-  for (const aclDataType dtype : known_dtypes()) {
-    if (is_supported(dtype)) choices += concat(choices.empty() ? "" : ", ", dtype_name(dtype));
-  }
-  refuse(tensor.name, " has dtype ", dtype_name(tensor.layout().dtype), ", but ", chip.name,
-         " takes only ", choices);
+  check_dtype_by(is_supported, chip, tensor.name, tensor.layout().dtype);
 }
 
 void check_same_dtype(const Argument& out, const Argument& input) {
@@ -110,25 +102,33 @@ const Dims& at_least_1d(const Dims& dims) {
 void plan_views(const Chip& chip, OperatorPlan& plan, std::initializer_list<const Argument*> inputs,
                 const Argument& out) {
   plan.workspace_bytes = kLeastWorkspace;
-  for (const Argument* input : inputs) {
-    check_view(*input, false);
-    // Kernels before the 950 read dense tensors only.
-    if (chip.arch != Arch::k950 && !input->layout().is_dense()) {
-      plan.workspace_bytes += temporary_bytes(input->layout());
-    }
-  }
-  check_view(out, true);
-  const Layout& result = out.layout();
-  if (!result.is_dense()) {
-    plan.workspace_bytes += temporary_bytes(result);
-  } else if (!chip.is_a2_or_later() && result.end() < result.storage_elements()) {
-    plan.not_repeatable_because = "out ends before its storage does, which takes a copy step";
+  // Kernels before the 950 read dense tensors only.
+  for (const Argument* input : inputs) plan_input(plan, *input, chip.arch != Arch::k950);
+  plan_output(chip, plan, out);
+}
+
+void plan_input(OperatorPlan& plan, const Argument& input, bool is_made_dense,
+                aclError if_outside) {
+  check_view(input, false, if_outside);
+  if (is_made_dense && !input.layout().is_dense()) {
+    plan.workspace_bytes += temporary_bytes(input.layout());
   }
 }
 
-uint64_t temporary_bytes(const Layout& layout) {
+void plan_output(const Chip& chip, OperatorPlan& plan, const Argument& output,
+                 aclError if_outside) {
+  check_view(output, true, if_outside);
+  const Layout& result = output.layout();
+  if (!result.is_dense()) {
+    plan.workspace_bytes += temporary_bytes(result);
+  } else if (!chip.is_a2_or_later() && result.end() < result.storage_elements()) {
+    plan.not_repeatable_because = "an output ends before its storage does, which takes a copy step";
+  }
+}
+
+uint64_t temporary_bytes(const Layout& layout, aclDataType dtype) {
   constexpr int64_t kMoreThanAnyDevice = int64_t{1} << 56;
-  const int64_t bytes = saturating_multiply(layout.elements(), item_size(layout.dtype));
+  const int64_t bytes = saturating_multiply(layout.elements(), item_size(dtype));
   return round_up(std::min(bytes, kMoreThanAnyDevice) + 32, 512);
 }
 

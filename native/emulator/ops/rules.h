@@ -10,6 +10,9 @@ namespace emu {
 
 using Dtypes = std::initializer_list<aclDataType>;
 
+// Of an operator that has work to do.
+constexpr uint64_t kLeastWorkspace = 512;
+
 template <class... Parts>
 [[noreturn]] void refuse(const Parts&... parts) {
   fail(ACLNN_ERR_PARAM_INVALID, parts...);
@@ -17,7 +20,18 @@ template <class... Parts>
 
 bool is_one_of(aclDataType dtype, Dtypes choices);
 
-// Every operator takes float32, float16, int8, uint8, int32, int64 and bool, and from A2 on
+// `name` is the argument that has `dtype`. The error lists the dtypes that pass.
+template <class Predicate>
+void check_dtype_by(Predicate is_supported, const Chip& chip, const char* name, aclDataType dtype) {
+  if (is_supported(dtype)) return;
+  std::string choices;
+  for (const aclDataType choice : known_dtypes()) {
+    if (is_supported(choice)) choices += concat(choices.empty() ? "" : ", ", dtype_name(choice));
+  }
+  refuse(name, " has dtype ", dtype_name(dtype), ", but ", chip.name, " takes only ", choices);
+}
+
+// Most operators take float32, float16, int8, uint8, int32, int64 and bool, and from A2 on
 // bfloat16. It takes `further` on every chip, and `on_950` there.
 void check_dtype(const Chip& chip, const Argument& tensor, Dtypes further, Dtypes on_950 = {});
 void check_same_dtype(const Argument& out, const Argument& input);
@@ -39,8 +53,16 @@ const Dims& at_least_1d(const Dims& dims);
 // repeatability that follow from them.
 void plan_views(const Chip& chip, OperatorPlan& plan, std::initializer_list<const Argument*> inputs,
                 const Argument& out);
+// The same for one tensor. `if_outside` is the status for a view that leaves its storage.
+void plan_input(OperatorPlan& plan, const Argument& input, bool is_made_dense,
+                aclError if_outside = ACLNN_ERR_INNER_NULLPTR);
+void plan_output(const Chip& chip, OperatorPlan& plan, const Argument& output,
+                 aclError if_outside = ACLNN_ERR_INNER_NULLPTR);
 
-// What one temporary adds to a workspace.
-uint64_t temporary_bytes(const Layout& layout);
+// What one temporary of that shape adds to a workspace.
+uint64_t temporary_bytes(const Layout& layout, aclDataType dtype);
+inline uint64_t temporary_bytes(const Layout& layout) {
+  return temporary_bytes(layout, layout.dtype);
+}
 
 }  // namespace emu
