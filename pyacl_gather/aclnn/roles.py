@@ -13,11 +13,11 @@ from .prototypes import Prototype
 READ, WRITTEN, UNKNOWN = "r", "w", "u"
 TENSOR, TENSOR_LIST = "aclTensor*", "aclTensorList*"
 
-ELEMENTWISE = frozenset({"aclnnAbs", "aclnnAdd"})
+ELEMENTWISE = frozenset({"aclnnAbs", "aclnnAdd", "aclnnCast"})
 _WITH_TWO_RESULTS = frozenset({"aclnnMaxDim", "aclnnMinDim"})
 #: In the toolkit these follow strides, need every tensor, and write only the last one or two.
 KNOWN = ELEMENTWISE | {
-    *("aclnnCast", *_WITH_TWO_RESULTS),
+    *_WITH_TWO_RESULTS,
     *("aclnnGather", "aclnnGatherV2", "aclnnGatherV3", "aclnnGatherNd"),
     *("aclnnIndexSelect", "aclnnTake", "aclnnEmbedding"),
 }

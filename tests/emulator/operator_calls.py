@@ -42,10 +42,14 @@ class Call:
 
     def result(self):
         """Run, copy the storage of the last argument back, and return that argument."""
+        return self.results(1)[0]
+
+    def results(self, count):
+        """The same for the last `count` arguments."""
         ok(self.run())
-        storage = storage_of(self.arguments[-1])
-        storage[...] = read(self.pointers[id(storage)], storage.shape, storage.dtype)
-        return self.arguments[-1]
+        for storage in map(storage_of, self.arguments[-count:]):
+            storage[...] = read(self.pointers[id(storage)], storage.shape, storage.dtype)
+        return self.arguments[-count:]
 
     def _convert(self, value):
         if isinstance(value, dict):

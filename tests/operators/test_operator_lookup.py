@@ -206,6 +206,11 @@ def test_cann_finds_operators_in_either_layout(release, vendors, tmp_path):
         for call in [("aclnnTake", x, pg.asarray([2])), ("aclnnGather", x, 0, pg.asarray([1]))]:
             pg.aclnn.call(*call, out)
             assert out.numpy().item() == 4 + call[-1].numpy().item()
+        wide, where = pg.empty(3, "i8"), pg.empty(1, "i8")
+        pg.aclnn.call("aclnnCast", pg.asarray(np.int8([5, 7, -3])), np.int64, wide)
+        for name, expected in [("aclnnMaxDim", (7, 1)), ("aclnnMinDim", (-3, 2))]:
+            pg.aclnn.call(name, wide, 0, True, out, where)
+            assert (out.numpy().item(), where.numpy().item()) == expected
         assert pg.aclnn.prototype("aclnnGather").header.startswith({str(folder)!r})
         assert failure("aclnnLost", 0)[0] == "MissingSymbolError"
         assert failure("aclnnNever", 0)[0] == "MissingHeaderError"
@@ -225,7 +230,12 @@ def test_ops_lists_signatures_without_loading_the_toolkit(vendors, tmp_path):
 
 @pytest.mark.parametrize(
     ("pattern", "names"),
-    [("SELECT", ["aclnnIndexSelect"]), ("*v[23]", ["aclnnGatherV2", "aclnnGatherV3"])],
+    [
+        ("SELECT", ["aclnnIndexSelect"]),
+        ("*v[23]", ["aclnnGatherV2", "aclnnGatherV3"]),
+        ("dim", ["aclnnMaxDim", "aclnnMinDim"]),
+        ("cast", ["aclnnCast"]),
+    ],
 )
 def test_ops_takes_part_of_a_name_or_a_glob(pattern, names, capsys):
     assert main(["ops", pattern]) == 0
