@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import contextlib
 import dataclasses
 import functools
 import itertools
@@ -15,18 +16,14 @@ import numpy as np
 
 from ..array.device_array import DeviceArray
 from ..errors import ArgumentTypeError, InvalidArgumentError
-from ..runtime.memory import empty_cache
 from ..runtime.streams import StreamLike
 from . import files
 from .columns import RESERVED, Row, result_columns
 from .sweep_result import Sweep
-from .timing import Stopwatch, Timing, as_count, require_callable
+from .timing import Stopwatch, as_count, require_callable
+from .verdicts import Verifier, describe, wait_for_devices
 
 _MOST_POINTS = 1_000_000
-
-
-class _Rejected(Exception):
-    """`verify` has returned a false value."""
 
 
 def sweep(
@@ -41,10 +38,11 @@ def sweep(
 ) -> Sweep:
     """Benchmark ``fn(**point)`` at every combination of the values in `grid`.
 
-    `verify` gets what one extra call returns, once its work is done, and rejects it by raising or
-    returning a false value other than None. A point that is rejected or raises keeps its error,
-    and the sweep goes on. Ctrl-C ends it, and returns what was measured. The other keywords are
-    `benchmark`'s; `nbytes` may also be a function of the point.
+    `verify` gets what an extra call returns, once its work is done, and rejects it by raising or
+    by returning False, alone or in an array or list. Before that call, arrays get back what they
+    held when the sweep began. A point that is rejected or raises keeps its error, and the sweep
+    goes on. Ctrl-C ends it, and returns what was measured. The other keywords are `benchmark`'s;
+    `nbytes` may also be a function of the point.
     """
     from tqdm import tqdm
 
@@ -57,16 +55,20 @@ def sweep(
     if (total := math.prod(map(len, axes.values()))) > _MOST_POINTS:
         raise InvalidArgumentError(f"the grid has more than {_MOST_POINTS} points; pass fewer")
 
-    with Stopwatch(stream, repeat, warmup) as stopwatch:
+    with Stopwatch(stream, repeat, warmup) as stopwatch, contextlib.ExitStack() as stack:
         result = Sweep(tuple(axes), [], files.environment())
+        verifier = None
+        if verify is not None:
+            verifier = stack.enter_context(contextlib.closing(Verifier(stopwatch, verify)))
+            verifier.start()
         try:
             with tqdm(_points(axes), "sweep", total, False, unit="point", disable=None) as points:
                 for point in points:
                     try:
-                        outcome = dataclasses.asdict(_time(stopwatch, fn, point, verify, nbytes))
+                        outcome = _time(stopwatch, fn, point, verifier, nbytes)
                     except Exception as error:
-                        outcome = {**result.environment, "error": _describe(error)}
-                    result.rows.append(_row(point, outcome))
+                        outcome = {"error": describe(error)}
+                    result.rows.append(_row(point, result.environment | outcome))
         except KeyboardInterrupt:
             result.interrupted = True
             print(f"sweep: interrupted after {len(result.rows)} of {total} points", file=sys.stderr)
@@ -96,31 +98,17 @@ def _time(
     stopwatch: Stopwatch,
     fn: Callable[..., object],
     point: Row,
-    verify: Callable[[Any], object] | None,
+    verifier: Verifier | None,
     nbytes: int | Callable[..., int] | None,
-) -> Timing:
+) -> Row:
     call = functools.partial(fn, **point)
-    if verify is not None:
-        # The pool would hand out the last point's right answer as this one's empty output.
-        empty_cache()
-        value = stopwatch.call(call)[0]
-        verdict = stopwatch.call(lambda: verify(value))[0]
-        if not _accepts(verdict):
-            raise _Rejected
+    if verifier and (objection := verifier.objection(call)):
+        return {"error": objection}
     moved = as_count(nbytes(**point), "nbytes", 0) if callable(nbytes) else nbytes
-    return stopwatch.measure(call, moved)
-
-
-def _accepts(verdict: Any) -> bool:
-    if isinstance(verdict, list | tuple | Iterator):
-        return all(map(_accepts, verdict))
-    return verdict is None or bool(verdict.all() if hasattr(verdict, "all") else verdict)
-
-
-def _describe(error: Exception) -> str:
-    if isinstance(error, _Rejected):
-        return "verify rejected the result"
-    return " ".join(f"{type(error).__name__}: {error}".split()).removesuffix(":")
+    timing = stopwatch.measure(call, moved)
+    if verifier:
+        wait_for_devices()  # A fault on a stream that is not timed is this point's too.
+    return dataclasses.asdict(timing)
 
 
 def _row(point: Row, outcome: Row) -> Row:

@@ -85,9 +85,9 @@ def benchmark(
     """Time ``fn()`` on the host, and with events on the device. It need not synchronise.
 
     Every stream that gets work through this package is timed. With `stream`, that one alone is,
-    from before the call to after it, which also covers other libraries' launches. `repeat` calls
-    count, after `warmup` that do not; by default they fill about 0.2 s and 0.02 s. `nbytes` is
-    what one call moves, for the bandwidth.
+    from before the call to after it, which also covers other libraries' launches; it is an
+    error if all work goes to other streams. `repeat` calls count, after `warmup` that do not; by
+    default they fill about 0.2 s and 0.02 s. `nbytes` is what one call moves, for the bandwidth.
     """
     require_callable(fn, "fn")
     nbytes = as_count(nbytes, "nbytes", 0)
@@ -112,10 +112,34 @@ def as_count(value: object, name: str, least: int) -> int | None:
     return count
 
 
+class Use(NamedTuple):
+    """A block that the calling thread's work has used, as native/binding/timer.cpp reports it."""
+
+    address: int
+    nbytes: int
+    device: int
+    is_pinned: bool
+    is_borrowed: bool
+    #: Whether it was either end of a copy to the host.
+    is_downloaded: bool
+
+
+class Sample(NamedTuple):
+    """One call."""
+
+    value: Any
+    host_us: float
+    #: None if the events gave no time.
+    device_us: float | None
+    #: Whether other streams got work, and the one that is timed got none.
+    has_missed_the_stream: bool
+    uses: list[Use]
+
+
 class Stopwatch(Observer):
     """Times calls one by one. Each begins on idle streams, because the one before is waited for."""
 
-    __slots__ = ("_budgets", "_native_stream", "_stream")
+    __slots__ = ("_budgets", "_native_stream", "_stream", "has_seen_other_threads", "uses")
 
     def __init__(self, stream: StreamLike, repeat: int | None, warmup: int | None) -> None:
         counts = as_count(warmup, "warmup", 0), as_count(repeat, "repeat", 1)
@@ -124,6 +148,10 @@ class Stopwatch(Observer):
             for count, budget in zip(counts, (_WARM_UP, _MEASURE), strict=True)
         ]
         self._stream = stream
+        #: Whether another thread has queued work or made a copy, since the first call began.
+        self.has_seen_other_threads = False
+        #: The blocks of all calls so far, by address.
+        self.uses: dict[int, Use] = {}
         device = device_for(stream)
         # A borrowed stream is let go when this handle is.
         self._native_stream = native_stream(stream, device, "the timer")
@@ -132,8 +160,15 @@ class Stopwatch(Observer):
     def measure(self, fn: Callable[[], object], nbytes: int | None) -> Timing:
         """Warm up, and then take the samples."""
         _, samples = (self._sample(fn, budget) for budget in self._budgets)
-        # Columns: the host and the device.
-        low, middle, high = np.percentile(samples, (25, 50, 75), axis=0)
+        host_times, device_times, misses = zip(*samples, strict=True)
+        # A few calls may only set things up. They do not move the median.
+        if 2 * sum(misses) >= len(samples):
+            raise InvalidArgumentError(
+                "stream gets none of the work, which goes to other streams; pass it on to the "
+                "calls in fn, or leave stream= out to time all streams. If other code launches on "
+                "it, put those launches in `with stream.using(...)`."
+            )
+        low, middle, high = np.percentile([host_times, device_times], (25, 50, 75), axis=1)
         host, device, host_spread, device_spread = np.round([*middle, *(high - low)], 3).tolist()
         bandwidth = float(f"{nbytes / device / 1e3:.9g}") if nbytes is not None and device else None
         active = backend()
@@ -148,8 +183,8 @@ class Stopwatch(Observer):
             active.soc,
         )
 
-    def call(self, fn: Callable[[], object]) -> tuple[Any, float]:
-        """Return the value of one call and its microseconds on the host, once its work is done."""
+    def call(self, fn: Callable[[], object]) -> Sample:
+        """Make one call, and wait for its work."""
         try:
             self.start()
             start = time.perf_counter_ns()
@@ -160,18 +195,22 @@ class Stopwatch(Observer):
             self.abandon(error)
             raise
         self.finish()
-        return value, (end - start) / 1e3
+        device, in_our_events, has_missed, self.has_seen_other_threads, blocks = self.report()
+        uses = [Use(*block) for block in blocks]
+        self.uses.update((use.address, use) for use in uses)
+        return Sample(
+            value, max((end - start) / 1e3 - in_our_events, 0.0), device, has_missed, uses
+        )
 
-    def _sample(self, fn: Callable[[], object], budget: _Budget) -> list[tuple[float, float]]:
-        samples: list[tuple[float, float]] = []
+    def _sample(self, fn: Callable[[], object], budget: _Budget) -> list[tuple[float, float, bool]]:
+        samples: list[tuple[float, float, bool]] = []
         end = time.monotonic() + budget.seconds
         while len(samples) < (budget.most if time.monotonic() < end else budget.fewest):
-            host = self.call(fn)[1]
-            device, in_our_events = self.report()
+            host, device, has_missed = self.call(fn)[1:4]  # Its value must not outlast it.
             if device is None:
                 raise AclError(
                     "the timing events gave no time. Synchronise any stream that has timed out, "
                     "close events that are not needed, and let fn leave `stream` open."
                 )
-            samples.append((max(host - in_our_events, 0.0), device))
+            samples.append((host, device, has_missed))
         return samples

@@ -59,6 +59,36 @@ def test_every_stream_counts_unless_one_is_named(launch, stream, device):
             assert pg.benchmark(lambda: (launch(stream), fill(slow)), stream=stream, repeat=2)
 
 
+def test_timing_a_stream_that_gets_none_of_the_work_is_an_error(launch, stream):
+    with pg.Stream() as other:
+        for fn in (
+            lambda: launch(other),
+            lambda: launch(other).numpy(),
+            lambda: (launch(other), stream.record_event()),
+            lambda: (stream.wait_stream(other), launch(other)),
+        ):
+            with pytest.raises(pg.InvalidArgumentError, match="stream gets none of the work"):
+                pg.benchmark(fn, stream=stream, repeat=2)
+        result = pg.sweep(lambda on: launch(on), stream=stream, on=[stream, other], repeat=2)
+        assert [row["error"] is None for row in result.rows] == [True, False]
+
+
+def test_a_stream_that_waits_for_the_work_or_is_lent_to_other_code_is_timed(launch, stream):
+    def lend():
+        launch(other)
+        with stream.using():
+            pass
+
+    with pg.Stream() as other:
+        set_up = iter([other])
+        for fn in (
+            lambda: (launch(other), stream.wait_stream(other)),
+            lambda: [launch(each) for each in set_up],  # Only the first call has work that we see.
+            lend,
+        ):
+            assert pg.benchmark(fn, stream=stream, repeat=3, warmup=0).samples == 3
+
+
 def test_a_call_may_queue_less_than_the_one_before(launch, stream):
     calls = iter([held_up(stream, *[launch] * count) for count in (5, 2)])
     assert pg.benchmark(lambda: next(calls)(), warmup=1, repeat=1).device_us >= HOLD * 1e6
