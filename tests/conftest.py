@@ -41,8 +41,7 @@ def kernel_cache(tmp_path_factory):
 def no_runtime_left():
     """Any use starts the runtime. Left running, it would fix the chip of whichever file is next."""
     yield
-    if left := lifecycle._Process.runtime:
-        left.close()
+    lifecycle.close_runtime()
 
 
 @pytest.fixture

@@ -11,7 +11,7 @@ from .._toolkit.identity import Backend, ub_bytes, vector_cores
 from ..errors import InvalidArgumentError, UnsupportedError
 from . import core
 from .arguments import as_int
-from .lifecycle import Runtime, running, start
+from .lifecycle import Runtime, running, running_as_set, start
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -34,7 +34,7 @@ _this_thread = _ThreadState()
 
 
 class Device:
-    """One NPU.
+    """One NPU. Without an id it is device 0, or the default device of ``init(config=)``.
 
     ``with Device(i):`` makes it this thread's current device, for this package and for raw ACL
     calls, and closes nothing.
@@ -42,9 +42,11 @@ class Device:
 
     __slots__ = ("_id",)
 
-    def __init__(self, id: int = 0) -> None:
-        self._id = as_int(id, "the device id")
-        self._open()
+    def __init__(self, id: int | None = None) -> None:
+        number = None if id is None else as_int(id, "the device id")
+        runtime = running_as_set()
+        self._id = runtime._default_device if number is None else number
+        runtime._open_device(self._id)
 
     @property
     def id(self) -> int:
@@ -102,7 +104,9 @@ DeviceLike = Device | int | None
 def as_device(device: DeviceLike) -> Device:
     """Return the open device that a `device=` argument means."""
     if device is None:
-        device = _this_thread.entered[-1][0] if _this_thread.entered else 0
+        if not _this_thread.entered:
+            return Device()
+        device = _this_thread.entered[-1][0]
     if not isinstance(device, Device):
         return Device(as_int(device, "device"))
     device._open()
@@ -126,7 +130,8 @@ def init(
     """Start the runtime and open the current device. Optional: the first use does it too.
 
     `backend` is "auto", "cann" or "emulator", `soc` the chip to emulate, and `config` the path of
-    a JSON file for aclInit. The first two override PYACL_GATHER_BACKEND and PYACL_GATHER_SOC.
+    a JSON file for aclInit. The first two override PYACL_GATHER_BACKEND and PYACL_GATHER_SOC. An
+    argument or variable that comes too late to take effect is an error.
     """
     runtime = start(backend, soc, config, explicitly=True)
     as_device(None)
@@ -135,9 +140,9 @@ def init(
 
 def backend() -> Backend:
     """Return the toolkit and the chip in use."""
-    return running().backend
+    return running_as_set().backend
 
 
 def device_count() -> int:
     """Return how many devices are visible."""
-    return running()._device_count
+    return running_as_set()._device_count

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import atexit
+import ctypes
+import gc
 import math
 import os
 import sys
@@ -17,6 +19,8 @@ from .._toolkit.identity import Backend, identify
 from .._toolkit.loader import error_text, require_own_process
 from ..errors import ArgumentTypeError, ClosedError, DeviceFault, InvalidArgumentError, status_error
 from . import core
+from .acl_config import config_path, default_device
+from .settings import Settings, named_soc
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -36,6 +40,12 @@ class _Process:
     initialised: Toolkit | None = None
     owns_acl = False
     config: Path | None = None
+    #: The device of a thread that has chosen none.
+    default_device = 0
+    #: Made when ACL is initialised.
+    settings: Settings
+    #: The runtime that was closed last.
+    previous: Runtime | None = None
     is_exiting = False
 
 
@@ -50,6 +60,7 @@ class Runtime(core.Closeable):
         self._toolkit = toolkit
         self._backend = identify(toolkit, soc)
         self._device_count = device_count
+        self._default_device = _Process.default_device
         self._open_devices: set[int] = set()
         self._depth = 0
         self._is_fresh = False
@@ -137,7 +148,7 @@ class Runtime(core.Closeable):
     def _release(self, first_child: int) -> None:
         is_whole = first_child == 0
         if is_whole:
-            _Process.runtime = None
+            _Process.runtime, _Process.previous = None, self
         shortcuts.forget()
         lib.pg_close_since(first_child)
         core.collect()
@@ -159,6 +170,21 @@ def running() -> Runtime:
     """Return the runtime, which is started if need be."""
     runtime = _Process.runtime
     return start() if runtime is None or lib.pg_is_forked() else runtime
+
+
+def running_as_set() -> Runtime:
+    """Return the runtime, unless one of our variables has come to ask for another."""
+    runtime = running()
+    if _Process.settings.have_changed():
+        with _Process.lock:
+            _Process.settings.require_in_effect(runtime._backend)
+    return runtime
+
+
+def close_runtime() -> None:
+    """Close the runtime, if one is running."""
+    if runtime := _Process.runtime:
+        runtime.close()
 
 
 def finish_queued_work() -> None:
@@ -188,7 +214,7 @@ def start(
     require_own_process()
     if not isinstance(soc, str | None):
         raise ArgumentTypeError(f"soc is {soc!r}; pass a name such as 'Ascend910B1'")
-    config_path = _config_path(config)
+    path = config_path(config)
     with _Process.lock:
         if _Process.is_exiting:
             raise ClosedError("the runtime has been shut down, because the process is exiting")
@@ -196,41 +222,51 @@ def start(
         runtime = _Process.runtime
         is_fresh = runtime is None
         if runtime is None:
+            _release_previous(soc)
             toolkit.select_soc(soc)
-            _initialise(toolkit, config_path)
+            _initialise(toolkit, path)
             runtime = Runtime(toolkit, *_find_devices(toolkit))
             toolkit.is_started = True
         if soc is not None and soc != runtime.backend.soc:
             raise InvalidArgumentError(
                 f"soc is {soc!r}, but the runtime runs on {runtime.backend.soc}. Only the emulator "
-                "has a choice, and only before its first use or after Runtime.close()."
+                "has a choice, and only before its first use, or after Runtime.close() once no "
+                "pinned array is left."
             )
-        if config_path not in (None, _Process.config):
+        if path not in (None, _Process.config):
+            remedy = "Call init(config=...) before any other use."
+            if not _Process.owns_acl:
+                remedy = "Another library did so: call init(config=...) first, or give it the file."
             raise InvalidArgumentError(
-                f"config is {str(config_path)!r}, but ACL has been initialised without it, which "
-                "happens once per process. Call init(config=...) before any other use."
+                f"config is {str(path)!r}, but ACL has been initialised without it, which happens "
+                f"once per process. {remedy}"
             )
+        _Process.settings.require_in_effect(
+            runtime.backend,
+            is_fresh=is_fresh,
+            is_soc_given=soc is not None,
+            is_backend_given=backend not in (None, "auto"),
+        )
         runtime._is_fresh = is_fresh and explicitly
         _Process.runtime = runtime
         return runtime
 
 
-def _config_path(config: object) -> Path | None:
-    if config is None:
-        return None
-    if not isinstance(config, str | os.PathLike):
-        raise ArgumentTypeError(f"config is {config!r}; pass the path of ACL's JSON file")
-    if not Path(config).is_file():
-        raise InvalidArgumentError(
-            f"config is {str(config)!r}, which is no file; pass the path of ACL's JSON file",
-            code=lib.ACL_ERROR_INVALID_FILE,
-        )
-    return Path(config).resolve()
+def _release_previous(soc: str | None) -> None:
+    """Release the devices that pinned arrays have kept open, since they would fix the chip."""
+    previous = _Process.previous
+    if not previous or not _Process.owns_acl or previous.backend.soc == (soc or named_soc()):
+        return
+    for device in previous._open_devices:
+        if lib.pg_stream_is_tracked(device, ffi.NULL):  # Its default stream, so it is still open.
+            gc.collect()
+            lib.pg_device_close(device, 0, True)
 
 
 def _initialise(toolkit: Toolkit, config: Path | None) -> None:
     if _Process.initialised is toolkit:
         return
+    device = default_device(config) if config else 0
     status = lib.aclInit(os.fsencode(config) if config else ffi.NULL)
     text = error_text() if status else ""
     if status not in (0, lib.ACL_ERROR_REPEAT_INITIALIZE):
@@ -238,9 +274,9 @@ def _initialise(toolkit: Toolkit, config: Path | None) -> None:
         is_bad_config = config and isinstance(error, InvalidArgumentError)
         raise error if is_bad_config else toolkit.unusable(str(error))
     lib.pg_forbid_fork()
-    _Process.initialised, _Process.owns_acl, _Process.config = toolkit, status == 0, config
-    if status and config:
-        core.warn(f"{config} is not used, because another library has initialised ACL already")
+    _Process.initialised, _Process.owns_acl = toolkit, status == 0
+    _Process.config, _Process.default_device = (None, 0) if status else (config, device)
+    _Process.settings = Settings(toolkit, is_borrowed=bool(status))
 
 
 def _find_devices(toolkit: Toolkit) -> tuple[str, int]:
@@ -266,10 +302,20 @@ def _shut_down() -> None:
         if runtime := _Process.runtime:
             runtime._close_children(0, _patience(getattr(sys, "last_value", None), _EXIT_PATIENCE))
     except Exception as error:
-        core.warn(f"work that was never synchronised has failed: {error}")
+        _fail_at_exit()
+        print(
+            f"pyacl_gather: work that was never synchronised has failed: {error}", file=sys.stderr
+        )
     except KeyboardInterrupt:
         return
     finally:
         _Process.lock.release()
     if _Process.owns_acl:
         lib.aclFinalize()
+
+
+def _fail_at_exit() -> None:
+    """Make the exit status 1, which Python's own handlers cannot, and skip no one's clean-up."""
+    libc = ctypes.CDLL(None)
+    # Called from a handler, exit() runs the remaining handlers and takes the new status.
+    libc["__cxa_atexit"](libc.exit, ctypes.c_void_p(1), None)

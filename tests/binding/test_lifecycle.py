@@ -6,6 +6,7 @@ from chosen_setting import chip, on_cann
 from support import run, run_python
 
 import pyacl_gather as pg
+from pyacl_gather.runtime.acl_config import default_device
 
 # Shows what is left once the package's own exit handler has run.
 AFTER_EXIT = """
@@ -125,13 +126,51 @@ def test_the_config_file_reaches_aclinit(tmp_path):
         import threading, pytest
         with pytest.raises(pg.InvalidArgumentError, match="JSON object"):
             pg.init(config="bad.json")
-        pg.init(config="acl.json")
-        device = pg.raw.ffi.new("int32_t*")
-        thread = threading.Thread(target=pg.raw.lib.aclrtGetDevice, args=(device,))
+        def show():
+            pg.raw.lib.aclrtGetDevice(device := pg.raw.ffi.new("int32_t*"))
+            print(device[0], pg.empty(4).device.id, pg.Stream().device.id, pg.Device().id)
+        with pg.init(config="acl.json"):
+            show()
+        thread = threading.Thread(target=show)  # And in a later runtime.
         thread.start(), thread.join()
-        print(device[0])
+        with pg.Device(0):
+            print(pg.empty(4).device.id)
     """
-    assert run_python(code, cwd=tmp_path).stdout == "1\n"
+    assert run_python(code, cwd=tmp_path).stdout == "1 1 1 1\n1 1 1 1\n0\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "outcome"),
+    [
+        (b'\xef\xbb\xbf{\r\n"defaultDevice": {"default_device": "1"}\r\n}', 1),
+        (b'{"defaultDevice": {}, "dump": {"default_device": "1"}}', 0),
+        (b"\n", 0),
+        (b'{"defaultDevice": {"default_device": "-1"}}', "its default_device is '-1'"),
+        (b'{"defaultDevice": {"default_device": "1"},}', "JSON object.*line 1"),
+        (b"[1]", "JSON object"),
+        ("{}".encode("utf-16"), "UTF-8"),
+    ],
+)
+def test_the_default_device_is_read_as_acl_reads_it(tmp_path, text, outcome):
+    (path := tmp_path / "acl.json").write_bytes(text)
+    if isinstance(outcome, int):
+        assert default_device(path) == outcome
+        return
+    with pytest.raises(pg.InvalidArgumentError, match=outcome):
+        default_device(path)
+
+
+def test_a_config_is_refused_if_another_library_came_first(run_watched, tmp_path):
+    (tmp_path / "acl.json").write_text('{"defaultDevice": {"default_device": "1"}}')
+    code = """
+        assert acl.aclInit(None) == 0
+        import pyacl_gather as pg, pytest
+        for _ in range(2):
+            with pytest.raises(pg.InvalidArgumentError, match="acl.json.*Another library"):
+                pg.init(config="acl.json")
+        assert pg.init().is_borrowed and pg.empty(4).device.id == 0
+    """
+    assert run_watched(code, cwd=tmp_path).stderr == ""
 
 
 LEAVE_EVERYTHING_ALIVE = """
@@ -182,9 +221,23 @@ def test_exit_is_clean_under_a_daemon_thread_and_reports_an_unseen_fault():
         pinned = pg.pinned_empty(2)
         pg.gather(pg.asarray([5]), 0, pg.asarray([1]))
     """
-    stderr = run_python(code).stderr
+    stderr = run_python(code, status=1).stderr
     assert "never synchronised has failed" in stderr
     assert "Traceback" not in stderr
+
+
+def test_an_unseen_fault_fails_the_process_and_skips_no_clean_up(run_watched, tmp_path):
+    code = """
+        import warnings, pyacl_gather as pg
+        warnings.simplefilter("ignore")
+        unflushed = open("log", "w")
+        unflushed.write("kept")
+        pg.gather(pg.asarray([5]), 0, pg.asarray([1]))
+    """
+    result = run_watched(code, status=1, cwd=tmp_path)
+    assert "never synchronised has failed" in result.stderr
+    assert result.stdout == "context 107002 finalize 100037\n"
+    assert (tmp_path / "log").read_text() == "kept"
 
 
 def test_a_forked_child_is_told_to_spawn_and_leaves_the_parent_alone():
