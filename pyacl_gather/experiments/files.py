@@ -1,8 +1,10 @@
-"""What all saved results share: a header, a checked path and an atomic write."""
+"""What all saved results share: a header, a checked path and a write that loses nothing."""
 
 from __future__ import annotations
 
 import contextlib
+import errno
+import io
 import os
 import platform
 import reprlib
@@ -18,6 +20,8 @@ from ..errors import ArgumentTypeError, InvalidArgumentError
 from ..runtime.device import backend
 
 PathLike = str | os.PathLike[str]
+
+_READ_ONLY = "which is read-only; choose another name, or make the file writable"
 
 
 def environment() -> dict[str, Any]:
@@ -68,6 +72,8 @@ def output_path(path: object, suffixes: Collection[str] = ()) -> Path:
         problem = f"which tells no format; end it in {' or '.join(suffixes)}"
     elif not folder.is_dir():
         problem = f"but there is no folder {folder}; create it first"
+    elif _is_read_only(given):
+        problem = _READ_ONLY
     elif not (is_special(given) or os.access(folder, os.W_OK)):
         problem = f"but {folder} is not writable; choose another folder"
     else:
@@ -76,24 +82,86 @@ def output_path(path: object, suffixes: Collection[str] = ()) -> Path:
 
 
 def write(path: Path, data: bytes) -> None:
-    """Replace a file at once, so that a failure leaves the old one whole."""
-    if is_special(path):
-        path.write_bytes(data)
-        return
-    target = path.resolve()
-    scratch = target.with_name(f".pyacl-{os.urandom(6).hex()}.tmp")
-    try:
-        with scratch.open("xb") as file:
+    """Give a file new contents, and keep its links, owner and permissions.
+
+    A failure leaves the old contents whole.
+    """
+    if (descriptor := _open_descriptor(path)) is not None:
+        print(end="", flush=True)
+        with os.fdopen(descriptor, "wb", closefd=False) as file:
             file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        with contextlib.suppress(FileNotFoundError):
-            shutil.copymode(target, scratch)
-        scratch.replace(target)
-    finally:
-        scratch.unlink(missing_ok=True)
+    elif _is_read_only(path):  # It may have become so since `output_path`.
+        raise InvalidArgumentError(f"path is {str(path)!r}, {_READ_ONLY}")
+    elif is_special(path):
+        path.write_bytes(data)
+    elif not _replace(path.resolve(), data):
+        _overwrite(path, data)
 
 
 def is_special(path: Path) -> bool:
-    """Return whether it is a pipe or a device, such as /dev/stdout, which must not be replaced."""
-    return path.exists() and not path.is_file()
+    """Return whether it is a pipe, a device or this process's own output, which is written once."""
+    return (path.exists() and not path.is_file()) or _open_descriptor(path) is not None
+
+
+def _open_descriptor(path: Path) -> int | None:
+    """Return the descriptor behind a name such as /dev/stdout, which may lead to the user's log."""
+    is_numbered = str(path.parent) in ("/dev/fd", "/proc/self/fd") and path.name.isdecimal()
+    for descriptor in [int(path.name)] if is_numbered else [1, 2]:
+        with contextlib.suppress(OSError, OverflowError):
+            if os.path.samestat(path.stat(), os.fstat(descriptor)):
+                return descriptor
+    return None
+
+
+def _is_read_only(path: Path) -> bool:
+    """Root may write any file, but a file that nobody else may write is meant to stay."""
+    return path.is_file() and not (path.stat().st_mode & 0o222 and os.access(path, os.W_OK))
+
+
+def _replace(target: Path, data: bytes) -> bool:
+    """Put a new file in its place in one step. Return False if that would not be the same file."""
+    old = target.stat() if target.exists() else None
+    if old and old.st_nlink > 1:
+        return False
+    scratch = target.with_name(f".pyacl-{os.urandom(6).hex()}.tmp")
+    try:
+        # Nobody may open a private file's successor before it has the same permissions.
+        created = os.open(scratch, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if old else 0o666)
+        with os.fdopen(created, "wb") as file:
+            if old:
+                os.chown(scratch, old.st_uid, old.st_gid)
+                shutil.copystat(target, scratch)  # With access lists and other attributes.
+            file.write(data)
+            file.flush()
+            os.utime(scratch)
+            os.fsync(file.fileno())
+        scratch.replace(target)
+    except OSError as error:
+        # It is another user's, has an owner that a container does not know, or is mounted there.
+        if old and error.errno in (errno.EPERM, errno.EINVAL, errno.EOPNOTSUPP, errno.EBUSY):
+            return False
+        raise
+    finally:
+        scratch.unlink(missing_ok=True)
+    return True
+
+
+def _overwrite(path: Path, data: bytes) -> None:
+    """Write in place. What lies behind the old end goes first, as only that can fill the disk."""
+    with path.open("r+b", buffering=0) as raw:
+        size = raw.seek(0, os.SEEK_END)
+        try:
+            _write_all(raw, data[size:])
+        except BaseException:
+            raw.truncate(size)
+            raise
+        raw.seek(0)
+        _write_all(raw, data[:size])
+        raw.truncate(len(data))
+
+
+def _write_all(raw: io.FileIO, data: bytes) -> None:
+    rest = memoryview(data)
+    while rest:
+        rest = rest[raw.write(rest) :]
+    os.fsync(raw.fileno())

@@ -9,8 +9,7 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 from .._toolkit.extension import lib
-from ..errors import ArgumentTypeError, InvalidArgumentError
-from ..runtime import core
+from ..errors import AclError, ArgumentTypeError, InvalidArgumentError
 from ..runtime.streams import Stream
 from . import figures, files
 from .observers import Observer
@@ -29,7 +28,8 @@ def trace(path: files.PathLike | None = None) -> Trace:
     """Return a context manager that records all threads' copies, operators, kernels and waits.
 
     Leaving it synchronises the streams that were used, and writes `path`, also after an error:
-    a picture for ``.png``, ``.svg`` or ``.pdf``, and else JSON that Perfetto opens.
+    a picture for ``.png``, ``.svg`` or ``.pdf``, and else JSON that Perfetto opens. If the
+    trace lacks any work, that is then an error.
     """
     return Trace(path)
 
@@ -62,7 +62,8 @@ class Trace:
     def save(self, path: files.PathLike) -> None:
         """Write the JSON. A failure leaves an existing file as it was."""
         events = ",\n".join(json.dumps(event) for event in _events(self._finished(), self._title()))
-        about = json.dumps(files.header("trace", FORMAT_VERSION, self._environment))
+        header = files.header("trace", FORMAT_VERSION, self._environment)
+        about = json.dumps(header | ({"incomplete": gaps} if (gaps := self._gaps()) else {}))
         text = (
             f'{{"traceEvents": [\n{events}\n],\n"displayTimeUnit": "ns",\n"otherData": {about}}}\n'
         )
@@ -94,10 +95,8 @@ class Trace:
                 self._timeline = Timeline(tracer.report(), self._zero, self._names)
                 if self._path:
                     (self.plot if self._is_picture else self.save)(self._path)
-        if left_out := self._timeline.left_out:
-            core.warn(f"the trace is full, and lacks its last {left_out} slices; trace less")
-        if error is None and (untimed := self._timeline.untimed):
-            core.warn(f"{untimed} launches are missing from the trace, since they got no time")
+        if error is None and (gaps := self._gaps()):
+            raise AclError(f"the trace is incomplete: {gaps}. All else is in it.")
 
     def __repr__(self) -> str:
         if (timeline := self._timeline) is None:
@@ -116,7 +115,15 @@ class Trace:
         return self._timeline
 
     def _title(self) -> str:
-        return "{backend} ({soc})".format(**self._environment)
+        return "{backend} ({soc})".format(**self._environment) + ", incomplete" * bool(self._gaps())
+
+    def _gaps(self) -> str:
+        timeline, gaps = self._finished(), []
+        if timeline.left_out:
+            gaps.append(f"it was full before its last {timeline.left_out} slices, so trace less")
+        if timeline.untimed:
+            gaps.append(f"{timeline.untimed} launches are missing, since they got no time")
+        return "; ".join(gaps)
 
 
 def _events(timeline: Timeline, title: str) -> Iterator[dict[str, Any]]:
