@@ -24,6 +24,8 @@ _VERSION = "format_version"
 _SEPARATORS = ",;\t|"
 _COMMA_NUMBER = re.compile(r"[-+]?\d+,\d+([eE][-+]?\d+)?")
 _FROM_FULL_WIDTH = {code + 0xFEE0: code for code in b"+-.,0123456789"}
+# How pandas reads, and then writes, a column without a heading.
+_UNNAMED = re.compile(r"Unnamed: \d+(\.\d+)?")
 _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -126,8 +128,8 @@ def _from_json(text: str) -> Sweep:
             if not isinstance(saved, dict) or not saved.keys() >= set(parameters):
                 raise ValueError("it does not have a value for every parameter")
             row = {
-                name: cells.from_literal(str(item.get("python")))
-                if isinstance(item, dict)
+                name: cells.from_literal(str(item["python"]))
+                if isinstance(item, dict) and "python" in item
                 else item
                 for name, item in saved.items()
             }
@@ -148,17 +150,18 @@ def _from_csv(text: str) -> Sweep:
     for name in ("host_us", "device_us", "error"):
         if name not in names:
             raise ValueError(f"it has no column {name}")
-    # What someone has added behind the last column is a note, unless they have moved that column.
-    last = names.index(_VERSION)
-    is_in_place = names[last - 1] == "error" and "device_us" in names[:last]
-    parameters = parameters_among(names[:last] if is_in_place else names)
+    notes = _notes_among(names)
+    parameters = parameters_among([name for name in names if name not in notes])
     results = result_columns(parameters)
     numbers = [record.get(results[result], "") for _, record in records for result in NUMBERS]
     has_decimal_comma = _has_decimal_comma(numbers, separator)
     rows = []
     for line, record in records:
         try:
-            row = {name: _read_cell(name, cell, has_decimal_comma) for name, cell in record.items()}
+            row = {
+                name: (_read_note if name in notes else _read_cell)(name, cell, has_decimal_comma)
+                for name, cell in record.items()
+            }
             _require_known(row.pop(_VERSION))
             rows.append(_checked(row, parameters))
         except ValueError as error:
@@ -167,8 +170,33 @@ def _from_csv(text: str) -> Sweep:
     return Sweep(tuple(parameters), rows, environment, interrupted=False)
 
 
+def _notes_among(names: list[str]) -> set[str]:
+    """Return the columns without a heading, and those behind the last, unless that was moved."""
+    headed = [name for name in names if not _UNNAMED.fullmatch(name)]
+    last = headed.index(_VERSION)
+    is_in_place = headed[last - 1] == "error" and "device_us" in headed[:last]
+    return set(names) - set(headed[: last + 1] if is_in_place else headed)
+
+
 def _split(text: str) -> tuple[str, list[str], list[tuple[int, dict[str, str]]]]:
     """Return the separator, the columns, and each line below the header with its number."""
+    separator, header, lines = _find_header(text)
+    lines = [(number, line) for number, line in lines if any(line) and line != header]
+    columns = _name_columns(header, [line for _, line in lines])
+    notes = _notes_among(list(columns.values()))
+    least = max(place for place, name in columns.items() if name not in notes) + 1
+    records = []
+    for number, line in lines:
+        if len(line) < least or any(line[len(header) :]):
+            raise ValueError(f"line {number} does not have one cell under each heading")
+        padded = line + [""] * len(header)
+        records.append((number, {name: padded[place] for place, name in columns.items()}))
+    return separator, list(columns.values()), records
+
+
+def _find_header(text: str) -> tuple[str, list[str], list[tuple[int, list[str]]]]:
+    """Return the separator, the header, and the numbered lines below it."""
+    text += "\n\n"  # So the last line is empty, unless a quote has swallowed it.
     csv.field_size_limit(max(csv.field_size_limit(), len(text)))
     for separator in _SEPARATORS:
         reader = csv.reader(
@@ -176,21 +204,28 @@ def _split(text: str) -> tuple[str, list[str], list[tuple[int, dict[str, str]]]]
         )
         lines = ((reader.line_num, [cell.strip() for cell in line]) for line in reader)
         if header := next((line for _, line in lines if _VERSION in line and len(line) > 1), None):
-            break
-    else:
-        raise ValueError(f"no line has the column {_VERSION}; pass a file from Sweep.save()")
-    columns = {place: str(cells.from_cell(cell)) for place, cell in enumerate(header) if cell}
+            start, below = reader.line_num, list(lines)
+            if not below or below[-1][1]:
+                number = below[-2][0] + 1 if len(below) > 1 else start + bool(below)
+                raise ValueError(f"a quote in line {number} is never closed")
+            return separator, header, below
+    raise ValueError(f"no line has the column {_VERSION}; pass a file from Sweep.save()")
+
+
+def _name_columns(header: list[str], lines: list[list[str]]) -> dict[int, str]:
+    """Name the columns by place. Without a heading, an empty one or row numbers get no name."""
+    columns: dict[int, str] = {}
+    for place, cell in enumerate(header):
+        if cell and not _UNNAMED.fullmatch(cell):
+            columns[place] = name if isinstance(name := _read_note("", cell, False), str) else cell
+            continue
+        filled = [line[place] for line in lines if any(line[place : place + 1])]
+        if filled and (columns or not all(map(str.isdecimal, filled))):
+            columns[place] = cell or f"Unnamed: {place}"
     [(commonest, count)] = Counter(columns.values()).most_common(1)
     if count > 1:
         raise ValueError(f"it has {count} columns called {commonest}")
-    records = []
-    for number, line in lines:
-        if not any(line) or line == header:
-            continue
-        if len(line) <= max(columns) or any(c for at, c in enumerate(line) if at not in columns):
-            raise ValueError(f"line {number} does not have one cell under each heading")
-        records.append((number, {name: line[place] for place, name in columns.items()}))
-    return separator, list(columns.values()), records
+    return columns
 
 
 def _has_decimal_comma(numbers: list[str], separator: str) -> bool:
@@ -217,7 +252,20 @@ def _read_cell(name: str, cell: str, has_decimal_comma: bool) -> Any:
     if has_decimal_comma and _COMMA_NUMBER.fullmatch(cell):
         return float(cell.replace(",", "."))
     is_number = re.fullmatch(r"[-+]?\d[\d.,' \xa0\u202f]*", cell)
-    value = cells.from_cell(cell)
+    try:
+        value = cells.from_cell(cell)
+    except ValueError:  # Someone's remark in brackets, which `save` would have put in str().
+        value = cell
     if is_number and (isinstance(value, str) or (has_decimal_comma and "." in cell)):
         raise ValueError(f"{name} is {cell!r}; save numbers without thousands marks")
     return value
+
+
+def _read_note(name: str, cell: str, has_decimal_comma: bool) -> Any:
+    """Return a number, a truth value or what `save` has written as such, and any other as text."""
+    try:
+        value = _read_cell(name, cell, has_decimal_comma)
+    except ValueError:
+        return cell
+    is_plain = isinstance(value, int | float) and not re.match(r"[(+]|0\d", cell)
+    return value if is_plain or cells.to_cell(value) == cell else cell

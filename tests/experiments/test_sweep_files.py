@@ -144,6 +144,61 @@ def test_a_column_of_notes_is_kept_and_is_no_parameter(tmp_path):
         loaded.save(path)
 
 
+NOTES = [
+    *("(rerun)", "[1] see log", "{draft", "(1)", "(2, 3)x", "2026.12.28", "1,234.5", "138 0013"),
+    *("007", "+86", "int(x)", "np.int9", "=A1", 'a "b",\nc', "重跑"),
+]
+
+
+@pytest.mark.parametrize("heading", ["note", "(note)", "[ms]", ""])
+def test_a_note_may_be_any_text(tmp_path, heading):
+    original = sweep_of(list(range(len(NOTES) - 1)))
+    original.save(path := tmp_path / "s.csv")
+    lines = list(csv.reader(path.read_text().splitlines()))
+    with path.open("w", encoding="utf-8", newline="") as file:
+        noted = zip(lines, [heading, *NOTES], strict=True)
+        csv.writer(file).writerows([*line, note] for line, note in noted)
+    for _ in range(2):
+        loaded = pg.Sweep.load(path)
+        loaded.save(path)
+        assert [row.pop(heading or "Unnamed: 12") for row in loaded.rows] == NOTES
+        assert_same(loaded, original)
+
+
+@FORMATS
+def test_notes_that_a_program_adds_keep_their_types(tmp_path, suffix):
+    original = sweep_of(VALUES)
+    for row in original.rows:
+        row["note"] = row["value"]
+    original.save(tmp_path / f"s{suffix}")
+    assert_same(pg.Sweep.load(tmp_path / f"s{suffix}"), original)
+
+
+def test_notes_that_are_typed_into_the_text(tmp_path):
+    sweep_of([25]).save(path := tmp_path / "s.csv")
+    header, first, second = path.read_text().splitlines()
+    path.write_text(f"{header},note\n{first},good\n{second}")
+    assert [row["note"] for row in pg.Sweep.load(path).rows] == ["good", None]
+    path.write_text(f"note,{header}\n(rerun),{first}\n,{second}")
+    assert [row["note"] for row in pg.Sweep.load(path).rows] == ["(rerun)", None]
+    path.write_text(f'{header},note\n{first},"good\n{second},\n')  # It would swallow a row.
+    with pytest.raises(pg.InvalidArgumentError, match="a quote in line 2 is never closed"):
+        pg.Sweep.load(path)
+    sweep_of([25]).save(path := tmp_path / "s.json")
+    path.write_text(path.read_text().replace('"value": 25', '"note": {"by": "x"}, "value": 25'))
+    assert pg.Sweep.load(path).rows[0]["note"] == {"by": "x"}
+
+
+def test_a_csv_survives_pandas_again_and_again(tmp_path):
+    import pandas as pd
+
+    original = sweep_of(["a", (1, 2)])
+    original.save(path := tmp_path / "s.csv")
+    for _ in range(3):
+        pd.read_csv(path).to_csv(path)
+        assert_same(pg.Sweep.load(path), original)
+
+
 @pytest.mark.parametrize(
     ("suffix", "old", "new", "words"),
     [
