@@ -5,10 +5,12 @@ from __future__ import annotations
 import contextlib
 import importlib.util
 import io
+import itertools
+import unicodedata
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from . import files
+from . import files, fonts
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -32,17 +34,30 @@ def drawing(path: files.PathLike, width: float, height: float) -> Iterator[Figur
     require_matplotlib()
     from matplotlib import rc_context
     from matplotlib.figure import Figure
+    from matplotlib.text import Text
 
     # A $ in a user's text is not TeX.
     with rc_context({"text.parse_math": False, "text.usetex": False, "font.size": 9}):
         figure = Figure(figsize=(width, height), dpi=110, layout="constrained")
         yield figure
+        for text in figure.findobj(Text):
+            text.set_text("\n".join(map(fonts.drawable, text.get_text().split("\n"))))
+            text.set_fontfamily(fonts.families_for(text.get_text()))
         picture = io.BytesIO()
         figure.savefig(picture, format=target.suffix[1:].lower())
     files.write(target, picture.getvalue())
 
 
 def clipped(text: str, most: int) -> str:
-    """Return text on one line, of at most this many characters."""
-    line = " ".join(text.split())
-    return line if len(line) <= most else f"{line[: most - 1]}…"
+    """Return text that can be drawn on one line, and is at most this many Latin letters wide."""
+    require_matplotlib()
+    line = fonts.drawable(" ".join(text.split())[: 4 * most])
+    if width_of(line) <= most:
+        return line
+    ends = itertools.accumulate(map(width_of, line))
+    return f"{line[: sum(end < most for end in ends)]}…"
+
+
+def width_of(text: str) -> int:
+    """Count the letters of a text, and Chinese ones twice."""
+    return sum(1 + (unicodedata.east_asian_width(letter) in "WF") for letter in text)

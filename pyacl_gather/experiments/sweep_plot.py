@@ -13,7 +13,7 @@ from ..errors import InvalidArgumentError
 from . import files
 from .cells import name_of, to_literal
 from .columns import Row, result_columns
-from .figures import clipped, drawing
+from .figures import clipped, drawing, width_of
 from .tables import rounded
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ class _Axis:
         """Put the name and as many values as fit along an axis of a plot."""
         places = places or range(0, len(self), math.ceil(len(self) / _MOST_TICKS))
         labels = [self.label(place) for place in places]
-        is_crowded = axis.axis_name == "x" and max(map(len, labels)) * len(labels) > 50
+        is_crowded = axis.axis_name == "x" and max(map(width_of, labels)) * len(labels) > 50
         style = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if is_crowded else {}
         axis.set_ticks([positions[n] if positions else n for n in places], labels, **style)
         axis.set_ticks([], minor=True)

@@ -6,10 +6,11 @@ import pty
 import subprocess
 import sys
 import time
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from support import environment
+from support import environment, run_python
 
 import pyacl_gather as pg
 
@@ -144,6 +145,49 @@ def test_plots_show_the_parameters(launch, tmp_path, grid, texts):
         result.plot(tmp_path / "plot.svg")
     picture = (tmp_path / "plot.svg").read_text()
     assert [text for text in [*texts, pg.backend().name] if text not in picture] == []
+
+
+def test_any_text_gives_a_well_formed_picture(launch, tmp_path):
+    labels = ["\x1b[1mrows", "\0\ud800\uffff", "<&-->", "\U0010fffd"]  # No font has the last.
+    result = pg.sweep(lambda **_: launch(), **{"a\x07": labels, "b\x08": ["u", "v"]}, **ONCE)
+    result.rows[0]["soc"] = "\x01"
+    with pg.Stream() as stream, pg.trace() as trace:
+        trace.name_stream(stream, labels[0])
+        launch(stream)
+    for drawn in (result, trace):
+        drawn.plot(path := tmp_path / "plot.svg")  # A missing letter would be a warning.
+        ElementTree.parse(path)
+        assert r"\x1b[1mrows" in path.read_text()
+
+
+def install_font(path, letters):
+    from fontTools.fontBuilder import FontBuilder
+    from fontTools.pens.ttGlyphPen import TTGlyphPen
+
+    pen = TTGlyphPen(None)
+    pen.moveTo((0, 0)), pen.lineTo((0, 700)), pen.lineTo((700, 700)), pen.closePath()
+    font, names = FontBuilder(1000), [".notdef", *(f"u{ord(each):X}" for each in letters)]
+    font.setupGlyphOrder(names)
+    font.setupCharacterMap(dict(zip(map(ord, letters), names[1:], strict=True)))
+    font.setupGlyf(dict.fromkeys(names, pen.glyph()))
+    font.setupHorizontalMetrics(dict.fromkeys(names, (1000, 0)))
+    font.setupHorizontalHeader(ascent=800, descent=-200)
+    font.setupNameTable({"familyName": path.stem, "styleName": "Regular"})
+    font.setupOS2(), font.setupPost()
+    path.parent.mkdir()
+    font.save(path)
+
+
+def test_a_font_is_found_even_if_it_was_installed_after_matplotlib(tmp_path):
+    install_font(tmp_path / "later" / "Any Name.ttf", "行列")
+    code = """
+        import os, warnings, matplotlib.font_manager
+        os.rename("later", "fonts")
+        warnings.simplefilter("error", UserWarning)
+        pg.sweep(lambda **_: pg.zeros(8), 行=["行", "列"], repeat=1).plot("plot.svg")
+    """
+    run_python(code, cwd=tmp_path, XDG_DATA_HOME=tmp_path, MPLCONFIGDIR=tmp_path)
+    assert "<!-- 列 -->" in (tmp_path / "plot.svg").read_text()
 
 
 def test_a_plot_without_matplotlib_names_the_extra(runtime, tmp_path, monkeypatch):
