@@ -3,12 +3,17 @@
 from __future__ import annotations
 
 from importlib.machinery import ExtensionFileLoader, ModuleSpec
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
+from .elf import DamagedLibraryError, read_library
+
 try:
+    if (_spec := find_spec(".._native", __package__)) and _spec.origin:
+        read_library(Path(_spec.origin))
     from .. import _native
-except ImportError as error:
+except (ImportError, DamagedLibraryError) as error:
     raise ImportError(
         f"the compiled part of pyacl_gather cannot be imported ({error}). In a checkout, run "
         "`make install` and use .venv/bin/python, or start Python in another folder."

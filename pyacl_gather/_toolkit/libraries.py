@@ -6,12 +6,10 @@ import os
 from pathlib import Path
 from typing import Any
 
+from . import load_checks
 from .discovery import Install
 from .extension import decode, ffi, lib
-
-
-class LoadError(Exception):
-    """A library did not load. The text has the dynamic loader's reason."""
+from .load_checks import LoadError
 
 
 def open_own(install: Install, path: Path, *, share_symbols: bool) -> Any:
@@ -28,7 +26,7 @@ def load(
     install: Install, path: str, *, share_symbols: bool, tried: frozenset[str] = frozenset()
 ) -> Any:
     """Return the handle of any library. `tried` names the dependencies that are under way."""
-    error = ffi.new("const char**")
+    error, files = ffi.new("const char**"), load_checks.inspect(Path(path), install.root)
     while not (library := lib.pg_dlopen(os.fsencode(path), share_symbols, False, error)):
         # CANN's libraries find each other through LD_LIBRARY_PATH, which a running process cannot
         # change, and on 8.1 set_env.sh leaves the driver's off it. The loader's text starts with
@@ -40,6 +38,7 @@ def load(
             raise LoadError(f"{path} did not load: {reason}")
         tried |= {name}
         load(install, str(dependency), share_symbols=share_symbols, tried=tried)
+    load_checks.remember(files)
     return library
 
 

@@ -19,7 +19,8 @@ from ..errors import (
 from . import checking, kernel_output
 from .discovery import USE_EMULATOR, Install, check_backend, find_install
 from .extension import decode, ffi, lib
-from .libraries import LoadError, first_symbol, load, open_own
+from .libraries import first_symbol, load, open_own
+from .load_checks import LoadError, UnsafeLibraryError
 
 ACL_FUNCTIONS = frozenset(
     name for name in dir(lib) if name.startswith(("acl", "Acl")) and callable(getattr(lib, name))
@@ -142,6 +143,8 @@ class Toolkit:
         """Load a library of kernel launchers, with the toolkit's libraries that it needs."""
         try:
             return load(self.install, path, share_symbols=False)
+        except UnsafeLibraryError as error:
+            raise ToolkitError(f"{error}.") from None
         except LoadError as error:
             raise ToolkitError(f"{error}. Was it built for {self.install.name}?") from None
 

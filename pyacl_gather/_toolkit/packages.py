@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from ..errors import MissingLibraryError, MissingSymbolError, ToolkitError
+from . import load_checks
 from .extension import decode, lib
 from .loader import Toolkit
 
@@ -64,9 +65,11 @@ class Package(NamedTuple):
                 toolkit.share_symbols()
                 if toolkit.install.is_emulator:
                     # This binds at once, so a symbol that only CANN has fails here, not at a call.
+                    files = load_checks.inspect(path, toolkit.install.root)
                     ctypes.CDLL(str(path))
+                    load_checks.remember(files)
                 _loaded[path] = toolkit.open_kernels(str(path)), identity
-        except (OSError, ToolkitError) as error:
+        except (OSError, ToolkitError, load_checks.LoadError) as error:
             is_absent = isinstance(error, FileNotFoundError)
             raise MissingLibraryError(
                 f"{function} needs its package's library, but {path} "
