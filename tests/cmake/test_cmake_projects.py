@@ -227,3 +227,26 @@ def test_a_missing_instance_fails_the_link_of_a_shared_library_with_the_line_to_
 def test_a_bad_setting_is_named(project, setting, remedy):
     project.write("CMakeLists.txt", f"{START}project(p LANGUAGES ASC)")
     assert remedy in " ".join(project.configure(f"-D{setting}", succeeds=False).split())
+
+
+@pytest.mark.parametrize("generator", [MAKE, NINJA])
+@pytest.mark.slow
+def test_a_failed_instrumented_build_or_a_changed_response_file_rebuilds(project, generator):
+    mark, flags, compiler = (project.folder / name for name in ("dies", "flags", "compiler"))
+    dies = f'*-fsanitize=kernel-address*) [ -e "{mark}" ] && exit 1'
+    project.write("compiler", f'#!/bin/sh\ncase "$*" in {dies};; esac\nexec c++ "$@"\n')
+    compiler.chmod(0o755)
+    mark.touch()
+    flags.write_text("-DSTATUS=1")
+    project.write("main.asc", "int main() { return STATUS; }")
+    target = f'add_executable(main main.asc)\ntarget_compile_options(main PRIVATE "@{flags}")'
+    project.write("CMakeLists.txt", f"{START}project(p LANGUAGES ASC)\n{target}")
+    project.configure(f"-DCMAKE_CXX_COMPILER={compiler}", generator=generator)
+    assert "instrumented build failed" in project.build()
+    mark.unlink()
+    assert "Building" in project.build()
+    assert "Building" not in project.build()
+
+    flags.write_text("-DSTATUS=2")
+    project.build()
+    run([project.folder / "build/main"], status=2)

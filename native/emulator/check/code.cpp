@@ -15,7 +15,8 @@ namespace emu::check {
 namespace {
 
 constexpr char kNoteName[] = "pyacl.c";
-constexpr uint32_t kNoteVersion = 1;
+constexpr uint32_t kTwinNote = 1;
+constexpr uint32_t kFailureNote = 2;  // Its content is text.
 
 template <class T>
 struct Relative {
@@ -42,9 +43,10 @@ struct Twin {
   uint32_t entry_count;
 };
 
-// There is one for each file of device code in the module.
-std::vector<const Twin*> twins_around(const void* address) {
-  std::vector<const Twin*> twins;
+// There is a note for each file of device code in the module.
+template <class Content>
+std::vector<const Content*> notes_around(const void* address, uint32_t type) {
+  std::vector<const Content*> notes;
   const Module module = module_at(address);
   for (const auto& segment : module) {
     if (segment.p_type != PT_NOTE || segment.p_align != 4) continue;
@@ -53,14 +55,18 @@ std::vector<const Twin*> twins_around(const void* address) {
       const auto* note = reinterpret_cast<const ElfW(Nhdr)*>(next);
       const char* name = next + sizeof *note;
       const char* content = name + round_up(note->n_namesz, 4);
-      if (note->n_type == kNoteVersion && note->n_namesz == sizeof kNoteName &&
+      if (note->n_type == type && note->n_namesz == sizeof kNoteName &&
           std::memcmp(name, kNoteName, sizeof kNoteName) == 0) {
-        twins.push_back(reinterpret_cast<const Twin*>(content));
+        notes.push_back(reinterpret_cast<const Content*>(content));
       }
       next = content + round_up(note->n_descsz, 4);
     }
   }
-  return twins;
+  return notes;
+}
+
+std::vector<const Twin*> twins_around(const void* address) {
+  return notes_around<Twin>(address, kTwinNote);
 }
 
 const Site* site_up_to(const void* address) {
@@ -98,6 +104,11 @@ pyacl::Entry twin_of(pyacl::Entry entry) {
     }
   }
   return nullptr;
+}
+
+const char* instrumenting_failure(pyacl::Entry entry) {
+  const auto failures = notes_around<char>(reinterpret_cast<const void*>(entry), kFailureNote);
+  return failures.empty() ? nullptr : failures.front();
 }
 
 const Line* line_of_call(const void* return_address) {

@@ -19,6 +19,8 @@ std::string to_text(const Line& line);
 
 // The instrumented build of a kernel's entry, or null if it has none.
 pyacl::Entry twin_of(pyacl::Entry entry);
+// What the build said if a source of the entry's module got none, or null. Any kernel may call it.
+const char* instrumenting_failure(pyacl::Entry entry);
 // The user's line to which a call in a twin returns, or null.
 const Line* line_of_call(const void* return_address);
 // That of the last call before an instruction of a twin.

@@ -9,7 +9,8 @@ namespace emu::check {
 const char* name_of(Rule rule) {
   static constexpr const char* kNames[] = {"stream-race",        "out-of-bounds", "use-after-free",
                                            "uninitialized-read", "pipe-hazard",   "truncated-copy",
-                                           "barrier-divergence", "block-race",    "leak"};
+                                           "barrier-divergence", "block-race",    "leak",
+                                           "unchecked-kernel"};
   return kNames[static_cast<int>(rule)];
 }
 

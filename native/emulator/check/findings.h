@@ -19,6 +19,7 @@ enum class Rule : uint8_t {
   kBarrierDivergence,
   kBlockRace,
   kLeak,
+  kUncheckedKernel,
 };
 
 const char* name_of(Rule rule);

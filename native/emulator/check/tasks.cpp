@@ -36,12 +36,21 @@ void scan_arguments(Session& state, Run& run, const Kernel& kernel) {
     if (value <= UINT32_MAX || value >> 48) continue;
     if (!add_to_reach(state, run, value)) add_to_reach(state, run, value - 1);
   }
+}
+
+// A check that cannot see a kernel must not pass.
+void find_twin(Session& state, Run& run, const Kernel& kernel) {
   run.twin = twin_of(kernel.entry());
-  if (run.twin || !immortal<std::set<pyacl::Entry>>().insert(kernel.entry()).second) return;
-  std::fprintf(stderr,
-               "warning: the compiler made no checked build of %s, so its raw pointer accesses "
-               "go unchecked\n",
-               kernel.name());
+  const char* failure = instrumenting_failure(kernel.entry());
+  if (run.twin && !failure) return;
+  state.report(Rule::kUncheckedKernel, run.name, run.serial, [&] {
+    Finding finding = run.blame(Rule::kUncheckedKernel);
+    finding.summary = concat("the accesses of ", run.name, " cannot be checked, because ",
+                             failure ? failure : "its library has no instrumented build of it");
+    if (run.origin->line()) finding.parties = {"queued" + run.origin->at()};
+    finding.remedy = "compile it again. If that fails too, the compiler's warning says why";
+    return finding;
+  });
 }
 
 std::shared_ptr<Run> new_run(Session& state, const Work& work, Moment moment, uint64_t serial) {
@@ -67,7 +76,10 @@ std::shared_ptr<Run> new_run(Session& state, const Work& work, Moment moment, ui
     });
     region.holders.push_back(run);
   }
-  if (const auto* kernel = dynamic_cast<const Kernel*>(&work)) scan_arguments(state, *run, *kernel);
+  if (const auto* kernel = dynamic_cast<const Kernel*>(&work)) {
+    scan_arguments(state, *run, *kernel);
+    find_twin(state, *run, *kernel);
+  }
   return run;
 }
 

@@ -36,6 +36,9 @@ def main(arguments: list[str]) -> int:
     except package.BuildError as error:
         print(error, file=sys.stderr)
         return 1
+    if not package.is_instrumented(parsed.output):  # Nobody could check a shipped kernel.
+        parsed.output.unlink()
+        return 1
     return 0
 
 

@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 import codecs
+import functools
 import os
 import re
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from subprocess import CompletedProcess
 
+from .depfiles import take_depfile_options
 from .options import sort_options
 from .rewrite import rewrite
 from .target import Target
-from .tokens import files_read
-from .twin import Twin
+from .tokens import files_read, with_absolute_paths
+from .twin import Twin, note_of_failure
 from .twin_input import twin_command, twin_source
 
 _ARCHITECTURES = {"dav-2201": 2201, "dav-3510": 3510}
@@ -40,6 +42,8 @@ _FALSE_CONTINUATION = re.compile(
     rb"(//(?:[^\n\x81-\xfe]|[\x81-\xfe][^\n])*?[\x81-\xfe]\\)(?=[ \t]*\r?\n)"
 )
 
+_Run = Callable[[list[str], bytes], CompletedProcess[bytes]]
+
 
 class BuildError(Exception):
     """The source did not compile. The text is the compiler's output."""
@@ -55,16 +59,20 @@ def compile_object(
     enable_simt: bool,
     options: Sequence[str] = (),
     is_aicpu: bool | None = None,
+    folder: Path | None = None,
+    variables: Mapping[str, str] | None = None,
 ) -> list[Path]:
     """Compile an .asc or .aicpu file into a PIC object, and return every file that was read.
 
     The code is optimised unless `options` has ``-g`` or its own ``-O``. Warnings go to stderr.
-    `is_aicpu` overrides the suffix.
+    `is_aicpu` overrides the suffix. `folder` and `variables` are the compiler's, if not ours.
     """
+    run = functools.partial(_run, folder=folder, variables=variables)
     is_aicpu = source.suffix == ".aicpu" if is_aicpu is None else is_aicpu
     target = Target(None, pure_simt=False) if is_aicpu else _core_target(source, arch, enable_simt)
     include_dir = include_dir.absolute()
     debug = any(option.startswith("-g") and option != "-g0" for option in options)
+    options, depfile = take_depfile_options(options, output, folder or Path())
     options, macros = sort_options(options)
     options = [*_OPTIONS.split(), "-O0" if debug else "-O2", *options]
     with tempfile.NamedTemporaryFile(suffix=".h", buffering=0) as header:
@@ -72,8 +80,10 @@ def compile_object(
         first = ["-include", str(include_dir / "pyacl" / "prelude.h")]
         first += ["-include", header.name] if macros else []
         command = [*compiler, *first, *options, *target.defines(), f"-I{include_dir}"]
-        preprocessed = _preprocess(source, command)
+        preprocessed = _preprocess(run, source, command)
     text = preprocessed.stdout.decode("latin-1")
+    if folder:
+        text = with_absolute_paths(text, folder)
     included = (path.absolute() for path in files_read(text) if path != Path(header.name))
     files = list(dict.fromkeys([source.absolute(), *included]))
     for path in files[1:]:
@@ -87,12 +97,17 @@ def compile_object(
     line_table = ["-g1"] if has_host_code else []
     command = [*compiler, *line_table, *options, *_options_for_compiler(text)]
     rewritten = rewrite(text, target, include_dir, source.name)
-    if warnings := preprocessed.stderr + _compile(command, rewritten, include_dir, output):
+    warnings = _compile(run, command, rewritten, include_dir, output, source.name)
+    if warnings := preprocessed.stderr + warnings:
         sys.stderr.write(warnings.decode(errors="replace"))
+    if depfile:
+        depfile.write(files, output)
     return files
 
 
-def _compile(command: list[str], text: str, include_dir: Path, output: Path) -> bytes:
+def _compile(
+    run: _Run, command: list[str], text: str, include_dir: Path, output: Path, name: str
+) -> bytes:
     """Make an object of the code and its checked twin, side by side. Return the warnings."""
     is_clang = _is_clang(text)
     files = ["-fno-lto", "-S", "-x", "c++-cpp-output", "-", "-o", "-"]
@@ -100,17 +115,21 @@ def _compile(command: list[str], text: str, include_dir: Path, output: Path) -> 
 
     def make_twin() -> Twin:
         source = twin_source(text, include_dir).encode("latin-1")
-        sanitized = _run([*twin_command(command, is_clang), *files], source).stdout
-        return Twin(sanitized.decode("latin-1"), include_dir, is_clang)
+        sanitized = run([*twin_command(command, is_clang), *files], source).stdout
+        if not sanitized:
+            raise BuildError(f"{command[0]} gave no code")
+        return Twin(sanitized, include_dir, is_clang)
 
     with ThreadPoolExecutor(1) as pool:
         twin = pool.submit(make_twin)
-        plain = _run([*command, *files], text.encode("latin-1"))
+        plain = run([*command, *files], text.encode("latin-1"))
     try:
-        addition = twin.result().behind(plain.stdout.decode("latin-1"))
-        _run(assemble, plain.stdout + addition.encode("latin-1"))
-    except BuildError:  # The checker says so when it meets a kernel without a twin.
-        _run(assemble, plain.stdout)
+        run(assemble, plain.stdout + twin.result().behind(plain.stdout))
+    except BuildError as error:
+        # Some correct code compiles only with optimisation, so the kernels still have to run.
+        run(assemble, plain.stdout + note_of_failure(name))
+        warning = f"{name}: warning: its instrumented build failed, so a check of it will fail:\n"
+        return plain.stderr + f"{warning}{str(error).rstrip()}\n".encode(errors="replace")
     return plain.stderr
 
 
@@ -136,14 +155,14 @@ def _core_target(source: Path, arch: str, enable_simt: bool) -> Target:
     return Target(_ARCHITECTURES[arch], enable_simt)
 
 
-def _preprocess(source: Path, command: list[str]) -> CompletedProcess[bytes]:
+def _preprocess(run: _Run, source: Path, command: list[str]) -> CompletedProcess[bytes]:
     command += ["-E", "-x", "c++"]
     repaired = _repair(_read(source))
     if repaired is None:
-        return _run([*command, _as_operand(source)], b"")
+        return run([*command, _as_operand(source)], b"")
     name = re.sub(rb'[\\"\n]', lambda match: b"\\%03o" % match[0][0], os.fsencode(source))
     command += ["-iquote", str(source.absolute().parent), "-"]
-    return _run(command, b'#line 1 "%s"\n%s' % (name, repaired))
+    return run(command, b'#line 1 "%s"\n%s' % (name, repaired))
 
 
 def _repair(content: bytes) -> bytes | None:
@@ -169,9 +188,13 @@ def _as_operand(path: Path) -> str:
     return f"./{path}" if str(path).startswith(("-", "@")) else str(path)
 
 
-def _run(command: list[str], stdin: bytes) -> CompletedProcess[bytes]:
+def _run(
+    command: list[str], stdin: bytes, *, folder: Path | None, variables: Mapping[str, str] | None
+) -> CompletedProcess[bytes]:
     try:
-        result = subprocess.run(command, input=stdin, capture_output=True, check=False)
+        result = subprocess.run(
+            command, input=stdin, cwd=folder, env=variables, capture_output=True, check=False
+        )
     except OSError as error:
         raise BuildError(f"cannot run the compiler {command[0]}: {error.strerror}") from None
     if result.returncode:

@@ -18,6 +18,7 @@ from .build import BuildError, compile_object
 from .depfiles import include_in_makefile, write_depfile
 from .instances import find_missing_instances
 from .options import host_options
+from .response_files import ResponseFileError, expand
 
 _TAKE_A_VALUE = ("-x", "-o", "-c", "-MT", "-MF", "--npu-arch", "--host", "--make-root")
 
@@ -32,7 +33,7 @@ def main(arguments: Sequence[str]) -> int:
             _link(command[1:], Path(library), link_dir)
         else:
             raise BuildError("only CMake runs this program. By hand, use pyacl-gather cc.")
-    except (BuildError, OSError) as error:
+    except (BuildError, ResponseFileError, OSError) as error:
         print(error, file=sys.stderr)
         return 1
     except KeyboardInterrupt:
@@ -42,6 +43,7 @@ def main(arguments: Sequence[str]) -> int:
 
 def _compile(arguments: Sequence[str], include_dir: Path) -> None:
     values: dict[str, list[str]] = defaultdict(list, {"--npu-arch": ["dav-3510"]})
+    arguments, response_files = expand(arguments, Path.cwd())
     options, words = [], iter(arguments)
     for word in words:
         name, equals, value = word.partition("=")
@@ -60,8 +62,9 @@ def _compile(arguments: Sequence[str], include_dir: Path) -> None:
         options=[option for option in options if option not in ("-MD", "-MMD", "-MP")],
         is_aicpu=values["-x"][0] == "aicpu",
     )
+    files += response_files
     if values["-MF"]:
-        write_depfile(Path(values["-MF"][-1]), values["-MT"][-1], files)
+        write_depfile(Path(values["-MF"][-1]), values["-MT"][-1], files, output)
     elif values["--make-root"]:
         include_in_makefile(Path(values["--make-root"][-1]), output, files)
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 import os
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 _LINE_MARKER = re.compile(r'^# \d+ "((?:[^"\\\n]|\\.)*)"([ \d]*)$', re.MULTILINE)
@@ -17,10 +18,11 @@ _TOKEN = re.compile(
       | (?P<prefix>u8|[uUL])?R"(?P<tag>[^\s()\\]{0,16})\((?P<raw>.*?)(?:\)(?P=tag)"|\Z)
       | (?:u8|[uUL])?(?: "(?:[^"\\\n]|\\[^\n])*"? | '(?:[^'\\\n]|\\[^\n])*'? )
       | \.?\d(?:[eEpP][+-]|'\w|[\w.])*
-      | [\w$\x80-\xff]+
+      | (?P<word> (?: [\w$\x80-\xff] | \\u[\da-fA-F]{4} | \\U00(?:0[\da-fA-F]|10)[\da-fA-F]{4} )+ )
       | :: | -- | -> | << | <= | == | != | .""",
     re.VERBOSE | re.DOTALL | re.MULTILINE | re.ASCII,
 )
+_ESCAPED_LETTER = re.compile(r"\\u.{4}|\\U.{8}")
 _UNROLL = re.compile(r"#\s*pragma\s+(no)?unroll\b")
 _DIALECT = re.compile(r"\b__(?:global|ubuf|simt_vf|aicpu)__\b")
 _OPENERS = {")": "(", "]": "[", "}": "{"}
@@ -51,12 +53,26 @@ def _line_markers(text: str) -> Iterator[re.Match[str]]:
             yield marker
 
 
-def _on_one_line(match: re.Match[str]) -> str:
-    """Return a token, and for a raw string of several lines an ordinary one."""
+def _as_read(match: re.Match[str]) -> str:
+    """Return a token on one line, and a name in UTF-8, where GCC writes escapes."""
+    if match["word"] and "\\" in match[0]:
+        return _ESCAPED_LETTER.sub(_in_utf8, match[0])
     if "\n" not in match[0]:
         return match[0]
     escaped = re.sub(r'[\\"\r\n]', lambda each: f"\\{ord(each[0]):03o}", match["raw"])
     return f'{match["prefix"] or ""}"{escaped}"'
+
+
+def _in_utf8(escape: re.Match[str]) -> str:
+    return chr(int(escape[0][2:], 16)).encode(errors="surrogatepass").decode("latin-1")
+
+
+def with_absolute_paths(text: str, folder: Path) -> str:
+    """Return the text with line markers that hold in any folder, and not only in this one."""
+    start = os.fsencode(folder).decode("latin-1").rstrip("/")
+    start = re.sub(r'[\\"\n]', lambda match: f"\\{ord(match[0]):03o}", start)
+    places = [each.start(1) for each in _line_markers(text) if each[1][:1] not in "/<"]
+    return f"{start}/".join(text[a:b] for a, b in pairwise([0, *places, len(text)]))
 
 
 def files_read(text: str) -> list[Path]:
@@ -108,7 +124,7 @@ class Tokens:
             for match in _TOKEN.finditer(piece):
                 if match["gap"] is None:
                     self._gaps.append("".join(gap))
-                    self._texts.append(_on_one_line(match))
+                    self._texts.append(_as_read(match))
                     self._written.append(match[0])
                     gap.clear()
                 elif not _UNROLL.match(match[0]):
@@ -162,7 +178,7 @@ class Tokens:
         for at in range(start, stop):
             token = self._texts[at] if self._edited[at] == self._written[at] else self._edited[at]
             text += " " * bool(self._gaps[at]) + self._before[at] + token + self._after[at]
-        return text.strip().replace("\n", " ")
+        return text.strip(" \t\n").replace("\n", " ")
 
     def replace(self, at: int, text: str) -> None:
         """Change a token."""

@@ -16,8 +16,8 @@ from .machines import machine_of
 _SUFFIX = ".checked"
 # Around a variable, which is the plain code's own unless that has optimised it away.
 _UNDECIDED = "\0"
-_NAME = r"[\w.$\x80-\xff]+"
-_SYMBOL = re.compile(rf"(?<![\w.$%@\x80-\xff])(?![\d$]){_NAME}")
+_NAME = r"[\w.$\udc80-\udcff]+"
+_SYMBOL = re.compile(rf"(?<![\w.$%@\udc80-\udcff])(?![\d$]){_NAME}")
 _CALLEE = re.compile(rf'"?({_NAME})"?(?:@PLT)?')
 _DEFINITION = re.compile(rf'^(?:"?({_NAME})"?:|\s*\.(?:set|comm)\s+"?({_NAME}))', re.MULTILINE)
 _DECLARATIONS = (".type", ".size", ".globl", ".global", ".weak", ".hidden", ".local", ".comm")
@@ -31,6 +31,29 @@ _HAS_NO_TWIN = ("_ZN5pyacl", "_ZSt", "_ZNSt", "_ZNKSt", "__", "_Unwind", "acl")
 # The emulator's other headers announce their accesses themselves.
 _PLAIN_HEADERS = ("half.h", "math.h", "narrow_math.h", "asc_simt.h", "asc_fp16.h", "asc_bf16.h")
 _CODE = '\t.section .text.unlikely.pyacl,"ax",@progbits'
+_NOTES = '\t.section .note.pyacl,"a",@note\n\t.balign 4'
+_FAILURE = b"the compiler could not instrument "
+
+
+def _text(assembly: bytes) -> str:
+    # In Latin-1, two of the bytes that UTF-8 names may have would count as spaces.
+    return assembly.decode("ascii", "surrogateescape")
+
+
+def _bytes(text: str) -> bytes:
+    return text.encode("ascii", "surrogateescape")
+
+
+def note_of_failure(source: str) -> bytes:
+    """Return the assembly to append in place of a twin that could not be built."""
+    content = b"%s%s\0" % (_FAILURE, os.fsencode(source))
+    lines = [_NOTES, f"\t.long 8, {len(content)}, 2", '\t.string "pyacl.c"']
+    return _bytes("\n".join(["", *lines, f"\t.byte {str(list(content))[1:-1]}", "\t.balign 4\n"]))
+
+
+def is_instrumented(binary: Path) -> bool:
+    """Return whether an object or a library has the twin of each source that should have one."""
+    return _FAILURE not in binary.read_bytes()
 
 
 def _definitions(assembly: str) -> set[str]:
@@ -40,7 +63,8 @@ def _definitions(assembly: str) -> set[str]:
 class Twin:
     """The assembly that `twin_command` gives, renamed. That needs nothing of the plain code yet."""
 
-    def __init__(self, sanitized: str, include_dir: Path, is_clang: bool) -> None:
+    def __init__(self, assembly: bytes, include_dir: Path, is_clang: bool) -> None:
+        sanitized = _text(assembly)
         self._machine, self._is_clang = machine_of(sanitized), is_clang
         self._headers = include_dir.resolve()
         self._own_headers: set[str] = set()
@@ -58,15 +82,16 @@ class Twin:
         for line in lines:
             self._translate(line)
 
-    def behind(self, plain: str) -> str:
-        """Return the text to append to the assembly `plain`."""
+    def behind(self, assembly: bytes) -> bytes:
+        """Return what to append to the plain code's assembly."""
+        plain = _text(assembly)
         defined = _definitions(plain)
         code = re.sub(
             f"{_UNDECIDED}(.*?){_UNDECIDED}",
             lambda match: match[1] if match[1] in defined else match[1] + _SUFFIX,
             "\n".join(self._out),
         )
-        return "\n".join(["", code, *self._support(plain), *self._tables(defined), ""])
+        return _bytes("\n".join(["", code, *self._support(plain), *self._tables(defined), ""]))
 
     def _useful_lines(self, sanitized: str) -> list[str]:
         """Drop debug information and start-up code, and take the rest out of its COMDAT groups."""
@@ -82,7 +107,7 @@ class Twin:
             elif word == ".comm" or (word.endswith(":") and _VARIABLES.match(section)):
                 name = rest.split(",")[0] if word == ".comm" else word[:-1]
                 if not name.startswith(".L"):
-                    self._variables.add(name)
+                    self._variables.add(name.strip('"'))
             if word and not _DROPPED_SECTION.match(section):
                 lines.append(line)
         return lines
@@ -90,8 +115,9 @@ class Twin:
     def _add_file(self, number: str, quoted: str) -> None:
         self._files[number] = quoted
         # The assembler's escapes are Python's. CMake finds our headers through a link.
-        path = os.fsdecode(quoted.encode("latin-1").decode("unicode_escape").encode("latin-1"))
-        if Path(os.path.realpath(path)).is_relative_to(self._headers):
+        path = os.fsdecode(_bytes(quoted).decode("unicode_escape").encode("latin-1"))
+        is_a_file = number.isdigit() and path[:1] != "<"
+        if is_a_file and Path(os.path.realpath(path)).is_relative_to(self._headers):
             self._own_headers.add(number)
 
     def _translate(self, line: str) -> None:
@@ -132,6 +158,10 @@ class Twin:
         self._is_watched = not is_ours or file.rpartition("/")[2] in _PLAIN_HEADERS
         self._place = None if is_ours or is_system else (number, line)
 
+    def _spelt(self, name: str) -> str:
+        """Clang's assembler takes other letters than ASCII only in quotes."""
+        return f'"{name}"' if self._is_clang and not name.isascii() else name
+
     def _as_defined(self, match: re.Match[str]) -> str:
         return match[0] + _SUFFIX if match[0] in self._own else match[0]
 
@@ -164,7 +194,7 @@ class Twin:
         else:
             target = f".Lpyacl_to_{callee}"
             self._forwarded.add(callee)
-        self._out.append(f"\t{self._machine.call} {target}{self._machine.via_plt}")
+        self._out.append(f"\t{self._machine.call} {self._spelt(target)}{self._machine.via_plt}")
         self._mark_site()
 
     def _announce_silent_store(self, word: str, operands: str) -> None:
@@ -187,13 +217,13 @@ class Twin:
     def _support(self, plain: str) -> list[str]:
         lines = [_CODE, "\t.balign 4", self._machine.store_hook]
         for name in sorted(self._forwarded):
-            twin = name + _SUFFIX
-            lines += [f"\t.weak {twin}", f"\t.hidden {twin}", f".Lpyacl_to_{name}:"]
-            lines.append(self._machine.forward.format(twin=twin, plain=name))
+            twin, label = self._spelt(name + _SUFFIX), self._spelt(f".Lpyacl_to_{name}")
+            lines += [f"\t.weak {twin}", f"\t.hidden {twin}", f"{label}:"]
+            lines.append(self._machine.forward.format(twin=twin, plain=self._spelt(name)))
         # What only unoptimised code refers to need not exist.
         for name in sorted(self._foreign | self._forwarded):
             if name.startswith("_Z") and name not in plain:
-                lines.append(f"\t.weak {name}")
+                lines.append(f"\t.weak {self._spelt(name)}")
         return [*lines, ".Lpyacl_code_end:"]
 
     def _tables(self, plain: set[str]) -> list[str]:
@@ -212,8 +242,9 @@ class Twin:
                 if number.isdigit()
             ),
             '\t.section .data.rel.ro.pyacl,"aw",@progbits\n\t.balign 8\n.Lpyacl_entries:',
-            *(f"\t.quad {name}, {name}{_SUFFIX}" for name in entries),
-            '\t.section .note.pyacl,"a",@note\n\t.balign 4\n\t.long 8, 24, 1\n\t.string "pyacl.c"',
+            *(f"\t.quad {self._spelt(name)}, {self._spelt(name + _SUFFIX)}" for name in entries),
+            _NOTES,
+            '\t.long 8, 24, 1\n\t.string "pyacl.c"',
             "\t.long .Lpyacl_code - ., .Lpyacl_code_end - .",
             f"\t.long .Lpyacl_sites - ., {len(self._sites)}, .Lpyacl_entries - ., {len(entries)}",
         ]
