@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import os
 import shlex
-import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import ToolkitError
 from .bisheng import LINK_NAMES
 from .discovery import Install
+from .environment import Environment
+from .linking import Linking
 
 C_SUFFIXES = (".c",)
 CXX_SUFFIXES = (".cpp", ".cc", ".cxx", ".C")
@@ -25,37 +26,37 @@ def host_commands(
     output: Path,
     scratch: Path,
     *,
-    options: Sequence[str] = (),
-    library_dirs: Sequence[Path] = (),
-    libraries: Sequence[str] = (),
+    options: Sequence[str],
+    linking: Linking,
+    environment: Environment,
 ) -> list[list[str]]:
     """Return the commands, in order, whose result finds its libraries with no environment set-up.
 
     They may put files into the folder `scratch`.
     """
-    is_c = all(path.suffix in C_SUFFIXES for path in inputs)
-    commands, operands, own_dirs = [], [], list(library_dirs)
+    is_c = not linking.files and all(path.suffix in C_SUFFIXES for path in inputs)
+    commands, operands = [], []
     for number, path in enumerate(inputs):
         if path.suffix in C_SUFFIXES:
             operand = ["-x", "c", as_operand(path)]  # The compiler may be one for C++.
             if not is_c:  # One command cannot name a standard for each language.
                 part = str(scratch / f"{number}-{path.stem}.o")
-                commands.append([*_start(install, True, options), "-c", *operand, "-o", part])
+                start = _start(install, True, options, environment)
+                commands.append([*start, "-c", *operand, "-o", part])
                 operand = [part]
-        elif path.suffix == ".so":
-            operand = [str(path.absolute())]  # Without a soname, it is recorded as spelt here.
-            own_dirs.append(path.parent)
         else:
             operand = [as_operand(path)]
         operands += operand
-    last = [*_start(install, is_c, options), "-o", as_operand(output), *operands]
+    last = [*_start(install, is_c, options, environment), "-o", as_operand(output), *operands]
     if "-c" not in options:
-        last += link_options(install, own_dirs, libraries)
+        last += link_options(install, linking)
     return [*commands, last]
 
 
-def _start(install: Install, is_c: bool, options: Sequence[str]) -> list[str]:
-    command = [*find_compiler(is_c), "-pthread"]
+def _start(
+    install: Install, is_c: bool, options: Sequence[str], environment: Environment
+) -> list[str]:
+    command = [*find_compiler(is_c, environment), "-pthread"]
     if not is_c:
         command.append("-std=gnu++17")  # A later -std wins.
     if "-shared" in options:
@@ -69,20 +70,43 @@ def _start(install: Install, is_c: bool, options: Sequence[str]) -> list[str]:
     return [*command, *(f"-I{folder}" for folder in install.include_dirs)]
 
 
-def link_options(install: Install, own_dirs: list[Path], libraries: Sequence[str]) -> list[str]:
-    """Return the options that link the toolkit and `libraries`, and find them at run time."""
-    ours = dict.fromkeys(filter(None, [*install.operators, install.descriptors, install.runtime]))
-    # Build scripts often name a folder of stubs. It must not come before the real libraries.
-    names = [path.name for path in (*ours, *install.prerequisites)]
-    first = [each for each in own_dirs if not any(os.path.lexists(each / name) for name in names)]
-    options = []
-    for folder in dict.fromkeys(map(Path.absolute, (*first, *install.library_dirs, *own_dirs))):
-        options += [f"-L{folder}", "-Xlinker", "-rpath", "-Xlinker", str(folder)]
-    options += [f"-l{name}" for name in libraries if not _is_toolkits(install, name, first)]
-    options += [f"-l:{path.name}" for path in ours]
+def link_options(install: Install, linking: Linking) -> list[str]:
+    """Return the options that link the user's libraries and the toolkit, and find them later."""
+    options, own_dirs = [], _without_stubs(install, linking.run_path)
+    for folder in _in_search_order(install, linking):
+        options += [f"-L{folder}", *_run_path_options([folder])]
+    for item in linking.items:
+        if not (item[0].startswith("-l") and _is_toolkits(install, item[0][2:], own_dirs)):
+            options += item
+    options += [f"-l:{path.name}" for path in _toolkit_libraries(install)]
     # An old-style run path also serves the libraries' own dependencies. The driver may be absent
     # on the machine that builds.
     return [*options, "-lm", "-Wl,--disable-new-dtags,--allow-shlib-undefined"]
+
+
+def library_run_path(install: Install, linking: Linking) -> list[str]:
+    """Return the options by which a library finds the user's own, once the toolkit is loaded."""
+    return _run_path_options(_without_stubs(install, linking.run_path))
+
+
+def _run_path_options(folders: Sequence[Path]) -> list[str]:
+    return [word for each in folders for word in ("-Xlinker", "-rpath", "-Xlinker", str(each))]
+
+
+def _toolkit_libraries(install: Install) -> list[Path]:
+    libraries = filter(None, [*install.operators, install.descriptors, install.runtime])
+    return list(dict.fromkeys(libraries))
+
+
+def _without_stubs(install: Install, folders: Sequence[Path]) -> list[Path]:
+    names = [path.name for path in (*_toolkit_libraries(install), *install.prerequisites)]
+    return [each for each in folders if not any(os.path.lexists(each / name) for name in names)]
+
+
+def _in_search_order(install: Install, linking: Linking) -> list[Path]:
+    # Build scripts often name a folder of stubs. It must not come before the real libraries.
+    first = _without_stubs(install, linking.run_path)
+    return list(dict.fromkeys((*first, *install.library_dirs, *linking.run_path)))
 
 
 def _is_toolkits(install: Install, name: str, own_dirs: list[Path]) -> bool:
@@ -98,11 +122,12 @@ def as_operand(path: Path) -> str:
     return f"./{path}" if str(path).startswith(("-", "@")) else str(path)
 
 
-def find_compiler(is_c: bool) -> list[str]:
+def find_compiler(is_c: bool, environment: Environment | None = None) -> list[str]:
     """Return the command of the host's C or C++ compiler."""
+    environment = environment or Environment.current()
     variable = "CC" if is_c else "CXX"
     try:
-        named = shlex.split(text := os.environ.get(variable, ""))
+        named = shlex.split(text := environment.variables.get(variable, ""))
     except ValueError as error:
         raise ToolkitError(
             f"{variable} is {text!r}, which is no command ({str(error).lower()}); quote it as for "
@@ -110,7 +135,7 @@ def find_compiler(is_c: bool) -> list[str]:
         ) from None
     usual = ["cc", "gcc", "clang"] * is_c + ["c++", "g++", "clang++"]
     for command in [named] if named else [[name] for name in usual]:
-        if shutil.which(command[0]):
+        if environment.programs(command[0]):
             return command
     tried = named[0] if named else ", ".join(usual)
     raise ToolkitError(f"no compiler was found (tried {tried}). Install one, or set {variable}.")

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-import shutil
-import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..errors import ToolkitError
 from .diagnostics import compile_error
 from .discovery import Install
+from .environment import Environment
 from .extension import BUILT_FILES
-from .host_compiler import as_operand, find_compiler
-from .kernel_compiler import Unit
+from .files_read import TRACE_LINK, depfile_options, read_depfile, read_trace
+from .host_compiler import as_operand, find_compiler, library_run_path
+from .kernel_compiler import Unit, module_options
 
 #: The shipped pipelines' tiling kernels, built in this way.
 PREBUILT = BUILT_FILES / "host_tilers.so"
@@ -20,32 +19,43 @@ PREBUILT = BUILT_FILES / "host_tilers.so"
 _API = Path(__file__).with_name("host_api") / "aicpu_api.h"
 # The arithmetic is that of the AI CPU's build, so that both choose the same tiling.
 _OPTIONS = """
-    -std=gnu++17 -shared -fPIC -pthread -fvisibility=hidden -Wl,-Bsymbolic,--no-undefined
-    -fno-strict-aliasing -fwrapv -ffp-contract=off -w
+    -std=gnu++17 -fPIC -pthread -fvisibility=hidden -fno-strict-aliasing -fwrapv -ffp-contract=off
+    -w
 """
-
-
-def identity() -> list[object]:
-    """Return what changes when the host's compiler does."""
-    command = find_compiler(is_c=False)
-    return [command, Path(shutil.which(command[0]) or "").stat().st_mtime_ns]
+_LINK_OPTIONS = ("-shared", "-Wl,-Bsymbolic,--no-undefined", TRACE_LINK)
 
 
 def build_for_host(
-    install: Install, units: Sequence[Unit], output: Path, options: Sequence[str]
+    install: Install,
+    units: Sequence[Unit],
+    output: Path,
+    options: Sequence[str],
+    environment: Environment,
 ) -> list[Path]:
-    """Build a library of .aicpu files, and return the files of ours that went into it."""
+    """Build a library of .aicpu files, and return the files that went into it."""
     from .emulator_build.options import host_options
 
-    command = [*find_compiler(is_c=False), *_OPTIONS.split(), f"-I{_API.parent}"]
-    command += ["-idirafter", str(BUILT_FILES / "_emulator" / "include"), "-include", str(_API)]
-    command += [f"-iquote{unit.home}" for unit in units if unit.home]
-    command += ["-x", "c++", *(as_operand(unit.path) for unit in units), "-x", "none"]
-    command += [*host_options(options), "-o", as_operand(output)]
-    try:
-        result = subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True, check=False)
-    except OSError as error:
-        raise ToolkitError(f"{command[0]} cannot be run: {error.strerror}") from None
-    if result.returncode:
-        raise compile_error(result.stderr.decode(errors="replace"), install)
-    return [_API]
+    rest, linking = module_options(options, environment)
+    start = [*find_compiler(False, environment), *_OPTIONS.split()]
+    files, objects = [], []
+
+    def run(*command: str) -> None:
+        result = environment.run(command)
+        if result.returncode:
+            text = result.stderr.decode(errors="replace")
+            text = text or f"{command[0]} ended with status {result.returncode}"
+            raise compile_error(text, install)
+        files.extend(read_trace(result.stdout, environment.start_folder)[0])
+
+    for unit in units:
+        objects.append(part := f"{unit.path}.o")
+        depfile = Path(f"{unit.path}.d")
+        headers = [f"-I{_API.parent}", "-include", str(_API), f"-iquote{unit.home}"]
+        headers += ["-idirafter", str(BUILT_FILES / "_emulator" / "include")]
+        source = ["-c", "-x", "c++", as_operand(unit.path), "-o", part]
+        run(*start, *headers, *host_options(rest), *depfile_options(depfile), *source)
+        files += read_depfile(depfile, environment.start_folder)
+    libraries = [*(f"-L{folder}" for folder in linking.folders), *linking.words]
+    libraries += library_run_path(install, linking)
+    run(*start, *host_options(rest), *_LINK_OPTIONS, *objects, *libraries, "-o", str(output))
+    return files

@@ -2,28 +2,30 @@
 
 from __future__ import annotations
 
-import os
+import contextlib
 import shlex
-import shutil
-import subprocess
 import sys
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from ..errors import CompileError, ToolkitError
+from ..errors import CompileError
 from . import bisheng
 from .diagnostics import compile_error
 from .discovery import Install
+from .environment import Environment
+from .files_read import TRACE_LINK, depfile_options, read_depfile, read_trace
 from .host_compiler import (
     C_SUFFIXES,
     CXX_SUFFIXES,
     as_operand,
     find_compiler,
     host_commands,
+    library_run_path,
     link_options,
 )
+from .linking import Linking, split_options, with_absolute_paths
 
 KERNEL_SUFFIXES = (".asc", ".aicpu")
 SIMT_ARCHITECTURE = "dav-3510"
@@ -46,20 +48,22 @@ class Build:
     install: Install
     arch: str
     scratch: Path
-    options: Sequence[str] = ()
-    library_dirs: Sequence[Path] = ()
-    libraries: Sequence[str] = ()
+    options: Sequence[str]
+    linking: Linking
+    environment: Environment
     #: Whether to print each command before it runs.
     verbose: bool = False
-    #: What the compiler says that it has read. Bisheng is not asked.
-    files_read: list[Path] = field(default_factory=list)
+    #: Receives the files that the compilers and the linker have read. Without it nobody asks them.
+    files_read: list[Path] | None = None
 
     def run(self, units: Sequence[Unit], output: Path) -> None:
         """Make an executable, or with the option -shared a library, or with -c an object."""
         if "-c" in self.options:
             self._compile(units[0], output)
         elif not self.install.is_emulator and [unit.path.suffix for unit in units] == [".asc"]:
-            self._link_with_bisheng([units[0].path], output, self._bisheng_options(units[0]))
+            with self._listing_headers() as listing:
+                options = [*self._bisheng_options(units[0]), *listing]
+                self._link_with_bisheng([units[0].path], output, options)
         else:
             objects = [
                 self._compile(unit, self.scratch / f"{number}-{unit.path.stem}.o")
@@ -69,55 +73,73 @@ class Build:
 
     def _compile(self, unit: Unit, output: Path) -> Path:
         suffix = unit.path.suffix
-        if suffix in (*C_SUFFIXES, *CXX_SUFFIXES):
-            options = ["-c", "-fPIC", *self._own_options(unit, "-iquote")]
-            self._run_host([unit.path], output, options)
-        elif suffix not in KERNEL_SUFFIXES:
-            return unit.path
-        elif self.install.is_emulator:
+        if suffix in KERNEL_SUFFIXES and self.install.is_emulator:
             self._compile_for_emulator(unit, output)
-        else:
-            language = ["-x", "aicpu"] if suffix == ".aicpu" else []
-            files = [*language, as_operand(unit.path), "-o", as_operand(output)]
-            self._run([self._bisheng(), "-c", "-fPIC", *files, *self._bisheng_options(unit)])
+            return output
+        with self._listing_headers() as listing:
+            if suffix in KERNEL_SUFFIXES:
+                language = ["-x", "aicpu"] if suffix == ".aicpu" else []
+                files = [*language, as_operand(unit.path), "-o", as_operand(output)]
+                options = [*self._bisheng_options(unit), *listing]
+                self._run([self._bisheng(), "-c", "-fPIC", *files, *options])
+            else:
+                options = ["-c", "-fPIC", *self._own_options(unit, "-iquote"), *listing]
+                self._run_host([unit.path], output, options, Linking())
         return output
 
-    def _compile_for_emulator(self, unit: Unit, output: Path) -> None:
-        from .emulator_build import BuildError, compile_object  # Only a build needs the rewriter.
+    @contextlib.contextmanager
+    def _listing_headers(self) -> Iterator[list[str]]:
+        """Yield the options for a compiler that runs inside the block."""
+        if self.files_read is None:
+            yield []
+            return
+        depfile = self.scratch / "headers.d"
+        yield depfile_options(depfile)
+        self.files_read += read_depfile(depfile, self.environment.start_folder)
 
-        compiler, options = find_compiler(is_c=False), self._own_options(unit, "-iquote")
+    def _compile_for_emulator(self, unit: Unit, output: Path) -> None:
+        from . import emulator_build  # Only a build needs the rewriter.
+
+        options = self._own_options(unit, "-iquote")
         style = [f"--npu-arch={self.arch}", *["--enable-simt"] * unit.enable_simt]
         self._announce(f"# for the emulator: {shlex.join([str(unit.path), *style, *options])}")
         try:
-            self.files_read += compile_object(
+            files = emulator_build.compile_object(
                 unit.path,
                 output,
-                compiler=compiler,
+                compiler=find_compiler(False, self.environment),
                 include_dir=self.install.include_dirs[0],
                 arch=self.arch,
                 enable_simt=unit.enable_simt,
                 options=options,
+                folder=self.environment.start_folder if unit.home else None,
+                variables=self.environment.all_variables(),
             )
-        except BuildError as error:
+        except emulator_build.BuildError as error:
             raise compile_error(str(error), self.install) from None
+        if self.files_read is not None:
+            self.files_read += [*files, *Path(emulator_build.__file__).parent.glob("*.py")]
 
     def _link(self, objects: list[Path], output: Path) -> None:
         if self.install.is_emulator:
-            require_instances(objects, self.library_dirs, self.libraries)
-            self._run_host(objects, output, self.options, self.libraries)
+            require_instances(objects, self.linking)
+            self._run_host(objects, output, [*self.options, *self._trace()], self.linking)
         else:
             self._link_with_bisheng(objects, output, [])
 
     def _link_with_bisheng(self, inputs: list[Path], output: Path, options: list[str]) -> None:
         kind = ["-shared", "-fPIC"] if "-shared" in self.options else []
         files = [*map(as_operand, inputs), "-o", as_operand(output)]
-        folders = [*self.library_dirs, *(path.parent for path in inputs if path.suffix == ".so")]
-        libraries = [f"-l{name}" for name in self.libraries]
-        libraries += [f"-L{folder}" for folder in self.library_dirs]
-        if not kind:  # A program has to find its libraries by itself, and may call operators.
-            libraries = link_options(self.install, folders, self.libraries)
-        libraries += [*bisheng.link_options(self.install), *_split(self.options)[1]]
+        if kind:
+            libraries = [*(f"-L{folder}" for folder in self.linking.folders), *self.linking.words]
+            libraries += library_run_path(self.install, self.linking)
+        else:  # A program has to find all its libraries by itself, and may call operators.
+            libraries = link_options(self.install, self.linking)
+        libraries += [*bisheng.link_options(self.install), *self._trace()]
         self._run([self._bisheng(), *kind, *files, *options, *libraries])
+
+    def _trace(self) -> list[str]:
+        return [] if self.files_read is None else [TRACE_LINK]
 
     def _bisheng(self) -> str:
         return str(bisheng.find(self.install))
@@ -131,14 +153,10 @@ class Build:
 
     def _own_options(self, unit: Unit, include: str) -> list[str]:
         home = [f"{include}{unit.home}"] if unit.home else []
-        return [*home, *_split(self.options)[0]]
+        return [*home, *(each for each in self.options if each not in ("-c", "-shared", "-fPIC"))]
 
     def _run_host(
-        self,
-        inputs: list[Path],
-        output: Path,
-        options: Sequence[str],
-        libraries: Sequence[str] = (),
+        self, inputs: list[Path], output: Path, options: Sequence[str], linking: Linking
     ) -> None:
         from .emulator_build.options import host_options
 
@@ -148,8 +166,8 @@ class Build:
             output,
             self.scratch,
             options=host_options(options),
-            library_dirs=self.library_dirs,
-            libraries=libraries,
+            linking=linking,
+            environment=self.environment,
         ):
             self._run(command)
 
@@ -157,81 +175,85 @@ class Build:
         self._announce(shlex.join(command))
         # Bisheng finds its headers through this, also where set_env.sh was not sourced.
         home = {} if self.install.is_emulator else {"ASCEND_HOME_PATH": str(self.install.root)}
-        try:
-            result = subprocess.run(
-                command,
-                env={**os.environ, **home},
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.STDOUT,
-                check=False,
-            )
-        except OSError as error:
-            raise ToolkitError(f"{command[0]} cannot be run: {error.strerror}") from None
-        text = result.stdout.decode(errors="replace")
+        result = self.environment.run(command, **home)
+        printed, diagnostics = result.stdout, result.stderr
+        if self.files_read is not None:
+            files, rest = read_trace(printed, self.environment.start_folder)
+            self.files_read += files
+            printed, diagnostics = b"", rest + diagnostics
         if result.returncode:
+            text = (printed + diagnostics).decode(errors="replace")
             text = text or f"{command[0]} ended with status {result.returncode}"
             raise compile_error(text, self.install)
-        print(text, end="", file=sys.stderr)
+        print(printed.decode(errors="replace"), end="")
+        print(diagnostics.decode(errors="replace"), end="", file=sys.stderr)
 
     def _announce(self, command: str) -> None:
         if self.verbose:
             print(command, file=sys.stderr)
 
 
-def require_instances(
-    inputs: Sequence[Path], library_dirs: Sequence[Path], libraries: Sequence[str]
-) -> None:
+def require_instances(inputs: Sequence[Path], linking: Linking) -> None:
     """Refuse to link the emulator's objects if they lack an instance of an AI CPU template."""
     from .emulator_build.instances import find_missing_instances
 
-    searched = [*(f"-L{folder}" for folder in library_dirs), *(f"-l{name}" for name in libraries)]
+    searched = [*(f"-L{folder}" for folder in linking.folders), *linking.words]
     if errors := find_missing_instances([*map(as_operand, inputs), *searched]):
         raise CompileError(errors)
 
 
 def build_module(
-    install: Install, units: Sequence[Unit], output: Path, arch: str, options: Sequence[str]
+    install: Install,
+    units: Sequence[Unit],
+    output: Path,
+    arch: str,
+    options: Sequence[str],
+    environment: Environment,
 ) -> list[Path]:
     """Build a library for this process to load, and return the files known to have been read."""
-    linked: dict[str, list[str]] = {"-L": [], "-l": []}
-    rest, remaining = ["-shared"], iter(options)
-    for option in remaining:
-        if option[:2] in linked:
-            linked[option[:2]].append(option[2:] or next(remaining, ""))
-        else:
-            rest.append(option)
+    rest, linking = module_options(options, environment)
     if install.is_emulator:
         # Modules may use the same names as each other, or as the C library, for other things.
         script = output.with_suffix(".map")
         script.write_text("{ local: _Z*; };\n")
-        rest += ["-Wl,-Bsymbolic,--no-undefined", "-Xlinker", f"--version-script={script}"]
-    build = Build(install, arch, output.parent, rest, list(map(Path, linked["-L"])), linked["-l"])
+        own = ("-Wl,-Bsymbolic,--no-undefined",), ("-Xlinker", f"--version-script={script}")
+        linking = linking._replace(items=(*linking.items, *own))
+    files: list[Path] = []
+    build = Build(install, arch, output.parent, ["-shared", *rest], linking, environment)
+    build.files_read = files
     build.run(units, output)
     if not output.is_file():
         raise CompileError(f"the compiler made no library with the options {shlex.join(options)}")
-    return build.files_read
+    return files
 
 
-def identity(install: Install, sources: Sequence[Path]) -> list[object]:
-    """Return what changes when the toolkit, or a compiler of these files, does. Runs nothing."""
-    command = [] if install.is_emulator else [str(bisheng.find(install))]
+def module_options(options: Sequence[str], environment: Environment) -> tuple[list[str], Linking]:
+    """Sort the options of a library that may be loaded in any folder."""
+    # With -MMD, the compiler would not tell of the headers that -isystem finds.
+    rest, linking = split_options([o for o in options if o != "-MMD"], environment.folder)
+    return rest, with_absolute_paths(linking, environment.folder)
+
+
+def compilers(install: Install, sources: Sequence[Path], environment: Environment) -> list[str]:
+    """Return the words of the commands that compile these files."""
+    words = [] if install.is_emulator else [str(bisheng.find(install))]
     if install.is_emulator or any(path.suffix in CXX_SUFFIXES for path in sources):
-        command += find_compiler(is_c=False)
+        words += find_compiler(False, environment)
     if any(path.suffix in C_SUFFIXES for path in sources):
-        command += find_compiler(is_c=True)
-    files = [Path(file).resolve() for file in map(shutil.which, command) if file]
+        words += find_compiler(True, environment)
+    return words
+
+
+def identity(install: Install, commands: Sequence[str], environment: Environment) -> list[object]:
+    """Return what changes when the toolkit or a program of the build does. Runs nothing."""
+    programs = (each for name in (*commands, "as", "ld") for each in environment.programs(name))
+    files = dict.fromkeys(program.resolve() for program in programs)
     stamps = [(file, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    return [install.runtime.resolve(), command, stamps]
+    return [install.runtime.resolve(), commands, stamps]
 
 
-def _split(options: Sequence[str]) -> tuple[list[str], list[str]]:
-    """Return the options for compiling and those for linking, without the kind of output."""
-    compiling: list[str] = []
-    linking: list[str] = []
-    for before, option in zip(["", *options], options, strict=False):
-        if "-Xlinker" in (before, option) or option.startswith("-Wl,"):
-            linking.append(option)
-        elif option not in ("-c", "-shared", "-fPIC"):
-            compiling.append(option)
-    return compiling, linking
+def is_checkable(library: Path) -> bool:
+    """Return whether none of the instrumented builds that belong into a library has failed."""
+    from .emulator_build import is_instrumented
+
+    return is_instrumented(library)

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .._toolkit import bisheng, find_install
+from .._toolkit.environment import Environment
 from .._toolkit.host_compiler import C_SUFFIXES, CXX_SUFFIXES, host_commands
 from .._toolkit.kernel_compiler import (
     ARCHITECTURES,
@@ -19,21 +20,22 @@ from .._toolkit.kernel_compiler import (
     Unit,
     require_instances,
 )
-from ..compiler.build import UnsupportedStyleError, read_source, require_kernels
+from .._toolkit.linking import LINKER_TAKES_A_VALUE, TAKE_A_VALUE, Linking, split_options
+from ..compiler.build import require_kernels
+from ..compiler.reading import UnsupportedStyleError, read_source
+from ..compiler.settings import expand_response_files
 from ..compiler.source import Style
-from ..errors import CompileError
+from ..errors import CompileError, InvalidArgumentError
 from ..runtime.device import backend
 from .parsing import CommandParser
 
 SUMMARY = "Build a C, C++ or Ascend C program against the active toolkit."
 
-_INPUT_SUFFIXES = (*C_SUFFIXES, *CXX_SUFFIXES, *KERNEL_SUFFIXES, ".o", ".a", ".so")
+_SOURCE_SUFFIXES = (*C_SUFFIXES, *CXX_SUFFIXES, *KERNEL_SUFFIXES)
+_BINARY_SUFFIXES = (".o", ".a", ".so")
+_INPUT_SUFFIXES = (*_SOURCE_SUFFIXES, *_BINARY_SUFFIXES)
 _OUR_FLAGS = ("-h", "--help", "--verbose", "--enable-simt")
 _OUR_OPTIONS = ("-o", "-L", "-l")
-_TAKE_A_VALUE = (
-    *("-I", "-D", "-U", "-isystem", "-iquote", "-idirafter", "-include"),
-    *("-imacros", "-MF", "-MT", "-MQ", "-Xlinker", "-mllvm", "-x"),
-)
 
 
 def run(arguments: Sequence[str]) -> int:
@@ -58,7 +60,9 @@ def run(arguments: Sequence[str]) -> int:
     parser.add_argument(
         "--enable-simt", action="store_true", help="all .asc files are pure SIMT; else detected"
     )
-    ours, options = _separate(parser, arguments)
+    environment = Environment.current()
+    ours, options = _separate(parser, _with_response_files(parser, arguments, environment.folder))
+    options, linking = split_options(options, environment.folder)
     parsed = parser.parse_intermixed_args(ours)
     for path in parsed.files:
         if path.suffix not in _INPUT_SUFFIXES:
@@ -67,35 +71,42 @@ def run(arguments: Sequence[str]) -> int:
             parser.error(f"{path} does not exist")
         if path.resolve() == parsed.output.resolve():
             parser.error(f"{path} is both an input and the output")
-    if "-c" in options and len(parsed.files) > 1:
+    sources = [path for path in parsed.files if path.suffix in _SOURCE_SUFFIXES]
+    if "-c" in options and (len(parsed.files) > 1 or not sources):
         parser.error("-c takes one source file")
 
     has_kernels = parsed.npu_arch or any(path.suffix in KERNEL_SUFFIXES for path in parsed.files)
     with tempfile.TemporaryDirectory() as scratch:
         try:
             if not has_kernels:
-                return _build_for_host(parsed, options, Path(scratch))
-            _build_with_kernels(parser, parsed, options, Path(scratch))
+                return _build_for_host(parsed, sources, options, linking, Path(scratch))
+            _build_with_kernels(parser, parsed, sources, options, linking, Path(scratch))
         except CompileError as error:
             print(error, file=sys.stderr)
             return 1
     return 0
 
 
-def _build_for_host(parsed: argparse.Namespace, options: list[str], scratch: Path) -> int:
-    install, libraries = find_install(), parsed.l
+def _build_for_host(
+    parsed: argparse.Namespace,
+    sources: list[Path],
+    options: list[str],
+    linking: Linking,
+    scratch: Path,
+) -> int:
+    install = find_install()
     if any(path.suffix in (".o", ".a") for path in parsed.files):  # They may hold kernels.
-        libraries = [*libraries, *bisheng.kernel_libraries(install)]
+        linking = linking.with_libraries(bisheng.kernel_libraries(install))
     if "-c" not in options:
-        require_instances(parsed.files, parsed.L, parsed.l)
+        require_instances([], linking)
     for command in host_commands(
         install,
-        parsed.files,
+        sources,
         parsed.output,
         scratch,
         options=options,
-        library_dirs=parsed.L,
-        libraries=libraries,
+        linking=linking,
+        environment=Environment.current(),
     ):
         if parsed.verbose:
             print(shlex.join(command), file=sys.stderr)
@@ -105,26 +116,49 @@ def _build_for_host(parsed: argparse.Namespace, options: list[str], scratch: Pat
 
 
 def _build_with_kernels(
-    parser: CommandParser, parsed: argparse.Namespace, options: list[str], scratch: Path
+    parser: CommandParser,
+    parsed: argparse.Namespace,
+    sources: list[Path],
+    options: list[str],
+    linking: Linking,
+    scratch: Path,
 ) -> None:
     if (arch := parsed.npu_arch) is None:
         require_kernels(arch := backend().arch, backend().soc)
     if not any(option.startswith("-O") for option in options):
         options = ["-O0" if "-g" in options else "-O2", *options]
     units = []
-    for path in parsed.files:
+    for path in sources:
         try:
             is_asc = path.suffix == ".asc"
             style = read_source(path, arch, options, parsed.enable_simt).style if is_asc else None
         except UnsupportedStyleError as error:
             parser.error(str(error))
         units.append(Unit(path, style is Style.SIMT))
-    build = Build(find_install(), arch, scratch, options, parsed.L, parsed.l, parsed.verbose)
+    build = Build(find_install(), arch, scratch, options, linking, Environment.current())
+    build.verbose = parsed.verbose
     build.run(units, parsed.output)
 
 
+def _with_response_files(
+    parser: CommandParser, arguments: Sequence[str], folder: Path
+) -> list[str]:
+    words = []
+    for before, word in zip(["", *arguments], arguments, strict=False):
+        # The name of an input or of the output may start with @ too.
+        is_path = before in _OUR_OPTIONS or word.endswith(_INPUT_SUFFIXES)
+        words.append(f"./{word}" if is_path and word.startswith("@") else word)
+    try:
+        return expand_response_files(words, folder)
+    except InvalidArgumentError as error:
+        parser.error(str(error))
+
+
 def _separate(parser: CommandParser, arguments: Sequence[str]) -> tuple[list[str], list[str]]:
-    """Split off the compiler's own options, whose spellings argparse cannot describe."""
+    """Split off the compiler's own options, whose spellings argparse cannot describe.
+
+    What the linker gets stays among them too, because its order matters.
+    """
     ours, options = [], []
     remaining = iter(arguments)
 
@@ -132,15 +166,18 @@ def _separate(parser: CommandParser, arguments: Sequence[str]) -> tuple[list[str
         return next(remaining, "") or parser.error(f"{option} needs a value")
 
     for argument in remaining:
-        if argument in _TAKE_A_VALUE:
-            options += [argument, value_of(argument)]
-        elif argument.partition("=")[0] == "--npu-arch":
+        if argument.partition("=")[0] == "--npu-arch":
             ours.append(argument)
         elif argument.startswith(_OUR_OPTIONS):
             # The one spelling that argparse reads whatever the value holds.
-            ours.append(f"{argument[:2]}={argument[2:] or value_of(argument)}")
+            name, value = argument[:2], argument[2:] or value_of(argument)
+            ours.append(f"{name}={value}")
+            options += [name, value] * (name != "-o")
+        elif argument in (*TAKE_A_VALUE, *LINKER_TAKES_A_VALUE):
+            options += [argument, value_of(argument)]
         elif argument.startswith("-") and argument not in _OUR_FLAGS:
             options.append(argument)
         else:
             ours.append(argument)
+            options += [argument] * argument.endswith(_BINARY_SUFFIXES)
     return ours, options

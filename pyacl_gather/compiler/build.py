@@ -3,37 +3,30 @@
 from __future__ import annotations
 
 import copy
-import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from .._toolkit import host_tilers, kernel_compiler
-from .._toolkit.host_compiler import C_SUFFIXES
-from .._toolkit.kernel_compiler import ARCHITECTURES, SIMT_ARCHITECTURE, Unit
-from ..errors import CompileError, InvalidArgumentError, UnsupportedError
+from .._toolkit.environment import Environment
+from .._toolkit.host_compiler import find_compiler
+from .._toolkit.kernel_compiler import ARCHITECTURES, Unit
+from ..errors import CompileError, UnsupportedError
 from ..runtime.lifecycle import prepare_to_spawn, running
 from . import cache
+from .dependencies import Dependencies, Search, file_digest
 from .launchers import Addition
-from .preprocessor import Preprocessor
+from .reading import read_source
 from .settings import (
     Defines,
     PathLike,
     define_options,
+    expand_response_files,
     include_options,
     plain_options,
     source_files,
 )
 from .source import Source, Style
-
-_SEARCH_VARIABLES = ("CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "LIBRARY_PATH")
-_PREPROCESSOR_OPTION = re.compile(
-    r"(-[DUI]|-isystem|-iquote|-idirafter|-imacros|--include=|--?include)(.*)", re.DOTALL
-)
-
-
-class UnsupportedStyleError(UnsupportedError, CompileError):
-    """A source cannot be compiled for this chip."""
 
 
 def build_library(
@@ -62,7 +55,8 @@ class Project:
         debug: bool,
     ) -> None:
         files = source_files(paths)
-        given = plain_options(options)
+        self._environment = environment = Environment.current()
+        given = plain_options(options, environment.folder)
         own = [*define_options(defines), *include_options(include_dirs)]
         runtime = running()
         self._install = runtime._toolkit.install
@@ -76,27 +70,37 @@ class Project:
             *own,
             *(each for each in given if not each.startswith(("--npu-arch=", "--enable-simt"))),
         ]
-        # Options may name files, also by relative paths.
-        self._folder = Path.cwd() if given else None
-        self._named_files = [Path(each).absolute() for each in given if os.path.isfile(each)]  # noqa: PTH113 (never raises)
         self.sources = [
             read_source(path, self.arch, self._options, "--enable-simt" in given) for path in files
         ]
+        #: Whether the working folder may matter.
+        self._is_relative = bool(given) or environment.has_relative_paths
+        self._is_relative |= any(".incbin" in "".join(each.words) for each in self.sources)
+        #: Those of its first library, which the copies of a project share.
+        self._first: list[Dependencies] = []
+        for source in self.sources:
+            self._require_right_headers(source)
 
     def build(self, additions: Mapping[Source, Addition], *, on_host: bool = False) -> Path:
         """Return the library of the sources, some of which have more code around them.
 
         With `on_host` they are .aicpu files, which become plain host code.
         """
+        # The kernels of one module must not mix the old files with the new.
+        if self._first and (path := self._first[0].first_change()):
+            raise _has_changed(path, self.sources[0])
         texts = self._texts(additions)
-        key = [self._key(texts), host_tilers.identity()] if on_host else self._key(texts)
         try:
-            return cache.library(key, lambda output: self._compile(texts, output, on_host))
+            entry = cache.find_or_build(
+                self._key(texts, on_host), lambda output: self._compile(texts, output, on_host)
+            )
         except CompileError as error:
             version = running().backend.version
             if not self._install.is_emulator and version.startswith("8."):
                 error.args = (f"{error}\nKernels need CANN 9.0 or later, and this is {version}.",)
             raise
+        self._first[:] = self._first or [entry.dependencies]
+        return entry.library
 
     def with_only(self, suffix: str) -> Project:
         """Return a project of some of the sources."""
@@ -114,7 +118,9 @@ class Project:
 
     def is_built(self, additions: Mapping[Source, Addition]) -> bool:
         """Return whether `build` would need no compiler."""
-        return cache.has(self._key(self._texts(additions)))
+        if entry := cache.find(self._key(self._texts(additions), on_host=False)):
+            self._first[:] = self._first or [entry.dependencies]
+        return entry is not None
 
     def _texts(self, additions: Mapping[Source, Addition]) -> list[str]:
         texts = []
@@ -123,85 +129,83 @@ class Project:
             texts.append(f"{before}#line 1 {_quoted(source.path)}\n{source.text}\n\n{after}")
         return texts
 
-    def _key(self, texts: list[str]) -> object:
+    def _compilers(self, on_host: bool) -> list[str]:
+        """Return the words of the commands that a build starts with."""
+        environment, paths = self._environment, [source.path for source in self.sources]
+        if on_host:
+            return find_compiler(False, environment)
+        return kernel_compiler.compilers(self._install, paths, environment)
+
+    def _key(self, texts: list[str], on_host: bool) -> object:
         from .. import __version__
 
+        environment = self._environment
+        compilers = expand_response_files(self._compilers(on_host), environment.folder)
         return [
-            [__version__, self._soc, self.arch, self._options, self._folder, texts],
+            [__version__, self._soc, self.arch, self._options, on_host, texts],
             [(source.style, list(source.headers.items())) for source in self.sources],
-            [cache.file_digest(path) for path in self._named_files],
-            [os.environ.get(name) for name in _SEARCH_VARIABLES],
-            kernel_compiler.identity(self._install, [source.path for source in self.sources]),
+            [environment.variables, environment.folder if self._is_relative else None],
+            kernel_compiler.identity(self._install, compilers, environment),
         ]
 
-    def _compile(self, texts: list[str], output: Path, on_host: bool) -> list[Path]:
-        units = []
+    def _compile(self, texts: list[str], output: Path, on_host: bool) -> Dependencies:
+        scratch = output.parent
+        start_ns, units = scratch.stat().st_ctime_ns, []
         for number, (source, text) in enumerate(zip(self.sources, texts, strict=True)):
-            file = output.parent / str(number) / source.path.name
+            file = scratch / str(number) / source.path.name
             file.parent.mkdir()
             file.write_text(text, encoding="utf-8")
             units.append(Unit(file, source.style is Style.SIMT, source.path.parent))
         self._require_same_headers()
-        install, options = self._install, self._options
+        install, options, environment = self._install, self._options, self._environment
         if not install.is_emulator:
             prepare_to_spawn()
         if on_host:
-            read = host_tilers.build_for_host(install, units, output, options)
+            read = host_tilers.build_for_host(install, units, output, options, environment)
         else:
-            read = kernel_compiler.build_module(install, units, output, self.arch, options)
+            arch = self.arch
+            read = kernel_compiler.build_module(install, units, output, arch, options, environment)
         self._require_same_headers()
-        return read
+        read = [path for path in read if not path.is_relative_to(scratch)]
+        return self._search(read, on_host).finish(start_ns)
+
+    def _search(self, read: list[Path], on_host: bool) -> Search:
+        environment = self._environment
+        search = Search(environment.folder, self._install.root)
+        search.add_files(read)
+        search.add_folders([*environment.search_folders(), *["."] * self._is_relative])
+        # The compilers themselves are in the key.
+        words = [*self._compilers(on_host)[1:], *self._options]
+        search.add_options(expand_response_files(words, environment.folder))
+        for source in self.sources:
+            search.add_folders([source.path.parent])
+            search.add_text(source.text)
+        return search
 
     def _require_same_headers(self) -> None:
         for source in self.sources:
             for path, expected in source.headers.items():
-                if cache.file_digest(path) != expected:
-                    raise CompileError(
-                        f"{path} has changed since {source.path.name} was read; compile it again"
-                    )
+                if file_digest(path) != expected:
+                    raise _has_changed(path, source)
+
+    def _require_right_headers(self, source: Source) -> None:
+        """Refuse a build in which a file beside the source would hide another header.
+
+        The compiler gets a copy of the source, so the original's folder leads its search path.
+        """
+        is_for_bisheng = not self._install.is_emulator and source.style is not Style.HOST
+        for spelling, header in source.searched_headers.items():
+            beside = source.path.parent / spelling[1:-1]
+            is_searched = spelling[0] == '"' or is_for_bisheng
+            if is_searched and file_digest(beside) not in (None, file_digest(header)):
+                raise CompileError(
+                    f"#include {spelling} means {header}, but the compiler would take {beside}, "
+                    f"which lies beside {source.path.name}; rename one of the two"
+                )
 
 
-def read_source(path: Path, arch: str, options: Sequence[str], force_simt: bool) -> Source:
-    """Read a file as a compiler with these options would. Refuse pure SIMT on a chip without."""
-    try:
-        source = Source(path, _preprocessor(path, arch, options))
-    except OSError as error:
-        raise InvalidArgumentError(f"{path} cannot be read: {error.strerror}") from None
-    if force_simt and path.suffix == ".asc":
-        source.style = Style.SIMT
-    if source.style is Style.SIMT and arch != SIMT_ARCHITECTURE:
-        raise UnsupportedStyleError(
-            f"{path} is SIMT code, which needs {SIMT_ARCHITECTURE} (Ascend 950), but the "
-            f"architecture is {arch}. If it is SIMD code, mark its kernels __vector__."
-        )
-    return source
-
-
-def _preprocessor(path: Path, arch: str, options: Sequence[str]) -> Preprocessor:
-    """Return one that has taken in the options and the environment's search paths."""
-    macros, forced = {"__NPU_ARCH__": arch.removeprefix("dav-")}, []
-    system = "C_INCLUDE_PATH" if path.suffix in C_SUFFIXES else "CPLUS_INCLUDE_PATH"
-    in_search_order = ("-iquote", "-I", "CPATH", "-isystem", system, "-idirafter")
-    folders: dict[str, list[str]] = {origin: [] for origin in in_search_order}
-    for variable in filter(os.environ.get, ("CPATH", system)):
-        folders[variable] = os.environ[variable].split(os.pathsep)
-    for option, following in zip(options, [*options[1:], ""], strict=False):
-        if match := _PREPROCESSOR_OPTION.fullmatch(option):
-            flag, value = match[1], match[2] or following
-            if flag == "-D":
-                name, has_value, text = value.partition("=")
-                macros[name] = text if has_value else "1"
-            elif flag == "-U":
-                macros.pop(value, None)
-            elif flag in folders:
-                folders[flag].append(value)
-            else:
-                forced.append(value)
-    searched = [Path(folder).absolute() for group in folders.values() for folder in group]
-    preprocessor = Preprocessor(macros, searched)
-    for name in forced:
-        preprocessor.force_include(name)
-    return preprocessor
+def _has_changed(path: object, source: Source) -> CompileError:
+    return CompileError(f"{path} has changed since {source.path.name} was read; compile it again")
 
 
 def require_kernels(arch: str, soc: str) -> None:

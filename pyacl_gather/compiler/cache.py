@@ -1,72 +1,71 @@
 """Compiled kernels on disk, shared between processes.
 
 An entry is a folder with a library and a manifest. The manifest is written last, and holds the
-digest of the library and of every file that went into it. Whatever does not match is built again.
+library's digest and its dependencies. Whatever does not match is built again.
 """
 
 from __future__ import annotations
 
 import atexit
+import errno
 import functools
-import hashlib
 import json
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple, TypeVar
 
+from .._toolkit.kernel_compiler import is_checkable
+from ..errors import CompileError, ToolkitError
 from ..runtime import core
+from .dependencies import Dependencies, digest, file_digest
 
 _LIBRARY = "kernels.so"
 _MANIFEST = "manifest.json"
+_T = TypeVar("_T")
 
-#: Builds the given library, in a folder of its own, and returns the files that it read.
-Builder = Callable[[Path], Iterable[Path]]
-
-
-def digest(data: bytes) -> str:
-    """Return a name for these bytes."""
-    return hashlib.sha256(data).hexdigest()[:32]
+#: Builds the given library, in a folder of its own.
+Builder = Callable[[Path], Dependencies]
 
 
-def file_digest(path: Path) -> str | None:
-    """Return the digest of a file, or None if it cannot be read."""
-    try:
-        return digest(path.read_bytes())
-    except OSError:
-        return None
+class Entry(NamedTuple):
+    """A library, and what it was built from."""
+
+    library: Path
+    dependencies: Dependencies
 
 
-def has(key: object) -> bool:
-    """Return whether the library for `key` is there, and up to date."""
-    return _is_sound(root() / _name(key))
+def find(key: object) -> Entry | None:
+    """Return the entry for `key`, which JSON can hold, if it is there and up to date."""
+    return _read(root() / _name(key))
 
 
-def library(key: object, build: Builder) -> Path:
-    """Return the library for `key`, which JSON can hold. Only one process at a time builds it."""
-    name = _name(key)
-    if _is_sound(entry := root() / name):
-        return entry / _LIBRARY
-    from filelock import FileLock  # Slow to import, and only a build needs it.
+def find_or_build(key: object, build: Builder) -> Entry:
+    """Return the entry for `key`. Only one process at a time builds it."""
 
-    entry = _writable_entry(name)
-    with FileLock(entry / "lock"):
-        if not _is_sound(entry):
-            _fill(entry, build)
-    return entry / _LIBRARY
+    def build_in(folder: Path) -> Entry:
+        from filelock import FileLock  # Slow to import, and only a build needs it.
+
+        with FileLock(folder / "lock"):
+            return _read(folder) or _fill(folder, build)
+
+    return find(key) or _write(_name(key), build_in)
 
 
 def keep_text(text: str, name: str) -> Path:
     """Return a file that holds `text`, for the compiler and the debugger to read."""
     data = text.encode(errors="replace")
-    entry = f"text-{digest(data)}"
-    if file_digest(path := root() / entry / name) != digest(data):
-        path = _writable_entry(entry) / name
-        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-            Path(scratch, name).write_bytes(data)
-            Path(scratch, name).replace(path)
-    return path
+
+    def write_in(folder: Path) -> Path:
+        if file_digest(folder / name) != digest(data):
+            with tempfile.TemporaryDirectory(dir=folder) as scratch:
+                Path(scratch, name).write_bytes(data)
+                Path(scratch, name).replace(folder / name)
+        return folder / name
+
+    return _write(f"text-{digest(data)}", write_in)
 
 
 def _name(key: object) -> str:
@@ -82,15 +81,26 @@ def root() -> Path:
     return platformdirs.user_cache_path("pyacl_gather")
 
 
-def _writable_entry(name: str) -> Path:
-    entry = root() / name
+def _write(name: str, write_in: Callable[[Path], _T]) -> _T:
+    """Write an entry. If any step of that is refused, do it all in a temporary folder."""
+    folder = root()
     try:
-        entry.mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=entry).close()
+        (folder / name).mkdir(parents=True, exist_ok=True)
+        return write_in(folder / name)
+    except (OSError, NotImplementedError) as error:  # The second: a file system without locks.
+        reason = getattr(error, "strerror", None) or str(error)
+    except CompileError as error:
+        signs = map(os.strerror, (errno.ENOSPC, errno.EDQUOT))
+        if (reason := next((sign for sign in signs if sign in str(error)), None)) is None:
+            raise
+    try:
+        (entry := _stand_in(folder, reason) / name).mkdir(parents=True, exist_ok=True)
+        return write_in(entry)
     except OSError as error:
-        entry = _stand_in(entry.parent, error.strerror) / name
-        entry.mkdir(exist_ok=True)
-    return entry
+        raise ToolkitError(
+            f"neither the kernel cache {folder} ({reason}) nor a temporary folder ({error}) can be "
+            "written. Set PYACL_GATHER_CACHE to a folder that can."
+        ) from None
 
 
 @functools.cache
@@ -99,29 +109,39 @@ def _stand_in(folder: Path, reason: str) -> Path:
         f"the kernel cache {folder} cannot be written ({reason}), so the next process will "
         "compile again. Set PYACL_GATHER_CACHE to a folder that can."
     )
-    temporary = Path(tempfile.mkdtemp(prefix="kernel-cache-"))
-    atexit.register(shutil.rmtree, temporary, ignore_errors=True)
+    temporary, owner = Path(tempfile.mkdtemp(prefix="kernel-cache-")), os.getpid()
+
+    @atexit.register
+    def remove() -> None:
+        if os.getpid() == owner:  # A forked child may end first.
+            shutil.rmtree(temporary, ignore_errors=True)
+
     return temporary
 
 
-def _is_sound(entry: Path) -> bool:
+def _read(folder: Path) -> Entry | None:
     try:
-        manifest = json.loads((entry / _MANIFEST).read_bytes())
-        return _LIBRARY in manifest and all(
-            file_digest(entry / path) == expected for path, expected in manifest.items()
-        )
-    except (OSError, ValueError, TypeError, AttributeError):
-        return False
+        manifest = json.loads((folder / _MANIFEST).read_bytes())
+        entry = Entry(folder / _LIBRARY, Dependencies(**manifest["dependencies"]))
+        is_whole = digest(entry.library.read_bytes()) == manifest["library"]
+        return entry if is_whole and not entry.dependencies.first_change() else None
+    except (OSError, ValueError, TypeError, AttributeError, KeyError):
+        return None
 
 
-def _fill(entry: Path, build: Builder) -> None:
-    for left_by_a_killed_build in entry.glob("build-*"):
+def _fill(folder: Path, build: Builder) -> Entry:
+    for left_by_a_killed_build in folder.glob("build-*"):
         shutil.rmtree(left_by_a_killed_build, ignore_errors=True)
-    with tempfile.TemporaryDirectory(prefix="build-", dir=entry) as folder:
-        output, manifest = Path(folder, _LIBRARY), Path(folder, _MANIFEST)
-        inputs = [path.absolute() for path in build(output)]
-        digests = {str(path): file_digest(path) for path in inputs if entry not in path.parents}
-        manifest.write_text(json.dumps({_LIBRARY: file_digest(output), **digests}))
+    (folder / _MANIFEST).unlink(missing_ok=True)
+    with tempfile.TemporaryDirectory(prefix="build-", dir=folder) as scratch:
+        output, manifest = Path(scratch, _LIBRARY), Path(scratch, _MANIFEST)
+        dependencies = build(output)
+        content = {"library": file_digest(output), "dependencies": dependencies._asdict()}
+        # Without a manifest, the library serves only the caller.
+        is_reusable = dependencies.are_known and is_checkable(output)
         # Renamed, never overwritten: another process may have the old library mapped.
-        output.replace(entry / _LIBRARY)
-        manifest.replace(entry / _MANIFEST)
+        output.replace(folder / _LIBRARY)
+        if is_reusable:
+            manifest.write_text(json.dumps(content))
+            manifest.replace(folder / _MANIFEST)
+    return Entry(folder / _LIBRARY, dependencies)

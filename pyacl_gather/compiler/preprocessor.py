@@ -13,7 +13,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .cache import digest
+from .dependencies import digest
 from .tokens import Tokens, closing, decode, evaluate, lines_of, split, tokenize
 
 _DEEPEST_NESTING = 50
@@ -56,6 +56,8 @@ class Preprocessor:
         self.tokens: list[str] = []
         self.headers: set[str] = set()
         self.files: dict[Path, str] = {}
+        #: For each include that was not found beside its includer: its spelling, and that file.
+        self.searched: dict[str, Path] = {}
         #: How many tokens came before the first condition on a name that we have not seen defined.
         self.first_guess: int | None = None
         self._include_dirs = include_dirs
@@ -91,9 +93,9 @@ class Preprocessor:
                 self._obey(directive, rest, path)
         self.tokens += self.expand(pending)
 
-    def force_include(self, name: str) -> None:
-        """Read a header as the option -include does, which looks in the working directory first."""
-        self._include([f'"{name}"'], Path.cwd() / "command line", is_active=True)
+    def force_include(self, name: str, folder: Path) -> None:
+        """Read a header as the option -include does, which looks in the working `folder` first."""
+        self._include([f'"{name}"'], folder / "command line", is_active=True)
 
     def _obey(self, directive: str, rest: list[str], path: Path | None) -> None:
         if directive == "define" and rest[1:2] == ["("]:
@@ -144,6 +146,8 @@ class Preprocessor:
         path = _users_header(name, [*beside, *self._include_dirs])
         if path is None and is_active:
             self.headers.add(name)
+        if path and is_active and not any(path == folder / name for folder in beside):
+            self.searched[spelling] = path
         if path is None or path.resolve() in self._read_once:
             return
         # The compiler may take a branch that we skip, so the cache has to watch its files too.

@@ -2,11 +2,18 @@
 
 from __future__ import annotations
 
+import enum
+import math
 import os
 import re
 import reprlib
 from collections.abc import Iterable, Mapping, Sequence
+from decimal import Decimal
+from numbers import Real
 from pathlib import Path
+from typing import cast
+
+import numpy as np
 
 from .._toolkit.host_compiler import C_SUFFIXES, CXX_SUFFIXES
 from .._toolkit.kernel_compiler import KERNEL_SUFFIXES
@@ -58,13 +65,29 @@ def _several(values: object, name: str) -> list[object]:
     return list(values)
 
 
-def plain_options(options: Iterable[str]) -> list[str]:
-    """Return `options` as strings."""
+def plain_options(options: Iterable[str], folder: Path) -> list[str]:
+    """Return `options` as strings, with the words of each ``@file`` in its place."""
     listed = _several(options, "options")
     for option in listed:
         if not isinstance(option, str | os.PathLike) or "\0" in os.fsdecode(option):
             raise ArgumentTypeError(f"options holds {option!r}; pass strings such as '-O3'")
-    return list(map(str, listed))
+    words = iter(
+        expand_response_files(list(map(os.fsdecode, cast(list[PathLike], listed))), folder)
+    )
+    return [f"{word}={next(words, '')}" if word == "--npu-arch" else word for word in words]
+
+
+def expand_response_files(options: Sequence[str], folder: Path) -> list[str]:
+    """Return the options with the words of each ``@file`` in its place."""
+    if not any("@" in option for option in options):
+        return list(options)
+    # Only a build needs the rest of that package.
+    from .._toolkit.emulator_build.response_files import ResponseFileError, expand
+
+    try:
+        return expand(options, folder)[0]
+    except ResponseFileError as error:
+        raise InvalidArgumentError(f"the option {error}") from None
 
 
 def include_options(include_dirs: Iterable[PathLike]) -> list[str]:
@@ -79,10 +102,37 @@ def define_options(defines: Defines) -> list[str]:
         raise ArgumentTypeError(f"defines is {defines!r}; pass a dict such as {{'TILE': 128}}")
     options = []
     for name, value in (defines or {}).items():
-        text = "1" if value is None else str(int(value) if isinstance(value, bool) else value)
+        text = _as_c(value, f"defines[{name!r}]")
         if not isinstance(name, str) or not re.fullmatch(r"[^\W\d]\w*(\([\w, .]*\))?", name):
             raise InvalidArgumentError(f"defines has the key {name!r}, which is no macro name")
         if re.search(r"[\0\r\n]", text):
             raise InvalidArgumentError(f"defines[{name!r}] is {text!r}; keep it on one line")
         options.append(f"-D{name}={text}")
     return options
+
+
+def _as_c(value: object, name: str) -> str:
+    """Spell a macro's value. Python's spelling may be an unknown name, which #if takes for 0."""
+    if isinstance(value, enum.Enum):
+        value = value.value
+    if (
+        isinstance(value, np.generic | np.ndarray)
+        and not value.ndim
+        and value.dtype.kind not in "mM"
+    ):
+        value = value.item()
+    if isinstance(value, str | os.PathLike):
+        return os.fsdecode(value)
+    if value is None or isinstance(value, int):
+        number = 1 if value is None else int(value)
+        if not -(2**63) <= number < 2**64:
+            raise InvalidArgumentError(f"{name} is {number}; pass one that fits in 64 bits")
+        # Without its sign, the lowest one is no signed number.
+        return f"({number + 1} - 1)" if number == -(2**63) else f"{number}{'U' * (number >= 2**63)}"
+    if not isinstance(value, Real | Decimal) or isinstance(value, np.timedelta64):
+        raise ArgumentTypeError(
+            f"{name} is {reprlib.repr(value)}; pass a number, a bool, or C text in a str"
+        )
+    if math.isnan(real := float(value)):
+        return '__builtin_nan("")'
+    return repr(real).replace("inf", "__builtin_inf()")

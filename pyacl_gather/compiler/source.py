@@ -42,6 +42,7 @@ class Source:
         tokens = preprocessor.tokens
         #: The digest of each of the user's headers.
         self.headers = preprocessor.files
+        self.searched_headers = preprocessor.searched
         self.style = _style(path, tokens, preprocessor.headers)
         self.kernels = find_kernels(tokens, preprocessor.first_guess)
         self.tokens = tokens

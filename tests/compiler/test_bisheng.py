@@ -10,6 +10,7 @@ SIMT = "__global__ void k(int* x, int by) { x[threadIdx.x] = by; }"
 SIMD = '#include "kernel_operator.h"\n__global__ __vector__ void k(__gm__ int* x) {}'
 C_API = '#include "c_api/asc_simd.h"\n__global__ __vector__ void k(__gm__ int* x) {}'
 HYBRID = f"{SIMD}\n__simt_vf__ inline void f() {{}}"
+LIST_HEADERS = "-MD -MT object -MF headers.d"
 
 
 @pytest.fixture
@@ -32,7 +33,8 @@ def test_one_command_for_each_style_and_chip(cann, soc, sources, styles):
     """
     cann.python(code, soc, PRETEND=1)
     assert cann.commands() == [
-        f"-shared -fPIC k.asc -o kernels.so --npu-arch={style} -std=c++17 -I. -O2 -DN=4 -I./inc"
+        f"-shared -fPIC k.asc -o kernels.so --npu-arch={style} -std=c++17 -I. -O2 -DN=4 -I./inc "
+        f"{LIST_HEADERS} -Wl,--trace"
         for style in styles
     ]
 
@@ -80,9 +82,9 @@ def test_ai_cpu_code_is_compiled_apart_and_linked(cann):
         f"-D_GLIBCXX_USE_CXX11_ABI=0 --cce-aicpu-toolkit-path={cross}/bin "
         f"--cce-aicpu-sysroot={cross}/sysroot -isystem {headers} -isystem {headers}/c++/7.3.0 "
         f"-isystem {headers}/c++/7.3.0/aarch64-target-linux-gnu "
-        f"-isystem {headers}/c++/7.3.0/backward -I. -O0 -g",
-        "-c -fPIC k.asc -o 1-k.o --npu-arch=dav-2201 -std=c++17 -I. -O0 -g",
-        "-shared -fPIC 0-t.o 1-k.o -o kernels.so -ltiling_api",
+        f"-isystem {headers}/c++/7.3.0/backward -I. -O0 -g {LIST_HEADERS}",
+        f"-c -fPIC k.asc -o 1-k.o --npu-arch=dav-2201 -std=c++17 -I. -O0 -g {LIST_HEADERS}",
+        "-shared -fPIC 0-t.o 1-k.o -o kernels.so -ltiling_api -Wl,--trace",
     ]
 
 

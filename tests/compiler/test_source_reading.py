@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pyacl_gather.compiler.build import read_source
+from pyacl_gather.compiler.reading import read_source
 from pyacl_gather.compiler.source import Style
 
 SIMT = "__global__ void k(float* x) { x[threadIdx.x] = 1; }"

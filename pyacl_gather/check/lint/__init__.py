@@ -6,7 +6,7 @@ import ctypes
 from collections.abc import Sequence
 from pathlib import Path
 
-from ...compiler.build import read_source
+from ...compiler.reading import read_source
 from ...compiler.source import Style
 from ...errors import InvalidArgumentError
 from .findings import Finding, finding_at
