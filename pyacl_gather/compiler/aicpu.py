@@ -12,6 +12,7 @@ from ..runtime.streams import Stream, StreamLike
 from .aicpu_builds import SIZE_BYTES, AicpuBuilds, takes_pointer
 from .kernel import Kernel
 from .launchers import Instance
+from .read_only import with_input_fields
 from .source import Source
 from .submission import Launcher
 from .types import Struct
@@ -29,6 +30,7 @@ class AicpuKernel(Kernel):
         source: Source,
         instance: Instance,
         named: Struct | None,
+        inputs: frozenset[str],
         require_usable: Callable[[], None],
     ) -> None:
         declaration = instance.declaration
@@ -42,6 +44,7 @@ class AicpuKernel(Kernel):
                 "are an experimental form that Python does not launch"
             )
         struct = _choose_struct(instance, builds.argument(source, instance), named)
+        struct = with_input_fields(instance.name, inputs, struct)
         super().__init__(declaration, require_usable)
         self._header = struct.size.to_bytes(SIZE_BYTES, "little")
         self._on_device = builds.launcher(source, instance, struct, on_host=False)

@@ -13,6 +13,7 @@ from ..errors import ArgumentTypeError, ClosedError, InvalidArgumentError
 from ..runtime.arguments import as_int, as_ints
 from ..runtime.streams import StreamLike
 from .convention import Word, in_integer_registers
+from .read_only import with_inputs
 from .scanning import DEFAULT_THREAD_LIMIT, Declaration
 from .submission import Launcher, wrong_count
 from .templates import Template
@@ -28,7 +29,11 @@ _SHAPE = struct.Struct("<7I4x")
 
 
 def generated_launcher(
-    name: str, function: Any, declaration: Declaration, types: Sequence[CType]
+    name: str,
+    function: Any,
+    declaration: Declaration,
+    types: Sequence[CType],
+    inputs: frozenset[str],
 ) -> Launcher:
     """Return the caller of a pg_launch_N, which takes the shape, the stream and the arguments."""
     shape = Word(Launcher.STREAM.type.size, is_address=True)
@@ -43,7 +48,8 @@ def generated_launcher(
         if isinstance(ctype, Pointer) and ctype.is_to_bytes and declared.type in typed:
             ctype = Pointer(np.dtype(np.uint8), ctype.is_const)
         parameters.append((each, ctype))
-    return Launcher(name, function, parameters, lambda _: words, header=_SHAPE.size)
+    marked = with_inputs(name, inputs, parameters)
+    return Launcher(name, function, marked, lambda _: words, header=_SHAPE.size)
 
 
 def _names(declaration: Declaration) -> list[str]:

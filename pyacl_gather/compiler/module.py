@@ -19,12 +19,14 @@ from .build import Project, require_architecture
 from .descriptions import read_types
 from .kernel import CoreKernel, Kernel, generated_launcher
 from .launchers import Addition, Instance
+from .read_only import as_inputs, require_parameters
 from .scanning import Declaration
 from .settings import Defines, PathLike
 from .source import Source, Style
 from .submission import Launcher, open_library
 from .templates import Template, parse_name
 from .types import DType, Struct
+from .variables import Variables
 
 
 def compile(
@@ -36,8 +38,9 @@ def compile(
 ) -> Module:
     """Compile .asc, .aicpu and host C++ files for the chip in use, or take them from the cache.
 
-    `defines` maps macro names to values, and `options` go to the compiler as they are. With
-    `debug` the code is not optimised, and a debugger knows its lines.
+    `defines` maps macro names to numbers or C text, and `options` go to the compiler. Relative
+    paths start in the working folder of this call. With `debug` the code is not optimised, and a
+    debugger knows its lines.
     """
     return Module(Project(paths, defines, include_dirs, options, debug))
 
@@ -69,9 +72,10 @@ class Module(core.Closeable):
         self._project = project
         self._is_closed = False
         self._checked_runtime: Runtime | None = None
-        self._kernels: dict[tuple[str, str | None], Kernel] = {}
+        self._kernels: dict[tuple[str, str | None, frozenset[str]], Kernel] = {}
         self._aicpu = AicpuBuilds(project)
-        self._launchers: dict[str, Launcher] = {}
+        self._launchers: dict[tuple[str, frozenset[str]], Launcher] = {}
+        self._variables = Variables()
         self._structs: dict[str, Struct] = {}
         #: For each kernel that is built, its library and its number there.
         self._built: dict[str, tuple[Any, int]] = {}
@@ -92,20 +96,25 @@ class Module(core.Closeable):
         """Whether `close` has been called."""
         return self._is_closed
 
-    def kernel(self, name: str, *, args: str | None = None) -> Kernel:
+    def kernel(self, name: str, *, args: str | None = None, inputs: Iterable[str] = ()) -> Kernel:
         """Return a kernel, such as ``"copy"``, ``"ops::copy"`` or ``"copy<float, 4, true>"``.
 
         Template type arguments that are left out are deduced at each launch, from the dtypes of
         the arrays. Each new set of template arguments is compiled once.
 
         An AI CPU kernel takes one struct. If its parameter is ``void*``, `args` names that struct.
+
+        `inputs` names pointers that the kernel only reads, which then count as ``const``:
+        parameters, a struct parameter's fields as ``"tables.keys"``, or the fields of an AI CPU
+        kernel's struct.
         """
         self._require_usable()
         if not isinstance(args, str | None):
             raise ArgumentTypeError(f"args is {reprlib.repr(args)}; pass the name of a struct")
-        known = self._kernels.get((name, args)) if isinstance(name, str) else None
+        key = name, args, as_inputs(inputs)
+        known = self._kernels.get(key) if isinstance(name, str) else None
         if known is None:
-            known = self._kernels[name, args] = self._new_kernel(name, args)
+            known = self._kernels[key] = self._new_kernel(*key)
         return known
 
     def struct(self, name: str) -> DType:
@@ -133,7 +142,7 @@ class Module(core.Closeable):
             require_architecture(self._project.arch, f"the module of {self._file_names()}")
             self._checked_runtime = runtime
 
-    def _new_kernel(self, name: str, args: str | None) -> Kernel:
+    def _new_kernel(self, name: str, args: str | None, inputs: frozenset[str]) -> Kernel:
         base, given = parse_name(name, "copy<float>")
         source, declaration = self._find(base)
         for parameter in declaration.parameters:
@@ -150,14 +159,15 @@ class Module(core.Closeable):
             arguments = template.arguments([None] * len(declaration.parameters)) if template else ""
             named = self._struct(args, ".aicpu") if args else None
             instance = Instance(declaration, arguments)
-            return AicpuKernel(self._aicpu, source, instance, named, self._require_usable)
+            return AicpuKernel(self._aicpu, source, instance, named, inputs, self._require_usable)
         if args is not None:
             raise InvalidArgumentError(f"args is {args!r}, but {base} is no AI CPU kernel; omit it")
+        require_parameters(base, inputs, [each.name for each in declaration.parameters])
         return CoreKernel(
             declaration,
             template,
             has_threads=source.style is Style.SIMT,
-            instantiate=functools.partial(self._launcher, source, declaration),
+            instantiate=functools.partial(self._launcher, source, declaration, inputs),
             require_usable=self._require_usable,
         )
 
@@ -227,15 +237,18 @@ class Module(core.Closeable):
                 error.args = (f"{what} of {self._file_names()} does not compile:\n{text}",)
             raise
 
-    def _launcher(self, source: Source, declaration: Declaration, arguments: str) -> Launcher:
+    def _launcher(
+        self, source: Source, declaration: Declaration, inputs: frozenset[str], arguments: str
+    ) -> Launcher:
         instance = Instance(declaration, arguments)
         name = instance.name
-        if name not in self._launchers:
+        if (key := (name, inputs)) not in self._launchers:
             if name not in self._built:
                 self._build_kernels({source: [instance]}, f"kernel {name}")
             library, number = self._built[name]
+            self._variables.admit(source, instance, library)
             types = read_types(library, number, name)
             self._structs |= {each.name: each for each in types if isinstance(each, Struct)}
             function = lib.pg_dlsym(library, f"pg_launch_{number}".encode())
-            self._launchers[name] = generated_launcher(name, function, declaration, types)
-        return self._launchers[name]
+            self._launchers[key] = generated_launcher(name, function, declaration, types, inputs)
+        return self._launchers[key]

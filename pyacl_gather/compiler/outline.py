@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
+from .scanning import ATTRIBUTES
 from .tokens import Tokens, closing
 
 _RECORDS = frozenset({"struct", "class", "union"})
@@ -66,6 +67,11 @@ def inside(namespaces: tuple[str, ...], text: str) -> str:
 
 def _statements(tokens: Tokens) -> Iterator[_Statement]:
     """Yield what declares a type or a constant at namespace scope."""
+    return filter(None, (_statement(*each) for each in top_level(tokens)))
+
+
+def top_level(tokens: Tokens) -> Iterator[tuple[tuple[str, ...], Tokens]]:
+    """Yield each declaration or definition at namespace scope, after its namespaces."""
     scopes: list[list[str]] = []
     start = place = 0
     while place < len(tokens):
@@ -83,8 +89,7 @@ def _statements(tokens: Tokens) -> Iterator[_Statement]:
             del scopes[-1:]
         if is_over:
             namespaces = tuple(name for scope in scopes for name in scope)
-            if statement := _statement(namespaces, tokens[start : place + 1]):
-                yield statement
+            yield namespaces, tokens[start : place + 1]
             start = place + 1
         place += 1
 
@@ -102,20 +107,32 @@ def _statement(namespaces: tuple[str, ...], tokens: Tokens) -> _Statement | None
     if "__global__" in tokens or not (is_constant or "namespace" in lead or _TYPES & set(lead[:1])):
         return None
     start = closing(tokens, 1) + 1 if tokens[0] == "template" else 0
-    names, place = [], start
+    names = _names(tokens, with_functions=is_constant)
+    is_record = lead[0] in _RECORDS and names and "<" not in lead
+    forward = [*tokens[:start], lead[0], names[0], ";"] if is_record else None
+    return _Statement(namespaces, tokens, frozenset(names) - _TYPES, forward)
+
+
+def declared_names(statement: Tokens) -> set[str]:
+    """Return the types, variables and functions that one of `top_level` declares."""
+    return set(_names(statement, with_functions=True)) - _TYPES - ATTRIBUTES
+
+
+def _names(tokens: Tokens, *, with_functions: bool) -> list[str]:
+    lead = _lead(tokens)
+    names, place = [], closing(tokens, 1) + 1 if tokens[0] == "template" else 0
     while place < len(tokens) - 1:
         token, after = tokens[place], tokens[place + 1]
         if token == "=" or (token == ":" and "enum" not in lead):
-            place = next(at for at in range(place, len(tokens)) if tokens[at] in ",;{}") - 1
+            ends = (at for at in range(place, len(tokens)) if tokens[at] in ",;{}")
+            place = next(ends, len(tokens)) - 1
         elif token == "{" and "enum" in lead:
             body = tokens[place : closing(tokens, place)]
             names += [b for a, b in pairwise(body) if a in ("{", ",")]
             place += len(body)
         elif token in ("(", "[", "{", "<"):
             place = closing(tokens, place)
-        elif token.isidentifier() and (after in _AFTER_NAME or (after == "(" and is_constant)):
+        elif token.isidentifier() and (after in _AFTER_NAME or (after == "(" and with_functions)):
             names += [token] * (tokens[place - 1] != ":")
         place += 1
-    is_record = lead[0] in _RECORDS and names and "<" not in lead
-    forward = [*tokens[:start], lead[0], names[0], ";"] if is_record else None
-    return _Statement(namespaces, tokens, frozenset(names) - _TYPES, forward)
+    return names

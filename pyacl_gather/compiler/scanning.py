@@ -12,7 +12,7 @@ from .tokens import Tokens, closing, evaluate, split
 
 DEFAULT_THREAD_LIMIT = 1024
 
-_ATTRIBUTES = frozenset({"__attribute__", "alignas", "__align__", "__launch_bounds__"})
+ATTRIBUTES = frozenset({"__attribute__", "alignas", "__align__", "__launch_bounds__"})
 _QUALIFIERS = frozenset({"const", "volatile", "__gm__", "__restrict", "__restrict__"})
 _KEYWORDS = _QUALIFIERS | frozenset(
     """alignas alignof asm auto bool break case catch char char16_t char32_t class constexpr
@@ -131,7 +131,7 @@ def _declaration(
         name, inside = head[start - 1] if start else "", head[start + 1 : place]
         if name == "__launch_bounds__":
             thread_limit = evaluate(inside, {})
-        elif name.isidentifier() and not name.startswith("__") and name not in _ATTRIBUTES:
+        elif name.isidentifier() and not name.startswith("__") and name not in ATTRIBUTES:
             first = start - 1
             while first >= 2 and head[first - 1] == "::":
                 first -= 2
@@ -194,7 +194,7 @@ def field_names(tokens: Tokens) -> dict[str, bool]:
             if name in ("(", "[", "{"):
                 place = closing(tokens, place)
             elif _is_name(name) and (
-                after in (";", ",", "[", "=", "{", ":") or after in _ATTRIBUTES
+                after in (";", ",", "[", "=", "{", ":") or after in ATTRIBUTES
             ):
                 names[name] = names.get(name, False) or after == ":"
     return names
