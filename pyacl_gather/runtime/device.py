@@ -11,7 +11,7 @@ from .._toolkit.identity import Backend, ub_bytes, vector_cores
 from ..errors import InvalidArgumentError, UnsupportedError
 from . import core
 from .arguments import as_int
-from .lifecycle import Runtime, running, running_as_set, start
+from .lifecycle import Runtime, running, running_as_set, running_on_named_soc, start
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -100,17 +100,22 @@ class Device:
 
 DeviceLike = Device | int | None
 
+# Every new array needs one, and making it takes longer than looking it up.
+_devices: dict[int, Device] = {}
+
 
 def as_device(device: DeviceLike) -> Device:
     """Return the open device that a `device=` argument means."""
-    if device is None:
-        if not _this_thread.entered:
-            return Device()
+    if device is None and _this_thread.entered:
         device = _this_thread.entered[-1][0]
-    if not isinstance(device, Device):
-        return Device(as_int(device, "device"))
-    device._open()
-    return device
+    if isinstance(device, Device):
+        device._open()
+        return device
+    runtime = running_on_named_soc()
+    number = runtime._default_device if device is None else as_int(device, "device")
+    if number not in runtime._open_devices or number not in _devices:
+        _devices[number] = Device(number)
+    return _devices[number]
 
 
 def mixed_devices(first: str, one: Device, second: str, other: Device) -> InvalidArgumentError:

@@ -181,6 +181,12 @@ def running_as_set() -> Runtime:
     return runtime
 
 
+def running_on_named_soc() -> Runtime:
+    """Do as `running_as_set`, but look only at the chip, which is cheap enough for each array."""
+    runtime = running()
+    return running_as_set() if _Process.settings.has_soc_changed() else runtime
+
+
 def close_runtime() -> None:
     """Close the runtime, if one is running."""
     if runtime := _Process.runtime:

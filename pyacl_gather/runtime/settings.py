@@ -21,6 +21,7 @@ _DEFAULTS = {
     "SIMD": "auto",
 }
 _KEYS = [os.fsencode(_PREFIX + name) for name in _DEFAULTS]
+_SOC_KEY = os.fsencode(f"{_PREFIX}SOC")
 # Every new array asks, and os.environ.get takes a microsecond for each variable that is unset.
 _look_up = os.environ._data.get  # type: ignore[attr-defined]
 
@@ -50,6 +51,10 @@ class Settings:
     def have_changed(self) -> bool:
         """Return whether any has been set, changed or removed."""
         return [*map(_look_up, _KEYS)] != self._raw
+
+    def has_soc_changed(self) -> bool:
+        """Return the same of the chip's variable alone."""
+        return bool(_look_up(_SOC_KEY) != self._raw_soc)
 
     def require_in_effect(
         self,
@@ -105,7 +110,7 @@ class Settings:
             raise _error("RELEASE", f"release {loaded} is loaded", remedy)
 
     def _remember(self) -> None:
-        self._raw = [*map(_look_up, _KEYS)]
+        self._raw, self._raw_soc = [*map(_look_up, _KEYS)], _look_up(_SOC_KEY)
         self._values = {name: _variable(name) for name in _DEFAULTS}
 
 

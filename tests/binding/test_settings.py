@@ -7,7 +7,8 @@ from support import run_python
 import pyacl_gather as pg
 
 OTHER = "Ascend910B4"
-USES = (pg.init, pg.backend, pg.device_count, pg.Stream, lambda: pg.empty(1))
+USES = [pg.init, pg.backend, pg.device_count, pg.Device]
+QUICK_USES = [pg.Stream, lambda: pg.empty(1), lambda: pg.asarray([1], device=0)]
 
 
 @pytest.mark.parametrize(
@@ -24,7 +25,7 @@ USES = (pg.init, pg.backend, pg.device_count, pg.Stream, lambda: pg.empty(1))
 def test_a_late_variable_is_refused_until_it_is_taken_back(runtime, name, value):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv(f"PYACL_GATHER_{name}", value)
-        for use in USES:
+        for use in USES + QUICK_USES * (name == "SOC"):
             with pytest.raises(pg.ToolkitError, match=f"PYACL_GATHER_{name} is '{value}'"):
                 use()
     assert pg.asarray([3]).numpy() == 3

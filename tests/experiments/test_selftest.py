@@ -86,7 +86,13 @@ def test_other_answers_and_crashes_are_differences(folder):
 @pytest.mark.slow
 def test_the_emulator_has_the_same_chip_and_release_and_what_these_lack_is_skipped(folder):
     names = ("runtime.restart", "runtime.chip", "operators.gather_v3", "kernels.reg_gather")
-    variables = misbehaving(folder, "8.1", aclrtGetSocName='return "Ascend910B1";')
+    variables = misbehaving(
+        folder,
+        "8.1",
+        aclInit=f'setenv("PYACL_GATHER_SOC", "{fake_cann.SOC}", 1);',
+        aclrtGetSocName='return "Ascend910B1";',
+    )
+    variables["PYACL_GATHER_SOC"] = None
     _, report = selftest(folder, *names, "kernels.gather_v2", **variables)
 
     restart, chip = (each["emulator"]["answers"] for each in report["probes"])
