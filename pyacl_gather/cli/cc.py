@@ -32,8 +32,8 @@ from .parsing import CommandParser
 SUMMARY = "Build a C, C++ or Ascend C program against the active toolkit."
 
 _SOURCE_SUFFIXES = (*C_SUFFIXES, *CXX_SUFFIXES, *KERNEL_SUFFIXES)
-_BINARY_SUFFIXES = (".o", ".a", ".so")
-_INPUT_SUFFIXES = (*_SOURCE_SUFFIXES, *_BINARY_SUFFIXES)
+_LINKED_SUFFIXES = (".o", ".a", ".so", ".ld", ".lds")
+_INPUT_SUFFIXES = (*_SOURCE_SUFFIXES, *_LINKED_SUFFIXES)
 _OUR_FLAGS = ("-h", "--help", "--verbose", "--enable-simt")
 _OUR_OPTIONS = ("-o", "-L", "-l")
 
@@ -179,5 +179,5 @@ def _separate(parser: CommandParser, arguments: Sequence[str]) -> tuple[list[str
             options.append(argument)
         else:
             ours.append(argument)
-            options += [argument] * argument.endswith(_BINARY_SUFFIXES)
+            options += [argument] * argument.endswith(_LINKED_SUFFIXES)
     return ours, options

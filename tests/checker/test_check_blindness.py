@@ -3,12 +3,14 @@
 import shlex
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 from check_support import finds
 from support import run, run_cli
 
 import pyacl_gather as pg
+from pyacl_gather._toolkit import find_install
 from pyacl_gather._toolkit.host_compiler import find_compiler
 
 FILL = """
@@ -133,3 +135,19 @@ def test_so_is_an_ai_cpu_kernel(runtime, monkeypatch, compiler):
     kernel = pg.compile_source(text, ".aicpu").kernel("写加")
     with finds("out-of-bounds"):
         kernel({"加": pg.zeros(1, "i4")})
+
+
+@pytest.mark.skipif(not shutil.which("clang++"), reason="needs clang++")
+def test_our_headers_stay_ours_in_a_template_that_is_built_after_a_chdir(
+    runtime, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("CXX", "clang++")
+    monkeypatch.chdir(find_install().root)
+    module = pg.compile_source("""#include "kernel_operator.h"
+        template <int N> __global__ __vector__ void put() {
+          AscendC::LocalMemAllocator<>().Alloc<float>(8).SetValue(N, 1.0f);
+        }""")
+    monkeypatch.chdir(tmp_path)
+    with finds("out-of-bounds") as found:
+        module.kernel("put<8>")(blocks=1)
+    assert (Path(found[0].file).name, found[0].line) == ("source.asc", 3)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from support import ROOT
 
 import pyacl_gather as pg
 
@@ -99,6 +100,20 @@ def test_an_ai_cpu_kernel_names_the_fields_of_its_struct(runtime):
     assert const_flags(module.kernel("sum")._prepare(on_host=False)) == [0, 0]
     with pytest.raises(pg.InvalidArgumentError, match=r"'count'.* pointers are values, total"):
         module.kernel("sum", inputs=["count"])
+
+
+@pytest.mark.parametrize("tiling", ["aicpu", "host"])
+def test_a_pipeline_takes_kernels_with_inputs(runtime, tiling):
+    folder = ROOT / "examples/tiling"
+    module = pg.compile(folder / "scale_tiler.aicpu", folder / "scale_kernel.asc")
+    tiler = module.kernel("tile_scale", args="ScaleArgs", inputs=["length"])
+    scale, struct = module.kernel("scale", inputs=["x"]), module.struct("ScaleTiling")
+    values = np.arange(1000, dtype="f4")
+    x, y = pg.asarray(values), pg.zeros(1000)
+    args = {"tiling": pg.TILING, "length": ints(1000), "capacity": 1000, "blocks": 8}
+    with pg.TilingPipeline(tiling=tiling) as pipe:
+        pipe.submit(tiler, args, scale, x, y, 0.5, pg.TILING, struct=struct, blocks=8)
+    assert (y.numpy() == values / 2).all()
 
 
 @pytest.mark.parametrize(

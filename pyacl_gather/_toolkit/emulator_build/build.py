@@ -97,7 +97,7 @@ def compile_object(
     line_table = ["-g1"] if has_host_code else []
     command = [*compiler, *line_table, *options, *_options_for_compiler(text)]
     rewritten = rewrite(text, target, include_dir, source.name)
-    warnings = _compile(run, command, rewritten, include_dir, output, source.name)
+    warnings = _compile(run, command, rewritten, include_dir, output, source.name, folder or Path())
     if warnings := preprocessed.stderr + warnings:
         sys.stderr.write(warnings.decode(errors="replace"))
     if depfile:
@@ -106,7 +106,13 @@ def compile_object(
 
 
 def _compile(
-    run: _Run, command: list[str], text: str, include_dir: Path, output: Path, name: str
+    run: _Run,
+    command: list[str],
+    text: str,
+    include_dir: Path,
+    output: Path,
+    name: str,
+    folder: Path,
 ) -> bytes:
     """Make an object of the code and its checked twin, side by side. Return the warnings."""
     is_clang = _is_clang(text)
@@ -118,7 +124,7 @@ def _compile(
         sanitized = run([*twin_command(command, is_clang), *files], source).stdout
         if not sanitized:
             raise BuildError(f"{command[0]} gave no code")
-        return Twin(sanitized, include_dir, is_clang)
+        return Twin(sanitized, include_dir, is_clang, folder)
 
     with ThreadPoolExecutor(1) as pool:
         twin = pool.submit(make_twin)

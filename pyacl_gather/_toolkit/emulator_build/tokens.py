@@ -106,7 +106,7 @@ def _pieces(text: str, include_dir: Path) -> Iterator[tuple[str, bool]]:
 
 def _is_under(name: str, folder: Path) -> bool:
     # Build scripts reach our headers through links.
-    return Path(os.path.realpath(_path(name))).is_relative_to(folder)
+    return name[:1] != "<" and Path(os.path.realpath(_path(name))).is_relative_to(folder)
 
 
 class Tokens:

@@ -63,10 +63,11 @@ def _definitions(assembly: str) -> set[str]:
 class Twin:
     """The assembly that `twin_command` gives, renamed. That needs nothing of the plain code yet."""
 
-    def __init__(self, assembly: bytes, include_dir: Path, is_clang: bool) -> None:
+    def __init__(self, assembly: bytes, include_dir: Path, is_clang: bool, folder: Path) -> None:
         sanitized = _text(assembly)
         self._machine, self._is_clang = machine_of(sanitized), is_clang
         self._headers = include_dir.resolve()
+        self._folder = folder  # Clang shortens the paths below its working folder.
         self._own_headers: set[str] = set()
         self._files: dict[str, str] = {}
         self._variables: set[str] = set()
@@ -116,8 +117,7 @@ class Twin:
         self._files[number] = quoted
         # The assembler's escapes are Python's. CMake finds our headers through a link.
         path = os.fsdecode(_bytes(quoted).decode("unicode_escape").encode("latin-1"))
-        is_a_file = number.isdigit() and path[:1] != "<"
-        if is_a_file and Path(os.path.realpath(path)).is_relative_to(self._headers):
+        if Path(os.path.realpath(self._folder / path)).is_relative_to(self._headers):
             self._own_headers.add(number)
 
     def _translate(self, line: str) -> None:
