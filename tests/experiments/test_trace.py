@@ -238,7 +238,7 @@ def test_after_a_timeout_the_trace_does_not_wait(launch, stream, path):
 
 
 def test_a_launch_that_got_no_event_is_reported(launch, stream):
-    with pytest.warns(RuntimeWarning, match="1 launches are missing"), pg.trace():
+    with pytest.raises(pg.AclError, match="1 launches are missing"), pg.trace():
         pg.emulator.fail_next("aclrtRecordEvent", 207007)
         np.testing.assert_array_equal(launch(stream).numpy(), [[3, 2], [1, 4]])
 

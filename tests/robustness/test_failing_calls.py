@@ -168,8 +168,9 @@ def run_with_failure(program, function, number, code):
     except pg.AclError as error:
         # A function that returns a pointer has no status.
         expected = 561103 if function.startswith("aclCreate") else code
-        assert (error.code, type(error)) == (expected, ERRORS.get(expected, pg.AclError)), error
-        assert "fail_next" in str(error)
+        if "the trace is incomplete" not in str(error):  # One of its own events has failed.
+            assert (error.code, type(error)) == (expected, ERRORS.get(expected, pg.AclError)), error
+            assert "fail_next" in str(error)
         was_raised = True
     else:
         was_raised = False
@@ -189,7 +190,7 @@ def cases(function, count, is_thorough):
 
 
 @pytest.mark.parametrize("is_thorough", [False, pytest.param(True, marks=pytest.mark.soak)])
-@pytest.mark.filterwarnings("ignore:.*(missing from the trace|dropped without):RuntimeWarning")
+@pytest.mark.filterwarnings("ignore:.*dropped without:RuntimeWarning")
 @pytest.mark.parametrize(
     "scenario",
     [

@@ -117,8 +117,8 @@ def test_info_describes_cann(release, version, tmp_path):
 def test_info_does_not_call_a_device_unusable_because_its_chip_is_new(tmp_path):
     cann = fake_cann.install("8.1", tmp_path)
     cann.build_runtime(aclrtGetSocName='return "Ascend1000";')
-    text = run_cli("info", **cann.environment()).stdout
-    assert "chip:     Ascend1000 (unknown)\ndevice 0: 40 vector cores, UB size unknown, " in text
+    text = run_cli("info", **cann.environment(PYACL_GATHER_SOC=None)).stdout
+    assert "chip:     Ascend1000 (unknown)\ndevice 0: 56 vector cores, UB size unknown, " in text
 
 
 @pytest.mark.parametrize(("busy", "status"), [("deviceId == 0", 0), ("1", 1)])

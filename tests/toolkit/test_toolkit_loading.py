@@ -271,7 +271,6 @@ def test_the_emulator_can_be_chosen_after_cann_has_failed(cann, damage, choice):
 def test_a_process_that_has_run_on_cann_stays_with_it(cann):
     code = """
         pg.init().close()
-        os.environ["PYACL_GATHER_BACKEND"] = "emulator"
         print(error_of(pg.ToolkitError, lambda: pg.init("emulator")), pg.backend().name)
     """
     text = output(code, **cann.environment())
