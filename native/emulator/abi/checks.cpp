@@ -128,6 +128,7 @@ const pyaclEmuChecker* pyaclEmuGetChecker() {
         uint32_t& modes = this_caller().modes;
         return std::exchange(modes, (modes & ~cleared) | set);
       },
+      [](void* start, size_t bytes) noexcept { std::memset(start, kPoison, bytes); },
   };
   return &table;
 }

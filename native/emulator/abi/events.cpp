@@ -24,6 +24,14 @@ std::shared_ptr<Event> find_older_kind(aclrtEvent handle) {
   return event;
 }
 
+// As on a device, a fault before the event leaves its text, but is no failure of this call.
+void wait_for(const char* function, Lock& lock, const Event& event, Clock::time_point deadline) {
+  const auto fault = synchronize(lock, event, deadline);
+  lock.unlock();
+  if (fault) abi::add_error_text(function, fault->text);
+  run_exception_callbacks();
+}
+
 }  // namespace
 
 aclError aclrtCreateEvent(aclrtEvent* event) {
@@ -63,11 +71,14 @@ aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent handle) {
   });
 }
 
-aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* status) {
+aclError aclrtQueryEventStatus(aclrtEvent handle, aclrtEventRecordedStatus* status) {
   return abi::locked(__func__, [&](Lock& lock) {
     non_null(status, "status");
-    *status = is_complete(lock, *events().find(event)) ? ACL_EVENT_RECORDED_STATUS_COMPLETE
-                                                       : ACL_EVENT_RECORDED_STATUS_NOT_READY;
+    const auto event = events().find(handle);
+    const bool is_done = is_complete(lock, *event);
+    *status = is_done ? ACL_EVENT_RECORDED_STATUS_COMPLETE : ACL_EVENT_RECORDED_STATUS_NOT_READY;
+    lock.unlock();
+    if (is_done && (event->flags & ACL_EVENT_TIME_LINE)) run_exception_callbacks();
   });
 }
 
@@ -88,14 +99,16 @@ aclError aclrtQueryEventWaitStatus(aclrtEvent event, aclrtEventWaitStatus* statu
 }
 
 aclError aclrtSynchronizeEvent(aclrtEvent event) {
-  return abi::locked(__func__,
-                     [&](Lock& lock) { synchronize(lock, *events().find(event), kForever); });
+  const char* const function = __func__;
+  return abi::locked(
+      function, [&](Lock& lock) { wait_for(function, lock, *events().find(event), kForever); });
 }
 
 aclError aclrtSynchronizeEventWithTimeout(aclrtEvent handle, int32_t timeout_ms) {
-  return abi::locked(__func__, [&](Lock& lock) {
+  const char* const function = __func__;
+  return abi::locked(function, [&](Lock& lock) {
     const auto event = events().find(handle);
-    synchronize(lock, *event, deadline_after(timeout_ms));
+    wait_for(function, lock, *event, deadline_after(timeout_ms));
   });
 }
 

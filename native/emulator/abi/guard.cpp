@@ -37,13 +37,6 @@ struct OrderedFailures {
 
 bool is_runtime_code(aclError code) { return code / 1000 % 100 == 7; }
 
-void add_error_text(std::string line) {
-  line.resize(std::min(line.size(), kMostErrorText / 2));
-  std::string& text = per_thread<UnreadErrors>().text;
-  text += line + "\n";
-  while (text.size() >= kMostErrorText) text.erase(0, text.find('\n') + 1);
-}
-
 Error current_error() {
   try {
     throw;
@@ -79,7 +72,7 @@ aclError report(const char* function) noexcept {
   try {
     const Error error = current_error();
     if (is_runtime_code(error.code)) last_code = error.code;
-    add_error_text(concat("[", function, "] ", error.text, "."));
+    add_error_text(function, error.text);
     return error.code;
   } catch (...) {
     return ACL_ERROR_INTERNAL_ERROR;
@@ -113,6 +106,14 @@ aclError last_runtime_error(bool clear) {
 }
 
 void set_last_runtime_error(aclError code) { last_code = code; }
+
+void add_error_text(const char* function, const std::string& sentence) {
+  std::string line = concat("[", function, "] ", sentence, ".");
+  line.resize(std::min(line.size(), kMostErrorText / 2));
+  std::string& text = per_thread<UnreadErrors>().text;
+  text += line + "\n";
+  while (text.size() >= kMostErrorText) text.erase(0, text.find('\n') + 1);
+}
 
 std::string take_error_text() { return std::exchange(per_thread<UnreadErrors>().text, {}); }
 

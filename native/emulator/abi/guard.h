@@ -25,6 +25,7 @@ bool is_forked_child();
 
 aclError last_runtime_error(bool clear);
 void set_last_runtime_error(aclError code);
+void add_error_text(const char* function, const std::string& sentence);
 std::string take_error_text();
 
 template <class Body>

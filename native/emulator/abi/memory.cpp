@@ -138,3 +138,16 @@ aclError aclrtPointerGetAttributes(const void* pointer, aclrtPtrAttributes* attr
                                                                     : ACL_MEM_LOCATION_TYPE_HOST;
   });
 }
+
+aclError aclrtMemGetAddressRange(void* pointer, void** base, size_t* size) {
+  return abi::guarded(__func__, [&] {
+    abi::require_release_9();
+    const auto allocation = memory().holder(non_null(pointer, "ptr"));
+    if (!allocation || allocation->place == Place::kRegistered) {
+      fail(ACL_ERROR_RT_PARAM_INVALID, "ptr (", pointer, ") is not memory from ACL");
+    }
+    if (!base && !size) fail(ACL_ERROR_RT_PARAM_INVALID, "base and size are both NULL");
+    if (base) *base = allocation->start;
+    if (size) *size = allocation->requested;
+  });
+}

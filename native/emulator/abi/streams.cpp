@@ -70,7 +70,8 @@ aclError aclrtStreamAbort(aclrtStream handle) {
   return abi::locked(__func__, [&] {
     const auto stream = runtime().stream(handle);
     require_not_capturing(*stream, "aborted");
-    stream->fault = Error{ACL_ERROR_RT_STREAM_ABORT, "the stream was aborted"};
+    stream->faults = {};
+    stream->faults.add(UINT64_MAX, {ACL_ERROR_RT_STREAM_ABORT, "the stream was aborted"});
     scheduler().cancel(stream);
   });
 }

@@ -221,6 +221,7 @@ void announced(Stream& stream) {
 }
 
 void ran_on_host(Work& work) {
+  if (this_caller().modes & PYACL_EMU_PEEK) return;  // The binding reads memory of its own.
   note_origin(work);
   const LockedSession state;
   const uint64_t serial = state->next_serial();

@@ -114,6 +114,8 @@ void Events::record(Lock& lock, const std::shared_ptr<Event>& event,
   event->record = record;
   event->captured.reset();
   event->recorded_in = stream->context;
+  event->recorded_on = stream;
+  event->position = stream->submitted();
   event->was_reset = false;
 }
 
@@ -165,9 +167,11 @@ bool is_complete(Lock& lock, const Event& event) {
 
 bool has_waiters(const Event& event) { return event.wait_token.use_count() > 1; }
 
-void synchronize(Lock& lock, const Event& event, Clock::time_point deadline) {
+std::optional<Error> synchronize(Lock& lock, const Event& event, Clock::time_point deadline) {
   require_not_captured(event, "synchronised");
   const auto record = event.record;
+  const auto stream = event.recorded_on.lock();
+  const uint64_t position = event.position;
   if (record && !scheduler().wait(lock, [&] { return record->is_set; }, deadline)) {
     fail(ACL_ERROR_RT_EVENT_SYNC_TIMEOUT, "the wait timed out; the work keeps running");
   }
@@ -176,6 +180,7 @@ void synchronize(Lock& lock, const Event& event, Clock::time_point deadline) {
   if (record && record->was_dropped) {
     fail(ACL_ERROR_RT_STREAM_ABORT, "the stream was aborted before it reached the event");
   }
+  return stream ? stream->faults.describe_before(position) : std::nullopt;
 }
 
 float elapsed_ms(const Event& start, const Event& end) {

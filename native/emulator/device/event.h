@@ -16,6 +16,8 @@ struct Event {
   int device = 0;
   std::shared_ptr<Signal> record;  // The latest one.
   std::weak_ptr<Context> recorded_in;
+  std::weak_ptr<Stream> recorded_on;
+  uint64_t position = 0;                   // Among that stream's tasks.
   std::optional<CapturedRecord> captured;  // If so, `record` is out of date.
   bool was_reset = false;
   // Only kWithFlag events with ACL_EVENT_SYNC own a hardware flag, which stays set until a reset.
@@ -55,7 +57,8 @@ void enqueue_reset(Lock& lock, const std::shared_ptr<Event>& event,
                    const std::shared_ptr<Stream>& stream);
 bool is_complete(Lock& lock, const Event& event);
 bool has_waiters(const Event& event);
-void synchronize(Lock& lock, const Event& event, Clock::time_point deadline);
+// Does not fail for a fault before the event, but returns it if nothing has described it yet.
+std::optional<Error> synchronize(Lock& lock, const Event& event, Clock::time_point deadline);
 float elapsed_ms(const Event& start, const Event& end);
 
 }  // namespace emu

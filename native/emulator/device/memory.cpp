@@ -11,8 +11,6 @@
 namespace emu {
 namespace {
 
-// As a float it is huge, and as an index far out of range, so reading it does not go unnoticed.
-constexpr int kPoison = 0x7b;
 constexpr size_t kAlignment = 64;
 constexpr size_t kJustPast = 4096;
 constexpr size_t kWorthCheckingHost = size_t{32} << 20;

@@ -11,6 +11,9 @@
 
 namespace emu {
 
+// As a float it is huge, and as an index far out of range, so reading it does not go unnoticed.
+constexpr int kPoison = 0x7b;
+
 enum class Place { kDevice, kPinned, kRegistered };
 
 // Queued work shares ownership, so freeing under it gives a fault and not a crash.

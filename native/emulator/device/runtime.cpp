@@ -199,10 +199,15 @@ void synchronize(Lock& lock, const std::vector<std::shared_ptr<Stream>>& streams
   for (const auto& [stream, target] : targets) {
     if (check::is_on()) check::observed(check::progress_of(*stream));
   }
+  std::optional<Error> fault;
   for (const auto& [stream, target] : targets) {
-    stream->context->require_running();
-    if (auto fault = std::exchange(stream->fault, std::nullopt)) throw *fault;
+    if (!fault) fault = stream->context->stopped_by;
+    if (!fault) fault = stream->faults.take();
   }
+  lock.unlock();
+  run_exception_callbacks();
+  lock.lock();
+  if (fault) throw *fault;
 }
 
 }  // namespace emu

@@ -1,5 +1,8 @@
 #include "device/scheduler.h"
 
+#include <sys/syscall.h>
+#include <unistd.h>
+
 #include <utility>
 
 #include "device/capture.h"
@@ -14,12 +17,18 @@ bool is_cancelled(const Stream& stream) {
   return stream.completed < stream.cancelled_until || stream.context->stopped_by;
 }
 
+uint32_t this_thread_id() {
+  thread_local uint32_t id = 0;
+  return id ? id : id = syscall(SYS_gettid);
+}
+
 }  // namespace
 
 Scheduler& scheduler() { return immortal<Scheduler>(); }
 
 void Scheduler::submit(Lock& lock, const std::shared_ptr<Stream>& stream, Task task) {
   const auto* work = std::get_if<std::shared_ptr<Work>>(&task);
+  if (work) (*work)->submitter = this_thread_id();
   if (work && check::is_on()) check::note_origin(**work);
   if (stream->capture) return stream->capture->add(*stream, std::move(task));
   if (stream->open_group) return add_to_task_update(*stream, std::move(task));
@@ -31,6 +40,7 @@ void Scheduler::submit(Lock& lock, const std::shared_ptr<Stream>& stream, Task t
   if (check::is_on()) check::submitted(*stream, work ? work->get() : nullptr);
   const bool can_wait = work && (*work)->is_small() && worker_is_dozing_;
   last_polled_ = nullptr;
+  last_task_ = static_cast<uint32_t>(stream->submitted());
   ++submissions_;
   push(stream, std::move(task));
   if (!can_wait) wake_worker();
@@ -113,6 +123,14 @@ void Scheduler::complete_work(const std::shared_ptr<Stream>& stream) {
   if (stream->timeline.running) {
     check::completed(*stream, first_work(*stream), fault || is_cancelled(*stream));
   }
+  // A graph's fault counts as that of its launch.
+  Stream& reporter = stream->launcher ? *stream->launcher : *stream;
+  const uint64_t position = reporter.completed;
+  if (fault) {
+    post_exception({static_cast<uint32_t>(position), static_cast<uint32_t>(reporter.id),
+                    first_work(*stream).submitter, static_cast<uint32_t>(stream->context->device),
+                    static_cast<uint32_t>(fault->code)});
+  }
   stream->queue.pop_front();
   ++stream->completed;
   stream->running = false;
@@ -123,8 +141,7 @@ void Scheduler::complete_work(const std::shared_ptr<Stream>& stream) {
     context.stopped_by = std::move(fault);
     for (const auto& sibling : context.streams) cancel(sibling);
   } else if (fault) {
-    Stream& reporter = stream->launcher ? *stream->launcher : *stream;
-    if (!reporter.fault) reporter.fault = std::move(fault);
+    reporter.faults.add(position, std::move(*fault));
   }
   advance(stream);
   ++changes_;

@@ -37,6 +37,9 @@ class Scheduler {
   // Returns false if the deadline came first.
   bool wait(Lock& lock, const Condition& done, Clock::time_point deadline = kForever);
 
+  // The id of the task that this thread has queued last. It counts the tasks of its stream.
+  static uint32_t last_task() { return last_task_; }
+
   // The stream whose marker is running.
   Stream& marking() const { return *marking_; }
   // Whether no work is running or ready to.
@@ -59,6 +62,7 @@ class Scheduler {
   void worker_loop();
 
   static inline thread_local const void* last_polled_ = nullptr;
+  static inline thread_local uint32_t last_task_ = UINT32_MAX;
   std::mutex mutex_;
   std::condition_variable work_arrived_;
   std::condition_variable progress_;

@@ -9,6 +9,7 @@
 #include <variant>
 #include <vector>
 
+#include "device/faults.h"
 #include "device/work.h"
 
 namespace emu {
@@ -64,7 +65,7 @@ struct Stream {
   uint64_t cancelled_until = 0;
   int pauses = 0;
   uint64_t paused_from = 0;
-  std::optional<Error> fault;
+  Faults faults;
 
   std::shared_ptr<Mailbox> subscriber;
   bool has_host_functions = false;

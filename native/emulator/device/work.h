@@ -64,6 +64,8 @@ class Work {
     return doomed_.empty() ? failure() : fault(doomed_);
   }
 
+  uint32_t submitter = 0;  // The id of the thread that queued it.
+
   // For the checker.
 
   // Says what the run that has just ended did to memory. Kernels say it while they run.

@@ -60,8 +60,8 @@ typedef struct {
 /* The binding orders this work itself, and leaves out waits for what it has seen to be over. */
 #define PYACL_EMU_INFORMED 16
 
-/* How a binding with a memory pool tells the checker what ACL calls do not show. The last three
- * speak of this thread's next calls. All but `introduce` are for while `*isOn` is set. */
+/* How a binding with a memory pool tells the checker what ACL calls do not show. The setters and
+ * `changeModes` speak of this thread's next calls. They, `lend` and `takeBack` need `*isOn`. */
 typedef struct {
   const volatile char* isOn;
   /* The function is called when the checker is turned on, and lends each live array. */
@@ -72,6 +72,8 @@ typedef struct {
   void (*setViews)(const pyaclEmuRange* views, size_t count);
   /* Returns the modes as they were. */
   uint32_t (*changeModes)(uint32_t set, uint32_t cleared);
+  /* Gives memory at rest the filling of a new allocation. This one works at any time. */
+  void (*poison)(void* start, size_t bytes);
 } pyaclEmuChecker;
 
 const pyaclEmuChecker* pyaclEmuGetChecker(void);

@@ -188,6 +188,8 @@ typedef enum aclmdlRICaptureStatus {
 
 typedef void (*aclrtCallback)(void* userData);
 typedef void (*aclrtHostFunc)(void* userData);
+typedef struct rtExceptionInfo aclrtExceptionInfo;
+typedef void (*aclrtExceptionInfoCallback)(aclrtExceptionInfo* info);
 
 /* Devices and contexts */
 aclError aclrtGetDeviceCount(uint32_t* count);
@@ -252,6 +254,7 @@ aclError aclrtHostRegisterV2(void* hostPtr, uint64_t size, uint32_t flags); /* 9
 aclError aclrtHostUnregister(void* hostPtr);
 aclError aclrtGetMemInfo(aclrtMemAttr kind, size_t* freeBytes, size_t* totalBytes);
 aclError aclrtPointerGetAttributes(const void* ptr, aclrtPtrAttributes* attributes);
+aclError aclrtMemGetAddressRange(void* ptr, void** base, size_t* size); /* 9.x */
 
 /* Copies */
 aclError aclrtMemcpy(void* dst, size_t destMax, const void* src, size_t count,
@@ -273,6 +276,17 @@ aclError aclrtLaunchCallback(aclrtCallback function, void* userData,
 aclError aclrtSubscribeReport(uint64_t threadId, aclrtStream stream);
 aclError aclrtUnSubscribeReport(uint64_t threadId, aclrtStream stream);
 aclError aclrtProcessReport(int32_t timeoutMs);
+
+/* Failed tasks */
+aclError aclrtSetExceptionInfoCallback(aclrtExceptionInfoCallback callback);
+aclError aclrtExceptionInfoCallbackRegister(aclrtExceptionInfoCallback callback);   /* 9.x */
+aclError aclrtExceptionInfoCallbackUnregister(aclrtExceptionInfoCallback callback); /* 9.x */
+uint32_t aclrtGetTaskIdFromExceptionInfo(const aclrtExceptionInfo* info);
+uint32_t aclrtGetStreamIdFromExceptionInfo(const aclrtExceptionInfo* info);
+uint32_t aclrtGetThreadIdFromExceptionInfo(const aclrtExceptionInfo* info);
+uint32_t aclrtGetDeviceIdFromExceptionInfo(const aclrtExceptionInfo* info);
+uint32_t aclrtGetErrorCodeFromExceptionInfo(const aclrtExceptionInfo* info);
+aclError aclrtGetThreadLastTaskId(uint32_t* taskId);
 
 /* Graphs */
 aclError aclmdlRICaptureBegin(aclrtStream stream, aclmdlRICaptureMode mode);
