@@ -13,9 +13,9 @@ fill = simt.kernel("fill")
 
 
 def stream_race(fixed: bool) -> None:
-    """Read on one stream what another writes."""
+    """Read on a bare stream what another one writes."""
     x, index = pg.empty(64), pg.asarray([3, 4])
-    with pg.Stream() as producer, pg.Stream() as consumer:
+    with pg.Stream() as producer, pg.Stream(ordered=False) as consumer:
         fill(x, 64, True, blocks=2, threads=32, stream=producer)
         if fixed:
             consumer.wait_stream(producer)

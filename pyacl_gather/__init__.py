@@ -29,6 +29,7 @@ from .experiments.sweep_result import Sweep
 from .experiments.sweeps import sweep
 from .experiments.timing import Timing, benchmark
 from .experiments.tracing import Trace, trace
+from .runtime.current import current_stream, use_stream
 from .runtime.device import Device, backend, device_count, init
 from .runtime.graphs import Graph
 from .runtime.lifecycle import Runtime
@@ -72,6 +73,7 @@ __all__ = [
     "check",
     "compile",
     "compile_source",
+    "current_stream",
     "device_count",
     "embedding",
     "empty",
@@ -90,5 +92,6 @@ __all__ = [
     "sweep",
     "take",
     "trace",
+    "use_stream",
     "zeros",
 ]

@@ -42,6 +42,7 @@ def paused(stream: StreamLike = None) -> Iterator[None]:
     device = device_for(stream)
     native = native_stream(stream, device, "the current device")
     raw = core.fetch("void*", lib.pg_stream_raw, native) if native else ffi.NULL
+    core.call(lib.pg_stream_fence, device.id, native)  # Others can still wait for earlier work.
     with device:
         check_status("pyaclEmuPauseStream", pause(raw))
     try:

@@ -190,7 +190,7 @@ def status_error(
     fallback = DeviceFault if is_device_fault else AclError
     kind, meaning, remedy = _STATUSES.get(code, (fallback, "", ""))
     if not call:
-        return kind(note, code=code)
+        return kind("\n  ".join(note.splitlines()) if is_device_fault else note, code=code)
     if code == 507035 and any(name in note for name in _GATHERS):
         remedy = _CHECK_INDICES
     lines = [f"{call} failed with {code}" + (f" ({meaning})." if meaning else ".")]

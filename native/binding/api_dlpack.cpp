@@ -14,6 +14,7 @@ template <class Managed>
 struct Export {
   static Managed* of(const pg_view& view) {
     auto* made = new Export{find<Block>(view.block), {view.dims, view.dims + 2 * view.rank}, {}};
+    made->block->expose();
     made->managed.manager = made;
     made->managed.deleter = destroy;
     pg_dl_tensor& tensor = made->managed.tensor;
@@ -51,7 +52,7 @@ void call_deleter(void* tensor) {
 
 void hold_up(aclrtStream consumer, Stream& producer) {
   const Bound bound(producer.context());
-  if (const auto event = record_behind(bound, producer)) {
+  if (const auto event = producer.fence_behind(bound, UINT64_MAX).event) {
     PG_CHECK(aclrtStreamWaitEvent, consumer, event.get());
   }
 }
@@ -77,8 +78,8 @@ pg_status pg_dlpack_order(const pg_view* view, void* consumer) {
     const Access access = Access::of(*view, Mode::kRead);
     access.block->context().require_alive();
     std::unique_lock lock(books());
-    access.block->require_unspoiled(access.region);
-    const auto producers = access.block->obstacles(true);
+    access.require_unspoiled();
+    const auto producers = access.block->obstacles(access.region, true);
     lock.unlock();
     for (const auto& producer : producers) {
       if (producer->handle() != consumer) hold_up(consumer, *producer);
@@ -97,11 +98,7 @@ void pg_dlpack_delete(void* managed, bool versioned) {
 pg_status pg_dlpack_borrow(int device, void* base, size_t bytes, void* managed, bool versioned,
                            pg_handle* block) {
   return guarded([&] {
-    const auto to_lender = [=](Memory memory) {
-      end_loan(std::move(memory), [=] { pg_dlpack_delete(managed, versioned); });
-    };
-    Memory memory{static_cast<std::byte*>(base), bytes, {}};
-    Pool& pool = Context::of(device).device_pool;
-    *block = publish(std::make_shared<Block>(pool, std::move(memory), bytes, to_lender));
+    const auto give_back = [=] { pg_dlpack_delete(managed, versioned); };
+    *block = publish(Block::borrow(Context::of(device), base, bytes, give_back));
   });
 }

@@ -1,5 +1,6 @@
 // Events.
 #include "capture.h"
+#include "faults.h"
 
 using namespace pg;
 
@@ -12,11 +13,11 @@ class Event final : public Object, public std::enable_shared_from_this<Event> {
     uint64_t number = 0;
   };
 
-  Event(Context& context, bool timing) : context(context), user_(context) {
+  // A device's runtime has told of all faults before a timing event once that counts as complete.
+  explicit Event(Context& context) : context(context), user_(context) {
     context.require_alive();
     const Bound bound(context);
-    PG_CHECK(aclrtCreateEventExWithFlag, &handle,
-             ACL_EVENT_SYNC | (timing ? ACL_EVENT_TIME_LINE : 0));
+    PG_CHECK(aclrtCreateEventExWithFlag, &handle, ACL_EVENT_SYNC | ACL_EVENT_TIME_LINE);
   }
 
   ~Event() override {
@@ -28,13 +29,20 @@ class Event final : public Object, public std::enable_shared_from_this<Event> {
   void record(const std::shared_ptr<Stream>& stream) {
     const std::lock_guard lock(mutex_);
     std::optional<CapturedRecord> captured;
-    const uint64_t number = stream->submit(Bound(context), {}, nullptr, [&] {
+    const Bound bound(context);
+    // Other code may record this event again, so another one has to tell how far the stream is.
+    if (is_exposed) stream->mark(bound);
+    const uint64_t number = stream->submit(bound, {}, nullptr, [&] {
       const auto capture = stream->capture();
-      if (!capture) return PG_CHECK(aclrtRecordEvent, handle, stream->handle());
+      if (!capture) {
+        PG_CHECK(aclrtRecordEvent, handle, stream->handle());
+        return stream->note_record();
+      }
       capture->keep(shared_from_this());
       captured = capture->record(*stream, handle);
     });
     latest_ = {stream, number};
+    has_raised_ = false;
     captured_ = std::move(captured);
   }
 
@@ -53,9 +61,12 @@ class Event final : public Object, public std::enable_shared_from_this<Event> {
                            "before the block, or before each launch of the graph");
       }
       PG_CHECK(aclrtStreamWaitEvent, stream.handle(), handle);
+      if (!latest_.stream || is_exposed) return;
+      const std::lock_guard books_lock(books());
+      add_dependency(stream, latest_.stream, latest_.number);
     });
     if (number == 0) return;
-    if (latest_.stream) stream.note_waits_for(latest_.stream);
+    if (latest_.stream) stream.note_waits_for(latest_.stream, is_exposed ? 0 : latest_.number);
     if (is_observed()) observe_wait(stream, number, latest_.stream.get(), latest_.number);
   }
 
@@ -64,22 +75,33 @@ class Event final : public Object, public std::enable_shared_from_this<Event> {
     return latest_;
   }
 
-  // Lets the pool have what the work before the event has used.
-  void report_progress(const Bound& bound) const {
+  // Call when it is complete. Raises a fault of the work before it, once for each record.
+  void conclude(const Bound& bound) {
     const std::lock_guard lock(mutex_);
-    if (latest_.stream && !is_exposed && query(bound)) {
-      latest_.stream->note_passed(latest_.number);
+    const auto& [stream, recorded] = latest_;
+    if (!stream || !query(bound)) return;  // Another thread may have recorded it again.
+    is_exposed ? stream->refresh() : stream->note_passed(recorded);
+    const uint64_t number =
+        is_exposed && !stream->has_passed(recorded - 1) ? stream->passed() : recorded;
+    try {
+      if (!stream->has_settled(recorded)) raise_faults_until(bound, *stream, number);
+      // Some other wait may have raised it. But this one is what guards the work's pinned results.
+      const auto raised = has_raised_ ? nullptr : fault_of(*stream, recorded);
+      if (raised) throw repeat(raised);
+    } catch (const Failure& failure) {
+      has_raised_ = is_device_fault(failure.code);
+      throw;
     }
   }
 
   // Call when it is complete. Whether this reports a fault, and so clears it, is not documented.
-  void synchronize(const Bound& bound) const {
-    const int code = acl.aclrtSynchronizeEvent(handle);
+  void synchronize(const Bound& bound, const std::shared_ptr<Stream>& stream) const {
+    const int code =
+        stream ? stream->synchronize_event(bound, handle) : acl.aclrtSynchronizeEvent(handle);
     if (code == ACL_SUCCESS) return;
     Failure failure{code, "aclrtSynchronizeEvent", take_error_text(), {}};
     context.default_stream()->throw_if_stopped(bound, failure);
-    if (const auto stream = latest().stream; stream && is_device_fault(code))
-      blame({stream}, failure);
+    if (stream && is_device_fault(code)) blame({stream}, failure);
     throw failure;
   }
 
@@ -93,7 +115,16 @@ class Event final : public Object, public std::enable_shared_from_this<Event> {
   std::atomic<bool> is_exposed{false};  // Other code has the handle, and may record it unseen.
 
  private:
-  // These two need the mutex.
+  // These need the mutex.
+  void raise_faults_until(const Bound& bound, Stream& stream, uint64_t number) const {
+    const CheckerMode peek(PYACL_EMU_PEEK);
+    const bool is_last = number + 1 == stream.next_number() && !stream.is_capturing();
+    if (is_last && stream.finish(bound, Clock::now(), Raise::kAll)) return;
+    stream.fetch_faults(bound, number);
+    synchronize(bound, latest_.stream);
+    raise_faults(bound, stream, number, Raise::kAll);
+  }
+
   bool query(const Bound& bound) const {
     context.require_alive();
     require_not_captured("queried, synchronised or timed");
@@ -116,13 +147,14 @@ class Event final : public Object, public std::enable_shared_from_this<Event> {
   ContextUser user_;
   mutable std::mutex mutex_;
   Record latest_;
+  bool has_raised_ = false;
   std::optional<CapturedRecord> captured_;
 };
 
 }  // namespace
 
-pg_status pg_event_create(int device, bool timing, pg_handle* event) {
-  return guarded([&] { *event = publish(std::make_shared<Event>(Context::of(device), timing)); });
+pg_status pg_event_create(int device, pg_handle* event) {
+  return guarded([&] { *event = publish(std::make_shared<Event>(Context::of(device))); });
 }
 
 pg_status pg_event_raw(pg_handle handle, void** raw) {
@@ -165,11 +197,7 @@ pg_status pg_event_wait(pg_handle handle, double seconds) {
       note_waiting_for({stream});
       throw PG_PENDING;
     }
-    event->report_progress(bound);
-    const CheckerMode peek(PYACL_EMU_PEEK);
-    // Events do not report faults. Their stream does, if it can be asked without waiting.
-    if (stream && stream->must_finish() && !stream->is_capturing())
-      stream->finish(bound, Clock::now());
+    event->conclude(bound);
     note_waiting_for({});
   });
 }
@@ -185,9 +213,9 @@ pg_status pg_event_elapsed(pg_handle start_handle, pg_handle end_handle, float* 
                     {},
                     "an event has not completed yet; call end.synchronize() first"};
     }
-    start->synchronize(bound);
-    end->synchronize(bound);
     const auto first = start->latest(), second = end->latest();
+    start->synchronize(bound, first.stream);
+    end->synchronize(bound, second.stream);
     const bool reversed = first.stream == second.stream && first.number > second.number;
     PG_CHECK(aclrtEventElapsedTime, ms, (reversed ? end : start)->handle,
              (reversed ? start : end)->handle);

@@ -1,37 +1,12 @@
 // Launches of kernels.
 #include <utility>
 
+#include "addresses.h"
+#include "capture.h"
 #include "launch.h"
-#include "stream_order.h"
 
 namespace pg {
 namespace {
-
-// The block that holds an address, or else one that ends there.
-std::shared_ptr<Block> block_at(const void* address) {
-  std::shared_ptr<Block> found;
-  const std::lock_guard lock(books());
-  for (const auto& [handle, object] : objects()) {
-    const auto* block = dynamic_cast<const Block*>(object.get());
-    if (!block || address < block->address()) continue;
-    const void* end = block->address() + block->bytes();
-    if (address < end) return std::static_pointer_cast<Block>(object);
-    if (address == end) found = std::static_pointer_cast<Block>(object);
-  }
-  return found;
-}
-
-// A bare address stands for the elements from there to the end of its block.
-std::optional<Access> access_at(const void* address, Mode mode) {
-  auto block = block_at(address);
-  if (!block) return std::nullopt;
-  const int64_t bytes = block->bytes();
-  const int64_t offset = static_cast<const std::byte*>(address) - block->address();
-  const int item_size = block->item_size;
-  // Counted in bytes, the whole block covers its elements whatever their size.
-  if (!item_size) return Access{std::move(block), {0, offset < bytes ? bytes : 0, {}}, 1, mode};
-  return Access{std::move(block), {offset / item_size, bytes / item_size, {}}, item_size, mode};
-}
 
 // <<<>>> has no value. Its failure is left in the thread's last error, which reading clears.
 int take_last_error() { return acl.aclrtGetLastError(ACL_RT_THREAD_LEVEL); }
@@ -60,12 +35,36 @@ LauncherCall::LauncherCall(const pg_launcher& launcher, const char* packed, cons
     } else if (auto access = address ? access_at(address, mode) : std::nullopt) {
       accesses_.push_back(std::move(*access));
     } else {
-      has_foreign_memory_ |= address != nullptr;
+      if (address) foreign_.emplace_back(address, mode);
       continue;
     }
+    accesses_.back().is_opaque = !launcher.is_shipped;
     offsets_[accesses_.size() - 1] = pointer.offset;
   }
   if (slot && !has_slot) refuse("no argument is TILING; pass that as the pointer to the tiling");
+}
+
+void LauncherCall::add_hidden_accesses(const Bound& bound, Context& context) {
+  for (const auto& [address, mode] : foreign_) {
+    Access& added = accesses_.emplace_back(foreign_access_at(bound, context, address, mode));
+    added.is_opaque = added.is_implied = true;
+  }
+  if (launcher_.is_shipped || !exposed_blocks.load(std::memory_order_relaxed)) return;
+  std::vector<uintptr_t> numbers(launcher_.size / sizeof(uintptr_t));
+  std::memcpy(numbers.data(), bytes_, numbers.size() * sizeof(uintptr_t));
+  for (size_t i = 0; i < launcher_.pointer_count; ++i) {
+    numbers[launcher_.pointers[i].offset / sizeof(uintptr_t)] = 0;
+  }
+  add_reachable(context, numbers, accesses_);
+}
+
+void LauncherCall::add_accesses_of(const LauncherCall& other) {
+  for (Access access : other.accesses_) {
+    if (access.mode == Mode::kScratch) continue;
+    if (access.mode == Mode::kWrite) access.mode = Mode::kUnknown;
+    access.is_implied = true;
+    accesses_.push_back(std::move(access));
+  }
 }
 
 void LauncherCall::refuse(const char* reason) const {
@@ -97,35 +96,42 @@ pg_status pg_device_at(uintptr_t address, int* device) {
 }
 
 pg_status pg_launch(const pg_launcher* launcher, int device, const char* packed,
-                    const pg_view** views, pg_handle stream_handle, const char* label,
-                    uint64_t* result) {
+                    const pg_view** views, const pg_index_rule* rule, pg_handle stream_handle,
+                    const char* label, uint64_t* result) {
   return guarded([&] {
     Context& context = Context::of(device);
     const auto stream = find_stream(context, stream_handle);
     LauncherCall call(*launcher, packed, views);
-    call.submit(Bound(context), *stream, label, [] {});
+    const Bound bound(context);
+    call.add_hidden_accesses(bound, context);
+    CheckedIndex index(bound, *stream, rule, views, call.accesses(), label);
+    call.submit(bound, *stream, label, [] {});
+    index.keep();
     if (result) *result = call.result();
   });
 }
 
-pg_status pg_launch_for_default(const pg_launcher* launcher, int device, const char* packed,
-                                const pg_view** views, pg_handle stream_handle, const char* label) {
+pg_status pg_launch_aside(const pg_launcher* launcher, int device, const char* packed,
+                          const pg_view** views, pg_handle stream_handle, pg_handle side_handle,
+                          const char* label) {
   return guarded([&] {
     Context& context = Context::of(device);
     const Bound bound(context);
-    const auto side = find_stream(context, stream_handle), main = context.default_stream();
+    const auto main = find_stream(context, stream_handle), side = find_stream(context, side_handle);
     LauncherCall call(*launcher, packed, views);
+    call.add_hidden_accesses(bound, context);
+    if (const auto capture = main->capture()) {
+      capture->order(bound, *side, *main);
+      call.submit(bound, *side, label, [] {});
+      return insist([&] { capture->order(bound, *main, *side); });
+    }
+    side->wait_for(bound, main, UINT64_MAX);
     side->expect(bound, call.accesses(), kSubmissionsInLaunch);
     main->expect(bound, {}, kSubmissionsInLaunch);
-
-    Milestone milestone(bound, context);
-    milestone.record(bound, main);
-    milestone.hold_up(bound, *side);
     const uint64_t number = call.submit(bound, *side, label, [] {});
-    insist([&] { milestone.record(bound, side); });
-    insist([&] { milestone.hold_up(bound, *main); });
+    insist([&] { main->wait_for(bound, side, number); });
 
-    // As the default stream's own writes, they are marked by a fault of the work before them.
+    // As the main stream's own writes, they are marked by a fault of the work before them.
     std::vector<Access> writes;
     for (const Access& access : call.accesses()) {
       if (access.mode == Mode::kWrite) writes.push_back(access);

@@ -1,4 +1,5 @@
 // Allocation, host access and copies.
+#include "addresses.h"
 #include "capture.h"
 
 using namespace pg;
@@ -15,12 +16,23 @@ const char* copy_name(aclrtMemcpyKind kind) {
   return kind == ACL_MEMCPY_DEVICE_TO_HOST ? "a copy to the host" : "a copy on the device";
 }
 
+void look_for_addresses(const Access& dst, const Access& pinned, const Stream& stream) {
+  // A graph reads the memory anew at each launch.
+  if (stream.is_capturing() && dst.outline.dtype == ACL_UINT64) dst.block->holds_addresses = true;
+  std::unique_lock lock(books());
+  const bool is_ready = pinned.block->obstacles(pinned.region, false).empty();
+  lock.unlock();
+  if (is_ready) note_upload(*dst.block, pinned.address(), pinned.bytes());
+}
+
 }  // namespace
 
-pg_status pg_allocate(int device, size_t bytes, bool pinned, pg_handle* block) {
+pg_status pg_allocate(int device, size_t bytes, bool pinned, bool is_blank, pg_handle* block) {
   return guarded([&] {
     Context& context = Context::of(device);
-    *block = publish((pinned ? context.pinned_pool : context.device_pool).allocate(bytes, nullptr));
+    auto made = (pinned ? context.pinned_pool : context.device_pool).allocate(bytes, nullptr);
+    if (is_blank) made->poison();
+    *block = publish(std::move(made));
   });
 }
 
@@ -31,8 +43,12 @@ pg_status pg_allocate_for(int device, size_t bytes, pg_handle stream, pg_handle*
   });
 }
 
-pg_status pg_block_address(pg_handle block, void** address) {
-  return guarded([&] { *address = find<Block>(block)->address(); });
+pg_status pg_block_address(pg_handle handle, bool is_for_others, void** address) {
+  return guarded([&] {
+    const auto block = find<Block>(handle);
+    if (is_for_others) block->expose();
+    *address = block->address();
+  });
 }
 
 pg_status pg_live_blocks(const pg_live_block** blocks, size_t* count) {
@@ -60,30 +76,31 @@ pg_status pg_memory_stats(int device, size_t* used, size_t* cached) {
   });
 }
 
-pg_status pg_empty_cache(int device) {
+pg_status pg_empty_cache(int device, bool wipes) {
   return guarded([&] {
     Context& context = Context::of(device);
     const Bound bound(context);
     context.release_workspaces();
-    context.device_pool.trim(bound);
-    context.pinned_pool.trim(bound);
+    context.device_pool.trim(bound, wipes);
+    context.pinned_pool.trim(bound, wipes);
   });
 }
 
 pg_status pg_prepare_read(const pg_view* view) {
   return guarded([&] {
     const Access access = Access::of(*view, Mode::kRead);
-    wait_for_users(*access.block, false);
+    wait_for_users(access);
     if (is_observed()) observe_host_access(access);
     const std::lock_guard lock(books());
-    access.block->require_unspoiled(access.region);
+    access.require_unspoiled();
   });
 }
 
 pg_status pg_prepare_write(const pg_view* view) {
   return guarded([&] {
-    wait_for_users(*find<Block>(view->block), true);
-    if (is_observed()) observe_host_access(Access::of(*view, Mode::kWrite));
+    const Access access = Access::of(*view, Mode::kWrite);
+    wait_for_users(access);
+    if (is_observed()) observe_host_access(access);
   });
 }
 
@@ -91,7 +108,7 @@ pg_status pg_finish_write(const pg_view* view) {
   return guarded([&] {
     const Access access = Access::of(*view, Mode::kWrite);
     const std::lock_guard lock(books());
-    access.block->note_overwritten(access.region);
+    access.block->note_host_write(access.region);
   });
 }
 
@@ -109,12 +126,19 @@ pg_status pg_copy_now(pg_handle handle, size_t offset, void* other, size_t width
       std::swap(dst, src);
       std::swap(dst_pitch, src_pitch);
     }
+    if (kind == ACL_MEMCPY_HOST_TO_DEVICE) note_upload(*block, other, width * height);
     const HostSpan seen(copy_name(kind), *block, width * height);
     if (height == 1) {
       PG_CHECK(aclrtMemcpy, dst, width, src, width, kind);
     } else {
       PG_CHECK(aclrtMemcpy2d, dst, dst_pitch, src, src_pitch, width, height, kind);
     }
+  });
+}
+
+pg_status pg_note_copy(pg_handle dst, pg_handle src) {
+  return guarded([&] {
+    if (find<Block>(src)->holds_addresses) find<Block>(dst)->holds_addresses = true;
   });
 }
 
@@ -137,6 +161,7 @@ pg_status pg_copy(pg_handle handle, const pg_view* dst_view, const pg_view* src_
     const Access &dst = accesses[0], &src = accesses[1];
     Context& context = (dst.block->is_pinned() ? src : dst).block->context();
     const auto stream = find_stream(context, handle);
+    if (src.block->is_pinned() && exposed_blocks) look_for_addresses(dst, src, *stream);
     stream->submit(Bound(context), accesses, label, [&] {
       PG_CHECK(aclrtMemcpyAsync, dst.address(), dst.bytes(), src.address(), src.bytes(),
                direction(*dst.block, *src.block), stream->handle());

@@ -2,16 +2,21 @@
 #include <cstring>
 
 #include "capture.h"
+#include "index_check.h"
 #include "planner.h"
 
 using namespace pg;
 
 namespace {
 
-void call_once(Call& call, pg_handle stream_handle, const pg_view* workspace, const char* label) {
+void call_once(Call& call, pg_handle stream_handle, const pg_view* workspace, const char* label,
+               const pg_index_rule* rule = nullptr) {
   const auto stream = find_stream(*call.context, stream_handle);
   const Bound bound(*call.context);
-  Executor(bound, call).launch(bound, call, *stream, workspace, label);
+  Executor executor(bound, call);  // What stage one refuses needs no check.
+  CheckedIndex index(bound, *stream, rule, call.views, call.accesses, label);
+  executor.launch(bound, call, *stream, workspace, label);
+  index.keep();
 }
 
 // A call with its own copy of the views, which Python may free.
@@ -96,10 +101,11 @@ class Plan final : public Object, public std::enable_shared_from_this<Plan> {
 }  // namespace
 
 pg_status pg_operator_call(const pg_operator* op, int device, const pg_view** tensors,
-                           const int64_t* values, pg_handle stream, const char* label) {
+                           const int64_t* values, const pg_index_rule* rule, pg_handle stream,
+                           const char* label) {
   return guarded([&] {
     Call call(*op, Context::of(device), tensors, values);
-    call_once(call, stream, nullptr, label);
+    call_once(call, stream, nullptr, label, rule);
   });
 }
 

@@ -2,7 +2,6 @@
 #include "checker.h"
 #include "host_tiling.h"
 #include "latest_tiling.h"
-#include "stream_order.h"
 
 using namespace pg;
 
@@ -27,18 +26,14 @@ struct Labelled {
 
 class Pipeline final : public Object {
  public:
-  Pipeline(const Bound& bound, std::shared_ptr<Stream> aicpu, size_t depth, bool on_host)
-      : context(aicpu->context()),
-        user_(context),
-        aicpu_(std::move(aicpu)),
-        on_host_(on_host),
-        order_(bound, context, depth) {
+  Pipeline(std::shared_ptr<Stream> aicpu, size_t depth, bool on_host)
+      : context(aicpu->context()), user_(context), aicpu_(std::move(aicpu)), on_host_(on_host) {
     while (slots_.size() < depth) slots_.push_back(allocate_slot(kLeastSlotBytes));
   }
 
   bool needs_safe_point() const override { return true; }
 
-  void launch(const std::shared_ptr<Stream>& core, size_t bytes, int tag,
+  void launch(const std::shared_ptr<Stream>& core, size_t bytes, bool has_pointers, int tag,
               const PackedCall& tiler_call, const PackedCall& kernel_call) {
     const Bound bound(context);
     const std::lock_guard lock(mutex_);
@@ -50,6 +45,9 @@ class Pipeline final : public Object {
     const Access slot = fitted(capture ? own_slot : slots_[next_], bytes);
     LauncherCall tiler(*tiler_call.launcher, tiler_call.packed, tiler_call.views, &slot);
     LauncherCall kernel(*kernel_call.launcher, kernel_call.packed, kernel_call.views, &slot);
+    if (!on_host_) tiler.add_hidden_accesses(bound, context);
+    kernel.add_hidden_accesses(bound, context);
+    if (has_pointers) kernel.add_accesses_of(tiler);
     if (capture) {
       return record(bound, *capture, *core, slot, bytes, {tiler, tiler_call.label},
                     {kernel, kernel_call.label});
@@ -57,22 +55,19 @@ class Pipeline final : public Object {
 
     // The slot is among the accesses, so this also waits for its last reader. The tiler's waits
     // come first, or a record on the core stream would lie behind the kernel's waits.
-    if (!on_host_) order_.before(bound, aicpu_, tiler.accesses());
-    order_.before(bound, core, kernel.accesses());
-    aicpu_->expect(bound, tiler.accesses(), kSubmissionsInLaunch);
-    core->expect(bound, {}, kSubmissionsInLaunch);
+    aicpu_->expect(bound, on_host_ ? std::vector<Access>{} : tiler.accesses(),
+                   kSubmissionsInLaunch);
+    core->expect(bound, kernel.accesses(), kSubmissionsInLaunch, kAlwaysOrdered);
 
     const uint64_t tiled = on_host_ ? tile_here(bound, *core, slot, bytes, tiler, tiler_call.label)
                                     : tile_on_aicpu(bound, slot, tiler, tiler_call.label);
     latest_core_ = core;
-    if (!on_host_) insist([&] { order_.after(bound, core, aicpu_, tiled); });
-    insist([&] {
-      kernel.submit(bound, *core, kernel_call.label, [&] {
-        if (tiled) core->rely_on(aicpu_, tiled);
-      });
-    });
+    const auto rely_on_tiler = [&] {
+      if (tiled) core->rely_on(aicpu_, tiled);
+    };
+    insist([&] { kernel.submit(bound, *core, kernel_call.label, rely_on_tiler, kAlwaysOrdered); });
     next_ = (next_ + 1) % slots_.size();
-    if (!on_host_) insist([&] { order_.mark(bound, core); });
+    if (!on_host_) insist([&] { core->mark(bound); });
   }
 
   // A core kernel that has no tiling, whose arrays are ordered all the same.
@@ -80,13 +75,8 @@ class Pipeline final : public Object {
     const Bound bound(context);
     const std::lock_guard lock(mutex_);
     LauncherCall kernel(*call.launcher, call.packed, call.views);
-    if (const auto capture = core.capture()) {
-      capture->order(bound, core, kernel.accesses());
-    } else {
-      latest_core_ = core.shared_from_this();
-      order_.before(bound, latest_core_, kernel.accesses());
-    }
-    kernel.submit(bound, core, call.label, [] {});
+    if (!core.is_capturing()) latest_core_ = core.shared_from_this();
+    kernel.submit(bound, core, call.label, [] {}, kAlwaysOrdered);
   }
 
   int read_latest(void* tiling, size_t bytes) {
@@ -106,10 +96,13 @@ class Pipeline final : public Object {
     return tag;
   }
 
+  std::shared_ptr<Stream> latest_core() {
+    const std::lock_guard lock(mutex_);
+    return latest_core_;
+  }
+
   void finish() {
-    std::unique_lock lock(mutex_);
-    const auto core = latest_core_;
-    lock.unlock();
+    const auto core = latest_core();
     if (!core || core->is_capturing() || !context.is_open() || context.is_dead()) return;
     const Bound bound(context);
     if (core->finish(bound, slice_end())) return;
@@ -129,7 +122,7 @@ class Pipeline final : public Object {
   Access fitted(std::shared_ptr<Block>& slot, size_t bytes) const {
     bytes = (bytes + kSlotGrain - 1) / kSlotGrain * kSlotGrain;
     if (!slot || slot->bytes() < bytes) slot = allocate_slot(bytes);
-    return {slot, {0, static_cast<int64_t>(bytes), {}}, 1, Mode::kScratch};
+    return Access::of(slot, bytes, Mode::kScratch);
   }
 
   // Records one launch in a graph.
@@ -139,12 +132,10 @@ class Pipeline final : public Object {
       tile_here(bound, core, slot, bytes, tiler.call, tiler.label);
     } else {
       if (aicpu_->capture().get() != &capture) capture.order(bound, *aicpu_, core);
-      capture.order(bound, *aicpu_, tiler.call.accesses());
       tile_on_aicpu(bound, slot, tiler.call, tiler.label);
       insist([&] { capture.order(bound, core, *aicpu_); });
     }
-    insist([&] { capture.order(bound, core, kernel.call.accesses()); });
-    insist([&] { kernel.call.submit(bound, core, kernel.label, [] {}); });
+    insist([&] { kernel.call.submit(bound, core, kernel.label, [] {}, kAlwaysOrdered); });
   }
 
   // Returns the tiler's number on the AI CPU stream.
@@ -174,7 +165,7 @@ class Pipeline final : public Object {
                                 [&] { aicpu_->defer(std::move(*tiling.fault)); });
       });
     }
-    const Access source{tiling.pinned, slot.region, 1, Mode::kRead};
+    const Access source = Access::of(tiling.pinned, slot.bytes(), Mode::kRead);
     insist([&] {
       core.submit(bound, {slot, source}, copying, [&] {
         PG_CHECK(aclrtMemcpyAsync, slot.address(), slot.bytes(), source.address(), slot.bytes(),
@@ -188,7 +179,6 @@ class Pipeline final : public Object {
   const std::shared_ptr<Stream> aicpu_;
   const bool on_host_;
   std::mutex mutex_;
-  StreamOrder order_;
   std::vector<std::shared_ptr<Block>> slots_;
   size_t next_ = 0;
   int tag_ = 0;  // Of the launch in progress.
@@ -203,29 +193,37 @@ pg_status pg_pipeline_create(int device, pg_handle aicpu_stream, size_t depth, b
   return guarded([&] {
     Context& context = Context::of(device);
     const auto aicpu = find_stream(context, aicpu_stream);
-    *pipeline = publish(std::make_shared<Pipeline>(Bound(context), aicpu, depth, on_host));
+    *pipeline = publish(std::make_shared<Pipeline>(aicpu, depth, on_host));
   });
 }
 
 // With a null `tiler`, the kernel runs alone.
-pg_status pg_pipeline_launch(pg_handle handle, pg_handle core_stream, size_t tiling_bytes, int tag,
-                             const pg_launcher* tiler, const char* tiler_packed,
-                             const pg_view** tiler_views, const char* tiler_label,
-                             const pg_launcher* kernel, const char* packed, const pg_view** views,
-                             const char* label) {
+pg_status pg_pipeline_launch(pg_handle handle, pg_handle core_stream, size_t tiling_bytes,
+                             bool tiling_has_pointers, int tag, const pg_launcher* tiler,
+                             const char* tiler_packed, const pg_view** tiler_views,
+                             const char* tiler_label, const pg_launcher* kernel, const char* packed,
+                             const pg_view** views, const char* label) {
   return guarded([&] {
     const auto pipeline = find<Pipeline>(handle);
     const auto core = find_stream(pipeline->context, core_stream);
     const CheckerMode informed(PYACL_EMU_INFORMED);
     const PackedCall call{kernel, packed, views, label};
     if (!tiler) return pipeline->launch_alone(*core, call);
-    pipeline->launch(core, tiling_bytes, tag, {tiler, tiler_packed, tiler_views, tiler_label},
-                     call);
+    pipeline->launch(core, tiling_bytes, tiling_has_pointers, tag,
+                     {tiler, tiler_packed, tiler_views, tiler_label}, call);
   });
 }
 
 pg_status pg_pipeline_read(pg_handle handle, void* tiling, size_t bytes, int* tag) {
   return guarded([&] { *tag = find<Pipeline>(handle)->read_latest(tiling, bytes); });
+}
+
+pg_status pg_pipeline_wait(pg_handle handle, double seconds) {
+  return guarded([&] {
+    const auto core = find<Pipeline>(handle)->latest_core();
+    if (!core || core->is_capturing()) return;
+    if (!core->finish(Bound(core->context()), slice_end(seconds), Raise::kAll)) throw PG_PENDING;
+  });
 }
 
 pg_status pg_pipeline_finish(pg_handle handle) {

@@ -38,6 +38,20 @@ bool destroy_when_idle(const std::shared_ptr<Stream>& stream, Clock::time_point 
   return stream->destroy(bound, !context.is_dead());
 }
 
+// Its fault is only a warning here, and marks guard its arrays. But the device's next
+// synchronisation is all that guards its copies to pinned memory.
+bool destroy_dropped(const std::shared_ptr<Stream>& stream) {
+  std::unique_lock lock(books());
+  const bool has_download = !stream->has_settled(stream->outcome.last_download);
+  lock.unlock();
+  try {
+    return destroy_when_idle(stream, Clock::now());
+  } catch (const Failure& failure) {
+    if (has_download && is_device_fault(failure.code)) stream->context().postpone(failure);
+    throw;
+  }
+}
+
 void collect_streams() {
   if (!any_nameless || !any_nameless.exchange(false)) return;
   const CheckerMode peek(PYACL_EMU_PEEK);
@@ -45,7 +59,7 @@ void collect_streams() {
     for (Context* context : Context::all()) {
       for (const auto& stream : context->streams()) {
         if (stream->names > 0 || !stream->handle()) continue;
-        if (!destroy_when_idle(stream, Clock::now())) any_nameless = true;
+        if (!destroy_dropped(stream)) any_nameless = true;
       }
     }
   } catch (...) {
@@ -163,9 +177,10 @@ pg_status pg_device_close(int device, uint64_t serial, bool reset) {
   });
 }
 
-pg_status pg_stream_create(int device, pg_handle* stream) {
+pg_status pg_stream_create(int device, bool is_ordered, pg_handle* stream) {
   return guarded([&] {
-    *stream = publish(std::make_shared<StreamName>(Context::of(device).create_stream(), true));
+    auto created = Context::of(device).create_stream(is_ordered);
+    *stream = publish(std::make_shared<StreamName>(std::move(created), true));
   });
 }
 
@@ -185,6 +200,10 @@ pg_status pg_stream_raw(pg_handle handle, void** raw) {
     if (stream->is_destroyed()) throw PG_CLOSED;
     *raw = stream->handle();
   });
+}
+
+pg_status pg_stream_is_capturing(pg_handle handle, bool* is_capturing) {
+  return guarded([&] { *is_capturing = find<StreamName>(handle)->stream->is_capturing(); });
 }
 
 pg_status pg_stream_query(pg_handle handle, bool* idle) {
@@ -216,6 +235,15 @@ pg_status pg_stream_use(pg_handle handle, const pg_view** views, size_t count, b
     for (size_t i = 0; i < count; ++i) accesses.push_back(Access::of(*views[i], Mode::kUnknown));
     if (!stream->submit(Bound(stream->context()), accesses, label, [] {})) return;
     const std::lock_guard lock(books());
-    for (const Access& access : accesses) access.block->note_scope(*stream, opens);
+    for (const Access& access : accesses) {
+      access.block->extent().note_scope(*stream, access.region, opens);
+    }
+  });
+}
+
+pg_status pg_stream_fence(int device, pg_handle handle) {
+  return guarded([&] {
+    const auto stream = find_stream(Context::of(device), handle);
+    stream->add_fence_if_free(Bound(stream->context()));
   });
 }

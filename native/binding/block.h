@@ -1,105 +1,113 @@
-// A piece of pooled memory, with the queued work that uses it and the faults that spoiled it.
+// The memory of an array or a buffer: a piece of the pool, or another library's.
 #pragma once
 
 #include <atomic>
 #include <functional>
-#include <vector>
 
-#include "objects.h"
+#include "extent.h"
 #include "outline.h"
-#include "region.h"
 
 namespace pg {
 
 class Context;
 class Pool;
-class Stream;
-
-// What one stream does with a block. The numbers count that stream's submissions.
-struct Use {
-  std::shared_ptr<Stream> stream;
-  uint64_t last = 0;
-  uint64_t last_write = 0;
-  std::vector<Region> written;  // Since the stream's last synchronisation.
-  int open_scopes = 0;          // While there are any, other code may queue a write unseen.
-
-  // Only a synchronisation tells whether a write has succeeded.
-  bool may_be_writing() const;
-};
+struct KnownIndex;
 
 struct Memory {
+  Region range() const { return Region::of(address, capacity); }
+
   std::byte* address;
   size_t capacity;
-  std::vector<Use> uses;
+  std::shared_ptr<Extent> extent;
+  size_t untouched =
+      0;  // So many bytes at its start are as the allocation or a poisoning left them.
 };
 
-enum class Mode {
-  kRead,
-  kWrite,
-  kUnknown,  // Someone else's launch: it may write, but is not trusted to write all.
-  kScratch,
-};
-
-class Block final : public Object {
+class Block final : public Object, public std::enable_shared_from_this<Block> {
  public:
-  // Borrowed memory goes `to_lender` in the end, and all other back to the pool.
-  Block(Pool& pool, Memory memory, size_t bytes, std::function<void(Memory)> to_lender = {});
+  // Another library's memory. `give_back`, if any, is called once queued work is done with it.
+  static std::shared_ptr<Block> borrow(Context& context, void* address, size_t bytes,
+                                       std::function<void()> give_back);
+  Block(Pool& pool, Memory memory, size_t bytes);
   ~Block() override;
 
   // NumPy arrays point into pinned blocks, and cannot be closed.
   bool is_owned_by_host() const override { return is_pinned(); }
   bool is_pinned() const;
-  bool is_borrowed() const { return to_lender_ != nullptr; }
+  bool is_borrowed() const { return is_borrowed_; }
   Context& context() const;
   std::byte* address() const { return memory_.address; }
   size_t bytes() const { return bytes_; }
+  Region range() const { return Region::of(address(), bytes_); }
 
-  // That of its views, by which regions count. Zero until one of them has been used.
+  // On the emulator, wipes what the memory held for its last owner. It must be at rest.
+  void poison();
+  // Other code knows the address from now on, and may use the memory unseen.
+  void expose();
+  bool is_exposed() const { return is_exposed_; }
+
+  // That of its views. Zero until one of them has been used.
   std::atomic<int> item_size{0};
+  // Whether addresses of exposed blocks have been put into it.
+  std::atomic<bool> holds_addresses{false};
 
   // The rest needs books().
-  void note_use(const std::shared_ptr<Stream>& stream, uint64_t number, Mode mode,
-                const Region& region);
-  const std::vector<Use>& uses() const;
-  void note_scope(const Stream& stream, bool opens);
-  void require_unspoiled(const Region& region,
-                         const std::vector<Region>& overwritten_first = {}) const;
-  void note_overwritten(const Region& region);
-  void spoil(const Stream& stream, const std::shared_ptr<const Failure>& fault);
-  // The streams to wait for before the host may read, or also write.
-  std::vector<std::shared_ptr<Stream>> obstacles(bool to_writing) const;
+  Extent& extent() const { return memory_.extent->current(); }
+  // The streams to wait for before the host may read the region, or also write it.
+  std::vector<std::shared_ptr<Stream>> obstacles(const Region& region, bool to_writing) const;
+  void note_host_write(const Region& region);
+
+  uint64_t version = 0;  // Grows with everything that may write it.
+  std::vector<std::shared_ptr<KnownIndex>> known_indices;
 
  private:
-  struct Mark {
-    ElementSet elements;
-    std::shared_ptr<const Failure> fault;
-  };
-
   Pool& pool_;
   Memory memory_;
   size_t bytes_;
-  std::function<void(Memory)> to_lender_;
-  std::vector<Mark> marks_;
+  bool is_borrowed_ = false;
+  bool is_blank_ = false;
+  std::atomic<bool> is_exposed_{false};
+  std::function<void()> give_back_;
 };
 
-// Before the host reads or writes the block. Throws PG_PENDING if that takes a while.
-void wait_for_users(const Block& block, bool to_write);
+inline std::atomic<size_t> exposed_blocks{0};
 
 struct Access {
-  static Access of(const pg_view& view, Mode mode) {
-    auto block = find<Block>(view.block);
+  static Access of(std::shared_ptr<Block> block, const pg_view& view, Mode mode) {
     block->item_size.store(view.item_size, std::memory_order_relaxed);
-    return {std::move(block), Region::of(view), view.item_size, mode, Outline::of(view)};
+    Region region = Region::of(block->address(), view);
+    return {std::move(block), std::move(region), mode, false, false, Outline::of(view)};
+  }
+  static Access of(const pg_view& view, Mode mode) {
+    return of(find<Block>(view.block), view, mode);
+  }
+  // The first bytes of a block.
+  static Access of(std::shared_ptr<Block> block, size_t bytes, Mode mode) {
+    Region region = Region::of(block->address(), bytes);
+    return {std::move(block), std::move(region), mode};
   }
 
-  std::byte* address() const { return block->address() + region.begin * item_size; }
-  size_t bytes() const { return (region.end - region.begin) * item_size; }
+  std::byte* address() const { return reinterpret_cast<std::byte*>(region.begin); }
+  size_t bytes() const { return region.end - region.begin; }
+  // Whether the work's results may depend on what the memory held before.
+  bool may_read() const { return mode == Mode::kWrite ? is_opaque : mode != Mode::kScratch; }
+  bool may_write() const { return mode == Mode::kRead ? is_opaque : mode != Mode::kScratch; }
+  // These need books().
+  void note(const std::shared_ptr<Stream>& stream, uint64_t number) const;
+  // Throws if the work would read what a fault has marked.
+  void require_unspoiled(const std::vector<Region>& overwritten_first = {}) const;
 
   std::shared_ptr<Block> block;
   Region region;
-  int item_size;
   Mode mode;
+  // A user's kernel may read what it is said to write, and cast a const away.
+  bool is_opaque = false;
+  // It is no argument of the work, so traces and the checker are not told of it.
+  bool is_implied = false;
   Outline outline = {};
 };
+
+// Before the host reads or writes the memory. Throws PG_PENDING if that takes a while.
+void wait_for_users(const Access& access);
 
 }  // namespace pg

@@ -60,8 +60,7 @@ void Capture::leave(Stream& stream) {
 std::shared_ptr<Capture> Capture::begin(const Bound& bound, const std::shared_ptr<Stream>& origin) {
   if (!origin->handle()) {
     refuse_for_capture(ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
-                       "the default stream cannot capture; create a Stream, and pass it as stream= "
-                       "to the operators or the TilingPipeline");
+                       "the default stream cannot capture; create a Stream, and capture that");
   }
   const auto capture = std::make_shared<Capture>(origin->context());
   const Stream::Turn turn = origin->admit(bound, {});
@@ -105,7 +104,10 @@ std::shared_ptr<Graph> Capture::end() {
   active().erase(std::find(active().begin(), active().end(), shared_from_this()));
   --capture_count;
   lock.unlock();
-  if (is_joined && !failure) return graph;
+  if (is_joined && !failure) {
+    graph->summarise();
+    return graph;
+  }
   Graph::retire(std::move(graph));
   if (failure) std::rethrow_exception(failure);
   refuse_for_capture(ACL_ERROR_RT_STREAM_UNJOINED,
@@ -132,19 +134,23 @@ aclmdlRI Capture::end_on_device(const Bound&, const std::vector<Stream*>& stream
   }
 }
 
-void Capture::note(const Stream& stream, const std::vector<Access>& accesses, const char* label) {
+void Capture::note(const Stream& stream, const std::vector<Access>& accesses, const char* label,
+                   int traits) {
   if (!label) return;
   const std::lock_guard lock(books());
   const size_t lane = lane_of(stream);
   const uint64_t launch = ++lanes_[lane].progress[lane];
   auto& labels = graph_->labels;
-  if (std::find(labels.begin(), labels.end(), label) == labels.end()) labels.push_back(label);
+  const bool is_listed = std::count(labels.begin(), labels.end(), label);
+  if (!is_listed && !(traits & kUnlisted)) labels.push_back(label);
+  graph_->traits |= traits & kOpaque;
   for (const Access& access : accesses) {
+    if (access.may_write()) ++access.block->version;
     const auto [first, last] = visits_.equal_range(access.block.get());
     const auto same = std::find_if(first, last, [&](const auto& entry) {
       const Access& known = graph_->accesses[entry.second.access];
       return entry.second.lane == lane && known.mode == access.mode &&
-             known.region == access.region;
+             known.is_opaque == access.is_opaque && known.region == access.region;
     });
     if (same != last) {
       same->second.launch = launch;
@@ -195,12 +201,10 @@ void Capture::order(const Bound& bound, Stream& waiter, const std::vector<Access
   if (is_ending_) refuse_ended();
   const size_t lane = lane_of(waiter);
   for (const Access& access : accesses) {
-    for (auto [next, last] = visits_.equal_range(access.block.get()); next != last; ++next) {
-      const Visit& visit = next->second;
-      const Mode earlier = graph_->accesses[visit.access].mode;
-      if (access.mode == Mode::kRead && earlier == Mode::kRead) continue;
+    for_each_overlap(access, [&](const Visit& visit, const Access& earlier) {
+      if (access.mode == Mode::kRead && earlier.mode == Mode::kRead) return;
       if (!has_seen(lane, visit.lane, visit.launch)) sources.insert(lanes_[visit.lane].stream);
-    }
+    });
   }
   lock.unlock();
   for (const auto& source : sources) order(bound, waiter, *source);
@@ -209,6 +213,11 @@ void Capture::order(const Bound& bound, Stream& waiter, const std::vector<Access
 void Capture::keep(std::shared_ptr<void> object) {
   const std::lock_guard lock(books());
   if (graph_) graph_->kept.insert(object);
+}
+
+std::shared_ptr<Graph> Capture::graph() const {
+  const std::lock_guard lock(books());
+  return is_ending_ ? nullptr : graph_;
 }
 
 bool Capture::is_open() const {

@@ -27,7 +27,8 @@ class Capture : public std::enable_shared_from_this<Capture> {
   std::shared_ptr<Graph> end();
 
   // These need the stream's turn. A stream that waits for a captured record joins the capture.
-  void note(const Stream& stream, const std::vector<Access>& accesses, const char* label);
+  void note(const Stream& stream, const std::vector<Access>& accesses, const char* label,
+            int traits);
   CapturedRecord record(const Stream& stream, aclrtEvent event);
   void wait(const Bound& bound, Stream& stream, aclrtEvent event, const Progress& progress);
 
@@ -39,6 +40,8 @@ class Capture : public std::enable_shared_from_this<Capture> {
   // Has the graph keep an object alive.
   void keep(std::shared_ptr<void> object);
   std::shared_ptr<const GraphLaunch> latest_launch() const { return latest_launch_; }
+  // Null once the capture is ending.
+  std::shared_ptr<Graph> graph() const;
   bool is_open() const;
   bool began_on(const Stream& stream) const;
 
@@ -65,6 +68,18 @@ class Capture : public std::enable_shared_from_this<Capture> {
   size_t lane_of(const Stream& stream) const;
   bool has_seen(size_t lane, size_t other, uint64_t launch) const;
   bool writes(const Access& access) const;
+  // Calls `visit` for the captured accesses that may touch the same memory.
+  template <class Visitor>
+  void for_each_overlap(const Access& access, Visitor&& visit) const {
+    const auto look_at = [&](const Block* block) {
+      for (auto [next, last] = visits_.equal_range(block); next != last; ++next) {
+        const Access& captured = graph_->accesses[next->second.access];
+        if (captured.region.may_overlap(access.region)) visit(next->second, captured);
+      }
+    };
+    if (!access.block->is_exposed()) return look_at(access.block.get());
+    for (const Block* block : access.block->extent().exposed) look_at(block);
+  }
 
   friend void require_not_capturing_here(const char* what);
   friend void require_no_captured_inputs(const std::vector<Access>& accesses);

@@ -4,14 +4,11 @@
 namespace pg {
 
 bool Capture::writes(const Access& access) const {
-  const auto [first, last] = visits_.equal_range(access.block.get());
-  return std::any_of(first, last, [&](const auto& entry) {
-    const Access& captured = graph_->accesses[entry.second.access];
-    const Region &ours = captured.region, &theirs = access.region;
-    const bool overlap = std::max(ours.begin, theirs.begin) < std::min(ours.end, theirs.end);
-    const bool may_interleave = ours.has_gaps() || theirs.has_gaps();
-    return captured.mode == Mode::kWrite && overlap && (!may_interleave || ours == theirs);
+  bool is_written = false;
+  for_each_overlap(access, [&](const Visit&, const Access& captured) {
+    is_written |= captured.mode == Mode::kWrite;
   });
+  return is_written;
 }
 
 void refuse_for_capture(int code, const std::string& why) { throw Failure{code, {}, {}, why}; }
@@ -36,7 +33,7 @@ void require_no_captured_inputs(const std::vector<Access>& accesses) {
       if (access.mode != Mode::kRead || !capture->writes(access)) continue;
       refuse_for_capture(ACL_ERROR_RT_CAPTURE_DEPENDENCY,
                          "this work reads what captured work has yet to write, but its stream is "
-                         "not in the capture. Pass stream=, or have its stream wait for the "
+                         "not in the capture. Leave out stream=, or have its stream wait for the "
                          "capturing one first");
     }
   }

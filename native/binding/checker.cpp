@@ -23,7 +23,12 @@ void list_arrays() {
 
 void CheckedSubmission::tell(const std::vector<Access>& accesses, const char* label) {
   std::vector<pyaclEmuRange> views;
-  for (const Access& access : accesses) views.push_back({access.address(), access.bytes()});
+  size_t item_size = 0;
+  for (const Access& access : accesses) {
+    if (access.is_implied) continue;
+    views.push_back({access.address(), access.bytes()});
+    item_size = access.region.item_size;
+  }
   checker->setViews(views.data(), views.size());
 
   constexpr std::string_view kPlace = ", queued at ";
@@ -31,7 +36,7 @@ void CheckedSubmission::tell(const std::vector<Access>& accesses, const char* la
   const char* colon = place ? std::strrchr(place, ':') : nullptr;
   if (!colon) return;
   checker->setCaller(std::string(place + kPlace.size(), colon).c_str(), std::atoi(colon + 1),
-                     accesses.empty() ? 0 : accesses.back().item_size);
+                     item_size);
 }
 
 void CheckedSubmission::forget() {

@@ -35,8 +35,9 @@ class CheckerMode {
 // Says who queues the work of a scope, and which views it may touch.
 class CheckedSubmission {
  public:
-  CheckedSubmission(const std::vector<Access>& accesses, const char* label)
-      : is_told_(is_checking()) {
+  // An ordered stream leaves out the waits for work that we have seen to be over.
+  CheckedSubmission(const std::vector<Access>& accesses, const char* label, bool is_ordered)
+      : is_told_(is_checking()), mode_(PYACL_EMU_TRACKED | (is_ordered ? PYACL_EMU_INFORMED : 0)) {
     if (is_told_) tell(accesses, label);
   }
   CheckedSubmission(const CheckedSubmission&) = delete;
@@ -49,7 +50,7 @@ class CheckedSubmission {
   static void forget();
 
   const bool is_told_;
-  const CheckerMode mode_{PYACL_EMU_TRACKED};
+  const CheckerMode mode_;
 };
 
 }  // namespace pg

@@ -1,6 +1,8 @@
 #include "context.h"
 
-#include "stream.h"
+#include <utility>
+
+#include "faults.h"
 
 namespace pg {
 namespace {
@@ -60,10 +62,12 @@ void Context::open() {
   Bound::leave(previous);
   if (code) throw Failure{code, "aclrtGetCurrentContext", text, {}};
 
+  listen_for_failed_tasks();
   const auto stream = std::make_shared<Stream>(*this, nullptr, false);
   const std::lock_guard lock(books());
   streams_.push_back(stream);
   default_handle_ = default_handle;
+  postponed_ = nullptr;
   handle_ = ours;
 }
 
@@ -111,12 +115,12 @@ std::pair<size_t, size_t> Context::memory_info(const Bound&) const {
   return {free_bytes, total_bytes};
 }
 
-std::shared_ptr<Stream> Context::create_stream() {
+std::shared_ptr<Stream> Context::create_stream(bool is_ordered) {
   require_alive();
   const Bound bound(*this);
   aclrtStream handle = nullptr;
   PG_CHECK(aclrtCreateStream, &handle);
-  const auto stream = std::make_shared<Stream>(*this, handle, true);
+  const auto stream = std::make_shared<Stream>(*this, handle, true, is_ordered);
   const std::lock_guard lock(books());
   ++stream->names;
   // A borrowed stream that its owner has destroyed may have had the same handle.
@@ -174,7 +178,14 @@ bool Context::synchronize(Clock::time_point deadline) {
   const bool done =
       std::all_of(ours.begin(), ours.end(), finishes) && finish_others(bound, deadline);
   if (!done) note_waiting_for(ours);
+  const std::lock_guard lock(books());
+  if (done && postponed_) throw repeat(std::exchange(postponed_, nullptr));
   return done;
+}
+
+void Context::postpone(const Failure& fault) {
+  const std::lock_guard lock(books());
+  if (!postponed_) postponed_ = std::make_shared<const Failure>(fault);
 }
 
 // Other libraries' streams cannot be polled, so this is the one wait that ACL itself times.

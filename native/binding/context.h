@@ -27,18 +27,23 @@ class Context {
   std::pair<size_t, size_t> memory_info(const Bound& bound) const;
 
   // These two count one more name for the stream.
-  std::shared_ptr<Stream> create_stream();
+  std::shared_ptr<Stream> create_stream(bool is_ordered);
   // Whichever of our records has this handle, or a new one that owns nothing.
   std::shared_ptr<Stream> track_stream(aclrtStream handle);
   bool is_tracked(aclrtStream handle);
   std::shared_ptr<Stream> default_stream();
   std::vector<std::shared_ptr<Stream>> streams();
-  void forget(const Stream& stream);  // Needs books().
+  // These two need books().
+  const std::vector<std::shared_ptr<Stream>>& streams_under_books() const { return streams_; }
+  void forget(const Stream& stream);
   void release_workspaces();
 
   // Each returns false at the deadline.
   bool synchronize(Clock::time_point deadline);
   bool drain(uint64_t serial, Clock::time_point deadline);
+
+  // Has the next `synchronize` throw a fault that no stream can.
+  void postpone(const Failure& fault);
 
   // Under stop-on-failure one fault ends the context.
   [[noreturn]] void die(Failure fault);
@@ -48,6 +53,9 @@ class Context {
   // Shared while a stream's outcome is collected. A device synchronisation can take any stream's
   // fault, so it holds this alone until it has blamed them.
   std::shared_mutex outcomes;
+  // Held while the results of index checks are read and faults are given out. It is taken after a
+  // stream's turn, and before books().
+  std::mutex judging;
   // Calls in progress, events and plans. While there are any, the device is not reset.
   mutable std::atomic<int> users{0};
 
@@ -62,7 +70,7 @@ class Context {
   std::atomic<aclrtContext> handle_{nullptr};
   std::atomic<bool> is_dead_{false};
   // Guarded by books().
-  std::shared_ptr<const Failure> cause_of_death_;
+  std::shared_ptr<const Failure> cause_of_death_, postponed_;
   std::vector<std::shared_ptr<Stream>> streams_;  // The default stream is the first.
   aclrtStream default_handle_ = nullptr;
 };

@@ -69,6 +69,7 @@ typedef struct {
   const char* name;
   void* function;
   bool returns_status;
+  bool is_shipped; /* Then it does with its pointers just what they say. */
   size_t size;
   size_t pointer_count;
   const pg_pointer* pointers;
@@ -94,6 +95,21 @@ typedef struct {
   size_t word_count;
   const pg_word* words; /* Stage one's arguments are packed as one word each. */
 } pg_operator;
+
+#define PG_MOST_COORDINATES 8
+
+/* The values that a gather's index may have. The index is the call's second array. */
+typedef struct {
+  const pg_operator* cast;
+  const pg_operator* max;
+  const pg_operator* min;
+  const char* name;
+  bool reduces_int32; /* Whether this chip's max and min take int32, beside int64. */
+  bool counts_from_end;
+  int first_axis; /* -1 if the index counts through the whole array. */
+  int count;      /* Of sizes. With several, the index's last axis has a coordinate for each. */
+  int64_t sizes[PG_MOST_COORDINATES];
+} pg_index_rule;
 
 /* Loading */
 void* pg_dlopen(const char* path, bool global_symbols, bool only_if_loaded, const char** error);
@@ -139,19 +155,22 @@ pg_status pg_device_catch_up(int device);
 pg_status pg_device_close(int device, uint64_t serial, bool reset);
 
 /* Streams. A null stream handle elsewhere means the default stream of the device in question. */
-pg_status pg_stream_create(int device, pg_handle* stream);
+pg_status pg_stream_create(int device, bool is_ordered, pg_handle* stream);
 pg_status pg_stream_borrow(int device, void* raw, pg_handle* stream);
 bool pg_stream_is_tracked(int device, void* raw);
 pg_status pg_stream_raw(pg_handle stream, void** raw);
+pg_status pg_stream_is_capturing(pg_handle stream, bool* is_capturing);
 pg_status pg_stream_query(pg_handle stream, bool* idle);
 pg_status pg_stream_wait(pg_handle stream, double seconds);
 pg_status pg_stream_close(pg_handle stream, bool wait);
+/* Lets other streams wait for the work that is queued now, without that which comes later. */
+pg_status pg_stream_fence(int device, pg_handle stream);
 /* Opens or closes a scope in which other code may launch work on the views. */
 pg_status pg_stream_use(pg_handle stream, const pg_view** views, size_t count, bool opens,
                         const char* label);
 
 /* Events */
-pg_status pg_event_create(int device, bool timing, pg_handle* event);
+pg_status pg_event_create(int device, pg_handle* event);
 pg_status pg_event_raw(pg_handle event, void** raw);
 pg_status pg_event_record(pg_handle event, pg_handle stream);
 pg_status pg_event_hold_up(pg_handle event, pg_handle stream);
@@ -160,19 +179,24 @@ pg_status pg_event_wait(pg_handle event, double seconds);
 pg_status pg_event_elapsed(pg_handle start, pg_handle end, float* ms);
 
 /* Memory. A block for a stream may still be in use by earlier work on that stream. */
-pg_status pg_allocate(int device, size_t bytes, bool pinned, pg_handle* block);
+/* One that `is_blank` goes to the user unwritten, so the emulator wipes what it held. */
+pg_status pg_allocate(int device, size_t bytes, bool pinned, bool is_blank, pg_handle* block);
 pg_status pg_allocate_for(int device, size_t bytes, pg_handle stream, pg_handle* block);
-pg_status pg_block_address(pg_handle block, void** address);
+/* With `is_for_others`, code that we do not see may use the block from now on. */
+pg_status pg_block_address(pg_handle block, bool is_for_others, void** address);
 /* The blocks that are open now, on all devices. The list lasts until this thread asks again. */
 pg_status pg_live_blocks(const pg_live_block** blocks, size_t* count);
 pg_status pg_memory_stats(int device, size_t* used, size_t* cached);
-pg_status pg_empty_cache(int device);
+/* With `wipes`, the memory is overwritten first, because the driver may hand it back as it is. */
+pg_status pg_empty_cache(int device, bool wipes);
 
 /* Host access: wait until the view may be read or written, copy, then say what was written. */
 pg_status pg_prepare_read(const pg_view* view);
 pg_status pg_prepare_write(const pg_view* view);
 pg_status pg_copy_now(pg_handle block, size_t offset, void* other, size_t width, size_t height,
                       size_t pitch, int kind);
+/* After such a copy on the device. */
+pg_status pg_note_copy(pg_handle dst, pg_handle src);
 pg_status pg_zero_now(const pg_view* view);
 pg_status pg_finish_write(const pg_view* view);
 
@@ -180,9 +204,10 @@ pg_status pg_finish_write(const pg_view* view);
 pg_status pg_copy(pg_handle stream, const pg_view* dst, const pg_view* src, const char* label);
 pg_status pg_zero(pg_handle stream, const pg_view* dst, const char* label);
 
-/* Operators. A pg_operator must outlive its plans. */
+/* Operators. A pg_operator must outlive its plans. With a rule, the index is checked too. */
 pg_status pg_operator_call(const pg_operator* op, int device, const pg_view** tensors,
-                           const int64_t* values, pg_handle stream, const char* label);
+                           const int64_t* values, const pg_index_rule* rule, pg_handle stream,
+                           const char* label);
 pg_status pg_plan_create(const pg_operator* op, int device, const pg_view** tensors,
                          const int64_t* values, size_t value_count, pg_handle* plan);
 pg_status pg_plan_describe(pg_handle plan, uint64_t* workspace_size, bool* reusable);
@@ -192,10 +217,12 @@ pg_status pg_plan_launch(pg_handle plan, pg_handle stream, const pg_view* worksp
 
 /* Kernels. There is a view for each pointer; a null one leaves the packed address as it is. */
 pg_status pg_launch(const pg_launcher* launcher, int device, const char* packed,
-                    const pg_view** views, pg_handle stream, const char* label, uint64_t* result);
-/* The same, but the launch takes its place in the default stream's order and shares its faults. */
-pg_status pg_launch_for_default(const pg_launcher* launcher, int device, const char* packed,
-                                const pg_view** views, pg_handle stream, const char* label);
+                    const pg_view** views, const pg_index_rule* rule, pg_handle stream,
+                    const char* label, uint64_t* result);
+/* The launch runs on `side`, but takes its place in the order of `stream` and shares its faults. */
+pg_status pg_launch_aside(const pg_launcher* launcher, int device, const char* packed,
+                          const pg_view** views, pg_handle stream, pg_handle side,
+                          const char* label);
 /* The device whose array or buffer holds an address, or -1. */
 pg_status pg_device_at(uintptr_t address, int* device);
 
@@ -208,12 +235,14 @@ pg_status pg_graph_launch(pg_handle graph, pg_handle stream, const char* label);
 pg_status pg_pipeline_create(int device, pg_handle aicpu_stream, size_t depth, bool on_host,
                              pg_handle* pipeline);
 pg_status pg_pipeline_launch(pg_handle pipeline, pg_handle core_stream, size_t tiling_bytes,
-                             int tag, const pg_launcher* tiler, const char* tiler_packed,
-                             const pg_view** tiler_views, const char* tiler_label,
-                             const pg_launcher* kernel, const char* packed, const pg_view** views,
-                             const char* label);
+                             bool tiling_has_pointers, int tag, const pg_launcher* tiler,
+                             const char* tiler_packed, const pg_view** tiler_views,
+                             const char* tiler_label, const pg_launcher* kernel, const char* packed,
+                             const pg_view** views, const char* label);
 /* Waits for the latest tiling, and gives at most `bytes` of it and its launch's tag, or 0. */
 pg_status pg_pipeline_read(pg_handle pipeline, void* tiling, size_t bytes, int* tag);
+/* Waits for the stream of the latest core kernel, and raises its faults. */
+pg_status pg_pipeline_wait(pg_handle pipeline, double seconds);
 /* Waits for the latest core kernel, unless a stream was given up on. */
 pg_status pg_pipeline_finish(pg_handle pipeline);
 

@@ -46,7 +46,7 @@ Call::Call(const pg_operator& op, Context& context, const pg_view* const* views,
     ++view_count;
     unknown += kind == 'u';
   });
-  accesses.reserve(view_count + unknown + 1);  // The last is for the workspace.
+  accesses.reserve(view_count + unknown + 2);  // For an index check and the workspace.
   for_each_view(op, values, [&](char kind) {
     const Mode mode = kind == 'r' ? Mode::kRead : kind == 'w' ? Mode::kWrite : Mode::kUnknown;
     if (const pg_view* view = *views++) accesses.push_back(Access::of(*view, mode));

@@ -9,6 +9,15 @@ namespace pg {
 // An operator with all its arguments, which it only points to. See pg_operator.
 struct Call {
   Call(const pg_operator& op, Context& context, const pg_view* const* views, const int64_t* values);
+  // For views without handles, none of which is null.
+  Call(const pg_operator& op, Context& context, const pg_view* const* views, const int64_t* values,
+       std::vector<Access> accesses)
+      : op(&op),
+        context(&context),
+        views(views),
+        values(values),
+        view_count(accesses.size()),
+        accesses(std::move(accesses)) {}
 
   const pg_operator* op;
   Context* context;

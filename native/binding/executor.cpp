@@ -46,7 +46,7 @@ bool Executor::rebind(const Call& call) {
 }
 
 void Executor::launch(const Bound& bound, Call& call, Stream& stream, const pg_view* workspace,
-                      const char* label) {
+                      const char* label, int traits) {
   struct Restore {
     std::vector<Access>& accesses;
     const size_t size = accesses.size();
@@ -66,12 +66,15 @@ void Executor::launch(const Bound& bound, Call& call, Stream& stream, const pg_v
                         std::to_string(workspace_size_) + "; pass a larger one, or none"};
     }
   }
-  stream.submit(bound, call.accesses, label, [&] {
-    // Stage two frees a one-shot executor, even when it fails.
-    aclOpExecutor* executor = repeatable_ ? handle_ : std::exchange(handle_, nullptr);
-    const auto stage_two = reinterpret_cast<StageTwo>(call.op->stage_two);
-    check(call.op->name, stage_two(scratch, workspace_size_, executor, stream.handle()));
-  });
+  stream.submit(
+      bound, call.accesses, label,
+      [&] {
+        // Stage two frees a one-shot executor, even when it fails.
+        aclOpExecutor* executor = repeatable_ ? handle_ : std::exchange(handle_, nullptr);
+        const auto stage_two = reinterpret_cast<StageTwo>(call.op->stage_two);
+        check(call.op->name, stage_two(scratch, workspace_size_, executor, stream.handle()));
+      },
+      traits);
 }
 
 }  // namespace pg

@@ -23,7 +23,7 @@ class Executor {
   bool rebind(const Call& call);
   // Stage two. Without a workspace it uses the stream's.
   void launch(const Bound& bound, Call& call, Stream& stream, const pg_view* workspace,
-              const char* label);
+              const char* label, int traits = kPlain);
 
   uint64_t workspace_size() const { return workspace_size_; }
   bool is_repeatable() const { return repeatable_; }

@@ -46,41 +46,70 @@ Graph::~Graph() {
   }
 }
 
+void Graph::summarise() {
+  std::map<const Block*, std::vector<Region>> overwritten;
+  std::set<Block*> written;
+  std::vector<Access> all = std::exchange(accesses, {});
+  for (Access& access : all) {
+    auto& regions = overwritten[access.block.get()];
+    const auto covers = [&](const Region& region) { return region.covers(access.region); };
+    // What the graph has written itself is no input.
+    if (access.mode == Mode::kRead && std::any_of(regions.begin(), regions.end(), covers)) continue;
+    if (access.mode == Mode::kWrite) regions.push_back(access.region);
+    const int dtype = access.outline.dtype;
+    const bool has_floats = dtype == ACL_FLOAT || dtype == ACL_FLOAT16 || dtype == ACL_BF16;
+    if (access.may_write() && !has_floats) written.insert(access.block.get());
+    downloads_ |= access.may_write() && access.block->is_pinned();
+    access.is_implied = true;
+    accesses.push_back(std::move(access));
+  }
+  possible_indices_.assign(written.begin(), written.end());
+}
+
 void Graph::launch(const std::shared_ptr<Stream>& stream, const char* label) {
+  static const std::vector<Access> kUnvisited;
   const std::lock_guard alone(launching_);
   const Bound bound(context);
   if (latest->stream != stream) follow_latest_launch(bound, *stream);
-  const uint64_t faults_so_far = faults;
+  const uint64_t faults_so_far = faults, switches = stream_switches;
   if (faults_so_far != faults_seen_) require_unspoiled_inputs();
+  // After a fault, the visit lifts the marks of what the launch overwrites.
+  const bool visits = latest->stream != stream || switches != switches_seen_ ||
+                      faults_so_far != faults_seen_ || stream->has_pending_record();
+  const auto checks = index_tests.prepare(*stream);
 
-  std::vector<Access> to_note_now;
-  stream->submit(bound, to_note_now, label, [&] {
+  std::optional<Failure> failure;
+  const auto enqueue = [&] {
     stream->require_no_capture(kCannotLaunch);
+    index_tests.require_prepared(checks, *stream);
     // ACL may refuse to run an empty graph.
     if (!labels.empty()) PG_CHECK(aclmdlRIExecuteAsync, handle, stream->handle());
+    try {
+      index_tests.copy_results(checks, *stream);
+    } catch (const Failure& refused) {
+      failure = refused;  // The graph runs all the same, so the submission has to count.
+    }
     const GraphLaunch replaced_after_unlocking = *latest;
     const std::lock_guard lock(books());
     if (latest->stream != stream) note_graph_launches();
-    *latest = {stream, stream->next_number(), pg_next_serial(), false};
-    if (faults != std::exchange(faults_seen_, faults_so_far)) {
-      to_note_now = accesses;  // That lifts the marks of what the launch overwrites.
-    } else if (std::exchange(is_noted_, false)) {
-      unnoted().push_back(this);
-    }
-  });
+    const uint64_t number = stream->outcome.last_graph = stream->next_number();
+    *latest = {stream, number, pg_next_serial(), false};
+    if (!failure) index_tests.note_launch(checks, *stream, label);
+    for (Block* block : possible_indices_) ++block->version;
+    if (downloads_) stream->outcome.last_download = number;
+    faults_seen_ = faults_so_far;
+    switches_seen_ = switches;
+    if (!visits && std::exchange(is_noted_, false)) unnoted().push_back(this);
+  };
+  stream->submit(bound, visits ? accesses : kUnvisited, label, enqueue, traits);
+  if (failure) stream->explain(bound, *failure);
 }
 
-// All launches share the workspaces and tiling slots, so they must not overlap.
+// All launches share the workspaces and tiling slots, so they must not overlap even on bare
+// streams.
 void Graph::follow_latest_launch(const Bound& bound, Stream& stream) {
-  if (has_passed(*latest)) return;
-  const auto event = record_behind(bound, *latest->stream);
-  if (!event) return;
-  const uint64_t number = stream.submit(bound, {}, nullptr, [&] {
-    stream.require_no_capture(kCannotLaunch);
-    PG_CHECK(aclrtStreamWaitEvent, stream.handle(), event.get());
-  });
-  stream.note_waits_for(latest->stream);
-  if (is_observed()) observe_wait(stream, number, latest->stream.get(), latest->number);
+  stream.require_no_capture(kCannotLaunch);
+  if (latest->stream) stream.wait_for(bound, latest->stream, latest->number);
 }
 
 void Graph::require_unspoiled_inputs() const {
@@ -88,7 +117,7 @@ void Graph::require_unspoiled_inputs() const {
   const std::lock_guard lock(books());
   for (const Access& access : accesses) {
     auto& written_before = written[access.block.get()];
-    if (access.mode == Mode::kRead) access.block->require_unspoiled(access.region, written_before);
+    access.require_unspoiled(written_before);
     if (access.mode == Mode::kWrite) written_before.push_back(access.region);
   }
 }
@@ -98,14 +127,14 @@ void Graph::retire(std::shared_ptr<Graph> graph) {
   collect_graphs();
 }
 
-void note_graph_launches() {
+void note_graph_launches(const Stream* unless_all_on) {
+  const auto is_on_it = [&](Graph* graph) { return graph->latest->stream.get() == unless_all_on; };
+  if (std::all_of(unnoted().begin(), unnoted().end(), is_on_it)) return;
   for (Graph* graph : unnoted()) {
     graph->is_noted_ = true;
     const GraphLaunch& launch = *graph->latest;
     if (launch.stream->has_settled(launch.number)) continue;
-    for (const Access& access : graph->accesses) {
-      access.block->note_use(launch.stream, launch.number, access.mode, access.region);
-    }
+    for (const Access& access : graph->accesses) access.note(launch.stream, launch.number);
   }
   unnoted().clear();
 }

@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "stream.h"
+#include "index_check.h"
 
 namespace pg {
 
@@ -20,7 +20,9 @@ class Graph {
   explicit Graph(Context& context) : context(context), user_(context) {}
   ~Graph();
 
-  // Its cost does not grow with the graph.
+  // Call when the capture has ended.
+  void summarise();
+  // While its stream is the only one in use, and has no event pending, it visits no memory.
   void launch(const std::shared_ptr<Stream>& stream, const char* label);
   // Destroys the graph at a safe point after its last launch, or at once if it can.
   static void retire(std::shared_ptr<Graph> graph);
@@ -33,22 +35,27 @@ class Graph {
   std::vector<Access> accesses;  // In the order of their first appearance.
   std::vector<const char*> labels;
   std::set<std::shared_ptr<void>> kept;
+  int traits = kGraph;
+  GraphIndexTests index_tests;
 
  private:
-  friend void note_graph_launches();
+  friend void note_graph_launches(const Stream* unless_all_on);
 
   void follow_latest_launch(const Bound& bound, Stream& stream);
   void require_unspoiled_inputs() const;
 
   ContextUser user_;
   std::mutex launching_;
+  std::vector<Block*> possible_indices_;  // The blocks that it writes, but for those of floats.
+  bool downloads_ = false;
   uint64_t faults_seen_ = 0;
+  uint64_t switches_seen_ = 0;
   bool is_noted_ = true;
 };
 
-// A launch does not visit its blocks. Whoever is about to look at a block's uses calls this first.
+// A launch need not visit its memory. Whoever is about to look at uses calls this first.
 // Needs books().
-void note_graph_launches();
+void note_graph_launches(const Stream* unless_all_on = nullptr);
 // Call before a fault spoils memory. Needs books().
 void note_fault_for_graphs();
 // At a safe point: destroys the retired graphs that are no longer running.

@@ -31,7 +31,7 @@ void write_back(const Copy& copy) {
     copy_now(access.address(), copy.pinned->address(), access.bytes(), ACL_MEMCPY_HOST_TO_DEVICE);
   }
   const std::lock_guard lock(books());
-  access.block->note_overwritten(access.region);
+  access.block->note_host_write(access.region);
 }
 
 // A tiler may put its pointers into the tiling, where they must lead to the device's arrays.
@@ -55,10 +55,10 @@ HostTiling tile_on_host(const Bound&, LauncherCall& tiler, const Access& slot, s
   const std::vector<Access>& accesses = tiler.accesses();
   for (const Access& access : accesses) {
     if (access.block == slot.block) continue;
-    wait_for_users(*access.block, access.mode == Mode::kWrite);
+    wait_for_users(access);
     if (is_observed()) observe_host_access(access);
     const std::lock_guard lock(books());
-    if (access.mode == Mode::kRead) access.block->require_unspoiled(access.region);
+    access.require_unspoiled();
   }
 
   HostTiling tiling{slot.block->context().pinned_pool.allocate(slot.bytes(), nullptr), {}};

@@ -16,11 +16,17 @@ class LauncherCall {
                const Access* slot = nullptr);
 
   // The memory that the pointers lead to, as far as it is ours.
-  const std::vector<Access>& accesses() const { return accesses_; }
+  std::vector<Access>& accesses() { return accesses_; }
   // Whether a pointer leads to memory that is not.
-  bool has_foreign_memory() const { return has_foreign_memory_; }
+  bool has_foreign_memory() const { return !foreign_.empty(); }
   // Points the argument behind `accesses()[number]` elsewhere.
   void redirect(size_t number, void* address) { set_pointer(offsets_[number], address); }
+
+  // Adds the memory that a user's kernel may reach by other ways than our own arrays among its
+  // arguments. Not for a call on the host.
+  void add_hidden_accesses(const Bound& bound, Context& context);
+  // For a kernel that may be handed the pointers of another.
+  void add_accesses_of(const LauncherCall& other);
 
   // Calls the function, with no stream and no bookkeeping.
   Word call() {
@@ -29,13 +35,16 @@ class LauncherCall {
 
   // Calls it as a submission, and returns that one's number. `first` runs in the stream's turn.
   template <class First>
-  uint64_t submit(const Bound& bound, Stream& stream, const char* label, First&& first) {
+  uint64_t submit(const Bound& bound, Stream& stream, const char* label, First&& first,
+                  int traits = kPlain) {
     set_pointer(0, stream.handle());
     std::optional<Failure> failure;
-    const uint64_t number = stream.submit(bound, accesses_, label, [&] {
+    const auto enqueue = [&] {
       first();
       failure = launch();
-    });
+    };
+    traits |= launcher_.is_shipped ? kPlain : kOpaque;
+    const uint64_t number = stream.submit(bound, accesses_, label, enqueue, traits);
     if (failure) stream.explain(bound, *failure);
     return number;
   }
@@ -54,7 +63,7 @@ class LauncherCall {
   const pg_launcher& launcher_;
   std::vector<Access> accesses_;
   uint16_t offsets_[PG_MOST_ARGUMENT_BYTES / sizeof(void*)];
-  bool has_foreign_memory_ = false;
+  std::vector<std::pair<void*, Mode>> foreign_;
   Word result_ = 0;
 };
 

@@ -21,10 +21,15 @@ struct EndedLoans {
 std::atomic<bool> any_ended{false};
 
 bool is_at_rest(const Memory& memory, bool ask_streams) {
-  return std::all_of(memory.uses.begin(), memory.uses.end(), [&](const Use& use) {
-    if (ask_streams && !use.stream->has_passed(use.last)) use.stream->refresh();
-    return use.stream->has_passed(use.last);
-  });
+  std::vector<std::shared_ptr<Stream>> busy;
+  std::unique_lock lock(books());
+  for (const Use& use : memory.extent->current().uses()) {
+    if (!use.has_passed() && use.region.may_overlap(memory.range())) busy.push_back(use.stream);
+  }
+  if (busy.empty() || !ask_streams) return busy.empty();
+  lock.unlock();
+  for (const auto& stream : busy) stream->refresh();
+  return is_at_rest(memory, false);
 }
 
 void keep(std::list<Loan>& loans) {

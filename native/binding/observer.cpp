@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "faults.h"
+
 namespace pg {
 namespace {
 
@@ -108,7 +110,7 @@ int64_t Stamps::add(const Bound& bound) {
   return times_.size() + pending_.size() - 1;
 }
 
-void Stamps::collect(const Bound&) {
+void Stamps::collect(const Bound& bound) {
   const CheckerMode peek(PYACL_EMU_PEEK);
   while (!pending_.empty()) {
     const auto [event, recorded_at] = pending_.front();
@@ -116,7 +118,7 @@ void Stamps::collect(const Bound&) {
     if (!succeeded(acl.aclrtQueryEventStatus(event, &status))) return;
     if (status != ACL_EVENT_RECORDED_STATUS_COMPLETE) return;
     // Elapsed time asks for a synchronisation, which might report a fault and so clear it.
-    if (const int code = acl.aclrtSynchronizeEvent(event)) {
+    if (const int code = stream->synchronize_event(bound, event)) {
       Failure failure{code, "aclrtSynchronizeEvent", take_error_text(), {}};
       if (!is_device_fault(code)) return;
       blame({stream}, failure);

@@ -3,6 +3,8 @@
 #include <condition_variable>
 #include <future>
 
+#include "capture.h"
+
 namespace pg {
 namespace {
 
@@ -60,6 +62,26 @@ Planned plan(const Call& call) {
 
 void discard(std::unique_ptr<Executor> executor, const Context& context) {
   if (executor && !context.is_open()) (void)executor.release();
+}
+
+KeptExecutor::~KeptExecutor() {
+  if (context_) discard(std::move(executor_), *context_);
+}
+
+bool KeptExecutor::launch(const Bound& bound, Call& call, Stream& stream, const char* label,
+                          int traits) {
+  // The thread that has the executor may be waiting for room on another stream. And a graph would
+  // have to keep it.
+  const std::unique_lock alone(mutex_, std::try_to_lock);
+  if (!alone || is_anyone_capturing()) return false;
+  // ACL is asked once. If it refuses, now or at a rebinding, the calls stay one-shot.
+  if (calls_until_planning_ > 0 && --calls_until_planning_ == 0) {
+    context_ = call.context;
+    executor_ = plan(call).executor;
+  }
+  if (executor_ && !(executor_->is_repeatable() && executor_->rebind(call))) executor_ = nullptr;
+  if (executor_) executor_->launch(bound, call, stream, nullptr, label, traits);
+  return executor_ != nullptr;
 }
 
 }  // namespace pg

@@ -16,4 +16,26 @@ Planned plan(const Call& call);
 // After another library's reset the executor may be dead, so then it is left alone.
 void discard(std::unique_ptr<Executor> executor, const Context& context);
 
+// For a call that comes again and again, with other addresses but otherwise the same. Unlike a
+// plan it keeps no memory: between launches its executor has only stale addresses.
+class KeptExecutor {
+ public:
+  // A trip to the planner's thread costs about as much as it saves in this many calls.
+  static constexpr int kCallsBeforePlanning = 16;
+
+  explicit KeptExecutor(int calls_until_planning = kCallsBeforePlanning)
+      : calls_until_planning_(calls_until_planning) {}
+  ~KeptExecutor();
+
+  // Returns false if the caller has to make a one-shot executor instead.
+  bool launch(const Bound& bound, Call& call, Stream& stream, const char* label,
+              int traits = kPlain);
+
+ private:
+  std::mutex mutex_;
+  int calls_until_planning_;
+  const Context* context_ = nullptr;
+  std::unique_ptr<Executor> executor_;
+};
+
 }  // namespace pg

@@ -15,10 +15,9 @@ size_t size_class(size_t bytes) {
   return std::max<size_t>((bytes + step - 1) / step, 1) * step;
 }
 
+// Needs books().
 bool is_usable(const Memory& memory, const Stream* stream) {
-  return std::all_of(memory.uses.begin(), memory.uses.end(), [&](const Use& use) {
-    return use.stream.get() == stream || use.stream->has_passed(use.last);
-  });
+  return memory.extent->current().is_at_rest(memory.range(), stream);
 }
 
 bool is_out_of_memory(const Failure& failure) {
@@ -50,7 +49,7 @@ std::shared_ptr<Block> Pool::allocate(size_t bytes, const Stream* stream) {
 }
 
 std::optional<Memory> Pool::take_cached(size_t capacity, const Stream* stream) {
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(books());
   const auto shelf = cached_.find(capacity);
   if (shelf == cached_.end()) return std::nullopt;
   auto& pieces = shelf->second;
@@ -60,8 +59,6 @@ std::optional<Memory> Pool::take_cached(size_t capacity, const Stream* stream) {
   Memory memory = std::move(*newest);
   pieces.erase(std::next(newest).base());
   lent_bytes_ += capacity;
-  // What the last owner wrote is of no interest.
-  for (Use& use : memory.uses) use.last_write = use.open_scopes = 0;
   return memory;
 }
 
@@ -72,9 +69,11 @@ Memory Pool::take_new(const Bound&, size_t capacity) {
   } else {
     PG_CHECK(aclrtMalloc, &address, capacity, ACL_MEM_MALLOC_HUGE_FIRST);
   }
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(books());
   lent_bytes_ += capacity;
-  return {static_cast<std::byte*>(address), capacity, {}};
+  const auto owner = pinned_ ? Extent::kPinnedPool : Extent::kDevicePool;
+  return {static_cast<std::byte*>(address), capacity,
+          Extent::of(Region::of(address, capacity), owner), capacity};
 }
 
 Memory Pool::take_under_pressure(const Bound& bound, size_t bytes, const Failure& first) {
@@ -102,33 +101,39 @@ Memory Pool::take_under_pressure(const Bound& bound, size_t bytes, const Failure
 }
 
 void Pool::give_back(Memory memory) {
+  const std::lock_guard lock(books());
   if (is_checking()) checker->takeBack(memory.address, !is_usable(memory, nullptr));
-  const std::lock_guard lock(mutex_);
+  memory.extent->current().forget_contents(memory.range());
   lent_bytes_ -= memory.capacity;
   cached_[memory.capacity].push_back(std::move(memory));
 }
 
-bool Pool::trim(const Bound&) {
+bool Pool::trim(const Bound&, bool wipes) {
   refresh();
-  std::vector<std::byte*> doomed;
+  std::vector<std::pair<std::byte*, size_t>> doomed;
   {
-    const std::lock_guard lock(mutex_);
+    const std::lock_guard lock(books());
     for (auto shelf = cached_.begin(); shelf != cached_.end();) {
       auto& pieces = shelf->second;
       const auto at_rest = std::partition(pieces.begin(), pieces.end(), [](const Memory& piece) {
         return !is_usable(piece, nullptr);
       });
-      for (auto piece = at_rest; piece != pieces.end(); ++piece) doomed.push_back(piece->address);
+      for (auto piece = at_rest; piece != pieces.end(); ++piece)
+        doomed.emplace_back(piece->address, piece->capacity);
       pieces.erase(at_rest, pieces.end());
       shelf = pieces.empty() ? cached_.erase(shelf) : std::next(shelf);
     }
   }
-  for (std::byte* address : doomed) release(pinned_ ? acl.aclrtFreeHost : acl.aclrtFree, address);
+  for (const auto& [address, bytes] : doomed) {
+    // The emulator fills new memory anyway, and its checker would take this for the user's.
+    if (wipes && !checker) try_twice(acl.aclrtMemset, address, bytes, 0x7b, bytes);
+    release(pinned_ ? acl.aclrtFreeHost : acl.aclrtFree, address);
+  }
   return !doomed.empty();
 }
 
 void Pool::show_cache_to_checker() {
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(books());
   for (const auto& [capacity, pieces] : cached_) {
     for (const Memory& piece : pieces) {
       checker->lend(piece.address, capacity, true);
@@ -138,7 +143,7 @@ void Pool::show_cache_to_checker() {
 }
 
 Pool::Stats Pool::stats() {
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(books());
   Stats stats{lent_bytes_, 0};
   for (const auto& [capacity, pieces] : cached_) {
     for (const Memory& piece : pieces) {
@@ -151,14 +156,14 @@ Pool::Stats Pool::stats() {
 size_t Pool::held_up(std::optional<size_t> capacity,
                      std::vector<std::shared_ptr<Stream>>& streams) {
   size_t bytes = 0;
-  const std::lock_guard lock(mutex_);
+  const std::lock_guard lock(books());
   for (const auto& [size, pieces] : cached_) {
     if (capacity && size != *capacity) continue;
     for (const Memory& piece : pieces) {
       if (!is_usable(piece, nullptr)) bytes += size;
-      for (const Use& use : piece.uses) {
+      for (const Use& use : piece.extent->current().uses()) {
         const bool listed = std::find(streams.begin(), streams.end(), use.stream) != streams.end();
-        if (!listed && !use.stream->has_passed(use.last)) streams.push_back(use.stream);
+        if (!listed && !use.has_passed()) streams.push_back(use.stream);
       }
     }
   }

@@ -23,7 +23,7 @@ class Pool {
   std::shared_ptr<Block> allocate(size_t bytes, const Stream* stream);
   void give_back(Memory memory);
   // Frees all that is cached and at rest. Returns whether there was any.
-  bool trim(const Bound& bound);
+  bool trim(const Bound& bound, bool wipes = false);
   Stats stats();
   bool is_empty() {
     const Stats now = stats();
@@ -47,7 +47,7 @@ class Pool {
 
   Context& context_;
   const bool pinned_;
-  std::mutex mutex_;
+  // Guarded by books().
   std::map<size_t, std::vector<Memory>> cached_;
   size_t lent_bytes_ = 0;
 };

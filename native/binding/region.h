@@ -1,6 +1,8 @@
-// Which elements of a block a view covers, and sets of such elements.
+// Which bytes a view covers, and sets of such bytes.
 #pragma once
 
+#include <algorithm>
+#include <cstddef>
 #include <cstdint>
 #include <utility>
 #include <vector>
@@ -9,30 +11,54 @@
 
 namespace pg {
 
-// Counts elements. All views of one device block have the same item size.
+// In addresses, so that views of different blocks over the same memory can be compared.
 struct Region {
-  static Region of(const pg_view& view);
+  static Region of(const void* start, size_t bytes) {
+    const auto begin = reinterpret_cast<uintptr_t>(start);
+    return {begin, begin + bytes, 1, {}};
+  }
+  // `base` is where the view's block starts.
+  static Region of(const void* base, const pg_view& view);
 
   bool has_gaps() const { return !steps.empty(); }
   bool operator==(const Region& other) const {
-    return begin == other.begin && end == other.end && steps == other.steps;
+    return begin == other.begin && end == other.end && steps == other.steps &&
+           (item_size == other.item_size || !has_gaps());
   }
+  // False only if the two surely have no byte in common.
+  bool may_overlap(const Region& other) const {
+    return std::max(begin, other.begin) < std::min(end, other.end) &&
+           (!(has_gaps() || other.has_gaps()) || !interleaves(other));
+  }
+  bool spans(const Region& other) const { return begin <= other.begin && other.end <= end; }
+  // True only if it surely has every byte of the other.
+  bool covers(const Region& other) const { return has_gaps() ? *this == other : spans(other); }
 
-  int64_t begin = 0;
-  int64_t end = 0;
-  // With gaps: the stride and size of each axis, by rising stride.
+  uintptr_t begin = 0;
+  uintptr_t end = 0;
+  int item_size = 1;
+  // With gaps: the stride in bytes and the size of each axis, by rising stride.
   std::vector<std::pair<int64_t, int64_t>> steps;
+
+ private:
+  bool interleaves(const Region& other) const;
 };
 
-// A bit for each element.
+// The elements of one region, with a bit for each. Touching a byte touches its element.
 class ElementSet {
  public:
-  void add(const Region& region);
+  explicit ElementSet(const Region& region);
+
   void remove(const Region& region);
   bool intersects(const Region& region) const;
   bool is_empty() const { return count_ == 0; }
+  const Region& hull() const { return hull_; }
 
  private:
+  template <class Visit>
+  void visit_words(const Region& region, Visit visit) const;
+
+  Region hull_;
   std::vector<uint64_t> words_;
   int64_t count_ = 0;
 };

@@ -11,7 +11,7 @@ namespace pg {
 // there is no repeatable one to be had.
 pg_status create_repeated(const pg_operator& op, int device, const std::vector<int64_t>& values,
                           bool needs_plan, pg_handle& repeated) noexcept;
-pg_status launch_repeated(pg_handle repeated, const pg_view* const* views, pg_handle stream,
-                          const char* label) noexcept;
+pg_status launch_repeated(pg_handle repeated, const pg_view* const* views,
+                          const pg_index_rule* rule, pg_handle stream, const char* label) noexcept;
 
 }  // namespace pg

@@ -1,6 +1,11 @@
 #include "stream.h"
 
+#include <utility>
+
+#include "addresses.h"
 #include "capture.h"
+#include "faults.h"
+#include "index_check.h"
 
 namespace pg {
 namespace {
@@ -8,12 +13,23 @@ namespace {
 constexpr uint64_t kFenceInterval = 256;
 // Just short of the shortest device queue, where blocking would ignore Ctrl-C.
 constexpr uint64_t kMostInFlight = 2011;
-constexpr size_t kMostListedLaunches = 32;
+
+const Stream* last_submitter = nullptr;  // Guarded by books().
 
 }  // namespace
 
-Stream::Stream(Context& context, aclrtStream handle, bool owned)
-    : context_(context), handle_(handle), owned_(owned), serial_(pg_next_serial()) {}
+Stream::Stream(Context& context, aclrtStream handle, bool owned, bool is_ordered)
+    : context_(context),
+      handle_(handle),
+      owned_(owned),
+      is_ordered_(is_ordered),
+      serial_(pg_next_serial()) {}
+
+uint32_t Stream::last_task() {
+  uint32_t task = 0;
+  try_twice(acl.aclrtGetThreadLastTaskId, &task);
+  return task;
+}
 
 Stream::Turn Stream::take_turn(Clock::time_point deadline) {
   Turn turn(turn_, std::try_to_lock);
@@ -23,8 +39,7 @@ Stream::Turn Stream::take_turn(Clock::time_point deadline) {
   return turn;
 }
 
-Stream::Turn Stream::admit(const Bound& bound, const std::vector<Access>& accesses,
-                           uint64_t count) {
+Stream::Turn Stream::wait_for_room(const Bound& bound, uint64_t count) {
   context_.require_alive();
   const auto is_let_in = [&] { return !hold_off_.is_on(); };
   if (!is_let_in() && !poll_until(slice_end(), is_let_in)) {
@@ -38,7 +53,7 @@ Stream::Turn Stream::admit(const Bound& bound, const std::vector<Access>& access
   if (capture_) return turn;
 
   const auto has_room = [&] {
-    const uint64_t in_flight = submitted_ - passed_ + fences_.size() + count - 1;
+    const uint64_t in_flight = submitted_ - passed_ + extra_tasks_ + count - 1;
     // An observer's timing events take room in the queue too.
     return in_flight < kMostInFlight / 4 || (in_flight < kMostInFlight && !is_observed());
   };
@@ -50,57 +65,105 @@ Stream::Turn Stream::admit(const Bound& bound, const std::vector<Access>& access
     note_waiting_for({shared_from_this()});
     throw PG_PENDING;
   }
-  const std::lock_guard lock(books());
-  for (const Access& access : accesses) {
-    if (access.mode == Mode::kRead) access.block->require_unspoiled(access.region);
+  if (id_ == -2) {
+    int32_t id = -1;
+    try_twice(acl.aclrtStreamGetId, handle_, &id);
+    id_ = id;
   }
-  if (is_anyone_capturing()) require_no_captured_inputs(accesses);
-  fault_since_admission_ = nullptr;
   return turn;
 }
 
-uint64_t Stream::record(const Bound& bound, const std::vector<Access>& accesses,
-                        const char* label) {
+// Another stream's turn is taken only without our own, or two that wait for each other would stop.
+Stream::Turn Stream::admit(const Bound& bound, const std::vector<Access>& accesses, uint64_t count,
+                           int traits) {
+  const bool is_ordered = is_ordered_ || (traits & kAlwaysOrdered);
+  // What other threads queue between the two rounds has no order with this work anyway.
+  for (bool is_first_round = true;; is_first_round = false) {
+    Turn turn = wait_for_room(bound, count);
+    if (const auto capture = capture_) {
+      if (!is_first_round || !is_ordered || accesses.empty() || (traits & kGraph)) return turn;
+      turn.unlock();
+      capture->order(bound, *this, accesses);
+      continue;
+    }
+    std::unique_lock lock(books());
+    if (!(traits & kGraph)) {
+      for (const Access& access : accesses) access.require_unspoiled();
+    }
+    if (is_anyone_capturing()) require_no_captured_inputs(accesses);
+    const Conflicts conflicts = examine(accesses, is_ordered);
+    if (conflicts.empty() || !is_first_round) {
+      outcome.fault_since_admission = nullptr;
+      admitted_.store(submitted_ + 1, std::memory_order_relaxed);
+      return turn;
+    }
+    lock.unlock();
+    turn.unlock();
+    for (const auto& [source, number] : conflicts) wait_for(bound, source, number);
+  }
+}
+
+uint64_t Stream::record(const Bound& bound, const std::vector<Access>& accesses, const char* label,
+                        uint32_t task, int traits) {
+  if (exposed_blocks.load(std::memory_order_relaxed) && !(traits & kGraph)) {
+    pass_on_addresses(accesses);
+  }
   if (capture_) {
-    capture_->note(*this, accesses, label);
+    capture_->note(*this, accesses, label, traits);
     return 0;
   }
   const auto self = shared_from_this();
   std::unique_lock lock(books());
-  const uint64_t number = ++submitted_;
+  const uint64_t number = submitted_ + 1;
+  submitted_.store(number, std::memory_order_release);
   for (const Access& access : accesses) {
-    access.block->note_use(self, number, access.mode, access.region);
-    if (fault_since_admission_) access.block->spoil(*this, fault_since_admission_);
-  }
-  if (label) {
-    const auto same = std::find_if(launches_.begin(), launches_.end(),
-                                   [&](const Launch& launch) { return launch.label == label; });
-    if (same != launches_.end()) {
-      ++same->count;
-    } else if (launches_.size() < kMostListedLaunches) {
-      launches_.push_back({label, 1});
-    } else {
-      ++unlisted_launches_;
+    access.note(self, number);
+    if (!access.may_write()) continue;
+    if (!(traits & kGraph)) ++access.block->version;
+    if (access.block->is_pinned()) outcome.last_download = number;
+    if (const auto& fault = outcome.fault_since_admission) {
+      access.block->extent().spoil(*this, number - 1, number, fault);
     }
   }
+  const Numbers reads = std::exchange(outcome.reads, {});
+  if (label) outcome.history.add(number, traits & kUnlisted ? nullptr : label, task, reads);
+  if (label && std::exchange(last_submitter, this) != this) ++stream_switches;
+  if (traits & kOpaque) last_opaque_ = number;
   lock.unlock();
-  if (number - std::max<uint64_t>(fenced_, passed_) >= kFenceInterval) add_fence(bound);
+  if (number - std::max<uint64_t>(looked_back_at_, settled_) >= kFenceInterval) look_back(bound);
   return number;
+}
+
+// Keeps what a stream holds within bounds if nobody ever waits for it.
+void Stream::look_back(const Bound& bound) {
+  looked_back_at_ = submitted_;
+  add_fence(bound);
+  try {
+    const std::lock_guard alone(context_.judging);
+    read_index_checks(bound, *this, passed_);
+  } catch (const Failure&) {
+    // The next wait tries again.
+  }
+  const std::lock_guard lock(books());
+  locate_faults(outcome);
 }
 
 void Stream::settle() {
   pass(submitted_);
+  passed_fence_ = {};
+  spare_events_.clear();
   first_awaited_ = UINT64_MAX;
   hold_off_.end();
   stalled_ = false;
   std::shared_ptr<Block> released_after_unlocking;
   const std::lock_guard lock(books());
-  settled_ = submitted_.load();
-  launches_.clear();
-  waits_for_.clear();
-  suppliers_.clear();
-  dependents_.clear();
-  unlisted_launches_ = 0;
+  settled_ = outcome.judged = submitted_;
+  outcome.history.clear();
+  outcome.dependencies.clear();
+  outcome.faults.clear();
+  outcome.has_lost_faults = false;
+  outcome.reads = {};
+  waits_.clear();
   released_after_unlocking.swap(workspace_);
 }
 
@@ -117,7 +180,7 @@ Access Stream::workspace(size_t bytes) {
     if (!destroyed_) replaced.swap(workspace_);
     lock.unlock();
   }
-  return {std::move(block), {0, static_cast<int64_t>(bytes), {}}, 1, Mode::kScratch};
+  return Access::of(std::move(block), bytes, Mode::kScratch);
 }
 
 void Stream::release_workspace() {
@@ -137,6 +200,7 @@ bool Stream::destroy(const Bound&, bool only_if_settled) {
     context_.forget(*this);
   }
   if (owned_) release(acl.aclrtDestroyStream, handle_);
+  drop_index_checks(*this);
   settle();
   return true;
 }

@@ -8,45 +8,76 @@
 #include "context.h"
 #include "hold_off.h"
 #include "observation.h"
+#include "outcome.h"
 
 namespace pg {
 
 class Capture;
 
+// What sets a submission apart from a copy, an operator or a shipped kernel.
+enum Trait {
+  kPlain = 0,
+  kOpaque = 1,         // A user's kernel, which may use any memory whose address it can learn.
+  kAlwaysOrdered = 2,  // It waits for other streams even on a bare one.
+  kGraph = 4,          // The graph checks marks by itself.
+  kUnlisted = 8,       // The user has not asked for it, so a fault does not name it.
+};
+
 // Submissions are numbered from 1. One has *passed* once the device is known to be done with it,
 // and is *settled* once a synchronisation has also told whether it faulted.
 class Stream : public std::enable_shared_from_this<Stream> {
  public:
-  Stream(Context& context, aclrtStream handle, bool owned);
+  // An event behind submission `number`.
+  struct Fence {
+    std::shared_ptr<void> event;
+    uint64_t number = 0;
+    bool is_submission = false;
+  };
 
-  // Every copy, operator and event goes through here. `enqueue` makes the ACL call.
-  // `label` is interned, or null for what cannot fault. Returns the submission's number, or 0
-  // if it was captured.
+  Stream(Context& context, aclrtStream handle, bool owned, bool is_ordered = true);
+
+  // Every copy, operator and event goes through here, and first waits on the device for other
+  // streams' work that conflicts with its accesses. `enqueue` makes the ACL call. `label` is
+  // interned, or null for what cannot fault. Returns the submission's number, or 0 if captured.
   template <class Enqueue>
   uint64_t submit(const Bound& bound, const std::vector<Access>& accesses, const char* label,
-                  Enqueue&& enqueue) {
-    const Turn turn = admit(bound, accesses);
+                  Enqueue&& enqueue, int traits = kPlain) {
+    const Turn turn = admit(bound, accesses, 1, traits);
     const bool observed = is_observed();
     try {
       if (observed) observe_before({bound, *this, submitted_ + 1, accesses, label});
-      const CheckedSubmission checked(accesses, label);
+      const CheckedSubmission checked(accesses, label, is_ordered_);
       enqueue();
     } catch (const Failure& failure) {
       explain(bound, failure);
     }
+    const uint32_t task = label ? last_task() : 0;
     if (observed) observe_after({bound, *this, submitted_ + 1, accesses, label});
-    return record(bound, accesses, label);
+    return record(bound, accesses, label, task, traits);
   }
 
-  // Does the checks of `count` submissions and waits for their room, so that they follow at once.
-  void expect(const Bound& bound, const std::vector<Access>& accesses, uint64_t count) {
-    admit(bound, accesses, count);
+  // Queues the waits and does the checks of `count` submissions, and waits for their room, so that
+  // they follow at once.
+  void expect(const Bound& bound, const std::vector<Access>& accesses, uint64_t count,
+              int traits = kPlain) {
+    admit(bound, accesses, count, traits);
   }
-  // Call these two while enqueueing. After the first, this work needs the result of `supplier`'s
-  // submission `number`: synchronising this stream reports a fault there, which spoils both.
-  void rely_on(const std::shared_ptr<Stream>& supplier, uint64_t number);
-  // Has the next synchronisation report a fault that the device has not seen.
+  // Holds later work back until `source` has passed its submission `number`.
+  void wait_for(const Bound& bound, const std::shared_ptr<Stream>& source, uint64_t number);
+  // Lets others wait for the work that is queued now, without that which comes later.
+  void mark(const Bound& bound);
+  // The same if the stream is busy, without counting as a submission. Never waits.
+  void add_fence_if_free(const Bound& bound);
+  // An event that is complete only once submission `number` is. It has none if that has passed.
+  Fence fence_behind(const Bound& bound, uint64_t number);
+
+  // Call these three while enqueueing. The work needs the result of `upstream`'s submission
+  // `number`, so a wait for it raises a fault there.
+  void rely_on(const std::shared_ptr<Stream>& upstream, uint64_t number);
+  // The work has failed already, on the host.
   void defer(Failure fault);
+  // An event of the user's is being recorded.
+  void note_record() { last_record_ = next_number(); }
 
   // While enqueueing: the number that this submission gets.
   uint64_t next_number() const { return submitted_ + 1; }
@@ -62,11 +93,16 @@ class Stream : public std::enable_shared_from_this<Stream> {
 
   bool query(const Bound& bound);
   // Returns false at the deadline, and throws a fault.
-  bool synchronize(const Bound& bound, Clock::time_point deadline);
+  bool synchronize(const Bound& bound, Clock::time_point deadline, Raise which = Raise::kAll);
   // The same for a wait that the user did not aim at this stream, which may be gone by now.
-  bool finish(const Bound& bound, Clock::time_point deadline);
+  bool finish(const Bound& bound, Clock::time_point deadline, Raise which = Raise::kNew);
   // Notes how far the device has come. Never waits or throws.
   void refresh() noexcept;
+  // Gets from ACL what it will tell of faults up to `number`, which has passed. Never waits.
+  void fetch_faults(const Bound& bound, uint64_t number);
+  // For a complete event of this stream, whose synchronisation leaves the text of a fault before
+  // it. Returns the status.
+  int synchronize_event(const Bound& bound, aclrtEvent event);
   // Idle, or beyond asking.
   bool is_quiet(const Bound& bound) noexcept;
   // Call when it is quiet. Another thread may have queued more since, hence the condition.
@@ -81,73 +117,94 @@ class Stream : public std::enable_shared_from_this<Stream> {
 
   // What an event has shown.
   void note_passed(uint64_t number);
-  void note_waits_for(const std::shared_ptr<Stream>& other);
+  // A wait for `source`'s submission `number` has been queued.
+  void note_waits_for(const std::shared_ptr<Stream>& source, uint64_t number);
   // After a timeout or Ctrl-C, closing does not wait for the work that is queued now: neither
   // here, nor on the streams that this one waits for.
   void give_up();
 
   bool has_passed(uint64_t number) const { return number <= passed_; }
   bool has_settled(uint64_t number) const { return number <= settled_; }
+  uint64_t passed() const { return passed_; }
+  uint64_t settled() const { return settled_; }
+  uint64_t last_opaque() const { return last_opaque_; }
+  // Whether a wait may end in the middle of its work. Then it matters what each part reads.
+  bool has_pending_record() const { return !has_settled(last_record_); }
   // Others may launch on our own streams too. On a borrowed one only our work matters.
   bool must_finish() const { return owned_ || !has_settled(submitted_); }
+  bool is_admitting() const { return admitted_ > submitted_; }
   bool is_child_of(uint64_t serial) const { return !handle_ || serial_ >= serial; }
   bool is_destroyed() const { return destroyed_; }
   bool is_owned() const { return owned_; }
+  bool is_ordered() const { return is_ordered_; }
   bool is_stalled() const { return stalled_; }
   aclrtStream handle() const { return handle_; }
+  // ACL's. It is below zero until the first submission, and if ACL does not tell.
+  int64_t id() const { return id_; }
   Context& context() const { return context_; }
 
   // How many Python objects stand for it. It only grows under books().
   std::atomic<int> names{0};
+  Outcome outcome;
 
  private:
   using Turn = std::unique_lock<std::timed_mutex>;
 
-  struct Fence {
-    aclrtEvent event;
+  struct Wait {
+    std::weak_ptr<Stream> source;
+    const Stream* address;
     uint64_t number;
   };
+  using Conflicts = std::vector<std::pair<std::shared_ptr<Stream>, uint64_t>>;
 
-  struct Launch {
-    const char* label;
-    uint64_t count;
-  };
-
+  static uint32_t last_task();
   Turn take_turn(Clock::time_point deadline);
-  Turn admit(const Bound& bound, const std::vector<Access>& accesses, uint64_t count = 1);
-  uint64_t record(const Bound& bound, const std::vector<Access>& accesses, const char* label);
+  Turn wait_for_room(const Bound& bound, uint64_t count);
+  Turn admit(const Bound& bound, const std::vector<Access>& accesses, uint64_t count = 1,
+             int traits = kPlain);
+  uint64_t record(const Bound& bound, const std::vector<Access>& accesses, const char* label,
+                  uint32_t task, int traits);
   void stall();
+  // These need books().
+  uint64_t awaited(const Stream& source) const;
+  Conflicts examine(const std::vector<Access>& accesses, bool is_ordered);
   // These need the turn.
+  void record_fence(uint64_t number, bool is_submission);
   void add_fence(const Bound& bound);
   void check_fences(const Bound& bound);
   void check_progress(const Bound& bound);
+  void look_back(const Bound& bound);
   void pass(uint64_t number);
   void settle();
   void prepare_for_capture(const Bound& bound);
-  void collect_outcome(const Bound& bound);
-  bool finish_suppliers(const Bound& bound, Clock::time_point deadline);
+  void fetch_outcome(const Bound& bound);
 
   friend class Capture;
-  friend void blame(const std::vector<std::shared_ptr<Stream>>& streams, Failure& fault);
-  friend std::vector<std::shared_ptr<Stream>> with_dependents(
-      std::vector<std::shared_ptr<Stream>> streams);
 
   Context& context_;
   const aclrtStream handle_;
   const bool owned_;
+  const bool is_ordered_;
   const uint64_t serial_;
+  std::atomic<int64_t> id_{-2};
 
   // Held while enqueueing, so that numbers follow the order on the device.
   std::timed_mutex turn_;
   // Queries do not take the turn, and must not meet a destroyed handle either.
   std::shared_mutex handle_in_use_;
   std::deque<Fence> fences_;
-  uint64_t fenced_ = 0;
-  std::optional<Failure> deferred_;
+  Fence passed_fence_;  // The latest. ACL tells of the faults before it when it is waited for.
+  std::vector<std::shared_ptr<void>> spare_events_;
+  size_t extra_tasks_ = 0;  // The fences that are no submissions.
+  uint64_t looked_back_at_ = 0;
+  std::atomic<uint64_t> fenced_{0};
   std::atomic<uint64_t> stalled_at_{0};
+  std::atomic<uint64_t> admitted_{0};
   std::atomic<uint64_t> submitted_{0};
   std::atomic<uint64_t> passed_{0};
   std::atomic<uint64_t> settled_{0};
+  std::atomic<uint64_t> last_opaque_{0};
+  std::atomic<uint64_t> last_record_{0};
   std::atomic<uint64_t> first_awaited_{UINT64_MAX};
   HoldOff hold_off_;
   std::atomic<bool> stalled_{false};
@@ -157,26 +214,28 @@ class Stream : public std::enable_shared_from_this<Stream> {
   std::atomic<bool> is_capturing_{false};
 
   // Guarded by books().
-  std::vector<Launch> launches_;
-  uint64_t unlisted_launches_ = 0;
-  // Another thread can be told of a launch's fault before the launch is recorded.
-  std::shared_ptr<const Failure> fault_since_admission_;
-  std::vector<std::weak_ptr<Stream>> waits_for_;
-  std::vector<std::weak_ptr<Stream>> suppliers_, dependents_;
-  // The latest fault, and how much had been submitted by then.
-  std::shared_ptr<const Failure> last_fault_;
-  uint64_t last_blamed_ = 0;
+  std::vector<Wait> waits_;
   std::shared_ptr<Block> workspace_;
 };
 
-// Adds the streams whose unsettled work relies on these. Needs books().
-std::vector<std::shared_ptr<Stream>> with_dependents(std::vector<std::shared_ptr<Stream>> streams);
+// Grows whenever work goes to another stream than the work before it.
+inline std::atomic<uint64_t> stream_switches{0};
 
-// Adds the unsettled launches to the fault's note, and spoils what they wrote.
-void blame(const std::vector<std::shared_ptr<Stream>>& streams, Failure& fault);
+// What a launch across two streams puts on each once its inputs are ordered, and a fence.
+constexpr uint64_t kSubmissionsInLaunch = 4;
 
-// A new aclrtEvent behind the stream's work. Null if the stream is closed, and so idle.
-std::shared_ptr<void> record_behind(const Bound& bound, Stream& stream);
+// For the steps after a launch: calling again from the start would run it twice. `Stream::expect`
+// has made room for them, so they wait only for another thread.
+template <class Step>
+void insist(Step&& step) {
+  for (;;) {
+    try {
+      return step();
+    } catch (pg_status status) {
+      if (status != PG_PENDING) throw;
+    }
+  }
+}
 
 // Remembers a wait that ran out, for pg_give_up.
 void note_waiting_for(const std::vector<std::shared_ptr<Stream>>& streams);

@@ -1,88 +1,141 @@
-#include "stream_order.h"
+// Device-side waits between streams, derived from the memory that work uses.
+#include "faults.h"
+#include "graph.h"
 
 namespace pg {
 
-Milestone::Milestone(const Bound&, const Context& context) : context_(context) {
-  PG_CHECK(aclrtCreateEventExWithFlag, &event_, ACL_EVENT_SYNC);
+uint64_t Stream::awaited(const Stream& source) const {
+  for (const Wait& wait : waits_) {
+    if (wait.address == &source && !wait.source.expired()) return wait.number;
+  }
+  return 0;
 }
 
-Milestone::~Milestone() {
-  if (context_.is_open()) release(acl.aclrtDestroyEvent, event_);
-}
-
-void Milestone::record(const Bound& bound, const std::shared_ptr<Stream>& stream) {
-  number_ = stream->submit(bound, {}, nullptr, [&] {
-    stream->require_no_capture("others cannot wait for its earlier work");
-    PG_CHECK(aclrtRecordEvent, event_, stream->handle());
-  });
-  stream_ = stream;
-}
-
-void Milestone::hold_up(const Bound& bound, Stream& waiter) const {
-  const uint64_t number = waiter.submit(
-      bound, {}, nullptr, [&] { PG_CHECK(aclrtStreamWaitEvent, waiter.handle(), event_); });
-  waiter.note_waits_for(stream_);
-  if (is_observed()) observe_wait(waiter, number, stream_.get(), number_);
-}
-
-StreamOrder::StreamOrder(const Bound& bound, const Context& context, size_t milestones)
-    : spare_(bound, context) {
-  while (ring_.size() < milestones) ring_.emplace_back(bound, context);
-}
-
-void StreamOrder::before(const Bound& bound, const std::shared_ptr<Stream>& waiter,
-                         const std::vector<Access>& accesses) {
-  std::vector<std::pair<std::shared_ptr<Stream>, uint64_t>> conflicts;
-  std::unique_lock lock(books());
+// Returns the waits that the work still needs, and notes whose results it may use.
+Stream::Conflicts Stream::examine(const std::vector<Access>& accesses, bool is_ordered) {
+  Conflicts conflicts;
+  if (!accesses.empty()) note_graph_launches(has_pending_record() ? nullptr : this);
   for (const Access& access : accesses) {
-    for (const Use& use : access.block->uses()) {
-      uint64_t number = access.mode == Mode::kRead ? use.last_write : use.last;
-      if (use.open_scopes > 0) number = UINT64_MAX;  // Launches that we have not counted.
-      if (!is_ordered(*waiter, *use.stream, number)) conflicts.emplace_back(use.stream, number);
+    for (const Use& use : access.block->extent().uses()) {
+      const bool is_input = use.kind == Use::kWrite && access.may_read();
+      if (use.stream.get() == this) {
+        const bool is_needed = is_input && use.last > outcome.judged;
+        if (is_needed && use.region.may_overlap(access.region)) {
+          outcome.reads.add(use.first, use.last);
+        }
+        continue;
+      }
+      const bool both_read =
+          access.mode == Mode::kRead && (use.kind == Use::kRead || use.kind == Use::kConst);
+      if (!is_ordered || both_read || !use.region.may_overlap(access.region)) continue;
+      const Stream& source = *use.stream;
+      const bool has_ended = use.has_passed() || use.last <= awaited(source);
+      // Only an event makes ACL tell of a busy stream's faults. On an idle one it holds nothing up.
+      const bool lacks_fence = is_input && use.last > source.outcome.judged &&
+                               use.last > source.fenced_ && source.has_passed(source.submitted_);
+      // In an open scope there are launches that we have not counted.
+      if ((use.open_scopes || lacks_fence) && !source.is_destroyed() && !source.is_capturing()) {
+        conflicts.emplace_back(use.stream, UINT64_MAX);
+      } else if (!has_ended) {
+        conflicts.emplace_back(use.stream, use.last);
+      }
+      if (has_ended && is_input && &use.stream->context_ == &context_) {
+        add_dependency(*this, use.stream, use.last);
+      }
     }
   }
-  lock.unlock();
-  for (const auto& [source, number] : conflicts) {
-    // A new record would also wait for all that was queued since, so ask first.
-    if (!earliest_behind(*source, number)) source->refresh();
-    after(bound, waiter, source, number);
+  // The latest first, so that one wait serves for each stream.
+  std::sort(conflicts.begin(), conflicts.end(),
+            [](const auto& a, const auto& b) { return a.second > b.second; });
+  return conflicts;
+}
+
+void Stream::wait_for(const Bound& bound, const std::shared_ptr<Stream>& source, uint64_t number) {
+  if (source.get() == this) return;
+  // Pinned memory can be shared by two devices, but an event cannot.
+  if (&source->context_ != &context_) {
+    if (!source->finish(Bound(source->context_), slice_end())) throw PG_PENDING;
+    return;
   }
-}
-
-void StreamOrder::after(const Bound& bound, const std::shared_ptr<Stream>& waiter,
-                        const std::shared_ptr<Stream>& source, uint64_t number) {
-  if (is_ordered(*waiter, *source, number)) return;
-  const Milestone* milestone = earliest_behind(*source, number);
-  if (!milestone) {
-    spare_.record(bound, source);
-    milestone = &spare_;
+  {
+    const std::lock_guard lock(books());
+    if (number <= awaited(*source)) return;
   }
-  milestone->hold_up(bound, *waiter);
-  const auto is_stale = [&](const Wait& wait) {
-    return (wait.waiter == waiter && wait.source == source) || wait.source->has_passed(wait.number);
-  };
-  queued_.erase(std::remove_if(queued_.begin(), queued_.end(), is_stale), queued_.end());
-  queued_.push_back({waiter, source, milestone->number()});
+  const Fence fence = source->fence_behind(bound, number);
+  if (!fence.event) return;
+  const uint64_t wait = submit(bound, {}, nullptr, [&] {
+    require_no_capture("it cannot wait for work outside its capture");
+    PG_CHECK(aclrtStreamWaitEvent, handle_, fence.event.get());
+  });
+  note_waits_for(source, fence.number);
+  if (is_observed()) observe_wait(*this, wait, source.get(), fence.number);
 }
 
-void StreamOrder::mark(const Bound& bound, const std::shared_ptr<Stream>& stream) {
-  ring_[next_].record(bound, stream);
-  next_ = (next_ + 1) % ring_.size();
+Stream::Fence Stream::fence_behind(const Bound& bound, uint64_t number) {
+  if (!owned_ && handle_ && !is_observed()) refresh();  // Its owner may have destroyed it.
+  if (has_passed(number) || destroyed_) return {};
+  {
+    const Turn turn = take_turn(slice_end());
+    if (!turn) throw PG_PENDING;
+    const auto earliest = std::partition_point(
+        fences_.begin(), fences_.end(), [&](const Fence& fence) { return fence.number < number; });
+    if (earliest != fences_.end()) {
+      last_record_ = std::max<uint64_t>(last_record_, earliest->number);
+      return *earliest;
+    }
+  }
+  Fence fence;
+  try {
+    submit(bound, {}, nullptr, [&] {
+      require_no_capture("others cannot wait for its earlier work");
+      record_fence(next_number(), true);
+      fence = fences_.back();
+    });
+  } catch (pg_status status) {
+    if (status != PG_CLOSED) throw;  // It is closed only once it is idle.
+  }
+  return fence;
 }
 
-bool StreamOrder::is_ordered(const Stream& waiter, const Stream& source, uint64_t number) const {
-  if (&waiter == &source || source.has_passed(number) || source.is_destroyed()) return true;
-  return std::any_of(queued_.begin(), queued_.end(), [&](const Wait& wait) {
-    return wait.waiter.get() == &waiter && wait.source.get() == &source && wait.number >= number;
+void Stream::mark(const Bound& bound) {
+  submit(bound, {}, nullptr, [&] {
+    if (!capture_) record_fence(next_number(), true);
   });
 }
 
-const Milestone* StreamOrder::earliest_behind(const Stream& stream, uint64_t number) const {
-  for (size_t age = 0; age < ring_.size(); ++age) {
-    const Milestone& milestone = ring_[(next_ + age) % ring_.size()];
-    if (milestone.is_behind(stream, number)) return &milestone;
+// A device's runtime has told of all faults before a timing event once that counts as complete.
+void Stream::record_fence(uint64_t number, bool is_submission) {
+  if (spare_events_.empty()) {
+    aclrtEvent event = nullptr;
+    PG_CHECK(aclrtCreateEventExWithFlag, &event, ACL_EVENT_SYNC | ACL_EVENT_TIME_LINE);
+    spare_events_.emplace_back(event, [](void* it) { release(acl.aclrtDestroyEvent, it); });
   }
-  return nullptr;
+  const auto event = std::move(spare_events_.back());
+  spare_events_.pop_back();
+  PG_CHECK(aclrtRecordEvent, event.get(), handle_);
+  fences_.push_back({event, fenced_ = number, is_submission});
+  extra_tasks_ += !is_submission;
+  if (is_submission) last_record_ = number;
+}
+
+void Stream::note_waits_for(const std::shared_ptr<Stream>& source, uint64_t number) {
+  const std::lock_guard lock(books());
+  number = std::max(number, awaited(*source));
+  const auto is_replaced = [&](const Wait& wait) {
+    return wait.source.expired() || wait.address == source.get();
+  };
+  waits_.erase(std::remove_if(waits_.begin(), waits_.end(), is_replaced), waits_.end());
+  waits_.push_back({source, source.get(), number});
+}
+
+void Stream::rely_on(const std::shared_ptr<Stream>& upstream, uint64_t number) {
+  {
+    const std::lock_guard lock(books());
+    add_dependency(*this, upstream, number, true);
+  }
+  const auto raised = fault_of(*upstream, number);  // Another thread may have been told already.
+  const std::lock_guard lock(books());
+  if (raised) outcome.fault_since_admission = raised;
 }
 
 }  // namespace pg

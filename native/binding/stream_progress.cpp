@@ -1,5 +1,7 @@
 // How far a stream has come, and waiting for the rest.
-#include "stream.h"
+#include <utility>
+
+#include "faults.h"
 
 namespace pg {
 namespace {
@@ -13,22 +15,16 @@ void Stream::add_fence(const Bound& bound) {
   if (capture_) return;
   try {
     check_fences(bound);
+    if (fenced_ < submitted_) record_fence(submitted_, false);
   } catch (const Failure&) {
-    return;
   }
-  aclrtEvent event = nullptr;
-  if (!succeeded(acl.aclrtCreateEventExWithFlag(&event, ACL_EVENT_SYNC))) return;
-  if (!succeeded(acl.aclrtRecordEvent(event, handle_)))
-    return release(acl.aclrtDestroyEvent, event);
-  fenced_ = submitted_;
-  fences_.push_back({event, fenced_});
 }
 
 void Stream::check_fences(const Bound& bound) {
   const CheckerMode peek(PYACL_EMU_PEEK);
   while (!fences_.empty()) {
     auto status = ACL_EVENT_RECORDED_STATUS_NOT_READY;
-    if (const int code = acl.aclrtQueryEventStatus(fences_.front().event, &status)) {
+    if (const int code = acl.aclrtQueryEventStatus(fences_.front().event.get(), &status)) {
       explain(bound, {code, "aclrtQueryEventStatus", take_error_text(), {}});
     }
     if (status != ACL_EVENT_RECORDED_STATUS_COMPLETE) return;
@@ -48,7 +44,10 @@ void Stream::pass(uint64_t number) {
   if (number >= stalled_at_) stalled_ = false;
   passed_ = number;
   for (; !fences_.empty() && fences_.front().number <= number; fences_.pop_front()) {
-    release(acl.aclrtDestroyEvent, fences_.front().event);
+    extra_tasks_ -= !fences_.front().is_submission;
+    Fence fence = std::exchange(passed_fence_, std::move(fences_.front()));
+    // A wait binds to the record that is the latest then, so only one that is to come matters.
+    if (fence.event.use_count() == 1) spare_events_.push_back(std::move(fence.event));
   }
 }
 
@@ -90,7 +89,7 @@ bool Stream::is_quiet(const Bound& bound) noexcept {
   }
 }
 
-bool Stream::synchronize(const Bound& bound, Clock::time_point deadline) {
+bool Stream::synchronize(const Bound& bound, Clock::time_point deadline, Raise which) {
   const HostSpan seen("synchronize", this);
   const auto is_idle = [&] { return query(bound); };
   // If other threads keep the stream busy after the awaited work has passed, they must hold off.
@@ -101,8 +100,14 @@ bool Stream::synchronize(const Bound& bound, Clock::time_point deadline) {
     const Turn turn = take_turn(deadline);
     if (turn && is_idle()) {
       if (is_observed()) observe_idle(bound, *this);
-      if (!finish_suppliers(bound, deadline)) return false;
-      collect_outcome(bound);
+      fetch_outcome(bound);
+      try {
+        raise_faults(bound, *this, UINT64_MAX, which);
+      } catch (const Failure& failure) {
+        if (failure.serial || failure.cause) settle();  // Else the search itself has failed.
+        throw;
+      }
+      settle();
       return true;
     }
     if (Clock::now() >= deadline) break;
@@ -114,9 +119,9 @@ bool Stream::synchronize(const Bound& bound, Clock::time_point deadline) {
   return false;
 }
 
-bool Stream::finish(const Bound& bound, Clock::time_point deadline) {
+bool Stream::finish(const Bound& bound, Clock::time_point deadline, Raise which) {
   try {
-    return synchronize(bound, deadline);
+    return synchronize(bound, deadline, which);
   } catch (pg_status) {
     return true;  // Closed, which it is only once it is idle.
   } catch (const Failure& failure) {
@@ -131,8 +136,8 @@ void Stream::give_up() {
   for (size_t next = 0; next < streams.size(); ++next) {
     streams[next]->stall();
     const std::lock_guard lock(books());
-    for (const auto& weak : streams[next]->waits_for_) {
-      const auto other = weak.lock();
+    for (const Wait& wait : streams[next]->waits_) {
+      const auto other = wait.source.lock();
       if (other && !std::count(streams.begin(), streams.end(), other)) streams.push_back(other);
     }
   }
@@ -143,10 +148,14 @@ void Stream::stall() {
   if (!must_finish()) return;
   stalled_at_ = submitted_.load();
   stalled_ = true;
+  if (destroyed_) return;
   // A fence tells later whether the stall is over, however much has been queued behind it.
+  add_fence_if_free(Bound(context_));
+}
+
+void Stream::add_fence_if_free(const Bound& bound) {
   const Turn turn(turn_, std::try_to_lock);
-  if (turn && !destroyed_ && !has_passed(submitted_) && fenced_ < submitted_)
-    add_fence(Bound(context_));
+  if (turn && !destroyed_ && !has_passed(submitted_) && fenced_ < submitted_) add_fence(bound);
 }
 
 }  // namespace pg

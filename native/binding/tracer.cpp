@@ -97,8 +97,10 @@ class Tracer final : public Observer {
     track.was_idle = false;
     activities_.push_back({submission.label, index, submission.number, track.host_start, now,
                            track.start, track.stamps.add(submission.bound)});
-    for (const Access& access : submission.accesses)
+    for (const Access& access : submission.accesses) {
+      if (access.is_implied) continue;
       activities_.back().operands.push_back({access.mode, access.bytes(), access.outline});
+    }
   }
 
   // A stamp that passes at once ties the stream's clock to the host's.

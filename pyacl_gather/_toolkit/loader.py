@@ -36,6 +36,9 @@ _RUNTIME_NEEDS = """
     aclrtFree aclrtMallocHost aclrtFreeHost aclrtGetMemInfo aclrtMemcpy aclrtMemcpy2d
     aclrtMemcpyAsync aclrtMemset aclrtMemsetAsync aclrtGetLastError aclmdlRICaptureBegin
     aclmdlRICaptureEnd aclmdlRICaptureGetInfo aclmdlRIExecuteAsync aclmdlRIDestroy
+    aclrtStreamGetId aclrtGetThreadLastTaskId aclrtSetExceptionInfoCallback
+    aclrtGetTaskIdFromExceptionInfo aclrtGetStreamIdFromExceptionInfo
+    aclrtGetDeviceIdFromExceptionInfo aclrtGetErrorCodeFromExceptionInfo
 """
 _OPERATORS_NEED = """
     aclCreateTensor aclDestroyTensor aclSetAclOpExecutorRepeatable aclDestroyAclOpExecutor

@@ -27,7 +27,7 @@ def index_select(
     *,
     out: Array | None = None,
     stream: StreamLike = None,
-    check_indices: bool = False,
+    check_indices: bool | None = None,
 ) -> Any:
     """Pick whole slices along one axis: for ``dim=0``, ``out[i] = x[index[i]]``.
 
@@ -46,7 +46,7 @@ def take(
     *,
     out: Array | None = None,
     stream: StreamLike = None,
-    check_indices: bool = False,
+    check_indices: bool | None = None,
 ) -> Any:
     """Return ``np.take(x, index, axis)``: the axes of `index` take the place of `axis`.
 
@@ -66,7 +66,7 @@ def embedding(
     *,
     out: Array | None = None,
     stream: StreamLike = None,
-    check_indices: bool = False,
+    check_indices: bool | None = None,
 ) -> Any:
     """Look up rows of the 2-D `weight`. The result has the shape of `index` and one more axis.
 
@@ -83,7 +83,7 @@ def gather_nd(
     *,
     out: Array | None = None,
     stream: StreamLike = None,
-    check_indices: bool = False,
+    check_indices: bool | None = None,
 ) -> Any:
     """Pick by coordinates: ``out[p] = x[tuple(index[p])]``.
 

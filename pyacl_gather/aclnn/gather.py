@@ -25,7 +25,7 @@ def gather(
     *,
     out: DeviceArray | None = None,
     stream: StreamLike = None,
-    check_indices: bool = False,
+    check_indices: bool | None = None,
 ) -> DeviceArray: ...
 
 
@@ -37,7 +37,7 @@ def gather(
     *,
     out: DeviceArray | Host | None = None,
     stream: StreamLike = None,
-    check_indices: bool = False,
+    check_indices: bool | None = None,
 ) -> Any: ...
 
 
@@ -48,7 +48,7 @@ def gather(
     *,
     out: DeviceArray | Host | None = None,
     stream: StreamLike = None,
-    check_indices: bool = False,
+    check_indices: bool | None = None,
 ) -> DeviceArray | Host:
     """Pick elements along one axis: for ``dim=0``, ``out[i, j] = x[index[i, j], j]``.
 
@@ -56,8 +56,9 @@ def gather(
     Host inputs give a NumPy result. Any device input gives a device result, queued on `stream`.
     `out` is filled and returned instead, whichever kind it is.
 
-    Host indices are checked, and may be negative. Device indices must lie in ``[0, n)``, which
-    is checked only with `check_indices`, at the cost of a synchronisation.
+    Host indices are checked at the call, and may be negative. Device indices should lie in
+    ``[0, n)``: a bad one is a `DeviceFault` at the next wait or read. With ``check_indices=True``
+    it is an IndexError at the call, which then synchronises. With False nothing is checked.
     """
     if (done := repeat(_recipe, stream, x, dim, index, out, check_indices)) is not None:
         return done

@@ -14,8 +14,9 @@ from ..array.dtypes import device_dtype, in_native_order
 from ..array.layout import Ints
 from ..array.view import View, blank_view
 from ..errors import InvalidArgumentError
+from ..runtime.device import backend
 from ..runtime.streams import StreamLike, native_stream
-from . import indices, staging
+from . import index_rules, indices, staging
 from .indices import Bounds
 from .operators import Operator, find_operator
 from .staging import Array
@@ -59,13 +60,14 @@ def run(
     index: object,
     out: Array | None,
     stream: StreamLike,
-    check_indices: bool,
+    check_indices: bool | None,
     x_name: str = "x",
 ) -> Array:
     """Gather from host or device arrays, and return what the caller gets.
 
     Callers first try `repeat`, which knows the plain calls on device arrays that came here before.
     """
+    index_rules.as_choice(check_indices)
     if (
         isinstance(x, DeviceArray)
         and isinstance(index, DeviceArray)
@@ -75,13 +77,12 @@ def run(
         recipe = make_recipe(table.dtype, table.layout.shape, axis, positions.layout.shape)
         target = None if out is None else out._open()
         operator = find_operator(recipe.operator)
-        result = _on_device(
-            operator, recipe, table, positions, target, stream, check_indices, x_name
-        )
-        if recipe.recast is None and not _reads_indices(recipe, check_indices):
+        check = _choose_check(operator, recipe, table, positions, check_indices)
+        result = _on_device(operator, recipe, table, positions, target, stream, check, x_name)
+        if recipe.recast is None and not check.is_on_host:
             blank = blank_view(recipe.shape, table.dtype) if out is None else None
             args = (x, axis, index, out, check_indices)
-            operator.remember(make_recipe, args, recipe.attributes, blank=blank)
+            operator.remember(make_recipe, args, recipe.attributes, blank=blank, rule=check.rule)
         return DeviceArray(result) if out is None else out
 
     source, picks = staging.as_values(x, x_name), staging.as_integers(index, "index")
@@ -95,15 +96,38 @@ def run(
     prepare = recipe.bounds.portable if recipe.bounds else lambda each: np.zeros(each.shape, int)
     positions = staging.stage_input(picks, device, prepare)
     table = staging.stage_input(source, device)
-    check_indices = check_indices and isinstance(picks, DeviceArray)
+    check_indices = check_indices if isinstance(picks, DeviceArray) else False
     operator = find_operator(recipe.operator)
-    result = _on_device(operator, recipe, table, positions, target, stream, check_indices, x_name)
+    check = _choose_check(operator, recipe, table, positions, check_indices)
+    result = _on_device(operator, recipe, table, positions, target, stream, check, x_name)
     return staging.deliver(result, out, source, picks)
 
 
-def _reads_indices(recipe: Recipe, check_indices: bool) -> bool:
+class _Check(NamedTuple):
+    """How a call's device index is checked."""
+
+    rule: Any = index_rules.NO_RULE
+    is_on_host: bool = False
+    allows_negative: bool = False
+
+
+def _choose_check(
+    operator: Operator, recipe: Recipe, x: View, index: View, check_indices: bool | None
+) -> _Check:
+    if (bounds := recipe.bounds) is None:
+        return _Check()
     # No index fits an empty axis, but the operators would succeed and leave `out` unwritten.
-    return recipe.bounds is not None and (check_indices or 0 in recipe.bounds.sizes)
+    if check_indices or 0 in bounds.sizes:
+        return _Check(is_on_host=True)
+    if check_indices is not None:
+        return _Check()
+    arch = backend().arch
+    wraps = operator.is_known and index_rules.counts_from_end(
+        arch, operator.name, x, bounds.first_axis, index
+    )
+    if not index_rules.can_check_on_device(arch, bounds, index):
+        return _Check(is_on_host=True, allows_negative=wraps)
+    return _Check(index_rules.index_rule(arch, bounds, counts_from_end=wraps))
 
 
 def _on_device(
@@ -113,7 +137,7 @@ def _on_device(
     index: View,
     out: View | None,
     stream: StreamLike,
-    check_indices: bool,
+    check: _Check,
     x_name: str,
 ) -> View:
     indices.require_integers(index.dtype)
@@ -125,20 +149,26 @@ def _on_device(
         staging.check_like_result(out.layout.shape, out.dtype, recipe.shape, x.dtype)
     tensors = (x, index, out)
     operator.check(tensors)
-    if recipe.bounds and _reads_indices(recipe, check_indices):
+    if recipe.bounds and check.is_on_host:
         distinct = View(index.block, index.dtype, index.layout.without_repeats())
-        recipe.bounds.check(transfer.to_numpy(distinct), allow_negative=False)
+        recipe.bounds.check(transfer.to_numpy(distinct), allow_negative=check.allows_negative)
     if recipe.recast is None:
-        operator.launch(tensors, recipe.attributes, native)
+        operator.launch(tensors, recipe.attributes, native, check.rule)
     elif out.layout.size:
-        _launch_recast(operator, recipe, recipe.recast, x, index, out, native)
+        _launch_recast(operator, recipe, recipe.recast, tensors, native, check.rule)
     return out
 
 
 def _launch_recast(
-    operator: Operator, recipe: Recipe, recast: Recast, x: View, index: View, out: View, stream: Any
+    operator: Operator,
+    recipe: Recipe,
+    recast: Recast,
+    tensors: tuple[View, View, View],
+    stream: Any,
+    rule: Any,
 ) -> None:
     """Launch on reshaped views. One that cannot take its new shape goes through a copy."""
+    x, index, out = tensors
 
     def reshaped(view: View, dtype: np.dtype[Any], shape: Ints) -> View | None:
         try:
@@ -155,7 +185,7 @@ def _launch_recast(
     )
     direct = reshaped(out, recast.dtype, recast.out_shape)
     target = direct or View.allocate(recast.out_shape, recast.dtype, out.block.device, stream)
-    operator.launch((*inputs, target), recipe.attributes, stream)
+    operator.launch((*inputs, target), recipe.attributes, stream, rule)
     if direct is None:
         result = View(target.block, out.dtype, target.layout.reshape(recipe.shape))
         transfer.copy_on_device(out, result, stream)

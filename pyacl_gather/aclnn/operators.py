@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import reprlib
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -119,17 +120,16 @@ class Operator(Signature):
         signature = Signature(roles, allows_in_place=self._allows_in_place)
         return signature.check(list(present.values())) if present else None
 
-    def launch(self, tensors: Sequence[View], integers: list[int], stream: Any) -> None:
+    def launch(self, tensors: Sequence[View], integers: list[int], stream: Any, rule: Any) -> None:
         """Run both stages, if the parameters are checked tensors and integers alone.
 
-        `stream` is a native handle.
+        `stream` is a native handle. Unless `rule` is null, the second tensor is checked by it.
         """
         natives = [tensor.native for tensor in tensors]
         device_id, label = tensors[0].block.device._id, core.label(self.name)
         try:
-            core.call(
-                lib.pg_operator_call, self.native, device_id, natives, integers, stream, label
-            )
+            arguments = (self.native, device_id, natives, integers, rule)
+            core.call(lib.pg_operator_call, *arguments, stream, label)
         except InvalidArgumentError as error:
             given = {True: iter(tensors), False: iter(integers)}
             self.add_call(error, [next(given[each.type == TENSOR]) for each in self.parameters])
@@ -143,6 +143,7 @@ class Operator(Signature):
         *,
         blank: object = None,
         needs_plan: bool = False,
+        rule: Any = ffi.NULL,
     ) -> None:
         """After a call has succeeded: let ``shortcuts.repeat(what, stream, *args)`` make its like.
 
@@ -150,7 +151,7 @@ class Operator(Signature):
         is a new array instead. Nothing is known of what other operators make of their addresses.
         """
         if self.is_known:
-            shortcuts.remember(what, self.name, self.native, values, needs_plan, blank, *args)
+            shortcuts.remember(what, self.name, self.native, values, needs_plan, blank, rule, *args)
 
     def add_call(self, error: Exception, args: Sequence[object]) -> None:
         """Add the arguments to stage one's refusal, because CANN's own text may omit them."""
@@ -241,3 +242,12 @@ def find_operator(name: str) -> Operator:
     found = catalog.locate(name, toolkit)
     kind = _Replacement if found.package and name in KNOWN else Operator
     return _operators.setdefault(key, kind(found))
+
+
+@functools.cache
+def built_in_operator(name: str) -> Operator:
+    """Return one of the toolkit's known operators, whatever custom packages there are."""
+    prototype = catalog.built_in(name)
+    assert prototype is not None
+    stages = running()._toolkit.operator_functions(name + STAGE_ONE, name)
+    return Operator(catalog.Found(prototype, stages))

@@ -14,6 +14,7 @@ from ..runtime import core
 from ..runtime.device import mixed_devices
 from ..runtime.memory import Block, DeviceBuffer, DeviceMemory
 from ..runtime.streams import StreamLike, device_for, native_stream
+from .index_rules import NO_RULE
 from .operators import Operator, Tensors, find_operator
 from .roles import TENSOR_LIST, WRITTEN, overlap_error
 from .values import NUMBER, VALUE_TYPES
@@ -211,7 +212,7 @@ def call(name: str, *args: object, stream: StreamLike = None) -> None:
     tensors, values = operator.convert(args)
     device = operator.check_tensors(tensors) or device_for(stream)
     user = next((each for each, tensor in tensors.items() if tensor is not None), name)
-    arguments = device.id, _natives(tensors), values, native_stream(stream, device, user)
+    arguments = device.id, _natives(tensors), values, NO_RULE, native_stream(stream, device, user)
     try:
         core.call(lib.pg_operator_call, operator.native, *arguments, core.label(operator.name))
     except AclError as error:

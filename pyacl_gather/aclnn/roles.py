@@ -69,7 +69,7 @@ class Signature:
             if out.layout.repeats_elements:
                 raise overlap_error(self.tensor_names[number], "itself, being a broadcast view")
             for other, tensor in enumerate(tensors):
-                if tensor.block is out.block and other != number and self._clash(out, tensor):
+                if other != number and out.may_alias(tensor) and self._clash(out, tensor):
                     raise overlap_error(self.tensor_names[number], self.tensor_names[other])
         return device
 
@@ -80,7 +80,7 @@ class Signature:
 
 def _order(view: View) -> object:
     """Return what is equal for views that have the same elements in the same order."""
-    return view.layout.offset, [(run.size, run.stride) for run in view.layout.runs()]
+    return view.address, view.dtype.itemsize, [(run.size, run.stride) for run in view.layout.runs()]
 
 
 def overlap_error(name: str, other: str) -> InvalidArgumentError:

@@ -23,7 +23,8 @@ def empty(
     shape: ShapeLike, dtype: DTypeLike = np.float32, *, device: DeviceLike = None
 ) -> DeviceArray:
     """Return an array with undefined contents, which any stream may use at once."""
-    return DeviceArray(View.allocate(as_shape(shape), device_dtype(dtype), as_device(device)))
+    view = View.allocate(as_shape(shape), device_dtype(dtype), as_device(device), None, True)
+    return DeviceArray(view)
 
 
 def zeros(
@@ -33,9 +34,9 @@ def zeros(
     stream: StreamLike = None,
     device: DeviceLike = None,
 ) -> DeviceArray:
-    """Return an array of zeros. With `stream` the filling is queued there."""
-    array = empty(shape, dtype, device=device_for(stream, device))
-    view, native = array._open(), native_stream(stream, array.device, "the array")
+    """Return an array of zeros. The filling is queued as a copy is."""
+    view = View.allocate(as_shape(shape), device_dtype(dtype), device_for(stream, device))
+    array, native = DeviceArray(view), native_stream(stream, view.block.device, "the array")
     if array.size and native:
         core.call(lib.pg_zero, native, view.native, core.label("zeros"))
     elif array.size:
@@ -72,7 +73,7 @@ def asarray(
     target = device_for(stream, device)
     native = native_stream(stream, target, "the array")
     view = View.allocate(as_shape(host.shape), device_dtype(host.dtype, "the dtype of obj"), target)
-    transfer.upload(view, host, native)
+    transfer.upload(view, host, native, given=obj)
     return DeviceArray(view)
 
 

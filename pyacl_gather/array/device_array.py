@@ -112,8 +112,9 @@ class DeviceArray(DeviceMemory):
     def copy_from(self, src: DeviceArray | ArrayLike, *, stream: StreamLike = None) -> None:
         """Overwrite the array with `src`, which has the same shape and dtype, or is a list.
 
-        Without `stream` the copy waits for the array's queued work and is complete on return.
-        With it the copy is queued; a pinned `src` must then stay unchanged until it has run.
+        With `stream`, or in a `use_stream` or `capture` block, the copy is queued; a pinned `src`
+        must then stay unchanged until it has run. Otherwise it waits for the array's queued work,
+        and is complete on return.
         """
         view = self._open()
         native = native_stream(stream, self._device, "the array")
@@ -124,13 +125,13 @@ class DeviceArray(DeviceMemory):
         else:
             host = as_host(src, "src") if hasattr(src, "dtype") else self._convert(src)
             self._require_like(host, "src")
-            transfer.upload(view, host, native)
+            transfer.upload(view, host, native, given=src)
 
     def copy_to(self, dst: DeviceArray | NDArray[Any], *, stream: StreamLike = None) -> None:
         """Overwrite `dst`, which has the same shape and dtype.
 
-        With `stream`, a pinned or device `dst` is filled when the stream gets there. Any other
-        copy is complete on return.
+        With `stream`, or in a `use_stream` or `capture` block, a pinned or device `dst` is filled
+        when the stream gets there. Any other copy is complete on return.
         """
         view = self._open()
         if not isinstance(dst, DeviceArray):
@@ -167,6 +168,12 @@ class DeviceArray(DeviceMemory):
     def close(self) -> None:
         """Let go of the memory. Views, plans and queued work keep it. Safe to repeat."""
         self._view = None
+
+    def __copy__(self) -> DeviceArray:
+        view = View.allocate(self.shape, self._dtype, self._open().block.device)
+        copy = DeviceArray(view)
+        copy.copy_from(self)
+        return copy
 
     def __len__(self) -> int:
         if not self.shape:

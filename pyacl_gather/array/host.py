@@ -50,3 +50,10 @@ def require_writable_host(array: object, name: str) -> None:
         reach += (size - 1) * stride
     if not array.flags.writeable:
         raise InvalidArgumentError(f"{name} is read-only; pass an array that can be written")
+
+
+def is_literal(values: object) -> bool:
+    """Return whether these are plain numbers, of which nobody expects a graph to see a change."""
+    if isinstance(values, list | tuple):
+        return all(map(is_literal, values))
+    return isinstance(values, Number | np.generic | range)

@@ -16,10 +16,11 @@ from numpy.typing import NDArray
 
 from .._toolkit import checking
 from .._toolkit.extension import ffi, lib
-from ..errors import InvalidArgumentError
+from ..errors import AclError, InvalidArgumentError
 from ..runtime import core
-from ..runtime.memory import host_address, pinned_empty, pinned_extent
-from ..runtime.streams import synchronize
+from ..runtime.memory import host_address, pinned_array, pinned_extent
+from ..runtime.streams import is_capturing, synchronize
+from .host import is_literal
 from .layout import Layout, Run
 from .view import View
 
@@ -28,14 +29,19 @@ _MAX_2D_WIDTH = 5_000_000
 _MAX_2D_HEIGHT = 5_242_880
 
 
-def upload(dst: View, src: NDArray[Any], stream: Any = None) -> None:
-    """Copy from the host. `stream` is a native handle, or None to be done on return."""
+def upload(dst: View, src: NDArray[Any], stream: Any = None, given: object = None) -> None:
+    """Copy from the host. `stream` is a native handle, or None to be done on return.
+
+    `given` is what the user has passed, if `src` was made from that.
+    """
     _require_writable(dst)
     if stream and _can_queue(dst):
         source = _queueable_host(src, dst)
         if source is None:
+            if is_capturing(stream) and not is_literal(given):
+                raise _would_freeze(src)
             readable(src)
-            staged = pinned_empty(src.shape, dst.dtype, device=dst.block.device)
+            staged = pinned_array(src.shape, dst.dtype, dst.block.device)
             np.copyto(staged, src)
             source = _queueable_host(staged, dst)
         assert source is not None
@@ -94,7 +100,8 @@ def copy_on_device(dst: View, src: View, stream: Any = None) -> None:
         return
     core.call(lib.pg_prepare_read, src.native)
     core.call(lib.pg_prepare_write, dst.native)
-    _copy_contiguous(dst, src.block.address + src.byte_offset, lib.ACL_MEMCPY_DEVICE_TO_DEVICE)
+    _copy_contiguous(dst, src.address, lib.ACL_MEMCPY_DEVICE_TO_DEVICE)
+    core.call(lib.pg_note_copy, dst.block.native, src.block.native)
     core.call(lib.pg_finish_write, dst.native)
 
 
@@ -171,6 +178,18 @@ def _require_writable(view: View) -> None:
             f"the destination, {view}, is a broadcast view whose elements overlap; copy into the "
             "array that it was made from"
         )
+
+
+def _would_freeze(src: NDArray[Any]) -> AclError:
+    trouble = "is ordinary host memory"
+    if pinned_extent(src):
+        trouble = f"needs converting, has gaps or does not start on {_ASYNC_ALIGNMENT} bytes"
+    return AclError(
+        f"the source of this copy, {src.dtype} of shape {src.shape}, {trouble}, so every launch of "
+        "the graph would repeat what it holds now. Copy from a whole array from pinned_empty(), "
+        "which each launch reads anew, or make the copy before the capture.",
+        code=lib.ACL_ERROR_RT_STREAM_CAPTURED,
+    )
 
 
 def _can_queue(view: View) -> bool:

@@ -33,9 +33,19 @@ class View:
         self._description = block.describe(acl_code(dtype), dtype.itemsize, offset, shape, strides)
 
     @staticmethod
-    def allocate(shape: Ints, dtype: np.dtype[Any], device: Device, stream: Any = None) -> View:
-        """Allocate a dense array. Given a native `stream`, work queued there may still use it."""
-        view: View = shortcuts.allocate(blank_view(shape, dtype), dtype, device, stream)
+    def allocate(
+        shape: Ints,
+        dtype: np.dtype[Any],
+        device: Device,
+        stream: Any = None,
+        is_unwritten: bool = False,
+    ) -> View:
+        """Allocate a dense array. Given a native `stream`, work queued there may still use it.
+
+        `is_unwritten` is for one that reaches the user as it is, and must hold no old answer.
+        """
+        blank = blank_view(shape, dtype)
+        view: View = shortcuts.allocate(blank, dtype, device, stream, is_unwritten)
         return view
 
     @property
@@ -58,13 +68,22 @@ class View:
 
     def overlaps(self, other: View) -> bool:
         """Return whether the two have an element in common."""
-        return self.block is other.block and shares_memory(self._outline(), other._outline())
+        return self.may_alias(other) and shares_memory(self._outline(), other._outline())
+
+    def may_alias(self, other: View) -> bool:
+        """Return whether the two blocks can have memory in common."""
+        return self.block is other.block or self.block.is_borrowed or other.block.is_borrowed
+
+    @property
+    def address(self) -> int:
+        """Where the first element is."""
+        return self.block.address + self.byte_offset
 
     def _outline(self) -> NDArray[Any]:
         """Return an ndarray with this layout, at an address that must never be read."""
         interface = {
             "version": 3,
-            "data": (4096 + self.byte_offset, True),
+            "data": (self.address, True),
             "shape": self.layout.shape,
             "strides": self.byte_strides,
             "typestr": f"|V{self.dtype.itemsize}",

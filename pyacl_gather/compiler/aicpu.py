@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import functools
+import weakref
 from collections.abc import Callable
 from typing import SupportsIndex
 
 from ..errors import ArgumentTypeError, InvalidArgumentError, UnsupportedError
+from ..runtime.current import current_stream
 from ..runtime.device import Device
 from ..runtime.streams import Stream, StreamLike
 from .aicpu_builds import SIZE_BYTES, AicpuBuilds, takes_pointer
@@ -17,8 +19,8 @@ from .source import Source
 from .submission import Launcher
 from .types import Struct
 
-#: For each device, where the launches without a stream run.
-_side_streams: dict[Device, Stream] = {}
+#: Where the launches without a stream run, for each stream that has been current at one.
+_side_streams: weakref.WeakKeyDictionary[Stream, Stream] = weakref.WeakKeyDictionary()
 
 
 class AicpuKernel(Kernel):
@@ -68,13 +70,13 @@ class AicpuKernel(Kernel):
         """Queue a launch with a copy of the struct, which is given as a dict or a NumPy record.
 
         `stream` must be one that runs no AI core kernels. Without one, the launch is in order with
-        the default stream's work.
+        the current stream's work.
         """
         if blocks != 1 or threads is not None or dynamic_ub != 0:
             raise ArgumentTypeError(
                 f"{self.name} runs once, on the AI CPU; leave out blocks=, threads= and dynamic_ub="
             )
-        # On the default stream itself, it would shut AI core kernels out.
+        # On the current stream itself, it would shut AI core kernels out.
         self._prepare(on_host=False).submit(args, stream, self._header, side_stream=_side_stream)
 
     def _prepare(self, *, on_host: bool) -> Launcher:
@@ -83,8 +85,9 @@ class AicpuKernel(Kernel):
 
 
 def _side_stream(device: Device) -> Stream:
-    if (stream := _side_streams.get(device)) is None or stream.is_closed:
-        stream = _side_streams[device] = Stream(device=device)
+    current = current_stream(device)
+    if (stream := _side_streams.get(current)) is None or stream.is_closed:
+        stream = _side_streams[current] = Stream(device=device)
     return stream
 
 

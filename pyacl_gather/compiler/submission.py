@@ -83,6 +83,7 @@ class Launcher:
                 "name": lib.pg_intern(name.encode()),
                 "function": function,
                 "returns_status": returns_status,
+                "is_shipped": False,
                 "size": end,
                 "pointer_count": len(pointers),
                 "pointers": self._arrays[0],
@@ -90,6 +91,11 @@ class Launcher:
                 "words": self._arrays[1],
             },
         )
+
+    def as_shipped(self) -> Launcher:
+        """Vouch that it does with its pointers just what they say, and return it."""
+        self._native.is_shipped = True
+        return self
 
     def pack(self, args: Sequence[object], header: bytes, views: Views, devices: Devices) -> bytes:
         """Check and pack the arguments, and add what their pointers lead to."""
@@ -117,7 +123,7 @@ class Launcher:
         *,
         side_stream: Callable[[Device], Stream] | None = None,
     ) -> None:
-        """Queue a call. With `side_stream`, the default stream's work runs there instead."""
+        """Queue a call. With `side_stream`, the current stream's work runs there instead."""
         views: Views = []
         devices: Devices = {}
         packed = self.pack(args, header, views, devices)
@@ -133,14 +139,16 @@ class Launcher:
         launcher, label = self._native, core.label(self.name)
         if stream is None and side_stream:
             side = side_stream(device)._open()
-            core.call(lib.pg_launch_for_default, launcher, device._id, packed, views, side, label)
+            core.call(lib.pg_launch_aside, launcher, device._id, packed, views, native, side, label)
         else:
-            core.call(lib.pg_launch, launcher, device._id, packed, views, native, label, result)
+            call = (launcher, device._id, packed, views, _NO_INDEX_RULE)
+            core.call(lib.pg_launch, *call, native, label, result)
 
 
 #: A launcher, its packed arguments, and the view behind each of their pointers.
 Call = tuple[Launcher, bytes, Views]
 
+_NO_INDEX_RULE = ffi.NULL
 _ROOM_FOR_STREAM = bytes(Launcher.STREAM.type.size)
 
 

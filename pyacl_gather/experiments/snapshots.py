@@ -82,7 +82,8 @@ class OpenBlock(NamedTuple):
         return all(self.read(offset, size) == bytes(size) for offset, size in self.chunks())
 
     def _host_pointer(self, offset: int) -> Any:
-        return ffi.cast("char*", core.fetch("void*", lib.pg_block_address, self.native)) + offset
+        start = core.fetch("void*", lib.pg_block_address, self.native, False)
+        return ffi.cast("char*", start) + offset
 
 
 def open_blocks() -> set[OpenBlock]:
@@ -92,7 +93,7 @@ def open_blocks() -> set[OpenBlock]:
     blocks = set()
     for each in (first[0][number] for number in range(count[0])):
         with contextlib.suppress(ClosedError):  # The collector can run at any time.
-            address = core.to_int(core.fetch("void*", lib.pg_block_address, each.block))
+            address = core.to_int(core.fetch("void*", lib.pg_block_address, each.block, False))
             blocks.add(OpenBlock(each.block, address, each.bytes, each.device, each.is_pinned))
     return {block for block in blocks if block.nbytes}
 

@@ -8,14 +8,13 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from ..array.device_array import DeviceArray
-from ..errors import ArgumentTypeError, ClosedError, DeviceFault, OutOfMemoryError
+from ..errors import ArgumentTypeError, ClosedError, DeviceFault
 from ..runtime.device import Device
 from ..runtime.lifecycle import finish_queued_work
-from ..runtime.memory import Block, empty_cache, memory_stats
+from ..runtime.memory import release_cache
 from .snapshots import OpenBlock, Snapshot, open_blocks
 from .timing import Stopwatch
 
-_POISON = 0x7B
 _NO_EFFECT = "fn changes nothing that verify reads, so the verdict says nothing about this point"
 
 Call = Callable[[], object]
@@ -116,19 +115,11 @@ class Verifier:
         self._snapshot.restore(blocks)
 
     def _poison_the_pool(self, still_open: set[int]) -> None:
-        """Overwrite what earlier calls have released, as even the driver may hand it back."""
-        uses, taken = self._stopwatch.uses, []
-        with contextlib.suppress(OutOfMemoryError):
-            for use in [uses.pop(address) for address in uses.keys() - still_open]:
-                is_cached = use.is_pinned or memory_stats(use.device).cached_bytes >= use.nbytes
-                if is_cached and not use.is_borrowed:
-                    taken.append(Block(Device(use.device), use.nbytes, pinned=use.is_pinned))
-        natives = {block.native for block in taken}
-        for block in open_blocks():
-            if block.native in natives:
-                block.fill(_POISON)
-        del taken, natives
-        empty_cache()
+        """Overwrite what has been released, as even the driver may hand it back."""
+        uses = self._stopwatch.uses
+        for address in uses.keys() - still_open:
+            del uses[address]
+        release_cache(wipes=True)
 
 
 def wait_for_devices() -> None:

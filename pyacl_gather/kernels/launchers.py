@@ -23,4 +23,4 @@ def shipped_launcher(kernel: str, file_name: str, name: str, arch: str = "") -> 
     header = (SOURCES / "launchers.h").read_text()
     wanted = re.findall(rf"^(?:struct \w+ {{[^}}]*}}|aclError {symbol}\([^;]*);", header, re.M)
     function = declarations.parse("".join(wanted))[symbol]
-    return find_launcher(open_library(path), symbol, function, name)
+    return find_launcher(open_library(path), symbol, function, name).as_shipped()

@@ -104,7 +104,7 @@ class Operands:
 
     def _take_as_they_are(self, results: Sequence[Result], device: Device, stream: Any) -> bool:
         """Take the short way, if all are contiguous device arrays that need no closer look."""
-        number, views, natives, blocks = device._id, self._views, self.natives, []
+        number, views, natives = device._id, self._views, self.natives
         for array in self._inputs.values():
             if array is None:
                 natives.append(_ABSENT)
@@ -115,7 +115,6 @@ class Operands:
                 return False
             views.append(view)
             natives.append(view.native)
-            blocks.append(view.block)
         for out, (_, shape, dtype, _) in zip(self._outs, results):  # noqa: B905 (strict is slow)
             if out is None:
                 view = View.allocate(shape, dtype, device, stream)
@@ -124,9 +123,11 @@ class Operands:
             else:
                 view = out._open()
                 is_alike = view.layout.shape == shape and view.dtype == dtype
-                if not is_alike or view.block in blocks or not is_contiguous(view.layout):
+                if not is_alike or any(map(view.may_alias, views)):
                     return False
-                blocks.append(view.block)
+                if not is_contiguous(view.layout):
+                    return False
+                views.append(view)
             self._results.append(view)
             natives.append(view.native)
         return True

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._toolkit.identity import Backend, ub_bytes
-from ..aclnn.indices import first_entry
+from ..aclnn.index_rules import NO_RULE, as_choice, index_rule
+from ..aclnn.indices import Bounds, first_entry
 from ..aclnn.staging import Array, Host, as_integers, as_values, refusal
 from ..array.device_array import DeviceArray
 from ..array.transfer import readable
@@ -34,13 +35,13 @@ def reg_gather(
     stream: StreamLike = None,
     blocks: int | None = None,
     threads: int | None = None,
-    check_indices: bool = False,
+    check_indices: bool | None = None,
 ) -> Any:
     """Return ``x.ravel()[index]``, gathered in vector registers. Only the 950 has those.
 
     `x` must fit in UB. On the device, 16-bit elements take a uint16 index and 32-bit ones a uint32
     index. Host indices are checked and converted. Device indices must lie in ``[0, x.size)``,
-    which is checked only with `check_indices`, at the cost of a synchronisation.
+    and `check_indices` is as in `gather`.
     """
     _ELEMENTS.require_chip()
     table, positions = _as_table(x), as_integers(index, "index")
@@ -50,7 +51,7 @@ def reg_gather(
             "use gather_rows"
         )
     dtype = np.dtype(f"u{table.itemsize}")
-    values = _values_to_check(positions, "index", dtype, check_indices or not table.size)
+    values = _values_to_check(positions, "index", dtype, as_choice(check_indices) or not table.size)
     if values is not None:
         reach = min(table.size, 256**dtype.itemsize)
         reason = f"x has {table.size} elements"
@@ -59,7 +60,10 @@ def reg_gather(
         _require_below(reach, values, "index", reason)
     inputs = (table, _as_dtype(positions, dtype))
     sizes = (table.nbytes, positions.size, table.itemsize)
-    return _ELEMENTS.run(inputs, sizes, positions.shape, table.dtype, out, stream, blocks, threads)
+    rule = _rule("index", table.size, values, check_indices)
+    return _ELEMENTS.run(
+        inputs, sizes, positions.shape, table.dtype, out, stream, blocks, threads, rule
+    )
 
 
 def reg_gather_datablock(
@@ -70,7 +74,7 @@ def reg_gather_datablock(
     stream: StreamLike = None,
     blocks: int | None = None,
     threads: int | None = None,
-    check_indices: bool = False,
+    check_indices: bool | None = None,
 ) -> Any:
     """Return the 32 bytes of `x` at each offset, gathered in vector registers, on the 950 only.
 
@@ -82,7 +86,7 @@ def reg_gather_datablock(
     name, dtype = "byte_offsets", np.dtype(np.uint32)
     table, offsets = _as_table(x), as_integers(byte_offsets, name)
     end = table.nbytes - table.nbytes % _BLOCK_BYTES
-    values = _values_to_check(offsets, name, dtype, check_indices or not end)
+    values = _values_to_check(offsets, name, dtype, as_choice(check_indices) or not end)
     if values is not None:
         reason = f"x has {end // _BLOCK_BYTES} whole blocks of {_BLOCK_BYTES} bytes"
         _require_below(end, values, name, reason)
@@ -94,7 +98,15 @@ def reg_gather_datablock(
     *outer, last = offsets.shape or (1,)
     shape = (*outer, last * _BLOCK_BYTES // table.itemsize)
     inputs, sizes = (table, _as_dtype(offsets, dtype)), (table.nbytes, offsets.size)
-    return _BLOCKS.run(inputs, sizes, shape, table.dtype, out, stream, blocks, threads)
+    rule = _rule(name, end, values, check_indices)
+    return _BLOCKS.run(inputs, sizes, shape, table.dtype, out, stream, blocks, threads, rule)
+
+
+def _rule(name: str, size: int, checked: Host | None, check_indices: bool | None) -> Any:
+    """Return what the device is to check, unless the host has done so or nobody is to."""
+    if checked is not None or check_indices is not None:
+        return NO_RULE
+    return index_rule(backend().arch, Bounds(None, (size,)), name=name, counts_from_end=False)
 
 
 def _as_table(x: ArrayLike) -> Array:

@@ -53,8 +53,12 @@ class ShippedKernel:
         stream: StreamLike,
         blocks: int | None,
         threads: int | None,
+        index_rule: Any = ffi.NULL,
     ) -> Array:
-        """Launch on checked inputs, for a result of `shape` and `dtype`, which it writes whole."""
+        """Launch on checked inputs, for a result of `shape` and `dtype`, which it writes whole.
+
+        With `index_rule`, a check of the second input is queued beside the launch.
+        """
         device = staging.choose_device(stream, *inputs, out)
         native = native_stream(stream, device, "an array")
         chip = backend()
@@ -62,17 +66,15 @@ class ShippedKernel:
         named = dict(zip(self._inputs, inputs, strict=True))
         first = next((name for name in named if isinstance(named[name], DeviceArray)), "out")
 
-        def queue(call: Call, stream: Any) -> None:
+        def queue(call: Call, stream: Any, rule: Any = ffi.NULL) -> None:
             launcher, packed, views = call
-            label = core.label(launcher.name)
-            core.call(
-                lib.pg_launch, launcher._native, device._id, packed, views, stream, label, ffi.NULL
-            )
+            arguments = (launcher._native, device._id, packed, views, rule, stream)
+            core.call(lib.pg_launch, *arguments, core.label(launcher.name), ffi.NULL)
 
         result = Result.checked("out", shape, dtype)
         operands = Operands(named, [result], [out], device, native, first, queue)
         if math.prod(shape):
             launcher = shipped_launcher(self.name, self._sources[chip.arch], f"kernels.{self.name}")
             packed = launcher.pack_without_arrays([*[None] * len(operands.natives), *sizes, *grid])
-            queue((launcher, packed, operands.natives), native)
+            queue((launcher, packed, operands.natives), native, index_rule)
         return operands.deliver()[0]

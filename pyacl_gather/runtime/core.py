@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 from .._toolkit import kernel_output
 from .._toolkit.extension import ffi, lib, shortcuts
 from .._toolkit.loader import require_own_process
-from ..errors import ClosedError, InvalidArgumentError, SyncTimeout
+from ..errors import ArgumentTypeError, ClosedError, InvalidArgumentError, SyncTimeout
 from .faults import last_error
 
 if TYPE_CHECKING:
@@ -159,6 +159,7 @@ class Closeable:
     """Something with an idempotent `close`, which a `with` block calls."""
 
     __slots__ = ("__weakref__",)
+    _INSTEAD_OF_COPY = "share this one, or create another"
 
     @property
     def is_closed(self) -> bool:
@@ -176,6 +177,12 @@ class Closeable:
 
     def __exit__(self, *exc_info: object) -> None:
         self.close()
+
+    def __reduce__(self) -> str:
+        # A copy would share the native object, and closing either would close both.
+        raise ArgumentTypeError(
+            f"a {type(self).__name__} cannot be duplicated this way; {self._INSTEAD_OF_COPY}"
+        )
 
     def _closed_error(self) -> ClosedError:
         require_own_process()  # In a forked child everything counts as closed.

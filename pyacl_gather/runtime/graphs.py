@@ -7,6 +7,7 @@ from typing import Any
 from .._toolkit.extension import decode, ffi, lib, shortcuts
 from ..errors import ArgumentTypeError
 from . import core
+from .current import StreamScope
 from .device import Device
 from .streams import Stream, StreamLike, native_stream
 
@@ -34,7 +35,8 @@ class Graph(core.NativeObject):
     def launch(self, stream: StreamLike = None) -> None:
         """Queue all the work on `stream`. It sees what its inputs hold when it runs.
 
-        Launches of one graph never overlap: on another stream, a launch waits for the one before.
+        It is ordered with other streams as one operator would be. Launches of one graph never
+        overlap: on another stream, a launch waits for the one before.
         """
         if shortcuts.launch_graph(self._native, self._device, self._name, stream):
             return
@@ -50,6 +52,7 @@ class Capture:
 
     def __init__(self, stream: Stream) -> None:
         self._stream = stream
+        self._scope = StreamScope(stream)
         self._graphs: list[Graph] = []
 
     def __enter__(self) -> Graph:
@@ -58,11 +61,13 @@ class Capture:
         graph._device = self._stream.device
         graph._name = _reworded(core.label("graph captured"))
         graph._native = core.create(lib.pg_capture_begin, graph._device.id, self._stream._open())
+        self._scope.__enter__()
         self._graphs.append(graph)
         return graph
 
     def __exit__(self, error_type: object, *exc_info: object) -> None:
         graph = self._graphs.pop()
+        self._scope.__exit__()
         if error_type is not None or graph.is_closed:
             graph.close()
             return

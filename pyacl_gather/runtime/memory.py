@@ -24,16 +24,20 @@ class Block:
     __slots__ = ("__weakref__", "_owner", "device", "native", "nbytes")
     #: How far past a multiple of 64 bytes the block starts. Only borrowed memory does.
     skew = 0
+    #: Whether the memory is another library's, so that other blocks may lie over it.
+    is_borrowed = False
 
-    def __init__(self, device: Device, nbytes: int, *, pinned: bool = False) -> None:
+    def __init__(
+        self, device: Device, nbytes: int, *, pinned: bool = False, is_unwritten: bool = False
+    ) -> None:
         self.device = device
         self.nbytes = nbytes
-        self.native = core.create(lib.pg_allocate, device._id, nbytes, pinned)
+        self.native = core.create(lib.pg_allocate, device._id, nbytes, pinned, is_unwritten)
 
     @property
     def address(self) -> int:
         """Where the block starts."""
-        return core.to_int(core.fetch("void*", lib.pg_block_address, self.native))
+        return core.to_int(core.fetch("void*", lib.pg_block_address, self.native, False))
 
     def describe(
         self, dtype: int | None, item_size: int, offset: int, shape: tuple[int, ...], strides: Any
@@ -51,12 +55,17 @@ class DeviceMemory(core.Closeable):
     """What buffers and arrays have in common."""
 
     __slots__ = ()
+    _INSTEAD_OF_COPY = "to save its contents, download them, as with numpy()"
 
     @property
     def ptr(self) -> int:
-        """The device address of the first element."""
+        """The device address of the first element.
+
+        Once it has been asked for, a kernel may write the memory without being given the array.
+        """
         block, view = self._extent()
-        return block.address + int(view.offset * view.item_size)
+        start = core.to_int(core.fetch("void*", lib.pg_block_address, block.native, True))
+        return start + int(view.offset * view.item_size)
 
     @property
     def is_closed(self) -> bool:
@@ -69,6 +78,12 @@ class DeviceMemory(core.Closeable):
     @property
     def _as_parameter_(self) -> ctypes.c_void_p:
         return ctypes.c_void_p(self.ptr)
+
+    def __copy__(self) -> DeviceMemory:
+        raise NotImplementedError
+
+    def __deepcopy__(self, memo: object) -> DeviceMemory:
+        return self.__copy__()
 
     def _extent(self) -> tuple[Block, Any]:
         """Return the block, and the core's description of this object's part of it."""
@@ -85,7 +100,8 @@ class DeviceBuffer(DeviceMemory):
         if self._nbytes < 0:
             raise InvalidArgumentError(f"nbytes is {nbytes}; it cannot be negative")
         self._device = as_device(device)
-        self._block: Block | None = Block(self._device, byte_size((self._nbytes,), 1))
+        size = byte_size((self._nbytes,), 1)
+        self._block: Block | None = Block(self._device, size, is_unwritten=True)
 
     @property
     def nbytes(self) -> int:
@@ -100,6 +116,18 @@ class DeviceBuffer(DeviceMemory):
     def close(self) -> None:
         """Give the memory back to the pool, once queued work is done with it. Safe to repeat."""
         self._block = None
+
+    def __copy__(self) -> DeviceBuffer:
+        block, view = self._extent()
+        copy = DeviceBuffer(self._nbytes, device=self._device)
+        target, target_view = copy._extent()
+        if self._nbytes:
+            core.call(lib.pg_prepare_read, view)
+            source, kind = ffi.cast("void*", block.address), lib.ACL_MEMCPY_DEVICE_TO_DEVICE
+            core.call(lib.pg_copy_now, target.native, 0, source, self._nbytes, 1, 0, kind)
+            core.call(lib.pg_note_copy, target.native, block.native)
+            core.call(lib.pg_finish_write, target_view)
+        return copy
 
     def __repr__(self) -> str:
         closed = ", closed" if self.is_closed else ""
@@ -132,7 +160,14 @@ def pinned_empty(
     sizes, item = as_shape(shape), as_dtype(dtype)
     if item.hasobject or item.itemsize == 0:
         raise InvalidArgumentError(f"dtype is {item}; pinned memory holds plain values only")
-    block = Block(as_device(device), byte_size(sizes, item.itemsize), pinned=True)
+    return pinned_array(sizes, item, as_device(device), is_unwritten=True)
+
+
+def pinned_array(
+    sizes: tuple[int, ...], item: np.dtype[Any], device: Device, *, is_unwritten: bool = False
+) -> NDArray[Any]:
+    """Return an ndarray over a new pinned block."""
+    block = Block(device, byte_size(sizes, item.itemsize), pinned=True, is_unwritten=is_unwritten)
     return np.ndarray(sizes, item, buffer=np.asarray(_PinnedBytes(block)))
 
 
@@ -178,8 +213,13 @@ def memory_stats(device: DeviceLike = None) -> MemoryStats:
 
 def empty_cache(device: DeviceLike = None) -> None:
     """Free the pool's idle device and pinned memory, by default on every device. Never waits."""
+    release_cache(device)
+
+
+def release_cache(device: DeviceLike = None, *, wipes: bool = False) -> None:
+    """Do `empty_cache`. With `wipes`, what the driver hands out next holds nothing of it."""
     devices = tuple(running()._open_devices) if device is None else (as_device(device).id,)
     shortcuts.forget()
     core.collect()
     for device_id in devices:
-        core.call(lib.pg_empty_cache, device_id)
+        core.call(lib.pg_empty_cache, device_id, wipes)

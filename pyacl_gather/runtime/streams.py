@@ -32,14 +32,22 @@ class ForeignStream(Protocol):
 
 
 class Stream(core.NativeObject):
-    """An in-order queue of device work. A ``with`` block owns it, and does not make it current."""
+    """An in-order queue of device work.
+
+    Its work waits, on the device, for work on other streams that writes what it reads, or uses
+    what it writes. With ``ordered=False`` it is ACL's bare stream, which waits only where told.
+
+    A ``with`` block owns the stream. `use_stream` makes it current.
+    """
 
     __slots__ = ("_device",)
 
-    def __init__(self, *, device: DeviceLike = None) -> None:
+    def __init__(self, *, device: DeviceLike = None, ordered: bool = True) -> None:
+        if not isinstance(ordered, bool | np.bool_):
+            raise ArgumentTypeError(f"ordered is {reprlib.repr(ordered)}; pass True or False")
         self._device = as_device(device)
         core.collect()
-        self._native = core.create(lib.pg_stream_create, self._device.id)
+        self._native = core.create(lib.pg_stream_create, self._device.id, bool(ordered))
 
     @classmethod
     def from_handle(
@@ -78,7 +86,10 @@ class Stream(core.NativeObject):
         return ctypes.c_void_p(self.handle)
 
     def synchronize(self, timeout: float | None = None) -> None:
-        """Wait for the queued work, for at most `timeout` seconds, and raise its first fault."""
+        """Wait for the queued work, for at most `timeout` seconds.
+
+        It raises the first fault of that work, or of other streams' work that it depends on.
+        """
         code = lib.ACL_ERROR_RT_STREAM_SYNC_TIMEOUT
         core.wait(lib.pg_stream_wait, self._open(), timeout, "stream", code)
 
@@ -117,8 +128,8 @@ class Stream(core.NativeObject):
     def capture(self) -> AbstractContextManager[Graph]:
         """Record the work that the block queues here, instead of running it, and give its Graph.
 
-        A stream that waits for captured work joins the capture, and must be waited for in turn.
-        A call that would synchronise raises inside the block.
+        In the block this is the current stream. A stream that waits for captured work joins the
+        capture, and must be waited for in turn. A call that would synchronise raises.
         """
         from .graphs import Capture  # That module builds on this one.
 
@@ -217,7 +228,7 @@ class Event(core.NativeObject):
         self._device = as_device(device)
         self._has_timing = bool(enable_timing)
         core.collect()
-        self._native = core.create(lib.pg_event_create, self._device.id, self._has_timing)
+        self._native = core.create(lib.pg_event_create, self._device.id)
 
     @property
     def handle(self) -> int:
@@ -240,7 +251,7 @@ class Event(core.NativeObject):
     def synchronize(self, timeout: float | None = None) -> None:
         """Wait for the latest record, for at most `timeout` seconds.
 
-        A fault is raised here only if the stream has nothing else left to do.
+        It raises a fault of the work before the record, whatever has been queued since.
         """
         code = lib.ACL_ERROR_RT_EVENT_SYNC_TIMEOUT
         core.wait(lib.pg_event_wait, self._open(), timeout, "event's stream", code)
@@ -271,7 +282,7 @@ def _as_event(event: object, name: str) -> Event:
 
 def native_stream(stream: StreamLike, device: Device, user: str) -> Any:
     """Return the core's handle for a `stream=` argument. `user` names what is on `device`."""
-    if stream is None:
+    if stream is None and (stream := shortcuts.stream_in_use(device)) is None:
         return ffi.NULL
     if isinstance(stream, Stream):
         if stream._device._id != device._id:
@@ -300,3 +311,8 @@ def device_for(stream: StreamLike, device: DeviceLike = None) -> Device:
 def synchronize(native: Any) -> None:
     """Wait for the stream behind a handle that is not NULL."""
     core.wait(lib.pg_stream_wait, native, None, "stream", 0)
+
+
+def is_capturing(native: Any) -> bool:
+    """Return whether the stream behind a handle records its work into a graph."""
+    return bool(native and core.fetch("bool", lib.pg_stream_is_capturing, native))

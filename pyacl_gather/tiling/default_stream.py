@@ -24,7 +24,7 @@ class DefaultStream(Stream):
         return stream
 
     def capture(self) -> AbstractContextManager[Graph]:
-        """Record the pipeline's launches, and the work that is given this object as `stream=`."""
+        """Record the block's work on a private stream, which this object stands for meanwhile."""
         return super().capture() if self.stand_in else _StandInCapture(self)
 
 

@@ -11,7 +11,7 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import DTypeLike
 
-from .._toolkit.extension import decode, ffi, lib
+from .._toolkit.extension import decode, ffi, lib, shortcuts
 from ..compiler.aicpu import AicpuKernel
 from ..compiler.arguments import Devices, Views
 from ..compiler.build import require_kernels
@@ -21,6 +21,7 @@ from ..compiler.types import DType
 from ..errors import ArgumentTypeError, InvalidArgumentError
 from ..runtime import core
 from ..runtime.arguments import as_int
+from ..runtime.current import current_stream
 from ..runtime.device import Device, backend, mixed_devices
 from ..runtime.lifecycle import ABANDONED
 from ..runtime.streams import Stream, StreamLike, device_for, native_stream
@@ -96,7 +97,8 @@ class Launching(core.NativeObject):
     def core_stream(self) -> Stream:
         """The stream of the core kernels, on which the results are ready in order."""
         if self._stream is None:
-            return self._default_stream
+            is_in_block = shortcuts.stream_in_use(self._device) is not None
+            return current_stream(self._device) if is_in_block else self._default_stream
         if isinstance(self._stream, Stream):
             return self._stream
         return Stream.from_handle(self._stream.npu_stream, device=self._device, owner=self._stream)
@@ -134,6 +136,7 @@ class Launching(core.NativeObject):
             self._packed(first, listed, tiler._header),
             self._packed(launcher, args, shape),
             self._native_core(),
+            has_pointers=_may_hold_pointers(dtype),
         )
 
     def last_tiling(self) -> np.void:
@@ -152,12 +155,15 @@ class Launching(core.NativeObject):
 
         A tiling kernel's fault comes before that of a core kernel.
         """
-        self._open()
+        native = self._open()
         streams = [self.core_stream._open(), self._aicpu_stream._open()]
 
         def wait_for_both(_: object, seconds: float) -> int:
+            # The latest launch may have come from another `use_stream` block.
             return int(
-                lib.pg_stream_wait(streams[0], seconds) or lib.pg_stream_wait(streams[1], seconds)
+                lib.pg_stream_wait(streams[0], seconds)
+                or lib.pg_pipeline_wait(native, seconds)
+                or lib.pg_stream_wait(streams[1], seconds)
             )
 
         core.wait(wait_for_both, None, timeout, "pipeline", lib.ACL_ERROR_RT_STREAM_SYNC_TIMEOUT)
@@ -189,8 +195,7 @@ class Launching(core.NativeObject):
             self._aicpu_stream._close(wait=wait)
 
     def _native_core(self) -> Any:
-        stream = self._default_stream.stand_in if self._stream is None else self._stream
-        return native_stream(stream, self._device, "the pipeline")
+        return native_stream(self._stream, self._device, "the pipeline")
 
     def _packed(self, launcher: Launcher, args: Sequence[object], header: bytes = b"") -> Call:
         views: Views = []
@@ -201,7 +206,9 @@ class Launching(core.NativeObject):
                 raise mixed_devices(name, device, "the pipeline", self._device)
         return launcher, packed, views
 
-    def _launch(self, struct: DType, tiler: Call, kernel: Call, core_stream: Any) -> None:
+    def _launch(
+        self, struct: DType, tiler: Call, kernel: Call, core_stream: Any, has_pointers: bool = False
+    ) -> None:
         """Queue the two calls. The native core does all the ordering."""
         (first, first_packed, first_views), (second, packed, views) = tiler, kernel
         label = core.label(second.name)
@@ -210,6 +217,7 @@ class Launching(core.NativeObject):
             self._open(),
             core_stream,
             struct.itemsize,
+            has_pointers,
             self._tags.get(struct) or self._tags.setdefault(struct, next(_tag_numbers)),
             first._native,
             first_packed,
@@ -224,7 +232,7 @@ class Launching(core.NativeObject):
     def _launch_alone(self, kernel: Call, core_stream: Any) -> None:
         """Queue a core kernel that has no tiling, in order with the other users of its arrays."""
         launcher, packed, views = kernel
-        no_tiler = (0, 0, ffi.NULL, ffi.NULL, ffi.NULL, ffi.NULL)
+        no_tiler = (0, False, 0, ffi.NULL, ffi.NULL, ffi.NULL, ffi.NULL)
         call = (launcher._native, packed, views, core.label(launcher.name))
         core.call(lib.pg_pipeline_launch, self._open(), core_stream, *no_tiler, *call)
 
@@ -233,6 +241,16 @@ class Launching(core.NativeObject):
 def _relabelled(label: Any, old_name: str, new_name: str) -> Any:
     """Return the label of another launch from the same line, which is slow to find again."""
     return lib.pg_intern((new_name + decode(label).removeprefix(old_name)).encode())
+
+
+@functools.lru_cache(maxsize=256)
+def _may_hold_pointers(struct: DType) -> bool:
+    """Return whether a tiler could hand its arrays to the core kernel through this tiling."""
+    if struct.fields:
+        return any(_may_hold_pointers(field[0]) for field in struct.fields.values())
+    if struct.subdtype:
+        return _may_hold_pointers(struct.base)
+    return struct.kind == "V" or struct == np.uint64
 
 
 def _as_argument_list(args: object) -> Sequence[object]:

@@ -69,7 +69,7 @@ def _find_shipped(arch: str, on_host: bool) -> dict[str, tuple[DType, Launcher, 
         kernel, tiler, label = f"launch_{name}", f"launch_{name}_tiler", f"TilingPipeline.{method}"
         shipped[name] = (
             functions[name].parameters[0][1].dtype,
-            find_launcher(tilers, tiler, functions[tiler], f"{label} (tiler)"),
-            find_launcher(kernels, kernel, functions[kernel], label),
+            find_launcher(tilers, tiler, functions[tiler], f"{label} (tiler)").as_shipped(),
+            find_launcher(kernels, kernel, functions[kernel], label).as_shipped(),
         )
     return shipped

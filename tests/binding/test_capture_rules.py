@@ -49,7 +49,6 @@ REFUSED = {
     "event.elapsed_time": lambda w: timed(w.stream).elapsed_time(timed(w.stream)),
     "numpy": lambda w: w.out.numpy(),
     "asarray": lambda w: pg.asarray(VALUES),
-    "zeros": lambda w: pg.zeros(4),
     "copy_from": lambda w: w.x.copy_from(-VALUES),
     "strided copy": lambda w: w.x[::2].copy_from(VALUES[:4], stream=w.stream),
     "pageable download": lambda w: w.out.copy_to(np.empty(8, "f4"), stream=w.stream),
@@ -58,7 +57,7 @@ REFUSED = {
     "second capture": lambda w: w.stream.capture().__enter__(),
     "wait for the outside": lambda w: w.stream.wait_stream(pg.Stream()),
     "default stream joins": lambda w: pg.Stream.from_handle(0).wait_stream(w.stream),
-    "forgotten stream=": lambda w: pg.gather(w.out, 0, w.index),
+    "another stream reads": lambda w: pg.gather(w.out, 0, w.index, stream=pg.Stream()),
 }
 
 

@@ -165,7 +165,7 @@ def test_rows_of_every_length_are_copied_whole_and_no_further():
 def test_a_result_larger_than_the_cache_is_right_on_and_off_its_lines(start):
     x, rows = random_bits((50, 129), "i4"), np.random.default_rng(0).integers(51, size=9000)
     out = pg.empty((9000, 144), "i4")[:, start : start + 128]
-    pg.index_select(pg.asarray(x)[:, 1:], 0, pg.asarray(rows), out=out)
+    pg.index_select(pg.asarray(x)[:, 1:], 0, pg.asarray(rows), out=out, check_indices=False)
     assert_array_equal(out.numpy(), np.pad(x, [(0, 1), (0, 0)])[rows, 1:])  # The 950's zeros.
 
 

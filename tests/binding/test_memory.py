@@ -141,14 +141,15 @@ def test_the_pool_waits_for_memory_that_queued_work_is_about_to_release():
     run_python(code, PYACL_GATHER_MEMORY_MIB=64)
 
 
-def test_many_calls_leave_the_live_objects_flat(stream):
+@pytest.mark.parametrize("check_indices", [False, None])
+def test_many_calls_leave_the_live_objects_flat(stream, check_indices):
     x = pg.asarray(np.arange(50.0))
     index = pg.zeros(50, "i8")
     for call in range(5000):
-        pg.gather(x[: 1 + call % 50], 0, index[: call % 47], stream=stream)
+        part, positions = x[: 1 + call % 50], index[: call % 47]
+        pg.gather(part, 0, positions, stream=stream, check_indices=check_indices)
     stream.synchronize()
-    assert {kind: count for kind, count in live_objects().items() if count} == {
-        "contexts": 1,
-        "streams": 1,
-        "device_allocations": 4,
-    }
+    live = {kind: count for kind, count in live_objects().items() if count}
+    # Each index check in the device's queue has a slot.
+    assert live.pop("device_allocations") <= (4 if check_indices is False else 1000)
+    assert live == {"contexts": 1, "streams": 1}

@@ -87,7 +87,7 @@ def test_each_repeat_gets_its_own_arrays(name, has_out, stream):
             result = ours(pg.asarray(x), pg.asarray(index, "i8"), out=out, stream=stream)
             assert result is out or not has_out
             pairs.append((result, expected))
-    assert kept_executors() == 1
+    assert kept_executors() == 3  # Each new index is checked by two operators.
     for result, expected in pairs:
         assert_same_bits(result.numpy(), expected)
 
@@ -207,7 +207,7 @@ def test_the_checker_sees_hot_calls_and_takes_no_executor_for_a_leak(hot, stream
         for _ in range(OFTEN):
             pg.take(x, index, stream=stream)
     assert kept_executors() == 3
-    with pytest.raises(pg.CheckError) as caught, pg.check(), pg.Stream() as other:
+    with pytest.raises(pg.CheckError) as caught, pg.check(), pg.Stream(ordered=False) as other:
         for each in (stream, other):
             pg.gather(x, 0, index, out=out, stream=each)
     [finding] = caught.value.findings

@@ -82,11 +82,11 @@ def test_waiting_orders_two_streams(how, stream, reverse, x):
         assert result.numpy().tolist() == [1, 2, 3]
 
 
-def test_streams_are_not_ordered_unless_asked(stream, reverse, x):
+def test_a_bare_stream_is_not_ordered_unless_asked(stream, reverse, x):
     middle = pg.asarray([7, 8, 9])
-    with paused(stream):
+    with pg.Stream(ordered=False) as bare, paused(stream):
         reverse(x, out=middle, stream=stream)
-        assert reverse(middle).numpy().tolist() == [9, 8, 7]
+        assert reverse(middle, stream=bare).numpy().tolist() == [9, 8, 7]
 
 
 def test_reading_does_not_wait_for_readers_but_writing_does(stream, reverse, x):

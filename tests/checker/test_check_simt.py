@@ -271,7 +271,7 @@ def test_the_last_block_may_collect_from_the_others():
 
 
 def test_kernels_race_by_what_they_touch_not_by_their_parameters():
-    with pg.Stream() as first, pg.Stream() as second:
+    with pg.Stream(ordered=False) as first, pg.Stream(ordered=False) as second:
         shared = pg.asarray(np.arange(64, dtype=np.int32))
         with pg.check():
             for stream in (first, second):

@@ -23,7 +23,7 @@ ORDER = np.arange(64)[::-1].copy()
 
 @pytest.fixture
 def streams(runtime):
-    with pg.Stream() as first, pg.Stream() as second, pg.Device(0):
+    with pg.Stream(ordered=False) as first, pg.Stream(ordered=False) as second, pg.Device(0):
         yield first, second
 
 
@@ -129,7 +129,7 @@ STEPS = st.lists(
 @given(STEPS)
 def test_races_are_those_of_a_plain_model_of_happens_before(steps):
     with contextlib.ExitStack() as stack:
-        streams = [stack.enter_context(pg.Stream()) for _ in range(3)]
+        streams = [stack.enter_context(pg.Stream(ordered=False)) for _ in range(3)]
         data, source = pg.zeros((3, 16)), pg.zeros(16)
         sinks = [pg.empty(16) for _ in streams]
         before, host, tasks, expected = [set(), set(), set()], set(), [], False

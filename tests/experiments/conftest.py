@@ -9,7 +9,7 @@ def launch(runtime):
     """Queues a small gather, whose result is [[3, 2], [1, 4]]."""
     x = pg.asarray(np.array([[1, 2], [3, 4], [5, 6]], np.float32))
     index = pg.asarray(np.array([[1, 0], [0, 1]]))
-    return lambda stream=None: pg.gather(x, 0, index, stream=stream)
+    return lambda stream=None: pg.gather(x, 0, index, stream=stream, check_indices=False)
 
 
 @pytest.fixture

@@ -1,15 +1,16 @@
 """A sweep never calls a wrong point good, nor a right one wrong."""
 
-import ctypes
 import functools
 import threading
 
+import fake_cann
 import numpy as np
 import pytest
 from binding.dlpack_peer import Producer
+from support import run_python
 
 import pyacl_gather as pg
-from pyacl_gather.experiments import snapshots, verdicts
+from pyacl_gather.experiments import snapshots
 
 ONCE = {"repeat": 1, "warmup": 0}
 TABLE = np.arange(1, 65, dtype=np.float32)
@@ -234,23 +235,30 @@ def test_another_threads_arrays_are_left_alone(write):
 
 
 @pytest.mark.emulator  # The host reads device memory.
-def test_no_answer_is_in_the_memory_that_goes_back_to_the_driver(write, monkeypatch):
-    addresses, freed = [], []
+@pytest.mark.emulator
+def test_no_answer_is_in_the_memory_that_goes_back_to_cann(tmp_path):
+    # A driver may give a block back as it was freed, so this one checks what it gets.
+    install = fake_cann.install("9", tmp_path)
+    install.build_runtime(aclrtFree="if (*(double*)devPtr == 1.0) abort();")
+    code = """
+        import os
 
-    def fn(count):
-        y = write(pg.empty(64), count)
-        addresses.append(y.ptr)
-        return y
+        x, index = pg.asarray(np.arange(1.0, 1001)), pg.asarray(np.arange(1000))
+        pg.gather(x, 0, index).numpy()  # An answer from before the sweep.
 
-    def empty_cache():
-        freed.extend(np.frombuffer(ctypes.string_at(each, 256), "f4") for each in addresses)
-        addresses.clear()
-        pg.empty_cache()
+        def fn(count):
+            y = pg.empty(1000, float)
+            pg.gather(x, 0, index[:count], out=y[:count])
+            return y
 
-    monkeypatch.setattr(verdicts, "empty_cache", empty_cache)
-    assert good(fn) == WHOLE
-    assert len(freed) >= 4
-    assert not (np.array(freed) == TABLE).any()
+        def verify(y):
+            return y.numpy() == x.numpy()
+
+        result = pg.sweep(fn, verify=verify, repeat=1, warmup=0, count=[500, 1000, 500])
+        assert [row["error"] is None for row in result.rows] == [False, True, False]
+        os._exit(0)  # An ordinary exit frees the arrays as they are.
+    """
+    run_python(code, **install.environment(PYACL_GATHER_BACKEND="cann"))
 
 
 def test_the_checker_is_quiet_and_still_knows_what_is_unwritten(write, stream):

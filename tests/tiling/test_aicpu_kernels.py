@@ -48,11 +48,11 @@ def test_without_a_stream_it_runs_in_order_with_core_kernels(own, plan, held):
     args, out, two = plan_args(), pg.zeros(3, "i4"), pg.asarray([2], "i4")
     default = pg.Stream.from_handle(0)
     plan(plan_args())
-    with paused(default if held == "before" else aicpu._side_streams[default.device]):
+    with paused(default if held == "before" else aicpu._side_streams[pg.current_stream()]):
         args["count"].copy_from(two, stream=default)
         plan(args)
         own.kernel("follow")(out, args["plan"], blocks=1)
-        for waiting in (default, aicpu._side_streams[default.device]):
+        for waiting in (default, aicpu._side_streams[pg.current_stream()]):
             with pytest.raises(pg.SyncTimeout):
                 waiting.synchronize(timeout=0.02)
     assert out.numpy().tolist() == [199 + 7, 198 + 7, 0]

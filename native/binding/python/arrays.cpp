@@ -68,19 +68,21 @@ Ref NewView::finish_as_array(PyObject* dtype, PyObject* device) {
   return array;
 }
 
-// allocate(blank, dtype, device, stream): `stream` is a native handle, or None for memory at rest.
+// allocate(blank, dtype, device, stream, is_unwritten): `stream` is a native handle, or None for
+// memory at rest.
 PyObject* allocate(PyObject*, Arguments args, Py_ssize_t) {
   NewView view(args[0]);
   if (!view.native()) return nullptr;
   const int device = id_of(args[2]);
   const bool is_for_stream = args[3] != Py_None;
+  const bool is_unwritten = args[4] == Py_True;
   const auto stream = is_for_stream ? pointer_in<pg_handle>(args[3]) : nullptr;
   if (PyErr_Occurred()) return nullptr;
   pg_status status = PG_OK;
   const Outcome outcome = call_core([&] {
     pg_handle* block = &view.native()->block;
     return status = is_for_stream ? pg_allocate_for(device, view.bytes(), stream, block)
-                                  : pg_allocate(device, view.bytes(), false, block);
+                                  : pg_allocate(device, view.bytes(), false, is_unwritten, block);
   });
   if (outcome == Outcome::kDone) return view.finish(args[1], args[2]).release();
   if (outcome == Outcome::kRaised) return nullptr;

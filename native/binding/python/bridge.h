@@ -154,6 +154,11 @@ class NewView {
   size_t bytes_ = 0;
 };
 
+// Borrowed. None if this thread has made no stream of the device current.
+PyObject* current_stream(int device);
+
+PyObject* push_stream(PyObject*, Arguments args, Py_ssize_t count);
+PyObject* pop_stream(PyObject*, Arguments args, Py_ssize_t count);
 PyObject* allocate(PyObject*, Arguments args, Py_ssize_t count);
 PyObject* repeat(PyObject*, Arguments args, Py_ssize_t count);
 PyObject* remember(PyObject*, Arguments args, Py_ssize_t count);

@@ -27,7 +27,8 @@ bool Getter::find(PyObject* type, const char* name) {
 }
 
 bool Target::resolve(PyObject* stream, PyObject* device) {
-  if (stream == Py_None) return true;
+  const Ref current = Ref::to(stream == Py_None ? current_stream(id_of(device)) : stream);
+  if ((stream = current) == Py_None) return true;
   if (!PyObject_TypeCheck(stream, as_type(package.stream))) return borrow(stream, device);
   if (id_of(package.stream_device.of(stream)) != id_of(device)) return false;
   native_ = Ref::to(package.stream_native.of(stream));
@@ -95,6 +96,10 @@ PyObject* label(PyObject*, PyObject* name) {
   return text ? new_cdata(text, package.text_type) : nullptr;
 }
 
+PyObject* stream_in_use(PyObject*, PyObject* device) {
+  return Ref::to(current_stream(id_of(device))).release();
+}
+
 PyObject* watch_output(PyObject*, PyObject* flag) {
   package.output_is_waiting = pointer_in<const int*>(flag);
   Py_RETURN_NONE;
@@ -147,6 +152,9 @@ PyMethodDef functions[] = {
     fast("launch_graph", launch<pg_graph_launch>),
     fast("repeat", repeat),
     fast("remember", remember),
+    fast("push_stream", push_stream),
+    fast("pop_stream", pop_stream),
+    {"stream_in_use", stream_in_use, METH_O, nullptr},
     {"forget", forget, METH_NOARGS, nullptr},
     {"label", label, METH_O, nullptr},
     {"watch_output", watch_output, METH_O, nullptr},

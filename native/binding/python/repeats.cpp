@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <cstring>
 #include <memory>
+#include <optional>
 #include <string>
 #include <unordered_map>
 #include <vector>
@@ -143,6 +144,7 @@ struct Remembered {
   const pg_operator* op;
   std::vector<int64_t> values;
   bool needs_plan;
+  std::optional<pg_index_rule> rule;
   Ref blank;                   // Of the result, if the call allocates one.
   pg_handle native = nullptr;  // Made when the call comes again.
 };
@@ -171,7 +173,8 @@ Outcome launch(Remembered& call, Signature& given, PyObject* stream, Ref& result
         return status;
       }
     }
-    return launch_repeated(call.native, given.natives, handle, label);
+    return launch_repeated(call.native, given.natives, call.rule ? &*call.rule : nullptr, handle,
+                           label);
   });
   if (outcome != Outcome::kDone) return outcome;
   result = out ? made.finish_as_array(package.view_dtype.of(given.views[0]), given.device)
@@ -197,9 +200,9 @@ PyObject* repeat(PyObject*, Arguments args, Py_ssize_t count) {
   Py_RETURN_NONE;
 }
 
-// remember(what, name, operator, values, needs_plan, blank, *args)
+// remember(what, name, operator, values, needs_plan, blank, index_rule, *args)
 PyObject* remember(PyObject*, Arguments args, Py_ssize_t count) {
-  const Signature given(args[0], args + 6, count - 6);
+  const Signature given(args[0], args + 7, count - 7);
   if (!given.is_valid()) Py_RETURN_NONE;
   auto call = std::make_shared<Remembered>();
   call->signature = given.words();
@@ -211,6 +214,7 @@ PyObject* remember(PyObject*, Arguments args, Py_ssize_t count) {
   }
   call->needs_plan = args[4] == Py_True;
   if (args[5] != Py_None) call->blank = Ref::to(args[5]);
+  if (const auto* rule = pointer_in<const pg_index_rule*>(args[6])) call->rule = *rule;
   if (PyErr_Occurred()) return nullptr;
   // Starting afresh costs a call that is still in use one more trip through Python.
   Calls forgotten;

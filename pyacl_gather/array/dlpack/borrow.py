@@ -31,6 +31,7 @@ class _BorrowedBlock(Block):
     """Another library's memory, which goes back through its deleter."""
 
     __slots__ = ("skew",)
+    is_borrowed = True
 
     def __init__(self, device: Device, base: int, nbytes: int, managed: Managed) -> None:
         self.device, self.nbytes, self.skew = device, nbytes, base % 64
@@ -148,7 +149,8 @@ def _on_host(capsule: object, managed: Managed) -> NDArray[Any]:
 def _on_device(capsule: object, managed: Managed, stream: StreamLike) -> View:
     address, dtype, layout = _contents(managed.struct.tensor)
     device = Device(managed.struct.tensor.device_id)
-    native = native_stream(stream, device, "obj")
+    # Only a stream that the caller has named has been passed on to the producer.
+    native = None if stream is None else native_stream(stream, device, "obj")
     if not layout.size:
         return View.allocate(layout.shape, dtype, device)
     if min(layout.strides, default=0) < 0 or address % dtype.itemsize:

@@ -63,6 +63,8 @@ def calls(bench: Bench) -> Iterator[Row]:
             "graph.launch(s)": (f"{GRAPH_SIZE} plan launches", 0.1, "C++ graph"),
         }
         expected = np.take_along_axis(TABLE, INDEX, 0)
+        # An index whose address other code knows would be checked at every call.
+        arrays[1] = pg.asarray(INDEX)
         with stream.device, Peers(arrays, stream, workspace.ptr).loops(GRAPH_SIZE) as peers:
             loops = {**{each: loop_of(each, **names) for each in rows}, **peers}
             times = microseconds(bench, loops, stream)
@@ -71,7 +73,7 @@ def calls(bench: Bench) -> Iterator[Row]:
                 with stream.using(out):
                     loop(1)
                 is_new = name == "pg.gather(x, 0, i, stream=s)"
-                result = pg.gather(x, 0, arrays[1], stream=stream) if is_new else out
+                result = pg.gather(x, 0, pg.asarray(INDEX), stream=stream) if is_new else out
                 np.testing.assert_array_equal(result.numpy(), expected, name)
         times[f"{GRAPH_SIZE} plan launches"] = GRAPH_SIZE * times["plan.launch(s)"]
         for call, (peer, limit, in_cpp) in rows.items():
@@ -90,7 +92,10 @@ def calls(bench: Bench) -> Iterator[Row]:
 
 
 def others(bench: Bench) -> Iterator[Row]:
-    """Queue the other small calls. `unseen` has a shape that the package does not remember."""
+    """Queue the other small calls. `unseen` has a shape that the package does not remember.
+
+    `j` is an index that has changed, so the two rows with it differ by the cost of its check.
+    """
     for stream in bench.streams():
         wide = pg.zeros((2000, 2), np.int64)
         names = {
@@ -99,6 +104,7 @@ def others(bench: Bench) -> Iterator[Row]:
             "rows": pg.asarray(INDEX[:, 0]),
             "pairs": pg.asarray(INDEX % 2),
             "y": pg.empty((4, 2)),
+            "j": pg.empty(INDEX.shape, INDEX.dtype),
             "s": stream,
             "unseen": itertools.cycle([wide[start : start + 4] for start in range(1990)]),
         }
@@ -108,7 +114,11 @@ def others(bench: Bench) -> Iterator[Row]:
             "pg.embedding(x, rows, stream=s)",
             "pg.gather_nd(x, pairs, stream=s)",
             "pg.aclnn.call('aclnnAdd', x, x, 1, y, stream=s)",
-            "pg.gather(x, 0, next(unseen), out=y, stream=s)",
+            "pg.gather(x, 0, next(unseen), out=y, stream=s, check_indices=False)",
+            *(
+                f"pg.aclnn.call('aclnnAbs', i, j, stream=s); pg.take(x, j, out=y, stream=s{rest})"
+                for rest in ("", ", check_indices=False")
+            ),
             "pg.empty((4, 2))",
         ]
         loops = {each: loop_of(each, **names) for each in statements}

@@ -1,4 +1,4 @@
-"""The nine operators that the package knows."""
+"""The operators that the package knows."""
 
 from __future__ import annotations
 

@@ -12,6 +12,7 @@ from ..cases import Log, Skip, needs
 from .calls import NULL, Abs, describe, must
 
 _OPERATORS = "Gather GatherV2 GatherV3 GatherNd IndexSelect Take Embedding Abs Add"
+_OPERATORS += " Cast MaxDim MinDim"
 
 
 def headers(log: Log) -> None:

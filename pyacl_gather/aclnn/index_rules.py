@@ -1,0 +1,70 @@
+"""What the check that is queued beside a gather asks of a device index, on each chip."""
+
+from __future__ import annotations
+
+import functools
+import reprlib
+from typing import Any
+
+import numpy as np
+
+from .._toolkit.extension import ffi, lib
+from ..array.view import View
+from ..errors import ArgumentTypeError
+from .indices import Bounds
+from .operators import built_in_operator
+
+NO_RULE = ffi.NULL
+
+_950 = "dav-3510"
+# These chips find the extremes of int64 by way of float32.
+_INEXACT = ("dav-2002", "dav-3002")
+_MOST_EXACT_FLOAT = 2**24
+
+
+def as_choice(check_indices: object) -> bool:
+    """Return whether a `check_indices` argument asks for a check at the call."""
+    if check_indices is not None and check_indices not in (True, False):
+        raise ArgumentTypeError(
+            f"check_indices is {reprlib.repr(check_indices)}; pass None, True or False"
+        )
+    return bool(check_indices)
+
+
+def counts_from_end(arch: str, operator: str, x: View, axis: int | None, index: View) -> bool:
+    """Return whether this chip's operator adds the axis' size to a negative index."""
+    if operator in ("aclnnGatherV2", "aclnnTake", "aclnnGatherNd"):
+        return True
+    if operator == "aclnnGather":
+        # Whole rows under a broadcast index go to the kernel of aclnnGatherV2.
+        are_rows = index.layout.strides == (1, 0) and index.layout.shape[1:] == x.layout.shape[1:]
+        on_ai_core = x.dtype not in (np.float64, np.bool_)
+        return (are_rows and axis == 0) or (arch != _950 and on_ai_core)
+    on_ai_cpu = x.dtype == np.float64 or x.dtype.kind == "c"
+    return arch != _950 and on_ai_cpu
+
+
+def can_check_on_device(arch: str, bounds: Bounds, index: View) -> bool:
+    """Return whether the chip's operators can tell every good index from every bad one."""
+    is_exact = arch not in _INEXACT or max(bounds.sizes) < _MOST_EXACT_FLOAT
+    is_in_reach = arch == _950 or index.layout.without_repeats().size < 2**31
+    return is_exact and is_in_reach and len(bounds.sizes) <= lib.PG_MOST_COORDINATES
+
+
+@functools.lru_cache(maxsize=256)
+def index_rule(arch: str, bounds: Bounds, *, name: str = "index", counts_from_end: bool) -> Any:
+    """Return the core's `pg_index_rule`."""
+    return ffi.new(
+        "pg_index_rule*",
+        {
+            "cast": built_in_operator("aclnnCast").native,
+            "max": built_in_operator("aclnnMaxDim").native,
+            "min": built_in_operator("aclnnMinDim").native,
+            "name": lib.pg_intern(name.encode()),
+            "reduces_int32": arch == _950,
+            "counts_from_end": counts_from_end,
+            "first_axis": -1 if bounds.first_axis is None else bounds.first_axis,
+            "count": len(bounds.sizes),
+            "sizes": bounds.sizes,
+        },
+    )
