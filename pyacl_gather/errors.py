@@ -137,7 +137,7 @@ _STATUSES: dict[int, tuple[type[AclError], str, str]] = {
     107003: (
         InvalidArgumentError,
         "stream of another context",
-        "A borrowed stream must belong to the default context of its device.",
+        "Make the stream's context current while you call Stream.from_handle().",
     ),
     107006: (AclError, "event not complete", ""),
     107017: (AclError, "stale handle", ""),

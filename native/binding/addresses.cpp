@@ -5,9 +5,6 @@
 namespace pg {
 namespace {
 
-// A table shows what it is long before this.
-constexpr size_t kMostScannedBytes = size_t{1} << 20;
-
 // Needs books().
 Block* exposed_at(uintptr_t address) {
   const Extent* extent = Extent::at(address);
@@ -26,12 +23,17 @@ bool can_hold_addresses(const Block& block) {
   return item_size <= 1 || item_size % sizeof(uintptr_t) == 0;
 }
 
-Access implied_use_of(std::shared_ptr<Block> block) {
+Access implied_use_of(std::shared_ptr<Block> block, const char* kernel) {
   const size_t bytes = block->bytes();
   Access access = Access::of(std::move(block), bytes, Mode::kUnknown);
   access.region.item_size = std::max(access.block->item_size.load(), 1);
   access.is_opaque = access.is_implied = true;
+  access.kernel = kernel;
   return access;
+}
+
+void note_table(Block& block) {
+  if (!block.holds_addresses.exchange(true)) ++tables_made;
 }
 
 bool has_table(const std::vector<Access>& accesses) {
@@ -69,16 +71,16 @@ Access foreign_access_at(const Bound&, Context& context, void* address, Mode mod
 
 void note_upload(Block& block, const void* data, size_t bytes) {
   if (!exposed_blocks || block.holds_addresses || !can_hold_addresses(block)) return;
-  const std::lock_guard lock(books());
+  std::unique_lock lock(books());
   const uintptr_t lowest = Extent::all().begin()->first;
   const uintptr_t highest = Extent::all().rbegin()->second->range().end;
-  for (size_t at = 0; at + sizeof(uintptr_t) <= std::min(bytes, kMostScannedBytes);) {
+  lock.unlock();
+  for (size_t at = 0; at + sizeof(uintptr_t) <= bytes; at += sizeof(uintptr_t)) {
     uintptr_t word;
     std::memcpy(&word, static_cast<const std::byte*>(data) + at, sizeof word);
-    at += sizeof word;
-    if (word - lowest > highest - lowest || !exposed_at(word)) continue;
-    block.holds_addresses = true;
-    return;
+    if (word - lowest > highest - lowest) continue;
+    const std::lock_guard again(books());
+    if (exposed_at(word)) return note_table(block);
   }
 }
 
@@ -87,12 +89,12 @@ void pass_on_addresses(const std::vector<Access>& accesses) {
   for (const Access& access : accesses) {
     const bool is_result = access.mode != Mode::kRead && access.mode != Mode::kScratch;
     if (is_result && !access.is_implied && can_hold_addresses(*access.block)) {
-      access.block->holds_addresses = true;
+      note_table(*access.block);
     }
   }
 }
 
-void add_reachable(Context& context, const std::vector<uintptr_t>& numbers,
+void add_reachable(Context& context, const char* kernel, const std::vector<uintptr_t>& numbers,
                    std::vector<Access>& accesses) {
   std::vector<std::shared_ptr<Block>> reached;
   bool reaches_all = has_table(accesses);
@@ -110,7 +112,7 @@ void add_reachable(Context& context, const std::vector<uintptr_t>& numbers,
     }
   }
   for (auto& block : reached) {
-    if (block) accesses.push_back(implied_use_of(std::move(block)));
+    if (block) accesses.push_back(implied_use_of(std::move(block), kernel));
   }
 }
 

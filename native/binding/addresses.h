@@ -20,7 +20,10 @@ void note_upload(Block& block, const void* data, size_t bytes);
 void pass_on_addresses(const std::vector<Access>& accesses);
 // For a user's kernel. A number among its arguments may be an address, and a table that it is
 // given may lead to any exposed block.
-void add_reachable(Context& context, const std::vector<uintptr_t>& numbers,
+void add_reachable(Context& context, const char* kernel, const std::vector<uintptr_t>& numbers,
                    std::vector<Access>& accesses);
+
+// Grows whenever a block comes to hold addresses.
+inline std::atomic<uint64_t> tables_made{0};
 
 }  // namespace pg

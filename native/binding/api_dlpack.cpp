@@ -53,6 +53,7 @@ void call_deleter(void* tensor) {
 void hold_up(aclrtStream consumer, Stream& producer) {
   const Bound bound(producer.context());
   if (const auto event = producer.fence_behind(bound, UINT64_MAX).event) {
+    const InContext at_home(find_context_of(bound, producer.context(), consumer));
     PG_CHECK(aclrtStreamWaitEvent, consumer, event.get());
   }
 }

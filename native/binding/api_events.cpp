@@ -63,7 +63,7 @@ class Event final : public Object, public std::enable_shared_from_this<Event> {
       PG_CHECK(aclrtStreamWaitEvent, stream.handle(), handle);
       if (!latest_.stream || is_exposed) return;
       const std::lock_guard books_lock(books());
-      add_dependency(stream, latest_.stream, latest_.number);
+      add_dependency(stream, latest_.stream, {latest_.number, latest_.number});
     });
     if (number == 0) return;
     if (latest_.stream) stream.note_waits_for(latest_.stream, is_exposed ? 0 : latest_.number);
@@ -122,7 +122,20 @@ class Event final : public Object, public std::enable_shared_from_this<Event> {
     if (is_last && stream.finish(bound, Clock::now(), Raise::kAll)) return;
     stream.fetch_faults(bound, number);
     synchronize(bound, latest_.stream);
-    raise_faults(bound, stream, number, Raise::kAll);
+    try {
+      raise_faults(bound, stream, number, Raise::kAll);
+    } catch (const Failure& failure) {
+      if (failure.serial) confirm(stream, number);
+      throw;
+    }
+    confirm(stream, number);
+  }
+
+  // Before CANN 9 another library may have taken the one exception callback.
+  static void confirm(Stream& stream, uint64_t number) {
+    if (!acl.aclrtExceptionInfoCallbackRegister) return;
+    const std::lock_guard lock(books());
+    stream.outcome.confirmed = std::max(stream.outcome.confirmed, number);
   }
 
   bool query(const Bound& bound) const {
@@ -130,8 +143,10 @@ class Event final : public Object, public std::enable_shared_from_this<Event> {
     require_not_captured("queried, synchronised or timed");
     auto status = ACL_EVENT_RECORDED_STATUS_NOT_READY;
     if (const int code = acl.aclrtQueryEventStatus(handle, &status)) {
-      context.default_stream()->explain(bound,
-                                        {code, "aclrtQueryEventStatus", take_error_text(), {}});
+      const auto& stream = latest_.stream && !latest_.stream->is_destroyed()
+                               ? latest_.stream
+                               : context.default_stream();
+      stream->explain(bound, {code, "aclrtQueryEventStatus", take_error_text(), {}});
     }
     return status == ACL_EVENT_RECORDED_STATUS_COMPLETE;
   }
@@ -194,6 +209,7 @@ pg_status pg_event_wait(pg_handle handle, double seconds) {
     const auto stream = event->latest().stream;
     const HostSpan seen("synchronize", stream.get());
     if (!poll_until(slice_end(seconds), [&] { return event->is_complete(bound); })) {
+      if (stream && seconds > 0) stream->watch_for_faults();
       note_waiting_for({stream});
       throw PG_PENDING;
     }

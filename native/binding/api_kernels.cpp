@@ -11,6 +11,9 @@ namespace {
 // <<<>>> has no value. Its failure is left in the thread's last error, which reading clears.
 int take_last_error() { return acl.aclrtGetLastError(ACL_RT_THREAD_LEVEL); }
 
+// What a shipped launcher returns after its <<<>>>. Any other result means that it made none.
+constexpr int kLaunched = -1;
+
 }  // namespace
 
 LauncherCall::LauncherCall(const pg_launcher& launcher, const char* packed, const pg_view** views,
@@ -39,6 +42,7 @@ LauncherCall::LauncherCall(const pg_launcher& launcher, const char* packed, cons
       continue;
     }
     accesses_.back().is_opaque = !launcher.is_shipped;
+    if (!launcher.is_shipped) accesses_.back().kernel = name();
     offsets_[accesses_.size() - 1] = pointer.offset;
   }
   if (slot && !has_slot) refuse("no argument is TILING; pass that as the pointer to the tiling");
@@ -48,6 +52,7 @@ void LauncherCall::add_hidden_accesses(const Bound& bound, Context& context) {
   for (const auto& [address, mode] : foreign_) {
     Access& added = accesses_.emplace_back(foreign_access_at(bound, context, address, mode));
     added.is_opaque = added.is_implied = true;
+    added.kernel = name();
   }
   if (launcher_.is_shipped || !exposed_blocks.load(std::memory_order_relaxed)) return;
   std::vector<uintptr_t> numbers(launcher_.size / sizeof(uintptr_t));
@@ -55,7 +60,7 @@ void LauncherCall::add_hidden_accesses(const Bound& bound, Context& context) {
   for (size_t i = 0; i < launcher_.pointer_count; ++i) {
     numbers[launcher_.pointers[i].offset / sizeof(uintptr_t)] = 0;
   }
-  add_reachable(context, numbers, accesses_);
+  add_reachable(context, name(), numbers, accesses_);
 }
 
 void LauncherCall::add_accesses_of(const LauncherCall& other) {
@@ -71,11 +76,19 @@ void LauncherCall::refuse(const char* reason) const {
   throw Failure{ACL_ERROR_INVALID_PARAM, {}, {}, std::string(name()) + ": " + reason};
 }
 
-std::optional<Failure> LauncherCall::launch() {
-  if (take_last_error()) take_error_text();
+// Each look at the last error writes a line to the device's log. So if the launcher queues one task
+// or none, a new task id stands for success, unless the new one might equal the old.
+std::optional<Failure> LauncherCall::launch(const Stream& stream) {
+  const uint32_t before = Stream::last_task();
+  const bool is_in_doubt = !launcher_.launches_once || stream.may_give_out(before);
+  if (is_in_doubt && take_last_error()) take_error_text();
   result_ = call();
-  int code = take_last_error();
-  if (!code && launcher_.returns_status) code = static_cast<int>(result_);
+  int code = launcher_.returns_status ? static_cast<int>(result_) : ACL_SUCCESS;
+  if (!launcher_.is_shipped || code == kLaunched) {
+    const bool is_queued = launcher_.launches_once && Stream::last_task() != before;
+    const int last = is_queued ? ACL_SUCCESS : take_last_error();
+    if (last || launcher_.is_shipped) result_ = code = last;
+  }
   if (!code) return std::nullopt;
   // It may have queued some kernels before it failed, so the submission still counts.
   for (Access& access : accesses_) {

@@ -36,7 +36,7 @@ class Pipeline final : public Object {
   void launch(const std::shared_ptr<Stream>& core, size_t bytes, bool has_pointers, int tag,
               const PackedCall& tiler_call, const PackedCall& kernel_call) {
     const Bound bound(context);
-    const std::lock_guard lock(mutex_);
+    const auto lock = take_turn();
     tag_ = tag;
     auto capture = core->capture();
     if (!capture && !on_host_) capture = aicpu_->capture();
@@ -73,7 +73,7 @@ class Pipeline final : public Object {
   // A core kernel that has no tiling, whose arrays are ordered all the same.
   void launch_alone(Stream& core, const PackedCall& call) {
     const Bound bound(context);
-    const std::lock_guard lock(mutex_);
+    const auto lock = take_turn();
     LauncherCall kernel(*call.launcher, call.packed, call.views);
     if (!core.is_capturing()) latest_core_ = core.shared_from_this();
     kernel.submit(bound, core, call.label, [] {}, kAlwaysOrdered);
@@ -81,7 +81,7 @@ class Pipeline final : public Object {
 
   int read_latest(void* tiling, size_t bytes) {
     const Bound bound(context);
-    const std::lock_guard lock(mutex_);
+    const auto lock = take_turn();
     require_not_capturing_here("last_tiling()");
     if (!aicpu_->synchronize(bound, slice_end())) throw PG_PENDING;
     const auto [block, tag, launcher] = latest_.place();
@@ -97,7 +97,7 @@ class Pipeline final : public Object {
   }
 
   std::shared_ptr<Stream> latest_core() {
-    const std::lock_guard lock(mutex_);
+    const auto lock = take_turn();
     return latest_core_;
   }
 
@@ -114,6 +114,12 @@ class Pipeline final : public Object {
   Context& context;
 
  private:
+  std::unique_lock<std::timed_mutex> take_turn() {
+    auto lock = lock_by(mutex_, slice_end());
+    if (!lock) throw PG_PENDING;
+    return lock;
+  }
+
   std::shared_ptr<Block> allocate_slot(size_t bytes) const {
     return context.device_pool.allocate(bytes, nullptr);
   }
@@ -178,7 +184,7 @@ class Pipeline final : public Object {
   ContextUser user_;
   const std::shared_ptr<Stream> aicpu_;
   const bool on_host_;
-  std::mutex mutex_;
+  std::timed_mutex mutex_;
   std::vector<std::shared_ptr<Block>> slots_;
   size_t next_ = 0;
   int tag_ = 0;  // Of the launch in progress.

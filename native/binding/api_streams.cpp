@@ -113,6 +113,7 @@ using namespace pg;
 
 void pg_give_up() {
   guarded([] {
+    give_up_device_wait();
     for (const auto& weak : std::exchange(last_waited_for, {})) {
       if (const auto stream = weak.lock()) stream->give_up();
     }
@@ -123,6 +124,10 @@ pg_status pg_collect() {
   return guarded([] {
     collect_graphs();
     destroy_retired();
+    for (Context* context : Context::all()) {
+      context->device_pool.free_refused();
+      context->pinned_pool.free_refused();
+    }
     collect_streams();
   });
 }
@@ -133,6 +138,13 @@ pg_status pg_device_open(int device) {
 
 pg_status pg_device_enter(int device, void** previous) {
   return guarded([&] { *previous = Bound::enter(Context::of(device)); });
+}
+
+pg_status pg_stream_enter(pg_handle handle, void** previous) {
+  return guarded([&] {
+    const auto stream = find<StreamName>(handle)->stream;
+    *previous = stream->home() ? InContext::enter(stream->home()) : Bound::enter(stream->context());
+  });
 }
 
 void pg_device_leave(void* previous) {
@@ -167,7 +179,11 @@ pg_status pg_device_catch_up(int device) {
     };
     const auto streams = Context::of(device).streams();
     const auto all = [&] { return std::all_of(streams.begin(), streams.end(), has_caught_up); };
-    if (!poll_until(slice_end(), all)) throw PG_PENDING;
+    if (poll_until(slice_end(), all)) return;
+    for (const auto& stream : streams) {
+      if (!has_caught_up(stream)) stream->watch_for_faults();
+    }
+    throw PG_PENDING;
   });
 }
 
@@ -186,7 +202,10 @@ pg_status pg_stream_create(int device, bool is_ordered, pg_handle* stream) {
 
 pg_status pg_stream_borrow(int device, void* raw, pg_handle* stream) {
   return guarded([&] {
-    *stream = publish(std::make_shared<StreamName>(Context::of(device).track_stream(raw), false));
+    Context& context = Context::of(device);
+    const auto name = std::make_shared<StreamName>(context.track_stream(raw), false);
+    name->stream->find_home(Bound(context));
+    *stream = publish(name);
   });
 }
 
@@ -233,6 +252,10 @@ pg_status pg_stream_use(pg_handle handle, const pg_view** views, size_t count, b
     const auto stream = find<StreamName>(handle)->stream;
     std::vector<Access> accesses;
     for (size_t i = 0; i < count; ++i) accesses.push_back(Access::of(*views[i], Mode::kUnknown));
+    if (opens && !stream->is_capturing()) {
+      const std::lock_guard lock(books());
+      for (const Access& access : accesses) access.block->extent().require_unspoiled(access.region);
+    }
     if (!stream->submit(Bound(stream->context()), accesses, label, [] {})) return;
     const std::lock_guard lock(books());
     for (const Access& access : accesses) {

@@ -33,7 +33,7 @@ Block::~Block() {
     for (const auto& stream : context().streams_under_books()) {
       const uint64_t kernel = stream->last_opaque();
       if (!stream->has_passed(kernel))
-        extent().note_use(stream, kernel, Use::kRead, range(), false, true);
+        extent().note_use(stream, kernel, Use::kRead, range(), false, nullptr);
     }
   }
   if (!is_blank_ || version != 0 || is_exposed_ || is_pinned()) memory_.untouched = 0;
@@ -71,12 +71,15 @@ std::vector<std::shared_ptr<Stream>> Block::obstacles(const Region& region, bool
   };
   note_graph_launches();
   for (const Use& use : extent().uses()) {
-    const bool matters = use.may_be_writing() || (to_writing && !use.has_passed());
+    const bool is_confirmed = !use.open_scopes && use.last <= use.stream->outcome.confirmed;
+    const bool matters =
+        (use.may_be_writing() && !is_confirmed) || (to_writing && !use.has_passed());
     if (matters && use.region.may_overlap(region)) add(use.stream);
   }
   if (!is_exposed_) return streams;
   for (const auto& stream : context().streams_under_books()) {
-    if (!stream->has_settled(stream->last_opaque())) add(stream);
+    const uint64_t kernel = stream->last_opaque();
+    if (!stream->has_settled(kernel) && kernel > stream->outcome.confirmed) add(stream);
   }
   return streams;
 }
@@ -91,12 +94,21 @@ void Access::note(const std::shared_ptr<Stream>& stream, uint64_t number) const 
                          : mode != Mode::kRead  ? Use::kWrite
                          : is_opaque            ? Use::kConst
                                                 : Use::kRead;
-  block->extent().note_use(stream, number, kind, region, mode == Mode::kWrite, is_opaque);
+  block->extent().note_use(stream, number, kind, region, mode == Mode::kWrite, kernel);
 }
 
 void Access::require_unspoiled(const std::vector<Region>& overwritten_first) const {
-  if (mode == Mode::kRead || (mode == Mode::kWrite && is_opaque)) {
-    block->extent().require_unspoiled(region, overwritten_first, mode == Mode::kWrite);
+  if (mode == Mode::kScratch || (mode == Mode::kWrite && !is_opaque)) return;
+  if (mode == Mode::kUnknown && !is_opaque) return;
+  try {
+    block->extent().require_unspoiled(region, overwritten_first,
+                                      mode == Mode::kRead ? nullptr : kernel);
+  } catch (Failure& failure) {
+    if (mode != Mode::kUnknown) throw;
+    failure.note += "It is no argument, but one of " + std::to_string(block->bytes()) +
+                    " bytes whose .ptr was read, which the kernel may reach by its address. "
+                    "Closing it helps too.\n";
+    throw;
   }
 }
 

@@ -105,6 +105,7 @@ struct Access {
   // It is no argument of the work, so traces and the checker are not told of it.
   bool is_implied = false;
   Outline outline = {};
+  const char* kernel = nullptr;  // The name of that kernel, interned.
 };
 
 // Before the host reads or writes the memory. Throws PG_PENDING if that takes a while.

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "background_wait.h"
+
 namespace pg {
 namespace {
 
@@ -41,6 +43,8 @@ void Capture::join(const Bound& bound, Stream& stream, Call&& call) {
     stream.capture_ = shared_from_this();
     stream.is_capturing_ = true;
   }
+  // A synchronisation that reached ACL only after the call would break the capture.
+  if (const auto watch = stream.latest_watch()) watch->ends_by(slice_end());
   stream.release_workspace();
   try {
     call();
@@ -66,7 +70,9 @@ std::shared_ptr<Capture> Capture::begin(const Bound& bound, const std::shared_pt
   const Stream::Turn turn = origin->admit(bound, {});
   origin->require_no_capture("another one cannot begin on it");
   // Any other mode would have ACL ban the copies of other threads, or tie the end to this one.
+  capture->home_ = capture->graph_->home = origin->home();
   capture->join(bound, *origin, [&] {
+    const InContext at_home(origin->home());
     PG_CHECK(aclmdlRICaptureBegin, origin->handle(), ACL_MODEL_RI_CAPTURE_MODE_RELAXED);
   });
   const std::lock_guard lock(books());
@@ -118,6 +124,7 @@ std::shared_ptr<Graph> Capture::end() {
 // Every stream is led back in any case, so that ACL ends the capture in the ordinary way.
 aclmdlRI Capture::end_on_device(const Bound&, const std::vector<Stream*>& streams) {
   const aclrtStream origin = streams.front()->handle();
+  const InContext at_home(streams.front()->home());
   aclmdlRI handle = nullptr;
   try {
     for (auto side = streams.begin() + 1; side != streams.end(); ++side) {
@@ -176,6 +183,10 @@ void Capture::wait(const Bound& bound, Stream& stream, aclrtEvent event, const P
   if (stream.capture_ && stream.capture_.get() != this) {
     refuse_for_capture(ACL_ERROR_STREAM_CAPTURE_CONFLICT,
                        "a stream cannot wait for work that is in another capture than its own");
+  }
+  if (stream.home() != home_) {
+    refuse_for_capture(ACL_ERROR_RT_STREAM_CONTEXT,
+                       "a stream cannot join a capture that began in another context");
   }
   stream.capture_ ? call() : join(bound, stream, call);
   const std::lock_guard lock(books());

@@ -82,9 +82,10 @@ class Capture : public std::enable_shared_from_this<Capture> {
   }
 
   friend void require_not_capturing_here(const char* what);
-  friend void require_no_captured_inputs(const std::vector<Access>& accesses);
+  friend void require_no_captured_inputs(const Stream& stream, const std::vector<Access>& accesses);
 
   Context& context_;
+  aclrtContext home_ = nullptr;  // Of the stream on which it began.
   const std::thread::id thread_ = std::this_thread::get_id();
   // Guarded by books().
   std::shared_ptr<Graph> graph_;
@@ -105,8 +106,9 @@ constexpr const char* kHostAccess =
 [[noreturn]] void refuse_for_capture(int code, const std::string& why);
 // Throws if this thread has begun a capture. `what` names a call that waits for the device.
 void require_not_capturing_here(const char* what);
-// For work that is not captured: throws if it reads what this thread's capture has yet to write.
+// For work that is not captured: throws if it reads what this thread's capture has yet to write,
+// or has gone to another device's default stream.
 // Needs books().
-void require_no_captured_inputs(const std::vector<Access>& accesses);
+void require_no_captured_inputs(const Stream& stream, const std::vector<Access>& accesses);
 
 }  // namespace pg

@@ -26,9 +26,15 @@ void require_not_capturing_here(const char* what) {
   }
 }
 
-void require_no_captured_inputs(const std::vector<Access>& accesses) {
+void require_no_captured_inputs(const Stream& stream, const std::vector<Access>& accesses) {
   for (const auto& capture : Capture::active()) {
     if (capture->thread_ != std::this_thread::get_id()) continue;
+    if (&capture->context_ != &stream.context() && !stream.handle() && !accesses.empty()) {
+      refuse_for_capture(ACL_ERROR_RT_STREAM_CAPTURE_IMPLICIT,
+                         "this work is for device " + std::to_string(stream.context().device()) +
+                             ", so it would run once, now, and not with the graph that is being "
+                             "captured. Move it out of the block, or give it a stream of its own");
+    }
     for (const Access& access : accesses) {
       if (access.mode != Mode::kRead || !capture->writes(access)) continue;
       refuse_for_capture(ACL_ERROR_RT_CAPTURE_DEPENDENCY,

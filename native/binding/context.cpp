@@ -2,12 +2,18 @@
 
 #include <utility>
 
+#include "background_wait.h"
 #include "faults.h"
 
 namespace pg {
 namespace {
 
 using Contexts = std::map<int, Context>;
+
+constexpr size_t kMostOtherContexts = 16;
+
+// What this thread's device synchronisation has begun in an earlier slice.
+thread_local std::shared_ptr<BackgroundWait> own_device_wait;
 
 aclrtContext current_context() {
   aclrtContext current = nullptr;
@@ -64,11 +70,33 @@ void Context::open() {
 
   listen_for_failed_tasks();
   const auto stream = std::make_shared<Stream>(*this, nullptr, false);
+  {
+    const std::lock_guard lock(books());
+    streams_.push_back(stream);
+    default_handle_ = default_handle;
+    postponed_ = nullptr;
+    device_wait_ = nullptr;
+    others_.clear();
+    handle_ = ours;
+  }
+  note_other(previous);
+}
+
+void Context::note_other(aclrtContext other) {
+  if (!other || other == handle_) return;
+  const aclrtContext previous = current_context();
+  int32_t device = -1;
+  if (succeeded(acl.aclrtSetCurrentContext(other))) try_twice(acl.aclrtGetDevice, &device);
+  Bound::leave(previous);
   const std::lock_guard lock(books());
-  streams_.push_back(stream);
-  default_handle_ = default_handle;
-  postponed_ = nullptr;
-  handle_ = ours;
+  others_.erase(std::remove(others_.begin(), others_.end(), other), others_.end());
+  if (device == device_) others_.insert(others_.begin(), other);
+  if (others_.size() > kMostOtherContexts) others_.pop_back();
+}
+
+std::vector<aclrtContext> Context::others() const {
+  const std::lock_guard lock(books());
+  return others_;
 }
 
 bool Context::close(uint64_t serial, bool reset) {
@@ -171,13 +199,16 @@ void Context::release_workspaces() {
 }
 
 bool Context::synchronize(Clock::time_point deadline) {
+  auto own = std::exchange(own_device_wait, nullptr);
   require_alive();
   const Bound bound(*this);
   const auto ours = streams();
   const auto finishes = [&](const auto& stream) { return stream->finish(bound, deadline); };
-  const bool done =
-      std::all_of(ours.begin(), ours.end(), finishes) && finish_others(bound, deadline);
-  if (!done) note_waiting_for(ours);
+  const bool done = std::all_of(ours.begin(), ours.end(), finishes) && finish_others(bound, own);
+  if (!done) {
+    note_waiting_for(ours);
+    own_device_wait = std::move(own);
+  }
   const std::lock_guard lock(books());
   if (done && postponed_) throw repeat(std::exchange(postponed_, nullptr));
   return done;
@@ -188,20 +219,33 @@ void Context::postpone(const Failure& fault) {
   if (!postponed_) postponed_ = std::make_shared<const Failure>(fault);
 }
 
-// Other libraries' streams cannot be polled, so this is the one wait that ACL itself times.
-bool Context::finish_others(const Bound& bound, Clock::time_point deadline) {
-  const auto left = std::chrono::ceil<std::chrono::milliseconds>(deadline - Clock::now());
+// Other libraries' streams cannot be polled. A timed synchronisation is no way either: when it runs
+// out, it drops the faults that it has taken from the streams before.
+bool Context::finish_others(const Bound& bound, std::shared_ptr<BackgroundWait>& own) {
   const std::lock_guard alone(outcomes);
   for (const auto& stream : streams())
     stream->require_no_capture("its device cannot be waited for");
-  const int code = acl.aclrtSynchronizeDeviceWithTimeout(std::max<int32_t>(left.count(), 1));
-  if (code == ACL_SUCCESS) return true;
-  Failure failure{code, "aclrtSynchronizeDeviceWithTimeout", take_error_text(), {}};
-  if (code == ACL_ERROR_RT_STREAM_SYNC_TIMEOUT) return false;
-  default_stream()->throw_if_stopped(bound, failure);
-  if (is_device_fault(code)) blame(streams(), failure);
-  throw failure;
+  // One that was begun before this call covers too little, but may have taken a fault.
+  for (auto wait = own ? own : device_wait_;; wait = nullptr) {
+    if (!wait) {
+      wait = own = std::make_shared<BackgroundWait>(*this, "aclrtSynchronizeDevice",
+                                                    acl.aclrtSynchronizeDevice);
+      const std::lock_guard lock(books());
+      device_wait_ = wait;
+    }
+    if (!wait->ends_by(slice_end())) return false;
+    auto failure = wait->failure();
+    if (failure && is_device_fault(failure->code)) blame(streams(), *failure);
+    {
+      const std::lock_guard lock(books());
+      if (device_wait_ == wait) device_wait_ = nullptr;
+    }
+    if (failure) default_stream()->explain(bound, *failure);
+    if (wait == own) return true;
+  }
 }
+
+void give_up_device_wait() { own_device_wait = nullptr; }
 
 bool Context::drain(uint64_t serial, Clock::time_point deadline) {
   if (!is_open() || is_dead_) return true;

@@ -9,6 +9,8 @@
 
 namespace pg {
 
+class BackgroundWait;
+
 class Context {
  public:
   // A context object lasts for ever, whether or not its device is open.
@@ -25,6 +27,10 @@ class Context {
   int device() const { return device_; }
   aclrtContext handle() const { return handle_; }
   std::pair<size_t, size_t> memory_info(const Bound& bound) const;
+  // Remembers a context that a caller had, if it is another one of this device.
+  void note_other(aclrtContext other);
+  // The latest comes first.
+  std::vector<aclrtContext> others() const;
 
   // These two count one more name for the stream.
   std::shared_ptr<Stream> create_stream(bool is_ordered);
@@ -42,6 +48,8 @@ class Context {
   bool synchronize(Clock::time_point deadline);
   bool drain(uint64_t serial, Clock::time_point deadline);
 
+  // Whether a device synchronisation may have taken faults that it has not raised. Needs books().
+  bool may_hold_faults() const { return device_wait_ != nullptr; }
   // Has the next `synchronize` throw a fault that no stream can.
   void postpone(const Failure& fault);
 
@@ -63,7 +71,7 @@ class Context {
   Pool pinned_pool{*this, true};
 
  private:
-  bool finish_others(const Bound& bound, Clock::time_point deadline);
+  bool finish_others(const Bound& bound, std::shared_ptr<BackgroundWait>& own);
 
   const int device_;
   std::mutex opening_;
@@ -73,7 +81,12 @@ class Context {
   std::shared_ptr<const Failure> cause_of_death_, postponed_;
   std::vector<std::shared_ptr<Stream>> streams_;  // The default stream is the first.
   aclrtStream default_handle_ = nullptr;
+  std::vector<aclrtContext> others_;
+  std::shared_ptr<BackgroundWait> device_wait_;
 };
+
+// After a timeout or Ctrl-C, this thread's next device synchronisation is a new one.
+void give_up_device_wait();
 
 // Counts as one of a context's users.
 class ContextUser {
@@ -97,6 +110,9 @@ class Bound {
   // Returns the context to go back to, if any.
   static aclrtContext enter(const Context& context);
   static void leave(aclrtContext previous);
+
+  // The thread's own context, if that is another one.
+  aclrtContext previous() const { return previous_; }
 
  private:
   ContextUser user_;

@@ -15,8 +15,9 @@ typedef struct pg_object* pg_handle;
 
 typedef enum {
   PG_OK,
-  PG_PENDING,   /* Waited a while and changed nothing. Let Python see signals, then call again. */
-  PG_ABANDONED, /* A stream was still busy, and has been left to finish alone. */
+  PG_PENDING,     /* Waited a while and changed nothing. Let Python see signals, then call again. */
+  PG_ABANDONED,   /* A stream was still busy, and has been left to finish alone. */
+  PG_INTERRUPTED, /* A signal's handler has raised an exception between two steps of a launch. */
   PG_CLOSED,
   PG_FORKED,
   PG_FAILED /* See pg_last_failure. */
@@ -69,7 +70,8 @@ typedef struct {
   const char* name;
   void* function;
   bool returns_status;
-  bool is_shipped; /* Then it does with its pointers just what they say. */
+  bool is_shipped;    /* Then it does with its pointers just what they say. */
+  bool launches_once; /* It holds one <<<>>>, and no other ACL call. */
   size_t size;
   size_t pointer_count;
   const pg_pointer* pointers;
@@ -143,7 +145,11 @@ pg_status pg_close_since(uint64_t serial);
 /* Devices */
 pg_status pg_device_open(int device);
 /* Makes the device's context current, and tells which one was. */
+/* Runs the handlers of pending signals, and returns whether one has raised an exception. */
+bool pg_is_interrupted(void);
+
 pg_status pg_device_enter(int device, void** previous);
+pg_status pg_stream_enter(pg_handle stream, void** previous);
 void pg_device_leave(void* previous);
 pg_status pg_device_memory_info(int device, size_t* free_bytes, size_t* total_bytes);
 pg_status pg_device_wait(int device, double seconds);

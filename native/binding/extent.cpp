@@ -21,7 +21,8 @@ void widen(Use& use, const Use& added) {
                 {}};
   use.first = std::min(use.first, added.first);
   use.last = std::max(use.last, added.last);
-  use.is_opaque |= added.is_opaque;
+  if (use.first_kernel != added.first_kernel) use.first_kernel = nullptr;
+  if (use.last_kernel != added.last_kernel) use.last_kernel = nullptr;
   use.open_scopes += added.open_scopes;
 }
 
@@ -90,9 +91,10 @@ void Extent::drop_finished_uses() {
 
 // A graph's launch is noted late, so `number` need not be the stream's latest.
 void Extent::note_use(const std::shared_ptr<Stream>& stream, uint64_t number, Use::Kind kind,
-                      const Region& region, bool overwrites, bool is_opaque) {
+                      const Region& region, bool overwrites, const char* kernel) {
   if (region.begin == region.end) return;
   if (overwrites && !marks_.empty()) note_overwritten(region);
+  overwrites &= !kernel;  // It may have read what was there.
   const auto is_alike = [&](const Use& use) { return use.stream == stream && use.kind == kind; };
   const auto is_replaced = [&](const Use& use) {
     return overwrites && is_alike(use) && use.last < number && !use.open_scopes &&
@@ -101,15 +103,15 @@ void Extent::note_use(const std::shared_ptr<Stream>& stream, uint64_t number, Us
   for (Use& use : uses_) {
     if (!is_alike(use) || !(use.region == region)) continue;
     const bool is_fresh = stream->has_settled(use.last) || (overwrites && use.last < number);
-    use.first = is_fresh ? number : std::min(use.first, number);
-    if (use.last <= number) use.is_opaque = is_opaque;
+    if (is_fresh || number < use.first) use.first = number, use.first_kernel = kernel;
+    if (use.last <= number) use.last_kernel = kernel;
     use.last = std::max(use.last, number);
     if (overwrites && uses_.size() > 1) drop_if(uses_, is_replaced);
     return;
   }
   drop_finished_uses();
   drop_if(uses_, is_replaced);
-  uses_.push_back({stream, region, kind, number, number, is_opaque, 0});
+  uses_.push_back({stream, region, kind, number, number, kernel, kernel, 0});
   if (std::count_if(uses_.begin(), uses_.end(), is_alike) > kMostUses) make_room(*stream, kind);
 }
 
@@ -175,9 +177,11 @@ void Extent::forget_contents(const Region& range) {
 }
 
 void Extent::require_unspoiled(const Region& region, const std::vector<Region>& overwritten_first,
-                               bool is_retry) const {
+                               const char* kernel) const {
   for (const Mark& mark : marks_) {
-    if ((is_retry && mark.is_opaque) || !mark.elements.intersects(region)) continue;
+    const auto& [one, other] = mark.retried_by;
+    const bool is_retry = kernel && (mark.is_before_failure || kernel == one || kernel == other);
+    if (is_retry || !mark.elements.intersects(region)) continue;
     ElementSet left = mark.elements;
     for (const Region& overwritten : overwritten_first) left.remove(overwritten);
     if (!left.intersects(region)) continue;
@@ -192,15 +196,27 @@ void Extent::note_overwritten(const Region& region) {
   drop_if(marks_, [](const Mark& mark) { return mark.elements.is_empty(); });
 }
 
-void Extent::spoil(const Stream& stream, uint64_t after, uint64_t until,
+void Extent::spoil(const Stream& stream, uint64_t after, Numbers failed,
                    const std::shared_ptr<const Failure>& fault) {
   // The host, or the owner, overwrites such memory unseen, so a mark could never be lifted.
   if (owner_ == kPinnedPool || (owner_ == kOther && exposed.empty())) return;
   for (const Use& use : uses_) {
-    if (use.stream.get() != &stream || use.kind != Use::kWrite || use.first > until) continue;
+    if (use.stream.get() != &stream || use.kind != Use::kWrite || use.first > failed.last) continue;
     if (use.last <= after && !use.open_scopes) continue;
-    note_overwritten(use.region);  // One mark for each element is enough.
-    marks_.push_back({ElementSet(use.region), fault, use.is_opaque});
+    const Mark added{ElementSet(use.region),
+                     fault,
+                     use.last_kernel && use.last < failed.first,
+                     {use.first_kernel, use.last == failed.first ? use.last_kernel : nullptr}};
+    // One mark for each element is enough, unless a kernel could clear the one that stays.
+    const bool is_firm =
+        !added.is_before_failure && added.retried_by == decltype(Mark::retried_by){};
+    for (Mark& mark : marks_) {
+      const bool is_alike =
+          mark.is_before_failure >= added.is_before_failure && mark.retried_by == added.retried_by;
+      if (is_firm || is_alike) mark.elements.remove(use.region);
+    }
+    drop_if(marks_, [](const Mark& mark) { return mark.elements.is_empty(); });
+    marks_.push_back(added);
   }
 }
 

@@ -2,8 +2,10 @@
 // It knows the pool's memory, imports and bare pointers alike. All of it needs books().
 #pragma once
 
+#include <array>
 #include <map>
 
+#include "history.h"
 #include "objects.h"
 #include "region.h"
 
@@ -37,7 +39,9 @@ struct Use {
   Kind kind;
   uint64_t first;  // What came before has been overwritten.
   uint64_t last;
-  bool is_opaque;   // Whether the last was a user's kernel.
+  // The names of the users' kernels that were the first and the last. Null for other work.
+  const char* first_kernel;
+  const char* last_kernel;
   int open_scopes;  // While there are any, other code may queue a write unseen.
 };
 
@@ -60,20 +64,20 @@ class Extent {
 
   const std::vector<Use>& uses() const { return uses_; }
   void note_use(const std::shared_ptr<Stream>& stream, uint64_t number, Use::Kind kind,
-                const Region& region, bool overwrites, bool is_opaque);
+                const Region& region, bool overwrites, const char* kernel);
   void note_scope(const Stream& stream, const Region& region, bool opens);
   // Whether no stream but `except` may still touch the range.
   bool is_at_rest(const Region& range, const Stream* except = nullptr) const;
   // For memory that goes back to the pool: only when its uses end is still of interest.
   void forget_contents(const Region& range);
 
-  // A pointer that a user's kernel may write can be an output, so with `is_retry` the marks of
-  // such kernels do not count. Else their launches could never be made again.
+  // A pointer that `kernel` may write can be an output. So that its launch can be made again, the
+  // marks of what it found intact do not count.
   void require_unspoiled(const Region& region, const std::vector<Region>& overwritten_first = {},
-                         bool is_retry = false) const;
+                         const char* kernel = nullptr) const;
   void note_overwritten(const Region& region);
-  // Marks what a stream's submissions after `after`, up to `until`, have written.
-  void spoil(const Stream& stream, uint64_t after, uint64_t until,
+  // Marks what a stream's submissions after `after`, up to the last failed one, have written.
+  void spoil(const Stream& stream, uint64_t after, Numbers failed,
              const std::shared_ptr<const Failure>& fault);
   // Those on another library's memory that no block shows: it may have been overwritten unseen.
   void drop_abandoned_marks();
@@ -85,7 +89,8 @@ class Extent {
   struct Mark {
     ElementSet elements;
     std::shared_ptr<const Failure> fault;
-    bool is_opaque;
+    bool is_before_failure;  // A kernel wrote it, which any kernel may do again.
+    std::array<const char*, 2> retried_by;
   };
 
   static bool is_obsolete(const std::shared_ptr<Extent>& extent);

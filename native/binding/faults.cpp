@@ -48,10 +48,10 @@ std::vector<Reach> reach_of(Stream& stream, uint64_t number) {
   std::vector<Reach> reach{{stream.shared_from_this(), number}};
   for (bool has_grown = true; std::exchange(has_grown, false);) {
     for (size_t next = 0; next < reach.size(); ++next) {
-      for (const Dependency& needed : reach[next].stream->outcome.dependencies) {
-        const auto& upstream = needed.upstream;
-        const uint64_t theirs = needed.upstream_number;
-        if (needed.number > reach[next].number) break;
+      for (const Dependency& dependency : reach[next].stream->outcome.dependencies) {
+        const auto& upstream = dependency.upstream;
+        const uint64_t theirs = dependency.needed.last;
+        if (dependency.number > reach[next].number) break;
         if (theirs <= upstream->outcome.judged) continue;
         const auto is_it = [&](const Reach& each) { return each.stream == upstream; };
         const auto known = std::find_if(reach.begin(), reach.end(), is_it);
@@ -212,11 +212,26 @@ void note_synchronised(Stream& stream, std::optional<Failure> failure) {
   const auto is_unreported = [](const Fault& fault) {
     return fault.source == Fault::kTask && fault.failure.call != kSynchronization;
   };
-  if (!failure) {  // Other code has taken them, by a synchronisation of its own.
-    faults.erase(std::remove_if(faults.begin(), faults.end(), is_unreported), faults.end());
+  if (!failure && !stream.context().may_hold_faults()) {
+    // Other code has taken them, by a synchronisation of its own. Their results are bad all the
+    // same.
+    locate_faults(outcome);
+    const auto taken =
+        std::stable_partition(faults.begin(), faults.end(), std::not_fn(is_unreported));
+    const std::vector<Fault> all(taken, faults.end());
+    faults.erase(taken, faults.end());
+    for (const Fault& fault : all) {
+      if (!fault.call.label) continue;
+      Failure told = fault.failure;
+      told.note += "It was " + std::string(fault.call.label) + ".\n";
+      const std::vector<Reach> reach;
+      Spoiling(std::make_shared<Failure>(told), reach)
+          .spoil(stream, fault.number - 1, {fault.number, fault.number});
+    }
     return;
   }
   const bool is_told = std::any_of(faults.begin(), faults.end(), is_unreported);
+  if (!is_told && !failure) return;
   if (!is_told && std::count(raised.begin(), raised.end(), failure->code)) return;
   if (!is_told) return faults.push_back({Fault::kStream, stream.settled() + 1, *failure});
   locate_faults(outcome);
@@ -225,18 +240,18 @@ void note_synchronised(Stream& stream, std::optional<Failure> failure) {
     if (!is_unreported(fault)) continue;
     if (fault.number == 0) fault.number = stream.settled() + 1;
     fault.failure.call = kSynchronization;
-    if (fault.failure.text.empty() && fault.failure.code == failure->code) {
+    if (failure && fault.failure.text.empty() && fault.failure.code == failure->code) {
       fault.failure.text = std::exchange(failure->text, {});
     }
   }
 }
 
-void add_dependency(Stream& stream, const std::shared_ptr<Stream>& upstream, uint64_t number,
+void add_dependency(Stream& stream, const std::shared_ptr<Stream>& upstream, Numbers numbers,
                     bool is_one_launch) {
-  if (number <= upstream->outcome.judged || upstream.get() == &stream) return;
+  if (numbers.last <= upstream->outcome.judged || upstream.get() == &stream) return;
   auto& all = stream.outcome.dependencies;
   if (all.size() >= kMostDependencies) {
-    // Of the older half, each stream's first number and its latest dependency remain.
+    // Of the older half, one dependency on each stream remains.
     std::deque<Dependency> joined;
     for (; all.size() > kMostDependencies / 2; all.pop_front()) {
       const auto same = std::find_if(joined.begin(), joined.end(), [&](const Dependency& each) {
@@ -245,12 +260,12 @@ void add_dependency(Stream& stream, const std::shared_ptr<Stream>& upstream, uin
       if (same == joined.end()) {
         joined.push_back(all.front());
       } else {
-        same->upstream_number = std::max(same->upstream_number, all.front().upstream_number);
+        same->needed.add(all.front().needed.first, all.front().needed.last);
       }
     }
     all.insert(all.begin(), joined.begin(), joined.end());
   }
-  all.push_back({stream.next_number(), upstream, number, is_one_launch});
+  all.push_back({stream.next_number(), upstream, numbers, is_one_launch});
 }
 
 void raise_faults(const Bound& bound, Stream& stream, uint64_t number, Raise which) {

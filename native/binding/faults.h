@@ -23,7 +23,7 @@ void blame(const std::vector<std::shared_ptr<Stream>>& streams, Failure& fault);
 void locate_faults(Outcome& outcome);
 // Notes a fault that a synchronisation of the stream has returned, or that there was none.
 void note_synchronised(Stream& stream, std::optional<Failure> failure);
-void add_dependency(Stream& stream, const std::shared_ptr<Stream>& upstream, uint64_t number,
+void add_dependency(Stream& stream, const std::shared_ptr<Stream>& upstream, Numbers numbers,
                     bool is_one_launch = false);
 
 }  // namespace pg

@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "addresses.h"
 #include "capture.h"
 
 namespace pg {
@@ -40,6 +41,7 @@ Graph::~Graph() {
   }
   try {
     const Bound bound(context);
+    const InContext at_home(home);
     if (handle) release(acl.aclmdlRIDestroy, handle);
   } catch (...) {
     // Another library has reset the device, and the graph went with it.
@@ -70,12 +72,23 @@ void Graph::launch(const std::shared_ptr<Stream>& stream, const char* label) {
   static const std::vector<Access> kUnvisited;
   const std::lock_guard alone(launching_);
   const Bound bound(context);
+  if (stream->home() != home) {
+    throw Failure{ACL_ERROR_RT_MODEL_CONTEXT,
+                  {},
+                  {},
+                  "the graph was captured in another context than this stream's; launch it on the "
+                  "stream that captured it"};
+  }
   if (latest->stream != stream) follow_latest_launch(bound, *stream);
   const uint64_t faults_so_far = faults, switches = stream_switches;
-  if (faults_so_far != faults_seen_) require_unspoiled_inputs();
+  const std::vector<Access> with_reached = reach_through_tables();
+  if (faults_so_far != faults_seen_) {
+    require_unspoiled_inputs(with_reached.empty() ? accesses : with_reached);
+  }
   // After a fault, the visit lifts the marks of what the launch overwrites.
-  const bool visits = latest->stream != stream || switches != switches_seen_ ||
-                      faults_so_far != faults_seen_ || stream->has_pending_record();
+  const bool visits = !with_reached.empty() || latest->stream != stream ||
+                      switches != switches_seen_ || faults_so_far != faults_seen_ ||
+                      stream->has_pending_record();
   const auto checks = index_tests.prepare(*stream);
 
   std::optional<Failure> failure;
@@ -97,11 +110,14 @@ void Graph::launch(const std::shared_ptr<Stream>& stream, const char* label) {
     if (!failure) index_tests.note_launch(checks, *stream, label);
     for (Block* block : possible_indices_) ++block->version;
     if (downloads_) stream->outcome.last_download = number;
+    // A wait on another stream may end between this launch and the work that it has not looked at.
+    if (!visits || index_tests.has_shared_check(checks)) stream->outcome.reads.add(0, number - 1);
     faults_seen_ = faults_so_far;
     switches_seen_ = switches;
     if (!visits && std::exchange(is_noted_, false)) unnoted().push_back(this);
   };
-  stream->submit(bound, visits ? accesses : kUnvisited, label, enqueue, traits);
+  const auto& visited = !with_reached.empty() ? with_reached : visits ? accesses : kUnvisited;
+  stream->submit(bound, visited, label, enqueue, traits);
   if (failure) stream->explain(bound, *failure);
 }
 
@@ -112,7 +128,21 @@ void Graph::follow_latest_launch(const Bound& bound, Stream& stream) {
   if (latest->stream) stream.wait_for(bound, latest->stream, latest->number);
 }
 
-void Graph::require_unspoiled_inputs() const {
+// A table may have been pointed at other arrays since the capture.
+std::vector<Access> Graph::reach_through_tables() {
+  if (const uint64_t made = tables_made; std::exchange(tables_seen_, made) != made) {
+    const auto table = std::find_if(accesses.begin(), accesses.end(), [](const Access& access) {
+      return access.is_opaque && access.block->holds_addresses;
+    });
+    table_reader_ = table == accesses.end() ? nullptr : table->kernel;
+  }
+  if (!table_reader_) return {};
+  std::vector<Access> all = accesses;
+  add_reachable(context, table_reader_, {}, all);
+  return all;
+}
+
+void Graph::require_unspoiled_inputs(const std::vector<Access>& accesses) {
   std::map<const Block*, std::vector<Region>> written;
   const std::lock_guard lock(books());
   for (const Access& access : accesses) {

@@ -32,6 +32,7 @@ class Graph {
 
   // The capture fills these in.
   aclmdlRI handle = nullptr;
+  aclrtContext home = nullptr;   // Of the stream that captured it.
   std::vector<Access> accesses;  // In the order of their first appearance.
   std::vector<const char*> labels;
   std::set<std::shared_ptr<void>> kept;
@@ -42,11 +43,15 @@ class Graph {
   friend void note_graph_launches(const Stream* unless_all_on);
 
   void follow_latest_launch(const Bound& bound, Stream& stream);
-  void require_unspoiled_inputs() const;
+  // Its accesses and those through its tables of addresses, if it has any.
+  std::vector<Access> reach_through_tables();
+  static void require_unspoiled_inputs(const std::vector<Access>& accesses);
 
   ContextUser user_;
   std::mutex launching_;
   std::vector<Block*> possible_indices_;  // The blocks that it writes, but for those of floats.
+  uint64_t tables_seen_ = 0;
+  const char* table_reader_ = nullptr;
   bool downloads_ = false;
   uint64_t faults_seen_ = 0;
   uint64_t switches_seen_ = 0;

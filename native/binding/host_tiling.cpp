@@ -1,5 +1,8 @@
 #include "host_tiling.h"
 
+#include "crashes.h"
+#include "watched_bytes.h"
+
 namespace pg {
 namespace {
 
@@ -8,6 +11,10 @@ struct Copy {
   std::shared_ptr<Block> pinned;
   // Of an array that the tiler may write.
   std::vector<std::byte> before;
+  // Stands in for `pinned` under the checker, to which a write matters even if it changes nothing.
+  std::unique_ptr<WatchedBytes> watched = nullptr;
+
+  std::byte* address() const { return watched ? watched->data() : pinned->address(); }
 };
 
 void copy_now(void* to, const void* from, size_t bytes, aclrtMemcpyKind kind) {
@@ -20,14 +27,20 @@ Copy fetch(const Access& access) {
   std::byte* const start = copy.pinned->address();
   const HostSpan seen("a copy to the host", *access.block, access.bytes());
   copy_now(start, access.address(), access.bytes(), ACL_MEMCPY_DEVICE_TO_HOST);
-  if (access.mode == Mode::kWrite) copy.before.assign(start, start + access.bytes());
+  if (access.mode != Mode::kWrite) return copy;
+  copy.before.assign(start, start + access.bytes());
+  if (is_checking() && access.bytes()) {
+    copy.watched = std::make_unique<WatchedBytes>(start, access.bytes());
+  }
   return copy;
 }
 
 void write_back(const Copy& copy) {
   const Access& access = copy.original;
   if (access.mode != Mode::kWrite) return;
-  if (!std::equal(copy.before.begin(), copy.before.end(), copy.pinned->address())) {
+  if (copy.watched) std::memcpy(copy.pinned->address(), copy.address(), access.bytes());
+  const bool is_changed = !std::equal(copy.before.begin(), copy.before.end(), copy.address());
+  if (is_changed || (copy.watched && copy.watched->was_written())) {
     copy_now(access.address(), copy.pinned->address(), access.bytes(), ACL_MEMCPY_HOST_TO_DEVICE);
   }
   const std::lock_guard lock(books());
@@ -36,7 +49,7 @@ void write_back(const Copy& copy) {
 
 // A tiler may put its pointers into the tiling, where they must lead to the device's arrays.
 void restore_pointers(std::byte* tiling, size_t bytes, const Copy& copy) {
-  const auto start = reinterpret_cast<uintptr_t>(copy.pinned->address());
+  const auto start = reinterpret_cast<uintptr_t>(copy.address());
   for (size_t at = 0; at + sizeof(uintptr_t) <= bytes; at += sizeof(uintptr_t)) {
     uintptr_t word;
     std::memcpy(&word, tiling + at, sizeof word);
@@ -67,14 +80,14 @@ HostTiling tile_on_host(const Bound&, LauncherCall& tiler, const Access& slot, s
   for (size_t i = 0; i < accesses.size(); ++i) {
     const bool is_slot = accesses[i].block == slot.block;
     if (!is_slot) copies.push_back(fetch(accesses[i]));
-    tiler.redirect(i, (is_slot ? tiling.pinned : copies.back().pinned)->address());
+    tiler.redirect(i, is_slot ? tiling.pinned->address() : copies.back().address());
   }
-  if (const auto status = static_cast<int32_t>(tiler.call())) {
-    tiling.fault = Failure{ACL_ERROR_RT_AICPU_EXCEPTION,
-                           tiler.name(),
-                           "the tiling kernel ran on the host, and returned " +
-                               std::to_string(status) + " instead of 0",
-                           {}};
+  int32_t status = 0;
+  auto end = catch_crash([&] { status = static_cast<int32_t>(tiler.call()); });
+  if (status) end = "returned " + std::to_string(status) + " instead of 0";
+  if (end) {
+    const std::string text = "the tiling kernel ran on the host, and " + *end;
+    tiling.fault = Failure{ACL_ERROR_RT_AICPU_EXCEPTION, tiler.name(), text, {}};
   }
   for (const Copy& copy : copies) {
     write_back(copy);

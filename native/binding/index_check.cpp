@@ -18,6 +18,15 @@ KnownIndex known_index(const Access& index, const pg_view& view, const pg_index_
   return {index.block->version, index.region, coordinate_stride_of(view, rule), rule, nullptr};
 }
 
+// Needs books().
+bool is_written_elsewhere(const Access& index, const Stream& stream) {
+  note_graph_launches();
+  const auto& uses = index.block->extent().uses();
+  return std::any_of(uses.begin(), uses.end(), [&](const Use& use) {
+    return use.stream.get() != &stream && use.may_be_writing() && !use.has_passed();
+  });
+}
+
 // The gather reads the result, as it were. So it is spoiled if that turns out bad.
 Access result_of(std::shared_ptr<Block> slots) {
   Access result = Access::of(std::move(slots), IndexTest::kSlotBytes, Mode::kRead);
@@ -65,26 +74,32 @@ void CheckedIndex::check(const Bound& bound, Stream& stream, const pg_index_rule
     return accesses.push_back(result_of(std::move(slots)));
   }
   const auto known = std::make_shared<KnownIndex>(known_index(index, view, rule));
+  const bool may_overtake = !stream.is_ordered() && is_written_elsewhere(index, stream);
   lock.unlock();
 
-  stream.expect(bound, {}, kSubmissionsInTest + 1);
+  stream.expect(bound, {}, kSubmissionsInTest + 2);
   const auto slots = stream.context().device_pool.allocate(IndexTest::kSlotBytes, &stream);
   const auto tests = std::make_shared<IndexTests>();
   tests->push_back(queue_index_test(bound, stream, rule, index, view, slots, 0, label, executors));
-  if (stream.is_capturing()) throw PG_PENDING;  // Another thread has begun a capture meanwhile.
+
+  // It is entered in the stream's turn, so that no wait can pass between the test and its entry.
+  Access tested = result_of(slots);
+  tested.mode = Mode::kUnknown;
+  stream.submit(bound, {tested}, nullptr, [&] {
+    if (stream.is_capturing()) throw PG_PENDING;  // Another thread has begun a capture meanwhile.
+    const std::lock_guard entering(books());
+    queued_ = known->check = std::make_shared<IndexCheck>(IndexCheck{
+        tests, slots, &stream, stream.next_number(), stream.outcome.history.next(label)});
+    stream.outcome.index_checks.push_back(queued_);
+    stream_ = &stream;
+  });
   lock.lock();
-  const auto check = known->check = std::make_shared<IndexCheck>(IndexCheck{
-      tests, slots, &stream, stream.next_number() - 1, stream.outcome.history.next(label)});
-  stream.outcome.index_checks.push_back(check);
   const auto is_stale = [&](const auto& each) { return each->version != index.block->version; };
   all_known.erase(std::remove_if(all_known.begin(), all_known.end(), is_stale), all_known.end());
   if (all_known.size() == kMostKnownIndices) all_known.erase(all_known.begin());
-  all_known.push_back(known);
+  if (!may_overtake) all_known.push_back(known);
   lock.unlock();
-
   accesses.push_back(result_of(slots));
-  stream_ = &stream;
-  queued_ = check;
 }
 
 void CheckedIndex::check_in_graph(const Bound& bound, Stream& stream, const pg_index_rule& rule,

@@ -84,6 +84,10 @@ class GraphIndexTests {
   Checks prepare(Stream& stream) const;
   void require_prepared(const Checks& checks, const Stream& stream) const;
   void copy_results(const Checks& checks, const Stream& stream) const;
+  // Whether the launch relies on an earlier one's check, which is pending. Needs books().
+  bool has_shared_check(const Checks& checks) const {
+    return checks.empty() && !latest_.empty() && latest_[0]->state != IndexCheck::kGood;
+  }
   void note_launch(const Checks& checks, Stream& stream, const char* label);  // Needs books().
 
  private:

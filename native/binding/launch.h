@@ -41,7 +41,7 @@ class LauncherCall {
     std::optional<Failure> failure;
     const auto enqueue = [&] {
       first();
-      failure = launch();
+      failure = launch(stream);
     };
     traits |= launcher_.is_shipped ? kPlain : kOpaque;
     const uint64_t number = stream.submit(bound, accesses_, label, enqueue, traits);
@@ -57,7 +57,7 @@ class LauncherCall {
   void set_pointer(size_t offset, void* address) {
     std::memcpy(bytes_ + offset, &address, sizeof address);
   }
-  std::optional<Failure> launch();
+  std::optional<Failure> launch(const Stream& stream);
 
   alignas(512) char bytes_[PG_MOST_ARGUMENT_BYTES + sizeof(Word)];
   const pg_launcher& launcher_;

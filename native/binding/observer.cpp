@@ -40,6 +40,7 @@ bool is_capturing(const Bound&, const Stream& stream) {
   if (!stream.handle() || !acl.aclmdlRICaptureGetInfo) return false;
   auto status = ACL_MODEL_RI_CAPTURE_STATUS_NONE;
   aclmdlRI graph = nullptr;
+  const InContext at_home(stream.home());
   return succeeded(acl.aclmdlRICaptureGetInfo(stream.handle(), &status, &graph)) &&
          status != ACL_MODEL_RI_CAPTURE_STATUS_NONE;
 }
@@ -104,6 +105,7 @@ int64_t Stamps::add(const Bound& bound) {
     spare_.push_back(event);
   }
   const double now = microseconds();
+  const InContext at_home(stream->home());
   if (!succeeded(acl.aclrtRecordEvent(spare_.back(), stream->handle()))) return kNone;
   pending_.push_back({spare_.back(), now});
   spare_.pop_back();

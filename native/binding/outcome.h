@@ -30,13 +30,13 @@ struct Fault {
   bool is_quiet = false;
 };
 
-// Submission `number` needs the result of another stream's.
+// Submission `number` needs the results of some of another stream's.
 struct Dependency {
   uint64_t number;
   std::shared_ptr<Stream> upstream;
-  uint64_t upstream_number;
-  bool
-      is_one_launch;  // The two are parts of one launch, so its fault is raised on only one stream.
+  Numbers needed;
+  // The two are parts of one launch, so its fault is raised on only one stream.
+  bool is_one_launch;
 };
 
 // Submissions that a raised fault has spoiled.
@@ -68,6 +68,8 @@ struct Outcome {
   std::vector<int> raised_ahead;
   // Up to here every fault that we can know of without a synchronisation has been raised.
   uint64_t judged = 0;
+  // Up to here a wait for an event has raised all faults, so the host may read the results.
+  uint64_t confirmed = 0;
   uint64_t last_download = 0;  // The latest submission that writes pinned memory.
   uint64_t last_graph = 0;
   Numbers reads;  // Of the submission in progress.

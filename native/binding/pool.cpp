@@ -1,6 +1,7 @@
 #include "pool.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "context.h"
 #include "stream.h"
@@ -93,10 +94,13 @@ Memory Pool::take_under_pressure(const Bound& bound, size_t bytes, const Failure
       std::any_of(streams.begin(), streams.end(), is_stalled)) {
     throw first;
   }
-  poll_until(slice_end(), [&] {
+  const auto has_released = [&] {
     refresh();
     return held_up(std::nullopt, streams) < coming;
-  });
+  };
+  if (!poll_until(slice_end(), has_released)) {
+    for (const auto& stream : streams) stream->watch_for_faults();
+  }
   throw PG_PENDING;
 }
 
@@ -110,9 +114,10 @@ void Pool::give_back(Memory memory) {
 
 bool Pool::trim(const Bound&, bool wipes) {
   refresh();
-  std::vector<std::pair<std::byte*, size_t>> doomed;
+  std::vector<Allocation> doomed;
   {
     const std::lock_guard lock(books());
+    doomed.swap(refused_);
     for (auto shelf = cached_.begin(); shelf != cached_.end();) {
       auto& pieces = shelf->second;
       const auto at_rest = std::partition(pieces.begin(), pieces.end(), [](const Memory& piece) {
@@ -127,9 +132,28 @@ bool Pool::trim(const Bound&, bool wipes) {
   for (const auto& [address, bytes] : doomed) {
     // The emulator fills new memory anyway, and its checker would take this for the user's.
     if (wipes && !checker) try_twice(acl.aclrtMemset, address, bytes, 0x7b, bytes);
-    release(pinned_ ? acl.aclrtFreeHost : acl.aclrtFree, address);
+    free({address, bytes});
   }
   return !doomed.empty();
+}
+
+// Unlike a destroy, a free that fails has released nothing, whatever its code.
+void Pool::free(const Allocation& allocation) {
+  const auto function = pinned_ ? acl.aclrtFreeHost : acl.aclrtFree;
+  const int code = function(allocation.first);
+  if (succeeded(code)) return;
+  if (!is_device_fault(code)) return (void)succeeded(function(allocation.first));
+  const std::lock_guard lock(books());
+  refused_.push_back(allocation);
+}
+
+void Pool::free_refused() {
+  std::unique_lock lock(books());
+  const auto refused = std::exchange(refused_, {});
+  lock.unlock();
+  if (refused.empty() || !context_.is_open()) return;
+  const Bound bound(context_);
+  for (const Allocation& allocation : refused) free(allocation);
 }
 
 void Pool::show_cache_to_checker() {
@@ -145,6 +169,7 @@ void Pool::show_cache_to_checker() {
 Pool::Stats Pool::stats() {
   const std::lock_guard lock(books());
   Stats stats{lent_bytes_, 0};
+  for (const auto& [address, bytes] : refused_) stats.cached += bytes;
   for (const auto& [capacity, pieces] : cached_) {
     for (const Memory& piece : pieces) {
       (is_usable(piece, nullptr) ? stats.cached : stats.used) += capacity;

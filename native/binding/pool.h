@@ -24,6 +24,8 @@ class Pool {
   void give_back(Memory memory);
   // Frees all that is cached and at rest. Returns whether there was any.
   bool trim(const Bound& bound, bool wipes = false);
+  // Frees what ACL would not, when it had a fault to report.
+  void free_refused();
   Stats stats();
   bool is_empty() {
     const Stats now = stats();
@@ -39,6 +41,9 @@ class Pool {
   Context& context() const { return context_; }
 
  private:
+  using Allocation = std::pair<std::byte*, size_t>;
+
+  void free(const Allocation& allocation);
   std::optional<Memory> take_cached(size_t capacity, const Stream* stream);
   Memory take_new(const Bound& bound, size_t capacity);
   Memory take_under_pressure(const Bound& bound, size_t bytes, const Failure& first);
@@ -49,6 +54,7 @@ class Pool {
   const bool pinned_;
   // Guarded by books().
   std::map<size_t, std::vector<Memory>> cached_;
+  std::vector<Allocation> refused_;
   size_t lent_bytes_ = 0;
 };
 

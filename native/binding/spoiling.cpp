@@ -28,7 +28,7 @@ void Spoiling::spoil(Stream& stream, uint64_t clean, Numbers failed) {
   if (is_done) return;
   done_.emplace_back(&stream, failed);
   for (const auto& [start, extent] : Extent::all()) {
-    extent->spoil(stream, clean, failed.last, fault_);
+    extent->spoil(stream, clean, failed, fault_);
   }
 
   auto& spoiled = stream.outcome.spoiled;
@@ -65,9 +65,8 @@ void Spoiling::spoil_dependents(const Stream& stream, Numbers failed, Stream& ot
   uint64_t first_in_reach = 0, first_beyond = 0;
   bool is_one_launch = false;
   for (const Dependency& each : other.outcome.dependencies) {
-    const uint64_t theirs = each.upstream_number;
-    if (each.upstream.get() != &stream || theirs <= stream.outcome.judged) continue;
-    if (!failed.meet(theirs, theirs)) continue;
+    if (each.upstream.get() != &stream || each.needed.last <= stream.outcome.judged) continue;
+    if (!failed.meet(each.needed.first, each.needed.last)) continue;
     uint64_t& first = each.number <= reached ? first_in_reach : first_beyond;
     if (!first) first = each.number;
     is_one_launch |= each.is_one_launch;

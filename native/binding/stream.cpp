@@ -31,12 +31,15 @@ uint32_t Stream::last_task() {
   return task;
 }
 
-Stream::Turn Stream::take_turn(Clock::time_point deadline) {
-  Turn turn(turn_, std::try_to_lock);
-  // The system clock, because thread sanitizers do not know the steady variant.
-  if (!turn)
-    (void)turn.try_lock_until(std::chrono::system_clock::now() + (deadline - Clock::now()));
-  return turn;
+bool Stream::may_give_out(uint32_t task) const {
+  // The submissions without a label since then, and a fence, have had a task each at the most.
+  const uint64_t reach = next_number() - last_labelled_ + 1;
+  return capture_ || last_labelled_ == 0 || task - last_task_ - 1 < reach;
+}
+
+void Stream::find_home(const Bound& bound) {
+  if (owned_ || borrowed_in_.exchange(bound.previous()) == bound.previous()) return;
+  home_ = find_context_of(bound, context_, handle_);
 }
 
 Stream::Turn Stream::wait_for_room(const Bound& bound, uint64_t count) {
@@ -62,6 +65,7 @@ Stream::Turn Stream::wait_for_room(const Bound& bound, uint64_t count) {
     return has_room();
   };
   if (!has_room() && !poll_until(slice_end(), makes_room)) {
+    watch_for_faults();
     note_waiting_for({shared_from_this()});
     throw PG_PENDING;
   }
@@ -90,7 +94,7 @@ Stream::Turn Stream::admit(const Bound& bound, const std::vector<Access>& access
     if (!(traits & kGraph)) {
       for (const Access& access : accesses) access.require_unspoiled();
     }
-    if (is_anyone_capturing()) require_no_captured_inputs(accesses);
+    if (is_anyone_capturing()) require_no_captured_inputs(*this, accesses);
     const Conflicts conflicts = examine(accesses, is_ordered);
     if (conflicts.empty() || !is_first_round) {
       outcome.fault_since_admission = nullptr;
@@ -112,6 +116,7 @@ uint64_t Stream::record(const Bound& bound, const std::vector<Access>& accesses,
     capture_->note(*this, accesses, label, traits);
     return 0;
   }
+  if (label) std::tie(last_labelled_, last_task_) = std::pair(next_number(), task);
   const auto self = shared_from_this();
   std::unique_lock lock(books());
   const uint64_t number = submitted_ + 1;
@@ -122,7 +127,7 @@ uint64_t Stream::record(const Bound& bound, const std::vector<Access>& accesses,
     if (!(traits & kGraph)) ++access.block->version;
     if (access.block->is_pinned()) outcome.last_download = number;
     if (const auto& fault = outcome.fault_since_admission) {
-      access.block->extent().spoil(*this, number - 1, number, fault);
+      access.block->extent().spoil(*this, number - 1, {number, number}, fault);
     }
   }
   const Numbers reads = std::exchange(outcome.reads, {});
@@ -198,6 +203,10 @@ bool Stream::destroy(const Bound&, bool only_if_settled) {
     if (only_if_settled && !owned_ && names > 0) return false;  // Borrowed again meanwhile.
     if (destroyed_.exchange(true)) return true;
     context_.forget(*this);
+  }
+  if (owned_ || !handle_) {
+    const std::lock_guard lock(watching_);
+    end_watch();
   }
   if (owned_) release(acl.aclrtDestroyStream, handle_);
   drop_index_checks(*this);

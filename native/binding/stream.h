@@ -9,6 +9,7 @@
 #include "hold_off.h"
 #include "observation.h"
 #include "outcome.h"
+#include "stream_context.h"
 
 namespace pg {
 
@@ -47,6 +48,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
     try {
       if (observed) observe_before({bound, *this, submitted_ + 1, accesses, label});
       const CheckedSubmission checked(accesses, label, is_ordered_);
+      const InContext at_home(home());
       enqueue();
     } catch (const Failure& failure) {
       explain(bound, failure);
@@ -64,6 +66,8 @@ class Stream : public std::enable_shared_from_this<Stream> {
   }
   // Holds later work back until `source` has passed its submission `number`.
   void wait_for(const Bound& bound, const std::shared_ptr<Stream>& source, uint64_t number);
+  // The id of the task that this thread has queued last, on whichever stream.
+  static uint32_t last_task();
   // Lets others wait for the work that is queued now, without that which comes later.
   void mark(const Bound& bound);
   // The same if the stream is busy, without counting as a submission. Never waits.
@@ -92,6 +96,9 @@ class Stream : public std::enable_shared_from_this<Stream> {
   void release_workspace();
 
   bool query(const Bound& bound);
+  // For a wait that takes long. A device's runtime may learn of a fault only in a synchronisation,
+  // so one is begun in the background: here, and on the streams that this one waits for.
+  void watch_for_faults();
   // Returns false at the deadline, and throws a fault.
   bool synchronize(const Bound& bound, Clock::time_point deadline, Raise which = Raise::kAll);
   // The same for a wait that the user did not aim at this stream, which may be gone by now.
@@ -112,7 +119,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   void throw_if_stopped(const Bound& bound, const Failure& failure);
   [[noreturn]] void explain(const Bound& bound, const Failure& failure) {
     throw_if_stopped(bound, failure);
-    throw failure;
+    throw with_advice(failure);
   }
 
   // What an event has shown.
@@ -131,7 +138,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   // Whether a wait may end in the middle of its work. Then it matters what each part reads.
   bool has_pending_record() const { return !has_settled(last_record_); }
   // Others may launch on our own streams too. On a borrowed one only our work matters.
-  bool must_finish() const { return owned_ || !has_settled(submitted_); }
+  bool must_finish() const { return owned_ || !has_settled(submitted_) || is_watched_; }
   bool is_admitting() const { return admitted_ > submitted_; }
   bool is_child_of(uint64_t serial) const { return !handle_ || serial_ >= serial; }
   bool is_destroyed() const { return destroyed_; }
@@ -139,6 +146,12 @@ class Stream : public std::enable_shared_from_this<Stream> {
   bool is_ordered() const { return is_ordered_; }
   bool is_stalled() const { return stalled_; }
   aclrtStream handle() const { return handle_; }
+  // The context of a borrowed stream, or null for the default one.
+  aclrtContext home() const { return home_.load(std::memory_order_relaxed); }
+  // Call whenever it is borrowed.
+  void find_home(const Bound& bound);
+  // Whether the next task may get this id. Each stream counts its own. Call while enqueueing.
+  bool may_give_out(uint32_t task) const;
   // ACL's. It is below zero until the first submission, and if ACL does not tell.
   int64_t id() const { return id_; }
   Context& context() const { return context_; }
@@ -157,14 +170,22 @@ class Stream : public std::enable_shared_from_this<Stream> {
   };
   using Conflicts = std::vector<std::pair<std::shared_ptr<Stream>, uint64_t>>;
 
-  static uint32_t last_task();
-  Turn take_turn(Clock::time_point deadline);
+  Turn take_turn(Clock::time_point deadline) { return lock_by(turn_, deadline); }
   Turn wait_for_room(const Bound& bound, uint64_t count);
   Turn admit(const Bound& bound, const std::vector<Access>& accesses, uint64_t count = 1,
              int traits = kPlain);
   uint64_t record(const Bound& bound, const std::vector<Access>& accesses, const char* label,
                   uint32_t task, int traits);
   void stall();
+  Failure with_advice(Failure failure) const;
+  std::vector<std::shared_ptr<Stream>> with_upstream();
+  void watch();
+  std::shared_ptr<BackgroundWait> latest_watch() const;
+  // The fault that the background has taken from ACL, if it has by the deadline.
+  std::optional<Failure> watched_fault(Clock::time_point deadline) const;
+  // Waits for the background, which an idle stream does not hold up, and takes its fault.
+  // Needs `watching_`.
+  std::optional<Failure> end_watch();
   // These need books().
   uint64_t awaited(const Stream& source) const;
   Conflicts examine(const std::vector<Access>& accesses, bool is_ordered);
@@ -187,6 +208,8 @@ class Stream : public std::enable_shared_from_this<Stream> {
   const bool is_ordered_;
   const uint64_t serial_;
   std::atomic<int64_t> id_{-2};
+  std::atomic<aclrtContext> home_{nullptr};
+  std::atomic<aclrtContext> borrowed_in_{this};  // The caller's context, at first none that can be.
 
   // Held while enqueueing, so that numbers follow the order on the device.
   std::timed_mutex turn_;
@@ -197,6 +220,8 @@ class Stream : public std::enable_shared_from_this<Stream> {
   std::vector<std::shared_ptr<void>> spare_events_;
   size_t extra_tasks_ = 0;  // The fences that are no submissions.
   uint64_t looked_back_at_ = 0;
+  uint64_t last_labelled_ = 0;
+  uint32_t last_task_ = 0;  // Of that submission.
   std::atomic<uint64_t> fenced_{0};
   std::atomic<uint64_t> stalled_at_{0};
   std::atomic<uint64_t> admitted_{0};
@@ -213,6 +238,11 @@ class Stream : public std::enable_shared_from_this<Stream> {
   std::shared_ptr<Capture> capture_;
   std::atomic<bool> is_capturing_{false};
 
+  mutable std::mutex watching_;
+  std::shared_ptr<BackgroundWait> watch_;
+  std::optional<Failure> watched_fault_;  // Of an earlier watch.
+  std::atomic<bool> is_watched_{false};
+
   // Guarded by books().
   std::vector<Wait> waits_;
   std::shared_ptr<Block> workspace_;
@@ -225,7 +255,8 @@ inline std::atomic<uint64_t> stream_switches{0};
 constexpr uint64_t kSubmissionsInLaunch = 4;
 
 // For the steps after a launch: calling again from the start would run it twice. `Stream::expect`
-// has made room for them, so they wait only for another thread.
+// has made room for them, so they wait only for another thread. Ctrl-C drops the steps that are
+// left.
 template <class Step>
 void insist(Step&& step) {
   for (;;) {
@@ -234,6 +265,7 @@ void insist(Step&& step) {
     } catch (pg_status status) {
       if (status != PG_PENDING) throw;
     }
+    if (pg_is_interrupted()) throw PG_INTERRUPTED;
   }
 }
 

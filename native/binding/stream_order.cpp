@@ -15,6 +15,10 @@ uint64_t Stream::awaited(const Stream& source) const {
 Stream::Conflicts Stream::examine(const std::vector<Access>& accesses, bool is_ordered) {
   Conflicts conflicts;
   if (!accesses.empty()) note_graph_launches(has_pending_record() ? nullptr : this);
+  // What its own graphs write may not have been noted.
+  if (!accesses.empty() && outcome.last_graph > outcome.judged && !has_pending_record()) {
+    outcome.reads.add(0, outcome.last_graph);
+  }
   for (const Access& access : accesses) {
     for (const Use& use : access.block->extent().uses()) {
       const bool is_input = use.kind == Use::kWrite && access.may_read();
@@ -29,7 +33,10 @@ Stream::Conflicts Stream::examine(const std::vector<Access>& accesses, bool is_o
           access.mode == Mode::kRead && (use.kind == Use::kRead || use.kind == Use::kConst);
       if (!is_ordered || both_read || !use.region.may_overlap(access.region)) continue;
       const Stream& source = *use.stream;
-      const bool has_ended = use.has_passed() || use.last <= awaited(source);
+      // Another device's fault is found only by a wait on the host.
+      const bool has_ended = is_input && &source.context_ != &context_
+                                 ? source.has_settled(use.last)
+                                 : use.has_passed() || use.last <= awaited(source);
       // Only an event makes ACL tell of a busy stream's faults. On an idle one it holds nothing up.
       const bool lacks_fence = is_input && use.last > source.outcome.judged &&
                                use.last > source.fenced_ && source.has_passed(source.submitted_);
@@ -40,7 +47,7 @@ Stream::Conflicts Stream::examine(const std::vector<Access>& accesses, bool is_o
         conflicts.emplace_back(use.stream, use.last);
       }
       if (has_ended && is_input && &use.stream->context_ == &context_) {
-        add_dependency(*this, use.stream, use.last);
+        add_dependency(*this, use.stream, {use.first, use.last});
       }
     }
   }
@@ -112,6 +119,7 @@ void Stream::record_fence(uint64_t number, bool is_submission) {
   }
   const auto event = std::move(spare_events_.back());
   spare_events_.pop_back();
+  const InContext at_home(home());
   PG_CHECK(aclrtRecordEvent, event.get(), handle_);
   fences_.push_back({event, fenced_ = number, is_submission});
   extra_tasks_ += !is_submission;
@@ -131,7 +139,7 @@ void Stream::note_waits_for(const std::shared_ptr<Stream>& source, uint64_t numb
 void Stream::rely_on(const std::shared_ptr<Stream>& upstream, uint64_t number) {
   {
     const std::lock_guard lock(books());
-    add_dependency(*this, upstream, number, true);
+    add_dependency(*this, upstream, {number, number}, true);
   }
   const auto raised = fault_of(*upstream, number);  // Another thread may have been told already.
   const std::lock_guard lock(books());

@@ -96,6 +96,7 @@ bool Stream::synchronize(const Bound& bound, Clock::time_point deadline, Raise w
   const bool is_crowded = has_passed(first_awaited_) && !has_passed(submitted_);
   if (is_crowded && Clock::now() < deadline) hold_off_.renew();
   const uint64_t awaited = submitted_;
+  const bool may_wait = Clock::now() < deadline;
   while (poll_until(deadline, is_idle)) {
     const Turn turn = take_turn(deadline);
     if (turn && is_idle()) {
@@ -115,6 +116,7 @@ bool Stream::synchronize(const Bound& bound, Clock::time_point deadline, Raise w
   if (awaited > 0 && awaited < submitted_)
     first_awaited_ = std::min(first_awaited_.load(), awaited);
   refresh();
+  if (may_wait) watch_for_faults();
   note_waiting_for({shared_from_this()});
   return false;
 }
@@ -132,15 +134,23 @@ bool Stream::finish(const Bound& bound, Clock::time_point deadline, Raise which)
 }
 
 void Stream::give_up() {
+  for (const auto& stream : with_upstream()) stream->stall();
+}
+
+void Stream::watch_for_faults() {
+  for (const auto& stream : with_upstream()) stream->watch();
+}
+
+std::vector<std::shared_ptr<Stream>> Stream::with_upstream() {
   std::vector streams{shared_from_this()};
   for (size_t next = 0; next < streams.size(); ++next) {
-    streams[next]->stall();
     const std::lock_guard lock(books());
     for (const Wait& wait : streams[next]->waits_) {
       const auto other = wait.source.lock();
       if (other && !std::count(streams.begin(), streams.end(), other)) streams.push_back(other);
     }
   }
+  return streams;
 }
 
 void Stream::stall() {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <chrono>
+#include <mutex>
 #include <thread>
 
 namespace pg {
@@ -14,6 +15,16 @@ constexpr double kSliceSeconds = 0.05;
 inline Clock::time_point slice_end(double seconds = kSliceSeconds) {
   const std::chrono::duration<double> slice(std::clamp(seconds, 0.0, kSliceSeconds));
   return Clock::now() + std::chrono::duration_cast<Clock::duration>(slice);
+}
+
+// The lock is not held if the deadline came first.
+inline std::unique_lock<std::timed_mutex> lock_by(std::timed_mutex& mutex,
+                                                  Clock::time_point deadline) {
+  std::unique_lock lock(mutex, std::try_to_lock);
+  // The system clock, because thread sanitizers do not know the steady variant.
+  if (!lock)
+    (void)lock.try_lock_until(std::chrono::system_clock::now() + (deadline - Clock::now()));
+  return lock;
 }
 
 template <class Condition>

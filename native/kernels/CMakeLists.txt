@@ -7,7 +7,7 @@ file(GLOB_RECURSE tools CONFIGURE_DEPENDS ${compile_step}/*.py ${dialect}/*.h)
 file(GLOB headers CONFIGURE_DEPENDS *.h)
 install(FILES ${headers} DESTINATION pyacl_gather/_kernel_sources)
 
-set(options -Wall -Wextra)
+set(options -Wall -Wextra -DPYACL_CALLER_CHECKS_LAUNCH)
 if(PYACL_GATHER_SANITIZE)
   # A kernel's division by zero goes to the emulator's own handler, as in any other build.
   list(APPEND options ${sanitizer_options} -fsanitize-recover=integer-divide-by-zero -Wno-tsan)

@@ -56,7 +56,12 @@ aclError launch_reg_gather_datablock(const void* x, const void* byte_offsets, vo
 
 // A launch has no result of its own. Reading clears the status, so a launcher also calls this
 // beforehand, to drop an error that is not its own.
+#ifdef PYACL_CALLER_CHECKS_LAUNCH
+// Each reading writes a line to the device's log, so the Python package finds out by itself.
+static inline aclError TakeLaunchStatus() { return -1; }
+#else
 static inline aclError TakeLaunchStatus() { return aclrtGetLastError(ACL_RT_THREAD_LEVEL); }
+#endif
 
 // GM_ADDR has no const form.
 static inline uint8_t* Bytes(const void* array) {

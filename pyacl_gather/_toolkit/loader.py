@@ -30,7 +30,7 @@ ACL_FUNCTIONS = frozenset(
 _RUNTIME_NEEDS = """
     aclInit aclFinalize aclGetRecentErrMsg aclrtGetVersion aclrtGetSocName aclrtGetDeviceCount
     aclrtSetDevice aclrtResetDevice aclrtGetCurrentContext aclrtSetCurrentContext
-    aclrtSynchronizeDeviceWithTimeout aclrtCreateStream aclrtDestroyStream aclrtStreamQuery
+    aclrtGetDevice aclrtSynchronizeDevice aclrtCreateStream aclrtDestroyStream aclrtStreamQuery
     aclrtSynchronizeStream aclrtStreamWaitEvent aclrtCreateEventExWithFlag aclrtDestroyEvent
     aclrtRecordEvent aclrtQueryEventStatus aclrtSynchronizeEvent aclrtEventElapsedTime aclrtMalloc
     aclrtFree aclrtMallocHost aclrtFreeHost aclrtGetMemInfo aclrtMemcpy aclrtMemcpy2d

@@ -50,7 +50,12 @@ def find_launcher(handle: Any, symbol: str, function: c.Function, name: str) -> 
 
     address = lib.pg_dlsym(handle, symbol.encode())
     return Launcher(
-        name, address, function.parameters, words, returns_status=function.returns_status
+        name,
+        address,
+        function.parameters,
+        words,
+        returns_status=function.returns_status,
+        launches_once=False,
     )
 
 

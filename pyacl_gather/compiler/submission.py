@@ -51,6 +51,7 @@ class Launcher:
         *,
         header: int = 0,
         returns_status: bool = False,
+        launches_once: bool = True,
     ) -> None:
         self.name = name
         self.names = [each for each, _ in parameters]
@@ -84,6 +85,7 @@ class Launcher:
                 "function": function,
                 "returns_status": returns_status,
                 "is_shipped": False,
+                "launches_once": launches_once,
                 "size": end,
                 "pointer_count": len(pointers),
                 "pointers": self._arrays[0],
@@ -94,7 +96,7 @@ class Launcher:
 
     def as_shipped(self) -> Launcher:
         """Vouch that it does with its pointers just what they say, and return it."""
-        self._native.is_shipped = True
+        self._native.is_shipped = self._native.launches_once = True
         return self
 
     def pack(self, args: Sequence[object], header: bytes, views: Views, devices: Devices) -> bytes:

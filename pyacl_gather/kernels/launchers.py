@@ -11,6 +11,8 @@ from ..compiler.library import find_launcher
 from ..compiler.submission import Launcher, open_library
 from ..runtime.lifecycle import running
 
+DEFINES = {"PYACL_CALLER_CHECKS_LAUNCH": 1}  # As in native/kernels/CMakeLists.txt.
+
 
 @functools.cache
 def shipped_launcher(kernel: str, file_name: str, name: str, arch: str = "") -> Launcher:
@@ -19,7 +21,8 @@ def shipped_launcher(kernel: str, file_name: str, name: str, arch: str = "") -> 
     Give `arch` for a source that serves both architectures.
     """
     source, symbol = SOURCES / file_name, f"launch_{kernel}"
-    path = prebuilt_library(running()._toolkit.install, source, arch) or build_library(source)
+    path = prebuilt_library(running()._toolkit.install, source, arch)
+    path = path or build_library(source, defines=DEFINES)
     header = (SOURCES / "launchers.h").read_text()
     wanted = re.findall(rf"^(?:struct \w+ {{[^}}]*}}|aclError {symbol}\([^;]*);", header, re.M)
     function = declarations.parse("".join(wanted))[symbol]

@@ -11,12 +11,12 @@ from collections.abc import Callable
 from numbers import Real
 from pathlib import Path
 from types import FrameType
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from .._toolkit import kernel_output
 from .._toolkit.extension import ffi, lib, shortcuts
 from .._toolkit.loader import require_own_process
-from ..errors import ArgumentTypeError, ClosedError, InvalidArgumentError, SyncTimeout
+from ..errors import ArgumentTypeError, ClosedError, DeviceFault, InvalidArgumentError, SyncTimeout
 from .faults import last_error
 
 if TYPE_CHECKING:
@@ -28,9 +28,12 @@ _PENDING = lib.PG_PENDING
 _PACKAGE = f"{Path(__file__).parent.parent}{os.sep}"
 
 
-def failure(status: int) -> Exception:
+def failure(status: int) -> BaseException:
     """Return the exception for a status that the core has just given this thread."""
     require_own_process()
+    if status == lib.PG_INTERRUPTED:
+        _give_up()
+        return cast(BaseException, shortcuts.take_interruption())
     if status == lib.PG_CLOSED:
         return ClosedError(
             "an object in this call, or the runtime that it came from, is closed; create a new one"
@@ -84,6 +87,15 @@ def to_int(pointer: Any) -> int:
 
 def wait(function: Native, subject: Any, timeout: float | None, what: str, code: int) -> None:
     """Wait for a stream, event or device, then release what was waiting for that."""
+    try:
+        _wait(function, subject, timeout, what, code)
+    except DeviceFault:
+        collect()
+        raise
+    collect()
+
+
+def _wait(function: Native, subject: Any, timeout: float | None, what: str, code: int) -> None:
     if timeout is None:
         call(function, subject, math.inf)
     else:
@@ -100,7 +112,6 @@ def wait(function: Native, subject: Any, timeout: float | None, what: str, code:
             return status
 
         call(slice_of_wait)
-    collect()
 
 
 # The owners of borrowed streams, by device and handle, for as long as the core needs the stream.

@@ -53,8 +53,9 @@ class Stream(core.NativeObject):
     def from_handle(
         cls, handle: int | ctypes.c_void_p, *, device: DeviceLike = None, owner: object = None
     ) -> Stream:
-        """Borrow an aclrtStream of the device's default context; 0 is the default stream.
+        """Borrow an aclrtStream; 0 is the default stream.
 
+        A stream from a context of your own needs that context to be current during this call.
         Closing the result waits for our work and destroys nothing; do so before the stream is
         destroyed. `owner` is kept alive for as long as the stream is needed.
         """
@@ -199,7 +200,7 @@ class _Using:
     def __enter__(self) -> Stream:
         self._label = core.label("a launch under Stream.using")
         self._note(opens=True)
-        self._previous = core.fetch("void*", lib.pg_device_enter, self._stream.device.id)
+        self._previous = core.fetch("void*", lib.pg_stream_enter, self._stream._open())
         return self._stream
 
     def __exit__(self, *exc_info: object) -> None:

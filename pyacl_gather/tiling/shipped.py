@@ -12,6 +12,7 @@ from ..compiler import build_library, declarations
 from ..compiler.library import find_launcher
 from ..compiler.submission import Launcher, open_library
 from ..compiler.types import DType
+from ..kernels.launchers import DEFINES
 from ..kernels.operands import Result
 from ..runtime.lifecycle import running
 
@@ -62,7 +63,7 @@ def _find_shipped(arch: str, on_host: bool) -> dict[str, tuple[DType, Launcher, 
 
     source = SOURCES / "pipelines.asc"
     path = prebuilt_library(running()._toolkit.install, source, arch)
-    kernels = open_library(path or build_library(source, SOURCES / "tilers.aicpu"))
+    kernels = open_library(path or build_library(source, SOURCES / "tilers.aicpu", defines=DEFINES))
     tilers = open_library(host_tilers.PREBUILT) if on_host else kernels
     shipped = {}
     for name, method in _METHODS.items():

@@ -205,3 +205,9 @@ def test_a_capture_takes_numbers_as_constants(stream):
         y = pg.asarray([[3], [4]])
     graph.launch()
     assert (x.numpy().tolist(), y.numpy().tolist()) == ([1, 2], [[3], [4]])
+
+
+def test_a_capture_refuses_work_that_would_run_once_on_another_device(stream):
+    x, index = pg.asarray([1.0, 2.0], device=1), pg.asarray([0], device=1)
+    with stream.capture(), pytest.raises(pg.AclError, match="for device 1, so it would run once"):
+        pg.take(x, index)

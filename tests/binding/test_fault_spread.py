@@ -1,5 +1,7 @@
 """Every wait and every read raises a fault of the work that it depends on, and no other."""
 
+import functools
+
 import numpy as np
 import pytest
 
@@ -251,3 +253,108 @@ def test_the_device_raises_for_the_pinned_memory_of_a_stream_that_was_dropped(lo
     with fails():
         pg.Device(0).synchronize()
     pg.Device(0).synchronize()
+
+
+def test_a_server_that_reads_each_step_loses_only_the_one_that_failed(stream, lookup):
+    if not hasattr(pg.raw.lib, "aclrtExceptionInfoCallbackRegister"):
+        pytest.skip("needs the exception callbacks of CANN 9")
+    steps = [(lookup(row, stream), stream.record_event()) for row in (0, 1, 7, 2, 0)]
+    seen = []
+    for y, event in steps:
+        try:
+            event.synchronize()
+            seen.append(y.numpy()[0, 0])
+        except pg.DeviceFault:
+            seen.append(None)
+    assert seen == [1, 17, None, 33, 1]
+
+
+def test_a_failed_row_among_many_spoils_its_reader(stream, other, lookup):
+    cache = pg.zeros((70, 1, 16))
+    lookup(7, stream, cache[0])
+    event = stream.record_event()
+    for row in range(1, 70):
+        lookup(1, stream, cache[row])
+    copy = double(cache[0], other)
+    for wait in (event.synchronize, copy.numpy):
+        with fails():
+            wait()
+
+
+@pytest.mark.parametrize("order", ["graph twice", "graph last", "graph first"])
+def test_a_wait_that_ends_between_graph_launches_spoils_the_rest(stream, other, order):
+    weight, row, x = pg.asarray(WEIGHT), pg.asarray([1]), pg.zeros((1, 16))
+    with stream.capture() as graph:
+        y = double(x, stream) if order == "graph last" else pg.take(weight, row, 0)
+    for _ in range(3):
+        graph.launch(stream)
+    stream.synchronize()
+    row.copy_from([7], stream=stream)
+    if order == "graph last":
+        pg.take(weight, row, 0, out=x, stream=stream)
+    else:
+        graph.launch(stream)
+    between = double(weight, stream)
+    if order == "graph first":
+        y = double(y, stream)
+    else:
+        graph.launch(stream)
+    for read in (double(between, other).numpy, y.numpy):
+        with fails():
+            read()
+
+
+def test_a_check_that_has_overtaken_a_write_is_not_remembered(stream):
+    weight, row = pg.asarray(WEIGHT), pg.asarray([1])
+    with pg.Stream(ordered=False) as bare, paused(stream):
+        row.copy_from([7], stream=stream)
+        pg.take(weight, row, 0, stream=bare)
+        bare.synchronize()
+    with fails():
+        pg.take(weight, row, 0).numpy()
+
+
+KERNELS = """
+__global__ __vector__ void produce(GM_ADDR y, int fail) {
+  *(__gm__ float*)y = 1;
+  if (fail) __builtin_trap();
+}
+__global__ __vector__ void consume(GM_ADDR y, GM_ADDR z) { *(__gm__ float*)z = *(__gm__ float*)y + 1; }
+"""
+
+
+@pytest.fixture
+def kernels(runtime):
+    module = pg.compile_source(KERNELS)
+    return [functools.partial(module.kernel(name), blocks=1) for name in ("produce", "consume")]
+
+
+def test_a_chain_can_be_repeated_from_the_kernel_that_failed_but_not_behind_it(kernels):
+    produce, consume = kernels
+    y, z = pg.zeros(1), pg.zeros(1)
+    produce(y, 1)
+    consume(y, z)
+    for use in (z.numpy, lambda: consume(y, z)):
+        with fails("trap"):
+            use()
+    produce(y, 0)
+    consume(y, z)
+    assert z.numpy()[0] == 2
+
+
+def test_a_kernel_does_not_clear_what_an_operator_has_spoiled(kernels, lookup):
+    y, z = lookup(7, None), pg.zeros(1)
+    kernels[1](y, z)
+    for use in (z.numpy, lambda: kernels[1](y, z), y.numpy):
+        with fails():
+            use()
+
+
+def test_a_fault_that_other_code_has_taken_still_marks_its_result(kernels):
+    y, unrelated = pg.zeros(1), pg.zeros(1)
+    kernels[0](y, 1)
+    kernels[0](unrelated, 0)
+    assert pg.raw.lib.aclrtSynchronizeStream(pg.raw.ffi.NULL) == 507035
+    with fails("produce, queued at"):
+        y.numpy()
+    assert unrelated.numpy()[0] == 1

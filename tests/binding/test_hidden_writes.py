@@ -129,3 +129,42 @@ def test_a_core_kernel_may_get_an_array_through_its_tiling(stream):
         reader.join(0.02)
     reader.join()
     assert seen == [1]
+
+
+def seen_by_another_stream(y, stream, write):
+    with pg.Stream() as other:
+        with paused(stream):
+            write()
+            copy = pg.gather(y, 0, pg.asarray([0]), stream=other)
+            with pytest.raises(pg.SyncTimeout):
+                other.synchronize(timeout=0.05)
+        return copy.numpy().tolist()
+
+
+def test_a_graphs_table_may_be_pointed_at_a_newer_array(launch, stream):
+    first = pg.zeros(1)
+    table = table_of(first)
+    with stream.capture() as graph:
+        launch("by_table", table)
+    newer = pg.zeros(1)
+    table.copy_from(np.array([newer.ptr], np.uint64))
+    assert seen_by_another_stream(newer, stream, lambda: graph.launch(stream)) == [1]
+
+
+def test_an_address_at_the_end_of_a_long_table_is_followed(launch, stream):
+    y, host = pg.zeros(1), np.zeros(200_000, np.uint64)
+    host[-1] = y.ptr
+    last = pg.asarray(host)[-1:]
+    assert seen_by_another_stream(y, stream, lambda: launch("by_table", last, stream=stream)) == [1]
+
+
+def test_a_failed_result_cannot_be_read_through_a_table_or_by_other_code(launch, stream):
+    failed = pg.take(pg.zeros(2), pg.asarray([9]))
+    table = table_of(failed)
+    for use in (
+        failed.numpy,
+        lambda: launch("read_table", table, pg.zeros(1)),
+        lambda: stream.using(failed).__enter__(),
+    ):
+        with pytest.raises(pg.DeviceFault, match="is 9"):
+            use()

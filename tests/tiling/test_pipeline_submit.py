@@ -157,3 +157,38 @@ def test_mistakes_are_refused_before_anything_runs(own, pipe, submit):
 def test_host_tiling_refuses_memory_that_it_cannot_copy(submit):
     with pg.TilingPipeline("host") as pipe, pytest.raises(ValueError, match="bare pointer"):
         submit(pipe, ctypes.c_void_p(4096))
+
+
+@pytest.mark.parametrize(
+    ("statement", "words"),
+    [
+        ("*static_cast<volatile int*>(nullptr) = 1", "address 0,|at 0x0"),
+        ("abort()", "it called abort"),
+        ("__builtin_trap()", "trap instruction"),
+        ("args->plan->value = deeper(args->plan->value)", "stack"),
+    ],
+)
+def test_a_crash_in_a_tiler_is_named(pipe, tmp_path, statement, words):
+    (tmp_path / "plan.h").write_text("struct Plan { int value; };\nstruct Args { Plan* plan; };\n")
+    (tmp_path / "crash.aicpu").write_text(f"""
+        #include <stdlib.h>
+        #include "aicpu_api.h"
+        #include "plan.h"
+        static int deeper(int n) {{
+          volatile int room[64] = {{n}};
+          return n < 0 ? 0 : deeper(room[0]) + room[1];
+        }}
+        __global__ __aicpu__ int32_t crash(Args* args) {{ {statement}; return 0; }}
+    """)
+    (tmp_path / "idle.asc").write_text("""
+        #include "kernel_operator.h"
+        #include "plan.h"
+        __global__ __vector__ void idle(GM_ADDR plan) {}
+    """)
+    module = pg.compile(tmp_path / "crash.aicpu", tmp_path / "idle.asc")
+    tiler, kernel, struct = module.kernel("crash"), module.kernel("idle"), module.struct("Plan")
+    for _ in range(2):
+        pipe.submit(tiler, {"plan": pg.TILING}, kernel, pg.TILING, struct=struct, blocks=1)
+        with pytest.raises(pg.DeviceFault, match=words) as caught:
+            pipe.synchronize()
+        assert caught.value.code == 507018

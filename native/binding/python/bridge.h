@@ -135,6 +135,9 @@ Outcome call_core(Call&& call) {
   }
 }
 
+// The exception of a signal's handler, after PG_INTERRUPTED.
+PyObject* take_interruption(PyObject*, PyObject*);
+
 // A dense view in the making. `blank` has its layout, its size in bytes and its pg_view as bytes.
 class NewView {
  public:

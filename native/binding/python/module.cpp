@@ -155,6 +155,7 @@ PyMethodDef functions[] = {
     fast("push_stream", push_stream),
     fast("pop_stream", pop_stream),
     {"stream_in_use", stream_in_use, METH_O, nullptr},
+    {"take_interruption", take_interruption, METH_NOARGS, nullptr},
     {"forget", forget, METH_NOARGS, nullptr},
     {"label", label, METH_O, nullptr},
     {"watch_output", watch_output, METH_O, nullptr},

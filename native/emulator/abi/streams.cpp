@@ -61,8 +61,10 @@ aclError aclrtStreamQuery(aclrtStream handle, aclrtStreamStatus* status) {
     require_not_capturing(*stream, "queried");
     const bool idle = scheduler().poll(lock, stream.get(), [&] { return stream->queue.empty(); });
     if (idle && check::is_on()) check::observed(check::progress_of(*stream));
+    *status = ACL_STREAM_STATUS_NOT_READY;
+    if (stream->context->has_stopped_unseen()) return;
     stream->context->require_running();
-    *status = idle ? ACL_STREAM_STATUS_COMPLETE : ACL_STREAM_STATUS_NOT_READY;
+    if (idle) *status = ACL_STREAM_STATUS_COMPLETE;
   });
 }
 

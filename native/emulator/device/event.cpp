@@ -156,11 +156,12 @@ void enqueue_reset(Lock& lock, const std::shared_ptr<Event>& event,
 
 bool is_complete(Lock& lock, const Event& event) {
   require_not_captured(event, "queried");
-  require_running(event.recorded_in);
   const auto record = event.record;
-  if (!record) return event.kind == EventKind::kEx;
-  const bool done = scheduler().poll(lock, record.get(), [&] { return record->is_set; });
-  if (done && check::is_on()) check::observed(record->progress);
+  const bool done = record ? scheduler().poll(lock, record.get(), [&] { return record->is_set; })
+                           : event.kind == EventKind::kEx;
+  if (record && done && check::is_on()) check::observed(record->progress);
+  const auto context = event.recorded_in.lock();
+  if (context && context->has_stopped_unseen()) return false;
   require_running(event.recorded_in);
   return done && !event.was_reset;
 }

@@ -192,17 +192,19 @@ void synchronize(Lock& lock, const std::vector<std::shared_ptr<Stream>>& streams
     return std::all_of(targets.begin(), targets.end(),
                        [](const auto& target) { return target.first->completed >= target.second; });
   };
-  if (!scheduler().wait(lock, reached, deadline)) {
-    kernel_output().publish_all();
-    fail(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, "the wait timed out; the work keeps running");
-  }
-  for (const auto& [stream, target] : targets) {
-    if (check::is_on()) check::observed(check::progress_of(*stream));
-  }
+  const bool is_in_time = scheduler().wait(lock, reached, deadline);
+  // A device takes each stream's fault in turn, and keeps only the first. A timeout drops that too.
   std::optional<Error> fault;
   for (const auto& [stream, target] : targets) {
-    if (!fault) fault = stream->context->stopped_by;
-    if (!fault) fault = stream->faults.take();
+    if (stream->completed < target) break;
+    if (is_in_time && check::is_on()) check::observed(check::progress_of(*stream));
+    stream->context->stop_known_at = {};
+    auto own = stream->context->stopped_by ? stream->context->stopped_by : stream->faults.take();
+    if (!fault) fault = std::move(own);
+  }
+  if (!is_in_time) {
+    kernel_output().publish_all();
+    fault = Error{ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, "the wait timed out; the work keeps running"};
   }
   lock.unlock();
   run_exception_callbacks();

@@ -139,6 +139,7 @@ void Scheduler::complete_work(const std::shared_ptr<Stream>& stream) {
   if (fault && context.stop_on_failure) {
     fault->text += ". The context stops on failure, so it takes no more work";
     context.stopped_by = std::move(fault);
+    context.stop_known_at = Clock::now() + std::chrono::seconds(1);
     for (const auto& sibling : context.streams) cancel(sibling);
   } else if (fault) {
     reporter.faults.add(position, std::move(*fault));

@@ -43,11 +43,18 @@ struct Context {
   std::vector<std::shared_ptr<Stream>> streams;  // The default stream is the first.
   bool stop_on_failure = false;
   std::optional<Error> stopped_by;
+  // A query only looks at a stream's queue, which has stopped. So it tells of the fault once
+  // another call has, or the runtime's monitor has come by.
+  Clock::time_point stop_known_at;
   std::shared_ptr<Mailbox> host_functions;
 
-  void require_running() const {
-    if (stopped_by) throw *stopped_by;
+  void require_running() {
+    if (!stopped_by) return;
+    stop_known_at = {};
+    throw *stopped_by;
   }
+
+  bool has_stopped_unseen() const { return stopped_by && Clock::now() < stop_known_at; }
 };
 
 struct Stream {

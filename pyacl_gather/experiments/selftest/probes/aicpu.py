@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -12,7 +14,7 @@ from ...._toolkit import active_toolkit, extension
 from ....compiler import build_library
 from ....raw import ffi, lib
 from ..cases import SOURCES, Log, needs_kernels
-from .calls import must, pointer
+from .calls import ask, must, pointer
 
 
 def launcher(name: str, parameters: str) -> Any:
@@ -76,4 +78,28 @@ def failure(log: Log) -> None:
             log.answer("for the stream after that", lib.aclrtSynchronizeStream(raw))
 
 
-CASES = (arguments, after_fill, failure)
+def polling(log: Log) -> None:
+    """Whether queries alone get past a failed kernel, and another thread can fetch its fault."""
+    tiler = _tiler()
+    with pg.Device(), pg.Stream() as stream:
+        x, out, raw = pg.zeros(1, np.int32), pg.zeros(1, np.int32), pointer(stream.handle)
+        tiler({"tiling": out, "input": x, "status": 0}, stream=stream)
+        stream.synchronize()  # The first launch loads the kernel.
+        tiler({"tiling": out, "input": x, "status": 1}, stream=stream)
+        start = time.monotonic()
+        while (state := ask("aclrtStreamStatus", lib.aclrtStreamQuery, raw)) == 1:
+            if time.monotonic() > start + 5:
+                break
+        log.note(f"the queries took {time.monotonic() - start:.3f} s")
+        log.answer("the last query", {0: "complete", 1: "not ready"}.get(state, state))
+
+        def synchronize() -> int:
+            with stream.device:
+                return int(lib.aclrtSynchronizeStream(raw))
+
+        with ThreadPoolExecutor(1) as pool:
+            log.answer("waiting on another thread", pool.submit(synchronize).result())
+        log.answer("waiting on this one after that", lib.aclrtSynchronizeStream(raw))
+
+
+CASES = (arguments, after_fill, failure, polling)
