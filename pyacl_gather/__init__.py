@@ -10,6 +10,7 @@ from .aclnn.family import embedding, gather_nd, index_select, take
 from .aclnn.gather import gather
 from .array.creation import asarray, empty, from_dlpack, zeros
 from .array.device_array import DeviceArray
+from .array.foreign import from_pointer
 from .check.findings import Finding
 from .check.scope import check
 from .compiler import Kernel, Library, Module, compile, compile_source, load
@@ -80,6 +81,7 @@ __all__ = [
     "empty_cache",
     "emulator",
     "from_dlpack",
+    "from_pointer",
     "gather",
     "gather_nd",
     "index_select",

@@ -20,7 +20,7 @@ Block* exposed_at(uintptr_t address) {
 
 bool can_hold_addresses(const Block& block) {
   const int item_size = block.item_size;
-  return item_size <= 1 || item_size % sizeof(uintptr_t) == 0;
+  return item_size <= 1 || item_size >= int{sizeof(uintptr_t)};
 }
 
 Access implied_use_of(std::shared_ptr<Block> block, const char* kernel) {
@@ -75,7 +75,9 @@ void note_upload(Block& block, const void* data, size_t bytes) {
   const uintptr_t lowest = Extent::all().begin()->first;
   const uintptr_t highest = Extent::all().rbegin()->second->range().end;
   lock.unlock();
-  for (size_t at = 0; at + sizeof(uintptr_t) <= bytes; at += sizeof(uintptr_t)) {
+  // A record may be packed, and have an address at any byte.
+  const size_t step = block.item_size > int{sizeof(uintptr_t)} ? 1 : sizeof(uintptr_t);
+  for (size_t at = 0; at + sizeof(uintptr_t) <= bytes; at += step) {
     uintptr_t word;
     std::memcpy(&word, static_cast<const std::byte*>(data) + at, sizeof word);
     if (word - lowest > highest - lowest) continue;

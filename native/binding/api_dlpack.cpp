@@ -1,6 +1,7 @@
 // Lending blocks to other libraries, and borrowing their memory.
 #include <Python.h>
 
+#include "addresses.h"
 #include "dlpack.h"
 #include "loans.h"
 #include "stream.h"
@@ -58,6 +59,28 @@ void hold_up(aclrtStream consumer, Stream& producer) {
   }
 }
 
+// The array or buffer of the pool that holds an address which other code has been given.
+std::shared_ptr<Block> pooled_block_at(const void* address) {
+  auto block = block_at(address);
+  const bool holds_it = block && reinterpret_cast<uintptr_t>(address) < block->range().end;
+  return holds_it && !block->is_borrowed() ? block : nullptr;
+}
+
+// Virtual memory may consist of several mappings in a row.
+size_t allocated_bytes(const Bound&, std::byte* address, size_t wanted) {
+  if (!acl.aclrtMemGetAddressRange) return wanted;
+  size_t found = 0;
+  while (found < wanted) {
+    void* base;
+    size_t size;
+    if (!succeeded(acl.aclrtMemGetAddressRange(address + found, &base, &size))) break;
+    const ptrdiff_t rest = static_cast<std::byte*>(base) + size - (address + found);
+    if (rest <= 0) return std::max<size_t>(found, 1);
+    found += rest;
+  }
+  return found;
+}
+
 }  // namespace
 
 pg_status pg_dlpack_lend(const pg_view* view, bool versioned, void** managed) {
@@ -99,7 +122,26 @@ void pg_dlpack_delete(void* managed, bool versioned) {
 pg_status pg_dlpack_borrow(int device, void* base, size_t bytes, void* managed, bool versioned,
                            pg_handle* block) {
   return guarded([&] {
-    const auto give_back = [=] { pg_dlpack_delete(managed, versioned); };
-    *block = publish(Block::borrow(Context::of(device), base, bytes, give_back));
+    // The pool must not hand out memory that has come back to us by its address.
+    const auto pooled = pooled_block_at(base);
+    const auto give_back = [managed, versioned, pooled] { pg_dlpack_delete(managed, versioned); };
+    const auto borrowed = Block::borrow(Context::of(device), base, bytes, give_back);
+    borrowed->holds_addresses = pooled && pooled->holds_addresses;
+    *block = publish(borrowed);
   });
+}
+
+pg_status pg_pointer_extent(int device, void* address, size_t bytes, size_t* valid_bytes,
+                            bool* is_pooled) {
+  return guarded([&] {
+    const auto pooled = pooled_block_at(address);
+    *is_pooled = pooled != nullptr;
+    *valid_bytes = pooled ? pooled->range().end - reinterpret_cast<uintptr_t>(address)
+                          : allocated_bytes(Bound(Context::of(device)),
+                                            static_cast<std::byte*>(address), bytes);
+  });
+}
+
+pg_status pg_note_address_table(pg_handle block) {
+  return guarded([&] { find<Block>(block)->holds_addresses = true; });
 }

@@ -53,6 +53,14 @@ void pg_dlpack_delete(void* managed, bool versioned);
 pg_status pg_dlpack_borrow(int device, void* base, size_t bytes, void* managed, bool versioned,
                            pg_handle* block);
 
+/* Bare pointers */
+/* How many of the bytes from `address` on are in allocations, as far as can be told; and whether
+ * they are in an array or buffer of the pool. */
+pg_status pg_pointer_extent(int device, void* address, size_t bytes, size_t* valid_bytes,
+                            bool* is_pooled);
+/* Says that a graph's launches may put addresses into the block. */
+pg_status pg_note_address_table(pg_handle block);
+
 #ifdef __cplusplus
 }
 #endif

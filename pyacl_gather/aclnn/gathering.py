@@ -10,7 +10,7 @@ import numpy as np
 from .._toolkit.extension import shortcuts
 from ..array import transfer
 from ..array.device_array import DeviceArray
-from ..array.dtypes import device_dtype, in_native_order
+from ..array.dtypes import device_dtype, in_native_order, is_record, require_no_records
 from ..array.layout import Ints
 from ..array.view import View, blank_view
 from ..errors import InvalidArgumentError
@@ -140,12 +140,13 @@ def _on_device(
     check: _Check,
     x_name: str,
 ) -> View:
+    require_no_records(x.dtype, x_name)
     indices.require_integers(index.dtype)
     device = x.block.device
     native = native_stream(stream, device, x_name)
     if out is None:
         out = View.allocate(recipe.shape, x.dtype, device, native)
-    elif not recipe.checks_out:
+    elif not recipe.checks_out or is_record(out.dtype):
         staging.check_like_result(out.layout.shape, out.dtype, recipe.shape, x.dtype)
     tensors = (x, index, out)
     operator.check(tensors)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ..array import transfer
 from ..array.device_array import DeviceArray, unwrapped
-from ..array.dtypes import device_dtype, in_native_order
+from ..array.dtypes import device_dtype, in_native_order, require_no_records
 from ..array.host import as_host, require_writable_host
 from ..array.layout import Ints
 from ..array.view import View, shares_memory
@@ -34,9 +34,11 @@ def refusal(message: str) -> InvalidArgumentError:
 def as_values(values: object, name: str) -> Array:
     """Return an input as an array of a dtype that a device can hold."""
     if isinstance(values := unwrapped(values), DeviceArray):
+        require_no_records(values.dtype, name)
         return values
     require_present(values, name)
     host = as_host(values, name)
+    require_no_records(host.dtype, name)
     device_dtype(host.dtype, f"the dtype of {name}")
     return host
 

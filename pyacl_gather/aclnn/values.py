@@ -13,7 +13,7 @@ import numpy as np
 
 from .._toolkit.extension import lib
 from ..array.device_array import DeviceArray
-from ..array.dtypes import acl_code, device_dtype
+from ..array.dtypes import acl_code, device_dtype, require_no_records
 from ..array.view import View
 from ..errors import (
     BAD_OPERATOR_ARGUMENT,
@@ -46,6 +46,7 @@ def as_int64(value: object, name: str) -> int:
 def as_tensor(value: object, name: str) -> View:
     """Return a tensor parameter."""
     if isinstance(value, DeviceArray):
+        require_no_records(value.dtype, name)
         return value._open()
     require_present(value, name)
     raise ArgumentTypeError(

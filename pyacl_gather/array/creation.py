@@ -14,7 +14,7 @@ from ..runtime.streams import StreamLike, device_for, native_stream
 from . import transfer
 from .device_array import DeviceArray
 from .dlpack.borrow import borrow, borrow_if_foreign
-from .dtypes import device_dtype
+from .dtypes import stored_dtype
 from .host import as_host
 from .view import View
 
@@ -23,7 +23,7 @@ def empty(
     shape: ShapeLike, dtype: DTypeLike = np.float32, *, device: DeviceLike = None
 ) -> DeviceArray:
     """Return an array with undefined contents, which any stream may use at once."""
-    view = View.allocate(as_shape(shape), device_dtype(dtype), as_device(device), None, True)
+    view = View.allocate(as_shape(shape), stored_dtype(dtype), as_device(device), None, True)
     return DeviceArray(view)
 
 
@@ -35,7 +35,7 @@ def zeros(
     device: DeviceLike = None,
 ) -> DeviceArray:
     """Return an array of zeros. The filling is queued as a copy is."""
-    view = View.allocate(as_shape(shape), device_dtype(dtype), device_for(stream, device))
+    view = View.allocate(as_shape(shape), stored_dtype(dtype), device_for(stream, device))
     array, native = DeviceArray(view), native_stream(stream, view.block.device, "the array")
     if array.size and native:
         core.call(lib.pg_zero, native, view.native, core.label("zeros"))
@@ -53,13 +53,15 @@ def asarray(
 ) -> DeviceArray:
     """Copy an ndarray of any layout, or a list, into a new contiguous device array.
 
+    A structured dtype gives a table of records, for your own kernels.
+
     A DeviceArray is returned as it is, unless `dtype` or `device` differs; then it goes through
     the host. With `stream` the copy is queued, as in `DeviceArray.copy_from`. Other libraries'
     arrays are taken as by `from_dlpack`.
     """
     found, is_writable = borrow_if_foreign(obj, stream)
     obj = _adopt(found, is_writable, stream, None, None) if isinstance(found, View) else found
-    wanted = None if dtype is None else device_dtype(dtype)
+    wanted = None if dtype is None else stored_dtype(dtype)
     if isinstance(obj, DeviceArray):
         if obj.is_closed:
             raise obj._closed_error()
@@ -72,7 +74,7 @@ def asarray(
     host = as_host(obj, "obj", wanted)
     target = device_for(stream, device)
     native = native_stream(stream, target, "the array")
-    view = View.allocate(as_shape(host.shape), device_dtype(host.dtype, "the dtype of obj"), target)
+    view = View.allocate(as_shape(host.shape), stored_dtype(host.dtype, "the dtype of obj"), target)
     transfer.upload(view, host, native, given=obj)
     return DeviceArray(view)
 

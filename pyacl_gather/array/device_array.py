@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import reprlib
-from typing import Any
+import sys
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
@@ -12,19 +14,23 @@ from .._toolkit.extension import shortcuts
 from ..errors import ArgumentTypeError, InvalidArgumentError
 from ..runtime.arguments import ShapeLike, as_ints, as_shape, byte_size
 from ..runtime.device import Device
-from ..runtime.memory import Block, DeviceMemory
+from ..runtime.memory import Block
 from ..runtime.streams import StreamLike, native_stream
 from . import transfer
 from .dlpack.borrow import borrow_if_foreign
-from .dlpack.export import export
+from .dlpack.export import export, require_capable_consumer
 from .dlpack.protocol import EXTENSION_DEVICE
 from .dtypes import in_native_order
 from .host import as_host, require_writable_host
 from .layout import Layout
+from .protocols import Protocols
 from .view import View
 
+if TYPE_CHECKING:
+    from typing_extensions import CapsuleType
 
-class DeviceArray(DeviceMemory):
+
+class DeviceArray(Protocols):
     """A strided array in device memory. `asarray`, `empty` and `zeros` make one.
 
     Basic slicing, `T`, `transpose`, `reshape` and `broadcast_to` give views, which share the
@@ -102,9 +108,10 @@ class DeviceArray(DeviceMemory):
         max_version: tuple[int, int] | None = None,
         dl_device: tuple[int, int] | None = None,
         copy: bool | None = None,
-    ) -> Any:
+    ) -> CapsuleType:
         """Share the memory with a consumer. Its `stream`, else the host, waits for queued work."""
-        return export(self._open(), stream, max_version, dl_device, copy)
+        require_capable_consumer(sys._getframe().f_back, dl_device)
+        return cast("CapsuleType", export(self._open(), stream, max_version, dl_device, copy))
 
     def __dlpack_device__(self) -> tuple[int, int]:
         return EXTENSION_DEVICE, self._device.id
@@ -177,14 +184,11 @@ class DeviceArray(DeviceMemory):
 
     def __len__(self) -> int:
         if not self.shape:
-            raise TypeError("a 0-d array has no length")
+            raise TypeError("a 0-d array has no length; read it with int(x), float(x) or x.numpy()")
         return self.shape[0]
 
-    def __bool__(self) -> bool:
-        return bool(self.numpy())
-
-    def __contains__(self, value: object) -> bool:
-        return value in self.numpy()
+    def __iter__(self) -> Iterator[DeviceArray]:
+        return map(self.__getitem__, range(len(self)))
 
     def __repr__(self) -> str:
         closed = ", closed" if self.is_closed else ""

@@ -178,6 +178,8 @@ def _resolve_slice(part: slice, size: int) -> tuple[int, int, int]:
 
 
 def _resolve_position(part: Any, axis: int, size: int) -> int:
+    if isinstance(part, str):
+        raise IndexError(f"a device array has no views of fields; use x.numpy()[{part!r}]")
     if not isinstance(part, int | np.integer) or isinstance(part, bool):
         raise IndexError(
             f"a device array cannot be indexed with a {type(part).__name__}; use integers, slices, "

@@ -20,6 +20,7 @@ from ..errors import AclError, InvalidArgumentError
 from ..runtime import core
 from ..runtime.memory import host_address, pinned_array, pinned_extent
 from ..runtime.streams import is_capturing, synchronize
+from .dtypes import has_address_field
 from .host import is_literal
 from .layout import Layout, Run
 from .view import View
@@ -44,6 +45,8 @@ def upload(dst: View, src: NDArray[Any], stream: Any = None, given: object = Non
             staged = pinned_array(src.shape, dst.dtype, dst.block.device)
             np.copyto(staged, src)
             source = _queueable_host(staged, dst)
+        elif has_address_field(dst.dtype) and is_capturing(stream):
+            core.call(lib.pg_note_address_table, dst.block.native)
         assert source is not None
         core.call(lib.pg_copy, stream, dst.native, source[1], core.label("a copy to the device"))
         return

@@ -13,7 +13,7 @@ from .._toolkit.extension import ffi, shortcuts
 from ..runtime.arguments import byte_size
 from ..runtime.device import Device
 from ..runtime.memory import Block
-from .dtypes import acl_code
+from .dtypes import view_code
 from .layout import Ints, Layout
 
 # Deciding whether two strided views meet is NP-hard. Past this effort they count as overlapping.
@@ -30,7 +30,7 @@ class View:
         self.dtype = dtype
         self.layout = layout
         shape, strides, offset = layout
-        self._description = block.describe(acl_code(dtype), dtype.itemsize, offset, shape, strides)
+        self._description = block.describe(view_code(dtype), dtype.itemsize, offset, shape, strides)
 
     @staticmethod
     def allocate(
@@ -98,7 +98,7 @@ class View:
 def blank_view(shape: Ints, dtype: np.dtype[Any]) -> tuple[Layout, int, bytes]:
     """Return what the extension makes a dense view from: layout, size, and a bare `pg_view`."""
     nbytes, layout = byte_size(shape, dtype.itemsize), Layout.dense(shape)
-    fields = [ffi.NULL, acl_code(dtype), dtype.itemsize, 0, len(shape), shape + layout.strides]
+    fields = [ffi.NULL, view_code(dtype), dtype.itemsize, 0, len(shape), shape + layout.strides]
     return layout, nbytes, ffi.buffer(ffi.new("pg_view*", fields))[:]
 
 

@@ -18,6 +18,7 @@ from ...runtime.arguments import as_dtype, as_shape, byte_size
 from ...runtime.device import Device
 from ...runtime.memory import Block, DeviceMemory
 from ...runtime.streams import Stream, StreamLike, native_stream
+from ..dtypes import is_record
 from ..layout import Layout
 from ..view import View
 from . import protocol
@@ -167,11 +168,8 @@ def _on_device(capsule: object, managed: Managed, stream: StreamLike) -> View:
 
     _require_device_memory(address, device)
     if not native:
-        _wait_for_unknown_streams(device)
-    base = address - address % _BASE_ALIGNMENT
-    block = _BorrowedBlock(device, base, address - base + layout.span * dtype.itemsize, managed)
-    managed.consume(capsule)
-    view = View(block, dtype, layout._replace(offset=(address - base) // dtype.itemsize))
+        wait_for_unknown_streams(device)
+    view = borrowed_view(address, dtype, layout, device, capsule, managed)
     if native:
         label = core.label("the producer of a DLPack tensor")
         for opens in (True, False):
@@ -179,20 +177,43 @@ def _on_device(capsule: object, managed: Managed, stream: StreamLike) -> View:
     return view
 
 
-def _require_device_memory(address: int, device: Device) -> None:
-    """Refuse what ACL knows to lie elsewhere: other vendors' devices have type 12 too."""
+def borrowed_view(
+    address: int,
+    dtype: np.dtype[Any],
+    layout: Layout,
+    device: Device,
+    capsule: object,
+    managed: Managed,
+) -> View:
+    """Return a view of other code's memory. It takes over the capsule, which keeps the memory."""
+    # Records never get a descriptor, and their size need not divide the distance.
+    base = address if is_record(dtype) else address - address % _BASE_ALIGNMENT
+    block = _BorrowedBlock(device, base, address - base + layout.span * dtype.itemsize, managed)
+    managed.consume(capsule)
+    return View(block, dtype, layout._replace(offset=(address - base) // dtype.itemsize))
+
+
+def location_of(address: int, device: Device) -> tuple[int, int] | None:
+    """Return the aclrtMemLocationType and the device id of an address, if ACL tells them."""
     found = ffi.new("aclrtPtrAttributes*")
     core.call(lib.pg_device_open, device.id)
     if lib.aclrtPointerGetAttributes(ffi.cast("void*", address), found):
         error_text()  # Older drivers fail for what they do not know, which proves nothing.
-    elif (found.location.type, found.location.id) != (lib.ACL_MEM_LOCATION_TYPE_DEVICE, device.id):
+        return None
+    return found.location.type, found.location.id
+
+
+def _require_device_memory(address: int, device: Device) -> None:
+    """Refuse what ACL knows to lie elsewhere: other vendors' devices have type 12 too."""
+    if location_of(address, device) not in (None, (lib.ACL_MEM_LOCATION_TYPE_DEVICE, device.id)):
         raise BufferError(
             f"obj says that it is on device {device.id}, but ACL has no memory at {address:#x} "
             "there; pass an array of the same runtime, or one on the CPU"
         )
 
 
-def _wait_for_unknown_streams(device: Device) -> None:
+def wait_for_unknown_streams(device: Device) -> None:
+    """Wait for all work on the device, also for what torch_npu still holds on the host."""
     _torch_handle(device)
     device.synchronize()
 

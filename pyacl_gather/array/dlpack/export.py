@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import reprlib
+import sys
+from types import FrameType
 from typing import Any
 
 from ..._toolkit.extension import ffi, lib
@@ -12,6 +14,7 @@ from ...runtime.arguments import as_int
 from ...runtime.device import Device, mixed_devices
 from ...runtime.streams import Stream, StreamLike
 from .. import transfer
+from ..dtypes import is_record
 from ..view import View
 from . import protocol
 from .protocol import Managed
@@ -27,6 +30,8 @@ def export(
     copy: bool | None,
 ) -> object:
     """Return a capsule. The arguments are those of ``__dlpack__``."""
+    if is_record(view.dtype):
+        raise BufferError(f"DLPack has no type for records of {view.dtype}; use numpy(), or .ptr")
     device = view.block.device
     version = min(tuple(max_version or (0, 0)), protocol.VERSION)
     if dl_device is not None and tuple(dl_device) == (protocol.CPU, 0):
@@ -48,6 +53,22 @@ def export(
     elif consumer != _UNORDERED:
         core.call(lib.pg_dlpack_order, view.native, ffi.cast("void*", consumer))
     return _lend(view, version, is_copy=bool(copy))
+
+
+def require_capable_consumer(caller: FrameType | None, dl_device: tuple[int, int] | None) -> None:
+    """Refuse a torch without torch_npu, which would take the capsule and then fail to import.
+
+    DLPack does not name the consumer, but all of torch's ways lead through one Python module. A
+    copy is no answer, since the caller of ``torch.from_dlpack`` may count on shared memory.
+    """
+    if caller is None or caller.f_globals.get("__name__") != "torch.utils.dlpack":
+        return
+    wants_cpu = dl_device is not None and dl_device[0] == protocol.CPU
+    if not wants_cpu and not hasattr(sys.modules.get("torch"), "npu"):
+        raise BufferError(
+            "this torch cannot use NPU memory. For a copy on the CPU use "
+            "torch.from_numpy(x.numpy()); to share the memory, import torch_npu first"
+        )
 
 
 def _consumer(stream: int | StreamLike, device: Device) -> int | None:
