@@ -10,13 +10,14 @@ using namespace pg;
 namespace {
 
 void call_once(Call& call, pg_handle stream_handle, const pg_view* workspace, const char* label,
-               const pg_index_rule* rule = nullptr) {
+               pg_shape* shapes, const pg_index_rule* rule = nullptr) {
   const auto stream = find_stream(*call.context, stream_handle);
   const Bound bound(*call.context);
-  Executor executor(bound, call);  // What stage one refuses needs no check.
+  SingleUse executor(bound, call);  // What stage one refuses needs no check.
   CheckedIndex index(bound, *stream, rule, call.views, call.accesses, label);
   executor.launch(bound, call, *stream, workspace, label);
   index.keep();
+  executor.finish(call, shapes);
 }
 
 // A call with its own copy of the views, which Python may free.
@@ -71,18 +72,23 @@ class Plan final : public Object, public std::enable_shared_from_this<Plan> {
     kept_ = std::move(next);
   }
 
-  void launch(pg_handle stream, const pg_view* workspace, const char* label) {
+  void launch(pg_handle stream, const pg_view* workspace, const char* label, pg_shape* shapes) {
     const std::lock_guard lock(mutex_);  // Executors have no lock of their own.
     Call& call = kept_.call;
-    if (!executor_ || executor_->is_spent()) return call_once(call, stream, workspace, label);
+    if (!executor_ || executor_->is_spent()) {
+      return call_once(call, stream, workspace, label, shapes);
+    }
     Context& context = *call.context;
     const auto target = find_stream(context, stream);
     executor_->launch(Bound(context), call, *target, workspace, label);
     if (const auto capture = target->capture()) capture->keep(shared_from_this());
+    executor_->finish(call, shapes);
   }
 
  private:
-  bool is_reusable() const { return executor_ && executor_->is_repeatable(); }
+  bool is_reusable() const {
+    return executor_ && executor_->is_repeatable() && !executor_->is_spent();
+  }
 
   void plan(const Call& call) {
     Planned planned = pg::plan(call);
@@ -105,7 +111,16 @@ pg_status pg_operator_call(const pg_operator* op, int device, const pg_view** te
                            const char* label) {
   return guarded([&] {
     Call call(*op, Context::of(device), tensors, values);
-    call_once(call, stream, nullptr, label, rule);
+    call_once(call, stream, nullptr, label, nullptr, rule);
+  });
+}
+
+pg_status pg_operator_call_for_shapes(const pg_operator* op, int device, const pg_view** tensors,
+                                      const int64_t* values, pg_handle stream, const char* label,
+                                      pg_shape* shapes) {
+  return guarded([&] {
+    Call call(*op, Context::of(device), tensors, values);
+    call_once(call, stream, nullptr, label, shapes);
   });
 }
 
@@ -127,5 +142,10 @@ pg_status pg_plan_rebind(pg_handle plan, const pg_view** tensors, bool only_addr
 
 pg_status pg_plan_launch(pg_handle plan, pg_handle stream, const pg_view* workspace,
                          const char* label) {
-  return guarded([&] { find<Plan>(plan)->launch(stream, workspace, label); });
+  return pg_plan_launch_for_shapes(plan, stream, workspace, label, nullptr);
+}
+
+pg_status pg_plan_launch_for_shapes(pg_handle plan, pg_handle stream, const pg_view* workspace,
+                                    const char* label, pg_shape* shapes) {
+  return guarded([&] { find<Plan>(plan)->launch(stream, workspace, label, shapes); });
 }

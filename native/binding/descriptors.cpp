@@ -59,6 +59,20 @@ Call::Call(const pg_operator& op, Context& context, const pg_view* const* views,
   }
 }
 
+std::string Call::name_of_view(size_t index) const {
+  const int64_t* value = values;
+  for (size_t parameter = 0;; ++parameter) {
+    const char kind = op->kinds[parameter];
+    const std::string name = traits_of(*op).parameter_names[parameter];
+    if (is_tensor(kind)) {
+      if (index-- == 0) return name;
+    } else if (const int64_t count = *value++; is_tensor_list(kind) && count > 0) {
+      if (index < static_cast<size_t>(count)) return name + "[" + std::to_string(index) + "]";
+      index -= count;
+    }
+  }
+}
+
 Descriptors::~Descriptors() {
   for (const Made& made : made_) {
     if (made.destroy) made.destroy(made.handle);

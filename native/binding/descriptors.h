@@ -3,8 +3,13 @@
 
 #include "context.h"
 #include "convention.h"
+#include "operators.h"
 
 namespace pg {
+
+inline const pg_operator_traits& traits_of(const pg_operator& op) {
+  return reinterpret_cast<const pg_operator_traits&>(op);
+}
 
 // An operator with all its arguments, which it only points to. See pg_operator.
 struct Call {
@@ -18,6 +23,9 @@ struct Call {
         values(values),
         view_count(accesses.size()),
         accesses(std::move(accesses)) {}
+
+  // Such as "out", or "parts[1]" in a list.
+  std::string name_of_view(size_t index) const;
 
   const pg_operator* op;
   Context* context;

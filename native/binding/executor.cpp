@@ -18,6 +18,12 @@ Executor::Executor(const Bound&, const Call& call) {
   results[1] = reinterpret_cast<Word>(&handle_);
   const Word status = call_packed(op.stage_one, op.words, op.word_count, packed);
   check(op.stage_one_name, static_cast<aclnnStatus>(status));
+  try {
+    planned_shapes_ = read_shapes(call, descriptors_);
+  } catch (...) {
+    destroy();
+    throw;
+  }
 }
 
 Executor::~Executor() { destroy(); }
@@ -75,6 +81,13 @@ void Executor::launch(const Bound& bound, Call& call, Stream& stream, const pg_v
         check(call.op->name, stage_two(scratch, workspace_size_, executor, stream.handle()));
       },
       traits);
+}
+
+void Executor::finish(const Call& call, pg_shape* shapes) {
+  if (planned_shapes_.empty()) return;
+  const Shapes launched = read_shapes(call, descriptors_);
+  has_other_shapes_ = launched != planned_shapes_;
+  report_shapes(call, planned_shapes_, launched, shapes);
 }
 
 }  // namespace pg

@@ -1,7 +1,7 @@
 // The two stages of an aclnn operator, with the descriptors and the executor between them.
 #pragma once
 
-#include "descriptors.h"
+#include "shapes.h"
 #include "stream.h"
 
 namespace pg {
@@ -25,16 +25,25 @@ class Executor {
   void launch(const Bound& bound, Call& call, Stream& stream, const pg_view* workspace,
               const char* label, int traits = kPlain);
 
+  // After a launch. See report_shapes.
+  void finish(const Call& call, pg_shape* shapes);
+  // An executor must not outlive the thread that ran its stage one.
+  void keep_thread(std::shared_ptr<void> thread) { thread_ = std::move(thread); }
+
   uint64_t workspace_size() const { return workspace_size_; }
   bool is_repeatable() const { return repeatable_; }
-  bool is_spent() const { return !handle_; }
+  // Whether it is unfit for another launch.
+  bool is_spent() const { return !handle_ || has_other_shapes_; }
 
  private:
+  std::shared_ptr<void> thread_;
   Descriptors descriptors_;
+  Shapes planned_shapes_;
   std::vector<void*> addresses_;  // Of the tensors that are present, once it is repeatable.
   aclOpExecutor* handle_ = nullptr;
   uint64_t workspace_size_ = 0;
   bool repeatable_ = false;
+  bool has_other_shapes_ = false;
 };
 
 }  // namespace pg

@@ -30,7 +30,7 @@ ACL_HEADERS = [
     "aclnnop/aclnn_min_dim.h",
     "aclnnop/aclnn_take.h",
 ]
-OWN_HEADERS = ["core.h", "dlpack.h"]
+OWN_HEADERS = ["core.h", "dlpack.h", "operators.h"]
 
 # See python/bridge.h.
 CONVERTERS = """

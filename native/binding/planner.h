@@ -1,5 +1,8 @@
-// Executors that last for more than one launch.
+// Executors that stay clear of ACL's executor cache: those that last for more than one launch, and
+// those of operators whose cache key may leave out an argument.
 #pragma once
+
+#include <optional>
 
 #include "executor.h"
 
@@ -11,10 +14,28 @@ struct Planned {
   uint64_t workspace_size;
 };
 
-// Runs stage one on the planner's thread.
+// Runs stage one on a thread whose executor cache is empty.
 Planned plan(const Call& call);
 // After another library's reset the executor may be dead, so then it is left alone.
 void discard(std::unique_ptr<Executor> executor, const Context& context);
+
+// The executor of a single launch. It may come from ACL's cache only if the key is complete.
+class SingleUse {
+ public:
+  SingleUse(const Bound& bound, const Call& call);
+
+  void launch(const Bound& bound, Call& call, Stream& stream, const pg_view* workspace,
+              const char* label);
+  void finish(const Call& call, pg_shape* shapes) { executor().finish(call, shapes); }
+
+ private:
+  struct Uncached;
+
+  Executor& executor();
+
+  std::optional<Executor> one_shot_;
+  std::shared_ptr<Uncached> uncached_;
+};
 
 // For a call that comes again and again, with other addresses but otherwise the same. Unlike a
 // plan it keeps no memory: between launches its executor has only stale addresses.

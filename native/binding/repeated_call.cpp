@@ -18,14 +18,12 @@ bool may_alias(const std::vector<Access>& accesses) {
 
 class RepeatedCall final : public Object {
  public:
-  RepeatedCall(const pg_operator& op, Context& context, std::vector<int64_t> values,
-               bool needs_plan)
+  RepeatedCall(const pg_operator& op, Context& context, std::vector<int64_t> values)
       : op_(op),
         context_(context),
         values_(std::move(values)),
-        needs_plan_(needs_plan),
         user_(context),
-        executor_(needs_plan ? 1 : KeptExecutor::kCallsBeforePlanning) {}
+        executor_(traits_of(op).has_complete_key ? KeptExecutor::kCallsBeforePlanning : 1) {}
 
   bool needs_safe_point() const override { return true; }
 
@@ -37,8 +35,7 @@ class RepeatedCall final : public Object {
     const Bound bound(context_);
     CheckedIndex index(bound, *stream, rule, views, call.accesses, label, &index_executors_);
     if (!executor_.launch(bound, call, *stream, label)) {
-      if (needs_plan_) throw PG_CLOSED;
-      Executor(bound, call).launch(bound, call, *stream, nullptr, label);
+      SingleUse(bound, call).launch(bound, call, *stream, nullptr, label);
     }
     index.keep();
   }
@@ -47,7 +44,6 @@ class RepeatedCall final : public Object {
   const pg_operator& op_;
   Context& context_;
   const std::vector<int64_t> values_;
-  const bool needs_plan_;
   ContextUser user_;
   KeptExecutor executor_;
   IndexExecutors index_executors_;
@@ -56,10 +52,9 @@ class RepeatedCall final : public Object {
 }  // namespace
 
 pg_status create_repeated(const pg_operator& op, int device, const std::vector<int64_t>& values,
-                          bool needs_plan, pg_handle& repeated) noexcept {
-  return guarded([&] {
-    repeated = publish(std::make_shared<RepeatedCall>(op, Context::of(device), values, needs_plan));
-  });
+                          pg_handle& repeated) noexcept {
+  return guarded(
+      [&] { repeated = publish(std::make_shared<RepeatedCall>(op, Context::of(device), values)); });
 }
 
 pg_status launch_repeated(pg_handle repeated, const pg_view* const* views,

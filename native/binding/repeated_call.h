@@ -7,10 +7,8 @@
 
 namespace pg {
 
-// With `needs_plan` it is never launched from a one-shot executor, and PG_CLOSED says instead that
-// there is no repeatable one to be had.
 pg_status create_repeated(const pg_operator& op, int device, const std::vector<int64_t>& values,
-                          bool needs_plan, pg_handle& repeated) noexcept;
+                          pg_handle& repeated) noexcept;
 pg_status launch_repeated(pg_handle repeated, const pg_view* const* views,
                           const pg_index_rule* rule, pg_handle stream, const char* label) noexcept;
 

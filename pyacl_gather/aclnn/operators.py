@@ -26,10 +26,11 @@ from .prototypes import STAGE_ONE, Prototype
 from .roles import (
     ELEMENTWISE,
     KNOWN,
-    READ,
+    LIKELY_WRITTEN,
     TENSOR,
     TENSOR_LIST,
-    WRITTEN,
+    UNKNOWN,
+    WITH_COMPLETE_KEY,
     Signature,
     tensor_roles,
 )
@@ -65,19 +66,24 @@ class Operator(Signature):
                 f"{name} has {len(self.parameters)} parameters, but the most is {MOST_PARAMETERS}"
             )
         self._words = ffi.new("pg_word[]", _words(prototype))
-        self.native = ffi.new(
-            "pg_operator*",
-            {
-                "name": lib.pg_intern(name.encode()),
-                "stage_one_name": lib.pg_intern((name + STAGE_ONE).encode()),
-                "stage_one": stage_one,
-                "stage_two": stage_two,
-                "kinds": lib.pg_intern(_kinds(prototype, self.roles).encode()),
-                "format_follows_rank": not self.is_known,
-                "word_count": len(self._words),
-                "words": self._words,
-            },
+        self._names = ffi.new(
+            "char*[]", [lib.pg_intern(each.name.encode()) for each in self.parameters]
         )
+        self._traits = ffi.new("pg_operator_traits*")
+        self._traits.has_complete_key = self.is_known and name in WITH_COMPLETE_KEY
+        self._traits.may_set_shapes = not self.is_known
+        self._traits.parameter_names = self._names
+        self._traits.base = {
+            "name": lib.pg_intern(name.encode()),
+            "stage_one_name": lib.pg_intern((name + STAGE_ONE).encode()),
+            "stage_one": stage_one,
+            "stage_two": stage_two,
+            "kinds": lib.pg_intern(_kinds(prototype, self.roles).encode()),
+            "format_follows_rank": not self.is_known,
+            "word_count": len(self._words),
+            "words": self._words,
+        }
+        self.native = ffi.addressof(self._traits, "base")
 
     def convert(self, args: Sequence[object]) -> Arguments:
         """Convert arguments that are in the C order."""
@@ -142,7 +148,6 @@ class Operator(Signature):
         values: list[int],
         *,
         blank: object = None,
-        needs_plan: bool = False,
         rule: Any = ffi.NULL,
     ) -> None:
         """After a call has succeeded: let ``shortcuts.repeat(what, stream, *args)`` make its like.
@@ -151,7 +156,7 @@ class Operator(Signature):
         is a new array instead. Nothing is known of what other operators make of their addresses.
         """
         if self.is_known:
-            shortcuts.remember(what, self.name, self.native, values, needs_plan, blank, rule, *args)
+            shortcuts.remember(what, self.name, self.native, values, blank, rule, *args)
 
     def add_call(self, error: Exception, args: Sequence[object]) -> None:
         """Add the arguments to stage one's refusal, because CANN's own text may omit them."""
@@ -185,6 +190,7 @@ class _Replacement(Operator):
         original = catalog.built_in(self.name) or found.prototype
         types = [[each.type for each in one.parameters] for one in (original, found.prototype)]
         self._has_other_types = types[0] != types[1]
+        self._original_roles = tensor_roles(original, is_known=True).values()
 
     def check(self, tensors: Sequence[View]) -> Device:
         if self._has_other_types:
@@ -194,7 +200,7 @@ class _Replacement(Operator):
             )
         for name, view in zip(self.tensor_names, tensors, strict=True):
             self._require_contiguous(view, name)
-        roles = {**dict.fromkeys(self.tensor_names, READ), self.tensor_names[-1]: WRITTEN}
+        roles = dict(zip(self.tensor_names, self._original_roles, strict=True))
         return Signature(roles).check(tensors)
 
 
@@ -202,7 +208,8 @@ def _kinds(prototype: Prototype, roles: dict[str, str]) -> str:
     letters = []
     for name, ctype, _ in prototype.parameters:
         if name in roles:
-            letters.append(roles[name].upper() if ctype == TENSOR_LIST else roles[name])
+            letter = UNKNOWN if roles[name] == LIKELY_WRITTEN else roles[name]
+            letters.append(letter.upper() if ctype == TENSOR_LIST else letter)
         elif ctype in VALUE_TYPES:
             letters.append(VALUE_TYPES[ctype].kind)
         else:

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal, overload
 
 from .._toolkit.extension import ffi, lib, shortcuts
 from ..array.device_array import DeviceArray
+from ..array.layout import Layout
 from ..array.view import View
 from ..errors import BAD_OPERATOR_ARGUMENT, AclError, ArgumentTypeError, InvalidArgumentError
 from ..runtime import core
@@ -20,6 +21,9 @@ from .roles import TENSOR_LIST, WRITTEN, overlap_error
 from .values import NUMBER, VALUE_TYPES
 
 _WORKSPACE_ALIGNMENT = 32
+
+#: A call's arrays by the names of their C parameters, such as ``out``, or ``outs[0]`` in a list.
+Trimmed = dict[str, DeviceArray]
 
 
 class Plan(core.NativeObject):
@@ -50,18 +54,52 @@ class Plan(core.NativeObject):
         """False if ACL would not make the executor repeatable, so that each launch plans again."""
         return self._describe()[1]
 
+    @overload
     def launch(
-        self, stream: StreamLike = None, *, workspace: DeviceBuffer | DeviceArray | None = None
-    ) -> None:
-        """Queue the operator. Without `workspace` it uses the one that the stream shares."""
+        self,
+        stream: StreamLike = None,
+        *,
+        workspace: DeviceBuffer | DeviceArray | None = None,
+        trim: Literal[False] = False,
+    ) -> None: ...
+
+    @overload
+    def launch(
+        self,
+        stream: StreamLike = None,
+        *,
+        workspace: DeviceBuffer | DeviceArray | None = None,
+        trim: Literal[True],
+    ) -> Trimmed: ...
+
+    def launch(
+        self,
+        stream: StreamLike = None,
+        *,
+        workspace: DeviceBuffer | DeviceArray | None = None,
+        trim: bool = False,
+    ) -> Trimmed | None:
+        """Queue the operator. Without `workspace` it uses the one that the stream shares.
+
+        `trim` is as in `call`.
+        """
         name = self._operator.name
-        if workspace is None and shortcuts.launch_plan(self._native, self._device, name, stream):
-            return
+        is_plain = workspace is None and trim is False
+        if is_plain and shortcuts.launch_plan(self._native, self._device, name, stream):
+            return None
         plan = self._open()
-        block, scratch = (None, ffi.NULL) if workspace is None else self._scratch(workspace)
-        native = native_stream(stream, self._device, "the plan")
-        core.call(lib.pg_plan_launch, plan, native, scratch, core.label(name))
-        del block  # Held until here, in case another thread closes the workspace.
+        # The block is held until the return, in case another thread closes the workspace.
+        _block, scratch = (None, ffi.NULL) if workspace is None else self._scratch(workspace)
+        arguments = plan, native_stream(stream, self._device, "the plan"), scratch, core.label(name)
+        if not _as_flag(trim):
+            core.call(lib.pg_plan_launch, *arguments)
+            return None
+        with self._rebinding:
+            tensors = self._tensors
+            self._open()  # `close` clears the tensors second.
+            shapes = _room_for_shapes(tensors)
+            core.call(lib.pg_plan_launch_for_shapes, *arguments, shapes)
+        return _trimmed(tensors, shapes)
 
     def rebind(self, /, **arrays: DeviceArray | Sequence[DeviceArray] | None) -> None:
         """Point parameters, by their C names, at other arrays of the same dtype, shape and strides.
@@ -153,6 +191,27 @@ def _natives(tensors: Tensors) -> list[Any]:
     return [ffi.NULL if tensor is None else tensor.native for tensor in tensors.values()]
 
 
+def _as_flag(trim: object) -> bool:
+    if not isinstance(trim, bool):
+        raise ArgumentTypeError(f"trim is {trim!r}; pass True or False")
+    return trim
+
+
+def _room_for_shapes(tensors: Tensors) -> Any:
+    return ffi.new("pg_shape[]", len(tensors))
+
+
+def _trimmed(tensors: Tensors, shapes: Any) -> Trimmed:
+    """Return the arrays. Where a shape was set, a dense result lies at the array's start."""
+    arrays = {}
+    for (name, view), shape in zip(tensors.items(), shapes, strict=True):
+        if view is None:
+            continue
+        dense = Layout.dense(tuple(shape.sizes[0 : shape.rank]), view.layout.offset)
+        arrays[name] = DeviceArray(View(view.block, view.dtype, dense) if shape.is_set else view)
+    return arrays
+
+
 def _storage(tensors: Tensors) -> list[object]:
     """Return what stage one may have relied on: offsets, storage sizes, and what shares storage."""
     numbers: dict[int, int] = {}
@@ -198,24 +257,39 @@ def plan(name: str, *args: object) -> Plan:
     return Plan(name, *args)
 
 
-def call(name: str, *args: object, stream: StreamLike = None) -> None:
-    """Run both stages of the operator `name` once, on arguments in the C order."""
-    if shortcuts.repeat(name, stream, *args) is not None:
-        return
+@overload
+def call(
+    name: str, *args: object, stream: StreamLike = None, trim: Literal[False] = False
+) -> None: ...
+
+
+@overload
+def call(name: str, *args: object, stream: StreamLike = None, trim: Literal[True]) -> Trimmed: ...
+
+
+def call(name: str, *args: object, stream: StreamLike = None, trim: bool = False) -> Trimmed | None:
+    """Run both stages of the operator `name` once, on arguments in the C order.
+
+    The shape of some results, such as aclnnNonzero's, depends on the data. With `trim` the call
+    returns a view of each array, by its C name, in the shape that the operator has given it.
+    Without, a result that does not fill its array is an error.
+    """
+    if trim is False and shortcuts.repeat(name, stream, *args) is not None:
+        return None
     operator = find_operator(name)
-    if name == "aclnnGatherV3":
-        # ACL's cache key omits its attributes, so a hit could replay a call with another dim.
-        with Plan(name, *args) as uncached:
-            uncached.launch(stream)
-        operator.remember(name, args, operator.convert(args).values, needs_plan=True)
-        return
     tensors, values = operator.convert(args)
     device = operator.check_tensors(tensors) or device_for(stream)
     user = next((each for each, tensor in tensors.items() if tensor is not None), name)
-    arguments = device.id, _natives(tensors), values, NO_RULE, native_stream(stream, device, user)
+    operands = operator.native, device.id, _natives(tensors), values
+    target = native_stream(stream, device, user), core.label(operator.name)
     try:
-        core.call(lib.pg_operator_call, operator.native, *arguments, core.label(operator.name))
+        if _as_flag(trim):
+            shapes = _room_for_shapes(tensors)
+            core.call(lib.pg_operator_call_for_shapes, *operands, *target, shapes)
+            return _trimmed(tensors, shapes)
+        core.call(lib.pg_operator_call, *operands, NO_RULE, *target)
     except AclError as error:
         _explain(error, operator, args)
         raise
     operator.remember(name, args, values)
+    return None

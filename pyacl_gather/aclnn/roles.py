@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 
 from ..array.view import View
 from ..errors import BAD_OPERATOR_ARGUMENT, InvalidArgumentError
 from ..runtime.device import Device, mixed_devices
-from .prototypes import Prototype
+from .prototypes import Parameter, Prototype
 
 #: UNKNOWN may be read, and may be written in whole or in part.
 READ, WRITTEN, UNKNOWN = "r", "w", "u"
+#: As UNKNOWN, but so likely a result that it must overlap nothing.
+LIKELY_WRITTEN = "l"
 TENSOR, TENSOR_LIST = "aclTensor*", "aclTensorList*"
 
 ELEMENTWISE = frozenset({"aclnnAbs", "aclnnAdd", "aclnnCast"})
@@ -21,6 +24,12 @@ KNOWN = ELEMENTWISE | {
     *("aclnnGather", "aclnnGatherV2", "aclnnGatherV3", "aclnnGatherNd"),
     *("aclnnIndexSelect", "aclnnTake", "aclnnEmbedding"),
 }
+
+#: Those whose key in ACL's executor cache has every argument. That of aclnnGatherV3 has none of its
+#: attributes, and other operators leave out attributes or even tensors.
+WITH_COMPLETE_KEY = KNOWN - {"aclnnGatherV3"}
+
+_RESULT_NAME = re.compile(r"(out|output|result|y)\d*|out[A-Z_].*|.*(?<![gG]rad)(Out|Output|_out)")
 
 
 def tensor_roles(prototype: Prototype, is_known: bool) -> dict[str, str]:
@@ -34,19 +43,31 @@ def tensor_roles(prototype: Prototype, is_known: bool) -> dict[str, str]:
         results = tensors[-2:] if prototype.name in _WITH_TWO_RESULTS else tensors[-1:]
         return {each.name: WRITTEN if each in results else READ for each in tensors}
     roles = {each.name: UNKNOWN for each in tensors}
+    candidates = _result_candidates(prototype, tensors)
+    # Some inputs lack their const, and inputs come first. So the results surely begin only where
+    # a name says so, or else at the last tensor.
+    is_result = False
+    for each in candidates:
+        name = each.name.removesuffix("Optional")
+        is_result |= each is candidates[-1] or bool(_RESULT_NAME.fullmatch(name))
+        roles[each.name] = WRITTEN if is_result else LIKELY_WRITTEN
+    return roles
+
+
+def _result_candidates(prototype: Prototype, tensors: list[Parameter]) -> list[Parameter]:
+    """Return the tensors at the end that are not const or, if all are, that are named `out`."""
     if "Inplace" in prototype.name:
-        return roles
+        return []
     all_const = all(each.is_const for each in tensors)
+    found: list[Parameter] = []
     for each in reversed(prototype.parameters):
         name = each.name.removesuffix("Optional")
         is_result = (name == "out" or name.endswith("Out")) if all_const else not each.is_const
-        if each.name not in roles or not is_result or name.endswith("Ref"):
+        if each not in tensors or not is_result or name.endswith("Ref"):
             break
-        roles[each.name] = WRITTEN
+        found.insert(0, each)
     # Where nothing is const, being writable says nothing, and only the last is a likely result.
-    if not any(each.is_const for each in tensors):
-        roles.update({each.name: UNKNOWN for each in tensors[:-1]})
-    return roles
+    return found if any(each.is_const for each in tensors) else found[-1:]
 
 
 class Signature:
@@ -54,7 +75,11 @@ class Signature:
 
     def __init__(self, roles: dict[str, str], *, allows_in_place: bool = False) -> None:
         self.tensor_names = list(roles)
-        self._written = [number for number, role in enumerate(roles.values()) if role == WRITTEN]
+        self._written = [
+            number
+            for number, role in enumerate(roles.values())
+            if role in (WRITTEN, LIKELY_WRITTEN)
+        ]
         self._allows_in_place = allows_in_place
 
     def check(self, tensors: Sequence[View]) -> Device:

@@ -87,7 +87,7 @@ def test_each_repeat_gets_its_own_arrays(name, has_out, stream):
             result = ours(pg.asarray(x), pg.asarray(index, "i8"), out=out, stream=stream)
             assert result is out or not has_out
             pairs.append((result, expected))
-    # The gather functions check each new index, with two operators.
+    # The gather functions check each new index with two operators, and `aclnn.call` does not.
     assert kept_executors() == (1 if name.startswith("aclnn") else 3)
     for result, expected in pairs:
         assert_same_bits(result.numpy(), expected)

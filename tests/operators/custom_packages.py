@@ -65,6 +65,20 @@ def build_full(root):
     return _compile(root, "-std=c++17", *defines, Path(__file__).with_name("custom_package.cpp"))
 
 
+def build_forwarding(root):
+    """The package of forwarding_package.cpp."""
+    x, index, out = "const aclTensor* x", "const aclTensor* index", "aclTensor* out"
+    operators = {
+        **dict.fromkeys(("aclnnAlong", "aclnnWrapped"), f"{x}, int64_t axis, {index}, {out}"),
+        **dict.fromkeys(("aclnnRows", "aclnnColumns"), f"{x}, {index}, {out}"),
+        "aclnnNonzero": f"{x}, {out}",
+        "aclnnHead": f"const aclTensor* unusedOptional, const aclTensorList* others, {x}, {out}",
+        "aclnnUnpacking": f"{x}, aclTensor* packed, {out}",
+    }
+    write_header(root, operators)
+    return _compile(root, "-std=c++17", Path(__file__).with_name("forwarding_package.cpp"))
+
+
 def build_redescribing(root):
     """aclnnAbsOfOne hands aclnnAbs descriptors of its own, for an int32 at each address."""
     write_header(root, {"aclnnAbsOfOne": "const aclTensor* x, aclTensor* out"})

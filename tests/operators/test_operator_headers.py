@@ -102,6 +102,12 @@ def test_a_long_run_of_anything_is_read(piece):
         ("aclnnA", "const T x, T varRef", "uu"),
         ("aclnnA", "T x, T y, T z", "uuw"),
         ("aclnnInplaceA", "T self", "u"),
+        ("aclnnA", "const T self, int64_t ignoreIndex, T totalWeight, T out", "ulw"),
+        ("aclnnA", "const T sumDyXmu, T counter, T gradInput", "ulw"),
+        ("aclnnA", "const T features, T labels, T loss, T backprop", "ullw"),
+        ("aclnnA", "const T self, T gradOut, T gradInput", "ulw"),
+        ("aclnnA", "const T self, T out, T totalWeightOut", "uww"),
+        ("aclnnA", "const T self, T valuesOut, T indices", "uww"),
     ],
 )
 def test_only_evident_results_count_as_wholly_written(name, parameters, roles):

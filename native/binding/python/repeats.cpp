@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "acl/acl_base.h"
 #include "bridge.h"
 #include "repeated_call.h"
 
@@ -115,6 +116,7 @@ class Signature {
                              : pointer_in<const pg_view*>(description);
     PyObject* const bytes = package.block_bytes.of(package.view_block.of(view));
     PyObject* const its_device = package.array_device.of(array);
+    if (native->dtype == ACL_DT_UNDEFINED) return false;  // Records, which no operator takes.
     natives[tensor_count] = native;
     int64_t first_in_block = 0;
     while (natives[first_in_block]->block != native->block) ++first_in_block;
@@ -143,7 +145,6 @@ struct Remembered {
   Ref what, name;
   const pg_operator* op;
   std::vector<int64_t> values;
-  bool needs_plan;
   std::optional<pg_index_rule> rule;
   Ref blank;                   // Of the result, if the call allocates one.
   pg_handle native = nullptr;  // Made when the call comes again.
@@ -154,8 +155,7 @@ Calls& calls = *new Calls;
 
 Outcome launch(Remembered& call, Signature& given, PyObject* stream, Ref& result) {
   const int device = id_of(given.device);
-  if (!call.native &&
-      create_repeated(*call.op, device, call.values, call.needs_plan, call.native)) {
+  if (!call.native && create_repeated(*call.op, device, call.values, call.native)) {
     return Outcome::kDeclined;
   }
   Target target;
@@ -200,9 +200,9 @@ PyObject* repeat(PyObject*, Arguments args, Py_ssize_t count) {
   Py_RETURN_NONE;
 }
 
-// remember(what, name, operator, values, needs_plan, blank, index_rule, *args)
+// remember(what, name, operator, values, blank, index_rule, *args)
 PyObject* remember(PyObject*, Arguments args, Py_ssize_t count) {
-  const Signature given(args[0], args + 7, count - 7);
+  const Signature given(args[0], args + 6, count - 6);
   if (!given.is_valid()) Py_RETURN_NONE;
   auto call = std::make_shared<Remembered>();
   call->signature = given.words();
@@ -212,9 +212,8 @@ PyObject* remember(PyObject*, Arguments args, Py_ssize_t count) {
   for (Py_ssize_t i = 0, size = PyList_Size(args[3]); i < size; ++i) {
     call->values.push_back(PyLong_AsLongLong(PyList_GetItem(args[3], i)));
   }
-  call->needs_plan = args[4] == Py_True;
-  if (args[5] != Py_None) call->blank = Ref::to(args[5]);
-  if (const auto* rule = pointer_in<const pg_index_rule*>(args[6])) call->rule = *rule;
+  if (args[4] != Py_None) call->blank = Ref::to(args[4]);
+  if (const auto* rule = pointer_in<const pg_index_rule*>(args[5])) call->rule = *rule;
   if (PyErr_Occurred()) return nullptr;
   // Starting afresh costs a call that is still in use one more trip through Python.
   Calls forgotten;
