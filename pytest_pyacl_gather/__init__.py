@@ -24,7 +24,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
     group.addoption(
         "--acl-soc",
         metavar="CHIP",
-        help="the chip of the tests that have no acl_soc marker, such as Ascend910B1",
+        help="the chip of the tests that have no acl_soc marker, such as 910b or Ascend910B4",
     )
 
 
@@ -60,11 +60,14 @@ def _acl_soc(request: pytest.FixtureRequest) -> Iterator[None]:
         yield
         return
     from pyacl_gather import backend, init
+    from pyacl_gather._toolkit import chips
     from pyacl_gather._toolkit.loader import chosen_install
     from pyacl_gather.runtime.lifecycle import close_runtime
 
     soc = _chip_of(request, marker)
-    if not chosen_install().is_emulator and backend().soc != soc:
+    if not chosen_install().is_emulator and not chips.covers(soc, backend().soc):
+        if advice := chips.advice_if_unknown(soc):
+            pytest.fail(f"acl_soc:{advice}", pytrace=False)
         pytest.skip(f"needs {soc}, and this device is {backend().soc}")
     close_runtime()
     with pytest.MonkeyPatch.context() as patch:
@@ -81,7 +84,7 @@ def _acl_soc(request: pytest.FixtureRequest) -> Iterator[None]:
 
 def _chips(marker: pytest.Mark) -> list[str]:
     if marker.kwargs or not marker.args or not all(isinstance(each, str) for each in marker.args):
-        message = 'acl_soc takes names of chips, as in acl_soc("Ascend910B1", "Ascend950PR_9579")'
+        message = 'acl_soc takes names of chips, as in acl_soc("910b", "Ascend950PR_9579")'
         pytest.fail(f"{message}; it got {marker.args or marker.kwargs or 'none'}", pytrace=False)
     return list(dict.fromkeys(marker.args))
 

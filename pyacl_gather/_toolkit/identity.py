@@ -7,17 +7,10 @@ import re
 from dataclasses import dataclass
 
 from ..errors import AclError
+from .chips import known_architecture
 from .extension import decode, ffi, lib
 from .loader import Toolkit, check_status, error_text
 
-# CANN 8.1 cannot be asked for the architecture.
-_ARCHITECTURES = {
-    r"Ascend910(A|B|ProA|ProB|PremiumA)": "dav-1001",
-    r"Ascend310P.*": "dav-2002",
-    r"Ascend310B.*": "dav-3002",
-    r"Ascend910(B\d|_93).*": "dav-2201",
-    r"Ascend950.*": "dav-3510",
-}
 _UB_BYTES = {
     "dav-1001": 262144,
     "dav-2002": 262144,
@@ -85,11 +78,6 @@ def ub_bytes(toolkit: Toolkit, backend: Backend) -> int | None:
     section = text.partition("[AICoreSpec]")[2].partition("\n[")[0]
     match = re.search(r"^\s*ub_size\s*=\s*(\d+)", section, re.MULTILINE)
     return int(match[1]) if match else _UB_BYTES.get(backend.arch)
-
-
-def known_architecture(soc: str) -> str | None:
-    """Return the architecture that a chip's name tells."""
-    return next((arch for name, arch in _ARCHITECTURES.items() if re.fullmatch(name, soc)), None)
 
 
 def _architecture(toolkit: Toolkit, soc: str) -> str:

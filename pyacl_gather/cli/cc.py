@@ -13,13 +13,7 @@ from pathlib import Path
 from .._toolkit import bisheng, find_install
 from .._toolkit.environment import Environment
 from .._toolkit.host_compiler import C_SUFFIXES, CXX_SUFFIXES, host_commands
-from .._toolkit.kernel_compiler import (
-    ARCHITECTURES,
-    KERNEL_SUFFIXES,
-    Build,
-    Unit,
-    require_instances,
-)
+from .._toolkit.kernel_compiler import KERNEL_SUFFIXES, Build, Unit, require_instances
 from .._toolkit.linking import LINKER_TAKES_A_VALUE, TAKE_A_VALUE, Linking, split_options
 from ..compiler.build import require_kernels
 from ..compiler.reading import UnsupportedStyleError, read_source
@@ -54,9 +48,7 @@ def run(arguments: Sequence[str]) -> int:
     )
     parser.add_argument("-l", action="append", default=[], metavar="NAME", help="a library to link")
     parser.add_argument("--verbose", action="store_true", help="print the compiler's command")
-    parser.add_argument(
-        "--npu-arch", choices=ARCHITECTURES, help="for kernels; by default the device's"
-    )
+    parser.add_architecture()
     parser.add_argument(
         "--enable-simt", action="store_true", help="all .asc files are pure SIMT; else detected"
     )

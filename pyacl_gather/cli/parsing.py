@@ -6,7 +6,8 @@ import argparse
 from collections.abc import Collection, Sequence
 from typing import NoReturn
 
-from ..errors import InvalidArgumentError
+from ..compiler.build import kernel_architecture
+from ..errors import InvalidArgumentError, UnsupportedError
 
 
 class CommandParser(argparse.ArgumentParser):
@@ -19,6 +20,22 @@ class CommandParser(argparse.ArgumentParser):
             epilog=f"example:\n  {example}",
             formatter_class=argparse.RawDescriptionHelpFormatter,
             allow_abbrev=False,
+        )
+
+    def add_architecture(self) -> None:
+        """Add ``--npu-arch``, which also takes the name of a chip."""
+
+        def architecture(name: str) -> str:
+            try:
+                return kernel_architecture(name)
+            except UnsupportedError as error:
+                self.error(str(error))
+
+        self.add_argument(
+            "--npu-arch",
+            type=architecture,
+            metavar="ARCH",
+            help="dav-2201, dav-3510 or a chip, such as 910b; by default the device's",
         )
 
     def error(self, message: str) -> NoReturn:

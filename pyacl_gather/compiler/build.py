@@ -7,7 +7,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from .._toolkit import host_tilers, kernel_compiler
+from .._toolkit import chips, host_tilers, kernel_compiler
 from .._toolkit.environment import Environment
 from .._toolkit.host_compiler import find_compiler
 from .._toolkit.kernel_compiler import ARCHITECTURES, Unit
@@ -38,7 +38,8 @@ def build_library(
 ) -> Path:
     """Return a cached shared library of the sources as they are, for this toolkit and chip.
 
-    The arguments are those of `compile`. `load` calls the library's own launchers.
+    The arguments are those of `compile`. `load` calls the library's own launchers. The file stays
+    at least until this process ends.
     """
     return Project(paths, defines, include_dirs, options, debug).build({})
 
@@ -64,7 +65,8 @@ class Project:
         require_kernels(self.arch, self._soc)
         for option in given:
             if option.startswith("--npu-arch="):
-                require_architecture(option.partition("=")[2], f"the option {option}")
+                arch = kernel_architecture(option.partition("=")[2])
+                require_architecture(arch, f"the option {option}")
         self._options = [
             *(["-O0", "-g"] if debug else ["-O2"]),
             *own,
@@ -213,8 +215,19 @@ def require_kernels(arch: str, soc: str) -> None:
     if arch not in ARCHITECTURES:
         raise UnsupportedError(
             f"{soc} is {arch}, but kernels run on {' and '.join(ARCHITECTURES)} only, as in "
-            "Ascend910B1 and Ascend950PR_9579"
+            "Ascend910B1 and Ascend950PR_9579, or 910b and 950 for short"
         )
+
+
+def kernel_architecture(name: str) -> str:
+    """Return the architecture that ``--npu-arch`` names, itself or through a chip."""
+    if (arch := chips.as_architecture(name)) not in ARCHITECTURES:
+        short = [each for each, family in chips.FAMILIES.items() if family.arch in ARCHITECTURES]
+        raise UnsupportedError(
+            f"--npu-arch is {name!r}; pass {' or '.join(ARCHITECTURES)}, or a chip that runs "
+            f"kernels: {', '.join(short)}, or a full name such as Ascend910B1"
+        )
+    return arch
 
 
 def require_architecture(arch: str, what: str) -> None:

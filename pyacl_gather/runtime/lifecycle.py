@@ -13,7 +13,7 @@ import time
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .._toolkit import Toolkit, active_toolkit
+from .._toolkit import Toolkit, active_toolkit, chips
 from .._toolkit.extension import decode, ffi, lib, shortcuts
 from .._toolkit.identity import Backend, identify
 from .._toolkit.loader import error_text, require_own_process
@@ -55,6 +55,8 @@ class Runtime(core.Closeable):
     Leaving the outermost ``with`` block closes what was made inside it. If that ``init()`` also
     started the runtime, the devices are released too, and the next use starts afresh.
     """
+
+    _INSTEAD_OF_COPY = "a process has one, which init() returns"
 
     def __init__(self, toolkit: Toolkit, soc: str, device_count: int) -> None:
         self._toolkit = toolkit
@@ -219,7 +221,7 @@ def start(
     """Start the runtime, or check that the running one is as asked."""
     require_own_process()
     if not isinstance(soc, str | None):
-        raise ArgumentTypeError(f"soc is {soc!r}; pass a name such as 'Ascend910B1'")
+        raise ArgumentTypeError(f"soc is {soc!r}; pass a name such as '910b' or 'Ascend910B1'")
     path = config_path(config)
     with _Process.lock:
         if _Process.is_exiting:
@@ -233,11 +235,11 @@ def start(
             _initialise(toolkit, path)
             runtime = Runtime(toolkit, *_find_devices(toolkit))
             toolkit.is_started = True
-        if soc is not None and soc != runtime.backend.soc:
+        if soc is not None and not chips.covers(soc, runtime.backend.soc):
             raise InvalidArgumentError(
                 f"soc is {soc!r}, but the runtime runs on {runtime.backend.soc}. Only the emulator "
                 "has a choice, and only before its first use, or after Runtime.close() once no "
-                "pinned array is left."
+                f"pinned array is left.{chips.advice_if_unknown(soc)}"
             )
         if path not in (None, _Process.config):
             remedy = "Call init(config=...) before any other use."
@@ -261,7 +263,9 @@ def start(
 def _release_previous(soc: str | None) -> None:
     """Release the devices that pinned arrays have kept open, since they would fix the chip."""
     previous = _Process.previous
-    if not previous or not _Process.owns_acl or previous.backend.soc == (soc or named_soc()):
+    if not previous or not _Process.owns_acl:
+        return
+    if chips.selects(soc or named_soc(), previous.backend.soc):
         return
     for device in previous._open_devices:
         if lib.pg_stream_is_tracked(device, ffi.NULL):  # Its default stream, so it is still open.

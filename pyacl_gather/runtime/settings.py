@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from .._toolkit import Toolkit, checking, find_install
+from .._toolkit import Toolkit, checking, chips, find_install
 from .._toolkit.identity import Backend
 from ..errors import SettingError
 
@@ -88,7 +88,7 @@ class Settings:
     def _require_soc(self, running: Backend) -> None:
         is_emulator = self._toolkit.install.is_emulator
         has_default = is_emulator and not self._is_borrowed and not self._is_soc_given
-        if named_soc() == running.soc or not (_variable("SOC") or has_default):
+        if chips.covers(named_soc(), running.soc) or not (_variable("SOC") or has_default):
             return
         remedy = (
             "Set it before the first use, or first close the runtime and drop all pinned arrays. "
@@ -96,6 +96,7 @@ class Settings:
             if is_emulator
             else "Only the emulator has a choice: unset it, or set PYACL_GATHER_BACKEND=emulator."
         )
+        remedy += chips.advice_if_unknown(named_soc())
         raise _error("SOC", f"the runtime runs on {running.soc}", remedy)
 
     def _require_release(self) -> None:

@@ -222,11 +222,30 @@ def test_a_missing_instance_fails_the_link_of_a_shared_library_with_the_line_to_
     [
         ("CMAKE_ASC_RUN_MODE=cpu", "is 'cpu'; set it to npu or sim"),
         ("CMAKE_ASC_ARCHITECTURES=dav-2002", "is 'dav-2002'; set it to one of dav-2201"),
+        ("SOC_VERSION=Ascend310P3", "a chip that runs kernels: 910b, 910_93, 950"),
     ],
 )
 def test_a_bad_setting_is_named(project, setting, remedy):
     project.write("CMakeLists.txt", f"{START}project(p LANGUAGES ASC)")
     assert remedy in " ".join(project.configure(f"-D{setting}", succeeds=False).split())
+
+
+@pytest.mark.parametrize(
+    ("settings", "arch"),
+    [
+        ("CMAKE_ASC_ARCHITECTURES=910B", "dav-2201"),
+        ("CMAKE_ASC_ARCHITECTURES=Ascend950PR_9599", "dav-3510"),
+        ("SOC_VERSION=ascend910_93", "dav-2201"),
+        ("SOC_VERSION=Ascend910B4-1", "dav-2201"),
+        ("SOC_VERSION=910b CMAKE_ASC_ARCHITECTURES=950", "dav-3510"),
+    ],
+)
+def test_a_chip_stands_for_its_architecture(project, settings, arch):
+    project.write("CMakeLists.txt", f"{START}project(p LANGUAGES ASC)\nadd_library(k abs.asc)")
+    project.configure(*(f"-D{each}" for each in settings.split()))
+    assert (
+        f"--npu-arch={arch} " in (project.folder / "build/CMakeFiles/k.dir/build.make").read_text()
+    )
 
 
 @pytest.mark.parametrize("generator", [MAKE, NINJA])

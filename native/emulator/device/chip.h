@@ -26,7 +26,7 @@ struct Chip {
   size_t queue_depth() const { return arch == Arch::kA2 ? 2013 : arch == Arch::k950 ? 2014 : 2042; }
 };
 
-// Throws for a name that is no Ascend chip.
+// Takes a chip or a family, in any case, with or without "Ascend". Throws for any other name.
 Chip find_chip(const std::string& name);
 
 }  // namespace emu
