@@ -1,7 +1,8 @@
 """Compiled kernels on disk, shared between processes.
 
 An entry is a folder with a library and a manifest. The manifest is written last, and holds the
-library's digest and its dependencies. Whatever does not match is built again.
+library's digest and its dependencies. Whatever does not match is built again. A process keeps
+the entries that it has looked up from being evicted.
 """
 
 from __future__ import annotations
@@ -20,6 +21,7 @@ from typing import NamedTuple, TypeVar
 from .._toolkit.kernel_compiler import is_checkable
 from ..errors import CompileError, ToolkitError
 from ..runtime import core
+from . import eviction
 from .dependencies import Dependencies, digest, file_digest
 
 _LIBRARY = "kernels.so"
@@ -39,7 +41,9 @@ class Entry(NamedTuple):
 
 def find(key: object) -> Entry | None:
     """Return the entry for `key`, which JSON can hold, if it is there and up to date."""
-    return _read(root() / _name(key))
+    folder, name = root(), _name(key)
+    eviction.use(folder, name)
+    return _read(folder / name)
 
 
 def find_or_build(key: object, build: Builder) -> Entry:
@@ -51,7 +55,13 @@ def find_or_build(key: object, build: Builder) -> Entry:
         with FileLock(folder / "lock"):
             return _read(folder) or _fill(folder, build)
 
-    return find(key) or _write(_name(key), build_in)
+    limit = eviction.limit_bytes()
+    if entry := find(key):
+        return entry
+    try:
+        return _write(_name(key), build_in)
+    finally:
+        eviction.trim(root(), limit)
 
 
 def keep_text(text: str, name: str) -> Path:
@@ -84,6 +94,7 @@ def root() -> Path:
 def _write(name: str, write_in: Callable[[Path], _T]) -> _T:
     """Write an entry. If any step of that is refused, do it all in a temporary folder."""
     folder = root()
+    eviction.use(folder, name)
     try:
         (folder / name).mkdir(parents=True, exist_ok=True)
         return write_in(folder / name)
