@@ -1,25 +1,55 @@
 """`index_select`, `take`, `embedding` and `gather_nd`: the relatives of `gather`."""
 
+# mypy: disable-error-code="overload-overlap"
 from __future__ import annotations
 
 import functools
 import math
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..array.device_array import DeviceArray
 from ..array.layout import Ints
 from ..runtime.arguments import as_shape
 from ..runtime.streams import StreamLike
 from .gathering import REMEMBERED_RECIPES, Recast, Recipe, RecipeMaker, repeat, run
 from .indices import Bounds
-from .staging import Array, refusal
+from .overloads import Out, Tensor
+from .staging import Array, Host, refusal
 from .values import as_int64
 
 _MAX_OPERATOR_RANK = 8
 
 
+# fmt: off
+@overload
+def index_select(
+    x: ArrayLike, dim: int, index: ArrayLike, *, out: Out, stream: StreamLike = None,
+    check_indices: bool | None = None,
+) -> Out: ...
+@overload
+def index_select(
+    x: DeviceArray, dim: int, index: ArrayLike, *, out: None = None, stream: StreamLike = None,
+    check_indices: bool | None = None,
+) -> DeviceArray: ...
+@overload
+def index_select(
+    x: ArrayLike, dim: int, index: DeviceArray, *, out: None = None, stream: StreamLike = None,
+    check_indices: bool | None = None,
+) -> DeviceArray: ...
+@overload
+def index_select(
+    x: Tensor, dim: int, index: ArrayLike, *, out: None = None, stream: StreamLike = None,
+    check_indices: bool | None = None,
+) -> Array: ...
+@overload
+def index_select(
+    x: ArrayLike, dim: int, index: ArrayLike, *, out: None = None, stream: StreamLike = None,
+    check_indices: bool | None = None,
+) -> Host: ...
+# fmt: on
 def index_select(
     x: ArrayLike,
     dim: int,
@@ -28,7 +58,7 @@ def index_select(
     out: Array | None = None,
     stream: StreamLike = None,
     check_indices: bool | None = None,
-) -> Any:
+) -> Array:
     """Pick whole slices along one axis: for ``dim=0``, ``out[i] = x[index[i]]``.
 
     `index` is 1-D, or 0-d, which counts as one entry. The result has the rank of `x`.
@@ -39,6 +69,33 @@ def index_select(
     return run(_index_select, x, as_int64(dim, "dim"), index, out, stream, check_indices)
 
 
+# fmt: off
+@overload
+def take(
+    x: ArrayLike, index: ArrayLike, axis: int | None = None, *, out: Out, stream: StreamLike = None,
+    check_indices: bool | None = None,
+) -> Out: ...
+@overload
+def take(
+    x: DeviceArray, index: ArrayLike, axis: int | None = None, *, out: None = None,
+    stream: StreamLike = None, check_indices: bool | None = None,
+) -> DeviceArray: ...
+@overload
+def take(
+    x: ArrayLike, index: DeviceArray, axis: int | None = None, *, out: None = None,
+    stream: StreamLike = None, check_indices: bool | None = None,
+) -> DeviceArray: ...
+@overload
+def take(
+    x: Tensor, index: ArrayLike, axis: int | None = None, *, out: None = None,
+    stream: StreamLike = None, check_indices: bool | None = None,
+) -> Array: ...
+@overload
+def take(
+    x: ArrayLike, index: ArrayLike, axis: int | None = None, *, out: None = None,
+    stream: StreamLike = None, check_indices: bool | None = None,
+) -> Host: ...
+# fmt: on
 def take(
     x: ArrayLike,
     index: ArrayLike,
@@ -47,7 +104,7 @@ def take(
     out: Array | None = None,
     stream: StreamLike = None,
     check_indices: bool | None = None,
-) -> Any:
+) -> Array:
     """Return ``np.take(x, index, axis)``: the axes of `index` take the place of `axis`.
 
     Without `axis`, indices count through all of `x` in row-major order.
@@ -60,6 +117,33 @@ def take(
     return run(make_recipe, x, axis, index, out, stream, check_indices)
 
 
+# fmt: off
+@overload
+def embedding(
+    weight: ArrayLike, index: ArrayLike, *, out: Out, stream: StreamLike = None,
+    check_indices: bool | None = None,
+) -> Out: ...
+@overload
+def embedding(
+    weight: DeviceArray, index: ArrayLike, *, out: None = None, stream: StreamLike = None,
+    check_indices: bool | None = None,
+) -> DeviceArray: ...
+@overload
+def embedding(
+    weight: ArrayLike, index: DeviceArray, *, out: None = None, stream: StreamLike = None,
+    check_indices: bool | None = None,
+) -> DeviceArray: ...
+@overload
+def embedding(
+    weight: Tensor, index: ArrayLike, *, out: None = None, stream: StreamLike = None,
+    check_indices: bool | None = None,
+) -> Array: ...
+@overload
+def embedding(
+    weight: ArrayLike, index: ArrayLike, *, out: None = None, stream: StreamLike = None,
+    check_indices: bool | None = None,
+) -> Host: ...
+# fmt: on
 def embedding(
     weight: ArrayLike,
     index: ArrayLike,
@@ -67,7 +151,7 @@ def embedding(
     out: Array | None = None,
     stream: StreamLike = None,
     check_indices: bool | None = None,
-) -> Any:
+) -> Array:
     """Look up rows of the 2-D `weight`. The result has the shape of `index` and one more axis.
 
     Host and device arrays, the keywords and the valid indices are as in `gather`.
@@ -77,6 +161,33 @@ def embedding(
     return run(_embedding, weight, None, index, out, stream, check_indices, "weight")
 
 
+# fmt: off
+@overload
+def gather_nd(
+    x: ArrayLike, index: ArrayLike, *, out: Out, stream: StreamLike = None,
+    check_indices: bool | None = None,
+) -> Out: ...
+@overload
+def gather_nd(
+    x: DeviceArray, index: ArrayLike, *, out: None = None, stream: StreamLike = None,
+    check_indices: bool | None = None,
+) -> DeviceArray: ...
+@overload
+def gather_nd(
+    x: ArrayLike, index: DeviceArray, *, out: None = None, stream: StreamLike = None,
+    check_indices: bool | None = None,
+) -> DeviceArray: ...
+@overload
+def gather_nd(
+    x: Tensor, index: ArrayLike, *, out: None = None, stream: StreamLike = None,
+    check_indices: bool | None = None,
+) -> Array: ...
+@overload
+def gather_nd(
+    x: ArrayLike, index: ArrayLike, *, out: None = None, stream: StreamLike = None,
+    check_indices: bool | None = None,
+) -> Host: ...
+# fmt: on
 def gather_nd(
     x: ArrayLike,
     index: ArrayLike,
@@ -84,7 +195,7 @@ def gather_nd(
     out: Array | None = None,
     stream: StreamLike = None,
     check_indices: bool | None = None,
-) -> Any:
+) -> Array:
     """Pick by coordinates: ``out[p] = x[tuple(index[p])]``.
 
     The last axis of `index` holds k coordinates, for the first k axes of `x`. The result has the

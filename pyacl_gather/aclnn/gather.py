@@ -1,5 +1,6 @@
 """`gather`: aclnnGather for NumPy and device arrays."""
 
+# mypy: disable-error-code="overload-overlap"
 from __future__ import annotations
 
 import functools
@@ -13,43 +14,47 @@ from ..array.layout import Ints
 from ..runtime.streams import StreamLike
 from .gathering import REMEMBERED_RECIPES, Recipe, repeat, run
 from .indices import Bounds
-from .staging import Host
+from .overloads import Out, Tensor
+from .staging import Array, Host
 from .values import as_int64
 
 
+# fmt: off
 @overload
 def gather(
-    x: DeviceArray,
-    dim: int,
-    index: ArrayLike,
-    *,
-    out: DeviceArray | None = None,
-    stream: StreamLike = None,
+    x: ArrayLike, dim: int, index: ArrayLike, *, out: Out, stream: StreamLike = None,
+    check_indices: bool | None = None,
+) -> Out: ...
+@overload
+def gather(
+    x: DeviceArray, dim: int, index: ArrayLike, *, out: None = None, stream: StreamLike = None,
     check_indices: bool | None = None,
 ) -> DeviceArray: ...
-
-
 @overload
 def gather(
-    x: ArrayLike,
-    dim: int,
-    index: ArrayLike,
-    *,
-    out: DeviceArray | Host | None = None,
-    stream: StreamLike = None,
+    x: ArrayLike, dim: int, index: DeviceArray, *, out: None = None, stream: StreamLike = None,
     check_indices: bool | None = None,
-) -> Any: ...
-
-
+) -> DeviceArray: ...
+@overload
+def gather(
+    x: Tensor, dim: int, index: ArrayLike, *, out: None = None, stream: StreamLike = None,
+    check_indices: bool | None = None,
+) -> Array: ...
+@overload
+def gather(
+    x: ArrayLike, dim: int, index: ArrayLike, *, out: None = None, stream: StreamLike = None,
+    check_indices: bool | None = None,
+) -> Host: ...
+# fmt: on
 def gather(
     x: ArrayLike,
     dim: int,
     index: ArrayLike,
     *,
-    out: DeviceArray | Host | None = None,
+    out: Array | None = None,
     stream: StreamLike = None,
     check_indices: bool | None = None,
-) -> DeviceArray | Host:
+) -> Array:
     """Pick elements along one axis: for ``dim=0``, ``out[i, j] = x[index[i, j], j]``.
 
     `index` has the rank of `x`, and no larger sizes except on `dim`; the result has its shape.

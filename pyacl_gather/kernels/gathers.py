@@ -1,14 +1,16 @@
 """`gather_rows` and `gather_v2`: whole slices of an array, with zeros for a bad index."""
 
+# mypy: disable-error-code="overload-overlap"
 from __future__ import annotations
 
 import math
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..aclnn.staging import Array, as_integers, as_values, refusal
+from ..aclnn.overloads import Out, Tensor
+from ..aclnn.staging import Array, Host, as_integers, as_values, refusal
 from ..array.device_array import DeviceArray
 from ..array.transfer import readable
 from ..runtime.arguments import as_int
@@ -21,6 +23,33 @@ _V2 = ShippedKernel("gather_v2", ("x", "index"), _SOURCES)
 _INDEX_DTYPES = tuple(map(np.dtype, (np.int32, np.uint32, np.int64)))
 
 
+# fmt: off
+@overload
+def gather_rows(
+    x: ArrayLike, index: ArrayLike, *, out: Out, stream: StreamLike = None,
+    blocks: int | None = None, threads: int | None = None,
+) -> Out: ...
+@overload
+def gather_rows(
+    x: DeviceArray, index: ArrayLike, *, out: None = None, stream: StreamLike = None,
+    blocks: int | None = None, threads: int | None = None,
+) -> DeviceArray: ...
+@overload
+def gather_rows(
+    x: ArrayLike, index: DeviceArray, *, out: None = None, stream: StreamLike = None,
+    blocks: int | None = None, threads: int | None = None,
+) -> DeviceArray: ...
+@overload
+def gather_rows(
+    x: Tensor, index: ArrayLike, *, out: None = None, stream: StreamLike = None,
+    blocks: int | None = None, threads: int | None = None,
+) -> Array: ...
+@overload
+def gather_rows(
+    x: ArrayLike, index: ArrayLike, *, out: None = None, stream: StreamLike = None,
+    blocks: int | None = None, threads: int | None = None,
+) -> Host: ...
+# fmt: on
 def gather_rows(
     x: ArrayLike,
     index: ArrayLike,
@@ -29,7 +58,7 @@ def gather_rows(
     stream: StreamLike = None,
     blocks: int | None = None,
     threads: int | None = None,
-) -> Any:
+) -> Array:
     """Pick rows: ``out[i] = x[index[i]]``, of shape ``index.shape + x.shape[1:]``.
 
     A device index is int32, uint32 or int64. An index outside ``[0, len(x))``, negative included,
@@ -44,6 +73,33 @@ def gather_rows(
     return _ROWS.run((table, positions), sizes, shape, table.dtype, out, stream, blocks, threads)
 
 
+# fmt: off
+@overload
+def gather_v2(
+    x: ArrayLike, index: ArrayLike, axis: int = 0, batch_dims: int = 0, *, out: Out,
+    stream: StreamLike = None, blocks: int | None = None, threads: int | None = None,
+) -> Out: ...
+@overload
+def gather_v2(
+    x: DeviceArray, index: ArrayLike, axis: int = 0, batch_dims: int = 0, *, out: None = None,
+    stream: StreamLike = None, blocks: int | None = None, threads: int | None = None,
+) -> DeviceArray: ...
+@overload
+def gather_v2(
+    x: ArrayLike, index: DeviceArray, axis: int = 0, batch_dims: int = 0, *, out: None = None,
+    stream: StreamLike = None, blocks: int | None = None, threads: int | None = None,
+) -> DeviceArray: ...
+@overload
+def gather_v2(
+    x: Tensor, index: ArrayLike, axis: int = 0, batch_dims: int = 0, *, out: None = None,
+    stream: StreamLike = None, blocks: int | None = None, threads: int | None = None,
+) -> Array: ...
+@overload
+def gather_v2(
+    x: ArrayLike, index: ArrayLike, axis: int = 0, batch_dims: int = 0, *, out: None = None,
+    stream: StreamLike = None, blocks: int | None = None, threads: int | None = None,
+) -> Host: ...
+# fmt: on
 def gather_v2(
     x: ArrayLike,
     index: ArrayLike,
@@ -54,7 +110,7 @@ def gather_v2(
     stream: StreamLike = None,
     blocks: int | None = None,
     threads: int | None = None,
-) -> Any:
+) -> Array:
     """Pick slices along `axis`, with separate indices for each of the first `batch_dims` axes.
 
     The result has the shape ``x.shape[:axis] + index.shape[batch_dims:] + x.shape[axis + 1:]``.

@@ -1,14 +1,16 @@
 """`linearize_cache_indices`: rows of many embedding tables, numbered as rows of one cache."""
 
+# mypy: disable-error-code="overload-overlap"
 from __future__ import annotations
 
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..aclnn.indices import first_entry
-from ..aclnn.staging import Array, as_integers, refusal
+from ..aclnn.overloads import Out, Tensor
+from ..aclnn.staging import Array, Host, as_integers, refusal
 from ..array.device_array import DeviceArray
 from ..array.dtypes import in_native_order
 from ..array.transfer import readable
@@ -23,6 +25,38 @@ _KERNEL = ShippedKernel(
 _INT32, _INT64 = np.dtype(np.int32), np.dtype(np.int64)
 
 
+# fmt: off
+@overload
+def linearize_cache_indices(
+    cumsum: ArrayLike, tables: ArrayLike, rows: ArrayLike, *, out: Out, stream: StreamLike = None,
+    blocks: int | None = None, threads: int | None = None,
+) -> Out: ...
+@overload
+def linearize_cache_indices(
+    cumsum: DeviceArray, tables: ArrayLike, rows: ArrayLike, *, out: None = None,
+    stream: StreamLike = None, blocks: int | None = None, threads: int | None = None,
+) -> DeviceArray: ...
+@overload
+def linearize_cache_indices(
+    cumsum: ArrayLike, tables: DeviceArray, rows: ArrayLike, *, out: None = None,
+    stream: StreamLike = None, blocks: int | None = None, threads: int | None = None,
+) -> DeviceArray: ...
+@overload
+def linearize_cache_indices(
+    cumsum: ArrayLike, tables: ArrayLike, rows: DeviceArray, *, out: None = None,
+    stream: StreamLike = None, blocks: int | None = None, threads: int | None = None,
+) -> DeviceArray: ...
+@overload
+def linearize_cache_indices(
+    cumsum: Tensor, tables: ArrayLike, rows: ArrayLike, *, out: None = None,
+    stream: StreamLike = None, blocks: int | None = None, threads: int | None = None,
+) -> Array: ...
+@overload
+def linearize_cache_indices(
+    cumsum: ArrayLike, tables: ArrayLike, rows: ArrayLike, *, out: None = None,
+    stream: StreamLike = None, blocks: int | None = None, threads: int | None = None,
+) -> Host: ...
+# fmt: on
 def linearize_cache_indices(
     cumsum: ArrayLike,
     tables: ArrayLike,
@@ -32,7 +66,7 @@ def linearize_cache_indices(
     stream: StreamLike = None,
     blocks: int | None = None,
     threads: int | None = None,
-) -> Any:
+) -> Array:
     """Return ``cumsum[tables] + rows``, with the shape and dtype of `rows`.
 
     `cumsum` is int64: the offset of each table, then the sentinel. The result is that sentinel

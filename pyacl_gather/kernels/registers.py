@@ -1,9 +1,10 @@
 """`reg_gather` and `reg_gather_datablock`: lookups in a table that lies whole in UB."""
 
+# mypy: disable-error-code="overload-overlap"
 from __future__ import annotations
 
 import functools
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,6 +12,7 @@ from numpy.typing import ArrayLike
 from .._toolkit.identity import Backend, ub_bytes
 from ..aclnn.index_rules import NO_RULE, as_choice, index_rule
 from ..aclnn.indices import Bounds, first_entry
+from ..aclnn.overloads import Out, Tensor
 from ..aclnn.staging import Array, Host, as_integers, as_values, refusal
 from ..array.device_array import DeviceArray
 from ..array.transfer import readable
@@ -27,6 +29,33 @@ _BLOCK_BYTES = 32
 _TILE_BYTES = 2 * 4096
 
 
+# fmt: off
+@overload
+def reg_gather(
+    x: ArrayLike, index: ArrayLike, *, out: Out, stream: StreamLike = None,
+    blocks: int | None = None, threads: int | None = None, check_indices: bool | None = None,
+) -> Out: ...
+@overload
+def reg_gather(
+    x: DeviceArray, index: ArrayLike, *, out: None = None, stream: StreamLike = None,
+    blocks: int | None = None, threads: int | None = None, check_indices: bool | None = None,
+) -> DeviceArray: ...
+@overload
+def reg_gather(
+    x: ArrayLike, index: DeviceArray, *, out: None = None, stream: StreamLike = None,
+    blocks: int | None = None, threads: int | None = None, check_indices: bool | None = None,
+) -> DeviceArray: ...
+@overload
+def reg_gather(
+    x: Tensor, index: ArrayLike, *, out: None = None, stream: StreamLike = None,
+    blocks: int | None = None, threads: int | None = None, check_indices: bool | None = None,
+) -> Array: ...
+@overload
+def reg_gather(
+    x: ArrayLike, index: ArrayLike, *, out: None = None, stream: StreamLike = None,
+    blocks: int | None = None, threads: int | None = None, check_indices: bool | None = None,
+) -> Host: ...
+# fmt: on
 def reg_gather(
     x: ArrayLike,
     index: ArrayLike,
@@ -36,7 +65,7 @@ def reg_gather(
     blocks: int | None = None,
     threads: int | None = None,
     check_indices: bool | None = None,
-) -> Any:
+) -> Array:
     """Return ``x.ravel()[index]``, gathered in vector registers. Only the 950 has those.
 
     `x` must fit in UB. On the device, 16-bit elements take a uint16 index and 32-bit ones a uint32
@@ -66,6 +95,33 @@ def reg_gather(
     )
 
 
+# fmt: off
+@overload
+def reg_gather_datablock(
+    x: ArrayLike, byte_offsets: ArrayLike, *, out: Out, stream: StreamLike = None,
+    blocks: int | None = None, threads: int | None = None, check_indices: bool | None = None,
+) -> Out: ...
+@overload
+def reg_gather_datablock(
+    x: DeviceArray, byte_offsets: ArrayLike, *, out: None = None, stream: StreamLike = None,
+    blocks: int | None = None, threads: int | None = None, check_indices: bool | None = None,
+) -> DeviceArray: ...
+@overload
+def reg_gather_datablock(
+    x: ArrayLike, byte_offsets: DeviceArray, *, out: None = None, stream: StreamLike = None,
+    blocks: int | None = None, threads: int | None = None, check_indices: bool | None = None,
+) -> DeviceArray: ...
+@overload
+def reg_gather_datablock(
+    x: Tensor, byte_offsets: ArrayLike, *, out: None = None, stream: StreamLike = None,
+    blocks: int | None = None, threads: int | None = None, check_indices: bool | None = None,
+) -> Array: ...
+@overload
+def reg_gather_datablock(
+    x: ArrayLike, byte_offsets: ArrayLike, *, out: None = None, stream: StreamLike = None,
+    blocks: int | None = None, threads: int | None = None, check_indices: bool | None = None,
+) -> Host: ...
+# fmt: on
 def reg_gather_datablock(
     x: ArrayLike,
     byte_offsets: ArrayLike,
@@ -75,7 +131,7 @@ def reg_gather_datablock(
     blocks: int | None = None,
     threads: int | None = None,
     check_indices: bool | None = None,
-) -> Any:
+) -> Array:
     """Return the 32 bytes of `x` at each offset, gathered in vector registers, on the 950 only.
 
     The blocks are joined along the last axis: offsets of shape (1, 16) into float16 give (1, 256).

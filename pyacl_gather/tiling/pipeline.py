@@ -1,17 +1,19 @@
 """`TilingPipeline`, and the pipelines that ship with it."""
 
+# mypy: disable-error-code="overload-overlap"
 from __future__ import annotations
 
 import functools
 import math
 import reprlib
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..aclnn.staging import Array, as_integers, as_values, refusal
+from ..aclnn.overloads import OtherOut, Out, Tensor
+from ..aclnn.staging import Array, Host, as_integers, as_values, refusal
 from ..array.device_array import DeviceArray
 from ..array.layout import Ints
 from ..array.transfer import readable
@@ -47,12 +49,48 @@ class TilingPipeline(Launching):
         super().__init__(tiling, depth, stream)
         self._target = Target(backend().arch, self._device.vector_cores, self._on_host)
 
-    def abs(self, x: ArrayLike, *, out: Array | None = None) -> Any:
+    # fmt: off
+    @overload
+    def abs(self, x: ArrayLike, *, out: Out) -> Out: ...
+    @overload
+    def abs(self, x: DeviceArray, *, out: None = None) -> DeviceArray: ...
+    @overload
+    def abs(self, x: Tensor, *, out: None = None) -> Array: ...
+    @overload
+    def abs(self, x: ArrayLike, *, out: None = None) -> Host: ...
+    # fmt: on
+    def abs(self, x: ArrayLike, *, out: Array | None = None) -> Array:
         """Return the absolute values of a float16 or float32 array. `out` may be `x`."""
         values = x if isinstance(x, DeviceArray) else as_values(x, "x")
         plan = _plan_abs(self._target, values.shape, values.dtype)
         return self._run(plan, {"x": values}, (out,))[0]
 
+    # fmt: off
+    @overload
+    def gather_rows(
+        self, x: ArrayLike, index: ArrayLike, count: ArrayLike | None = None, *, out: Out,
+    ) -> Out: ...
+    @overload
+    def gather_rows(
+        self, x: DeviceArray, index: ArrayLike, count: ArrayLike | None = None, *, out: None = None,
+    ) -> DeviceArray: ...
+    @overload
+    def gather_rows(
+        self, x: ArrayLike, index: DeviceArray, count: ArrayLike | None = None, *, out: None = None,
+    ) -> DeviceArray: ...
+    @overload
+    def gather_rows(
+        self, x: ArrayLike, index: ArrayLike, count: DeviceArray, *, out: None = None,
+    ) -> DeviceArray: ...
+    @overload
+    def gather_rows(
+        self, x: Tensor, index: ArrayLike, count: ArrayLike | None = None, *, out: None = None,
+    ) -> Array: ...
+    @overload
+    def gather_rows(
+        self, x: ArrayLike, index: ArrayLike, count: ArrayLike | None = None, *, out: None = None,
+    ) -> Host: ...
+    # fmt: on
     def gather_rows(
         self,
         x: ArrayLike,
@@ -60,7 +98,7 @@ class TilingPipeline(Launching):
         count: ArrayLike | None = None,
         *,
         out: Array | None = None,
-    ) -> Any:
+    ) -> Array:
         """Pick rows: ``out[i] = x[index[i]]`` for ``i < count``, and zeros from there on.
 
         `count` is an integer, or a one-element int32 or int64 device array that queued work may
@@ -80,6 +118,64 @@ class TilingPipeline(Launching):
         inputs = {"count": on_device, "x": table, "index": positions}
         return self._run(plan, inputs, (out,), for_tiler=1)[0]
 
+    # fmt: off
+    @overload
+    def dequant_swiglu_quant(
+        self, x: ArrayLike, *, weight_scale: ArrayLike | None = None,
+        activation_scale: ArrayLike | None = None, bias: ArrayLike | None = None,
+        quant_scale: ArrayLike | None = None, activate_left: bool = False,
+        out: tuple[Out, OtherOut],
+    ) -> tuple[Out, OtherOut]: ...
+    @overload
+    def dequant_swiglu_quant(
+        self, x: ArrayLike, *, weight_scale: ArrayLike | None = None,
+        activation_scale: ArrayLike | None = None, bias: ArrayLike | None = None,
+        quant_scale: ArrayLike | None = None, activate_left: bool = False,
+        out: list[Any] | tuple[Array | None, None] | tuple[None, Array],
+    ) -> tuple[Array, Array]: ...
+    @overload
+    def dequant_swiglu_quant(
+        self, x: DeviceArray, *, weight_scale: ArrayLike | None = None,
+        activation_scale: ArrayLike | None = None, bias: ArrayLike | None = None,
+        quant_scale: ArrayLike | None = None, activate_left: bool = False, out: None = None,
+    ) -> tuple[DeviceArray, DeviceArray]: ...
+    @overload
+    def dequant_swiglu_quant(
+        self, x: ArrayLike, *, weight_scale: DeviceArray, activation_scale: ArrayLike | None = None,
+        bias: ArrayLike | None = None, quant_scale: ArrayLike | None = None,
+        activate_left: bool = False, out: None = None,
+    ) -> tuple[DeviceArray, DeviceArray]: ...
+    @overload
+    def dequant_swiglu_quant(
+        self, x: ArrayLike, *, weight_scale: ArrayLike | None = None, activation_scale: DeviceArray,
+        bias: ArrayLike | None = None, quant_scale: ArrayLike | None = None,
+        activate_left: bool = False, out: None = None,
+    ) -> tuple[DeviceArray, DeviceArray]: ...
+    @overload
+    def dequant_swiglu_quant(
+        self, x: ArrayLike, *, weight_scale: ArrayLike | None = None,
+        activation_scale: ArrayLike | None = None, bias: DeviceArray,
+        quant_scale: ArrayLike | None = None, activate_left: bool = False, out: None = None,
+    ) -> tuple[DeviceArray, DeviceArray]: ...
+    @overload
+    def dequant_swiglu_quant(
+        self, x: ArrayLike, *, weight_scale: ArrayLike | None = None,
+        activation_scale: ArrayLike | None = None, bias: ArrayLike | None = None,
+        quant_scale: DeviceArray, activate_left: bool = False, out: None = None,
+    ) -> tuple[DeviceArray, DeviceArray]: ...
+    @overload
+    def dequant_swiglu_quant(
+        self, x: Tensor, *, weight_scale: ArrayLike | None = None,
+        activation_scale: ArrayLike | None = None, bias: ArrayLike | None = None,
+        quant_scale: ArrayLike | None = None, activate_left: bool = False, out: None = None,
+    ) -> tuple[Array, Array]: ...
+    @overload
+    def dequant_swiglu_quant(
+        self, x: ArrayLike, *, weight_scale: ArrayLike | None = None,
+        activation_scale: ArrayLike | None = None, bias: ArrayLike | None = None,
+        quant_scale: ArrayLike | None = None, activate_left: bool = False, out: None = None,
+    ) -> tuple[Host, Host]: ...
+    # fmt: on
     def dequant_swiglu_quant(
         self,
         x: ArrayLike,
@@ -90,7 +186,7 @@ class TilingPipeline(Launching):
         quant_scale: ArrayLike | None = None,
         activate_left: bool = False,
         out: Sequence[Array | None] | None = None,
-    ) -> tuple[Any, Any]:
+    ) -> tuple[Array, Array]:
         """Dequantise rows of 2H values, gate one half by the other, and quantise each to int8.
 
         Returns `y` of shape ``x.shape[:-1] + (H,)`` and float32 `scale` of ``x.shape[:-1]``; `out`
