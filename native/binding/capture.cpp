@@ -144,7 +144,9 @@ aclmdlRI Capture::end_on_device(const Bound&, const std::vector<Stream*>& stream
 void Capture::note(const Stream& stream, const std::vector<Access>& accesses, const char* label,
                    int traits) {
   if (!label) return;
+  GraphTask task = GraphTask::of(stream, accesses, label);
   const std::lock_guard lock(books());
+  graph_->tasks->push_back(std::move(task));
   const size_t lane = lane_of(stream);
   const uint64_t launch = ++lanes_[lane].progress[lane];
   auto& labels = graph_->labels;

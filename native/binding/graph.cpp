@@ -95,6 +95,7 @@ void Graph::launch(const std::shared_ptr<Stream>& stream, const char* label) {
   const auto enqueue = [&] {
     stream->require_no_capture(kCannotLaunch);
     index_tests.require_prepared(checks, *stream);
+    if (is_observed()) trace_graph_launch(*stream, *this);
     // ACL may refuse to run an empty graph.
     if (!labels.empty()) PG_CHECK(aclmdlRIExecuteAsync, handle, stream->handle());
     try {

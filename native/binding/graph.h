@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "graph_tasks.h"
 #include "index_check.h"
 
 namespace pg {
@@ -35,6 +36,8 @@ class Graph {
   aclrtContext home = nullptr;   // Of the stream that captured it.
   std::vector<Access> accesses;  // In the order of their first appearance.
   std::vector<const char*> labels;
+  // A trace may keep these for longer than the graph lasts.
+  const std::shared_ptr<std::vector<GraphTask>> tasks = std::make_shared<std::vector<GraphTask>>();
   std::set<std::shared_ptr<void>> kept;
   int traits = kGraph;
   GraphIndexTests index_tests;
@@ -57,6 +60,9 @@ class Graph {
   uint64_t switches_seen_ = 0;
   bool is_noted_ = true;
 };
+
+// Tells the tracers which graph the stream's submission launches. Call while enqueueing.
+void trace_graph_launch(const Stream& stream, const Graph& graph);
 
 // A launch need not visit its memory. Whoever is about to look at uses calls this first.
 // Needs books().

@@ -3,14 +3,18 @@
 #include <unistd.h>
 
 #include <map>
+#include <set>
 #include <utility>
 
+#include "graph.h"
 #include "observer.h"
 
 namespace pg {
 namespace {
 
 constexpr size_t kMostActivities = 200'000;
+// Graph launches past this many tasks are not timed inside.
+constexpr size_t kMostGraphTasks = 200'000;
 // Reading stamps takes the host's time, so it is done in batches.
 constexpr size_t kStampsPerBatch = 64;
 
@@ -30,20 +34,47 @@ std::string address(const void* pointer) {
   return std::to_string(reinterpret_cast<uintptr_t>(pointer));
 }
 
-struct Operand {
-  Mode mode;
-  size_t bytes;
-  Outline outline;
+// In hexadecimal, since a kernel's name may hold any bytes.
+std::string hex_string(std::string_view text) {
+  constexpr const char* kDigits = "0123456789abcdef";
+  std::string digits;
+  for (const unsigned char byte : text) digits += {kDigits[byte / 16], kDigits[byte % 16]};
+  return '"' + digits + '"';
+}
+
+std::string of_operand(const Operand& operand) {
+  const auto& [mode, bytes, outline] = operand;
+  const auto sizes = outline.sizes;
+  const std::vector shape(sizes, sizes + std::clamp(outline.rank, 0, Outline::kMostAxes));
+  const char* use = mode == Mode::kRead      ? "\"reads\""
+                    : mode == Mode::kScratch ? "\"workspace\""
+                                             : "\"writes\"";
+  return list(use, std::to_string(bytes), std::to_string(outline.dtype),
+              std::to_string(outline.rank),
+              list_of(shape, [](int64_t size) { return std::to_string(size); }));
+}
+
+using GraphTasks = std::shared_ptr<const std::vector<GraphTask>>;
+
+std::string of_graph(const GraphTasks& tasks) {
+  return list_of(*tasks, [](const GraphTask& task) {
+    return list(address(task.label), std::to_string(task.work), list_of(task.operands, of_operand));
+  });
+}
+
+struct Replay {
+  int graph = -1;  // Stays so for other work than a graph's launch.
+  std::shared_ptr<TaskTimes> times = nullptr;
+  bool is_past_limit = false;
 
   std::string json() const {
-    const auto sizes = outline.sizes;
-    const std::vector shape(sizes, sizes + std::clamp(outline.rank, 0, Outline::kMostAxes));
-    const char* use = mode == Mode::kRead      ? "\"reads\""
-                      : mode == Mode::kScratch ? "\"workspace\""
-                                               : "\"writes\"";
-    return list(use, std::to_string(bytes), std::to_string(outline.dtype),
-                std::to_string(outline.rank),
-                list_of(shape, [](int64_t size) { return std::to_string(size); }));
+    if (graph < 0) return "null";
+    const auto of_task = [](const pyaclEmuTaskTime& task) {
+      return list(std::to_string(task.work), std::to_string(task.lane), hex_string(task.name),
+                  json_number(task.startNs / 1e3), json_number(task.endNs / 1e3));
+    };
+    return list(std::to_string(graph), times ? list_of(times->read(), of_task) : "null",
+                std::to_string(is_past_limit));
   }
 };
 
@@ -57,6 +88,7 @@ struct Activity {
   int64_t start = Stamps::kNone;
   int64_t end = Stamps::kNone;
   std::vector<Operand> operands = {};
+  Replay replay = {};
   long thread = syscall(SYS_gettid);
 };
 
@@ -67,9 +99,37 @@ struct Wait {
   uint64_t record;
 };
 
+class Tracer;
+
+// Those that are listening. Needs observing().
+std::set<Tracer*>& tracers() { return immortal<std::set<Tracer*>>(); }
+
 class Tracer final : public Observer {
  public:
-  ~Tracer() override { listen(false); }
+  ~Tracer() override { stop(); }
+
+  void start() override {
+    listen(true);
+    const std::lock_guard lock(observing());
+    tracers().insert(this);
+  }
+
+  void stop() override {
+    listen(false);
+    const std::lock_guard lock(observing());
+    tracers().erase(this);
+  }
+
+  // Comes between before() and after(). Tracers share the launch's `times`.
+  void on_graph(const Stream& stream, const Graph& graph, std::shared_ptr<TaskTimes>& times) {
+    const int index = index_of(&stream);
+    if (index < 0 || activities_.size() >= kMostActivities) return;
+    const auto [known, is_new] = graph_numbers_.try_emplace(graph.tasks, graphs_.size());
+    if (is_new) graphs_.push_back(graph.tasks);
+    const bool is_past_limit = (graph_tasks_ += graph.tasks->size()) > kMostGraphTasks;
+    if (!is_past_limit && !times) times = TaskTimes::of_next_launch(graph.handle);
+    tracks_[index].replay = {known->second, is_past_limit ? nullptr : times, is_past_limit};
+  }
 
   void before(const Submission& submission) override {
     if (activities_.size() >= kMostActivities) return;
@@ -79,6 +139,7 @@ class Tracer final : public Observer {
     }
     Track& track = tracks_[index_of(&submission.stream)];
     track.number = 0;
+    track.replay = {};
     if (track.stamps.pending() >= track.collect_at) {
       track.stamps.collect(submission.bound);
       track.collect_at = track.stamps.pending() + kStampsPerBatch;
@@ -96,11 +157,8 @@ class Tracer final : public Observer {
     Track& track = tracks_[index];
     track.was_idle = false;
     activities_.push_back({submission.label, index, submission.number, track.host_start, now,
-                           track.start, track.stamps.add(submission.bound)});
-    for (const Access& access : submission.accesses) {
-      if (access.is_implied) continue;
-      activities_.back().operands.push_back({access.mode, access.bytes(), access.outline});
-    }
+                           track.start, track.stamps.add(submission.bound),
+                           operands_of(submission.accesses), std::move(track.replay)});
   }
 
   // A stamp that passes at once ties the stream's clock to the host's.
@@ -129,7 +187,7 @@ class Tracer final : public Observer {
     return all;
   }
 
-  // [streams, activities, waits, how many were left out]. experiments/timeline.py reads it.
+  // [streams, activities, waits, graphs, how many were left out]. experiments/timeline.py reads it.
   std::string report() override {
     using std::to_string;
     const auto of_track = [](const Track& track) {
@@ -143,15 +201,15 @@ class Tracer final : public Observer {
       };
       return list(address(each.label), to_string(each.track), to_string(each.number),
                   to_string(each.thread), json_number(each.host_start), json_number(each.host_end),
-                  time(each.start), time(each.end),
-                  list_of(each.operands, [](const Operand& operand) { return operand.json(); }));
+                  time(each.start), time(each.end), list_of(each.operands, of_operand),
+                  each.replay.json());
     };
     const auto of_wait = [](const Wait& wait) {
       return list(to_string(wait.track), to_string(wait.number), to_string(wait.recorder),
                   to_string(wait.record));
     };
     return list(list_of(tracks_, of_track), list_of(activities_, of_activity),
-                list_of(waits_, of_wait), to_string(left_out_));
+                list_of(waits_, of_wait), list_of(graphs_, of_graph), to_string(left_out_));
   }
 
  private:
@@ -165,6 +223,7 @@ class Tracer final : public Observer {
     uint64_t number = 0;
     int64_t start = Stamps::kNone;
     double host_start = 0;
+    Replay replay;
   };
 
   int index_of(const Stream* stream) const {
@@ -182,10 +241,19 @@ class Tracer final : public Observer {
   std::map<const Stream*, int> indices_;
   std::deque<Activity> activities_;
   std::vector<Wait> waits_;
+  std::vector<GraphTasks> graphs_;
+  std::map<GraphTasks, int> graph_numbers_;
+  size_t graph_tasks_ = 0;
   uint64_t left_out_ = 0;
 };
 
 }  // namespace
+
+void trace_graph_launch(const Stream& stream, const Graph& graph) {
+  const std::lock_guard lock(observing());
+  std::shared_ptr<TaskTimes> times;
+  for (Tracer* tracer : tracers()) tracer->on_graph(stream, graph, times);
+}
 
 std::shared_ptr<Observer> make_tracer() { return std::make_shared<Tracer>(); }
 

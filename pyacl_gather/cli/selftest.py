@@ -124,7 +124,7 @@ def _save(report: Report, path: Path) -> None:
 def _brief(result: Result) -> str:
     text = result.here.status
     if reason := result.here.reason:
-        text += ": " + textwrap.shorten(reason, 100, placeholder=" ...")
+        text += ": " + " ".join(reason.split())
     elif skipped := sum(step.status == "skipped" for step in result.here.steps):
         text += f", but for {skipped} of {len(result.here.steps)} steps, which are skipped"
     if result.is_compared:

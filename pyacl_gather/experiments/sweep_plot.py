@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import math
 from collections import defaultdict
 from collections.abc import Sequence
@@ -10,15 +11,15 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..errors import InvalidArgumentError
-from . import files
 from .cells import name_of, to_literal
 from .columns import Row, result_columns
-from .figures import clipped, drawing, width_of
+from .labels import clipped, clipped_apart, width_of
 from .tables import rounded
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.colors import Normalize
+    from matplotlib.figure import Figure
 
     from .sweep_result import Sweep
 
@@ -51,16 +52,25 @@ class _Axis:
         return self._places[self._key(row)]
 
     def label(self, place: int) -> str:
-        value = self.values[place]
-        return clipped(f"{value:g}" if isinstance(value, float) else name_of(value), 20)
+        return self._labels[place]
+
+    @property
+    def inches(self) -> float:
+        """About how long the longest label is."""
+        return 0.075 * max(map(width_of, self._labels))
+
+    @functools.cached_property
+    def _labels(self) -> list[str]:
+        texts = [f"{each:g}" if isinstance(each, float) else name_of(each) for each in self.values]
+        if len(set(texts)) < len(texts):
+            texts = [name_of(each) for each in self.values]
+        return clipped_apart(texts, 24)
 
     def mark(self, axis: Any, positions: Any = None, places: Sequence[int] = ()) -> None:
         """Put the name and as many values as fit along an axis of a plot."""
         places = places or range(0, len(self), math.ceil(len(self) / _MOST_TICKS))
         labels = [self.label(place) for place in places]
-        is_crowded = axis.axis_name == "x" and max(map(width_of, labels)) * len(labels) > 50
-        style = {"rotation": 40, "ha": "right", "rotation_mode": "anchor"} if is_crowded else {}
-        axis.set_ticks([positions[n] if positions else n for n in places], labels, **style)
+        axis.set_ticks([positions[n] if positions else n for n in places], labels)
         axis.set_ticks([], minor=True)
         axis.set_label_text(clipped(self.name, 40))
 
@@ -71,16 +81,16 @@ class _Axis:
         return id(value) if has_only_name else to_literal(value)
 
 
-def plot(sweep: Sweep, path: files.PathLike) -> None:
+def paint(sweep: Sweep, figure: Figure) -> None:
     """Choose the kind of picture by how many parameters vary."""
     if not sweep.rows:
         raise InvalidArgumentError("this sweep has no points to plot")
     axes = _varying(sweep)
     title = sweep._summary()
     if best := sweep.best:
-        point = "".join(f"{a.name}={a.label(a.place(best))}, " for a in axes)
-        title += "\n" + clipped(f"best: {point}{rounded(best['device_us'])} µs", 90)
-    (_lines if len(axes) == 1 else _heat_maps)(sweep, axes, title, path)
+        point = [f"{clipped(a.name, 24)}={a.label(a.place(best))}" for a in axes]
+        title += "\nbest: " + _in_lines([*point, f"{rounded(best['device_us'])} µs"], 60)
+    (_lines if len(axes) == 1 else _heat_maps)(sweep, axes, title, figure)
 
 
 def _varying(sweep: Sweep) -> list[_Axis]:
@@ -98,7 +108,7 @@ def _varying(sweep: Sweep) -> list[_Axis]:
     return axes or [_Axis("backend", sweep.rows)]
 
 
-def _lines(sweep: Sweep, varying: list[_Axis], title: str, path: files.PathLike) -> None:
+def _lines(sweep: Sweep, varying: list[_Axis], title: str, figure: Figure) -> None:
     [x] = varying
     results = result_columns(sweep.parameters)
     positions = [float(value) for value in x.values] if x.is_numeric else list(range(len(x)))
@@ -109,40 +119,40 @@ def _lines(sweep: Sweep, varying: list[_Axis], title: str, path: files.PathLike)
     rows = sorted(sweep.rows, key=x.place)
     good = [row for row in rows if row["error"] is None]
     failed = [positions[x.place(row)] for row in sweep.rows if row["error"] is not None]
-    with drawing(path, 7, 4.2) as figure:
-        axes = figure.subplots()
-        for side in ("device", "host") if good else ():
-            axes.errorbar(
-                [positions[x.place(row)] for row in rows],
-                [_time(row, side) for row in rows],
-                [(row[results[f"{side}_spread_us"]] or 0) / 2 for row in rows],
-                marker="o",
-                markersize=4 if len(good) < 50 else 0,
-                linestyle="-" if x.is_numeric else ":",
-                elinewidth=0.6,
-                label=side,
-            )
-        if best := sweep.best:
-            at = positions[x.place(best)], best["device_us"] or best["host_us"]
-            axes.plot(*at, "o", markersize=11, fillstyle="none", color=_BEST, label="best")
-        if failed:
-            foot = {"transform": axes.get_xaxis_transform(), "color": "black"}
-            axes.plot(failed, [0.03] * len(failed), "x", label="failed", **foot)  # type: ignore[arg-type]
+    figure.set_size_inches(7, 4 + x.inches / 2)
+    axes = figure.subplots()
+    for side in ("device", "host") if good else ():
+        axes.errorbar(
+            [positions[x.place(row)] for row in rows],
+            [_time(row, side) for row in rows],
+            [(row[results[f"{side}_spread_us"]] or 0) / 2 for row in rows],
+            marker="o",
+            markersize=4 if len(good) < 50 else 0,
+            linestyle="-" if x.is_numeric else ":",
+            elinewidth=0.6,
+            label=side,
+        )
+    if best := sweep.best:
+        at = positions[x.place(best)], best["device_us"] or best["host_us"]
+        axes.plot(*at, "o", markersize=11, fillstyle="none", color=_BEST, label="best")
+    if failed:
+        foot = {"transform": axes.get_xaxis_transform(), "color": "black"}
+        axes.plot(failed, [0.03] * len(failed), "x", label="failed", **foot)  # type: ignore[arg-type]
 
-        axes.set_xscale("log" if is_log else "linear")
-        x.mark(axes.xaxis, positions, _spaced(np.log(positions) if is_log else positions))
-        if _is_wide(_times(rows, "device") + _times(rows, "host")):
-            axes.set_yscale("log")
-            _plain_numbers(axes.yaxis)
-        else:
-            axes.set_ylim(bottom=0)
-        axes.set_ylabel("µs (median and spread)")
-        axes.set_title(title)
-        axes.grid(alpha=0.3)
-        axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
+    axes.set_xscale("log" if is_log else "linear")
+    x.mark(axes.xaxis, positions, _spaced(np.log(positions) if is_log else positions))
+    if _is_wide(_times(rows, "device") + _times(rows, "host")):
+        axes.set_yscale("log")
+        _plain_numbers(axes.yaxis)
+    else:
+        axes.set_ylim(bottom=0)
+    axes.set_ylabel("µs (median and spread)")
+    axes.set_title(title)
+    axes.grid(alpha=0.3)
+    axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
 
 
-def _heat_maps(sweep: Sweep, varying: list[_Axis], title: str, path: files.PathLike) -> None:
+def _heat_maps(sweep: Sweep, varying: list[_Axis], title: str, figure: Figure) -> None:
     # The two longest parameters span each map.
     spanning = sorted(varying, key=len, reverse=True)[:2]
     y, x = (axis for axis in varying if axis in spanning)
@@ -157,27 +167,29 @@ def _heat_maps(sweep: Sweep, varying: list[_Axis], title: str, path: files.PathL
         )
     across = len(groups) if len(groups) <= 3 else math.ceil(math.sqrt(len(groups)))
     down = math.ceil(len(groups) / across)
-    width, height = min(1.6 + 0.6 * len(x), 8), min(1.3 + 0.35 * len(y), 6)
-    with drawing(path, max(across * width + 1, 5.5), down * height + 0.7) as figure:
-        from matplotlib.colors import LogNorm, Normalize
+    width = min(1.3 + 0.6 * len(x), 8) + max(y.inches, x.inches / 2)
+    height = min(1.3 + 0.35 * len(y), 6) + x.inches / 2 + 0.15 * len(others)
+    figure.set_size_inches(max(across * width + 1, 5.5), down * height + 0.7)
+    from matplotlib.colors import LogNorm, Normalize
 
-        times = _times(sweep.rows, "device")
-        scale = (LogNorm if _is_wide(times) else Normalize)(
-            min(times, default=0), max(times, default=1)
-        )
-        maps = list(figure.subplots(down, across, squeeze=False).flat)
-        best = sweep.best
-        for axes, (places, rows) in zip(maps, sorted(groups.items()), strict=False):
-            _heat_map(axes, x, y, rows, best, scale)
-            fixed = (f"{a.name}={a.label(place)}" for a, place in zip(others, places, strict=True))
-            axes.set_title(", ".join(fixed), fontsize=9)
-        for axes in maps[len(groups) :]:
-            axes.set_axis_off()
-        if times:
-            bar = figure.colorbar(maps[0].images[0], ax=maps, label="device µs")
-            if isinstance(scale, LogNorm):
-                _plain_numbers(bar.ax.yaxis)
-        figure.suptitle(title)
+    times = _times(sweep.rows, "device")
+    scale = (LogNorm if _is_wide(times) else Normalize)(
+        min(times, default=0), max(times, default=1)
+    )
+    maps = list(figure.subplots(down, across, squeeze=False).flat)
+    best = sweep.best
+    for axes, (places, rows) in zip(maps, sorted(groups.items()), strict=False):
+        _heat_map(axes, x, y, rows, best, scale)
+        pairs = zip(others, places, strict=True)
+        fixed = [f"{clipped(axis.name, 16)}={axis.label(place)}" for axis, place in pairs]
+        axes.set_title(_in_lines(fixed, 6 * len(x)), fontsize=9)
+    for axes in maps[len(groups) :]:
+        axes.set_axis_off()
+    if times:
+        bar = figure.colorbar(maps[0].images[0], ax=maps, label="device µs")
+        if isinstance(scale, LogNorm):
+            _plain_numbers(bar.ax.yaxis)
+    figure.suptitle(title)
 
 
 def _heat_map(
@@ -207,6 +219,17 @@ def _heat_map(
             axes.text(cell[1], cell[0], text, ha="center", va="center", fontsize=8, color=colour)
     x.mark(axes.xaxis)
     y.mark(axes.yaxis)
+
+
+def _in_lines(parts: list[str], letters: int) -> str:
+    """Join with commas, and begin a new line where a part would not fit."""
+    lines: list[str] = []
+    for part in parts:
+        if lines and width_of(f"{lines[-1]}, {part}") <= letters:
+            lines[-1] += f", {part}"
+        else:
+            lines.append(part)
+    return ",\n".join(lines)
 
 
 def _time(row: Row, side: str) -> float:

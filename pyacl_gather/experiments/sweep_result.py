@@ -2,16 +2,20 @@
 
 from __future__ import annotations
 
+import functools
 import math
-import textwrap
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any, overload
 
-from . import files
+from . import figures, files
 from .cells import name_of
 from .columns import result_columns
 from .tables import rounded, table
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+# A longer error goes below the table.
 _ERROR_WIDTH = 100
 
 
@@ -55,15 +59,21 @@ class Sweep:
 
         return sweep_files.read(files.as_path(path))
 
-    def plot(self, path: files.PathLike) -> None:
+    @overload
+    def plot(self, path: None = None) -> Figure: ...
+    @overload
+    def plot(self, path: files.PathLike) -> None: ...
+    def plot(self, path: files.PathLike | None = None) -> Figure | None:
         """Draw ``device_us`` into a ``.png``, ``.svg`` or ``.pdf`` file. Needs matplotlib.
+
+        Without a path it returns the figure, which a notebook shows.
 
         One parameter gives lines, and two a heat map. More give a map for each combination of the
         others. Parameters with a single value do not count.
         """
-        from .sweep_plot import plot
+        from .sweep_plot import paint
 
-        plot(self, path)
+        return figures.draw(path, functools.partial(paint, self))
 
     def __str__(self) -> str:
         results, best = result_columns(self.parameters), self.best
@@ -73,15 +83,18 @@ class Sweep:
         if any(row[results["gb_per_s"]] for row in self.rows):
             shown[results["gb_per_s"]] = "GB/s"
         lines = [[*self.parameters, *shown.values(), ""]]
+        footnotes: dict[str, int] = {}
         for row in self.rows:
             notes = ["best"] * (row is best) + ["no device work"] * (row["device_us"] == 0)
-            note = str(row["error"] or ", ".join(notes))
+            note = " ".join(str(row["error"] or ", ".join(notes)).split())
+            if len(note) > _ERROR_WIDTH:
+                number = footnotes.setdefault(note, len(footnotes) + 1)
+                note = f"{note.split()[0][:_ERROR_WIDTH]} see [{number}]"
             point = [" ".join(name_of(row[name]).split()) for name in self.parameters]
             numbers = [_number(row[column]) for column in shown]
-            lines.append(
-                [*point, *numbers, textwrap.shorten(note, _ERROR_WIDTH, placeholder="...")]
-            )
-        return f"{table(lines, [len(lines[0]) - 1])}\n{self._summary()}"
+            lines.append([*point, *numbers, note])
+        errors = (f"[{number}] {error}" for error, number in footnotes.items())
+        return "\n".join([table(lines, [len(lines[0]) - 1]), *errors, self._summary()])
 
     def __repr__(self) -> str:
         if (best := self.best) is None:

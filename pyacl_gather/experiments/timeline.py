@@ -4,19 +4,13 @@ from __future__ import annotations
 
 import bisect
 import math
-import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from .._toolkit.extension import decode, ffi
-from ..array.dtypes import ACL_CODES
-
-# Other code's launches. One submission opens such a scope, and one closes it.
-_SCOPES = ("launch under Stream.using", "the producer of a DLPack tensor")
-_GRAPH = "graph captured at "
-_DTYPE_NAMES = {code: name for name, code in ACL_CODES.items()}
+from .graph_tasks import GraphTasks, Replay
+from .trace_labels import SCOPES, SLOT_ZEROING, TILING_COPY, category_of, describe, split_label
 
 
 @dataclass
@@ -56,15 +50,21 @@ class _Activity(NamedTuple):
     start: float | None
     end: float | None
     operands: list[Any]
+    #: A `Replay`, if it is a graph's launch.
+    replay: list[Any] | None
 
 
 class Timeline:
     """A tracer's report, laid out from the host's time `zero` on."""
 
     def __init__(self, report: Any, zero: float, names: Mapping[tuple[int, int], str]) -> None:
-        streams, activities, waits, left_out = report
+        streams, activities, waits, graphs, left_out = report
         self._zero = zero
         self._activities = [_Activity(*each) for each in activities]
+        self._labels = {
+            each: split_label(each) for each in {a.label for a in self._activities} - {0}
+        }
+        self._graphs = [GraphTasks(each) for each in graphs]
         self._submissions = {(a.stream, a.number): a for a in self._activities if a.number}
         self._origins: list[float] = [origin for *_, origin in streams]
         self._waits = [
@@ -78,8 +78,10 @@ class Timeline:
         threads = dict.fromkeys(activity.thread for activity in self._activities) or {0: None}
         self._hosts = {t: f"host thread {n}" if n > 1 else "host" for n, t in enumerate(threads, 1)}
         self.host_tracks = list(self._hosts.values())
-        self._tracks = _stream_names(streams, names, self.host_tracks)
+        self._tracks = _stream_names(streams, names, self._pipeline_roles(), self.host_tracks)
         self.stream_tracks = list(dict.fromkeys(self._tracks))
+        #: For each stream's track, those of the graphs that were launched on it, by their lanes.
+        self._graph_tracks: dict[str, dict[str, str]] = {each: {} for each in self.stream_tracks}
         self.slices: list[Slice] = []
         #: How many activities were past the limit, and how many the device has given no time.
         self.left_out: int = left_out
@@ -87,6 +89,30 @@ class Timeline:
         self._work: defaultdict[int, list[tuple[int, Slice]]] = defaultdict(list)
         self._add_slices()
         self.arrows = [self._arrow(wait, record) for wait, record in self._waits]
+
+    @property
+    def tracks(self) -> list[str]:
+        """The host's tracks, then each stream's with those of its graphs."""
+        groups = ([track, *lanes.values()] for track, lanes in self._graph_tracks.items())
+        return [*self.host_tracks, *(track for group in groups for track in group)]
+
+    def _pipeline_roles(self) -> dict[int, str]:
+        """Tell a pipeline's streams by the steps of its launches, which one thread makes."""
+        roles: dict[int, str] = {}
+        tiling_on: dict[int, int] = {}
+        for activity in self._activities:
+            if not (activity.label and activity.number):
+                continue
+            name, _ = self._labels[activity.label]
+            if name == SLOT_ZEROING:
+                tiling_on[activity.thread], roles[activity.stream] = activity.stream, "AI CPU"
+            elif name == TILING_COPY or tiling_on.get(activity.thread) not in (
+                None,
+                activity.stream,
+            ):
+                tiling_on.pop(activity.thread, None)
+                roles.setdefault(activity.stream, "core")
+        return roles
 
     def _timed(self, stream: int, number: int) -> _Activity | None:
         activity = self._submissions.get((stream, number))
@@ -99,6 +125,11 @@ class Timeline:
 
     def _align_clocks(self) -> None:
         """Each origin is a lower bound. Raise those by which a wait would end before its record."""
+        for launch in self._submissions.values():
+            # No launch ends before its tasks, whose times are the host's.
+            if launch.replay and launch.end is not None:
+                ends = (end - launch.end for *_, end in Replay(*launch.replay).times or ())
+                self._origins[launch.stream] = max([self._origins[launch.stream], *ends])
         for _ in self._origins:
             is_settled = True
             for wait, record in self._waits:
@@ -109,16 +140,13 @@ class Timeline:
                 return
 
     def _add_slices(self) -> None:
-        labels = {
-            each: _split_label(each) for each in {a.label for a in self._activities if a.label}
-        }
         last_on_host: dict[int, Slice] = {}
         scopes: dict[tuple[int, int], _Activity] = {}
         for activity in self._activities:
             if not activity.label:
                 continue
-            name, origin = labels[activity.label]
-            details = _describe(name, activity.operands) | origin
+            name, origin = self._labels[activity.label]
+            details = describe(name, activity.operands) | origin
             on_host = self._host_slice(activity, name, details)
             previous = last_on_host.get(activity.thread)
             if on_host.category == "wait" and previous and _continues(previous, on_host):
@@ -132,15 +160,31 @@ class Timeline:
                 self.untimed += 1
                 continue
             start, end = self._span(activity)
-            if name in _SCOPES:
+            if name in SCOPES:
                 opening = scopes.pop(key := (activity.stream, activity.label), None)
                 if opening is None:
                     scopes[key] = activity
                     continue
                 start = self._span(opening)[0]
-            work = Slice(name, _category(name), self._tracks[activity.stream], start, end, details)
+            work = Slice(
+                name, category_of(name), self._tracks[activity.stream], start, end, details
+            )
             self.slices.append(work)
             self._work[activity.stream].append((activity.number, work))
+            if activity.replay:
+                self._add_tasks(work, Replay(*activity.replay))
+
+    def _add_tasks(self, launch: Slice, replay: Replay) -> None:
+        graph, lanes = self._graphs[replay.graph], self._graph_tracks[launch.track]
+        launch.details |= graph.details(replay)
+        for name, category, lane, start, end, details in graph.timed(replay):
+            if lane not in lanes:
+                track = f"{launch.track}: {lane}"
+                while track in self.tracks:  # The user has given a stream this name.
+                    track += "'"
+                lanes[lane] = track
+            span = start - self._zero, end - self._zero
+            self.slices.append(Slice(name, category, lanes[lane], *span, details))
 
     def _host_slice(self, activity: _Activity, name: str, details: dict[str, Any]) -> Slice:
         stream = {"stream": self._tracks[activity.stream]} if activity.stream >= 0 else {}
@@ -172,7 +216,10 @@ class Timeline:
 
 
 def _stream_names(
-    streams: list[Any], names: Mapping[tuple[int, int], str], taken: list[str]
+    streams: list[Any],
+    names: Mapping[tuple[int, int], str],
+    roles: Mapping[int, str],
+    taken: list[str],
 ) -> list[str]:
     """Name each of the tracer's streams. One that was borrowed several times is one track."""
     has_several_devices = any(device for device, *_ in streams)
@@ -180,52 +227,20 @@ def _stream_names(
         (device, handle, number if is_ours else None)
         for number, (device, handle, is_ours, _) in enumerate(streams)
     ]
+    role_of = {keys[number]: role for number, role in roles.items()}
     tracks, seen, unnamed = {}, Counter(taken), 0
     for key in dict.fromkeys(keys):
         device, handle, _ = key
         if (name := names.get((device, handle))) is None:
-            unnamed += bool(handle)
-            name = f"stream {unnamed}" if handle else "default stream"
+            if key in role_of:
+                name = f"{role_of[key]} stream" + " (default)" * (not handle)
+            else:
+                unnamed += bool(handle)
+                name = f"stream {unnamed}" if handle else "default stream"
             name += f" on device {device}" * has_several_devices
         seen[name] += 1
         tracks[key] = name if seen[name] == 1 else f"{name} ({seen[name]})"
     return [tracks[key] for key in keys]
-
-
-def _split_label(address: int) -> tuple[str, dict[str, str]]:
-    """Return the name in a label, and the details that it gives."""
-    name, _, place = decode(ffi.cast("char*", address)).partition(", queued at ")
-    details = {"queued at": place} if place else {}
-    if name.startswith(_GRAPH):
-        return "graph", {"captured at": name.removeprefix(_GRAPH), **details}
-    return name.removeprefix("a "), details
-
-
-def _category(name: str) -> str:
-    if name == "graph":
-        return name
-    if re.search(r"^zeros$|^zeroing |copy (to|on) the ", name):
-        return "copy"
-    return "operator" if name.startswith("aclnn") else "other" if name in _SCOPES else "kernel"
-
-
-def _describe(name: str, operands: list[Any]) -> dict[str, Any]:
-    """Return details such as ``{"reads": ["float32[4, 2]"], "shapes": [[4, 2]]}``."""
-    # The host's end of a copy has no shape here. A queued copy lists its destination first.
-    if name == "copy to the device":
-        operands = operands[:1]
-    elif name == "copy to the host":
-        operands = [["reads", *operands[-1][1:]]]
-    details: dict[str, Any] = {}
-    shapes = []
-    for use, nbytes, dtype, rank, shape in operands:
-        text = f"{nbytes} bytes"
-        if rank >= 0 and dtype in _DTYPE_NAMES and use != "workspace":
-            sizes = [*map(str, shape), *["..."] * (rank > len(shape))]
-            text = f"{_DTYPE_NAMES[dtype]}[{', '.join(sizes)}]"
-            shapes.append(shape)
-        details.setdefault(use, []).append(text)
-    return details | ({"shapes": shapes} if shapes else {})
 
 
 def _continues(previous: Slice, wait: Slice) -> bool:

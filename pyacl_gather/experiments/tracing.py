@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import functools
 import json
 import reprlib
 import time
 from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, overload
 
 from .._toolkit.extension import lib
 from ..errors import AclError, ArgumentTypeError, InvalidArgumentError
@@ -16,6 +17,7 @@ from .observers import Observer
 from .timeline import Slice, Timeline
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
     from typing_extensions import Self
 
 FORMAT_VERSION = 1
@@ -52,7 +54,7 @@ class Trace:
         return self._finished().slices
 
     def name_stream(self, stream: Stream, name: str) -> None:
-        """Name a stream's track, before the block ends. Others are numbered by first use."""
+        """Name a stream's track, before the block ends, in place of the name that it would get."""
         if not isinstance(stream, Stream):
             raise ArgumentTypeError(f"stream is {reprlib.repr(stream)}; pass a Stream")
         if self._timeline is not None:
@@ -69,14 +71,21 @@ class Trace:
         )
         files.write(files.output_path(path), text.encode())
 
-    def plot(self, path: files.PathLike) -> None:
-        """Draw the timeline into a ``.png``, ``.svg`` or ``.pdf`` file. Needs matplotlib."""
-        from .timeline_plot import plot
+    @overload
+    def plot(self, path: None = None) -> Figure: ...
+    @overload
+    def plot(self, path: files.PathLike) -> None: ...
+    def plot(self, path: files.PathLike | None = None) -> Figure | None:
+        """Draw the timeline into a ``.png``, ``.svg`` or ``.pdf`` file. Needs matplotlib.
 
-        plot(self._finished(), self._title(), path)
+        Without a path it returns the figure, which a notebook shows.
+        """
+        from .timeline_plot import paint
+
+        return figures.draw(path, functools.partial(paint, self._finished(), self._title()))
 
     def __enter__(self) -> Self:
-        if self._tracer is not None:
+        if self._tracer is not None or self._timeline is not None:
             raise InvalidArgumentError("this trace has been used; call trace() again")
         self._environment = files.environment()
         self._tracer = Observer(lib.pg_tracer_create)
@@ -97,6 +106,11 @@ class Trace:
                     (self.plot if self._is_picture else self.save)(self._path)
         if error is None and (gaps := self._gaps()):
             raise AclError(f"the trace is incomplete: {gaps}. All else is in it.")
+
+    def __getstate__(self) -> dict[str, Any]:
+        if self._tracer is not None and self._timeline is None:
+            raise ArgumentTypeError("this trace is recording; copy it after its with block")
+        return vars(self) | {"_tracer": None, "_names": dict(self._names)}
 
     def __repr__(self) -> str:
         if (timeline := self._timeline) is None:
@@ -128,7 +142,7 @@ class Trace:
 
 def _events(timeline: Timeline, title: str) -> Iterator[dict[str, Any]]:
     """Yield the tracks' names, the slices, and two ends for each arrow."""
-    names = [*timeline.host_tracks, *timeline.stream_tracks]
+    names = timeline.tracks
     tracks = {name: {"pid": _PROCESS, "tid": number} for number, name in enumerate(names, 1)}
     first = {"ph": "M", "ts": 0, **tracks[names[0]]}
     yield {**first, "name": "process_name", "args": {"name": f"pyacl_gather on {title}"}}

@@ -171,9 +171,29 @@ def test_a_pipeline_shows_its_tiler_and_its_kernel(runtime, path, tiling):
     kernel = saved.tracks["core"][-1]
     assert "float32[1000]" in kernel["args"]["writes"]
     if tiling == "aicpu":
-        assert saved.arrows == [[saved.tracks["stream 1"][-1], kernel]]
+        assert saved.arrows == [[saved.tracks["AI CPU stream"][-1], kernel]]
     else:
         assert [each["cat"] for each in saved.tracks["core"]] == ["copy", "kernel"]
+
+
+def test_a_pipelines_tracks_are_named(launch, stream):
+    x = pg.asarray(np.arange(-500, 500, dtype=np.float32))
+    with (
+        pg.TilingPipeline() as first,
+        pg.TilingPipeline("host", stream=stream) as second,
+        pg.trace() as trace,
+        pg.Stream() as other,
+    ):
+        first.abs(x)
+        launch(other)
+        second.abs(x)
+    work = [(s.track, s.name) for s in trace.slices if s.category in ("kernel", "operator")]
+    assert work == [
+        ("AI CPU stream", "TilingPipeline.abs (tiler)"),
+        ("core stream (default)", "TilingPipeline.abs"),
+        ("stream 1", "aclnnGather"),
+        ("core stream", "TilingPipeline.abs"),
+    ]
 
 
 def test_threads_and_devices_get_tracks_of_their_own(launch, path):

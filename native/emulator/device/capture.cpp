@@ -82,7 +82,11 @@ void* Capture::end(const Stream& stream) {
 void Capture::add(const Stream& stream, Task task) {
   if (stream.open_group) require_groupable(task);
   const size_t lane = lane_of(stream);
-  graph_->lanes[lane].tasks.push_back(std::move(task));
+  Graph::Lane& captured = graph_->lanes[lane];
+  if (std::holds_alternative<std::shared_ptr<Work>>(task)) {
+    captured.latest_work = Graph::work_number(lane, captured.tasks.size());
+  }
+  captured.tasks.push_back(std::move(task));
   members_[lane].last_record = nullptr;
 }
 

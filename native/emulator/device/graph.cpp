@@ -1,6 +1,7 @@
 #include "device/graph.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "acl/error_codes/rt_error_codes.h"
 
@@ -22,7 +23,9 @@ class Handover final : public Work {
 class Replay final : public Work {
  public:
   explicit Replay(std::shared_ptr<Graph> graph)
-      : Work("a graph", ACL_ERROR_RT_MODEL_EXECUTE), graph_(std::move(graph)) {
+      : Work("a graph", ACL_ERROR_RT_MODEL_EXECUTE),
+        graph_(std::move(graph)),
+        log_(std::exchange(graph_->next_log, {}).lock()) {
     ++graph_->unfinished_launches_;
   }
 
@@ -30,7 +33,7 @@ class Replay final : public Work {
 
   bool start_elsewhere(const std::shared_ptr<Stream>& stream) override {
     launcher_ = stream;
-    graph_->arrive(stream);
+    graph_->arrive({stream, log_});
     return true;
   }
 
@@ -41,6 +44,7 @@ class Replay final : public Work {
   void run(size_t) noexcept override {}
 
   const std::shared_ptr<Graph> graph_;
+  const std::shared_ptr<TaskLog> log_;
   std::weak_ptr<Stream> launcher_;
 };
 
@@ -63,23 +67,24 @@ void Graph::launch(Lock& lock, const std::shared_ptr<Stream>& stream) {
   scheduler().submit(lock, stream, std::make_shared<Replay>(shared_from_this()));
 }
 
-void Graph::arrive(const std::shared_ptr<Stream>& launcher) {
-  launchers_.push_back(launcher);
-  if (launchers_.size() == 1) start();
+void Graph::arrive(Run run) {
+  runs_.push_back(std::move(run));
+  if (runs_.size() == 1) start();
 }
 
 void Graph::cancel(std::shared_ptr<Stream> launcher) {
-  if (launcher == launchers_.front()) {
+  if (launcher == runs_.front().launcher) {
     for (const Lane& lane : lanes) scheduler().cancel(lane.stream);
   } else {
-    launchers_.erase(std::find(launchers_.begin(), launchers_.end(), launcher));
+    const auto is_its = [&](const Run& run) { return run.launcher == launcher; };
+    runs_.erase(std::find_if(runs_.begin(), runs_.end(), is_its));
     scheduler().complete_elsewhere(launcher);
   }
 }
 
 void Graph::start() {
   const auto& first = lanes.front().stream;
-  for (const Lane& lane : lanes) lane.stream->launcher = launchers_.front().get();
+  for (const Lane& lane : lanes) lane.stream->launcher = runs_.front().launcher.get();
   busy_lanes_ = 1;
   scheduler().push(first, handover_);
   scheduler().push(first, Marker([self = shared_from_this()](bool cancelled) {
@@ -90,10 +95,16 @@ void Graph::start() {
 void Graph::fill_lanes() {
   for (const auto& signal : signals) *signal = {};
   busy_lanes_ = lanes.size();
+  const auto log = runs_.front().log;
   for (const Lane& lane : lanes) {
     for (const Task& task : lane.tasks) {
-      if (const auto* work = std::get_if<std::shared_ptr<Work>>(&task)) (*work)->rewind();
-      scheduler().push(lane.stream, task);
+      const auto* work = std::get_if<std::shared_ptr<Work>>(&task);
+      if (work) (*work)->rewind();
+      if (work && log) {
+        push_timed(&lane - lanes.data(), &task - lane.tasks.data(), log);
+      } else {
+        scheduler().push(lane.stream, task);
+      }
     }
     scheduler().push(lane.stream, Marker([self = shared_from_this(), stream = lane.stream](bool) {
                        self->end_lane(*stream);
@@ -101,12 +112,25 @@ void Graph::fill_lanes() {
   }
 }
 
+void Graph::push_timed(size_t lane, size_t task, const std::shared_ptr<TaskLog>& log) {
+  const auto& stream = lanes[lane].stream;
+  const auto& work = std::get<std::shared_ptr<Work>>(lanes[lane].tasks[task]);
+  const auto time =
+      std::make_shared<TaskTime>(TaskTime{work_number(lane, task), lane, work->name(), {}, {}});
+  scheduler().push(stream, Marker([time](bool) { time->start = Clock::now(); }));
+  scheduler().push(stream, work);
+  scheduler().push(stream, Marker([time, log](bool cancelled) {
+                     time->end = Clock::now();
+                     if (!cancelled) log->push_back(std::move(*time));
+                   }));
+}
+
 void Graph::end_lane(Stream& lane) {
   lane.launcher = nullptr;
   if (--busy_lanes_ > 0) return;
-  const auto launcher = launchers_.front();
-  launchers_.pop_front();
-  if (!launchers_.empty()) start();
+  const auto launcher = runs_.front().launcher;
+  runs_.pop_front();
+  if (!runs_.empty()) start();
   scheduler().complete_elsewhere(launcher);
 }
 

@@ -8,7 +8,7 @@
 extern "C" {
 #endif
 
-/* Picks the chip, or with NULL the one that PYACL_GATHER_SOC names. No device may be open. */
+/* Picks a chip or family, or with NULL that of PYACL_GATHER_SOC. No device may be open. */
 aclError pyaclEmuSelectSoc(const char* name);
 
 /* Holds back whatever is queued on the stream from now on. Pauses nest. */
@@ -77,6 +77,28 @@ typedef struct {
 } pyaclEmuChecker;
 
 const pyaclEmuChecker* pyaclEmuGetChecker(void);
+
+/* A copy, operator or kernel in one launch of a graph. Times are those of CLOCK_MONOTONIC. */
+typedef struct {
+  uint64_t work;
+  size_t lane; /* Counts the streams of the capture, from the one where it began. */
+  const char* name;
+  int64_t startNs;
+  int64_t endNs;
+} pyaclEmuTaskTime;
+
+/* Times the inside of a graph, which events cannot. */
+typedef struct {
+  /* The number of the latest work that a capturing stream has taken, or 0. */
+  uint64_t (*latestWork)(aclrtStream stream);
+  /* Returns a log that the graph's next launch fills, or NULL. */
+  void* (*timeNextLaunch)(void* graph);
+  /* Returns how many tasks have finished, and gives as many as there is room for. */
+  size_t (*read)(void* log, pyaclEmuTaskTime* times, size_t room);
+  void (*destroy)(void* log);
+} pyaclEmuGraphTimer;
+
+const pyaclEmuGraphTimer* pyaclEmuGetGraphTimer(void);
 
 #ifdef __cplusplus
 }
