@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import struct
 from collections.abc import Callable, Sequence
-from typing import Any, SupportsIndex
+from typing import TYPE_CHECKING, Any, NoReturn, SupportsIndex
 
 import numpy as np
 
@@ -18,6 +18,9 @@ from .scanning import DEFAULT_THREAD_LIMIT, Declaration
 from .submission import Launcher, wrong_count
 from .templates import Template
 from .types import CType, Pointer
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
 
 MOST_BLOCKS = 65535
 MOST_THREADS = 2048
@@ -56,7 +59,26 @@ def _names(declaration: Declaration) -> list[str]:
     return [each.name or f"argument {i}" for i, each in enumerate(declaration.parameters, 1)]
 
 
-class Kernel:
+class LoadedFunction:
+    """Code in a library that this process has loaded. Like any function, it is its own copy."""
+
+    #: How another process gets the same.
+    _SOURCE: str
+
+    def __copy__(self) -> Self:
+        return self
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self
+
+    def __reduce__(self) -> NoReturn:
+        raise ArgumentTypeError(
+            f"{self!r} cannot be pickled, since only this process has loaded its code; call "
+            f"{self._SOURCE} in the other process"
+        )
+
+
+class Kernel(LoadedFunction):
     """A kernel of a module, which it keeps alive. Calling it queues a launch.
 
     One of the AI cores is called as ``kernel(*args, blocks, threads=None, dynamic_ub=0,
@@ -64,6 +86,7 @@ class Kernel:
     """
 
     __call__: Callable[..., None]
+    _SOURCE = "compile() and Module.kernel()"
 
     def __init__(self, declaration: Declaration, require_usable: Callable[[], None]) -> None:
         self._declaration = declaration

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import inspect
+import keyword
 import reprlib
 from collections.abc import Callable
 from pathlib import Path
@@ -14,6 +16,7 @@ from ..errors import ArgumentTypeError, InvalidArgumentError
 from ..runtime import core
 from . import declarations as c
 from .convention import Word, words_for
+from .kernel import LoadedFunction
 from .settings import PathLike, as_file
 from .submission import Launcher, open_library, wrong_count
 from .types import Field
@@ -62,6 +65,8 @@ def find_launcher(handle: Any, symbol: str, function: c.Function, name: str) -> 
 class Library(core.Closeable):
     """A loaded library. Its attributes are the launchers that `load` was told of."""
 
+    _INSTEAD_OF_COPY = "share this one, or call load() again"
+
     def __init__(self, path: Path, functions: dict[str, c.Function]) -> None:
         self._path = path
         self._is_closed = False
@@ -91,10 +96,13 @@ class Library(core.Closeable):
         return f"<Library: {self._path}{', closed' if self._is_closed else ''}>"
 
 
-class _Function:
+class _Function(LoadedFunction):
     """One launcher. Arguments go by position or by their C names."""
 
+    _SOURCE = "load()"
+
     def __init__(self, library: Library, launcher: Launcher, function: c.Function) -> None:
+        self.__name__ = launcher.name
         self._library = library
         self._launcher = launcher
         self._result = function.result
@@ -103,6 +111,25 @@ class _Function:
         if function.stream:
             self._stream_place = function.stream[0]
             self._names.insert(*function.stream)
+
+    @property
+    def __signature__(self) -> inspect.Signature:
+        """The C parameters, for `help` and editors. One called ``lambda`` goes by position."""
+        by_position = max(
+            (n for n, name in enumerate(self._names, 1) if not _is_name(name)), default=0
+        )
+        parameters = [
+            inspect.Parameter(
+                name if _is_name(name) else f"_{number}",
+                inspect.Parameter.POSITIONAL_ONLY
+                if number <= by_position
+                else inspect.Parameter.POSITIONAL_OR_KEYWORD,
+            )
+            for number, name in enumerate(self._names, 1)
+        ]
+        if self._stream_place == len(parameters) - 1:
+            parameters[-1] = parameters[-1].replace(default=None)
+        return inspect.Signature(parameters)
 
     def __call__(self, *args: Any, **keywords: Any) -> Any:
         if self._library._is_closed:
@@ -125,9 +152,9 @@ class _Function:
         name, rest = self._launcher.name, self._names[len(args) :]
         if self._stream_place is not None and (stream := self._names[self._stream_place]) in rest:
             keywords = {stream: keywords.pop("stream", None), **keywords}
-        for keyword in keywords.keys() - rest:
+        for unknown in keywords.keys() - rest:
             raise ArgumentTypeError(
-                f"{name} got {keyword}=, which is unknown or given twice; it takes "
+                f"{name} got {unknown}=, which is unknown or given twice; it takes "
                 + ", ".join(self._names)
             )
         if len(args) > len(self._names):
@@ -138,3 +165,7 @@ class _Function:
                 f"{', '.join(missing)} missing"
             )
         return (*args, *(keywords[each] for each in rest))
+
+
+def _is_name(text: str) -> bool:
+    return text.isidentifier() and not keyword.iskeyword(text)

@@ -66,6 +66,8 @@ def compile_source(
 class Module(core.Closeable):
     """Compiled sources. It holds nothing of a device, so it outlasts a ``with init()`` block."""
 
+    _INSTEAD_OF_COPY = "share this one, or call compile() again, which the cache makes quick"
+
     def __init__(self, project: Project) -> None:
         if not isinstance(project, Project):
             raise ArgumentTypeError("make a Module with compile() or compile_source()")

@@ -23,6 +23,9 @@ class StreamScope(Generic[AnyStream]):
         self._stream = stream
         self._entry = (device_for(stream), None)
 
+    def __repr__(self) -> str:
+        return f"<use_stream({self._stream!r}): use it in a with statement>"
+
     def __enter__(self) -> AnyStream:
         device = self._entry[0]
         native_stream(self._stream, device, "the block")

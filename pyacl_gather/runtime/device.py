@@ -40,7 +40,7 @@ class Device:
     calls, and closes nothing.
     """
 
-    __slots__ = ("_id",)
+    __slots__ = ("__weakref__", "_id")
 
     def __init__(self, id: int | None = None) -> None:
         number = None if id is None else as_int(id, "the device id")
@@ -90,6 +90,12 @@ class Device:
     def __hash__(self) -> int:
         return hash(self._id)
 
+    def __int__(self) -> int:
+        return self._id
+
+    def __getstate__(self) -> tuple[None, dict[str, int]]:
+        return None, {"_id": self._id}  # Unpickling starts no runtime; the first use does.
+
     def __repr__(self) -> str:
         return f"Device({self._id})"
 
@@ -134,9 +140,10 @@ def init(
 ) -> Runtime:
     """Start the runtime and open the current device. Optional: the first use does it too.
 
-    `backend` is "auto", "cann" or "emulator", `soc` the chip to emulate, and `config` the path of
-    a JSON file for aclInit. The first two override PYACL_GATHER_BACKEND and PYACL_GATHER_SOC. An
-    argument or variable that comes too late to take effect is an error.
+    `backend` is "auto", "cann" or "emulator", `soc` the chip to emulate, such as "910b", "950" or
+    "Ascend910B4", and `config` the path of a JSON file for aclInit. The first two override
+    PYACL_GATHER_BACKEND and PYACL_GATHER_SOC. An argument or variable that comes too late to take
+    effect is an error.
     """
     runtime = start(backend, soc, config, explicitly=True)
     as_device(None)

@@ -23,6 +23,7 @@ class Graph(core.NativeObject):
     __slots__ = ("_device", "_name")
     _device: Device
     _name: str
+    _INSTEAD_OF_COPY = "share this one, or capture the work again"
 
     def __init__(self) -> None:
         raise ArgumentTypeError("a Graph comes from `with stream.capture() as graph:`")
@@ -54,6 +55,9 @@ class Capture:
         self._stream = stream
         self._scope = StreamScope(stream)
         self._graphs: list[Graph] = []
+
+    def __repr__(self) -> str:
+        return f"<capture of {self._stream!r}: use it in a with statement>"
 
     def __enter__(self) -> Graph:
         core.collect()

@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import ctypes
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from .._toolkit.extension import ffi, lib, shortcuts
-from ..errors import ClosedError, InvalidArgumentError
+from ..errors import ArgumentTypeError, ClosedError, InvalidArgumentError
 from . import core
 from .arguments import ShapeLike, as_dtype, as_int, as_shape, byte_size
 from .device import Device, DeviceLike, as_device
 from .lifecycle import running
+
+_USE_AN_ARRAY = "for bytes that the host can read, use empty(nbytes, np.uint8) and its numpy()"
 
 
 class Block:
@@ -94,6 +96,7 @@ class DeviceBuffer(DeviceMemory):
     """Untyped device memory from the pool, with undefined contents."""
 
     __slots__ = ("_block", "_device", "_nbytes")
+    _INSTEAD_OF_COPY = _USE_AN_ARRAY
 
     def __init__(self, nbytes: int, *, device: DeviceLike = None) -> None:
         self._nbytes = as_int(nbytes, "nbytes")
@@ -129,6 +132,15 @@ class DeviceBuffer(DeviceMemory):
             core.call(lib.pg_finish_write, target_view)
         return copy
 
+    def __array__(self, dtype: object = None, copy: object = None) -> NoReturn:
+        raise ArgumentTypeError(f"a DeviceBuffer has no shape or dtype; {_USE_AN_ARRAY}")
+
+    def __bytes__(self) -> NoReturn:
+        raise ArgumentTypeError(f"a DeviceBuffer is in device memory; {_USE_AN_ARRAY}")
+
+    def __int__(self) -> NoReturn:
+        raise ArgumentTypeError("a DeviceBuffer is no number; use its .ptr, or its .nbytes")
+
     def __repr__(self) -> str:
         closed = ", closed" if self.is_closed else ""
         return f"<DeviceBuffer: {self._nbytes} bytes on device {self._device.id}{closed}>"
@@ -151,6 +163,12 @@ class _PinnedBytes:
             "typestr": "|u1",
             "data": (self.address, False),
         }
+
+    def __repr__(self) -> str:
+        return f"<{self.block.nbytes} bytes of pinned memory>"
+
+    def __reduce__(self) -> NoReturn:
+        raise ArgumentTypeError("pinned memory cannot be duplicated this way; copy the array")
 
 
 def pinned_empty(
