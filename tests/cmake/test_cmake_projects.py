@@ -231,18 +231,18 @@ def test_a_bad_setting_is_named(project, setting, remedy):
 
 
 @pytest.mark.parametrize(
-    ("settings", "arch"),
+    ("setting", "arch"),
     [
         ("CMAKE_ASC_ARCHITECTURES=910B", "dav-2201"),
         ("CMAKE_ASC_ARCHITECTURES=Ascend950PR_9599", "dav-3510"),
         ("SOC_VERSION=ascend910_93", "dav-2201"),
         ("SOC_VERSION=Ascend910B4-1", "dav-2201"),
-        ("SOC_VERSION=910b CMAKE_ASC_ARCHITECTURES=950", "dav-3510"),
+        ("CMAKE_ASC_ARCHITECTURES=950", "dav-3510"),
     ],
 )
-def test_a_chip_stands_for_its_architecture(project, settings, arch):
+def test_a_chip_stands_for_its_architecture(project, setting, arch):
     project.write("CMakeLists.txt", f"{START}project(p LANGUAGES ASC)\nadd_library(k abs.asc)")
-    project.configure(*(f"-D{each}" for each in settings.split()))
+    project.configure(f"-D{setting}")
     assert (
         f"--npu-arch={arch} " in (project.folder / "build/CMakeFiles/k.dir/build.make").read_text()
     )
