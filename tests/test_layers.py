@@ -6,7 +6,7 @@ from support import ROOT
 
 PACKAGE = ROOT / "pyacl_gather"
 LAYERS = [
-    *("__version__", "errors", "_native", "_toolkit", "raw", "runtime", "array", "aclnn"),
+    *("__version__", "errors", "_native", "_toolkit", "runtime", "raw", "array", "aclnn"),
     *("compiler", "kernels", "tiling", "emulator", "check", "experiments", "cli"),
     *("__main__", "__init__"),
 ]

@@ -7,7 +7,7 @@ add_custom_command(
   COMMAND Python::Interpreter ${CMAKE_CURRENT_SOURCE_DIR}/generate.py ${acl_include}
           ${CMAKE_CURRENT_BINARY_DIR}
   COMMAND ${CMAKE_COMMAND} -E touch _native.cpp # cffi leaves an unchanged file alone.
-  DEPENDS generate.py core.h dlpack.h ${acl_headers}
+  DEPENDS generate.py core.h dlpack.h operators.h ${acl_headers}
   VERBATIM)
 # cffi's output is not ours to keep free of warnings, and passes any int as an enum.
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/_native.cpp

@@ -5,7 +5,7 @@ from __future__ import annotations
 import ctypes
 import reprlib
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Any, Protocol
+from typing import TYPE_CHECKING, Any, NoReturn, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -147,6 +147,9 @@ class Stream(core.NativeObject):
     def __exit__(self, *exc_info: object) -> None:
         self._close(wait=not isinstance(exc_info[1], KeyboardInterrupt))
 
+    def __int__(self) -> NoReturn:
+        raise ArgumentTypeError("a Stream is no number; use its .handle")
+
     def __repr__(self) -> str:
         try:
             state = hex(self.handle)
@@ -212,6 +215,9 @@ class _Using:
             lib.pg_device_leave(self._previous)
             self._extents = []
 
+    def __repr__(self) -> str:
+        return "<Stream.using(...): use it in a with statement>"
+
     def _note(self, *, opens: bool) -> None:
         views = [view for _, view in self._extents]
         core.call(lib.pg_stream_use, self._stream._open(), views, len(views), opens, self._label)
@@ -270,6 +276,9 @@ class Event(core.NativeObject):
         if end.device != self._device:
             raise mixed_devices("end", end.device, "this event", self._device)
         return float(core.fetch("float", lib.pg_event_elapsed, self._open(), end._open()))
+
+    def __int__(self) -> NoReturn:
+        raise ArgumentTypeError("an Event is no number; use its .handle")
 
     def __repr__(self) -> str:
         return f"<Event: device {self._device.id}{', closed' if self.is_closed else ''}>"

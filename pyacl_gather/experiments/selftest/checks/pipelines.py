@@ -66,7 +66,7 @@ def _swiglu(pipe: pg.TilingPipeline, x: Host) -> None:
     if x.dtype == np.int32:
         options["weight_scale"] = values(x.shape[1]) / 1000
         wide *= options["weight_scale"]
-    y, scale = pipe.dequant_swiglu_quant(x, **options)  # type: ignore[arg-type]
+    y, scale = pipe.dequant_swiglu_quant(x, **options)  # type: ignore[call-overload]
     left, right = np.split(wide, 2, axis=1)
     gated = right / (1 + np.exp(-right)) * left
     exact = np.abs(gated).max(axis=1) / 127
