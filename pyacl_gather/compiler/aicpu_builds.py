@@ -8,6 +8,7 @@ from typing import Any
 from .._toolkit.extension import lib
 from ..errors import CompileError, ToolkitError
 from . import aicpu_launchers, launchers
+from .aicpu_output import watch_output
 from .build import Project
 from .convention import Word, in_integer_registers
 from .descriptions import read_types
@@ -78,11 +79,12 @@ class AicpuBuilds:
         else:
             text = aicpu_launchers.launching_source(source, instances)
             try:
-                library = open_library(self._project.with_launchers(text).build({}))
+                library = open_library(path := self._project.with_launchers(text).build({}))
             except ToolkitError as error:  # Bisheng leaves it to the loader to miss an instance.
                 if not instances[0].arguments or "undefined symbol" not in str(error):
                     raise
                 raise _no_instantiation(source, instances[0]) from None
+            watch_output(path)
         self._libraries |= {(i.name, on_host): (library, n) for n, i in enumerate(instances)}
 
 

@@ -3,10 +3,13 @@
 #include <algorithm>
 #include <cstdlib>
 #include <cstring>
+#include <map>
 
 #include "acl/error_codes/rt_error_codes.h"
+#include "check/modules.h"
 #include "core/core.h"
 #include "core/pool.h"
+#include "device/handles.h"
 #include "device/output.h"
 #include "device/scheduler.h"
 
@@ -32,6 +35,18 @@ void* copy_of(pyacl::Closure closure) {
 
 aclError exception_code(Style style) {
   return style == Style::kAicpu ? ACL_ERROR_RT_AICPU_EXCEPTION : ACL_ERROR_RT_VECTOR_CORE_EXCEPTION;
+}
+
+// Nothing ever empties the AI CPU's buffer, of which each library has one.
+std::atomic<size_t>& aicpu_bytes_printed(pyacl::Entry entry) {
+  struct Libraries {
+    std::mutex mutex;
+    std::map<uintptr_t, std::atomic<size_t>> printed;
+  };
+  const uintptr_t library = check::module_at(reinterpret_cast<const void*>(entry)).base;
+  Libraries& libraries = immortal<Libraries>();
+  const std::lock_guard lock(libraries.mutex);
+  return libraries.printed[library];
 }
 
 // A device has a buffer of 1 MB for the AI CPU, 2 MB for SIMT, and 32 KB for each vector core.
@@ -98,7 +113,9 @@ Error Kernel::error_for(const BlockFailure& failure) const {
 
 void Kernel::print(uint32_t block, std::string_view text) {
   const size_t room = print_buffer_bytes(call_.info.style);
-  const size_t before = printed_bytes_.fetch_add(text.size());
+  size_t before = printed_bytes_.fetch_add(text.size());
+  if (call_.info.style == Style::kAicpu)
+    before = aicpu_bytes_printed(entry_).fetch_add(text.size());
   if (before + text.size() <= room) {
     kernel_output().add(this, block, text);
   } else if (before <= room) {
