@@ -42,8 +42,8 @@ BlockCheck::BlockCheck(Core& core)
       gm_(range_of(memory().device_range())),
       pinned_(range_of(memory().pinned_range())),
       scratch_{core.simt().stack(), own_stack(), {&core, sizeof core}},
-      pipes_(Ub::kMappedBytes),
-      map_(Ub::kMappedBytes) {}
+      pipes_(Ub::kSpanBytes),
+      map_(Ub::kMappedBytes, Ub::kSpanBytes) {}
 
 void BlockCheck::enter(Kernel& kernel, pyacl::Block& block) {
   Run& run = *kernel.checked_run;
@@ -234,6 +234,15 @@ void BlockCheck::truncated_copy(const char* api, size_t bytes) {
         finding.remedy = *api == 'D' ? "use DataCopyPad, which takes any size"
                                      : "use an _align copy, which takes any size";
       });
+}
+
+void BlockCheck::misaligned(const void* address, size_t alignment, const void* frame) {
+  footprint_.report(Rule::kMisalignedAccess, actor(frame), nullptr, [&](Finding& finding) {
+    finding.summary =
+        concat(footprint_.run().name, " uses a type that is aligned to ", alignment, " bytes at ",
+               counted(number_of(address) % alignment, "byte"), " past such an address");
+    finding.remedy = "align the offset and the rows, or access the elements one by one";
+  });
 }
 
 void BlockCheck::at_barrier(const char* file, int line, bool is_first) {

@@ -56,17 +56,18 @@ class BlockCheck {
   bool is_written(const void* address, size_t bytes);
   void get_marks(uint8_t* marks, const void* address, size_t bytes);
   void set_marks(const void* address, const uint8_t* marks, size_t bytes);
-  // These three take a register's new contents.
-  void loaded(const void* contents, const void* src);
-  void gathered(const void* contents, const void* table, const void* indices, size_t lane_bytes,
-                size_t element_bytes, const MaskBits& mask);
-  void gathered_blocks(const void* contents, const void* table, const uint32_t* offsets,
-                       const MaskBits& mask);
+  // These three return the marks of a register's new contents.
+  RegisterMarks::Bytes loaded(const void* src);
+  RegisterMarks::Bytes gathered(const void* table, const void* indices, size_t lane_bytes,
+                                size_t element_bytes, const MaskBits& mask);
+  RegisterMarks::Bytes gathered_blocks(const void* table, const uint32_t* offsets,
+                                       const MaskBits& mask);
   RegisterMarks registers;
 
   // The other rules
 
   void truncated_copy(const char* api, size_t bytes);
+  void misaligned(const void* address, size_t alignment, const void* frame);
   void bad_gather_index(size_t lane, uint32_t index);
   // The running thread arrives at a barrier, as the first of its block or not.
   void at_barrier(const char* file, int line, bool is_first);

@@ -57,14 +57,16 @@ void BlockCheck::require_one_buffer(Access kind, const char* api, const void* st
 }
 
 size_t BlockCheck::in_ub(const void* address, size_t bytes) const {
-  const size_t offset = ub_offset(address);
-  return offset < block_->ub_bytes ? std::min(bytes, block_->ub_bytes - offset) : 0;
+  return std::min(bytes, ub_.room_at(address));
 }
 
 std::string BlockCheck::ub_bytes(size_t begin, size_t end, const UbBuffer* buffer) const {
+  const bool is_evident = buffer || map_.has_evident_origin(begin);
   if (!buffer) buffer = map_.nearest(begin);
   if (!buffer) return byte_range(begin, end) + " of UB, which has no buffer";
-  return concat(byte_range(begin - buffer->begin, end - buffer->begin), " of ", buffer->describe());
+  const std::string range = byte_range(begin - buffer->begin, end - buffer->begin);
+  return is_evident ? concat(range, " of ", buffer->describe())
+                    : range + " from the nearest buffer, far outside UB";
 }
 
 void BlockCheck::ub_access(const UbAccess& access, const void* address, size_t bytes) {
@@ -192,18 +194,18 @@ void BlockCheck::computed(const void* dst, size_t dst_size, const void* a, const
   }
 }
 
-void BlockCheck::loaded(const void* contents, const void* src) {
+RegisterMarks::Bytes BlockCheck::loaded(const void* src) {
   RegisterMarks::Bytes marks;
   get_marks(marks.data(), src, marks.size());
   if (const UbBuffer* buffer = map_.holder(ub_offset(src), 1, false)) {
     const size_t inside = std::min(marks.size(), buffer->padded_end() - ub_offset(src));
     std::fill(marks.begin() + inside, marks.end(), kUnwritten);
   }
-  registers.set(contents, marks);
+  return marks;
 }
 
-void BlockCheck::gathered(const void* contents, const void* table, const void* indices,
-                          size_t lane_bytes, size_t element_bytes, const MaskBits& mask) {
+RegisterMarks::Bytes BlockCheck::gathered(const void* table, const void* indices, size_t lane_bytes,
+                                          size_t element_bytes, const MaskBits& mask) {
   RegisterMarks::Bytes marks = registers.combine(indices, nullptr, lane_bytes, mask);
   for (size_t at = 0; at < marks.size(); at += lane_bytes) {
     size_t index = 0;
@@ -213,11 +215,11 @@ void BlockCheck::gathered(const void* contents, const void* table, const void* i
     require_one_buffer(Access::kRead, "asc_gather", table, element, element_bytes);
     get_marks(&marks[at], element, element_bytes);
   }
-  registers.set(contents, marks);
+  return marks;
 }
 
-void BlockCheck::gathered_blocks(const void* contents, const void* table, const uint32_t* offsets,
-                                 const MaskBits& mask) {
+RegisterMarks::Bytes BlockCheck::gathered_blocks(const void* table, const uint32_t* offsets,
+                                                 const MaskBits& mask) {
   constexpr size_t kBlock = pyacl::simd::kBlockBytes;
   RegisterMarks::Bytes marks = registers.of(nullptr);
   for (size_t k = 0; k < marks.size() / kBlock; ++k) {
@@ -226,7 +228,7 @@ void BlockCheck::gathered_blocks(const void* contents, const void* table, const 
     require_one_buffer(Access::kRead, "asc_gather_datablock", table, block, kBlock);
     get_marks(&marks[k * kBlock], block, kBlock);
   }
-  registers.set(contents, marks);
+  return marks;
 }
 
 }  // namespace emu::check

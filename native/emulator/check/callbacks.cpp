@@ -18,6 +18,14 @@ using pyacl::Access;
   void pyaclEmu_load##bytes(const void* address) { PYACL_ANNOUNCE(Access::kRead, address, bytes) } \
   void pyaclEmu_store##bytes(const void* address) { PYACL_ANNOUNCE(Access::kWrite, address, bytes) }
 
+// As GCC and Clang lay it out.
+struct AlignmentSite {
+  const char* file;
+  uint32_t line, column;
+  const void* type;
+  uint8_t log_alignment;
+};
+
 extern "C" {
 
 PYACL_CALLBACKS(1)
@@ -32,6 +40,16 @@ void pyaclEmu_loadN(const void* address, size_t bytes) {
 
 void pyaclEmu_storeN(const void* address, size_t bytes) {
   PYACL_ANNOUNCE(Access::kWrite, address, bytes)
+}
+
+// The compiler's alignment check has failed. The twin would go on, but optimised code moves types
+// of 16 bytes and more with instructions that fault.
+void pyaclEmu_misaligned(const AlignmentSite* site, const void* address) {
+  const size_t alignment = size_t{1} << site->log_alignment;
+  if (auto* check = watcher(); check && alignment >= 16) {
+    check->misaligned(address, alignment, __builtin_frame_address(0));
+    __asm__ volatile("");
+  }
 }
 
 void* pyaclEmu_memset(void* dst, int value, size_t bytes) {

@@ -7,10 +7,10 @@
 namespace emu::check {
 
 const char* name_of(Rule rule) {
-  static constexpr const char* kNames[] = {"stream-race",        "out-of-bounds", "use-after-free",
-                                           "uninitialized-read", "pipe-hazard",   "truncated-copy",
-                                           "barrier-divergence", "block-race",    "leak",
-                                           "unchecked-kernel"};
+  static constexpr const char* kNames[] = {
+      "stream-race", "out-of-bounds",    "use-after-free",     "uninitialized-read",
+      "pipe-hazard", "truncated-copy",   "barrier-divergence", "block-race",
+      "leak",        "unchecked-kernel", "misaligned-access"};
   return kNames[static_cast<int>(rule)];
 }
 

@@ -20,6 +20,7 @@ enum class Rule : uint8_t {
   kBlockRace,
   kLeak,
   kUncheckedKernel,
+  kMisalignedAccess,
 };
 
 const char* name_of(Rule rule);

@@ -12,6 +12,9 @@ namespace {
 constexpr size_t kManySpans = size_t{1} << 16;
 // Looking for misaligned pointers in larger memory would take long, and tables are small.
 constexpr size_t kMostPackedBytes = size_t{1} << 20;
+// Arrays lie at least a guard page apart, so within half of one it is clear whose neighbour this
+// is.
+constexpr size_t kNearBytes = 2048;
 
 bool holds_pointer_into(const Region& holder, const Region& target) {
   const auto allocation = holder.allocation.lock();
@@ -93,12 +96,17 @@ Area* Footprint::leave_bounds(Access kind, uintptr_t& address, size_t& bytes, co
   if (area && !area->distance_to(address) && bytes <= area->end - address) return area;
 
   report(Rule::kOutOfBounds, actor, nullptr, [&](Finding& finding) {
+    const bool is_evident =
+        area && (region || recent_.size() == 1 || area->distance_to(address) < kNearBytes);
     const int64_t offset = area ? address - area->begin : 0;
     const std::string where =
-        area ? concat(byte_range(offset, offset + bytes), " of ", area->describe())
-             : counted(bytes, "byte") + " outside all that it was given";
+        is_evident ? concat(byte_range(offset, offset + bytes), " of ", area->describe())
+                   : counted(bytes, "byte") + " outside all that it was given";
     finding.summary = concat(run_->name, " ", verb_of(kind), " ", where);
-    finding.remedy = "keep the access within the array: check the index, and shorten the last tile";
+    finding.remedy =
+        is_evident || !area
+            ? "keep the access within the array: check the index, and shorten the last tile"
+            : "check the index, and compute offsets in 64 bits if they can pass 2^31";
   });
   if (!area) return nullptr;
   const uintptr_t end = std::min(area->end, address + std::min(bytes, UINTPTR_MAX - address));

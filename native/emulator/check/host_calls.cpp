@@ -53,7 +53,8 @@ std::vector<const Line*> debug_lines(const void* return_address) {
   for (std::string text; std::getline(answer, text);) {
     const size_t colon = text.rfind(':');
     const int number = colon == text.npos ? 0 : std::atoi(&text[colon + 1]);
-    const bool is_ours = text.find("/include/pyacl/") != text.npos;
+    // Of our headers, only this one has host code that calls the emulator.
+    const bool is_ours = text.find("/pyacl/launch.h:") != text.npos;
     if (number > 0 && !is_ours) lines.push_back(line_at(text.substr(0, colon), number));
   }
   return lines;

@@ -24,7 +24,7 @@ const char* name_of(Pipe pipe) {
 void Pipes::enter_block(int arch) {
   arch_ = arch;
   if (*std::max_element(issued_.begin(), issued_.end()) > kNever / 2) {
-    std::fill(cells_.begin(), cells_.end(), Cell{});
+    std::fill_n(cells_, memory_.size() / sizeof(Cell), Cell{});
     std::fill_n(queue_flags_, kQueueFlags, Counts{});
     issued_ = {};
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "check/footprint.h"
+#include "core/mapping.h"
 
 namespace emu::check {
 
@@ -26,7 +27,7 @@ struct Hazard {
 
 class Pipes {
  public:
-  explicit Pipes(size_t ub_bytes) : cells_(ub_bytes / kCell) {}
+  explicit Pipes(size_t ub_bytes) : memory_(ub_bytes / kCell * sizeof(Cell)) {}
 
   void enter_block(int arch);
   // Offsets count from the start of UB. Returns the first earlier access that may not be over.
@@ -70,7 +71,8 @@ class Pipes {
   uint32_t remember(const UbAccess& access);
 
   int arch_ = 0;
-  std::vector<Cell> cells_;
+  GuardedMapping memory_;  // Most of it is never touched.
+  Cell* const cells_ = reinterpret_cast<Cell*>(memory_.start());
   std::vector<UbAccess> accesses_;
   Counts issued_{};
   Counts at_last_event_{};

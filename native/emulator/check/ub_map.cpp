@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "check/run.h"
 #include "device/error.h"
 
 namespace emu::check {
@@ -13,6 +14,10 @@ ptrdiff_t gap_to(const UbBuffer& buffer, ptrdiff_t offset) {
   return offset < begin ? begin - offset : std::max<ptrdiff_t>(offset - end + 1, 0);
 }
 
+bool is_whole(const RegisterMarks::Bytes& marks) {
+  return !std::memchr(marks.data(), kUnwritten, marks.size());
+}
+
 }  // namespace
 
 std::string UbBuffer::describe() const {
@@ -21,10 +26,10 @@ std::string UbBuffer::describe() const {
 
 void UbMap::enter_block() {
   buffers_.clear();
-  std::fill(marks_.begin(), marks_.begin() + changed_below_, kUnwritten);
-  std::fill(marks_.begin() + changed_from_, marks_.end(), kUnwritten);
+  std::fill_n(marks_.start(), changed_below_, kUnwritten);
+  std::fill(marks_.start() + changed_from_, marks_.start() + ub_bytes_, kUnwritten);
   changed_below_ = 0;
-  changed_from_ = marks_.size();
+  changed_from_ = ub_bytes_;
 }
 
 void UbMap::add(const UbBuffer& buffer) {
@@ -53,6 +58,10 @@ const UbBuffer* UbMap::nearest(ptrdiff_t offset) const {
   return found == buffers_.end() ? nullptr : &*found;
 }
 
+bool UbMap::has_evident_origin(ptrdiff_t offset) const {
+  return buffers_.size() < 2 || gap_to(*nearest(offset), offset) < ptrdiff_t(ub_bytes_);
+}
+
 void UbMap::expose(size_t offset) {
   for (UbBuffer& buffer : buffers_) buffer.is_exposed |= !gap_to(buffer, offset);
 }
@@ -74,22 +83,23 @@ const UbBuffer* UbMap::strayed_from(size_t offset) const {
 }
 
 uint8_t* UbMap::marks_to_change(size_t offset, size_t bytes) {
-  if (offset < marks_.size() / 2) {
+  if (offset < ub_bytes_ / 2) {
     changed_below_ = std::max(changed_below_, offset + bytes);
   } else {
     changed_from_ = std::min(changed_from_, offset);
   }
-  return &marks_[offset];
+  return marks_.start() + offset;
 }
 
-size_t RegisterMarks::find(const void* contents) const {
-  size_t at = 0;
-  while (at < count_ && std::memcmp(entries_[at].contents.data(), contents, kBytes) != 0) ++at;
-  return at;
+void RegisterMarks::clear() {
+  if (!entries_.empty()) entries_.clear();
 }
 
-RegisterMarks::Bytes RegisterMarks::of(const void* contents) const {
-  if (const size_t at = contents ? find(contents) : count_; at < count_) return entries_[at].marks;
+RegisterMarks::Bytes RegisterMarks::of(const void* lanes) const {
+  const auto found = entries_.find(lanes);
+  if (found != entries_.end() && std::memcmp(found->second.contents.data(), lanes, kBytes) == 0) {
+    return found->second.marks;
+  }
   Bytes written;
   written.fill(kWritten);
   return written;
@@ -99,7 +109,8 @@ RegisterMarks::Bytes RegisterMarks::combine(const void* a, const void* b, size_t
                                             const MaskBits& mask) const {
   Bytes marks = of(a);
   const Bytes others = of(b);
-  for (size_t at = 0; count_ && at < kBytes; at += lane_bytes) {
+  if (is_whole(marks) && is_whole(others)) return marks;
+  for (size_t at = 0; at < kBytes; at += lane_bytes) {
     const bool has_gap = std::memchr(&marks[at], kUnwritten, lane_bytes) ||
                          std::memchr(&others[at], kUnwritten, lane_bytes);
     std::memset(&marks[at], !mask[at] || !has_gap, lane_bytes);
@@ -107,16 +118,13 @@ RegisterMarks::Bytes RegisterMarks::combine(const void* a, const void* b, size_t
   return marks;
 }
 
-void RegisterMarks::set(const void* contents, const Bytes& marks) {
-  size_t at = find(contents);
-  if (!std::memchr(marks.data(), kUnwritten, kBytes)) {
-    if (at < count_) entries_[at] = entries_[--count_];
-    return;
-  }
-  if (at == kRegisters) at = next_victim_++ % kRegisters;
-  count_ = std::max(count_, at + 1);
-  std::memcpy(entries_[at].contents.data(), contents, kBytes);
-  entries_[at].marks = marks;
+void RegisterMarks::set(const void* lanes, const Bytes& marks) {
+  if (entries_.empty() && is_whole(marks)) return;
+  const Shield shield;
+  if (is_whole(marks)) return void(entries_.erase(lanes));
+  Entry& entry = entries_[lanes];
+  std::memcpy(entry.contents.data(), lanes, kBytes);
+  entry.marks = marks;
 }
 
 }  // namespace emu::check

@@ -1,9 +1,11 @@
 // The buffers of one block's UB, and which of its bytes have been written.
 #pragma once
 
+#include <unordered_map>
 #include <vector>
 
 #include "check/region.h"
+#include "core/mapping.h"
 #include "device/arena.h"
 #include "pyacl/simd/runtime.h"
 
@@ -26,56 +28,54 @@ struct UbBuffer {
 
 class UbMap {
  public:
-  explicit UbMap(size_t bytes) : marks_(bytes, kUnwritten) {}
+  // Beyond `ub_bytes` lies the annex, whose marks are set as its arrays are placed.
+  UbMap(size_t ub_bytes, size_t span_bytes) : ub_bytes_(ub_bytes), marks_(span_bytes) {}
 
   void enter_block();
   void add(const UbBuffer& buffer);
   // Vector operations and copies work in blocks of 32 bytes, so `padded` lets them fill the last.
   const UbBuffer* holder(size_t offset, size_t bytes, bool padded) const;
   const UbBuffer* nearest(ptrdiff_t offset) const;
+  // Whether an access there can be told to have strayed from `nearest`.
+  bool has_evident_origin(ptrdiff_t offset) const;
   void expose(size_t offset);
   // The kernel has learnt the size that InitBuffer made of what it asked for.
   void round_up_at(size_t offset);
   // If no raw pointer leads into the buffer at `offset`: the buffer that one has strayed from.
   const UbBuffer* strayed_from(size_t offset) const;
 
-  const uint8_t* marks(size_t offset) const { return &marks_[offset]; }
+  const uint8_t* marks(size_t offset) const { return marks_.start() + offset; }
   uint8_t* marks_to_change(size_t offset, size_t bytes);
 
  private:
   std::vector<UbBuffer> buffers_;
-  std::vector<uint8_t> marks_;
+  const size_t ub_bytes_;
+  GuardedMapping marks_;
   // What has to be cleared for the next block, in the lower half and in the upper.
   size_t changed_below_ = 0;
-  size_t changed_from_ = marks_.size();
+  size_t changed_from_ = ub_bytes_;
 };
 
-// Registers are copied like any variable, so they are known by their contents. Only those with
-// unwritten bytes are kept.
+// Which bytes of each register have been written. A register is a variable, known by its address.
 class RegisterMarks {
  public:
   static constexpr size_t kBytes = pyacl::simd::kVectorBytes;
   using Bytes = std::array<uint8_t, kBytes>;
 
-  void clear() { count_ = 0; }
-  Bytes of(const void* contents) const;
+  void clear();
+  Bytes of(const void* lanes) const;
   // For the result of arithmetic, whose disabled lanes are 0. A source may be null.
   Bytes combine(const void* a, const void* b, size_t lane_bytes, const MaskBits& mask) const;
-  void set(const void* contents, const Bytes& marks);
+  // Call it once the register has its new contents.
+  void set(const void* lanes, const Bytes& marks);
 
  private:
-  static constexpr size_t kRegisters = 32;
-
   struct Entry {
-    Bytes contents;
+    Bytes contents;  // If they differ, something other than the API has written the register.
     Bytes marks;
   };
 
-  size_t find(const void* contents) const;
-
-  std::array<Entry, kRegisters> entries_;
-  size_t count_ = 0;
-  size_t next_victim_ = 0;
+  std::unordered_map<const void*, Entry> entries_;  // Only those with unwritten bytes.
 };
 
 }  // namespace emu::check

@@ -68,7 +68,7 @@ void check_access(Space space, Access kind, Pipe pipe, const volatile void* addr
           core.ub().is_near(start) ? "in UB" : "not device memory");
   }
   if (!core.ub().is_near(start)) fault("%s needs an address in UB, but got %p", api, start);
-  if (offset > block.ub_bytes || bytes > block.ub_bytes - offset) {
+  if (bytes > core.ub().room_at(start)) {
     fault("%s: %zu bytes at offset %td leave UB, which has %zu bytes", api, bytes,
           static_cast<ptrdiff_t>(offset), block.ub_bytes);
   }

@@ -13,8 +13,9 @@ namespace {
 using pyacl::fault;
 
 constexpr size_t kKiB = 1024;
-constexpr size_t kSpareBytes = 64 * kKiB;
-constexpr size_t kGap = kKiB;
+// Each gap takes this share of the room that is left. So the first 20 are wider than any UB, and
+// no round index spans one.
+constexpr size_t kGapShare = 29;
 constexpr size_t kSimtCache = 32 * kKiB;
 // This much beyond the dynamic area is checked for stray writes.
 constexpr size_t kFence = 256;
@@ -26,7 +27,7 @@ size_t ub_capacity(int arch, bool uses_simt) {
   return ub_bytes_of(Arch::k950) - (uses_simt ? kSimtCache : 0);
 }
 
-Ub::Ub() : memory_(kMappedBytes) {
+Ub::Ub() : memory_(kMappedBytes, kAnnexBytes + GuardedMapping::kGuard) {
   // Adding an array must not allocate, as a block can be interrupted at any point.
   arrays_.reserve(kMappedBytes / pyacl::kUbAlignment);
   spoil();
@@ -42,12 +43,15 @@ void Ub::restore_poison() {
   std::memset(end() - dirty_arrays_, pyacl::kUbPoison, dirty_arrays_);
 }
 
-void Ub::enter_block(pyacl::Block& block, const KernelCall& call, bool with_gaps) {
+void Ub::enter_block(pyacl::Block& block, const KernelCall& call, bool with_annex) {
   restore_poison();
   block_ = &block;
-  spare_bytes_ = with_gaps ? kSpareBytes : 0;
+  if (with_annex != has_annex_ &&
+      mprotect(annex(), kAnnexBytes, with_annex ? PROT_READ | PROT_WRITE : PROT_NONE) == 0) {
+    has_annex_ = with_annex;
+  }
   gap_bytes_ = 0;
-  block.ub_bytes = ub_capacity(block.arch, false) + spare_bytes_;
+  block.ub_bytes = ub_capacity(block.arch, false);
   block.ub = end() - block.ub_bytes;
   block.dynamic_ub_bytes = call.dynamic_ub_bytes;
   block.static_ub_bytes = dirty_arrays_ = call.info.file_ub_bytes;
@@ -103,12 +107,30 @@ void* Ub::static_array(const void* site, size_t bytes, size_t alignment, const c
   const size_t taken = block_->static_ub_bytes + std::max<size_t>(bytes, 1);
   block_->static_ub_bytes = pyacl::ub_size(taken, alignment);
   require_room(name);
-  if (gap_bytes_ < spare_bytes_) gap_bytes_ += kGap;
-  dirty_arrays_ = block_->static_ub_bytes + gap_bytes_;
+  if (!has_annex_) dirty_arrays_ = block_->static_ub_bytes;
+  uint8_t* start = has_annex_ ? place_in_annex(bytes) : end() - dirty_arrays_;
   if (auto* check = check::watcher()) {
-    check->add_buffer(end() - dirty_arrays_, bytes, "a __ubuf__ array", name);
+    check->add_buffer(start, bytes, "a __ubuf__ array", name);
+    if (has_annex_) check->filled(start, pyacl::ub_size(bytes), false);
   }
-  return arrays_.emplace_back(Array{site, end() - dirty_arrays_}).start;
+  return arrays_.emplace_back(Array{site, start}).start;
+}
+
+uint8_t* Ub::place_in_annex(size_t bytes) {
+  const size_t gap = (kAnnexBytes - kMappedBytes - gap_bytes_) / kGapShare / kKiB * kKiB;
+  gap_bytes_ += gap;
+  uint8_t* start = annex() + kAnnexBytes - gap_bytes_ - block_->static_ub_bytes;
+  // A load of a register may read past a short array.
+  std::memset(start, pyacl::kUbPoison, pyacl::ub_size(bytes) + std::min(gap, kFence));
+  return start;
+}
+
+size_t Ub::room_at(const volatile void* address) const {
+  const auto room_in = [&](const uint8_t* start, size_t bytes) {
+    const size_t offset = reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(start);
+    return offset < bytes ? bytes - offset : 0;
+  };
+  return room_in(block_->ub, block_->ub_bytes) + room_in(annex(), has_annex_ ? kAnnexBytes : 0);
 }
 
 void Ub::use_simt() {

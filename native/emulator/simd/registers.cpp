@@ -3,12 +3,14 @@
 #include <cstring>
 #include <iterator>
 
+#include "core/core.h"
 #include "simd/elements.h"
 #include "simd/state.h"
 
 namespace pyacl::simd {
 namespace {
 
+using emu::check::BlockCheck;
 using Marks = emu::check::RegisterMarks::Bytes;
 
 void read(void* dst, const void* src, size_t bytes, const char* api) {
@@ -16,16 +18,26 @@ void read(void* dst, const void* src, size_t bytes, const char* api) {
   std::memcpy(dst, src, bytes);
 }
 
+// The marks are taken first, since `dst` may be one of the sources.
+template <class MarksOf>
+void assign(void* dst, const void* contents, MarksOf marks_of) {
+  BlockCheck* check = watcher();
+  if (!check) return void(std::memcpy(dst, contents, kVectorBytes));
+  const Marks marks = marks_of(*check);
+  std::memcpy(dst, contents, kVectorBytes);
+  check->registers.set(dst, marks);
+}
+
 // Each lane is as wide as its index, so narrower elements are extended with zeros.
 template <class Element, class Index>
 void gather_as(void* dst, const void* table, const void* indices, const MaskBits& mask) {
   Index lanes[kVectorBytes / sizeof(Index)];
   std::memcpy(lanes, indices, kVectorBytes);
-  const size_t room = (this_block().ub_bytes - ub_offset(table)) / sizeof(Element);
+  const size_t room = emu::this_core().ub().room_at(table) / sizeof(Element);
   for (size_t i = 0; i < std::size(lanes); ++i) {
     Element element = 0;
     if (mask[i * sizeof(Index)]) {
-      if (lanes[i] >= room) {
+      if (room && lanes[i] >= room) {
         if (auto* check = watcher()) check->bad_gather_index(i, lanes[i]);
         fault(
             "asc_gather: lane %zu has the index %u, but UB ends %zu elements after the table's "
@@ -36,9 +48,9 @@ void gather_as(void* dst, const void* table, const void* indices, const MaskBits
     }
     lanes[i] = element;
   }
-  if (auto* check = watcher())
-    check->gathered(lanes, table, indices, sizeof(Index), sizeof(Element), mask);
-  std::memcpy(dst, lanes, kVectorBytes);
+  assign(dst, lanes, [&](BlockCheck& check) {
+    return check.gathered(table, indices, sizeof(Index), sizeof(Element), mask);
+  });
 }
 
 }  // namespace
@@ -55,12 +67,12 @@ void load_register(void* dst, const void* src) {
   require_aligned(src, "asc_loadalign", "source");
   // A device has more UB behind a short __ubuf__ array. Here the arrays lie at the very end.
   const Block& block = this_block();
-  const size_t room = block.ub_bytes - ub_offset(src);
+  const size_t room = emu::this_core().ub().room_at(src);
   const bool in_array = room > 0 && room <= block.static_ub_bytes;
   const size_t bytes = in_array ? std::min<size_t>(room, kVectorBytes) : kVectorBytes;
   read(dst, src, bytes, "asc_loadalign");
   std::memset(static_cast<uint8_t*>(dst) + bytes, kUbPoison, kVectorBytes - bytes);
-  if (auto* check = watcher()) check->loaded(dst, src);
+  if (auto* check = watcher()) check->registers.set(dst, check->loaded(src));
 }
 
 void store_register(void* dst, const void* src, uint32_t lane_bytes, const MaskBits& mask) {
@@ -110,8 +122,36 @@ void gather_blocks(void* dst, const void* table, const uint32_t* offsets, const 
     }
     read(blocks[k], static_cast<const uint8_t*>(table) + offsets[k], kBlockBytes, api);
   }
-  if (auto* check = watcher()) check->gathered_blocks(blocks, table, offsets, mask);
-  std::memcpy(dst, blocks, kVectorBytes);
+  assign(dst, blocks,
+         [&](BlockCheck& check) { return check.gathered_blocks(table, offsets, mask); });
+}
+
+void permute_lanes(void* dst, const void* src, const void* index, uint32_t lane_bytes) {
+  const auto permuted = [&](const void* bytes) {
+    Marks result;
+    for (uint32_t at = 0; at < kVectorBytes; at += lane_bytes) {
+      // Lanes divide 256, so the lowest byte of an index decides.
+      const uint32_t from = static_cast<const uint8_t*>(index)[at] * lane_bytes % kVectorBytes;
+      std::copy_n(static_cast<const uint8_t*>(bytes) + from, lane_bytes, &result[at]);
+    }
+    return result;
+  };
+  assign(dst, permuted(src).data(), [&](BlockCheck& check) {
+    Marks marks = permuted(check.registers.of(src).data());
+    const Marks of_index = check.registers.combine(index, nullptr, lane_bytes, kAllLanes);
+    for (uint32_t at = 0; at < kVectorBytes; ++at) marks[at] &= of_index[at];
+    return marks;
+  });
+}
+
+void note_register(const void* lanes, bool is_written) {
+  Marks marks;
+  marks.fill(is_written);
+  if (auto* check = watcher()) check->registers.set(lanes, marks);
+}
+
+void note_register_copy(const void* dst, const void* src) {
+  if (auto* check = watcher()) check->registers.set(dst, check->registers.of(src));
 }
 
 }  // namespace pyacl::simd

@@ -25,11 +25,17 @@ _DROPPED = (".file", ".loc", ".ident", ".addrsig", ".addrsig_sym", ".cfi_section
 _DROPPED_SECTION = re.compile(r"\.(debug|init_array|fini_array|ctors|dtors|note|comment|linker)")
 _VARIABLES = re.compile(r"\.(bss|data(?!\.rel\.ro))")
 _ACCESS = re.compile(r"__asan_(load|store)(\d+|N)_noabort")
+_MISALIGNED = "__ubsan_handle_type_mismatch_v1"
 # The C library's functions that device code may give a pointer to. check/callbacks.cpp wraps them.
 _WRAPPED = re.compile(r"(?:__asan_)?(memcpy|memmove|memset|sincosf|modff|frexpf|remquof)")
 _HAS_NO_TWIN = ("_ZN5pyacl", "_ZSt", "_ZNSt", "_ZNKSt", "__", "_Unwind", "acl")
 # The emulator's other headers announce their accesses themselves.
 _PLAIN_HEADERS = ("half.h", "math.h", "narrow_math.h", "asc_simt.h", "asc_fp16.h", "asc_bf16.h")
+# Where compilers and their libraries keep headers. A user's folder may be named include too.
+_STANDARD_HEADER = re.compile(
+    r"^/usr/([\w-]+-linux-\w+/)?include/|/sysroot/usr/include/|/include/c\+\+/(\d|v1/)"
+    r"|/lib\w*/(gcc[\w-]*/[\w.-]+|clang)/[\d.]+/include"
+)
 _CODE = '\t.section .text.unlikely.pyacl,"ax",@progbits'
 _NOTES = '\t.section .note.pyacl,"a",@note\n\t.balign 4'
 _FAILURE = b"the compiler could not instrument "
@@ -69,6 +75,7 @@ class Twin:
         self._headers = include_dir.resolve()
         self._folder = folder  # Clang shortens the paths below its working folder.
         self._own_headers: set[str] = set()
+        self._system_headers: set[str] = set()
         self._files: dict[str, str] = {}
         self._variables: set[str] = set()
         lines = self._useful_lines(sanitized)
@@ -117,8 +124,11 @@ class Twin:
         self._files[number] = quoted
         # The assembler's escapes are Python's. CMake finds our headers through a link.
         path = os.fsdecode(_bytes(quoted).decode("unicode_escape").encode("latin-1"))
-        if Path(os.path.realpath(self._folder / path)).is_relative_to(self._headers):
+        path = os.path.realpath(self._folder / path)
+        if Path(path).is_relative_to(self._headers):
             self._own_headers.add(number)
+        elif _STANDARD_HEADER.search(path):
+            self._system_headers.add(number)
 
     def _translate(self, line: str) -> None:
         word, rest = [*line.replace("\tcallq", "\tcall").split(None, 1), ""][:2]
@@ -154,9 +164,8 @@ class Twin:
             return
         file = self._files.get(number, "")
         is_ours = number in self._own_headers
-        is_system = file.startswith("/usr/") and "/include/" in file
         self._is_watched = not is_ours or file.rpartition("/")[2] in _PLAIN_HEADERS
-        self._place = None if is_ours or is_system else (number, line)
+        self._place = None if is_ours or number in self._system_headers else (number, line)
 
     def _spelt(self, name: str) -> str:
         """Clang's assembler takes other letters than ASCII only in quotes."""
@@ -182,6 +191,10 @@ class Twin:
             self._has_loaded |= access[1] == "load"
             self._store_is_announced |= access[1] == "store"
             target = f"pyaclEmu_{access[1]}{access[2]}"
+        elif callee == _MISALIGNED:
+            if not self._is_watched:
+                return
+            target = "pyaclEmu_misaligned"
         elif callee in self._own:
             target = callee + _SUFFIX
         elif wrapped := _WRAPPED.fullmatch(callee):

@@ -12,7 +12,8 @@ from .tokens import Tokens
 # No optimiser may drop an access, or blur its line. Frame pointers lead to the user's line.
 _OPTIONS = """
     -O0 -g0 -g1 -w -fplt -fno-omit-frame-pointer -fno-stack-protector -fno-verbose-asm
-    -fno-sanitize=all -fsanitize=kernel-address,integer-divide-by-zero
+    -fno-sanitize=all -fsanitize=kernel-address,integer-divide-by-zero,alignment
+    -fsanitize-recover=alignment
 """
 # Optimises the twin. That hides the lines of API calls, and stores such as ``*p += 1``.
 _QUICK_TWIN = "-DPYACL_QUICK_TWIN"

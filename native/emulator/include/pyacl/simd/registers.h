@@ -16,13 +16,27 @@ struct [[gnu::may_alias]] Register {
   static_assert(kHasRegisters<T>, PYACL_NO_REGISTERS);
   static constexpr uint32_t kLanes = kVectorBytes / sizeof(T);
 
-  Register() { __builtin_memset(static_cast<void*>(lanes), kUbPoison, kVectorBytes); }
+  Register() {
+    __builtin_memset(static_cast<void*>(lanes), kUbPoison, kVectorBytes);
+    if (kIsTwin) note_register(lanes, false);
+  }
+  Register(const Register& other) { copy(other.lanes); }
   template <class U>
   explicit Register(const Register<U>& other) {
-    __builtin_memcpy(static_cast<void*>(lanes), other.lanes, kVectorBytes);
+    copy(other.lanes);
+  }
+  Register& operator=(const Register& other) {
+    copy(other.lanes);
+    return *this;
   }
 
   alignas(8) T lanes[kLanes];
+
+ private:
+  void copy(const void* source) {
+    __builtin_memmove(static_cast<void*>(lanes), source, kVectorBytes);
+    if (kIsTwin) note_register_copy(lanes, source);
+  }
 };
 
 // A template, so that only using it fails on dav-2201.
@@ -52,8 +66,6 @@ inline MaskBits update_mask(uint32_t lane_bytes, uint32_t& remaining) {
   remaining -= lanes;
   return make_mask(lane_bytes, lanes);
 }
-
-constexpr MaskBits kAllLanes{{~0ull, ~0ull, ~0ull, ~0ull}};
 
 }  // namespace pyacl::simd
 
@@ -147,14 +159,13 @@ pyacl::simd::Register<T> asc_gather(const T* table, const pyacl::simd::Register<
   return result;
 }
 
-// The sources are copies, since `dst` may be either of them.
 template <class T, class I>
-void asc_gather(pyacl::simd::Register<T>& dst, pyacl::simd::Register<T> src,
-                pyacl::simd::Register<I> index) {
+void asc_gather(pyacl::simd::Register<T>& dst, const pyacl::simd::Register<T>& src,
+                const pyacl::simd::Register<I>& index) {
   static_assert(sizeof(T) <= 4, "asc_gather takes no 64-bit data");
   static_assert(std::is_unsigned_v<I> && sizeof(I) == sizeof(T),
                 "asc_gather from a register takes unsigned indices as wide as the data");
-  for (uint32_t i = 0; i < dst.kLanes; ++i) dst.lanes[i] = src.lanes[index.lanes[i] % dst.kLanes];
+  pyacl::simd::permute_lanes(dst.lanes, src.lanes, index.lanes, sizeof(T));
 }
 
 template <class T, class I, class M = bool>
@@ -211,4 +222,5 @@ PYACL_ON_REGISTERS(asc_duplicate_scalar, kDuplicate, nullptr, nullptr, &value,
 template <class T>
 void asc_duplicate_scalar(pyacl::simd::Register<T>& dst, pyacl::simd::Scalar<T> value) {
   for (T& lane : dst.lanes) lane = value;
+  if (pyacl::kIsTwin) pyacl::simd::note_register(dst.lanes, true);
 }

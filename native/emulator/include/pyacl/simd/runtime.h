@@ -144,6 +144,8 @@ struct MaskBits {
   bool operator[](uint32_t byte) const { return words[byte / 64] >> byte % 64 & 1; }
 };
 
+constexpr MaskBits kAllLanes{{~0ull, ~0ull, ~0ull, ~0ull}};
+
 // Enables every `step`th of the first `lanes` lanes.
 MaskBits make_mask(uint32_t lane_bytes, uint32_t lanes, uint32_t step = 1);
 void load_register(void* dst, const void* src);
@@ -152,6 +154,10 @@ void compute(const Operation& operation, const MaskBits& mask);
 void gather_lanes(void* dst, const void* table, uint32_t element_bytes, const void* index,
                   uint32_t index_bytes, const MaskBits& mask);
 void gather_blocks(void* dst, const void* table, const uint32_t* offsets, const MaskBits& mask);
+void permute_lanes(void* dst, const void* src, const void* index, uint32_t lane_bytes);
+// Tell the checker of a register that the headers have written themselves. Call only if kIsTwin.
+void note_register(const void* lanes, bool is_written);
+void note_register_copy(const void* dst, const void* src);
 
 // Printing
 
