@@ -33,8 +33,24 @@ T from_bits(uint64_t bits) {
   return value;
 }
 
+// What a shuffle gets from an inactive lane. A maximum or a minimum would drop NaN, so it is by
+// turns very high and very low, and under the checker the other way round.
+template <class T>
+T garbage(int64_t lane) {
+  const bool is_high = (lane % 2 == 1) == kIsTwin;
+  if constexpr (std::is_integral_v<T>) {
+    const uint64_t top = uint64_t{std::is_signed_v<T>} << (8 * sizeof(T) - 1);
+    return T(top ^ (is_high ? ~uint64_t{2} : 1));
+  } else if constexpr (std::is_same_v<T, float> || std::is_same_v<T, half> ||
+                       std::is_same_v<T, bfloat16_t>) {
+    return is_high ? __builtin_inff() : -__builtin_inff();
+  } else {
+    return from_bits<T>(~uint64_t{0});
+  }
+}
+
 // `pick` maps a place in a group of `width` lanes to the source's. Outside the group that is the
-// lane's own value, and an inactive lane gives poison.
+// lane's own value.
 template <class T, class Pick>
 T shuffle(const char* api, T value, int32_t width, Pick pick) {
   if (width < 1 || width > builtins::warpSize || (width & (width - 1))) {
@@ -45,7 +61,7 @@ T shuffle(const char* api, T value, int32_t width, Pick pick) {
   const int64_t picked = pick(place, warp.lane);
   const int64_t source = warp.lane - place + picked;
   if (source < 0 || picked >= width) return value;
-  return from_bits<T>(warp.has(source) ? warp.values[source] : ~uint64_t{0});
+  return warp.has(source) ? from_bits<T>(warp.values[source]) : garbage<T>(source);
 }
 
 // In tree order, as a device rounds.
