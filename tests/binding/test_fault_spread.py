@@ -234,7 +234,7 @@ def test_a_second_fault_is_not_taken_for_the_one_that_an_event_has_raised(stream
 
 
 def test_a_kernel_does_not_take_an_operators_failed_result(stream, lookup):
-    source = "__global__ __vector__ void copy(GM_ADDR x, GM_ADDR y) { y[0] = x[0]; }"
+    source = "__global__ __vector__ void copy(__gm__ char* x, __gm__ char* y) { y[0] = x[0]; }"
     copy, y = pg.compile_source(source).kernel("copy"), lookup(7, stream)
     with fails():
         stream.synchronize()

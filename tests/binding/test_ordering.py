@@ -16,6 +16,7 @@ from pyacl_gather.emulator import paused
 VALUES = np.arange(1, 17, dtype=np.float32)
 REVERSE = np.arange(16)[::-1].copy()
 SOURCE = """
+#include "kernel_operator.h"
 __global__ __vector__ void reverse(GM_ADDR x, GM_ADDR y) {
   for (int i = 0; i < 16; ++i) ((__gm__ float*)y)[i] = ((__gm__ float*)x)[15 - i];
 }

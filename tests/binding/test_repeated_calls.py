@@ -216,7 +216,10 @@ def test_the_checker_sees_hot_calls_and_takes_no_executor_for_a_leak(hot, stream
 
 
 def test_a_hot_call_forwards_what_a_kernel_has_printed(hot, stream, capsys):
-    source = '__global__ __vector__ void talk() { printf("hello"); }'
+    source = """
+        #include "utils/debug/asc_printf.h"
+        __global__ __vector__ void talk() { printf("hello"); }
+    """
     handle = ffi.cast("void*", stream.handle)
     with paused(stream):
         pg.compile_source(source).kernel("talk")(blocks=1, stream=stream)

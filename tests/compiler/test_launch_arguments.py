@@ -70,7 +70,7 @@ extern "C" __global__ void axpy(Input x, float* __restrict__ y, float a, uint32_
   }
 }
 
-__global__ void first_bytes(GM_ADDR a, const void* b, const Packed* c, uint8_t* out) {
+__global__ void first_bytes(uint8_t* a, const void* b, const Packed* c, uint8_t* out) {
   out[0] = a ? *a : 99, out[1] = *(const uint8_t*)b, out[2] = c->tag;
 }
 
@@ -79,7 +79,7 @@ __global__ __launch_bounds__(2 * 1024) void shape(uint32_t* out) {
   out[3] = blockDim.x, out[4] = blockDim.y, out[5] = blockDim.z;
 }
 
-__global__ void copy_if(GM_ADDR from, GM_ADDR to, bool healthy) {
+__global__ void copy_if(uint8_t* from, uint8_t* to, bool healthy) {
   assert(healthy);
   to[threadIdx.x] = from[threadIdx.x];
 }

@@ -7,6 +7,7 @@ from support import ROOT
 import pyacl_gather as pg
 
 CORE = """
+#include "kernel_operator.h"
 struct Tables { __gm__ int* keys; __gm__ int* pair[2]; int count; };
 struct Outer { Tables tables; __gm__ int* out; };
 

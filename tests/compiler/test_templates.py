@@ -20,7 +20,7 @@ __global__ void scale(const T* x, Out* y, Offset<T> offset) {
 }
 
 template <class T> __global__ void twice(T* a, T* b) { *a %= *b; }
-template <class T> __global__ void untyped(GM_ADDR out) { *(T*)out = 1; }
+template <class T> __global__ void untyped(uint8_t* out) { *(T*)out = 1; }
 
 template <class... T> __global__ void variadic(T... values) {}
 

@@ -181,6 +181,7 @@ __global__ void math(const float* x, float* out) {
 
 HYBRID = r"""
 #include "kernel_operator.h"
+#include "simt_api/asc_simt.h"
 using namespace AscendC;
 
 template <class T>

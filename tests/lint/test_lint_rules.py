@@ -299,7 +299,126 @@ __global__ __vector__ void kernel(__gm__ float* x, uint32_t count) {
 float host(uint32_t count) { return count; }
 """
 
+NARROW_SCALARS = """
+#include "kernel_operator.h"
+using namespace AscendC;
+constexpr half kOne = 1.0f;
+template <class T> __aicore__ inline T twice(T x) { return x + x; }  // scalar-half
+template <class T> __aicore__ inline float widen(T x) { return x; }  // bfloat16-cast
+__global__ __vector__ void kernel(__gm__ «half¦float»* h, __gm__ bfloat16_t* b, __gm__ float* x) {
+  h[0] = h[1] * h[2];  // scalar-half
+  h[0] += 1;  // scalar-half
+  h[0] = -h[1];  // scalar-half
+  ++h[0];  // scalar-half
+  if (h[0] < h[1]) x[0] = twice(h[0]);  // scalar-half
+  const half narrow = x[0], folded = -kOne * half(2);
+  x[0] = float(narrow) * float(folded) + narrow * x[1];
+  x[0] = «static_cast<float>¦ToFloat»(b[0]);  // bfloat16-cast
+  x[0] = «b[0]¦Cast(b[0])»;  // bfloat16-cast
+  b[0] = «x[0]¦ToBfloat16(x[0])»;  // bfloat16-cast
+  b[0] = «b[1] + b[2]¦b[1]»;  // bfloat16-cast
+  x[0] = widen(«b[0]¦narrow»);
+  const bfloat16_t constant = 1.5f, copy = b[1];
+  b[2] = constant, b[3] = copy;
+  GlobalTensor<float> tensor;
+  «tensor.ReinterpretCast<int32_t>()¦LocalTensor<float>().ReinterpretCast<half>()»;  // missing-name
+}
+half host(half a) { return a * a; }
+"""
+
+C_API_ALONE = """
+#include <cassert>
+#include <cstdio>
+#include "c_api/asc_simd.h"
+«¦#include "kernel_operator.h"»
+«¦#if __has_include("utils/base/helpers.h")»
+#include "utils/base/helpers.h"  // missing-name
+«¦#endif»
+template <class T> __simd_vf__ inline void nothing(__ubuf__ T* tile) {}
+__simd_vf__ inline void lookup(__ubuf__ float* tile) {
+  vector_uint32_t index;
+  vector_float values;
+  vector_bool all;
+  «values = asc_gather(¦asc_gather(values, »tile, index, all);  // missing-name
+}
+template <class T> __aicore__ inline void never_called(__ubuf__ T* tile) {
+  asc_vf_call<nothing<T>>(tile);  // missing-include
+}
+__global__ __vector__ void kernel(GM_ADDR bytes) {  // missing-include
+  __ubuf__ float tile[64];
+  asc_vf_call<lookup>(tile);  // missing-include
+  printf("%d", 1);  // missing-include
+  assert(bytes[0]);  // missing-include
+  if ASC_IS_AIV asc_init();
+}
+void host(int n) { assert(n), printf("%d", n); }
+"""
+
+CPP_API_ALONE = """
+#include <cmath>
+#include "kernel_operator.h"
+«¦#include "simt_api/asc_simt.h"»
+«¦#include "c_api/asc_simd.h"»
+template <class T> __simt_vf__ inline void threads(__gm__ T* out) {
+  asc_syncthreads();  // missing-include
+  asc_atomic_add(out, 1);  // missing-include
+  out[0] = asc_shfl(out[1], 0);  // missing-include
+  out[1] = sqrtf(2.0f);  // missing-include
+  AscendC::Simt::AtomicAdd(out, AscendC::Simt::WarpActiveMask());
+}
+__simd_vf__ inline void registers() {}
+template <class T> __global__ __vector__ void never_launched(__gm__ T* out) {
+  asc_vf_call<threads<T>>(dim3(32), out);  // missing-include
+  AscendC::Simt::VF_CALL<threads<T>>(dim3(32), out);
+  asc_vf_call<registers>();
+  if ASC_IS_AIV AscendC::printf("%d", 1);  // missing-include
+}
+"""
+
+SIMT_PARTS = """
+#include "simt_api/«device_warp_functions¦asc_bf16».h"
+#define GM_ADDR uint8_t*
+__global__ void kernel(int* out, half* h, bfloat16_t* b, GM_ADDR own) {
+  out[0] = asc_shfl(out[1], 0) + laneid();
+  asc_syncthreads();  // missing-include
+  asc_atomic_add(out, 1);  // missing-include
+  out[0] = __popc(out[1]);  // missing-include
+  out[0] = max(out[1], 2);  // missing-include
+  h[0] = asc_shfl(h[1], 0);  // missing-include
+  b[0] = asc_shfl(b[1], 0);  // missing-include
+  «AscendC::¦»printf("%d", 1);  // missing-include missing-name
+  assert(out[0]);  // missing-include
+}
+"""
+
+SIMT_HALVES = """
+#include "simt_api/«asc_fp16¦asc_bf16».h"
+template <class T> __aicore__ inline T root(T x) { return hsqrt(x); }  // missing-include
+__global__ void kernel(half* h, bfloat16_t* b, «GM_ADDR¦uint8_t*» bytes) {  // missing-name
+  h[0] = asc_shfl(hexp(h[1]), 0) * h[2];
+  b[0] = root(b[1]);
+  asc_syncthreads();
+  «__half_as_ushort(h[0]);¦»  // missing-name
+}
+"""
+
+AI_CPU = """
+#include "«utils/debug/asc_assert¦aicpu_api».h"
+__global__ __aicpu__ uint32_t tile(«GM_ADDR¦uint8_t*» bytes) {  // missing-name
+  «¦AscendC::»printf("%d", bytes[0]);  // aicpu-printf
+  AscendC::printf("%d", bytes[0]);  // missing-include
+  AscendC::«PRINTF¦printf»("%d", bytes[0]);  // missing-name
+  return 0;
+}
+"""
+
 SOURCES = {
+    "narrow_scalars": (NARROW_SCALARS, "dav-2201"),
+    "c_api_alone": (C_API_ALONE, "dav-3510"),
+    "cpp_api_alone": (CPP_API_ALONE, "dav-3510"),
+    "simt_parts": (SIMT_PARTS, "dav-3510"),
+    "simt_halves": (SIMT_HALVES, "dav-3510"),
+    "ai_cpu": (AI_CPU, "dav-2201"),
     "qualifiers": (QUALIFIERS, "dav-3510"),
     "spaces": (SPACES, "dav-2201"),
     "language": (LANGUAGE, "dav-3510"),
@@ -316,7 +435,7 @@ def marked(text):
 
 def findings_in(folder, name, variant):
     text, arch = SOURCES[name]
-    path = folder / f"{name}.asc"
+    path = folder / f"{name}{'.aicpu' if '__aicpu__' in text else '.asc'}"
     path.write_text(re.sub("«(.*?)¦(.*?)»", variant, text))
     return lint(path, arch, [], enable_simt=False)
 

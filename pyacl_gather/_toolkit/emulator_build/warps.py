@@ -16,7 +16,7 @@ from .tokens import Tokens
 
 _WARP_FUNCTION = re.compile(
     r"asc_(all|any|ballot|activemask|shfl(_up|_down|_xor)?|reduce_(add|max|min))"
-    r"|Warp(All|Any|Ballot|Shfl(Up|Down|Xor)?|Reduce(Add|Max|Min))Sync|ActiveMask"
+    r"|Warp(All|Any|Ballot|Shfl(Up|Down|Xor)?|Reduce(Add|Max|Min))Sync|WarpActiveMask"
 )
 _CALL_OPERATOR = "operator ( )"
 

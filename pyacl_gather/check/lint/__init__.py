@@ -21,9 +21,9 @@ def lint(path: Path, arch: str, options: Sequence[str], enable_simt: bool) -> li
     source = read_source(path, arch, options, enable_simt)
     try:
         unit, errors = parse(source, arch, options)
-        if errors or source.style in (Style.AICPU, Style.HOST):
+        if errors or source.style is Style.HOST:
             return errors
-        return Program(arch, is_pure_simt=source.style is Style.SIMT).check(unit)
+        return Program(source, arch).check(unit)
     except UnicodeDecodeError:
         raise InvalidArgumentError(
             f"libclang needs the paths of {str(path)!a} and its headers in UTF-8. Rename them."

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from ...compiler.source import Source
 from .nodes import Node
 from .spaces import Spaces
 
@@ -16,6 +17,7 @@ class Body:
     function: Node
     #: "__aicore__" for scalar code and pure SIMT, else the qualifier that its callees need.
     callee: str
+    source: Source
     arch: str
     is_pure_simt: bool
     spaces: Spaces

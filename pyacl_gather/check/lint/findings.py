@@ -7,12 +7,17 @@ from typing import NamedTuple
 
 REMEDIES = {
     "missing-qualifier": "Mark it {}",
+    "missing-include": 'Include "{}"',
+    "missing-name": "{}",
+    "aicpu-printf": "Call AscendC::printf, whose text reaches the host",
     "host-call": "Call it from the host, and pass the result to the kernel",
     "vf-call": "A vector function can call only functions marked {} or __callee__",
     "address-space": "{}",
     "struct-copy": "Copy it field by field",
     "double": "Use float, and write literals as 0.5f",
     "unsigned-float": "Convert through int32_t",
+    "scalar-half": "Convert to float first",
+    "bfloat16-cast": "Convert with AscendC::ToFloat and AscendC::ToBfloat16",
     "standard-library": "Write it out, or use the Ascend C API",
     "dynamic-memory": "Use a fixed array or UB, or pass memory from the host",
     "exception": "Write a status to GM, or use assert",

@@ -8,7 +8,9 @@ from pathlib import Path
 from clang import cindex
 
 from .body import Body
+from .includes import check_device_library, check_overload
 from .nodes import CASTS, DEPENDENT, VARIABLES, WRAPPERS, Node
+from .numbers import check_narrow_scalar
 from .origins import Origin
 from .spaces import GM, UB, Spaces, is_array, is_global, is_reference
 
@@ -49,12 +51,16 @@ def check_language(body: Body, node: Node) -> None:
     _check_double(body, node)
     if body.arch == "dav-2201":
         _check_conversion(body, node)
+        check_narrow_scalar(body, node)
 
 
 def check_library_call(body: Body, use: Node, function: Node) -> None:
     """Check the use of a function that the user did not write."""
     name, header = function.name, Path(function.file)
+    check_device_library(body, use, function)
     if function.origin is Origin.DIALECT:
+        if use.kind != "CALL_EXPR":
+            check_overload(body, use, function)
         if header.parent.name.startswith("acl") or header.parent.name == "platform":
             body.report(use, "host-call", f"'{name}' runs only on the host")
         elif body.in_vector_function and _OUT_OF_REACH[body.callee].search(function.file):

@@ -40,6 +40,15 @@ def as_cxx(text: str) -> str:
     return "".join(edited)
 
 
+def find_word(text: str, word: str) -> tuple[int, int] | None:
+    """Return the line and column of a token's first use."""
+    for match in _WORD.finditer(text):
+        if match[0] == word:
+            start = match.start()
+            return text.count("\n", 0, start) + 1, start - text.rfind("\n", 0, start)
+    return None
+
+
 def _closer(words: list[str], at: int) -> int | None:
     """Return the place of the ``>>>`` that ends the slots, and not a template's arguments."""
     doubtful, angles = None, 0

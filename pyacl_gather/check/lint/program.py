@@ -8,11 +8,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from ...compiler.source import Source, Style
 from .body import Body
 from .findings import REMEDIES, Finding, finding_at
+from .includes import check_directives, check_names
 from .language import check_language, check_library_call
 from .memory import check_arguments, check_initializers, check_memory, check_parameters
 from .nodes import FUNCTIONS, ON_DEVICE, VARIABLES, VECTOR_FUNCTIONS, Node
+from .numbers import BFLOAT16
 from .origins import Origin
 from .spaces import GM, UB, Spaces, is_array
 from .uses import (
@@ -25,8 +28,7 @@ from .uses import (
 )
 
 _TEMPLATE_PARAMETERS = ("TEMPLATE_NON_TYPE_PARAMETER", "TEMPLATE_TYPE_PARAMETER")
-_BFLOAT16 = "pyacl::narrow::Float<pyacl::narrow::BFloat16>"
-_HOLDS_BFLOAT16 = re.compile(rf"{_BFLOAT16}(\[.*)?|std::(vector|array)<{_BFLOAT16}(,.*)?>")
+_HOLDS_BFLOAT16 = re.compile(rf"{BFLOAT16}(\[.*)?|std::(vector|array)<{BFLOAT16}(,.*)?>")
 _CALLEE_OF = {
     "__simt_vf__": "__simt_callee__",
     "__simt_callee__": "__simt_callee__",
@@ -38,9 +40,10 @@ _CALLEE_OF = {
 class Program:
     """One translation unit."""
 
-    def __init__(self, arch: str, *, is_pure_simt: bool) -> None:
+    def __init__(self, source: Source, arch: str) -> None:
+        self._source = source
         self._arch = arch
-        self._is_pure_simt = is_pure_simt
+        self._is_pure_simt = source.style is Style.SIMT
         self._findings: dict[tuple[str, int, str], Finding] = {}
         # Each function, with the `Body.callee` of its caller; None for the host.
         self._pending: list[tuple[Node, str | None]] = []
@@ -49,6 +52,12 @@ class Program:
 
     def check(self, unit: Node) -> list[Finding]:
         """Return the findings: for each rule, the first of a line."""
+        check_names(self._source, self._arch, unit, self._report)
+        if self._source.style is not Style.AICPU:
+            self._follow_calls(unit)
+        return sorted([*self._findings.values(), *check_directives(self._source, self._arch)])
+
+    def _follow_calls(self, unit: Node) -> None:
         for node in _declarations(unit):
             if node.kind in FUNCTIONS:
                 self._pending.append((node, None))
@@ -74,7 +83,6 @@ class Program:
                 self._report(value, "host-bfloat16", "host code holds a bfloat16_t value")
         if not self._is_pure_simt:
             self._check_recursion()
-        return sorted(self._findings.values())
 
     def _report(self, node: Node, rule: str, message: str, *details: str) -> None:
         if node.origin is Origin.USER:
@@ -106,7 +114,13 @@ class Program:
 
     def _check_device(self, function: Node, callee: str) -> None:
         body = Body(
-            function, callee, self._arch, self._is_pure_simt, Spaces(function), self._report
+            function,
+            callee,
+            self._source,
+            self._arch,
+            self._is_pure_simt,
+            Spaces(function),
+            self._report,
         )
         if function.cursor.is_virtual_method():
             self._report(function, "virtual", f"'{function.name}' is virtual")
@@ -192,7 +206,7 @@ class Program:
 
 def _holds_bfloat16(node: Node) -> bool:
     if node.kind == "CALL_EXPR" and node.target and node.target.kind == "CONVERSION_FUNCTION":
-        return next(node.target.scopes).plain_type == _BFLOAT16
+        return next(node.target.scopes).plain_type == BFLOAT16
     return (
         node.kind in (*VARIABLES, "CALL_EXPR")
         and not (node.kind == "PARM_DECL" and is_array(node.type))

@@ -1,7 +1,7 @@
 // bfloat16_t in SIMT code.
 #pragma once
 
-#include "pyacl/simt/narrow_math.h"
+#include "simt_api/asc_fp16.h"
 
 inline bfloat16_t __float2bfloat16(float value) { return value; }
 inline bfloat16_t __float2bfloat16_rn(float value) { return value; }

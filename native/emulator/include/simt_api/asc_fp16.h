@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pyacl/simt/narrow_math.h"
+#include "simt_api/asc_simt.h"
 
 inline half __float2half(float value) { return value; }
 inline half __float2half_rn(float value) { return value; }

@@ -145,7 +145,3 @@ class TPipe {
 inline AscendC::TPipe* GetTPipePtr() {
   return static_cast<AscendC::TPipe*>(pyacl::simd::current_pipe());
 }
-
-namespace AscendC {
-using ::GetTPipePtr;
-}

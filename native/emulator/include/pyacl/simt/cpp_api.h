@@ -4,6 +4,16 @@
 #include "pyacl/simt/atomics.h"
 #include "pyacl/simt/warp.h"
 
+namespace pyacl {
+
+template <int32_t Dim>
+uint32_t component(dim3 value) {
+  static_assert(Dim >= 0 && Dim <= 2, "the dimension must be 0, 1 or 2");
+  return Dim == 0 ? value.x : Dim == 1 ? value.y : value.z;
+}
+
+}  // namespace pyacl
+
 namespace AscendC::Simt {
 
 using Dim3 = dim3;
@@ -13,20 +23,14 @@ void VF_CALL(Dim3 threads, Arguments... arguments) {
   asc_vf_call<Function>(threads, arguments...);
 }
 
-template <int32_t Dim>
-uint32_t component(dim3 value) {
-  static_assert(Dim >= 0 && Dim <= 2, "the dimension must be 0, 1 or 2");
-  return Dim == 0 ? value.x : Dim == 1 ? value.y : value.z;
-}
-
 template <int32_t Dim = 0>
 uint32_t GetThreadIdx() {
-  return component<Dim>(pyacl::builtins::threadIdx);
+  return pyacl::component<Dim>(pyacl::builtins::threadIdx);
 }
 
 template <int32_t Dim = 0>
 uint32_t GetThreadNum() {
-  return component<Dim>(pyacl::builtins::blockDim);
+  return pyacl::component<Dim>(pyacl::builtins::blockDim);
 }
 
 inline uint32_t GetBlockIdx() { return pyacl::builtins::block_idx; }
@@ -62,7 +66,7 @@ PYACL_TYPED_ALIAS(AtomicXor, asc_atomic_xor)
 PYACL_ALIAS(WarpAllSync, asc_all)
 PYACL_ALIAS(WarpAnySync, asc_any)
 PYACL_ALIAS(WarpBallotSync, asc_ballot)
-PYACL_ALIAS(ActiveMask, asc_activemask)
+PYACL_ALIAS(WarpActiveMask, asc_activemask)
 PYACL_ALIAS(WarpShflSync, asc_shfl)
 PYACL_ALIAS(WarpShflUpSync, asc_shfl_up)
 PYACL_ALIAS(WarpShflDownSync, asc_shfl_down)
