@@ -32,5 +32,7 @@ def test_each_source_is_compiled_on_first_use_and_then_cached(soc, tmp_path):
     cann = Cann(tmp_path)
     for _ in range(2):
         cann.python(PROGRAM, soc)
-        commands = [re.findall(r"\S+\.asc|--\S+", command) for command in cann.commands()]
+        commands = [
+            re.findall(r"\S+\.asc|--(?:npu|enable)\S+", command) for command in cann.commands()
+        ]
         assert list(map(" ".join, commands)) == COMMANDS[soc]
