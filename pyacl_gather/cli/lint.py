@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .._toolkit.host_compiler import C_SUFFIXES, CXX_SUFFIXES
-from .._toolkit.kernel_compiler import ARCHITECTURES, KERNEL_SUFFIXES
+from .._toolkit.kernel_compiler import KERNEL_SUFFIXES
 from ..compiler.build import require_kernels
 from ..errors import AclError, ToolkitError
 from ..runtime.device import backend
@@ -90,7 +90,7 @@ def _parser() -> CommandParser:
         )
     parser.add_argument("-std", choices=["c++17", "gnu++17", "c++20", "gnu++20"], metavar="c++NN")
     parser.add_argument("-O", help=argparse.SUPPRESS)
-    parser.add_argument("--npu-arch", choices=ARCHITECTURES, help="by default the device's")
+    parser.add_architecture()
     parser.add_argument(
         "--enable-simt", action="store_true", help="all .asc files are pure SIMT; else detected"
     )

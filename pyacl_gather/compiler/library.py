@@ -15,6 +15,7 @@ from .._toolkit.extension import ffi, lib
 from ..errors import ArgumentTypeError, InvalidArgumentError
 from ..runtime import core
 from . import declarations as c
+from .aicpu_output import watch_output
 from .convention import Word, words_for
 from .kernel import LoadedFunction
 from .settings import PathLike, as_file
@@ -71,6 +72,7 @@ class Library(core.Closeable):
         self._path = path
         self._is_closed = False
         handle = open_library(path)
+        watch_output(path)
         for name, function in functions.items():
             if not lib.pg_dlsym(handle, name.encode()):
                 raise InvalidArgumentError(
