@@ -90,6 +90,11 @@ void Block::note_host_write(const Region& region) {
 }
 
 void Access::note(const std::shared_ptr<Stream>& stream, uint64_t number) const {
+  // A kernel holds a pointer even to no elements, so the pool must not hand the memory on yet.
+  if (bytes() == 0 && !block->is_borrowed()) {
+    const Region start = Region::of(block->address(), 1);
+    return block->extent().note_use(stream, number, Use::kRead, start, false, nullptr);
+  }
   const Use::Kind kind = mode == Mode::kScratch ? Use::kScratch
                          : mode != Mode::kRead  ? Use::kWrite
                          : is_opaque            ? Use::kConst
