@@ -9,7 +9,7 @@ from support import ROOT
 
 import pyacl_gather as pg
 
-REFERENCE = (ROOT / "docs/api.md").read_text()
+REFERENCE = (ROOT / "docs/reference/api.md").read_text()
 CALLS = re.findall(r"`([\w.]+)\(([^`]*)\)`", "\n".join(re.findall(r"^\| `.*", REFERENCE, re.M)))
 
 
@@ -45,6 +45,6 @@ def test_a_signature_is_the_real_one(name, listed):
 
 
 def test_the_c_functions_in_the_table_are_bound():
-    named = set(re.findall(r"`(acl[A-Za-z]+)`", (ROOT / "docs/from-acl.md").read_text()))
+    named = set(re.findall(r"`(acl[A-Za-z]+)`", (ROOT / "docs/how-to/from-acl.md").read_text()))
     assert len(named) > 30
     assert named - set(dir(pg.raw.lib)) == set()

@@ -6,7 +6,7 @@ import sys
 import pytest
 from support import ROOT, run
 
-PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 PROGRAMS = {
     page.name: "\n".join(blocks)
     for page in PAGES
