@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 BUILD_INPUTS := pyproject.toml CMakeLists.txt \
   $(shell find cmake native pyacl_gather/_toolkit/emulator_build -type f ! -name '*.pyc')
-SELFTEST_SOURCES := pyacl_gather/experiments/selftest/sources
+SELFTEST_SOURCES := pyacl_gather/_selftest/sources
 C_SOURCES := $(shell find native examples tests $(SELFTEST_SOURCES) \
   -name '*.[ch]' -o -name '*.cpp' -o -name '*.asc' -o -name '*.aicpu')
 

@@ -6,13 +6,12 @@ PYTEST_DONT_REWRITE: pytest would otherwise treat the whole package as a part of
 """
 
 from . import aclnn, emulator, kernels, raw
+from ._checker import Finding, check
 from .aclnn.family import embedding, gather_nd, index_select, take
 from .aclnn.gather import gather
 from .array.creation import asarray, empty, from_dlpack, zeros
 from .array.device_array import DeviceArray
 from .array.foreign import from_pointer
-from .check.findings import Finding
-from .check.scope import check
 from .compiler import Kernel, Library, Module, compile, compile_source, load
 from .errors import (
     AclError,

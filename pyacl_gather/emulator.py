@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from ._toolkit import active_toolkit
-from ._toolkit.extension import decode, ffi, lib, shortcuts
+from ._toolkit.extension import decode, fast_path, ffi, lib
 from ._toolkit.loader import ACL_FUNCTIONS, check_status, error_text
 from .errors import InvalidArgumentError
 from .runtime import core
@@ -73,7 +73,7 @@ def fail_next(function: str, code: int) -> None:
     if not 0 < as_int(code, "code") < 2**31:
         raise InvalidArgumentError(f"code is {code}; pass a status above 0, such as 207001")
     name = "a" + function[1:]  # AclSetTensorAddr and its like are other names for the same.
-    shortcuts.forget()  # A remembered call would skip stage one.
+    fast_path.forget()  # A remembered call would skip stage one.
     check_status("pyaclEmuFailNext", order(name.encode(), code))
 
 
@@ -84,7 +84,7 @@ def live_objects() -> dict[str, int]:
     kept for repeated operator calls are destroyed first.
     """
     count = active_toolkit().control("LiveObjects", "const char**")
-    shortcuts.forget()
+    fast_path.forget()
     core.collect()
     report = ffi.new("const char**")
     check_status("pyaclEmuLiveObjects", count(report))

@@ -21,7 +21,7 @@ DEFAULT_SOC = "Ascend950PR_9579"
 #: Folders and files whose subject is the emulator, or a package that is written for it.
 EMULATORS_OWN = (
     *("emulator/", "checker/", "cmake/", "dialect/test_rewrite", "dialect/test_kernel_faults"),
-    *("dialect/test_platform_header", "operators/test_custom_operators"),
+    *("dialect/test_platform_header", "aclnn/test_custom_operators"),
 )
 #: What shows in the code of a test that must not start on a device.
 SIGNS_OF_THE_EMULATOR = {

@@ -7,8 +7,8 @@ from support import ROOT
 PACKAGE = ROOT / "pyacl_gather"
 LAYERS = [
     *("__version__", "errors", "_native", "_toolkit", "runtime", "raw", "array", "aclnn"),
-    *("compiler", "kernels", "tiling", "emulator", "check", "experiments", "cli"),
-    *("__main__", "__init__"),
+    *("compiler", "kernels", "tiling", "emulator", "_checker", "_lint", "experiments"),
+    *("_selftest", "_benchmarks", "cli", "__main__", "__init__"),
 ]
 
 

@@ -5,8 +5,8 @@
 #include <string>
 
 #include "acl_functions.h"
-#include "checker.h"
 #include "core.h"
+#include "observe/checker.h"
 
 namespace pg {
 

@@ -155,7 +155,7 @@ pg_status pg_device_memory_info(int device, size_t* free_bytes, size_t* total_by
 pg_status pg_device_wait(int device, double seconds);
 /* Waits for the default stream and those made since `serial`, unless they were given up on. */
 pg_status pg_device_drain(int device, uint64_t serial, double seconds);
-/* Waits until our work has passed, except where it was given up on. Faults stay unreported. */
+/* Waits until our work has completed, except where it was given up on. Faults stay unreported. */
 pg_status pg_device_catch_up(int device);
 /* Lets go of all that is idle, and resets the device if asked to and nothing is left. */
 pg_status pg_device_close(int device, uint64_t serial, bool reset);

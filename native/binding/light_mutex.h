@@ -1,4 +1,5 @@
-// A mutex whose usual case is one inlined instruction. A launch takes the books' several times.
+// A mutex whose usual case is one inlined instruction. A launch takes the state mutex several
+// times.
 #pragma once
 
 #include <linux/futex.h>

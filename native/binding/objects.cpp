@@ -6,7 +6,7 @@
 #include <set>
 #include <vector>
 
-#include "loans.h"
+#include "memory/loans.h"
 
 namespace pg {
 namespace {
@@ -31,13 +31,13 @@ ObjectTable& objects() { return immortal<ObjectTable>(); }
 
 pg_handle publish(std::shared_ptr<Object> object) {
   const auto handle = reinterpret_cast<pg_handle>(next_serial++);
-  const std::lock_guard lock(books());
+  const std::lock_guard lock(state_mutex());
   objects().emplace(handle, object);
   return handle;
 }
 
 std::shared_ptr<Object> withdraw(pg_handle handle) {
-  const std::lock_guard lock(books());
+  const std::lock_guard lock(state_mutex());
   auto entry = objects().extract(handle);
   return entry ? std::move(entry.mapped()) : nullptr;
 }
@@ -45,7 +45,7 @@ std::shared_ptr<Object> withdraw(pg_handle handle) {
 void destroy_retired() {
   if (any_retired) {
     Objects doomed;
-    const std::lock_guard lock(books());
+    const std::lock_guard lock(state_mutex());
     doomed.swap(retired());
     any_retired = false;
   }
@@ -86,13 +86,13 @@ pg_failure pg_last_cause() {
 
 const char* pg_intern(const char* text) {
   if (forked) return "";
-  const std::lock_guard lock(books());
+  const std::lock_guard lock(state_mutex());
   return immortal<std::set<std::string>>().insert(text).first->c_str();
 }
 
 bool pg_is_open(pg_handle handle) {
   if (forked) return false;
-  const std::lock_guard lock(books());
+  const std::lock_guard lock(state_mutex());
   return objects().count(handle) != 0;
 }
 
@@ -107,7 +107,7 @@ void pg_drop(pg_handle handle) {
     object = nullptr;
     return return_loans(false);
   }
-  const std::lock_guard lock(books());
+  const std::lock_guard lock(state_mutex());
   retired().push_back(std::move(object));
   any_retired = true;
 }
@@ -117,7 +117,7 @@ uint64_t pg_next_serial() { return next_serial++; }
 pg_status pg_close_since(uint64_t serial) {
   return guarded([&] {
     Objects doomed;
-    const std::lock_guard lock(books());
+    const std::lock_guard lock(state_mutex());
     for (auto entry = objects().begin(); entry != objects().end();) {
       if (reinterpret_cast<uint64_t>(entry->first) < serial || entry->second->is_owned_by_host()) {
         ++entry;

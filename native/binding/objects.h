@@ -22,7 +22,7 @@ class Object {
 
 // Guards the table, and what blocks and streams know of each other. It is never held during an
 // ACL call, and no object is destroyed under it.
-inline LightMutex& books() {
+inline LightMutex& state_mutex() {
   static LightMutex mutex;
   return mutex;
 }
@@ -38,7 +38,7 @@ void destroy_retired();
 
 template <class T>
 std::shared_ptr<T> find(pg_handle handle) {
-  const std::lock_guard lock(books());
+  const std::lock_guard lock(state_mutex());
   const auto entry = objects().find(handle);
   if (entry == objects().end()) throw PG_CLOSED;
   return std::static_pointer_cast<T>(entry->second);

@@ -1,14 +1,15 @@
+set(include_dir ${PROJECT_SOURCE_DIR}/native/include)
 set(objects "")
-foreach(folder abi check core device ops simd)
+foreach(folder abi aicore check device ops simd)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_library(emulator_${folder} OBJECT ${sources})
-  target_include_directories(emulator_${folder} PRIVATE . include)
+  target_include_directories(emulator_${folder} PRIVATE . ${include_dir})
   # C callers may pass any int as an enum.
   target_compile_options(emulator_${folder} PRIVATE -fno-strict-enums -fno-semantic-interposition)
   list(APPEND objects $<TARGET_OBJECTS:emulator_${folder}>)
 endforeach()
 # The checker follows frame pointers from its hooks up to the user's line.
-foreach(folder check core simd)
+foreach(folder aicore check simd)
   target_compile_options(emulator_${folder} PRIVATE -fno-omit-frame-pointer)
 endforeach()
 # What the compiler inlines into these loops must not depend on the rest of their folder.
@@ -16,7 +17,7 @@ set_source_files_properties(ops/gather_kernels.cpp ops/gather_rows.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The headers mark what CANN 8.1 lacks, and the library built for 8.1 does not export it.
-file(GLOB_RECURSE headers CONFIGURE_DEPENDS include/*.h)
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS ${include_dir}/*.h)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${headers})
 set(newer_symbols "")
 foreach(header IN LISTS headers)
@@ -45,4 +46,4 @@ endfunction()
 
 add_emulator(emulator_9 9 "")
 add_emulator(emulator_8_1 8.1 "${newer_symbols}")
-install(DIRECTORY include DESTINATION pyacl_gather/_emulator)
+install(DIRECTORY ${include_dir} DESTINATION pyacl_gather/_emulator)

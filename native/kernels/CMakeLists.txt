@@ -2,7 +2,7 @@
 find_package(Python REQUIRED COMPONENTS Interpreter)
 
 set(compile_step ${PROJECT_SOURCE_DIR}/pyacl_gather/_toolkit/emulator_build)
-set(dialect ${PROJECT_SOURCE_DIR}/native/emulator/include)
+set(dialect ${PROJECT_SOURCE_DIR}/native/include)
 file(GLOB_RECURSE tools CONFIGURE_DEPENDS ${compile_step}/*.py ${dialect}/*.h)
 file(GLOB headers CONFIGURE_DEPENDS *.h)
 install(FILES ${headers} DESTINATION pyacl_gather/_kernel_sources)
@@ -47,8 +47,8 @@ endfunction()
 
 add_kernels(gather_simd --npu-arch=dav-2201)
 add_kernels(linearize_simd --npu-arch=dav-2201)
-# Its checked twin may be optimised, since it only loads and stores.
-set(gather_simt_options -DPYACL_QUICK_TWIN)
+# Its instrumented build may be optimised, since it only loads and stores.
+set(gather_simt_options -DPYACL_OPTIMISE_INSTRUMENTED)
 add_kernels(gather_simt --npu-arch=dav-3510 --enable-simt)
 add_kernels(linearize_hybrid --npu-arch=dav-3510)
 add_kernels(reg_gather --npu-arch=dav-3510)

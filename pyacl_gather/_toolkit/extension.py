@@ -26,13 +26,13 @@ lib = _native.lib
 BUILT_FILES = Path(_native.__file__).parent
 
 
-def _load_shortcuts() -> Any:
-    loader = ExtensionFileLoader("pyacl_gather._shortcuts", _native.__file__)
+def _load_fast_path() -> Any:
+    loader = ExtensionFileLoader("pyacl_gather._fast_path", _native.__file__)
     return loader.create_module(ModuleSpec(loader.name, loader, origin=loader.path))
 
 
 #: The hot calls, which take Python objects. They are a second module in the extension's file.
-shortcuts = _load_shortcuts()
+fast_path = _load_fast_path()
 
 
 def decode(text: object) -> str:

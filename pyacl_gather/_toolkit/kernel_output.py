@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable
 from typing import Any
 
-from .extension import ffi, shortcuts
+from .extension import fast_path, ffi
 
 #: ``waiting[0]`` is true while there is text to forward. Reading it costs no call.
 waiting: Any = [False]
@@ -24,7 +24,7 @@ def capture(control: Callable[[str, str], Any]) -> None:
     flag = ffi.new("const int**")
     control("HoldOutput", "const int**")(flag)
     waiting, _take = flag[0], control("TakeOutput", "int, const char**, size_t*")
-    shortcuts.watch_output(waiting)
+    fast_path.watch_output(waiting)
 
 
 def forward(*, unfinished_too: bool = False) -> None:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._toolkit.extension import shortcuts
+from .._toolkit.extension import fast_path
 from ..array import transfer
 from ..array.device_array import DeviceArray
 from ..array.dtypes import device_dtype, in_native_order, is_record, require_no_records
@@ -24,7 +24,7 @@ from .staging import Array
 REMEMBERED_RECIPES = 256
 
 #: Takes the RecipeMaker, stream, x, axis, index, out and check_indices. None if it does not know.
-repeat: Callable[..., DeviceArray | None] = shortcuts.repeat
+repeat: Callable[..., DeviceArray | None] = fast_path.repeat
 
 
 class Recast(NamedTuple):

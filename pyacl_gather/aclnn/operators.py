@@ -7,7 +7,7 @@ import reprlib
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from .._toolkit.extension import ffi, lib, shortcuts
+from .._toolkit.extension import fast_path, ffi, lib
 from .._toolkit.packages import package_settings
 from ..array.device_array import DeviceArray
 from ..array.view import View
@@ -150,13 +150,13 @@ class Operator(Signature):
         blank: object = None,
         rule: Any = ffi.NULL,
     ) -> None:
-        """After a call has succeeded: let ``shortcuts.repeat(what, stream, *args)`` make its like.
+        """After a call has succeeded: let ``fast_path.repeat(what, stream, *args)`` make its like.
 
         The arrays in `args` are the tensors, in their order. With a `blank_view`, the last tensor
         is a new array instead. Nothing is known of what other operators make of their addresses.
         """
         if self.is_known:
-            shortcuts.remember(what, self.name, self.native, values, blank, rule, *args)
+            fast_path.remember(what, self.name, self.native, values, blank, rule, *args)
 
     def add_call(self, error: Exception, args: Sequence[object]) -> None:
         """Add the arguments to stage one's refusal, because CANN's own text may omit them."""

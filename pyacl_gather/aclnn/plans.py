@@ -6,7 +6,7 @@ import threading
 from collections.abc import Sequence
 from typing import Any, Literal, overload
 
-from .._toolkit.extension import ffi, lib, shortcuts
+from .._toolkit.extension import fast_path, ffi, lib
 from ..array.device_array import DeviceArray
 from ..array.layout import Layout
 from ..array.view import View
@@ -85,7 +85,7 @@ class Plan(core.NativeObject):
         """
         name = self._operator.name
         is_plain = workspace is None and trim is False
-        if is_plain and shortcuts.launch_plan(self._native, self._device, name, stream):
+        if is_plain and fast_path.launch_plan(self._native, self._device, name, stream):
             return None
         plan = self._open()
         # The block is held until the return, in case another thread closes the workspace.
@@ -274,7 +274,7 @@ def call(name: str, *args: object, stream: StreamLike = None, trim: bool = False
     returns a view of each array, by its C name, in the shape that the operator has given it.
     Without, a result that does not fill its array is an error.
     """
-    if trim is False and shortcuts.repeat(name, stream, *args) is not None:
+    if trim is False and fast_path.repeat(name, stream, *args) is not None:
         return None
     operator = find_operator(name)
     tensors, values = operator.convert(args)

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, cast
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from .._toolkit.extension import shortcuts
+from .._toolkit.extension import fast_path
 from ..errors import ArgumentTypeError, InvalidArgumentError
 from ..runtime.arguments import ShapeLike, as_ints, as_shape, byte_size
 from ..runtime.device import Device
@@ -227,7 +227,7 @@ class DeviceArray(Protocols):
             )
 
 
-shortcuts.introduce_arrays(Block, View, DeviceArray)
+fast_path.introduce_arrays(Block, View, DeviceArray)
 
 
 def _unpack(values: tuple[Any, ...], name: str) -> tuple[int, ...]:

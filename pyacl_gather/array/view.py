@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .._toolkit.extension import ffi, shortcuts
+from .._toolkit.extension import fast_path, ffi
 from ..runtime.arguments import byte_size
 from ..runtime.device import Device
 from ..runtime.memory import Block
@@ -45,7 +45,7 @@ class View:
         `is_unwritten` is for one that reaches the user as it is, and must hold no old answer.
         """
         blank = blank_view(shape, dtype)
-        view: View = shortcuts.allocate(blank, dtype, device, stream, is_unwritten)
+        view: View = fast_path.allocate(blank, dtype, device, stream, is_unwritten)
         return view
 
     @property

@@ -16,7 +16,7 @@ from ..experiments.tables import rounded, table
 from .parsing import CommandParser, choose, matching
 
 if TYPE_CHECKING:
-    from ..experiments.benchmarks.harness import Bench, Row, Section
+    from .._benchmarks.harness import Bench, Row, Section
 
 SUMMARY = "Run the project's benchmarks, against NumPy and torch in the same process."
 
@@ -28,8 +28,8 @@ def run(arguments: Sequence[str]) -> int:
     """Print a table for each section. Fail if one of them does."""
     from tqdm import tqdm
 
-    from ..experiments.benchmarks import sections
-    from ..experiments.benchmarks.harness import Bench
+    from .._benchmarks import sections
+    from .._benchmarks.harness import Bench
 
     known = sections()
     options = _parser().parse_args(arguments)

@@ -49,7 +49,7 @@ def run(arguments: Sequence[str]) -> int:
 
 
 def _print_findings(parsed: argparse.Namespace) -> int:
-    from ..check.lint import lint  # Needs libclang.
+    from .._lint import lint  # Needs libclang.
 
     if (arch := parsed.npu_arch) is None:
         require_kernels(arch := backend().arch, backend().soc)

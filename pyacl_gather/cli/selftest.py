@@ -17,7 +17,7 @@ from ..experiments.tables import table
 from .parsing import CommandParser, choose
 
 if TYPE_CHECKING:
-    from ..experiments.selftest.report import Report, Result
+    from .._selftest.report import Report, Result
 
 SUMMARY = "Test this device against NumPy and the emulator, and write a report."
 
@@ -26,8 +26,8 @@ _LONGEST_TIMEOUT = 86400
 
 def run(arguments: Sequence[str]) -> int:
     """Print a line for each case, and a summary. Fail if a check does."""
-    from ..experiments.selftest.cases import all_cases
-    from ..experiments.selftest.report import Report
+    from .._selftest.cases import all_cases
+    from .._selftest.report import Report
 
     options = _parser().parse_args(arguments)
     known = all_cases()

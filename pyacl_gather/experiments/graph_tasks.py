@@ -13,7 +13,7 @@ _PAST_LIMIT = "not measured: the trace holds too many tasks of graphs, so trace 
 
 
 class Replay(NamedTuple):
-    """One launch, as native/binding/tracer.cpp reports it."""
+    """One launch, as native/binding/observe/tracer.cpp reports it."""
 
     graph: int
     #: For each task its work, lane, name, start and end, on the host's clock. None if not timed.

@@ -37,7 +37,7 @@ class Arrow(NamedTuple):
 
 
 class _Activity(NamedTuple):
-    """As native/binding/tracer.cpp reports it."""
+    """As native/binding/observe/tracer.cpp reports it."""
 
     label: int
     stream: int

@@ -113,7 +113,7 @@ def as_count(value: object, name: str, least: int) -> int | None:
 
 
 class Use(NamedTuple):
-    """A block that the calling thread's work has used, as native/binding/timer.cpp reports it."""
+    """A block that this thread's work has used, as native/binding/observe/timer.cpp reports it."""
 
     address: int
     nbytes: int

@@ -14,7 +14,7 @@ from types import FrameType
 from typing import TYPE_CHECKING, Any, cast
 
 from .._toolkit import kernel_output
-from .._toolkit.extension import ffi, lib, shortcuts
+from .._toolkit.extension import fast_path, ffi, lib
 from .._toolkit.loader import require_own_process
 from ..errors import ArgumentTypeError, ClosedError, DeviceFault, InvalidArgumentError, SyncTimeout
 from .faults import last_error
@@ -33,7 +33,7 @@ def failure(status: int) -> BaseException:
     require_own_process()
     if status == lib.PG_INTERRUPTED:
         _give_up()
-        return cast(BaseException, shortcuts.take_interruption())
+        return cast(BaseException, fast_path.take_interruption())
     if status == lib.PG_CLOSED:
         return ClosedError(
             "an object in this call, or the runtime that it came from, is closed; create a new one"
@@ -156,14 +156,14 @@ def _label_at(name: str, frame: FrameType, is_outermost: bool) -> Any:
     return lib.pg_intern(text.encode(errors="replace"))
 
 
-shortcuts.introduce_core(
+fast_path.introduce_core(
     FrameType,
     *map(ffi.typeof, ("void*", "pg_handle", "const char*")),
     *(_owners, _label_at, _conclude, _give_up),
 )
 
 #: Returns the C string under which a fault will name a launch: what it is, and who queued it.
-label: Callable[[str], Any] = shortcuts.label
+label: Callable[[str], Any] = fast_path.label
 
 
 class Closeable:

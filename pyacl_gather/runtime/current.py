@@ -6,7 +6,7 @@ import reprlib
 from contextlib import AbstractContextManager
 from typing import Generic, TypeVar
 
-from .._toolkit.extension import shortcuts
+from .._toolkit.extension import fast_path
 from ..errors import ArgumentTypeError
 from .device import Device, DeviceLike, _this_thread, as_device
 from .streams import ForeignStream, Stream, device_for, native_stream
@@ -29,12 +29,12 @@ class StreamScope(Generic[AnyStream]):
     def __enter__(self) -> AnyStream:
         device = self._entry[0]
         native_stream(self._stream, device, "the block")
-        shortcuts.push_stream(device, self._stream)
+        fast_path.push_stream(device, self._stream)
         _this_thread.entered.append(self._entry)
         return self._stream
 
     def __exit__(self, *exc_info: object) -> None:
-        shortcuts.pop_stream(self._stream)
+        fast_path.pop_stream(self._stream)
         entered = _this_thread.entered
         if places := [place for place, entry in enumerate(entered) if entry is self._entry]:
             del entered[places[-1]]
@@ -61,7 +61,7 @@ def current_stream(device: DeviceLike = None) -> Stream:
     else the device's default stream.
     """
     target = as_device(device)
-    stream: Stream | ForeignStream | None = shortcuts.stream_in_use(target)
+    stream: Stream | ForeignStream | None = fast_path.stream_in_use(target)
     if isinstance(stream, Stream):
         return stream
     if stream is not None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from .._toolkit.extension import decode, ffi, lib, shortcuts
+from .._toolkit.extension import decode, fast_path, ffi, lib
 from ..errors import ArgumentTypeError
 from . import core
 from .current import StreamScope
@@ -39,7 +39,7 @@ class Graph(core.NativeObject):
         It is ordered with other streams as one operator would be. Launches of one graph never
         overlap: on another stream, a launch waits for the one before.
         """
-        if shortcuts.launch_graph(self._native, self._device, self._name, stream):
+        if fast_path.launch_graph(self._native, self._device, self._name, stream):
             return
         target = native_stream(stream, self._device, "the graph")
         core.call(lib.pg_graph_launch, self._open(), target, core.label(self._name))

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from .._toolkit import Toolkit, active_toolkit, chips
-from .._toolkit.extension import decode, ffi, lib, shortcuts
+from .._toolkit.extension import decode, fast_path, ffi, lib
 from .._toolkit.identity import Backend, identify
 from .._toolkit.loader import error_text, require_own_process
 from ..errors import ArgumentTypeError, ClosedError, DeviceFault, InvalidArgumentError, status_error
@@ -151,7 +151,7 @@ class Runtime(core.Closeable):
         is_whole = first_child == 0
         if is_whole:
             _Process.runtime, _Process.previous = None, self
-        shortcuts.forget()
+        fast_path.forget()
         lib.pg_close_since(first_child)
         core.collect()
         reset = is_whole and _Process.owns_acl

@@ -9,7 +9,7 @@ from typing import Any, NoReturn
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from .._toolkit.extension import ffi, lib, shortcuts
+from .._toolkit.extension import fast_path, ffi, lib
 from ..errors import ArgumentTypeError, ClosedError, InvalidArgumentError
 from . import core
 from .arguments import ShapeLike, as_dtype, as_int, as_shape, byte_size
@@ -237,7 +237,7 @@ def empty_cache(device: DeviceLike = None) -> None:
 def release_cache(device: DeviceLike = None, *, wipes: bool = False) -> None:
     """Do `empty_cache`. With `wipes`, what the driver hands out next holds nothing of it."""
     devices = tuple(running()._open_devices) if device is None else (as_device(device).id,)
-    shortcuts.forget()
+    fast_path.forget()
     core.collect()
     for device_id in devices:
         core.call(lib.pg_empty_cache, device_id, wipes)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._toolkit import kernel_output
-from .._toolkit.extension import ffi, lib, shortcuts
+from .._toolkit.extension import fast_path, ffi, lib
 from ..errors import ArgumentTypeError, InvalidArgumentError
 from . import core
 from .arguments import as_int
@@ -292,7 +292,7 @@ def _as_event(event: object, name: str) -> Event:
 
 def native_stream(stream: StreamLike, device: Device, user: str) -> Any:
     """Return the core's handle for a `stream=` argument. `user` names what is on `device`."""
-    if stream is None and (stream := shortcuts.stream_in_use(device)) is None:
+    if stream is None and (stream := fast_path.stream_in_use(device)) is None:
         return ffi.NULL
     if isinstance(stream, Stream):
         if stream._device._id != device._id:
@@ -310,7 +310,7 @@ def _borrow(stream: object, handle: int | None, device: Device) -> Any:
     return Stream.from_handle(handle, device=device, owner=stream)._native
 
 
-shortcuts.introduce_streams(Device, Stream, _borrow, "npu_stream")
+fast_path.introduce_streams(Device, Stream, _borrow, "npu_stream")
 
 
 def device_for(stream: StreamLike, device: DeviceLike = None) -> Device:

@@ -11,7 +11,7 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import DTypeLike
 
-from .._toolkit.extension import decode, ffi, lib, shortcuts
+from .._toolkit.extension import decode, fast_path, ffi, lib
 from ..compiler.aicpu import AicpuKernel
 from ..compiler.arguments import Devices, Views
 from ..compiler.build import require_kernels
@@ -97,7 +97,7 @@ class Launching(core.NativeObject):
     def core_stream(self) -> Stream:
         """The stream of the core kernels, on which the results are ready in order."""
         if self._stream is None:
-            is_in_block = shortcuts.stream_in_use(self._device) is not None
+            is_in_block = fast_path.stream_in_use(self._device) is not None
             return current_stream(self._device) if is_in_block else self._default_stream
         if isinstance(self._stream, Stream):
             return self._stream

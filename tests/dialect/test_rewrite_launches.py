@@ -4,7 +4,7 @@ import random
 
 from rewrite_support import build, reports
 
-from pyacl_gather.check.lint import lint
+from pyacl_gather._lint import lint
 
 HEAD = r"""#include "harness.h"
 template <class T> struct Box { static constexpr int depth = T::depth + 1; };

@@ -8,11 +8,11 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from pyacl_gather._lint.launches import as_cxx
 from pyacl_gather._toolkit.emulator_build.rewrite import rewrite
 from pyacl_gather._toolkit.emulator_build.syntax import end_of_statement
 from pyacl_gather._toolkit.emulator_build.target import Target
 from pyacl_gather._toolkit.emulator_build.tokens import Tokens
-from pyacl_gather.check.lint.launches import as_cxx
 from pyacl_gather.compiler.preprocessor import Preprocessor
 from pyacl_gather.compiler.source import Source
 from pyacl_gather.compiler.tokens import tokenize

@@ -11,9 +11,9 @@ import fake_cann
 import pytest
 from support import ROOT, environment, run_cli
 
+from pyacl_gather._selftest.cases import all_cases
+from pyacl_gather._selftest.privacy import scrub
 from pyacl_gather.cli import main
-from pyacl_gather.experiments.selftest.cases import all_cases
-from pyacl_gather.experiments.selftest.privacy import scrub
 
 # It holds the fake CANN's answers, and only its shape counts.
 SAMPLE = ROOT / "tests/experiments/samples/selftest-v1.json"

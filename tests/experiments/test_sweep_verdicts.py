@@ -6,7 +6,7 @@ import threading
 import fake_cann
 import numpy as np
 import pytest
-from binding.dlpack_peer import Producer
+from dlpack_peer import Producer
 from support import run_python
 
 import pyacl_gather as pg

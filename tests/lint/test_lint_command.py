@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 from support import ROOT, run_cli, run_python
 
-from pyacl_gather.check.lint.findings import REMEDIES
-from pyacl_gather.check.lint.launches import as_cxx
+from pyacl_gather._lint.findings import REMEDIES
+from pyacl_gather._lint.launches import as_cxx
 from pyacl_gather.cli import main
 
 HELPER = "#pragma once\n\nQUALIFIER inline int helper() { return 1; }\n"

@@ -7,8 +7,8 @@ import re
 
 import pytest
 
-from pyacl_gather.check.lint import lint, nodes
-from pyacl_gather.check.lint.findings import REMEDIES
+from pyacl_gather._lint import lint, nodes
+from pyacl_gather._lint.findings import REMEDIES
 
 QUALIFIERS = """
 #include "kernel_operator.h"

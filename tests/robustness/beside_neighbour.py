@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from binding.dlpack_peer import Producer, consume, look_into
+from dlpack_peer import Producer, consume, look_into
 
 import pyacl_gather as pg
 from pyacl_gather.emulator import live_objects, paused

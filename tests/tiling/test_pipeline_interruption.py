@@ -43,7 +43,8 @@ def test_ctrl_c_ends_the_wait_for_a_stream_that_another_thread_holds(tmp_path):
             threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
             holder.hold(holding[1], release[0], stream)
 
-        tiler, kernel, plan = module.kernel("hand_over"), module.kernel("idle"), module.struct("Plan")
+        tiler, kernel = module.kernel("hand_over"), module.kernel("idle")
+        plan = module.struct("Plan")
         thread = threading.Thread(target=hold)
         thread.start()
         try:

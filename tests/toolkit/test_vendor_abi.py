@@ -184,7 +184,7 @@ def test_all_that_the_loader_requires_is_in_both_releases(abi):
 
 
 def test_the_loader_requires_all_that_the_native_core_calls_without_looking():
-    text = "".join(path.read_text() for path in (ROOT / "native/binding").glob("*.cpp"))
+    text = "".join(path.read_text() for path in (ROOT / "native/binding").rglob("*.cpp"))
     called = set(re.findall(r"(?:\bacl\.|PG_CHECK\()([aA]cl\w+)", text))
     looked_for = set(re.findall(r"if \(!?acl\.(\w+)\)", text))
     assert "aclrtMalloc" in called

@@ -1,5 +1,5 @@
 // Makes a Block, a View and a DeviceArray as their constructors would.
-#include "bridge.h"
+#include "python/bridge.h"
 
 namespace pg::python {
 namespace {

@@ -1,4 +1,4 @@
-// What the files of the `_shortcuts` module share. They do the hot calls without the interpreter,
+// What the files of the `_fast_path` module share. They do the hot calls without the interpreter,
 // explain nothing, and decline whatever is unusual. All of it needs the GIL.
 #pragma once
 

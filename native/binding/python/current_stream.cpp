@@ -1,7 +1,7 @@
 // Each thread's stack of `use_stream` and `capture` blocks.
 #include <vector>
 
-#include "bridge.h"
+#include "python/bridge.h"
 
 namespace pg::python {
 namespace {

@@ -1,5 +1,5 @@
 // Labels by the place of the call. Python words each one once.
-#include "bridge.h"
+#include "python/bridge.h"
 
 namespace pg::python {
 namespace {

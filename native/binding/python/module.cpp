@@ -1,6 +1,6 @@
-// The `_shortcuts` module, which lives in the file of the cffi extension. Only the package calls
+// The `_fast_path` module, which lives in the file of the cffi extension. Only the package calls
 // it, so the number of arguments is not checked.
-#include "bridge.h"
+#include "python/bridge.h"
 // After Python.h.
 #include <structmember.h>
 
@@ -163,9 +163,9 @@ PyMethodDef functions[] = {
 };
 
 PyModuleDef definition = {
-    PyModuleDef_HEAD_INIT, "_shortcuts", nullptr, 0, functions, nullptr, nullptr, nullptr, nullptr};
+    PyModuleDef_HEAD_INIT, "_fast_path", nullptr, 0, functions, nullptr, nullptr, nullptr, nullptr};
 
 }  // namespace
 }  // namespace pg::python
 
-PyMODINIT_FUNC PyInit__shortcuts() { return PyModuleDef_Init(&pg::python::definition); }
+PyMODINIT_FUNC PyInit__fast_path() { return PyModuleDef_Init(&pg::python::definition); }

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "acl/acl_base.h"
-#include "bridge.h"
-#include "repeated_call.h"
+#include "launch/repeated_call.h"
+#include "python/bridge.h"
 
 namespace pg::python {
 namespace {

@@ -2,7 +2,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "bridge.h"
+#include "python/bridge.h"
 
 namespace pg::python {
 namespace {

@@ -2,8 +2,8 @@
 #include <utility>
 
 #include "abi/guard.h"
-#include "core/launch_rules.h"
-#include "core/pool.h"
+#include "aicore/launch_rules.h"
+#include "aicore/pool.h"
 #include "device/output.h"
 #include "device/runtime.h"
 #include "device/settings.h"

@@ -49,7 +49,7 @@ void BlockCheck::enter(Kernel& kernel, pyacl::Block& block) {
   Run& run = *kernel.checked_run;
   block_ = &block;
   style_ = kernel.call().info.style;
-  has_twin_ = run.twin;
+  is_instrumented_ = run.instrumented;
   if (std::exchange(known_for_, run.serial) != run.serial) known_calls_ = {};
   footprint_.start(run);
   for (const pyacl::Range& range : scratch_) footprint_.add_scratch(range);
@@ -66,7 +66,7 @@ void BlockCheck::enter(Kernel& kernel, pyacl::Block& block) {
   if (const size_t bytes = kernel.call().info.file_ub_bytes) {
     add_buffer(ub_.end() - bytes, bytes, "the file's __ubuf__ arrays");
   }
-  if (has_twin_) return;
+  if (is_instrumented_) return;
   // Its raw accesses go unseen, so it may have written anything.
   add_buffer(block.ub, block.ub_bytes, "UB");
   filled(block.ub, block.ub_bytes, true);
@@ -103,7 +103,7 @@ const Line* BlockCheck::user_line(const void* return_address) {
 Actor BlockCheck::actor(const void* innermost) {
   using namespace pyacl::builtins;
   Actor who;
-  const auto* frame = static_cast<const Frame*>(has_twin_ ? innermost : nullptr);
+  const auto* frame = static_cast<const Frame*>(is_instrumented_ ? innermost : nullptr);
   for (int depth = 0; frame && depth < kMostFrames; ++depth, frame = frame->caller()) {
     if ((who.line = user_line(frame->return_address()))) break;
   }
@@ -253,7 +253,7 @@ void BlockCheck::at_barrier(const char* file, int line, bool is_first) {
     own.actor.line = line_at(file, line);
   }
   // The frames of the running thread end with its stack.
-  const auto* frame = static_cast<const Frame*>(has_twin_ ? innermost : nullptr);
+  const auto* frame = static_cast<const Frame*>(is_instrumented_ ? innermost : nullptr);
   for (int depth = 0; frame && depth < kMostFrames; ++depth, frame = frame->caller()) {
     const void* call = frame->return_address();
     if (user_line(call)) own.path = own.path * 31 + number_of(call);

@@ -1,10 +1,10 @@
 // Watches one block on its core. Nothing here faults: the emulator goes on as it would unchecked.
 #pragma once
 
+#include "aicore/core.h"
 #include "check/counters.h"
 #include "check/pipes.h"
 #include "check/ub_map.h"
-#include "core/core.h"
 
 namespace emu::check {
 
@@ -28,7 +28,7 @@ class BlockCheck {
     return style_ != pyacl::Style::kAicpu || pinned_.holds(address, 1) ||
            footprint_.reaches_registered_memory();
   }
-  // `frame` is that of the callback which the twin has called.
+  // `frame` is that of the callback which the instrumented build has called.
   void raw_access(Access kind, const void* address, size_t bytes, const void* frame);
   void raw_copy(void* dst, const void* src, size_t bytes, const void* frame);
   void api_access(Space space, Access kind, Pipe pipe, const volatile void* address, size_t bytes,
@@ -104,7 +104,7 @@ class BlockCheck {
   const std::array<pyacl::Range, 3> scratch_;
   pyacl::Block* block_ = nullptr;
   pyacl::Style style_{};
-  bool has_twin_ = false;
+  bool is_instrumented_ = false;
   Footprint footprint_;
   Pipes pipes_;
   UbMap map_;

@@ -1,4 +1,4 @@
-// What the twin of a kernel calls before each access through a pointer.
+// What the instrumented build of a kernel calls before each access through a pointer.
 #include <cmath>
 #include <cstring>
 
@@ -42,8 +42,8 @@ void pyaclEmu_storeN(const void* address, size_t bytes) {
   PYACL_ANNOUNCE(Access::kWrite, address, bytes)
 }
 
-// The compiler's alignment check has failed. The twin would go on, but optimised code moves types
-// of 16 bytes and more with instructions that fault.
+// The compiler's alignment check has failed. The instrumented build would go on, but optimised code
+// moves types of 16 bytes and more with instructions that fault.
 void pyaclEmu_misaligned(const AlignmentSite* site, const void* address) {
   const size_t alignment = size_t{1} << site->log_alignment;
   if (auto* check = watcher(); check && alignment >= 16) {

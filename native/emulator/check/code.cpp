@@ -1,4 +1,4 @@
-// _toolkit/emulator_build/twin.py writes the notes and tables that are read here.
+// _toolkit/emulator_build/instrumented.py writes the notes and tables that are read here.
 #include "check/code.h"
 
 #include <algorithm>
@@ -15,7 +15,7 @@ namespace emu::check {
 namespace {
 
 constexpr char kNoteName[] = "pyacl.c";
-constexpr uint32_t kTwinNote = 1;
+constexpr uint32_t kInstrumentedNote = 1;
 constexpr uint32_t kFailureNote = 2;  // Its content is text.
 
 template <class T>
@@ -35,7 +35,7 @@ struct EntryPair {
   pyacl::Entry plain, checked;
 };
 
-struct Twin {
+struct InstrumentedBuild {
   Relative<char> code, code_end;
   Relative<Site> sites;
   uint32_t site_count;
@@ -65,16 +65,16 @@ std::vector<const Content*> notes_around(const void* address, uint32_t type) {
   return notes;
 }
 
-std::vector<const Twin*> twins_around(const void* address) {
-  return notes_around<Twin>(address, kTwinNote);
+std::vector<const InstrumentedBuild*> instrumented_builds_around(const void* address) {
+  return notes_around<InstrumentedBuild>(address, kInstrumentedNote);
 }
 
 const Site* site_up_to(const void* address) {
-  for (const Twin* twin : twins_around(address)) {
-    if (address < twin->code.get() || address >= twin->code_end.get()) continue;
-    const Site* first = twin->sites.get();
+  for (const InstrumentedBuild* instrumented : instrumented_builds_around(address)) {
+    if (address < instrumented->code.get() || address >= instrumented->code_end.get()) continue;
+    const Site* first = instrumented->sites.get();
     const Site* after = std::partition_point(
-        first, first + twin->site_count,
+        first, first + instrumented->site_count,
         [&](const Site& site) { return site.return_address.get() <= address; });
     if (after != first) return after - 1;
   }
@@ -97,10 +97,12 @@ std::string to_text(const Line& line) {
   return concat(line.file.substr(line.file.rfind('/') + 1), ":", line.number);
 }
 
-pyacl::Entry twin_of(pyacl::Entry entry) {
-  for (const Twin* twin : twins_around(reinterpret_cast<const void*>(entry))) {
-    for (uint32_t i = 0; i < twin->entry_count; ++i) {
-      if (twin->entries.get()[i].plain == entry) return twin->entries.get()[i].checked;
+pyacl::Entry instrumented_entry_of(pyacl::Entry entry) {
+  for (const InstrumentedBuild* instrumented :
+       instrumented_builds_around(reinterpret_cast<const void*>(entry))) {
+    for (uint32_t i = 0; i < instrumented->entry_count; ++i) {
+      if (instrumented->entries.get()[i].plain == entry)
+        return instrumented->entries.get()[i].checked;
     }
   }
   return nullptr;

@@ -158,7 +158,7 @@ const Region* Footprint::discover(uintptr_t address) {
 }
 
 bool Footprint::is_reachable(const Region& region) const {
-  const void* code = reinterpret_cast<const void*>(run_->twin);
+  const void* code = reinterpret_cast<const void*>(run_->instrumented);
   if (!code || module_at(code).has_pointer_into(region.begin, region.end)) return true;
   // Tables of pointers tend to be the small ones.
   std::vector<const Region*> holders;

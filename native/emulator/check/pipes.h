@@ -1,8 +1,8 @@
 // The order between the pipes of one core, and the accesses to UB that lack it.
 #pragma once
 
+#include "aicore/mapping.h"
 #include "check/footprint.h"
-#include "core/mapping.h"
 
 namespace emu::check {
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "core/core.h"
+#include "aicore/core.h"
 
 namespace emu::check {
 

@@ -57,7 +57,7 @@ struct Run {
   Moment moment{};
   SharedClock host;   // What was known to be over when it was queued,
   SharedClock after;  // and all that is over before it starts.
-  pyacl::Entry twin = nullptr;
+  pyacl::Entry instrumented = nullptr;
 
   // What it can reach through its arguments. Fixed while it runs.
   std::vector<Area> reach;

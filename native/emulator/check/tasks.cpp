@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <cstring>
 
+#include "aicore/kernel.h"
 #include "check/footprint.h"
 #include "check/races.h"
 #include "check/verdict.h"
-#include "core/kernel.h"
 #include "device/handles.h"
 
 namespace emu::check {
@@ -39,10 +39,10 @@ void scan_arguments(Session& state, Run& run, const Kernel& kernel) {
 }
 
 // A check that cannot see a kernel must not pass.
-void find_twin(Session& state, Run& run, const Kernel& kernel) {
-  run.twin = twin_of(kernel.entry());
+void find_instrumented_entry(Session& state, Run& run, const Kernel& kernel) {
+  run.instrumented = instrumented_entry_of(kernel.entry());
   const char* failure = instrumenting_failure(kernel.entry());
-  if (run.twin && !failure) return;
+  if (run.instrumented && !failure) return;
   state.report(Rule::kUncheckedKernel, run.name, run.serial, [&] {
     Finding finding = run.blame(Rule::kUncheckedKernel);
     finding.summary = concat("the accesses of ", run.name, " cannot be checked, because ",
@@ -78,7 +78,7 @@ std::shared_ptr<Run> new_run(Session& state, const Work& work, Moment moment, ui
   }
   if (const auto* kernel = dynamic_cast<const Kernel*>(&work)) {
     scan_arguments(state, *run, *kernel);
-    find_twin(state, *run, *kernel);
+    find_instrumented_entry(state, *run, *kernel);
   }
   return run;
 }

@@ -4,8 +4,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "aicore/mapping.h"
 #include "check/region.h"
-#include "core/mapping.h"
 #include "device/arena.h"
 #include "pyacl/simd/runtime.h"
 

@@ -3,7 +3,7 @@
 #include <cstring>
 #include <iterator>
 
-#include "core/core.h"
+#include "aicore/core.h"
 #include "simd/elements.h"
 #include "simd/state.h"
 

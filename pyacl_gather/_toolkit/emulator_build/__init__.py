@@ -4,6 +4,6 @@ The wheel's build runs this folder as a script, so it imports only the standard 
 """
 
 from .build import BuildError, compile_object
-from .twin import is_instrumented
+from .instrumented import is_instrumented
 
 __all__ = ["BuildError", "compile_object", "is_instrumented"]

@@ -15,12 +15,12 @@ from pathlib import Path
 from subprocess import CompletedProcess
 
 from .depfiles import take_depfile_options
+from .instrumented import InstrumentedBuild, note_of_failure
+from .instrumented_input import instrumented_command, instrumented_source
 from .options import sort_options
 from .rewrite import rewrite
 from .target import Target
 from .tokens import files_read, with_absolute_paths
-from .twin import Twin, note_of_failure
-from .twin_input import twin_command, twin_source
 
 _ARCHITECTURES = {"dav-2201": 2201, "dav-3510": 3510}
 
@@ -114,23 +114,23 @@ def _compile(
     name: str,
     folder: Path,
 ) -> bytes:
-    """Make an object of the code and its checked twin, side by side. Return the warnings."""
+    """Make an object of the code and its instrumented build, side by side. Return the warnings."""
     is_clang = _is_clang(text)
     files = ["-fno-lto", "-S", "-x", "c++-cpp-output", "-", "-o", "-"]
     assemble = [*command, "-g0", "-w", "-c", "-x", "assembler", "-", "-o", _as_operand(output)]
 
-    def make_twin() -> Twin:
-        source = twin_source(text, include_dir).encode("latin-1")
-        sanitized = run([*twin_command(command, is_clang), *files], source).stdout
+    def make_instrumented() -> InstrumentedBuild:
+        source = instrumented_source(text, include_dir).encode("latin-1")
+        sanitized = run([*instrumented_command(command, is_clang), *files], source).stdout
         if not sanitized:
             raise BuildError(f"{command[0]} gave no code")
-        return Twin(sanitized, include_dir, is_clang, folder)
+        return InstrumentedBuild(sanitized, include_dir, is_clang, folder)
 
     with ThreadPoolExecutor(1) as pool:
-        twin = pool.submit(make_twin)
+        instrumented = pool.submit(make_instrumented)
         plain = run([*command, *files], text.encode("latin-1"))
     try:
-        run(assemble, plain.stdout + twin.result().behind(plain.stdout))
+        run(assemble, plain.stdout + instrumented.result().behind(plain.stdout))
     except BuildError as error:
         # Some correct code compiles only with optimisation, so the kernels still have to run.
         run(assemble, plain.stdout + note_of_failure(name))

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from .twin import is_instrumented
+from .instrumented import is_instrumented
 
 
 class Depfile(NamedTuple):

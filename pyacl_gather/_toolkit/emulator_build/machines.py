@@ -1,4 +1,4 @@
-"""The few instructions that the checked twin needs, for each CPU."""
+"""The few instructions that the instrumented build needs, for each CPU."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ class Machine(NamedTuple):
     call: str
     via_plt: str
     indirect_calls: tuple[str, ...]
-    #: Jumps to ``{twin}`` if that was linked in, and otherwise to ``{plain}``.
+    #: Jumps to ``{instrumented}`` if that was linked in, and otherwise to ``{plain}``.
     forward: str
     #: Announces a store, and changes no register.
     store_hook: str
@@ -81,8 +81,9 @@ def _arm_store_hook() -> str:
 def machine_of(assembly: str) -> Machine:
     """Return the machine that unoptimised assembly is for: x86-64 or AArch64."""
     if "%rbp" in assembly:
-        jump = "\tmovq {twin}@GOTPCREL(%rip), %r11; testq %r11, %r11; jz {plain}@PLT; jmp *%r11"
+        jump = "\tmovq {instrumented}@GOTPCREL(%rip), %r11; testq %r11, %r11"
+        jump += "; jz {plain}@PLT; jmp *%r11"
         return Machine("call", "@PLT", ("call",), jump, _x86_store_hook(), _around_x86_store)
-    jump = "\tadrp x16, :got:{twin}; ldr x16, [x16, :got_lo12:{twin}]"
+    jump = "\tadrp x16, :got:{instrumented}; ldr x16, [x16, :got_lo12:{instrumented}]"
     jump += "; cbz x16, 1f; br x16\n1:\tb {plain}"
     return Machine("bl", "", ("blr",), jump, _arm_store_hook(), _around_arm_store)

@@ -1,0 +1,135 @@
+#include "aicore/kernel.h"
+
+#include <algorithm>
+#include <cstdlib>
+#include <cstring>
+#include <map>
+
+#include "acl/error_codes/rt_error_codes.h"
+#include "aicore/core.h"
+#include "aicore/pool.h"
+#include "check/modules.h"
+#include "device/handles.h"
+#include "device/output.h"
+#include "device/scheduler.h"
+
+namespace emu {
+namespace {
+
+using namespace std::chrono_literals;
+using pyacl::Style;
+
+constexpr std::chrono::milliseconds kDefaultTimeLimit = 1091s;
+// After a fault, running blocks get this long to finish, or to fault as well.
+constexpr auto kGrace = 250ms;
+constexpr size_t kArgumentAlignment = 512;
+
+std::atomic<std::chrono::milliseconds> time_limit{kDefaultTimeLimit};
+
+void* copy_of(pyacl::Closure closure) {
+  void* copy = nullptr;
+  if (posix_memalign(&copy, kArgumentAlignment, closure.bytes) != 0) throw std::bad_alloc();
+  if (closure.bytes) std::memcpy(copy, closure.data, closure.bytes);
+  return copy;
+}
+
+aclError exception_code(Style style) {
+  return style == Style::kAicpu ? ACL_ERROR_RT_AICPU_EXCEPTION : ACL_ERROR_RT_VECTOR_CORE_EXCEPTION;
+}
+
+// Nothing ever empties the AI CPU's buffer, of which each library has one.
+std::atomic<size_t>& aicpu_bytes_printed(pyacl::Entry entry) {
+  struct Libraries {
+    std::mutex mutex;
+    std::map<uintptr_t, std::atomic<size_t>> printed;
+  };
+  const uintptr_t library = check::module_at(reinterpret_cast<const void*>(entry)).base;
+  Libraries& libraries = immortal<Libraries>();
+  const std::lock_guard lock(libraries.mutex);
+  return libraries.printed[library];
+}
+
+// A device has a buffer of 1 MB for the AI CPU, 2 MB for SIMT, and 32 KB for each vector core.
+size_t print_buffer_bytes(Style style) { return (style == Style::kAicpu ? 1 : 2) << 20; }
+
+}  // namespace
+
+void limit_kernel_time(std::chrono::milliseconds limit) {
+  time_limit = limit == 0ms ? kDefaultTimeLimit : limit;
+}
+
+Kernel::Kernel(KernelCall call, pyacl::Closure closure)
+    : Work("kernel", exception_code(call.info.style)),
+      call_(std::move(call)),
+      entry_(closure.entry),
+      arguments_(copy_of(closure), std::free),
+      argument_bytes_(closure.bytes),
+      time_limit_(time_limit) {
+  rename(call_.name.c_str());
+  divide(call_.blocks(), false);
+}
+
+bool Kernel::start_elsewhere(const std::shared_ptr<Stream>& stream) {
+  check_memory();
+  stream_ = stream;
+  deadline_ = Clock::now() + time_limit_;
+  core_pool().start(*this);
+  return true;
+}
+
+void Kernel::cancel() { stop_by(Clock::now()); }
+
+void Kernel::rewind() {
+  Work::rewind();
+  printed_bytes_ = 0;
+  fault_.reset();
+}
+
+void Kernel::stop_by(Clock::time_point deadline) {
+  Work::cancel();
+  for (auto old = deadline_.load(); deadline < old;) deadline_.compare_exchange_weak(old, deadline);
+  if (stream_) core_pool().watch(deadline);
+}
+
+void Kernel::run(size_t block) noexcept {
+  const auto failure = this_core().run_block(*this, static_cast<uint32_t>(block));
+  if (!failure) return;
+  stop_by(Clock::now() + kGrace);
+  // The lowest block's fault is kept, so that runs agree.
+  const std::lock_guard lock(mutex_);
+  if (fault_ && (failure->reason.empty() || block > faulty_block_)) return;
+  faulty_block_ = block;
+  fault_ = error_for(*failure);
+}
+
+Error Kernel::error_for(const BlockFailure& failure) const {
+  const std::string start = concat(call_.name, ", ", failure.place, ": ");
+  if (!failure.reason.empty()) return {exception_code(call_.info.style), start + failure.reason};
+  const bool on_aicpu = call_.info.style == Style::kAicpu;
+  return {on_aicpu ? ACL_ERROR_RT_AICPU_TIMEOUT : ACL_ERROR_RT_VECTOR_CORE_TIMEOUT,
+          concat(start, "still running after ", time_limit_.count(),
+                 " ms, so the watchdog ended it. aclrtSetOpExecuteTimeOut sets that limit")};
+}
+
+void Kernel::print(uint32_t block, std::string_view text) {
+  const size_t room = print_buffer_bytes(call_.info.style);
+  size_t before = printed_bytes_.fetch_add(text.size());
+  if (call_.info.style == Style::kAicpu)
+    before = aicpu_bytes_printed(entry_).fetch_add(text.size());
+  if (before + text.size() <= room) {
+    kernel_output().add(this, block, text);
+  } else if (before <= room) {
+    kernel_output().add(this, UINT32_MAX,
+                        concat("\n[", call_.name, " filled its print buffer of ", room,
+                               " bytes; the rest is lost]\n"));
+  }
+}
+
+void Kernel::complete() {
+  if (printed_bytes_) kernel_output().publish(this);
+  const auto stream = stream_;
+  Lock lock = scheduler().lock();
+  scheduler().complete_and_help(lock, stream);
+}
+
+}  // namespace emu

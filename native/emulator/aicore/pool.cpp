@@ -1,0 +1,140 @@
+#include "aicore/pool.h"
+
+#include <algorithm>
+#include <thread>
+
+#include "aicore/traps.h"
+#include "device/handles.h"
+#include "device/scheduler.h"
+#include "device/settings.h"
+
+namespace emu {
+namespace {
+
+using namespace std::chrono_literals;
+
+// Sleeping and being woken costs about this much, so shorter gaps are spun through.
+constexpr auto kSpin = 100us;
+// An interruption is ignored where it is not safe, so it is repeated.
+constexpr auto kRetry = 1ms;
+
+}  // namespace
+
+CorePool& core_pool() { return immortal<CorePool>(); }
+
+void CorePool::prepare() {
+  const std::lock_guard lock(mutex_);
+  if (seats_.empty()) add_core();
+  if (has_watchdog_) return;
+  start_thread("acl-watchdog", [this] { watchdog_loop(); });
+  has_watchdog_ = true;
+}
+
+void CorePool::start(Kernel& kernel) {
+  {
+    const std::lock_guard lock(mutex_);
+    call_for_core(kernel);
+  }
+  watch(kernel.deadline());
+}
+
+void CorePool::watch(Clock::time_point deadline) {
+  const std::lock_guard lock(mutex_);
+  if (deadline >= next_inspection_) return;
+  next_inspection_ = deadline;
+  deadline_moved_.notify_one();
+}
+
+void CorePool::call_for_core(Kernel& kernel) {
+  calls_.push_back(&kernel);
+  ++call_count_;
+  ++engaged_;
+  if (calls_.size() > idle_ - sleeping_) called_.notify_one();
+  try {
+    if (calls_.size() > idle_) add_core();
+  } catch (const std::exception&) {
+    // Out of threads or memory. The call waits for a core that exists.
+  }
+}
+
+void CorePool::add_core() {
+  Seat& seat = seats_.emplace_back();
+  try {
+    start_thread("acl-core", [this, &seat] { core_loop(seat); });
+  } catch (...) {
+    seats_.pop_back();
+    throw;
+  }
+  ++idle_;
+}
+
+void CorePool::await_call(std::unique_lock<std::mutex>& lock) {
+  if (calls_.empty()) {
+    const size_t seen = call_count_;
+    lock.unlock();
+    const auto until = Clock::now() + kSpin;
+    while (call_count_ == seen && Clock::now() < until) std::this_thread::yield();
+    lock.lock();
+  }
+  ++sleeping_;
+  called_.wait(lock, [&] { return !calls_.empty(); });
+  --sleeping_;
+}
+
+void CorePool::work_on(Kernel& kernel) {
+  install_traps();
+  const size_t cpus = settings().threads;
+  do {
+    if (engaged_ < cpus && kernel.chunks_left() > 1) {
+      const std::lock_guard lock(mutex_);
+      if (engaged_ < cpus) call_for_core(kernel);
+    }
+  } while (kernel.run_next_chunk());
+}
+
+void CorePool::core_loop(Seat& seat) {
+  seat.core.adopt_this_thread();
+  std::unique_lock lock(mutex_);
+  for (;;) {
+    await_call(lock);
+    Kernel* const kernel = seat.kernel = calls_.front();
+    calls_.pop_front();
+    --idle_;
+    lock.unlock();
+    work_on(*kernel);
+    lock.lock();
+
+    seat.kernel = nullptr;
+    ++idle_;
+    const auto unanswered = std::remove(calls_.begin(), calls_.end(), kernel);
+    engaged_ -= 1 + (calls_.end() - unanswered);
+    calls_.erase(unanswered, calls_.end());
+    const auto is_on_it = [&](const Seat& other) { return other.kernel == kernel; };
+    if (std::any_of(seats_.begin(), seats_.end(), is_on_it)) continue;
+    lock.unlock();
+    kernel->complete();
+    lock.lock();
+  }
+}
+
+void CorePool::watchdog_loop() {
+  std::unique_lock lock(mutex_);
+  for (;;) {
+    const auto now = Clock::now();
+    if (now >= next_inspection_) {
+      next_inspection_ = Clock::time_point::max();
+      const auto look_again = [&](const Kernel& kernel) {
+        next_inspection_ = std::min(next_inspection_, std::max(kernel.deadline(), now + kRetry));
+      };
+      for (const Kernel* kernel : calls_) look_again(*kernel);
+      for (Seat& seat : seats_) {
+        if (!seat.kernel) continue;
+        look_again(*seat.kernel);
+        if (now >= seat.kernel->deadline()) seat.core.interrupt(*seat.kernel);
+      }
+    }
+    deadline_moved_.wait_until(lock, std::min(next_inspection_, now + 1h));
+  }
+}
+
+}  // namespace emu

@@ -1,0 +1,181 @@
+#include "aicore/simt.h"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+#include "aicore/core.h"
+#include "aicore/stack_switch.h"
+#include "aicore/traps.h"
+#include "check/block.h"
+
+namespace pyacl {
+PYACL_PER_CORE Threads simt_threads;
+PYACL_PER_CORE WarpScope* innermost_warp_scope;
+}  // namespace pyacl
+
+namespace emu {
+namespace {
+
+using pyacl::fault;
+using pyacl::innermost_warp_scope;
+using pyacl::simt_threads;
+using pyacl::builtins::blockDim;
+using pyacl::builtins::threadIdx;
+
+constexpr uint32_t kLanes = pyacl::builtins::warpSize;
+
+// Growing allocates, which an interruption must not cut short.
+template <class T>
+void grow(std::vector<T>& items, size_t size) {
+  if (items.size() >= size) return;
+  const Core::Uninterrupted guard(this_core());
+  items.resize(size);
+}
+
+}  // namespace
+
+void Simt::run(dim3 shape, pyacl::Entry entry, const void* closure) {
+  this_core().ub().use_simt();
+  pyacl::WarpScope* const callers_scope = innermost_warp_scope;
+  const uint32_t count = shape.x * shape.y * shape.z;
+  entry_ = entry;
+  closure_ = closure;
+  blockDim = shape;
+  simt_threads = {0, count};
+  while (simt_threads.started < count) {
+    innermost_warp_scope = nullptr;
+    notes_.enter();
+    emu_start_stack(&core_stack_pointer_, stack_.end(), fiber_main, this);
+    notes_.leave();
+    save_suspended();
+  }
+  while (at_barrier_ || at_warp_function_) {
+    for (uint32_t first = 0; at_warp_function_ && first < count; first += kLanes) {
+      while (release_lanes(first)) continue;
+    }
+    if (at_barrier_) release_barrier();
+  }
+  simt_threads = {};
+  innermost_warp_scope = callers_scope;
+}
+
+void Simt::abandon() {
+  for (Fiber& fiber : fibers_) fiber.state = State::kDone;
+  at_barrier_ = at_warp_function_ = 0;
+  just_suspended_ = nullptr;
+  simt_threads = {};
+  innermost_warp_scope = nullptr;
+}
+
+// It never returns, so a sanitizer must not note its frame.
+__attribute__((no_sanitize("address", "thread"))) void Simt::fiber_main(void* self) {
+  Simt& simt = *static_cast<Simt*>(self);
+  run_device_code(simt.entry_, simt.closure_);
+  void* never_resumed;
+  emu_switch_stack(&never_resumed, simt.core_stack_pointer_);
+}
+
+Simt::Fiber& Simt::running_fiber(const char* function) {
+  if (!simt_threads.count) {
+    fault("%s is for SIMT code: a __simt_vf__ function, or a kernel built with --enable-simt",
+          function);
+  }
+  grow(fibers_, pyacl::kMostThreads);
+  return fibers_[pyacl::index_in(blockDim, threadIdx)];
+}
+
+void Simt::wait_at_barrier(const char* file, int line) {
+  Fiber& fiber = running_fiber("a thread barrier");
+  if (auto* check = check::watcher()) check->at_barrier(file, line, at_barrier_ == 0);
+  barrier_file_ = file;
+  barrier_line_ = line;
+  ++at_barrier_;
+  suspend(fiber, State::kAtBarrier);
+}
+
+const pyacl::Warp& Simt::exchange(uint64_t value) {
+  Fiber& fiber = running_fiber("a warp function");
+  size_t depth = 0;
+  for (auto* scope = innermost_warp_scope; scope; scope = scope->outer) ++depth;
+  grow(fiber.progress, depth);
+  fiber.progress.resize(depth);
+  for (auto* scope = innermost_warp_scope; scope; scope = scope->outer) {
+    fiber.progress[--depth] = uint64_t{scope->round} << 32 | scope->place;
+  }
+  fiber.value = value;
+  ++at_warp_function_;
+  suspend(fiber, State::kAtWarpFunction);
+  return warp_;
+}
+
+void Simt::suspend(Fiber& fiber, State state) {
+  fiber.state = state;
+  fiber.scope = innermost_warp_scope;
+  just_suspended_ = &fiber;
+  emu_switch_stack(&fiber.stack_pointer, core_stack_pointer_);
+}
+
+void Simt::save_suspended() {
+  Fiber* const fiber = std::exchange(just_suspended_, nullptr);
+  if (!fiber) return;
+  const size_t used = stack_.end() - static_cast<uint8_t*>(fiber->stack_pointer);
+  grow(fiber->stack, used);
+  StackNotes::forget_frames(fiber->stack_pointer, stack_.end());
+  std::memcpy(fiber->stack.data(), fiber->stack_pointer, used);
+}
+
+void Simt::resume(uint32_t thread) {
+  Fiber& fiber = fibers_[thread];
+  fiber.state = State::kDone;
+  threadIdx = pyacl::position_in(blockDim, thread);
+  innermost_warp_scope = fiber.scope;
+  const size_t used = stack_.end() - static_cast<uint8_t*>(fiber.stack_pointer);
+  std::memcpy(fiber.stack_pointer, fiber.stack.data(), used);
+  notes_.enter();
+  emu_switch_stack(&core_stack_pointer_, fiber.stack_pointer);
+  notes_.leave();
+  save_suspended();
+}
+
+// Lets those lanes of a warp go on that are furthest behind. Returns whether there were any.
+bool Simt::release_lanes(uint32_t first) {
+  const Fiber* hindmost = nullptr;
+  uint32_t active = 0;
+  for (uint32_t lane = 0; lane < kLanes; ++lane) {
+    const Fiber& fiber = fibers_[first + lane];
+    if (fiber.state != State::kAtWarpFunction) continue;
+    warp_.values[lane] = fiber.value;
+    if (hindmost && fiber.progress == hindmost->progress) {
+      active |= 1u << lane;
+    } else if (!hindmost || fiber.progress < hindmost->progress) {
+      hindmost = &fiber;
+      active = 1u << lane;
+    }
+  }
+  warp_.active = active;
+  at_warp_function_ -= __builtin_popcount(active);
+  for (uint32_t left = active; left; left &= left - 1) {
+    warp_.lane = __builtin_ctz(left);
+    resume(first + warp_.lane);
+  }
+  return active != 0;
+}
+
+void Simt::release_barrier() {
+  const uint32_t count = simt_threads.count;
+  if (at_barrier_ < count) {
+    uint32_t absent = 0;
+    while (fibers_[absent].state == State::kAtBarrier) ++absent;
+    threadIdx = pyacl::position_in(blockDim, absent);
+    if (auto* check = check::watcher()) check->missed_barrier(at_barrier_);
+    fault(
+        "it returned without reaching the barrier at %s:%d, where %u of the block's %u threads "
+        "wait. A device would hang: every thread must reach every barrier",
+        barrier_file_, barrier_line_, at_barrier_, count);
+  }
+  at_barrier_ = 0;
+  for (uint32_t thread = 0; thread < count; ++thread) resume(thread);
+}
+
+}  // namespace emu

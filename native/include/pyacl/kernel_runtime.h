@@ -1,0 +1,156 @@
+// What device code needs from the emulator. All of it is for use inside a running kernel.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+#include <type_traits>
+
+// On x86-64 each use of another library's thread-local variable is a call, which would double the
+// time of a simple kernel. Initial-exec avoids that, but takes the emulator's thread-local storage
+// from a small reserve of the loader's. So anything large belongs in per_thread().
+#if defined(__x86_64__) && defined(__GLIBC__)
+#define PYACL_PER_CORE __thread __attribute__((tls_model("initial-exec")))
+#else
+#define PYACL_PER_CORE __thread
+#endif
+
+namespace pyacl {
+
+constexpr size_t kUbAlignment = 32;
+// Every byte of UB holds this when a block starts: NaN as half or float, and -1 as an index.
+constexpr uint8_t kUbPoison = 0xff;
+
+struct Range {
+  const void* start;
+  size_t bytes;
+
+  bool holds(const volatile void* address, size_t count) const {
+    const size_t offset = reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(start);
+    return offset < bytes && count <= bytes - offset;
+  }
+};
+
+// UB has the dynamic area at its start, and the __ubuf__ arrays at its end.
+struct Block {
+  uint32_t index;
+  uint32_t count;
+  int arch;  // 2201 or 3510.
+  uint8_t* ub;
+  size_t ub_bytes;          // 192 KB on dav-2201, 248 KB on dav-3510.
+  size_t dynamic_ub_bytes;  // What the launch asked for.
+  size_t static_ub_bytes;   // The __ubuf__ arrays that the block has come across so far.
+
+  // Accesses within these need no further look. Emptying them sends every one to check_access.
+  Range plain_gm, plain_ub_reads, plain_ub_writes;
+
+  // For the SIMD library; both are null when a block starts. The hook runs when the block ends.
+  // If `completed`, the kernel returned and the hook may still fault. Otherwise it must only
+  // release the state. A fault runs no destructors, so nothing on the stack may own memory.
+  void* simd_state;
+  void (*on_end)(Block& block, bool completed);
+
+  void* checker;  // Null unless the block is being checked.
+};
+
+// Null outside kernels.
+extern PYACL_PER_CORE Block* running_block;
+
+inline Block& this_block() { return *running_block; }
+
+// Declares that `who` uses the first `bytes` bytes of UB. Faults if they do not fit beside the
+// __ubuf__ arrays or, in a kernel that uses SIMT, in the dynamic area that the launch asked for.
+void claim_ub(size_t bytes, const char* who);
+
+// Ends the kernel and faults its stream. The kernel's name, block and thread are added.
+[[noreturn, gnu::cold, gnu::format(printf, 1, 2)]] void fault(const char* format, ...);
+
+// The funnel: every memory access and pipe event of an API function is announced here first.
+
+enum class Space : uint8_t { kGm, kUb };
+// kReference hands out an element, which the caller may then read or write.
+enum class Access : uint8_t { kRead, kWrite, kAtomic, kReference };
+enum class Pipe : uint8_t { kScalar, kVector, kMte2, kMte3, kAll };
+// For kBarrier, `from` and `to` are the same pipe.
+enum class PipeEvent : uint8_t { kSet, kWait, kBarrier };
+
+void check_access(Space space, Access kind, Pipe pipe, const volatile void* address, size_t bytes,
+                  const char* api);
+
+// Faults, naming `api`, if the bytes do not lie in that space.
+inline void access(Space space, Access kind, Pipe pipe, const volatile void* address, size_t bytes,
+                   const char* api) {
+  if (const Block* block = running_block) {
+    const Range& in_ub = kind == Access::kRead ? block->plain_ub_reads : block->plain_ub_writes;
+    if ((space == Space::kGm ? block->plain_gm : in_ub).holds(address, bytes)) return;
+  }
+  check_access(space, kind, pipe, address, bytes, api);
+}
+
+// Only observes: the caller keeps the flags, and faults on a wait that can never end.
+void pipe_event(PipeEvent event, Pipe from, Pipe to, int id);
+
+// Device code is built twice. The checker runs the instrumented build, in whose text this is true.
+constexpr bool kIsInstrumented = false;
+
+enum class Note : uint8_t {
+  kEmptyTensor,
+  kPlainUbAddress,
+  kVectorFunctionStart,
+  kVectorFunctionEnd,
+  kTensorAddress,
+  kTensorSize,
+  kDroppedResult,  // That of the next atomic.
+};
+
+// Call it only if kIsInstrumented, so that unchecked code pays nothing.
+void tell_checker(Note note, const void* address = nullptr);
+
+// Appends to the kernel's output.
+void write_output(const char* text, size_t bytes);
+
+struct PrintArgument {
+  enum Kind : uint8_t { kSigned, kUnsigned, kFloat, kPointer } kind;
+  uint8_t bytes;
+  union {
+    uint64_t integer;
+    double real;
+    const volatile void* pointer;
+  };
+};
+
+template <class T>
+PrintArgument print_argument(T value) {
+  PrintArgument argument{PrintArgument::kPointer, sizeof(T), {}};
+  if constexpr (std::is_enum_v<T>) {
+    return print_argument(static_cast<std::underlying_type_t<T>>(value));
+  } else if constexpr (std::is_integral_v<T>) {
+    argument.kind = std::is_signed_v<T> ? PrintArgument::kSigned : PrintArgument::kUnsigned;
+    argument.integer = static_cast<uint64_t>(value);
+  } else if constexpr (std::is_pointer_v<T> || std::is_null_pointer_v<T>) {
+    argument.pointer = (const volatile void*)value;
+  } else {
+    argument.kind = PrintArgument::kFloat;
+    argument.real = static_cast<std::conditional_t<std::is_class_v<T>, float, double>>(value);
+  }
+  return argument;
+}
+
+int print_formatted(const char* format, const PrintArgument* arguments, size_t count);
+
+// Device printf. It goes by the arguments' types, so %d takes any integer and %f a half.
+// Outside a kernel it is the C library's.
+template <class... Values>
+int printf(const char* format, Values... values) {
+#if defined(ASCENDC_DUMP) && !ASCENDC_DUMP
+  if (running_block) return 0;
+#endif
+  if constexpr ((std::is_scalar_v<Values> && ...)) {
+    // The spare 0 keeps compilers from warning about a format that is no literal.
+    if (!running_block) return __builtin_printf(format, values..., 0);
+  }
+  const PrintArgument arguments[] = {print_argument(values)..., {}};
+  return print_formatted(format, arguments, sizeof...(values));
+}
+
+}  // namespace pyacl

@@ -1,0 +1,116 @@
+"""Running a block of code under the emulator's checker, and what it reports."""
+
+from __future__ import annotations
+
+import contextlib
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, fields
+
+from ._toolkit import Toolkit, active_toolkit
+from ._toolkit.extension import ffi, lib
+from ._toolkit.loader import check_status
+from .errors import CheckError, SyncTimeout
+from .runtime.lifecycle import finish_queued_work
+
+_SLICE_MS = 50
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One bug. `message` is the whole report; the other fields name the party that is to blame."""
+
+    #: Such as ``"stream-race"``.
+    rule: str
+    message: str
+    #: The kernel, operator or copy. None for a leak.
+    kernel: str | None
+    #: In the kernel's source, or else where the host made the call.
+    file: str | None
+    line: int | None
+    #: Counted through all three dimensions, x first.
+    block: int | None
+    thread: int | None
+    #: How many repeats were folded into this one, itself included.
+    count: int
+
+    def __str__(self) -> str:
+        return self.message
+
+
+def _parse_report(report: bytes) -> list[Finding]:
+    """Read what pyaclEmuEndCheck gives."""
+    words = iter(report.split(b"\0")[:-1])
+    return [_finding(*each) for each in zip(*[words] * len(fields(Finding)), strict=True)]
+
+
+def _finding(rule: bytes, message: bytes, kernel: bytes, file: bytes, *numbers: bytes) -> Finding:
+    line, block, thread, count = map(int, numbers)
+    return Finding(
+        rule.decode(),
+        message.decode(errors="replace"),
+        kernel.decode(errors="replace") or None,
+        os.fsdecode(file) or None,
+        line or None,
+        None if block < 0 else block,
+        None if thread < 0 else thread,
+        count,
+    )
+
+
+@contextlib.contextmanager
+def check() -> Iterator[None]:
+    """Look for the bugs that hardware hides: races, stray accesses, missing syncs and leaks.
+
+    It watches all threads. On leaving the block it waits for queued work, and raises `CheckError`
+    if there are findings; an error that the block has raised becomes its cause. Blocks nest, and a
+    finding goes to the innermost one that queued its work. On CANN it raises `UnsupportedError`.
+    """
+    toolkit = active_toolkit()
+    name = ffi.new("uint64_t*")
+    check_status("pyaclEmuBeginCheck", toolkit.control("BeginCheck", "uint64_t*")(name))
+    error: BaseException | None = None
+    try:
+        try:
+            yield
+        except (KeyboardInterrupt, GeneratorExit):
+            raise
+        except BaseException as raised:
+            error = raised
+        if not isinstance(error, SyncTimeout) and not lib.pg_is_forked():
+            try:
+                _wait_for_work(toolkit)
+            except Exception as raised:
+                error = error or raised
+    except BaseException:
+        _end(toolkit, name[0], with_leaks=False)
+        raise
+    try:
+        # Code that has failed is not expected to tidy up.
+        if findings := _end(toolkit, name[0], with_leaks=error is None):
+            raise CheckError(_summary(findings), findings) from error
+        if error:
+            raise error
+    finally:
+        error = None  # Its traceback holds this frame, and through it the user's arrays.
+
+
+def _wait_for_work(toolkit: Toolkit) -> None:
+    wait, is_over = toolkit.control("AwaitCheckedWork", "int32_t, int*"), ffi.new("int*")
+    while not is_over[0]:
+        check_status("pyaclEmuAwaitCheckedWork", wait(_SLICE_MS, is_over))
+    finish_queued_work()
+
+
+def _end(toolkit: Toolkit, name: int, *, with_leaks: bool) -> list[Finding]:
+    if lib.pg_is_forked():
+        return []
+    end = toolkit.control("EndCheck", "uint64_t, int, const char**, size_t*")
+    report, size = ffi.new("const char**"), ffi.new("size_t*")
+    check_status("pyaclEmuEndCheck", end(name, with_leaks, report, size))
+    return _parse_report(ffi.unpack(report[0], size[0]))
+
+
+def _summary(findings: list[Finding]) -> str:
+    count = f"{len(findings)} finding{'s' * (len(findings) != 1)}"
+    return "\n".join([count, *(finding.message for finding in findings)])

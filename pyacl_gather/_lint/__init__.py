@@ -1,0 +1,33 @@
+"""Finds what a host compiler accepts in Ascend C, and bisheng rejects. It needs libclang."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Sequence
+from pathlib import Path
+
+from ..compiler.reading import read_source
+from ..compiler.source import Style
+from ..errors import InvalidArgumentError
+from .findings import Finding, finding_at
+from .parsing import parse
+from .program import Program
+
+__all__ = ["Finding", "lint"]
+
+
+def lint(path: Path, arch: str, options: Sequence[str], enable_simt: bool) -> list[Finding]:
+    """Return the findings in a file and in the user's headers that it includes, in order."""
+    source = read_source(path, arch, options, enable_simt)
+    try:
+        unit, errors = parse(source, arch, options)
+        if errors or source.style is Style.HOST:
+            return errors
+        return Program(source, arch).check(unit)
+    except UnicodeDecodeError:
+        raise InvalidArgumentError(
+            f"libclang needs the paths of {str(path)!a} and its headers in UTF-8. Rename them."
+        ) from None
+    except (RecursionError, ctypes.ArgumentError):  # The second is how ctypes passes on the first.
+        message = "an expression is too deep to check. Split it"
+        return [finding_at((str(path), 1, 1), "syntax", message)]

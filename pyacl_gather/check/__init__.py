@@ -1,1 +1,0 @@
-"""Finds mistakes that a run on the emulator would let through."""
