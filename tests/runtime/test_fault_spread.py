@@ -300,7 +300,7 @@ def test_a_wait_that_ends_between_graph_launches_spoils_the_rest(stream, other, 
     else:
         graph.launch(stream)
     for read in (double(between, other).numpy, y.numpy):
-        with fails():
+        with fails("is 7|first to fail was graph"):  # ACL has a text for only one of two faults.
             read()
 
 
