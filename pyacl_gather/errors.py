@@ -120,7 +120,6 @@ class CheckError(RuntimeError):
 _CHECK_INDICES = (
     "If a gather's index may be to blame, pass it check_indices=True to fail at the call."
 )
-_GATHERS = ("aclnnGather", "aclnnIndexSelect", "aclnnTake", "aclnnEmbedding", "kernels.reg_gather")
 _FREE_MEMORY = "Drop arrays that are no longer needed, or work in smaller pieces."
 _INSTALL_OPERATORS = "Install the CANN operator package for this chip, and source set_env.sh."
 
@@ -184,14 +183,20 @@ _STATUSES: dict[int, tuple[type[AclError], str, str]] = {
 
 
 def status_error(
-    code: int, call: str, text: str = "", note: str = "", *, is_device_fault: bool = False
+    code: int,
+    call: str,
+    text: str = "",
+    note: str = "",
+    *,
+    is_device_fault: bool = False,
+    has_gather: bool = False,
 ) -> AclError:
     """Build the exception for a status: the call and meaning, then details and the remedy."""
     fallback = DeviceFault if is_device_fault else AclError
     kind, meaning, remedy = _STATUSES.get(code, (fallback, "", ""))
     if not call:
         return kind("\n  ".join(note.splitlines()) if is_device_fault else note, code=code)
-    if code == 507035 and any(name in note for name in _GATHERS):
+    if code == 507035 and has_gather:
         remedy = _CHECK_INDICES
     lines = [f"{call} failed with {code}" + (f" ({meaning})." if meaning else ".")]
     lines += [line for part in (text, note, remedy) for line in part.splitlines() if line]

@@ -28,6 +28,8 @@ struct Failure {
   uint64_t serial = 0;
   // The first fault, if this failure follows from one.
   std::shared_ptr<const Failure> cause = nullptr;
+  // Whether work that takes indices is among the suspects.
+  bool has_gather = false;
 };
 
 inline std::shared_ptr<const Failure> first_of(const std::shared_ptr<const Failure>& fault) {
@@ -36,7 +38,8 @@ inline std::shared_ptr<const Failure> first_of(const std::shared_ptr<const Failu
 
 // A fault that has been reported, to be reported again.
 inline Failure repeat(const std::shared_ptr<const Failure>& fault) {
-  return {fault->code, fault->call, fault->text, fault->note, 0, first_of(fault)};
+  return {fault->code, fault->call,     fault->text,      fault->note,
+          0,           first_of(fault), fault->has_gather};
 }
 
 // Reads and clears this thread's error text, which would otherwise pile up.

@@ -26,6 +26,7 @@ typedef enum {
 typedef struct {
   int code;
   bool is_device_fault;
+  bool has_gather;  /* Work that takes indices is among the suspects. */
   const char* call; /* Empty if the core itself refused. */
   const char* text; /* The runtime's own words. */
   const char* note; /* Ours. */
@@ -71,6 +72,7 @@ typedef struct {
   void* function;
   bool returns_status;
   bool is_shipped;    /* Then it does with its pointers just what they say. */
+  bool takes_indices; /* A bad one may fault. */
   bool launches_once; /* It holds one <<<>>>, and no other ACL call. */
   size_t size;
   size_t pointer_count;
@@ -94,6 +96,7 @@ typedef struct {
   void* stage_two;
   const char* kinds;
   bool format_follows_rank;
+  bool takes_indices; /* A bad one may fault. */
   size_t word_count;
   const pg_word* words; /* Stage one's arguments are packed as one word each. */
 } pg_operator;

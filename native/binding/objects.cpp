@@ -21,7 +21,7 @@ thread_local Failure last_failure;
 Objects& retired() { return immortal<Objects>(); }
 
 pg_failure describe(const Failure& it) {
-  return {it.code,         is_device_fault(it.code), it.call.c_str(),
+  return {it.code,         is_device_fault(it.code), it.has_gather, it.call.c_str(),
           it.text.c_str(), it.note.c_str(),          it.serial};
 }
 

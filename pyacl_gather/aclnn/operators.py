@@ -9,8 +9,7 @@ from typing import Any, NamedTuple
 
 from .._toolkit.extension import fast_path, ffi, lib
 from .._toolkit.packages import package_settings
-from ..array.device_array import DeviceArray
-from ..array.view import View
+from ..array.view import HasView, View
 from ..errors import (
     BAD_OPERATOR_ARGUMENT,
     ArgumentTypeError,
@@ -25,6 +24,7 @@ from . import catalog
 from .prototypes import STAGE_ONE, Prototype
 from .roles import (
     ELEMENTWISE,
+    GATHERS,
     KNOWN,
     LIKELY_WRITTEN,
     TENSOR,
@@ -80,6 +80,7 @@ class Operator(Signature):
             "stage_two": stage_two,
             "kinds": lib.pg_intern(_kinds(prototype, self.roles).encode()),
             "format_follows_rank": not self.is_known,
+            "takes_indices": name in GATHERS,
             "word_count": len(self._words),
             "words": self._words,
         }
@@ -228,8 +229,8 @@ def _words(prototype: Prototype) -> list[registers.Word]:
 
 
 def _brief(value: object) -> str:
-    if isinstance(value, DeviceArray):
-        return f"{value.dtype}{list(value.shape)}"
+    if isinstance(value, HasView):
+        value = value._open()
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(_brief, value[:8]))}{', ...' * (len(value) > 8)}]"
     return str(value) if isinstance(value, View) else reprlib.repr(value)

@@ -18,12 +18,14 @@ TENSOR, TENSOR_LIST = "aclTensor*", "aclTensorList*"
 
 ELEMENTWISE = frozenset({"aclnnAbs", "aclnnAdd", "aclnnCast"})
 _WITH_TWO_RESULTS = frozenset({"aclnnMaxDim", "aclnnMinDim"})
+GATHERS = frozenset(
+    {
+        *("aclnnGather", "aclnnGatherV2", "aclnnGatherV3", "aclnnGatherNd"),
+        *("aclnnIndexSelect", "aclnnTake", "aclnnEmbedding"),
+    }
+)
 #: In the toolkit these follow strides, need every tensor, and write only the last one or two.
-KNOWN = ELEMENTWISE | {
-    *_WITH_TWO_RESULTS,
-    *("aclnnGather", "aclnnGatherV2", "aclnnGatherV3", "aclnnGatherNd"),
-    *("aclnnIndexSelect", "aclnnTake", "aclnnEmbedding"),
-}
+KNOWN = ELEMENTWISE | _WITH_TWO_RESULTS | GATHERS
 
 #: Those whose key in ACL's executor cache has every argument. That of aclnnGatherV3 has none of its
 #: attributes, and other operators leave out attributes or even tensors.

@@ -12,9 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._toolkit.extension import lib
-from ..array.device_array import DeviceArray
 from ..array.dtypes import acl_code, device_dtype, require_no_records
-from ..array.view import View
+from ..array.view import HasView, View
 from ..errors import (
     BAD_OPERATOR_ARGUMENT,
     NULL_OPERATOR_ARGUMENT,
@@ -45,9 +44,10 @@ def as_int64(value: object, name: str) -> int:
 
 def as_tensor(value: object, name: str) -> View:
     """Return a tensor parameter."""
-    if isinstance(value, DeviceArray):
-        require_no_records(value.dtype, name)
-        return value._open()
+    if isinstance(value, HasView):
+        view = value._open()
+        require_no_records(view.dtype, name)
+        return view
     require_present(value, name)
     raise ArgumentTypeError(
         f"{name} is a {type(value).__name__}; pass a DeviceArray, such as asarray({name})",

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import ArgumentTypeError
-from ..runtime.memory import DeviceMemory
+from .view import HasView
 
 _COMPUTE = "compute on the host with x.numpy(), or on the device with aclnn.call()"
 _STORE = "compute the values first, and store them with x.copy_from(values)"
@@ -46,7 +46,7 @@ def _equality(symbol: str) -> Callable[[Any, Any], Any]:
     return operate
 
 
-class Protocols(DeviceMemory):
+class Protocols(HasView):
     """The part of `DeviceArray` that Python's built-ins and NumPy's functions meet."""
 
     __slots__ = ()

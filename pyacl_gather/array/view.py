@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from .._toolkit.extension import fast_path, ffi
 from ..runtime.arguments import byte_size
 from ..runtime.device import Device
-from ..runtime.memory import Block
+from ..runtime.memory import Block, DeviceMemory
 from .dtypes import view_code
 from .layout import Ints, Layout
 
@@ -108,3 +108,12 @@ def shares_memory(*pair: Any) -> bool:
         return bool(np.shares_memory(pair[0], pair[1], max_work=_MOST_OVERLAP_WORK))
     except np.exceptions.TooHardError:
         return True
+
+
+class HasView(DeviceMemory):
+    """A device array, as the layers below `array` know it."""
+
+    __slots__ = ()
+
+    def _open(self) -> View:
+        raise NotImplementedError

@@ -22,8 +22,10 @@ from ..runtime.streams import StreamLike
 from .shipped import ShippedKernel
 
 _SOURCES = {"dav-3510": "reg_gather.asc"}
-_ELEMENTS = ShippedKernel("reg_gather", ("x", "index"), _SOURCES)
-_BLOCKS = ShippedKernel("reg_gather_datablock", ("x", "byte_offsets"), _SOURCES)
+_ELEMENTS = ShippedKernel("reg_gather", ("x", "index"), _SOURCES, faults_on_bad_index=True)
+_BLOCKS = ShippedKernel(
+    "reg_gather_datablock", ("x", "byte_offsets"), _SOURCES, faults_on_bad_index=True
+)
 _BLOCK_BYTES = 32
 # The kernel's two tiles, for indices and for results.
 _TILE_BYTES = 2 * 4096

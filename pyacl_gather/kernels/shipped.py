@@ -28,10 +28,18 @@ class ShippedKernel:
     It takes the inputs, the output, its sizes, blocks, threads and the stream, in that order.
     """
 
-    def __init__(self, name: str, inputs: Sequence[str], sources: dict[str, str]) -> None:
+    def __init__(
+        self,
+        name: str,
+        inputs: Sequence[str],
+        sources: dict[str, str],
+        *,
+        faults_on_bad_index: bool = False,
+    ) -> None:
         self.name = name
         self._inputs = inputs
         self._sources = sources
+        self._faults_on_bad_index = faults_on_bad_index
 
     def require_chip(self) -> None:
         """Refuse a chip that has no source for this kernel."""
@@ -75,6 +83,7 @@ class ShippedKernel:
         operands = Operands(named, [result], [out], device, native, first, queue)
         if math.prod(shape):
             launcher = shipped_launcher(self.name, self._sources[chip.arch], f"kernels.{self.name}")
+            launcher._native.takes_indices = self._faults_on_bad_index
             packed = launcher.pack_without_arrays([*[None] * len(operands.natives), *sizes, *grid])
             queue((launcher, packed, operands.natives), native, index_rule)
         return operands.deliver()[0]

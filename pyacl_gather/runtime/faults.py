@@ -22,5 +22,12 @@ def last_error() -> AclError:
 
 def _exception(failure: Any) -> AclError:
     call, text, note = map(decode, (failure.call, failure.text, failure.note))
-    error = status_error(failure.code, call, text, note, is_device_fault=failure.is_device_fault)
+    error = status_error(
+        failure.code,
+        call,
+        text,
+        note,
+        is_device_fault=failure.is_device_fault,
+        has_gather=failure.has_gather,
+    )
     return _faults.setdefault(failure.serial, error) if failure.serial else error

@@ -213,3 +213,11 @@ def test_errors_are_builtins_too_and_cross_process_borders(error, builtin):
         "f",
         "why",
     )
+
+
+def test_advice_on_indices_depends_on_the_work_and_not_on_its_name(stream):
+    source = "__global__ __vector__ void aclnnGatherLike() { __builtin_trap(); }"
+    pg.compile_source(source).kernel("aclnnGatherLike")(blocks=1, stream=stream)
+    with pytest.raises(pg.DeviceFault, match="507035") as caught:
+        stream.synchronize()
+    assert "check_indices" not in str(caught.value)

@@ -80,7 +80,7 @@ void Executor::launch(const ContextGuard& guard, Call& call, Stream& stream,
         const auto stage_two = reinterpret_cast<StageTwo>(call.op->stage_two);
         check(call.op->name, stage_two(scratch, workspace_size_, executor, stream.handle()));
       },
-      traits);
+      traits | (call.op->takes_indices ? kIndexed : kPlain));
 }
 
 void Executor::finish(const Call& call, pg_shape* shapes) {

@@ -44,6 +44,7 @@ class LauncherCall {
       failure = launch(stream);
     };
     traits |= launcher_.is_shipped ? kPlain : kOpaque;
+    traits |= launcher_.takes_indices ? kIndexed : kPlain;
     const uint64_t number = stream.submit(guard, accesses_, label, enqueue, traits);
     if (failure) stream.explain(guard, *failure);
     return number;

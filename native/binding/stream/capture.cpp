@@ -153,7 +153,7 @@ void Capture::note(const Stream& stream, const std::vector<Access>& accesses, co
   auto& labels = graph_->labels;
   const bool is_listed = std::count(labels.begin(), labels.end(), label);
   if (!is_listed && !(traits & kUnlisted)) labels.push_back(label);
-  graph_->traits |= traits & kOpaque;
+  graph_->traits |= traits & (kOpaque | kIndexed);
   for (const Access& access : accesses) {
     if (access.may_write()) ++access.block->version;
     const auto [first, last] = visits_.equal_range(access.block.get());

@@ -166,6 +166,7 @@ std::shared_ptr<const Failure> judge(const std::vector<Reach>& reach, Raise whic
                      {first, spoils_all ? UINT64_MAX : number});
     }
     *fault = describe(all, spoiling.suspects(), earlier);
+    fault->has_gather = spoiling.suspects_a_gather();
     result = fault;
   } else if (is_earlier_due) {
     Failure again = repeat(first_of(earlier));
@@ -308,6 +309,7 @@ void blame(const std::vector<std::shared_ptr<Stream>>& streams, Failure& fault) 
     spoiling.spoil(*stream, stream->synchronized(), {stream->synchronized() + 1, UINT64_MAX});
   }
   fault.note += list_suspects(spoiling.suspects());
+  fault.has_gather = spoiling.suspects_a_gather();
   fault.serial = pg_next_serial();
   *shared = fault;
 }

@@ -73,6 +73,7 @@ std::string History::describe(const Occurrence& call) const {
 
 void History::clear() {
   entries_.clear();
+  has_gather = false;
   for (Occurrence* call : recent_) call->since_synchronised = 0;
   recent_.clear();
 }

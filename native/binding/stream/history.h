@@ -52,6 +52,8 @@ class History {
   // After a synchronisation.
   void clear();
 
+  bool has_gather = false;  // Whether work that takes indices is among the suspects.
+
  private:
   std::deque<Entry> entries_;
   uint64_t forgotten_ = 0;

@@ -85,6 +85,11 @@ void Spoiling::spoil_rest(Stream& stream, uint64_t clean, uint64_t first, bool i
   stream.outcome.add({Fault::kUpstream, first, {}, {}, 0, fault_, is_quiet});
 }
 
+bool Spoiling::suspects_a_gather() const {
+  return std::any_of(done_.begin(), done_.end(),
+                     [](const auto& each) { return each.first->outcome.history.has_gather; });
+}
+
 std::string Spoiling::suspects() const {
   std::string lines;
   for (auto each = done_.begin(); each != done_.end(); ++each) {

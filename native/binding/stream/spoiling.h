@@ -21,6 +21,7 @@ class Spoiling {
   void spoil(Stream& stream, uint64_t clean, Numbers failed);
   // The launches of the streams that it has come to.
   std::string suspects() const;
+  bool suspects_a_gather() const;
 
  private:
   uint64_t reach_of(const Stream& stream) const;

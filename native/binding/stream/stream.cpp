@@ -133,6 +133,7 @@ uint64_t Stream::record(const ContextGuard& guard, const std::vector<Access>& ac
   const Numbers reads = std::exchange(outcome.reads, {});
   if (label) outcome.history.add(number, traits & kUnlisted ? nullptr : label, task, reads);
   if (label && std::exchange(last_submitter, this) != this) ++stream_switches;
+  if (traits & kIndexed) outcome.history.has_gather = true;
   if (traits & kOpaque) last_opaque_ = number;
   lock.unlock();
   if (number - std::max<uint64_t>(looked_back_at_, synchronized_) >= kFenceInterval)

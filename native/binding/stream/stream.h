@@ -22,6 +22,7 @@ enum Trait {
   kAlwaysOrdered = 2,  // It waits for other streams even on a bare one.
   kGraph = 4,          // The graph checks marks by itself.
   kUnlisted = 8,       // The user has not asked for it, so a fault does not name it.
+  kIndexed = 16,       // A bad index may make it fault.
 };
 
 // Submissions are numbered from 1. One has *completed* once the device is known to be done with it,
