@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+DOCS_VENV := build/docs-venv
 BUILD_INPUTS := pyproject.toml CMakeLists.txt \
   $(shell find cmake native pyacl_gather/_toolkit/emulator_build -type f ! -name '*.pyc')
 SELFTEST_SOURCES := pyacl_gather/_selftest/sources
@@ -16,7 +17,7 @@ KERNELS = $(shell find native/kernels examples $(SELFTEST_SOURCES) -name '*.asc'
 # Those with neither SIMT nor vector functions, which dav-2201 lacks.
 PORTABLE_KERNELS = $(shell grep -LE 'simt_api/|threadIdx|_vf__' $(KERNELS))
 
-.PHONY: install demo testable test test-checked bench lint format clean dist test-wheel test-git test-aarch64
+.PHONY: install demo testable test test-checked bench lint docs format clean dist test-wheel test-git test-aarch64
 .PHONY: test-slow test-2201 test-8.1 test-fake-cann selftest
 .PHONY: soak sanitize sanitize-address sanitize-thread
 
@@ -75,6 +76,9 @@ lint: .venv/installed .venv/extra-dev .venv/extra-lint
 	$(BIN)/pyacl-gather lint --npu-arch=dav-3510 $(KERNELS)
 	$(BIN)/pyacl-gather lint --npu-arch=dav-2201 $(PORTABLE_KERNELS)
 
+docs: $(DOCS_VENV)/installed
+	$(DOCS_VENV)/bin/mkdocs build
+
 format: .venv/extra-dev
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
@@ -111,6 +115,13 @@ $(BIN)/python:
 .venv/installed: $(BUILD_INPUTS) | $(BIN)/python
 	@echo "Building pyacl_gather into .venv; this takes a minute or two."
 	$(BIN)/python -m pip install --quiet --editable .
+	@touch $@
+
+# The site reads only the sources, so its tools go into an environment without our package.
+$(DOCS_VENV)/installed: pyproject.toml
+	$(PYTHON) -m venv $(DOCS_VENV)
+	sed -n '/^docs = \[/,/^]/s/^ *"\(.*\)",$$/\1/p' pyproject.toml > $@.txt
+	$(DOCS_VENV)/bin/python -m pip install --quiet --requirement $@.txt
 	@touch $@
 
 # Installs the packages of one extra without building ours again.

@@ -88,7 +88,7 @@ class MissingSymbolError(UnsupportedError):
 
 
 class ToolkitError(RuntimeError):
-    """No usable toolkit could be found, loaded or started."""
+    """No usable toolkit could be found, loaded or started, or a forked child has used it."""
 
 
 class SettingError(ToolkitError):

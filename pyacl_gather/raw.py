@@ -138,5 +138,7 @@ def _is_constant(name: str) -> bool:
     return (name.startswith("ACL") or name == "OK") and hasattr(extension.lib, name)
 
 
+#: The cffi object that makes pointers and structs for `lib`.
 ffi: Any = extension.ffi
+#: The functions, enumerators and constants of ACL and aclnn.
 lib: Any = _Library()

@@ -10,6 +10,8 @@ from support import ROOT
 import pyacl_gather as pg
 
 REFERENCE = (ROOT / "docs/reference/api.md").read_text()
+#: The site shows the docstrings of the names in these.
+FIRST_COLUMNS = "".join(re.findall(r"^\| `[^|]*", REFERENCE, re.M))
 CALLS = re.findall(r"`([\w.]+)\(([^`]*)\)`", "\n".join(re.findall(r"^\| `.*", REFERENCE, re.M)))
 
 
@@ -25,7 +27,7 @@ def public_names(module=pg, prefix=""):
 
 @pytest.mark.parametrize("name", list(public_names()))
 def test_every_public_name_and_its_members_are_listed(name):
-    assert re.search(rf"`{name}\b", REFERENCE)
+    assert re.search(rf"`{name}\b", FIRST_COLUMNS)
     if not name.startswith("raw.") and inspect.isclass(found := find(name)):
         members = {each for each in dir(found) if each[0] != "_"} - {*dir(OSError), "is_closed"}
         assert [each for each in members - {"close"} if f".{each}" not in REFERENCE] == []

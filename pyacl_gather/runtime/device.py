@@ -66,7 +66,7 @@ class Device:
         return size
 
     def memory_info(self) -> MemoryInfo:
-        """Return the free and the total bytes."""
+        """Return the bytes of device memory, as `free` and `total`."""
         sizes = ffi.new("size_t[2]")
         core.call(lib.pg_device_memory_info, self._open(), sizes, sizes + 1)
         return MemoryInfo(*sizes)
@@ -151,7 +151,7 @@ def init(
 
 
 def backend() -> Backend:
-    """Return the toolkit and the chip in use."""
+    """Return the toolkit and chip in use, as `name`, `soc`, `arch`, `version` and `library`."""
     return running_as_set().backend
 
 

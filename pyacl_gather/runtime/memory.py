@@ -221,7 +221,7 @@ class MemoryStats:
 
 
 def memory_stats(device: DeviceLike = None) -> MemoryStats:
-    """Return how much device memory the pool holds."""
+    """Return how much device memory the pool holds, as `used_bytes` and `cached_bytes`."""
     device_id = as_device(device).id
     core.collect()
     sizes = ffi.new("size_t[2]")
@@ -230,7 +230,10 @@ def memory_stats(device: DeviceLike = None) -> MemoryStats:
 
 
 def empty_cache(device: DeviceLike = None) -> None:
-    """Free the pool's idle device and pinned memory, by default on every device. Never waits."""
+    """Free the pool's idle device and pinned memory, by default on every device. Never waits.
+
+    It also destroys the executors that are kept for repeated calls.
+    """
     release_cache(device)
 
 

@@ -28,7 +28,7 @@ def place(file, mark):
 def test_the_manual_shows_the_real_report_of_each_rule():
     reports = run([sys.executable, ROOT / "examples" / "bugs.py"]).stdout.strip().split("\n\n")
     assert [rules_in(report) for report in reports] == [[rule] for rule in RULES]
-    page = (ROOT / "docs" / "debugging.md").read_text()
+    page = (ROOT / "docs/reference/checker.md").read_text()
     assert [report for report in reports if f"```text\n{report}\n```" not in page] == []
 
 

@@ -223,7 +223,7 @@ def test_a_mistake_is_refused_before_anything_runs(arguments, reason, capsys):
 
 
 def test_the_manual_names_every_group_in_order_and_every_field():
-    page = (ROOT / "docs/how-to/selftest.md").read_text()
+    page = (ROOT / "docs/reference/selftest-cases.md").read_text()
     groups = dict.fromkeys(name.partition(".")[0] for name in all_cases())
     assert list(groups) == re.findall(r"^\| `(\w+)` \| (?:checks|probes) ", page, re.MULTILINE)
     sample = json.loads(SAMPLE.read_text())

@@ -159,7 +159,7 @@ def test_dialects_kernels_break_only_the_rule_that_they_mean_to(lint):
 
 
 def test_documented_example_prints_the_documented_findings(lint):
-    page = (ROOT / "docs" / "lint.md").read_text()
+    page = (ROOT / "docs/reference/lint.md").read_text()
     source, output = re.findall(r"```(?:cpp|text)\n(.*?)```", page, re.DOTALL)
     assert lint("kernel.asc", kernel_asc=source) == (1, output.splitlines())
     assert set(re.findall(r"`([a-z0-9-]+)`", page)) >= set(REMEDIES)
