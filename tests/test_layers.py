@@ -6,7 +6,17 @@ from support import ROOT
 
 PACKAGE = ROOT / "pyacl_gather"
 LAYERS = [
-    *("__version__", "errors", "_native", "_toolkit", "runtime", "raw", "array", "aclnn"),
+    *(
+        "__version__",
+        "errors",
+        "_native",
+        "_toolkit",
+        "runtime",
+        "raw",
+        "_opcall",
+        "array",
+        "aclnn",
+    ),
     *("compiler", "kernels", "tiling", "emulator", "_checker", "_lint", "experiments"),
     *("_selftest", "_benchmarks", "cli", "__main__", "__init__"),
 ]

@@ -15,8 +15,8 @@ from typing import Any
 import pyacl_gather as pg
 
 from .._toolkit.host_compiler import find_compiler
-from ..array.dtypes import ACL_CODES
 from ..runtime.core import to_int
+from ..runtime.dtypes import ACL_CODES
 from ..runtime.lifecycle import running
 
 _ND = 2

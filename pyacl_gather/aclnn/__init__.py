@@ -1,7 +1,7 @@
 """The two stages of aclnn operators: `plan` is the first, `Plan.launch` the second."""
 
+from .._opcall.catalog import prototype
 from ..errors import MissingHeaderError, MissingLibraryError, MissingSymbolError
-from .catalog import prototype
 from .plans import Plan, call, plan
 
 __all__ = [

@@ -10,15 +10,15 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._opcall.values import as_int64
 from ..array.device_array import DeviceArray
-from ..array.layout import Ints
 from ..runtime.arguments import as_shape
+from ..runtime.layout import Ints
 from ..runtime.streams import StreamLike
 from .gathering import REMEMBERED_RECIPES, Recast, Recipe, RecipeMaker, repeat, run
 from .indices import Bounds
 from .overloads import Out, Tensor
 from .staging import Array, Host, refusal
-from .values import as_int64
 
 _MAX_OPERATOR_RANK = 8
 

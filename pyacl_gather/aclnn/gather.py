@@ -9,14 +9,14 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._opcall.values import as_int64
 from ..array.device_array import DeviceArray
-from ..array.layout import Ints
+from ..runtime.layout import Ints
 from ..runtime.streams import StreamLike
 from .gathering import REMEMBERED_RECIPES, Recipe, repeat, run
 from .indices import Bounds
 from .overloads import Out, Tensor
 from .staging import Array, Host
-from .values import as_int64
 
 
 # fmt: off

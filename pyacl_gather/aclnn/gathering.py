@@ -7,18 +7,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._opcall.operators import Operator, find_operator
 from .._toolkit.extension import fast_path
 from ..array import transfer
 from ..array.device_array import DeviceArray
-from ..array.dtypes import device_dtype, in_native_order, is_record, require_no_records
-from ..array.layout import Ints
-from ..array.view import View, blank_view
 from ..errors import InvalidArgumentError
 from ..runtime.device import backend
+from ..runtime.dtypes import device_dtype, in_native_order, is_record, require_no_records
+from ..runtime.layout import Ints
 from ..runtime.streams import StreamLike, native_stream
+from ..runtime.view import View, blank_view
 from . import index_rules, indices, staging
 from .indices import Bounds
-from .operators import Operator, find_operator
 from .staging import Array
 
 REMEMBERED_RECIPES = 256

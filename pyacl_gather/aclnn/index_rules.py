@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from .._opcall.operators import built_in_operator
 from .._toolkit.extension import ffi, lib
-from ..array.view import View
 from ..errors import ArgumentTypeError
+from ..runtime.view import View
 from .indices import Bounds
-from .operators import built_in_operator
 
 NO_RULE = ffi.NULL
 

@@ -6,19 +6,19 @@ import threading
 from collections.abc import Sequence
 from typing import Any, Literal, overload
 
+from .._opcall.operators import Operator, Tensors, find_operator
+from .._opcall.roles import TENSOR_LIST, WRITTEN, overlap_error
+from .._opcall.values import NUMBER, VALUE_TYPES
 from .._toolkit.extension import fast_path, ffi, lib
 from ..array.device_array import DeviceArray
-from ..array.layout import Layout
-from ..array.view import View
 from ..errors import BAD_OPERATOR_ARGUMENT, AclError, ArgumentTypeError, InvalidArgumentError
 from ..runtime import core
 from ..runtime.device import mixed_devices
+from ..runtime.layout import Layout
 from ..runtime.memory import Block, DeviceBuffer, DeviceMemory
 from ..runtime.streams import StreamLike, device_for, native_stream
+from ..runtime.view import View
 from .index_rules import NO_RULE
-from .operators import Operator, Tensors, find_operator
-from .roles import TENSOR_LIST, WRITTEN, overlap_error
-from .values import NUMBER, VALUE_TYPES
 
 _WORKSPACE_ALIGNMENT = 32
 

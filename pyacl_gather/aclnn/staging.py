@@ -8,19 +8,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from .._opcall.roles import overlap_error
+from .._opcall.values import require_present
 from ..array import transfer
 from ..array.device_array import DeviceArray, unwrapped
-from ..array.dtypes import device_dtype, in_native_order, require_no_records
 from ..array.host import as_host, require_writable_host
-from ..array.layout import Ints
-from ..array.view import View, shares_memory
 from ..errors import BAD_OPERATOR_ARGUMENT, InvalidArgumentError
 from ..runtime.arguments import as_shape
 from ..runtime.device import Device
+from ..runtime.dtypes import device_dtype, in_native_order, require_no_records
+from ..runtime.layout import Ints
 from ..runtime.streams import StreamLike, device_for
+from ..runtime.view import View, shares_memory
 from . import indices
-from .roles import overlap_error
-from .values import require_present
 
 Host = NDArray[Any]
 Array = DeviceArray | Host

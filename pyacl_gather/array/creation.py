@@ -10,13 +10,13 @@ from ..errors import InvalidArgumentError
 from ..runtime import core
 from ..runtime.arguments import ShapeLike, as_shape
 from ..runtime.device import DeviceLike, as_device
+from ..runtime.dtypes import stored_dtype
 from ..runtime.streams import StreamLike, device_for, native_stream
+from ..runtime.view import View
 from . import transfer
 from .device_array import DeviceArray
 from .dlpack.borrow import borrow, borrow_if_foreign
-from .dtypes import stored_dtype
 from .host import as_host
-from .view import View
 
 
 def empty(

@@ -14,17 +14,17 @@ from .._toolkit.extension import fast_path
 from ..errors import ArgumentTypeError, InvalidArgumentError
 from ..runtime.arguments import ShapeLike, as_ints, as_shape, byte_size
 from ..runtime.device import Device
+from ..runtime.dtypes import in_native_order
+from ..runtime.layout import Layout
 from ..runtime.memory import Block
 from ..runtime.streams import StreamLike, native_stream
+from ..runtime.view import View
 from . import transfer
 from .dlpack.borrow import borrow_if_foreign
 from .dlpack.export import export, require_capable_consumer
 from .dlpack.protocol import EXTENSION_DEVICE
-from .dtypes import in_native_order
 from .host import as_host, require_writable_host
-from .layout import Layout
 from .protocols import Protocols
-from .view import View
 
 if TYPE_CHECKING:
     from typing_extensions import CapsuleType

@@ -15,13 +15,13 @@ from ..errors import ArgumentTypeError, InvalidArgumentError
 from ..runtime import core
 from ..runtime.arguments import MAX_BYTES, ShapeLike, as_int, as_ints, as_shape, byte_size
 from ..runtime.device import Device, DeviceLike, as_device, mixed_devices
+from ..runtime.dtypes import is_record, stored_dtype
+from ..runtime.layout import Ints, Layout
+from ..runtime.view import View
 from .device_array import DeviceArray
 from .dlpack.borrow import borrowed_view, location_of, wait_for_unknown_streams
 from .dlpack.protocol import Managed
-from .dtypes import is_record, stored_dtype
 from .host import elements_may_overlap
-from .layout import Ints, Layout
-from .view import View
 
 
 def from_pointer(

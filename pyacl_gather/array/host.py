@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import BAD_OPERATOR_ARGUMENT, ArgumentTypeError, InvalidArgumentError
+from ..runtime.dtypes import is_record
 from ..runtime.memory import DeviceMemory
-from .dtypes import is_record
 
 
 def as_host(values: object, name: str, dtype: np.dtype[Any] | None = None) -> NDArray[Any]:

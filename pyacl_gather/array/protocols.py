@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import ArgumentTypeError
-from .view import HasView
+from ..runtime.view import HasView
 
 _COMPUTE = "compute on the host with x.numpy(), or on the device with aclnn.call()"
 _STORE = "compute the values first, and store them with x.copy_from(values)"

@@ -18,12 +18,12 @@ from .._toolkit import checking
 from .._toolkit.extension import ffi, lib
 from ..errors import AclError, InvalidArgumentError
 from ..runtime import core
+from ..runtime.dtypes import has_address_field
+from ..runtime.layout import Layout, Run
 from ..runtime.memory import host_address, pinned_array, pinned_extent
 from ..runtime.streams import is_capturing, synchronize
-from .dtypes import has_address_field
+from ..runtime.view import View
 from .host import is_literal
-from .layout import Layout, Run
-from .view import View
 
 _ASYNC_ALIGNMENT = 64
 _MAX_2D_WIDTH = 5_000_000

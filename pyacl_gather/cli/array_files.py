@@ -17,10 +17,10 @@ import numpy as np
 from numpy.lib import format as npy
 
 from ..aclnn.staging import Host
-from ..array.dtypes import ACL_CODES, device_dtype, in_native_order
-from ..array.layout import Ints
 from ..errors import InvalidArgumentError
 from ..runtime.arguments import as_dtype
+from ..runtime.dtypes import ACL_CODES, device_dtype, in_native_order
+from ..runtime.layout import Ints
 
 # As in C and ACL, "float" has 32 bits. Numbers count bits, also where NumPy's would count bytes.
 _DTYPE_WORDS = {

@@ -5,7 +5,7 @@ from __future__ import annotations
 import fnmatch
 from collections.abc import Sequence
 
-from ..aclnn import catalog
+from .._opcall import catalog
 from ..errors import InvalidArgumentError
 from .parsing import CommandParser
 

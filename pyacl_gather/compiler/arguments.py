@@ -15,11 +15,11 @@ import numpy as np
 
 from .._toolkit.extension import ffi, lib
 from ..array.device_array import DeviceArray
-from ..array.layout import Layout
 from ..errors import ArgumentTypeError, InvalidArgumentError
 from ..runtime import core
 from ..runtime.arguments import as_int
 from ..runtime.device import Device
+from ..runtime.layout import Layout
 from ..runtime.memory import DeviceMemory
 from .types import Array, CType, DType, Pointer, Scalar, Struct, leaves, members
 

@@ -6,7 +6,7 @@ import re
 from typing import Any
 
 from .._toolkit.extension import decode, ffi
-from ..array.dtypes import ACL_CODES
+from ..runtime.dtypes import ACL_CODES
 
 #: Other code's launches. One submission opens such a scope, and one closes it.
 SCOPES = ("launch under Stream.using", "the producer of a DLPack tensor")

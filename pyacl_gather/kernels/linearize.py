@@ -12,8 +12,8 @@ from ..aclnn.indices import first_entry
 from ..aclnn.overloads import Out, Tensor
 from ..aclnn.staging import Array, Host, as_integers, refusal
 from ..array.device_array import DeviceArray
-from ..array.dtypes import in_native_order
 from ..array.transfer import readable
+from ..runtime.dtypes import in_native_order
 from ..runtime.streams import StreamLike
 from .shipped import ShippedKernel
 

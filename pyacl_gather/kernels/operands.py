@@ -7,18 +7,18 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._opcall.roles import READ, WRITTEN, Signature
 from .._toolkit.extension import ffi
 from ..aclnn import staging
-from ..aclnn.roles import READ, WRITTEN, Signature
 from ..aclnn.staging import Array
 from ..array import transfer
 from ..array.device_array import DeviceArray
-from ..array.dtypes import in_native_order
-from ..array.view import View
 from ..compiler.arguments import Views, is_contiguous
 from ..compiler.submission import Call
 from ..runtime.arguments import as_shape
 from ..runtime.device import Device, mixed_devices
+from ..runtime.dtypes import in_native_order
+from ..runtime.view import View
 from .strided import strided_copy
 
 _ABSENT = ffi.NULL

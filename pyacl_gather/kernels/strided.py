@@ -5,11 +5,11 @@ from __future__ import annotations
 import functools
 import math
 
-from ..array.layout import Ints
-from ..array.view import View
 from ..compiler.submission import Call, Launcher
 from ..runtime.arguments import MAX_RANK
 from ..runtime.device import backend
+from ..runtime.layout import Ints
+from ..runtime.view import View
 from .grid import blocks_for, vector_cores
 from .launchers import shipped_launcher
 

@@ -15,7 +15,6 @@ from numpy.typing import ArrayLike
 from ..aclnn.overloads import OtherOut, Out, Tensor
 from ..aclnn.staging import Array, Host, as_integers, as_values, refusal
 from ..array.device_array import DeviceArray
-from ..array.layout import Ints
 from ..array.transfer import readable
 from ..compiler.arguments import TILING
 from ..compiler.types import DType
@@ -24,6 +23,7 @@ from ..kernels.gathers import index_limit, table_and_index
 from ..kernels.grid import blocks_for
 from ..kernels.operands import Operands, Result
 from ..runtime.device import backend
+from ..runtime.layout import Ints
 from ..runtime.streams import StreamLike
 from .launching import Launching
 from .shipped import Plan, Target

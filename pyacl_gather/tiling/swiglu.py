@@ -8,9 +8,9 @@ import math
 import numpy as np
 
 from ..aclnn.staging import refusal
-from ..array.layout import Ints
 from ..compiler.types import DType
 from ..kernels.operands import Result
+from ..runtime.layout import Ints
 from .shipped import Plan, Target
 
 #: In the order in which the kernel takes them, after x.

@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pyacl_gather as pg
-from pyacl_gather.aclnn.operators import find_operator
+from pyacl_gather._opcall.operators import find_operator
 from pyacl_gather.emulator import fail_next
 
 TABLE, PICKS = np.arange(1, 10).reshape(3, 3), [2, 0, 1]

@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import pyacl_gather as pg
-from pyacl_gather.aclnn import headers
-from pyacl_gather.aclnn.prototypes import read_prototypes
-from pyacl_gather.aclnn.roles import tensor_roles
+from pyacl_gather._opcall import headers
+from pyacl_gather._opcall.prototypes import read_prototypes
+from pyacl_gather._opcall.roles import tensor_roles
 
 END = "uint64_t* workspaceSize, aclOpExecutor** executor);"
 REAL = f"aclnnStatus aclnnAGetWorkspaceSize(const aclTensor* x, int64_t n, {END}"

@@ -6,8 +6,8 @@ import pytest
 from custom_packages import FORTY, declaration
 from support import ROOT, run
 
-from pyacl_gather.aclnn.operators import _words
-from pyacl_gather.aclnn.prototypes import read_prototypes
+from pyacl_gather._opcall.operators import _words
+from pyacl_gather._opcall.prototypes import read_prototypes
 
 TOOLS = ("aarch64-linux-gnu-g++", "qemu-aarch64")
 TYPES = [

@@ -16,11 +16,11 @@ from ...errors import ArgumentTypeError, InvalidArgumentError
 from ...runtime import core
 from ...runtime.arguments import as_dtype, as_shape, byte_size
 from ...runtime.device import Device
+from ...runtime.dtypes import is_record
+from ...runtime.layout import Layout
 from ...runtime.memory import Block, DeviceMemory
 from ...runtime.streams import Stream, StreamLike, native_stream
-from ..dtypes import is_record
-from ..layout import Layout
-from ..view import View
+from ...runtime.view import View
 from . import protocol
 from .protocol import Managed
 

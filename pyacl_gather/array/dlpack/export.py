@@ -12,10 +12,10 @@ from ...errors import ArgumentTypeError, InvalidArgumentError
 from ...runtime import core
 from ...runtime.arguments import as_int
 from ...runtime.device import Device, mixed_devices
+from ...runtime.dtypes import is_record
 from ...runtime.streams import Stream, StreamLike
+from ...runtime.view import View
 from .. import transfer
-from ..dtypes import is_record
-from ..view import View
 from . import protocol
 from .protocol import Managed
 

@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .._toolkit.extension import fast_path, ffi
-from ..runtime.arguments import byte_size
-from ..runtime.device import Device
-from ..runtime.memory import Block, DeviceMemory
+from .arguments import byte_size
+from .device import Device
 from .dtypes import view_code
 from .layout import Ints, Layout
+from .memory import Block, DeviceMemory
 
 # Deciding whether two strided views meet is NP-hard. Past this effort they count as overlapping.
 _MOST_OVERLAP_WORK: Any = 100_000

@@ -12,8 +12,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._toolkit.extension import lib
-from ..array.dtypes import acl_code, device_dtype, require_no_records
-from ..array.view import HasView, View
 from ..errors import (
     BAD_OPERATOR_ARGUMENT,
     NULL_OPERATOR_ARGUMENT,
@@ -21,6 +19,8 @@ from ..errors import (
     InvalidArgumentError,
 )
 from ..runtime.arguments import as_int
+from ..runtime.dtypes import acl_code, device_dtype, require_no_records
+from ..runtime.view import HasView, View
 
 #: The value of a pointer that is to be null.
 ABSENT = -1

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 
 from .._toolkit.extension import fast_path, ffi, lib
 from .._toolkit.packages import package_settings
-from ..array.view import HasView, View
 from ..errors import (
     BAD_OPERATOR_ARGUMENT,
     ArgumentTypeError,
@@ -20,6 +19,7 @@ from ..errors import (
 from ..runtime import core, registers
 from ..runtime.device import Device
 from ..runtime.lifecycle import running
+from ..runtime.view import HasView, View
 from . import catalog
 from .prototypes import STAGE_ONE, Prototype
 from .roles import (

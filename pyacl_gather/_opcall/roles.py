@@ -5,9 +5,9 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from ..array.view import View
 from ..errors import BAD_OPERATOR_ARGUMENT, InvalidArgumentError
 from ..runtime.device import Device, mixed_devices
+from ..runtime.view import View
 from .prototypes import Parameter, Prototype
 
 #: UNKNOWN may be read, and may be written in whole or in part.

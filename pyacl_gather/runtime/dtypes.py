@@ -10,7 +10,7 @@ from numpy.typing import DTypeLike
 
 from .._toolkit.extension import lib
 from ..errors import BAD_OPERATOR_ARGUMENT, InvalidArgumentError
-from ..runtime.arguments import as_dtype
+from .arguments import as_dtype
 
 # By name, so that ml_dtypes is imported only by those who use its types.
 ACL_CODES: dict[str, int] = {

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import InvalidArgumentError
-from ..runtime.arguments import MAX_BYTES, as_int, as_shape
+from .arguments import MAX_BYTES, as_int, as_shape
 
 Ints = tuple[int, ...]
 
