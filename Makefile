@@ -36,14 +36,18 @@ test: testable
 test-slow: testable
 	$(BIN)/pytest $(IN_PARALLEL) -m slow
 
+# No setting changes what lint finds, and a release does not change the kernel language.
+WITHOUT_LINT := --ignore tests/lint
+WITHOUT_LANGUAGE := $(WITHOUT_LINT) --ignore tests/dialect --ignore tests/checker
+
 test-2201: testable
-	PYACL_GATHER_SOC=Ascend910B1 $(BIN)/pytest $(IN_PARALLEL)
+	PYACL_GATHER_SOC=Ascend910B1 $(BIN)/pytest $(IN_PARALLEL) $(WITHOUT_LINT)
 
 test-8.1: testable
-	PYACL_GATHER_RELEASE=8.1 $(BIN)/pytest $(IN_PARALLEL)
+	PYACL_GATHER_RELEASE=8.1 $(BIN)/pytest $(IN_PARALLEL) $(WITHOUT_LANGUAGE)
 
 test-fake-cann: testable
-	$(BIN)/python tests/on_fake_cann.py -m pytest $(IN_PARALLEL)
+	$(BIN)/python tests/on_fake_cann.py -m pytest $(IN_PARALLEL) $(WITHOUT_LINT)
 
 # The fake CANN forwards to the emulator, so every probe must finish, and none may differ.
 selftest: testable

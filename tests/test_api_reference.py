@@ -25,6 +25,7 @@ def public_names(module=pg, prefix=""):
         yield from public_names(found, f"{name}.") if inspect.ismodule(found) else [prefix + name]
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("name", list(public_names()))
 def test_every_public_name_and_its_members_are_listed(name):
     assert re.search(rf"`{name}\b", FIRST_COLUMNS)

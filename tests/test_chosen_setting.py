@@ -16,22 +16,27 @@ def helper():
 
 def test_child():
     print("child:", run_python("b = pg.backend(); print(b.name, b.soc, b.version)").stdout)
+@pytest.mark.emulator
 def test_fault():
     with pytest.raises(RuntimeError): helper()
+@pytest.mark.emulator
 def test_control(stream):
     with paused(stream): pass
+@pytest.mark.dav_3510
 def test_registers(runtime):
     pg.kernels.reg_gather(pg.zeros(8, "f4"), [1])
+@pytest.mark.release_9
 def test_newer(runtime):
     pg.raw.lib.aclrtGetDeviceInfo
 @pytest.mark.parametrize("soc", ["Ascend310P3"])
 def test_other_chip(runtime):
     assert pg.backend().soc == "Ascend310P3"
-def test_wrong(runtime):
-    pg.gather([1], 5, [0])
+def test_unmarked(runtime):
+    pg.kernels.reg_gather(pg.zeros(8, "f4"), [1])
 """
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize(
     ("backend", "child", "outcomes"),
     [

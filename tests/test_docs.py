@@ -9,15 +9,24 @@ import re
 import sys
 
 import pytest
-from chosen_setting import DEFAULT_SOC, chip
+from chosen_setting import DEFAULT_SOC, chip, marked
 from support import ROOT, run
 
 PAGES = {
     page.relative_to(ROOT).as_posix(): page.read_text()
     for page in [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 }
-#: Without the emulator, one would provoke a fault on a device, and the other lack its checker.
-EMULATOR_ONLY = ("docs/tutorials/first-gather.md", "docs/tutorials/first-kernel.md")
+NEEDS = {
+    # These provoke a fault, or use the checker or the emulator's controls.
+    "emulator": [
+        *(f"docs/tutorials/first-{name}.md" for name in ("gather", "kernel")),
+        *(
+            f"docs/how-to/{name}.md"
+            for name in ("testing", "kernels", "gather", "debugging", "errors")
+        ),
+    ],
+    "dav_3510": ["README.md", "docs/how-to/kernels.md", "docs/how-to/shipped-kernels.md"],
+}
 TUTORIALS = [page for page in PAGES if page.startswith("docs/tutorials/")]
 END_OF_STEP = "\f"
 
@@ -35,7 +44,7 @@ PROGRAMS = {
 }
 
 
-@pytest.mark.parametrize("page", PROGRAMS)
+@pytest.mark.parametrize("page", marked(PROGRAMS, **NEEDS))
 def test_the_examples_run(page, tmp_path):
     result = run([sys.executable, "-c", PROGRAMS[page]], cwd=ROOT, PYACL_GATHER_CACHE=tmp_path)
     assert result.stderr == ""
@@ -77,10 +86,7 @@ def comparable(output):
     return output
 
 
-@pytest.mark.parametrize(
-    "page",
-    [pytest.param(p, marks=[pytest.mark.emulator] * (p in EMULATOR_ONLY)) for p in TUTORIALS],
-)
+@pytest.mark.parametrize("page", marked(TUTORIALS, **NEEDS))
 def test_a_tutorial_prints_and_draws_what_it_shows(page, tmp_path):
     for printed, expected in zip(follow(page, tmp_path), shown(page), strict=True):
         assert comparable(printed) == comparable(expected)

@@ -93,6 +93,7 @@ def test_a_cast_may_be_in_place_but_not_shifted():
         pg.aclnn.call("aclnnCast", x[:5], np.int64, x[1:])
 
 
+@pytest.mark.emulator
 @both
 def test_a_read_of_either_output_waits_but_one_of_the_input_does_not(name, stream):
     values = numbers((5, 2))
@@ -107,6 +108,7 @@ def test_a_read_of_either_output_waits_but_one_of_the_input_does_not(name, strea
             assert_array_equal(outputs[which].numpy(), extremes(name, values)[which])
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("step", [1, 2])
 @pytest.mark.parametrize("output", range(4))
 def test_the_checker_passes_definedness_on_column_by_column(step, output):
@@ -123,6 +125,7 @@ def test_the_checker_passes_definedness_on_column_by_column(step, output):
     )
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("step", [1, 2])
 def test_the_checker_finds_nothing_in_gaps_that_are_not_read(step):
     values = numbers((100, 3), dtype="i4")

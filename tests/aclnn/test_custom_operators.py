@@ -16,6 +16,8 @@ import pyacl_gather as pg
 from pyacl_gather._toolkit.extension import ffi, lib
 from pyacl_gather.emulator import fail_next, live_objects, paused
 
+pytestmark = pytest.mark.emulator
+
 # The package copies its parts to wherever they fall, and CANN 8.1 demands 64-byte boundaries.
 copies_unaligned = pytest.mark.release_9
 

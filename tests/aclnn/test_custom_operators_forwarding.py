@@ -13,6 +13,8 @@ import pyacl_gather as pg
 from pyacl_gather._opcall.operators import find_operator
 from pyacl_gather.emulator import fail_next
 
+pytestmark = pytest.mark.emulator
+
 TABLE, PICKS = np.arange(1, 10).reshape(3, 3), [2, 0, 1]
 AXES = (0, 1, 1, 0)
 #: Ways to reach aclnnGatherV3 with an axis. Each gives a name and the arguments.

@@ -40,6 +40,7 @@ def checks_in(queue):
     return sum("index check" in each.name for each in trace.slices)
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("soc", CHIPS)
 @pytest.mark.parametrize("call", CALLS)
 @settings(max_examples=40)
@@ -70,6 +71,7 @@ def test_numpys_value_or_one_fault(stream, call, values, place, odd, dtype):
         assert_array_equal(y.numpy(), expected)
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("soc", CHIPS)
 @pytest.mark.parametrize("dtype", [np.float32, np.float64, np.bool_])
 @pytest.mark.parametrize("call", CALLS)
@@ -90,6 +92,7 @@ def test_a_negative_index_is_good_just_where_the_chip_counts_from_the_end(runtim
     assert is_right() == is_right(check_indices=False)
 
 
+@pytest.mark.emulator
 @pytest.mark.dav_3510
 @pytest.mark.parametrize(
     ("queue", "words"),
@@ -116,6 +119,7 @@ def test_the_fault_has_the_position_and_value_although_the_index_is_overwritten(
     assert caught.value.code == 507035
 
 
+@pytest.mark.emulator
 @pytest.mark.dav_3510
 @pytest.mark.parametrize("dtype", [np.float16, np.float32])
 def test_register_gathers_are_checked_too(runtime, dtype):
@@ -129,6 +133,7 @@ def test_register_gathers_are_checked_too(runtime, dtype):
             pg.kernels.reg_gather_datablock(x, pg.asarray([0, bad], np.uint32)).numpy()
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("call", CALLS)
 def test_the_host_does_not_wait(stream, call):
     x, index = pg.asarray(TABLE), pg.zeros((3, 2), np.int32)
@@ -174,6 +179,7 @@ def write_by_address(index):
         assert acl.aclrtMemcpy(pointer, eight, ctypes.byref(value), eight, 1) == 0
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize(
     "write",
     [
@@ -195,6 +201,7 @@ def test_any_write_ends_the_verdict(runtime, write):
         pg.take(x, index).numpy()
 
 
+@pytest.mark.emulator
 def test_an_imported_index_is_checked_at_every_call(runtime):
     x, owner = pg.asarray(TABLE), pg.asarray([1])
     producer = Producer(owner.ptr, (1,), code=0, bits=64)
@@ -206,6 +213,7 @@ def test_an_imported_index_is_checked_at_every_call(runtime):
     pg.Device(0).synchronize()
 
 
+@pytest.mark.emulator
 def test_a_verdict_is_for_one_size_and_one_part(runtime):
     x, index = pg.asarray(TABLE), pg.asarray([7, 30])
     assert pg.take(x, index[:1]).numpy().tolist() == [8]
@@ -214,6 +222,7 @@ def test_a_verdict_is_for_one_size_and_one_part(runtime):
             pg.take(table, part).numpy()
 
 
+@pytest.mark.emulator
 def test_a_bad_index_fails_every_gather_that_uses_it(stream):
     x, index = pg.asarray(TABLE), pg.asarray([99])
     results = [pg.take(x, index, stream=each) for each in (stream, stream, None)]
@@ -224,6 +233,7 @@ def test_a_bad_index_fails_every_gather_that_uses_it(stream):
         pg.take(x, index, stream=stream).numpy()
 
 
+@pytest.mark.emulator
 def test_a_refused_gather_leaves_no_fault(runtime):
     x, index = pg.asarray(TABLE), pg.asarray([99])
     pg.emulator.fail_next("aclnnTake", 361001)
@@ -232,6 +242,7 @@ def test_a_refused_gather_leaves_no_fault(runtime):
     pg.Device(0).synchronize()
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("soc", CHIPS[:2])
 @pytest.mark.parametrize("steps", [200, 6000])
 @pytest.mark.parametrize("as_graph", [False, True])
@@ -253,6 +264,7 @@ def test_the_fault_names_the_step(stream, steps, as_graph):
     stream.synchronize()
 
 
+@pytest.mark.emulator
 def test_a_graph_checks_what_it_computes_and_what_it_is_fed(stream):
     x, slots, token = pg.asarray(TABLE), pg.asarray([3, 50]), pg.asarray([0])
     with stream.capture() as graph:
@@ -268,6 +280,7 @@ def test_a_graph_checks_what_it_computes_and_what_it_is_fed(stream):
             y.numpy()
 
 
+@pytest.mark.emulator
 def test_a_graph_with_very_many_indices_checks_the_last(stream):
     x, indices = pg.asarray(TABLE), pg.zeros((150, 1), np.int64)
     with stream.capture() as graph:

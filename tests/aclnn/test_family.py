@@ -47,6 +47,7 @@ def test_negative_host_indices_work_on_every_chip(name):
     assert_same_bits(result, expected_rows(name, rows))
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("name", PICKS)
 def test_device_inputs_give_a_queued_device_result(name, stream):
     x, index = pg.asarray(TABLE), pg.asarray([2, 0])
@@ -91,6 +92,7 @@ def test_check_indices_names_a_bad_device_index(name, value):
         PICKS[name](pg.asarray(TABLE), pg.asarray([0, value]), check_indices=True)
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("soc", ["Ascend910B1"])
 @pytest.mark.parametrize("name", PICKS)
 def test_an_unchecked_device_index_faults_where_the_result_is_undefined(name):

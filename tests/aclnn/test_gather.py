@@ -165,6 +165,7 @@ def zeros(*shape, dtype="i8"):
     return np.zeros(shape, dtype)
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("move", [np.asarray, pg.asarray], ids=["host", "device"])
 @pytest.mark.parametrize(
     ("x", "dim", "index", "out", "message"),
@@ -255,6 +256,7 @@ def test_interleaved_views_do_not_overlap():
     assert both.numpy().tolist() == [0, 4, 2, 2, 4, 0]
 
 
+@pytest.mark.two_devices
 def test_inputs_on_two_devices_are_refused():
     with pytest.raises(pg.InvalidArgumentError, match="device 0, but index is on device 1"):
         pg.gather(pg.asarray(TABLE), 0, pg.asarray(INDEX, device=1))
@@ -262,6 +264,7 @@ def test_inputs_on_two_devices_are_refused():
         pg.gather(pg.asarray(TABLE), 0, INDEX, stream=pg.Stream(device=1))
 
 
+@pytest.mark.two_devices
 def test_the_result_is_on_the_device_of_the_inputs():
     result = pg.gather(TABLE, 0, pg.asarray(INDEX, device=1))
     assert result.device == pg.Device(1)

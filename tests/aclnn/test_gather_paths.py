@@ -61,6 +61,7 @@ def check_all_patterns():
                 check_pattern(*pattern, dtype, index_dtype)
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("threads", [1, 3])
 @pytest.mark.parametrize("simd", ["portable", "avx2"])
 def test_every_path_matches_numpy_and_finds_bad_indices(simd, threads):

@@ -20,6 +20,7 @@ def plan_for(arrays):
     return pg.aclnn.plan("aclnnGather", x, 0, index, out)
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize(("soc", "reusable"), [("Ascend950PR_9579", True), ("Ascend310P3", False)])
 def test_each_launch_sees_the_current_contents(arrays, reusable, stream):
     x, _, out = arrays
@@ -39,6 +40,7 @@ def test_call_runs_both_stages_and_does_not_spoil_a_later_plan(arrays):
     assert plan_for(arrays).reusable
 
 
+@pytest.mark.emulator
 def test_a_plan_outlives_its_thread_its_arrays_and_its_own_close(arrays, stream):
     with ThreadPoolExecutor(1) as pool:
         plan = pool.submit(plan_for, arrays).result()
@@ -53,6 +55,7 @@ def test_a_plan_outlives_its_thread_its_arrays_and_its_own_close(arrays, stream)
             use()
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("soc", ["Ascend950PR_9579", "Ascend310P3"])
 def test_a_plan_runs_on_two_streams_and_from_another_thread(arrays, stream):
     other_out = pg.zeros(4, "i8")[:2]
@@ -97,6 +100,7 @@ def test_only_an_elementwise_operator_runs_in_place_and_only_exactly():
             pg.aclnn.call(*arguments)
 
 
+@pytest.mark.release_9
 @pytest.mark.dav_3510
 def test_gather_v3_is_never_replayed_with_another_dim():
     table = np.arange(4).reshape(2, 2)
@@ -106,12 +110,14 @@ def test_gather_v3_is_never_replayed_with_another_dim():
         assert out.numpy().tolist() == np.take(table, [1, 0], dim).tolist()
 
 
+@pytest.mark.emulator
 def test_a_plan_that_is_dropped_unlaunched_leaves_nothing(arrays):
     before = live_objects()
     plan_for(arrays)
     assert live_objects() == before
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("soc", ["Ascend950PR_9579", "Ascend310P3"])
 @pytest.mark.parametrize("padding", [0, 3], ids=["same storage", "another offset"])
 def test_rebinding_affects_only_later_launches(arrays, padding, stream):
@@ -123,6 +129,7 @@ def test_rebinding_affects_only_later_launches(arrays, padding, stream):
     assert (arrays[2].numpy().tolist(), other_out.numpy().tolist()) == ([7, 5], [3, 1])
 
 
+@pytest.mark.two_devices
 @pytest.mark.parametrize(
     ("change", "message"),
     [
@@ -144,6 +151,7 @@ def test_a_refused_rebind_changes_nothing(arrays, change, message):
     assert arrays[2].numpy().tolist() == [7, 5]
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("function", ["aclSetAclOpExecutorRepeatable", "aclSetTensorAddr"])
 def test_a_plan_stays_right_when_acl_refuses_a_shortcut(arrays, function):
     fail_next(function, 561000)
@@ -154,6 +162,7 @@ def test_a_plan_stays_right_when_acl_refuses_a_shortcut(arrays, function):
     assert arrays[2].numpy().tolist() == [3, 1]
 
 
+@pytest.mark.emulator
 def test_a_plan_survives_a_failed_launch(arrays):
     with plan_for(arrays) as plan:
         fail_next("aclnnGather", 361001)
@@ -163,6 +172,7 @@ def test_a_plan_survives_a_failed_launch(arrays):
     assert arrays[2].numpy().tolist() == [7, 5]
 
 
+@pytest.mark.emulator
 def test_a_launch_keeps_the_workspace_that_it_was_given(arrays, stream):
     with plan_for(arrays) as plan, paused(stream):
         with pg.DeviceBuffer(plan.workspace_size) as workspace:
@@ -173,6 +183,7 @@ def test_a_launch_keeps_the_workspace_that_it_was_given(arrays, stream):
     assert arrays[2].numpy().tolist() == [7, 5]
 
 
+@pytest.mark.two_devices
 @pytest.mark.parametrize(
     ("make", "message"),
     [
@@ -197,6 +208,7 @@ def test_an_empty_plan_needs_no_workspace():
         assert (plan.workspace_size, pg.memory_stats().used_bytes) == (0, 3 * 512)
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("enter", [pg.aclnn.plan, pg.aclnn.call])
 @pytest.mark.parametrize(
     ("arrange", "code", "message"),

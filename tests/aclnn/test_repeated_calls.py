@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from chosen_setting import marked
 from dlpack_peer import Producer
 from support import assert_same_bits, random_bits, run_python
 
@@ -74,7 +75,8 @@ CALLS = {
 }
 
 
-@pytest.mark.parametrize("name", CALLS)
+@pytest.mark.emulator
+@pytest.mark.parametrize("name", marked(CALLS, release_9=["aclnnGatherV3"]))
 @pytest.mark.parametrize("has_out", [False, True])
 def test_each_repeat_gets_its_own_arrays(name, has_out, stream):
     ours, oracle = CALLS[name]
@@ -93,6 +95,7 @@ def test_each_repeat_gets_its_own_arrays(name, has_out, stream):
         assert_same_bits(result.numpy(), expected)
 
 
+@pytest.mark.emulator
 def test_hot_calls_enter_one_python_function(hot, stream):
     x, index, out = hot
     plan = pg.aclnn.plan("aclnnGather", x, 0, index, out)
@@ -140,6 +143,7 @@ def test_scalars_are_told_apart_and_a_call_may_be_in_place():
     assert x.numpy().tolist() == [OFTEN, 2 * OFTEN]
 
 
+@pytest.mark.emulator
 def test_mistakes_are_still_explained(hot, stream):
     x, index, out = hot
     closed_array, closed_stream = pg.asarray(TABLE), pg.Stream()
@@ -164,6 +168,7 @@ def test_mistakes_are_still_explained(hot, stream):
             pg.gather(**usual | change)
 
 
+@pytest.mark.emulator
 def test_the_cache_keeps_no_memory_and_is_bounded(stream):
     before, row, index = pg.memory_stats().used_bytes, pg.zeros((1, 2)), pg.zeros((1, 2), "i8")
     counts = []
@@ -180,6 +185,7 @@ def test_the_cache_keeps_no_memory_and_is_bounded(stream):
     assert kept_executors() == 0
 
 
+@pytest.mark.emulator
 def test_a_new_array_is_like_any_other(hot, stream):
     x, index, _ = hot
     before = pg.memory_stats().used_bytes
@@ -192,6 +198,7 @@ def test_a_new_array_is_like_any_other(hot, stream):
     assert pg.memory_stats().used_bytes == before
 
 
+@pytest.mark.emulator
 def test_borrowed_memory_goes_back_although_the_call_is_remembered(hot, stream):
     producer = Producer(hot[0].ptr, (4, 2))
     x = pg.from_dlpack(producer)
@@ -202,6 +209,7 @@ def test_borrowed_memory_goes_back_although_the_call_is_remembered(hot, stream):
     assert_same_bits(results[-1].numpy(), EXPECTED)
 
 
+@pytest.mark.emulator
 def test_the_checker_sees_hot_calls_and_takes_no_executor_for_a_leak(hot, stream):
     x, index, out = hot
     with pg.check():
@@ -215,6 +223,7 @@ def test_the_checker_sees_hot_calls_and_takes_no_executor_for_a_leak(hot, stream
     assert (finding.rule, "test_repeated_calls.py" in finding.message) == ("stream-race", True)
 
 
+@pytest.mark.emulator
 def test_a_hot_call_forwards_what_a_kernel_has_printed(hot, stream, capsys):
     source = """
         #include "utils/debug/asc_printf.h"
@@ -229,6 +238,7 @@ def test_a_hot_call_forwards_what_a_kernel_has_printed(hot, stream, capsys):
     assert (before, capsys.readouterr().out) == ("", "hello")
 
 
+@pytest.mark.emulator
 def test_a_fault_names_each_line_and_marks_the_result(hot, stream):
     x, index, _ = hot
     bad = pg.asarray(INDEX + 9)
@@ -243,6 +253,7 @@ def test_a_fault_names_each_line_and_marks_the_result(hot, stream):
         pg.gather(spoiled, 0, index, stream=stream)
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("name", ["aclCreateTensor", "aclnnGatherGetWorkspaceSize", "aclnnGather"])
 def test_an_ordered_failure_reaches_a_hot_call(hot, name):
     x, index, _ = hot
@@ -252,6 +263,7 @@ def test_an_ordered_failure_reaches_a_hot_call(hot, name):
     assert_same_bits(pg.gather(x, 0, index).numpy(), EXPECTED)
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("name", ["aclSetAclOpExecutorRepeatable", "aclSetTensorAddr"])
 def test_calls_stay_one_shot_if_acl_refuses_a_shortcut(name):
     fail_next(name, 561000)
@@ -261,6 +273,7 @@ def test_calls_stay_one_shot_if_acl_refuses_a_shortcut(name):
     assert kept_executors() == 0
 
 
+@pytest.mark.emulator
 def test_a_foreign_stream_is_asked_once_for_each_launch(hot, stream):
     class Foreign:
         reads = 0
@@ -280,6 +293,7 @@ def test_a_foreign_stream_is_asked_once_for_each_launch(hot, stream):
     assert_same_bits(result.numpy(), EXPECTED)
 
 
+@pytest.mark.emulator
 def test_a_captured_repeat_keeps_its_arrays_when_the_call_goes_on(hot, stream):
     x, index, _ = hot
     with stream.capture() as graph:
@@ -291,6 +305,7 @@ def test_a_captured_repeat_keeps_its_arrays_when_the_call_goes_on(hot, stream):
     assert_same_bits(other.numpy(), -EXPECTED)
 
 
+@pytest.mark.emulator
 def test_threads_share_a_call_while_the_cache_is_emptied(hot):
     def work(number):
         x = pg.asarray(TABLE + number)
@@ -307,6 +322,7 @@ def test_threads_share_a_call_while_the_cache_is_emptied(hot):
             assert (results == EXPECTED + number).all()
 
 
+@pytest.mark.emulator
 def test_a_hot_call_meets_new_runtimes_fork_ctrl_c_and_exit():
     code = """
         import os, signal, threading, warnings

@@ -70,6 +70,7 @@ def test_lists_and_scalars_convert_as_in_numpy(values, dtype):
     assert_same_bits(pg.asarray(values, dtype).numpy(), np.asarray(values, dtype))
 
 
+@pytest.mark.two_devices
 def test_asarray_copies_a_device_array_only_to_change_it():
     array = pg.asarray([1, 2], "i4")
     assert pg.asarray(array) is array is pg.asarray(array, "i4", device=0)
@@ -184,6 +185,7 @@ def test_a_copy_between_overlapping_views_reads_before_it_writes(stream):
     assert array.numpy().tolist() == [*range(8), *range(56)]
 
 
+@pytest.mark.two_devices
 def test_a_copy_between_devices():
     other = pg.empty(3, "i8", device=1)
     pg.asarray([4, 5, 6]).copy_to(other)
@@ -244,6 +246,7 @@ def test_a_view_outlives_the_array_that_was_closed():
             use()
 
 
+@pytest.mark.emulator
 def test_objects_pass_straight_to_ctypes(stream):
     acl = ctypes.CDLL(pg.backend().library)
     array, buffer, event = pg.zeros(67, "u1"), pg.DeviceBuffer(2), pg.Event()

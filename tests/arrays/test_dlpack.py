@@ -43,6 +43,7 @@ def test_an_own_array_that_is_closed_meanwhile_is_imported_without_a_wait(monkey
     assert_array_equal(pg.from_dlpack(x).numpy(), VALUES)
 
 
+@pytest.mark.two_devices
 def test_an_export_has_the_form_that_torch_npu_takes():
     x = pg.asarray(VALUES.reshape(8, 8), device=1)[1:, 3::2]
     capsule = x.__dlpack__()
@@ -80,6 +81,7 @@ def test_an_export_holds_the_memory_until_it_is_dropped_or_deleted(version):
     assert pg.memory_stats().used_bytes == 0
 
 
+@pytest.mark.emulator
 def test_an_export_without_a_stream_waits_and_raises_the_fault(stream, memory):
     y = pg.gather(memory, 0, pg.asarray([64]), stream=stream)
     with pytest.raises(pg.DeviceFault):
@@ -88,6 +90,7 @@ def test_an_export_without_a_stream_waits_and_raises_the_fault(stream, memory):
         y.__dlpack__(stream=stream.handle)
 
 
+@pytest.mark.emulator
 def test_the_consumers_stream_waits_and_the_host_does_not(stream, memory):
     index = pg.asarray([5, 2])
     with pg.Stream() as consumer:
@@ -147,6 +150,7 @@ def test_an_import_at_any_offset_suits_an_operator(memory, device_type, shift, b
     assert producer.deleted == 1
 
 
+@pytest.mark.emulator
 def test_borrowed_memory_goes_back_only_after_our_queued_work(stream, memory):
     producer, index = Producer(memory.ptr, (64,)), pg.asarray([9])
     x = pg.from_dlpack(producer)
@@ -171,6 +175,7 @@ def test_closing_the_runtime_gives_borrowed_memory_back():
     assert (x.is_closed, producer.deleted) == (True, 1)
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("name_the_stream", [False, True])
 def test_an_import_sees_what_the_producer_had_queued(stream, memory, name_the_stream):
     producer = Producer(memory.ptr, (64,))
@@ -201,6 +206,7 @@ def test_a_cpu_capsule_is_deleted_after_its_copy():
     assert producer.deleted == 1
 
 
+@pytest.mark.two_devices
 def test_copies_are_made_on_request_and_of_read_only_memory(memory):
     read_only = Producer(memory.ptr, (64,), version=(1, 0), flags=1)
     for copied in (
@@ -292,6 +298,7 @@ def torch_stream(monkeypatch):
         yield current
 
 
+@pytest.mark.emulator
 def test_another_stream_waits_for_what_torch_has_queued(stream, memory, torch_stream):
     negated, index = pg.asarray(-VALUES), pg.asarray([3])
     tensor = TorchTensor(memory.ptr, (64,))

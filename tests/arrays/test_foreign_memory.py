@@ -61,6 +61,7 @@ def test_records_may_start_anywhere(address):
     assert x[1::2].numpy().tobytes() == VALUES[1:16].view(dtype)[1::2].tobytes()
 
 
+@pytest.mark.emulator
 def test_the_owner_lasts_as_long_as_views_and_queued_work(address, stream):
     owner = Owner()
     alive, view = weakref.ref(owner), pg.from_pointer(address, 8, "i4", owner=owner)[2:]
@@ -75,6 +76,7 @@ def test_the_owner_lasts_as_long_as_views_and_queued_work(address, stream):
     assert (picked.numpy().tolist(), alive()) == ([4], None)
 
 
+@pytest.mark.emulator
 def test_two_views_of_one_address_are_ordered(address, stream):
     first, second = pg.from_pointer(address, 4, "i4"), pg.from_pointer(address + 8, 4, "i4")
     source, out = pg.asarray([-5, -6, -7, -8], "i4"), pg.empty(4, "i4")
@@ -87,6 +89,7 @@ def test_two_views_of_one_address_are_ordered(address, stream):
         pg.aclnn.call("aclnnAbs", first, second)
 
 
+@pytest.mark.emulator
 def test_our_own_memory_is_kept_and_needs_no_wait(stream):
     x = pg.asarray(VALUES, device=1)
     with paused(stream):
@@ -140,6 +143,7 @@ def test_raw_functions_take_our_objects(stream):
     assert host.tolist() == VALUES.tolist()
 
 
+@pytest.mark.emulator
 def test_a_raw_call_on_a_stream_is_ordered_with_our_work(stream):
     x, out = pg.asarray(VALUES), pg.empty(64, "i4")
     with pg.Stream() as other, paused(stream):
@@ -149,6 +153,7 @@ def test_a_raw_call_on_a_stream_is_ordered_with_our_work(stream):
     assert out.numpy().tolist() == [1] * 64
 
 
+@pytest.mark.emulator
 def test_a_raw_copy_waits_for_the_writer_and_raises_its_fault(stream):
     picked, host = pg.take(pg.asarray(VALUES), pg.asarray([99]), stream=stream), np.zeros(1, "i4")
     with pytest.raises(pg.DeviceFault, match="index"), stream.using():

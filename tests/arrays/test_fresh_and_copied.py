@@ -22,6 +22,7 @@ def contents(buffer):
     return host
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("size", [1, 1000, 3 << 20])
 @pytest.mark.parametrize(
     "allocate", [lambda size: pg.empty(size, np.uint8), pg.DeviceBuffer], ids=["array", "buffer"]
@@ -34,6 +35,7 @@ def test_reused_memory_holds_no_old_answer(runtime, allocate, size):
     assert (contents(fresh) == POISON).all()
 
 
+@pytest.mark.emulator
 def test_reused_pinned_memory_holds_no_old_answer(runtime):
     pg.pinned_empty(100, np.uint8)[...] = 1
     assert (pg.pinned_empty(100, np.uint8) == POISON).all()

@@ -107,6 +107,7 @@ def test_records_are_refused_where_numbers_are_needed(use, message):
         use(pg.zeros(2, PAIR))
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("name", ["padded", "packed"])
 @pytest.mark.parametrize("way", ["uploaded", "queued", "copied", "captured"])
 def test_a_kernel_is_followed_through_the_addresses_in_records(name, way, stream):

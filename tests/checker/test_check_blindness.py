@@ -13,6 +13,8 @@ import pyacl_gather as pg
 from pyacl_gather._toolkit import find_install
 from pyacl_gather._toolkit.host_compiler import find_compiler
 
+pytestmark = pytest.mark.emulator
+
 FILL = """
 __global__ __vector__ void fill(__gm__ int32_t* out, int32_t count) {
   for (int32_t i = 0; i < count; ++i) out[i] = 7;

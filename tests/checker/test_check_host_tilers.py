@@ -24,6 +24,7 @@ FILES = {
 }
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("writes", [True, False])
 def test_a_write_that_changes_nothing_counts(runtime, tmp_path, writes):
     for name, text in FILES.items():

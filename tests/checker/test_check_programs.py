@@ -11,6 +11,8 @@ from support import ROOT, run, run_cli, run_python
 
 from pyacl_gather._toolkit import active_toolkit
 
+pytestmark = pytest.mark.emulator
+
 RULES = """
     stream-race out-of-bounds use-after-free uninitialized-read pipe-hazard truncated-copy
     barrier-divergence block-race leak
@@ -25,6 +27,7 @@ def place(file, mark):
     return f"{file}:{marked_line(file, mark)}"
 
 
+@pytest.mark.dav_3510
 def test_the_manual_shows_the_real_report_of_each_rule():
     reports = run([sys.executable, ROOT / "examples" / "bugs.py"]).stdout.strip().split("\n\n")
     assert [rules_in(report) for report in reports] == [[rule] for rule in RULES]

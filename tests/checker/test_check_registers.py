@@ -50,6 +50,7 @@ __global__ __vector__ void kernel(__gm__ int32_t* x, __gm__ int32_t* y, int32_t 
 """
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("way", range(8))
 def test_registers_with_the_same_bytes_are_told_apart(way):
     kernel = pg.compile_source(SOURCE).kernel("kernel")

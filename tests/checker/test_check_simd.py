@@ -7,7 +7,11 @@ from numpy.testing import assert_array_equal
 
 import pyacl_gather as pg
 
-pytestmark = [pytest.mark.usefixtures("runtime"), pytest.mark.parametrize("soc", [A2, A5])]
+pytestmark = [
+    pytest.mark.usefixtures("runtime"),
+    pytest.mark.parametrize("soc", [A2, A5]),
+    pytest.mark.emulator,
+]
 FILE = "simd_bugs.asc"
 VALUES = np.arange(-64, 64, dtype=np.float32)
 

@@ -10,7 +10,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 import pyacl_gather as pg
 from pyacl_gather.raw import ffi, lib
 
-pytestmark = pytest.mark.usefixtures("runtime")
+pytestmark = [pytest.mark.usefixtures("runtime"), pytest.mark.dav_3510, pytest.mark.emulator]
 FILE = "simt_bugs.asc"
 
 

@@ -9,7 +9,11 @@ from check_support import A5, finds
 import pyacl_gather as pg
 from pyacl_gather._toolkit.host_compiler import find_compiler
 
-pytestmark = [pytest.mark.usefixtures("runtime"), pytest.mark.parametrize("soc", [A5])]
+pytestmark = [
+    pytest.mark.usefixtures("runtime"),
+    pytest.mark.parametrize("soc", [A5]),
+    pytest.mark.emulator,
+]
 
 SIMD = """
 #include "c_api/asc_simd.h"

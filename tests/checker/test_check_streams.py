@@ -16,7 +16,7 @@ from numpy.testing import assert_array_equal
 import pyacl_gather as pg
 from pyacl_gather.raw import ffi, lib
 
-pytestmark = pytest.mark.usefixtures("runtime")
+pytestmark = [pytest.mark.usefixtures("runtime"), pytest.mark.emulator]
 VALUES = np.arange(1, 65, dtype=np.float32)
 ORDER = np.arange(64)[::-1].copy()
 

@@ -191,6 +191,7 @@ def test_a_built_part_can_be_an_input(option, part):
     assert output_of("main") == "42"
 
 
+@pytest.mark.emulator
 def test_a_shared_library_uses_the_same_runtime_as_python(tmp_path):
     source = '#include "acl/acl.h"\nint wait_for(void* s) { return aclrtSynchronizeStream(s); }\n'
     cc("-shared", write("wait.c", source), "-o", "libwait.so")

@@ -8,6 +8,8 @@ from cmake_support import MISSING_LINE, SOURCES, abs_output, execute
 
 from pyacl_gather.cli import main
 
+pytestmark = pytest.mark.emulator
+
 TILERS = r"""
 #include "aicpu_api.h"
 struct Arguments { int32_t value; };

@@ -12,6 +12,8 @@ import pytest
 from cmake_support import MISSING_LINE, SOURCES, abs_output, execute
 from support import ROOT, run
 
+pytestmark = pytest.mark.emulator
+
 # Where the test extra puts CMake and Ninja.
 PATH = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
 CMAKE = shutil.which(os.environ.get("CMAKE", "cmake"), path=PATH)

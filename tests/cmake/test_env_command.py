@@ -15,6 +15,8 @@ from pyacl_gather._toolkit import find_install
 from pyacl_gather._toolkit.host_compiler import find_compiler
 from pyacl_gather.cli import main
 
+pytestmark = pytest.mark.emulator
+
 PACKAGES = "compiler/tikcpp/ascendc_kernel_cmake"
 MINE = "/it's $(touch hit) `touch hit`"
 SHOW = [sys.executable, "-S", "-c", "import json, os; print(json.dumps(dict(os.environ)))"]

@@ -39,6 +39,7 @@ def test_one_command_for_each_style_and_chip(cann, soc, sources, styles):
     ]
 
 
+@pytest.mark.emulator
 def test_the_compiler_starts_once_queued_copies_have_passed_and_takes_no_fault(cann):
     code = f"""
         x, y, stream, seen = pg.zeros(2**23), pg.zeros(2**23), pg.Stream(), []
@@ -137,6 +138,7 @@ def test_cc_links_objects_with_the_kernel_runtime(cann):
     run([cann.folder / "k"], status=42)
 
 
+@pytest.mark.dav_3510
 def test_cc_builds_a_program_for_the_emulator(tmp_path):
     program = tmp_path / "squares"
     run_cli("cc", ROOT / "examples/kernels/squares.asc", "-lascendcl", "-lruntime", "-o", program)
@@ -146,6 +148,7 @@ def test_cc_builds_a_program_for_the_emulator(tmp_path):
     assert "2201" in refusal
 
 
+@pytest.mark.emulator
 def test_cc_links_ai_cpu_kernels_from_objects(tmp_path):
     (tmp_path / "t.aicpu").write_text(
         "__global__ __aicpu__ uint32_t t(void* p) { return *(int*)p; }"

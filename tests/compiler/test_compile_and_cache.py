@@ -103,6 +103,7 @@ def test_a_refused_header_is_named(tmp_path):
     assert caught.value.file == str(tmp_path / "k.h")
 
 
+@pytest.mark.dav_3510
 def test_styles_and_languages_share_a_module(tmp_path):
     files = {
         "simd.asc": KERNEL,
@@ -206,6 +207,7 @@ def test_a_cache_that_cannot_be_written_only_warns(host, monkeypatch):
         assert host.value() == 11
 
 
+@pytest.mark.dav_3510
 @pytest.mark.skipif(not shutil.which("gdb"), reason="needs gdb")
 def test_gdb_stops_on_a_kernels_line(tmp_path):
     path = tmp_path / "stop.asc"

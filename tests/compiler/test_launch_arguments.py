@@ -14,6 +14,8 @@ from numpy.testing import assert_array_equal
 
 import pyacl_gather as pg
 
+pytestmark = pytest.mark.dav_3510
+
 SOURCE = """
 #include "simt_api/asc_simt.h"
 #include "simt_api/asc_fp16.h"
@@ -167,6 +169,7 @@ def test_wrong_scalars_are_refused(one, dtype, value, message):
         one(f"fill_{dtype}", pg.zeros(1, dtype), value)
 
 
+@pytest.mark.two_devices
 @pytest.mark.parametrize(
     ("make_x", "message"),
     [
@@ -192,6 +195,7 @@ def test_a_wrong_count_lists_the_parameters(one):
         one("axpy", None, None, 1)
 
 
+@pytest.mark.two_devices
 def test_launches_follow_their_arrays_device(one):
     y = floats(1, device=1)
     one("axpy", floats(2, device=1), y, 3, 1)
@@ -217,6 +221,7 @@ def test_a_struct_passes_as_a_dict(one):
     assert target.numpy() == 6
 
 
+@pytest.mark.emulator
 def test_a_record_keeps_the_arrays_that_it_points_to(module, one, stream):
     seen, source, target = pg.zeros(6, "i8"), floats(4), floats(0)
     record = np.zeros((), module.struct("geometry::Job"))
@@ -228,6 +233,7 @@ def test_a_record_keeps_the_arrays_that_it_points_to(module, one, stream):
     assert target.numpy() == 8
 
 
+@pytest.mark.two_devices
 def test_a_records_pointers_are_checked_like_others(module, one):
     record, seen = np.zeros((), module.struct("geometry::Job")), pg.zeros(6, "i8")
     source, near, far = floats(4), floats(0), floats(0, device=1)
@@ -243,6 +249,7 @@ def test_a_records_pointers_are_checked_like_others(module, one):
     one("run", record, seen)
 
 
+@pytest.mark.emulator
 def test_a_fault_marks_what_a_record_points_to(module, one):
     record, seen = np.zeros((), module.struct("geometry::Job")), pg.zeros(6, "i8")
     source, target = floats(4), floats(7, 0)
@@ -325,6 +332,7 @@ def test_an_unknown_name_lists_the_kernels(module, runtime):
         module.kernel("absent")
 
 
+@pytest.mark.emulator
 def test_a_launch_outlives_its_module_and_arrays(module, stream):
     y = floats(1)
     with pg.emulator.paused(stream):
@@ -340,6 +348,7 @@ def test_a_launch_outlives_its_module_and_arrays(module, stream):
     assert y.numpy() == 7
 
 
+@pytest.mark.emulator
 def test_a_fault_names_the_launch_and_marks_what_it_may_have_written(one):
     constant, source, target = floats(1), pg.asarray(np.array([3], "u1")), pg.zeros(1, "u1")
     spoiled = floats(0)

@@ -77,6 +77,8 @@ def floats(*values):
     return pg.asarray(np.array(values, "f4"))
 
 
+@pytest.mark.dav_3510
+@pytest.mark.emulator
 def test_the_launch_is_queued_on_its_stream_and_keeps_its_arrays(library, stream):
     for given in (stream, SimpleNamespace(npu_stream=stream.handle)):
         y = floats(0, 0)
@@ -87,12 +89,14 @@ def test_the_launch_is_queued_on_its_stream_and_keeps_its_arrays(library, stream
         assert_array_equal(y.numpy(), [2, 4])
 
 
+@pytest.mark.dav_3510
 def test_arguments_go_by_name_and_the_stream_may_be_left_out(library):
     y = floats(0)
     library.launch(n=1, y=y, x=floats(4))
     assert (y.numpy(), library.negate(7)) == (8, -7)
 
 
+@pytest.mark.dav_3510
 def test_registers_and_the_stack_are_filled_as_c_does(library):
     out = pg.zeros(len(VALUES.split()), "f8")
     large = {"tag": -9, "values": [0, 0, 10], "source": None}
@@ -102,6 +106,7 @@ def test_registers_and_the_stack_are_filled_as_c_does(library):
     assert_array_equal(out.numpy(), expected)
 
 
+@pytest.mark.dav_3510
 def test_a_refused_launch_raises_once(library):
     y = floats(3)
     with pytest.raises(pg.AclError, match=r"(?s)launch failed with.*5000"):
@@ -110,6 +115,8 @@ def test_a_refused_launch_raises_once(library):
     assert y.numpy() == 6
 
 
+@pytest.mark.dav_3510
+@pytest.mark.emulator
 def test_a_failed_launcher_still_keeps_what_it_queued(library, stream):
     y = floats(0)
     with pg.emulator.paused(stream):
@@ -119,6 +126,7 @@ def test_a_failed_launcher_still_keeps_what_it_queued(library, stream):
     assert y.numpy() == 8
 
 
+@pytest.mark.dav_3510
 def test_wrong_calls(library):
     y = floats(0)
     for call, message in [
@@ -137,6 +145,7 @@ def test_wrong_calls(library):
         library.negate(1)
 
 
+@pytest.mark.dav_3510
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -169,6 +178,7 @@ def test_a_rebuilt_library_is_loaded_afresh(runtime, tmp_path):
         assert pg.load(path, "int value(void)").value() == value
 
 
+@pytest.mark.dav_3510
 @pytest.mark.parametrize("soc", ["Ascend910B1"])
 def test_code_for_another_architecture_is_refused(library):
     with pytest.raises(pg.AclError, match=r"(?s)(?=.*3510)(?=.*2201)"):

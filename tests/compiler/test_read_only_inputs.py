@@ -41,6 +41,7 @@ def const_flags(launcher):
     return [int(native.pointers[at].is_const) for at in range(native.pointer_count)]
 
 
+@pytest.mark.emulator
 def test_a_fault_spares_the_inputs_only_of_the_kernel_that_declares_them(module):
     bare, declared = module.kernel("pick"), module.kernel("pick", inputs=("x", "index"))
     x, index, out = ints(5, 6, 7), ints(2), ints(0)

@@ -6,6 +6,8 @@ from numpy.testing import assert_array_equal
 
 import pyacl_gather as pg
 
+pytestmark = pytest.mark.dav_3510
+
 SOURCE = """
 template <typename T> struct Offset { T by; };
 struct OnlyOnDevice { char tag; double weight; };

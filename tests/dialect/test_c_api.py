@@ -54,6 +54,7 @@ MISTAKES = [
 ]
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("which", range(len(MISTAKES)), ids=MISTAKES)
 def test_a_broken_rule_is_a_fault_that_names_it(which):
     with pytest.raises(pg.DeviceFault, match=MISTAKES[which]):
@@ -127,6 +128,7 @@ def test_block_gather_takes_the_first_eight_byte_offsets():
     assert_array_equal(gather(7, offsets, 3), expected.ravel())
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize(
     ("form", "value", "message"),
     [

@@ -112,6 +112,7 @@ def test_fetching_an_event_id_reserves_nothing():
     assert launch("event_ids", np.full(7, -1, "i4"))[0].tolist() == [0, 0, 0, 1, 2, 0, 0]
 
 
+@pytest.mark.emulator
 @both_chips
 def test_all_of_ub_can_be_had_and_is_poisoned_for_every_block(soc):
     capacity = 1024 * (192 if soc == A2 else 248)
@@ -188,6 +189,7 @@ MISTAKES = [
 ]
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("which", range(len(MISTAKES)), ids=MISTAKES)
 def test_a_broken_rule_is_a_fault_that_names_it(which):
     with pytest.raises(pg.DeviceFault, match=MISTAKES[which]) as caught:
@@ -196,6 +198,7 @@ def test_a_broken_rule_is_a_fault_that_names_it(which):
     launch("mistake", np.ones(64, "f4"), len(MISTAKES))  # The fault left no state behind.
 
 
+@pytest.mark.emulator
 @both_chips
 def test_what_a_device_lets_pass_passes_and_leaves_no_flag_behind():
     x = numbers(10, "f4")
@@ -232,6 +235,7 @@ def test_what_a_chip_or_the_emulator_lacks_fails_to_compile_by_name():
         assert re.search(f"error: .*{word}", text)
 
 
+@pytest.mark.dav_3510
 @pytest.mark.parametrize("header", ["kernel_operator.h", "c_api/asc_simd.h"])
 def test_simd_headers_refuse_enable_simt(header):
     source = f'#include "{header}"\n__global__ void kernel() {{}}'

@@ -111,6 +111,7 @@ def test_block_and_repeat_strides_skip_and_broadcast():
     assert_array_equal(launch("masked", rows, 2, 0, 0)[0][0, :128], expected.ravel())
 
 
+@pytest.mark.emulator
 def test_a_mask_of_more_lanes_than_a_repeat_faults():
     with pytest.raises(pg.DeviceFault, match="Add: the mask is 65, but a repeat has 64 lanes"):
         launch("masked", rows_of("f4"), 0, 65, 0)
@@ -138,6 +139,7 @@ def test_reduce_sum_adds_neighbours_in_a_tree():
     assert launch("reduce", rows, rows.dtype, 2, 300, False)[0][0, 0] == level[0]
 
 
+@pytest.mark.emulator
 @both_chips
 def test_only_2201_overwrites_the_work_buffer(soc):
     rows = rows_of("f4")
@@ -231,6 +233,7 @@ def test_cast_saturates_integers_and_overflows_half():
         assert_array_equal(cast(values, "f2", mode), [np.nan, np.inf, -np.inf, np.inf, -np.inf])
 
 
+@pytest.mark.emulator
 @both_chips
 def test_only_2201_casts_int32_to_float_with_none(soc):
     values = np.array([3, -7], "i4")

@@ -9,6 +9,8 @@ from support import run_python
 
 import pyacl_gather as pg
 
+pytestmark = pytest.mark.emulator
+
 SIMT = r"""
 #include "simt_api/asc_simt.h"
 #include <cassert>
@@ -110,6 +112,7 @@ def pointer(address):
     return pg.raw.ffi.cast("void*", address)
 
 
+@pytest.mark.dav_3510
 @pytest.mark.parametrize(
     ("how", "reason"),
     [
@@ -139,12 +142,14 @@ def test_a_fault_names_the_kernel_block_and_thread(module, stream, capsys, how, 
     assert (out.numpy() == 5).all()
 
 
+@pytest.mark.dav_3510
 def test_a_fault_in_an_optimised_thread_loop_names_its_thread(module, stream):
     module.kernel("stray")(pg.empty(64, "i4"), blocks=1, threads=64, stream=stream)
     with pytest.raises(pg.DeviceFault, match="thread 5: "):
         stream.synchronize()
 
 
+@pytest.mark.dav_3510
 def test_writing_past_the_dynamic_ub_is_a_fault(module, stream):
     kernel, out = module.kernel("misbehave"), pg.empty(64, "i4")
     kernel(out, 12, 0, blocks=3, threads=64, dynamic_ub=36, stream=stream)
@@ -154,6 +159,7 @@ def test_writing_past_the_dynamic_ub_is_a_fault(module, stream):
         stream.synchronize()
 
 
+@pytest.mark.dav_3510
 @pytest.mark.parametrize(
     ("threads", "claim", "reason"),
     [
@@ -174,6 +180,7 @@ def test_vector_functions_keep_the_limits(stream, threads, claim, reason):
         stream.synchronize()
 
 
+@pytest.mark.dav_3510
 def test_arrays_and_dynamic_ub_must_fit_together(module):
     kernel, out = module.kernel("big_array"), pg.empty(1, "i4")
     kernel(out, blocks=1, threads=1, dynamic_ub=16 * 1024)
@@ -182,6 +189,7 @@ def test_arrays_and_dynamic_ub_must_fit_together(module):
         kernel(out, blocks=1, threads=1, dynamic_ub=16 * 1024 + 1)
 
 
+@pytest.mark.dav_3510
 @pytest.mark.parametrize(
     ("name", "how"), [("spin", 0), ("spin", 1), ("spin", 2), ("spin_without_volatile", 0)]
 )
@@ -197,6 +205,7 @@ def test_the_watchdog_ends_an_endless_kernel(module, stream, flags, name, how):
     assert error.value.code == 507034
 
 
+@pytest.mark.dav_3510
 def test_an_endless_kernel_starves_nothing_and_can_be_aborted(module, stream, flags):
     module.kernel("spin")(flags, 0, blocks=300, threads=1, stream=stream)
     wait_until_spinning(flags)
@@ -213,6 +222,7 @@ def test_an_endless_kernel_starves_nothing_and_can_be_aborted(module, stream, fl
         stream.synchronize()
 
 
+@pytest.mark.dav_3510
 def test_a_process_exits_under_an_endless_kernel_whose_output_was_shown(module, kernel_cache):
     result = run_python(
         """
@@ -232,6 +242,7 @@ def test_a_process_exits_under_an_endless_kernel_whose_output_was_shown(module, 
     assert "abandoned" in result.stderr
 
 
+@pytest.mark.dav_3510
 @pytest.mark.parametrize("enabled", ["before", "between", "never"])
 def test_a_crash_outside_kernels_still_reaches_the_earlier_handler(module, kernel_cache, enabled):
     result = run_python(
@@ -263,6 +274,7 @@ def query(subject):
         pass
 
 
+@pytest.mark.dav_3510
 @pytest.mark.parametrize(
     "synchronise",
     [
@@ -282,6 +294,7 @@ def test_output_reaches_sys_stdout_in_block_order(module, stream, capsys, synchr
     assert capsys.readouterr().out.split() == [f"{b}.{t}" for b in range(50) for t in range(2)]
 
 
+@pytest.mark.dav_3510
 def test_printf_goes_by_the_types_of_its_values(module, capsys):
     module.kernel("formats")(blocks=1, threads=1)
     pg.Device().synchronize()
@@ -300,6 +313,7 @@ def test_ascendc_dump_0_silences_kernels_among_other_options(runtime, capsys):
     assert (out.numpy(), capsys.readouterr().out) == (3, "")
 
 
+@pytest.mark.dav_3510
 def test_output_beyond_the_print_buffer_is_dropped_with_a_note(module, capsys):
     module.kernel("say")(2**19 + 5, blocks=1, threads=1)
     pg.Device().synchronize()

@@ -1,5 +1,6 @@
 """tiling/platform/platform_ascendc.h, from plain host C++."""
 
+import pytest
 from support import run, run_cli
 
 PROGRAM = r"""
@@ -19,6 +20,7 @@ int main(int, char** argv) {
 """
 
 
+@pytest.mark.emulator
 def test_platform_gives_the_figures_of_the_emulated_or_named_chip(tmp_path):
     source, program = tmp_path / "main.cpp", tmp_path / "main"
     source.write_text(PROGRAM)

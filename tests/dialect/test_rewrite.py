@@ -11,6 +11,8 @@ from support import ROOT, run
 from pyacl_gather._toolkit import find_install
 from pyacl_gather._toolkit.emulator_build import BuildError
 
+pytestmark = pytest.mark.emulator
+
 SIMT = r"""
 #include "harness.h"
 #include "pyacl_emulator.h"

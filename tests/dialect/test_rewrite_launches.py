@@ -2,6 +2,7 @@
 
 import random
 
+import pytest
 from rewrite_support import build, reports
 
 from pyacl_gather._lint import lint
@@ -97,6 +98,7 @@ def program(seed, count):
     return text + "(void)spare, (void)row, (void)zero, (void)one; }\n", expected
 
 
+@pytest.mark.emulator
 def test_random_launches_do_what_they_say_and_lint_reads_them(tmp_path):
     text, expected = program(seed=0, count=120)
     built = build(tmp_path, {"main.asc": text}, simt=True, options=["-w"])

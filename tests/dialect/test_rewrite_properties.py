@@ -17,6 +17,8 @@ from pyacl_gather.compiler.preprocessor import Preprocessor
 from pyacl_gather.compiler.source import Source
 from pyacl_gather.compiler.tokens import tokenize
 
+pytestmark = pytest.mark.emulator
+
 # Tokens are set apart by spaces, so that tests can put anything between them.
 PROGRAM = """
     template < class T , int N = 2 > struct Box { T value [ N ] ; Box ( ) : value { 1 } { } } ;

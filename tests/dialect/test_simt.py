@@ -8,6 +8,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 import pyacl_gather as pg
 
+pytestmark = pytest.mark.dav_3510
+
 PURE = r"""
 #include "simt_api/asc_simt.h"
 #include "simt_api/asc_fp16.h"

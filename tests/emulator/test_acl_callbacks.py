@@ -19,6 +19,8 @@ from acl_calls import (
 
 from pyacl_gather.raw import ffi, lib
 
+pytestmark = pytest.mark.emulator
+
 NO_BLOCK, BLOCK = 0, 1
 
 
@@ -47,6 +49,7 @@ def subscribed(acl):
     return stream
 
 
+@pytest.mark.release_9
 def test_host_functions_run_in_stream_order(acl, recorder):
     stream = acl.stream()
     with paused(stream):
@@ -57,6 +60,7 @@ def test_host_functions_run_in_stream_order(acl, recorder):
     assert recorder.arguments == [1, 2, 3]
 
 
+@pytest.mark.release_9
 def test_each_context_has_one_thread_for_host_functions(acl, recorder):
     for _ in range(2):
         acl.context()
@@ -68,6 +72,7 @@ def test_each_context_has_one_thread_for_host_functions(acl, recorder):
     assert len({first, second, threading.get_ident()}) == 3
 
 
+@pytest.mark.release_9
 def test_a_host_function_holds_up_its_stream(acl):
     stream, data = acl.stream(), acl.upload()
     entered, leave = threading.Event(), threading.Event()
@@ -87,12 +92,14 @@ def test_a_host_function_holds_up_its_stream(acl):
     assert holds(data, 7)
 
 
+@pytest.mark.release_9
 def test_a_callback_that_would_wait_gets_an_error(acl):
     status, text = acl.in_callback(lambda: (lib.aclrtSynchronizeDevice(), error_text()))
     assert status == 207000
     assert "deadlock" in text
 
 
+@pytest.mark.release_9
 def test_a_reset_that_a_callback_is_refused_changes_nothing(acl):
     acl.callback(lib.aclrtSetCurrentContext, current_context())
     acl.callback(lib.aclrtResetDeviceForce, 1)
@@ -138,6 +145,7 @@ def test_process_report_refuses_a_timeout_of_zero(subscribed):
     assert lib.aclrtProcessReport(0) == 100000
 
 
+@pytest.mark.release_9
 def test_a_stream_takes_one_kind_of_callback(acl, subscribed, recorder):
     assert lib.aclrtLaunchHostFunc(subscribed, recorder.function, NULL) == 107011
     other = acl.stream()

@@ -5,6 +5,8 @@ from acl_calls import A2, A950, P310, fetch, new, ok, on_new_thread
 
 from pyacl_gather.raw import ffi, lib
 
+pytestmark = pytest.mark.emulator
+
 FAMILIES = [
     ("910A 910ProA 910PremiumA", 1001, 32, 0),
     ("910B 910ProB", 1001, 30, 0),
@@ -29,6 +31,7 @@ def capability(what):
     return fetch("int64_t", lib.aclGetDeviceCapability, 0, what)
 
 
+@pytest.mark.release_9
 @pytest.mark.parametrize(
     ("soc", "arch", "ai_cores", "vector_cores"),
     [(f"Ascend{name}", *figures) for names, *figures in FAMILIES for name in names.split()],
@@ -39,6 +42,7 @@ def test_a_chip_reports_its_name_architecture_and_cores(acl, soc, arch, ai_cores
     assert (capability(0), capability(1)) == (ai_cores, vector_cores)
 
 
+@pytest.mark.release_9
 @pytest.mark.parametrize("soc", [A2, P310, A950])
 def test_attribute_204_is_not_the_size_of_ub(acl, soc):
     assert 0 < info(204) < 253952 if soc == A950 else info(204) == 0
@@ -48,11 +52,13 @@ def test_the_name_needs_no_context(acl):
     assert on_new_thread(lib.aclrtGetSocName) == lib.aclrtGetSocName() != ffi.NULL
 
 
+@pytest.mark.release_9
 def test_questions_about_an_unknown_device_are_refused(acl):
     assert lib.aclrtGetDeviceInfo(64, 201, new("int64_t")) == 107001
     assert lib.aclGetDeviceCapability(64, 1, new("int64_t")) == 107001
 
 
+@pytest.mark.release_9
 def test_the_cann_version_needs_ascend_home_path(acl, monkeypatch, tmp_path):
     monkeypatch.delenv("ASCEND_HOME_PATH", raising=False)
     assert lib.aclsysGetCANNVersion(0, new("aclCANNPackageVersion")) == 100003

@@ -17,8 +17,11 @@ from acl_calls import (
     ok,
     on_new_thread,
 )
+from chosen_setting import marked
 
 from pyacl_gather.raw import ffi, lib
+
+pytestmark = pytest.mark.emulator
 
 IGNORE = ffi.callback("void(void*)", lambda _: None)
 
@@ -102,6 +105,7 @@ def test_an_explicit_context_outlives_a_reset(acl, second_device):
     assert holds(data, DATA)
 
 
+@pytest.mark.release_9
 def test_a_new_context_is_current_and_has_its_own_default_stream(acl):
     before = fetch("void*", lib.aclrtCtxGetCurrentDefaultStream)
     assert acl.context(1) == current_context()
@@ -190,7 +194,7 @@ NEED_THEIR_OWN_STREAM = {
 }
 
 
-@pytest.mark.parametrize("name", NEED_THEIR_OWN_STREAM)
+@pytest.mark.parametrize("name", marked(NEED_THEIR_OWN_STREAM, release_9=["LaunchHostFunc"]))
 def test_a_stream_of_another_context_takes_no_work(acl, name):
     arguments = NEED_THEIR_OWN_STREAM[name](acl.stream(), acl.event(), acl.upload())
     acl.context()

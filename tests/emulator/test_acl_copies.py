@@ -25,6 +25,8 @@ from support import random_bits
 
 from pyacl_gather.raw import ffi, lib
 
+pytestmark = pytest.mark.emulator
+
 
 @pytest.fixture(params=["now", "queued"])
 def call(request):

@@ -2,9 +2,12 @@
 
 import pytest
 from acl_calls import D2D, NULL, error_text, new, ok, on_new_thread
+from chosen_setting import marked
 
 import pyacl_gather as pg
 from pyacl_gather.raw import ffi, lib
+
+pytestmark = pytest.mark.emulator
 
 
 def test_reading_the_text_clears_it(acl):
@@ -89,9 +92,10 @@ NULL_ARGUMENTS = {
     "LaunchHostFunc": [NULL, NULL, NULL],
     "LaunchCallback": [NULL, NULL, 1, NULL],
 }
+NEWER = ("GetDeviceInfo", "CtxGetCurrentDefaultStream", "FreeWithDevSync", "LaunchHostFunc")
 
 
-@pytest.mark.parametrize("name", NULL_ARGUMENTS)
+@pytest.mark.parametrize("name", marked(NULL_ARGUMENTS, release_9=NEWER))
 def test_null_is_caught_by_the_acl_layer(acl, name):
     assert getattr(lib, f"aclrt{name}")(*NULL_ARGUMENTS[name]) == 100000
     assert error_text().startswith(f"[aclrt{name}] ")

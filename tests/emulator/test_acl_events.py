@@ -23,6 +23,8 @@ from acl_calls import (
 
 from pyacl_gather.raw import lib
 
+pytestmark = pytest.mark.emulator
+
 every_kind = pytest.mark.parametrize("kind", ["plain", "flag", "ex"])
 
 

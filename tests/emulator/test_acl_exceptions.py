@@ -5,6 +5,8 @@ from acl_calls import NULL, SYNC, TIME_LINE, create, error_text, fetch, fill, is
 
 from pyacl_gather.raw import ffi, lib
 
+pytestmark = pytest.mark.emulator
+
 FAULT = 507035
 
 

@@ -14,8 +14,11 @@ from acl_calls import (
     ok,
     paused,
 )
+from chosen_setting import marked
 
 from pyacl_gather.raw import ffi, lib
+
+pytestmark = pytest.mark.emulator
 
 FAULT = 507035
 IGNORE = ffi.callback("void(void*)", lambda _: None)
@@ -90,7 +93,7 @@ STOPPED_CALLS = {
 }
 
 
-@pytest.mark.parametrize("name", STOPPED_CALLS)
+@pytest.mark.parametrize("name", marked(STOPPED_CALLS, release_9=["LaunchHostFunc"]))
 def test_a_stop_is_sticky_and_covers_the_whole_context(acl, stopping, name):
     sibling, event = acl.stream(), acl.event()
     ok(lib.aclrtRecordEvent(event, sibling))

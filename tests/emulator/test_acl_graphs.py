@@ -34,6 +34,8 @@ from support import run_python
 import pyacl_gather as pg
 from pyacl_gather.raw import ffi, lib
 
+pytestmark = pytest.mark.emulator
+
 GLOBAL, THREAD_LOCAL, RELAXED = MODES = range(3)
 EXTERNAL = 0x20
 SIZE = DATA.size
@@ -213,6 +215,7 @@ def test_a_fault_in_a_graph_stops_a_context_that_stops_on_failure(acl):
     assert lib.aclmdlRIExecuteAsync(graph, stream) == 507035
 
 
+@pytest.mark.release_9
 def test_host_functions_run_at_each_launch(acl):
     stream, calls = acl.stream(), []
     callback = ffi.callback("void(void*)", calls.append)
@@ -223,6 +226,7 @@ def test_host_functions_run_at_each_launch(acl):
         assert len(calls) == count
 
 
+@pytest.mark.release_9
 def test_where_a_capture_can_begin_and_end(acl):
     stream = acl.stream()
     default = create(lib.aclrtCtxGetCurrentDefaultStream)

@@ -26,6 +26,8 @@ from acl_calls import (
 
 from pyacl_gather.raw import lib
 
+pytestmark = pytest.mark.emulator
+
 
 def memory_info(kind=1):
     free, total = new("size_t"), new("size_t")
@@ -106,6 +108,7 @@ def test_freeing_under_a_queued_copy_does_not_wait_and_faults_it(acl, side):
     assert "freed while it was queued" in error_text()
 
 
+@pytest.mark.release_9
 @pytest.mark.parametrize("side", ["device", "pinned"])
 def test_the_synchronising_frees_wait_for_queued_work(acl, side):
     stream, target = acl.stream(), acl.malloc(128)
@@ -159,6 +162,7 @@ def test_registered_memory_is_copied_asynchronously(acl, page):
     assert holds(device, 7)
 
 
+@pytest.mark.release_9
 def test_memory_is_registered_and_unregistered_once(acl, page):
     ok(lib.aclrtHostRegisterV2(host(page), 8192, 0))
     assert lib.aclrtHostRegisterV2(host(page) + 4096, 4096, 0) == 507910

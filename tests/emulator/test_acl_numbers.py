@@ -8,6 +8,8 @@ from numpy.testing import assert_array_equal
 
 from pyacl_gather.raw import lib
 
+pytestmark = pytest.mark.emulator
+
 ALL_BITS = np.arange(65536, dtype=np.uint16)
 ALL_HALVES = ALL_BITS.view(np.float16)
 

@@ -5,6 +5,8 @@ import textwrap
 import pytest
 from support import run_python
 
+pytestmark = pytest.mark.emulator
+
 OLD = {"PYACL_GATHER_RELEASE": "8.1"}
 
 
@@ -13,6 +15,7 @@ def run_raw(code, **variables):
     run_python(code, OPENBLAS_NUM_THREADS=1, **variables)  # NumPy's threads slow each start.
 
 
+@pytest.mark.release_9
 def test_repeated_init_fails_but_adds_a_reference():
     run_raw("""
         assert [lib.aclInit(NULL), lib.aclInit(b"unused.json")] == [0, 100002]

@@ -24,6 +24,8 @@ from acl_calls import (
 
 from pyacl_gather.raw import lib
 
+pytestmark = pytest.mark.emulator
+
 
 def test_a_stream_runs_its_tasks_in_order(acl):
     stream, first, second = acl.stream(), acl.upload(), acl.upload()
@@ -50,6 +52,7 @@ def test_the_default_stream_synchronises_with_no_other(acl, default_is_held):
     assert holds(data, 7)
 
 
+@pytest.mark.release_9
 def test_null_names_the_default_stream(acl):
     default = fetch("void*", lib.aclrtCtxGetCurrentDefaultStream)
     with paused(NULL):
@@ -123,6 +126,7 @@ def test_the_stream_limit_counts_the_default_stream(acl, limit):
     ok(lib.aclrtCreateStream(new()))
 
 
+@pytest.mark.release_9
 @pytest.mark.parametrize(("soc", "depth"), [(A2, 2013), (A950, 2014), (P310, 2042)])
 def test_submission_blocks_when_the_queue_is_full(acl, depth):
     stream, data, statuses = acl.stream(), acl.upload(), []
@@ -152,11 +156,13 @@ def test_a_blocked_submission_goes_through_when_there_is_room(acl):
     assert holds(data, 9)
 
 
+@pytest.mark.release_9
 @pytest.mark.parametrize(("given", "kept"), [(0, 0), (7, 7), (8, 7)])
 def test_priority_is_clamped(acl, given, kept):
     assert fetch("uint32_t", lib.aclrtStreamGetPriority, acl.stream(priority=given)) == kept
 
 
+@pytest.mark.release_9
 def test_unknown_flags_are_dropped(acl):
     assert fetch("uint32_t", lib.aclrtStreamGetFlags, acl.stream(flags=0x4000 | 3)) == 3
 
@@ -189,6 +195,7 @@ def test_forced_destruction_drops_queued_work(acl):
     assert holds(data, DATA)
 
 
+@pytest.mark.release_9
 def test_the_default_stream_cannot_be_destroyed(acl):
     assert lib.aclrtDestroyStream(NULL) == 100000
     assert lib.aclrtDestroyStream(fetch("void*", lib.aclrtCtxGetCurrentDefaultStream)) == 107000

@@ -10,6 +10,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from operator_calls import Call, scattered, storage_of, tensor
 from support import assert_same_bits, random_bits
 
+pytestmark = pytest.mark.emulator
+
 INVALID = 161002
 REAL = [np.dtype(each) for each in (*"?Bbhilefd", ml_dtypes.bfloat16)]
 ALL = [*REAL, np.dtype("c8"), np.dtype("c16")]

@@ -19,7 +19,7 @@ SHORT_FLOATS = [np.dtype(each) for each in ("f2", ml_dtypes.bfloat16, "f4")]
 FLOAT8 = [np.dtype(ml_dtypes.float8_e5m2), np.dtype(ml_dtypes.float8_e4m3fn)]
 ALL = [np.dtype("?"), *INTEGERS, *SHORT_FLOATS, *map(np.dtype, ("f8", "c8", "c16"))]
 
-pytestmark = pytest.mark.filterwarnings("ignore:Casting complex values")
+pytestmark = [pytest.mark.filterwarnings("ignore:Casting complex values"), pytest.mark.emulator]
 
 
 @pytest.fixture

@@ -5,6 +5,8 @@ from acl_calls import ND, NULL, fetch, new, ok
 
 from pyacl_gather.raw import ffi, lib
 
+pytestmark = pytest.mark.emulator
+
 
 def dims(getter, tensor):
     values, count = new("int64_t*"), new("uint64_t")

@@ -28,6 +28,8 @@ from numpy.testing import assert_array_equal
 import pyacl_gather as pg
 from pyacl_gather.raw import lib
 
+pytestmark = pytest.mark.emulator
+
 FAULT = 507035
 
 

@@ -14,6 +14,8 @@ from support import ROOT, assert_same_bits, random_bits, run_python
 import pyacl_gather as pg
 from pyacl_gather.raw import lib
 
+pytestmark = pytest.mark.emulator
+
 NULLPTR, INVALID, ONE_SHOT = 161001, 161002, 561000
 MAX, MIN = "aclnnMaxDim", "aclnnMinDim"
 A910, B310 = "Ascend910A", "Ascend310B1"

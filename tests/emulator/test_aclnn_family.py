@@ -3,12 +3,15 @@
 import numpy as np
 import pytest
 from acl_calls import A2, A950, ACL_DTYPES, P310, error_text, ok, on_new_thread
+from chosen_setting import marked
 from numpy.testing import assert_array_equal
 from operator_calls import Call, scattered, storage_of, tensor
 from support import assert_same_bits, random_bits, reference_json
 
 import pyacl_gather as pg
 from pyacl_gather.raw import lib
+
+pytestmark = pytest.mark.emulator
 
 FAULT, AI_CPU_FAULT, INVALID, INNER = 507035, 507018, 161002, 561103
 V2, V3, SELECT = "aclnnGatherV2", "aclnnGatherV3", "aclnnIndexSelect"
@@ -44,7 +47,7 @@ def pick_rows(acl, name, rows, dtype="float32", **attributes):
 
 
 @pytest.mark.parametrize("soc", [A2])
-@pytest.mark.parametrize("name", FAMILY)
+@pytest.mark.parametrize("name", marked(FAMILY, release_9=[V3]))
 def test_the_reference_cases_give_their_status(acl, name):
     cases = [case for case in reference_json("cases/aclnn_cases.json") if case["op"] == name]
     assert {case["soc"] for case in cases} == {pg.backend().soc}
@@ -107,6 +110,7 @@ RULES = [
 ]
 
 
+@pytest.mark.release_9
 def test_the_rules_of_stage_one(acl):
     for rule in RULES:
         *arguments, attributes, status, reason = rule
@@ -114,6 +118,7 @@ def test_the_rules_of_stage_one(acl):
         assert reason in (error_text() or ""), rule
 
 
+@pytest.mark.release_9
 @pytest.mark.parametrize("soc", [A2, P310])
 @pytest.mark.parametrize("attributes", [{"dim": 1}, {"dim": 1, "batchDims": 1}, {"mode": 0}])
 def test_before_the_950_gather_v3_has_one_set_of_attributes(acl, attributes):
@@ -121,6 +126,7 @@ def test_before_the_950_gather_v3_has_one_set_of_attributes(acl, attributes):
     assert "must be 0, 0 and 1" in error_text()
 
 
+@pytest.mark.release_9
 @pytest.mark.parametrize("soc", ["Ascend910A", P310, A2, A950])
 def test_each_operator_has_its_dtypes_on_each_chip(acl, soc):
     base = "float32 float16 int8 uint8 int32 int64 bool" + " bfloat16" * (soc in (A2, A950))
@@ -143,7 +149,7 @@ def test_each_operator_has_its_dtypes_on_each_chip(acl, soc):
         assert statuses == {each: INVALID * (each not in supported) for each in ACL_DTYPES}, name
 
 
-@pytest.mark.parametrize("name", [V2, V3, SELECT, EMBEDDING, ND])
+@pytest.mark.parametrize("name", marked([V2, V3, SELECT, EMBEDDING, ND], release_9=[V3]))
 def test_an_empty_self_needs_no_workspace_and_writes_nothing(acl, name):
     index = np.zeros((2, 1) if name == ND else 2, int)
     planned = call(acl, name, [0, 3], index, np.full((2, 3), 9, "f4"))
@@ -174,7 +180,7 @@ def random_case(name, rng, largest):
     return x, index, {"dim": dim, "batchDims": batch}, expected
 
 
-@pytest.mark.parametrize("name", FAMILY)
+@pytest.mark.parametrize("name", marked(FAMILY, release_9=[V3]))
 @pytest.mark.parametrize(("largest", "count"), [(5, 60), (24, 16)])
 def test_results_are_numpys_and_the_rest_of_out_is_left_alone(acl, name, largest, count):
     rng = np.random.default_rng(0)
@@ -207,7 +213,9 @@ INDEX_RULES = [
 
 
 @pytest.mark.parametrize("soc", [P310, A2, A950])
-@pytest.mark.parametrize(("name", "attributes", "on_950", "earlier"), INDEX_RULES)
+@pytest.mark.parametrize(
+    ("name", "attributes", "on_950", "earlier"), marked(INDEX_RULES, release_9=[V3])
+)
 def test_each_chip_has_its_rule_for_bad_indices(acl, soc, name, attributes, on_950, earlier):
     negative, outside = on_950 if soc == A950 else earlier
     for value, expected in {-1: negative, 3: outside, -4: outside, 2**32: outside}.items():

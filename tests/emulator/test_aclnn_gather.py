@@ -21,6 +21,8 @@ from support import DTYPES, assert_same_bits, gather_oracle, random_bits, refere
 import pyacl_gather as pg
 from pyacl_gather.raw import lib
 
+pytestmark = pytest.mark.emulator
+
 FAULT = 507035
 MIB = 1 << 20
 

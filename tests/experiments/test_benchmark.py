@@ -28,6 +28,7 @@ def held_up(stream, *launches):
     return fn
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("named", [False, True])
 def test_device_time_covers_work_that_the_host_does_not_wait_for(launch, stream, named):
     fn = held_up(stream, launch, launch, launch)
@@ -49,6 +50,7 @@ def test_host_time_around_the_work_is_not_device_time(launch, stream):
     assert 0 < timing.device_us <= timing.host_us - 1.5 * HOLD * 1e6
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("device", [0, 1])
 def test_every_stream_counts_unless_one_is_named(launch, stream, device):
     with pg.Stream(device=device) as slow:
@@ -89,11 +91,13 @@ def test_a_stream_that_waits_for_the_work_or_is_lent_to_other_code_is_timed(laun
             assert pg.benchmark(fn, stream=stream, repeat=3, warmup=0).samples == 3
 
 
+@pytest.mark.emulator
 def test_a_call_may_queue_less_than_the_one_before(launch, stream):
     calls = iter([held_up(stream, *[launch] * count) for count in (5, 2)])
     assert pg.benchmark(lambda: next(calls)(), warmup=1, repeat=1).device_us >= HOLD * 1e6
 
 
+@pytest.mark.emulator
 def test_streams_may_come_and_go_inside_the_call(launch):
     def fn():
         with pg.Stream() as own:
@@ -102,6 +106,7 @@ def test_streams_may_come_and_go_inside_the_call(launch):
     assert pg.benchmark(fn, repeat=2).device_us >= HOLD * 1e6
 
 
+@pytest.mark.emulator
 def test_the_call_may_capture_a_graph_and_launch_it(launch, stream):
     def fn():
         with pg.Stream() as side, stream.capture() as graph:
@@ -157,12 +162,14 @@ def test_the_figures_are_the_median_and_the_interquartile_range(runtime, monkeyp
     assert (timing.host_us, timing.host_spread_us) == (30, 20)
 
 
+@pytest.mark.emulator
 def test_a_fault_is_raised_and_left_on_no_stream(launch_fault, stream):
     with pytest.raises(pg.DeviceFault, match="aclnnGather"):
         pg.benchmark(lambda: (launch_fault(stream), launch_fault()))
     pg.Device(0).synchronize()
 
 
+@pytest.mark.emulator
 def test_work_that_got_no_event_is_not_reported_as_fast(launch, stream):
     pg.emulator.fail_next("aclrtCreateEventExWithFlag", 207007)
     with pytest.raises(pg.AclError, match="gave no time"):

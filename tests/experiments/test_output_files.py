@@ -108,6 +108,7 @@ def test_a_log_behind_stdout_is_appended_to(old, name):
     assert old.read_text() == "old1\n23\n"
 
 
+@pytest.mark.emulator
 def test_a_trace_that_lacks_work_is_an_error_and_its_file_says_so(launch, stream, old):
     with pytest.raises(pg.AclError, match="1 launches are missing"), pg.trace(old) as trace:
         pg.emulator.fail_next("aclrtRecordEvent", 207007)

@@ -29,6 +29,7 @@ def test_every_point_is_measured_in_order(launch):
     assert result.best == result.rows[frame.device_us.idxmin()]
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize(
     "verify",
     [

@@ -174,6 +174,7 @@ def test_arrays_may_be_closed_on_the_way(write):
     assert good(fn, lambda both: list(map(is_right, both))) == WHOLE
 
 
+@pytest.mark.emulator
 def test_a_fault_spoils_no_later_point_and_older_marks_stay(write, launch_fault):
     y, x, bad = pg.zeros(64), pg.asarray(TABLE), pg.asarray(np.full(64, 99))
     spoiled = launch_fault()
@@ -189,6 +190,7 @@ def test_a_fault_spoils_no_later_point_and_older_marks_stay(write, launch_fault)
         spoiled.numpy()
 
 
+@pytest.mark.emulator
 def test_a_fault_on_a_stream_that_is_not_timed_is_the_points_own(write, launch_fault, stream):
     calls = []
 
@@ -261,6 +263,7 @@ def test_no_answer_is_in_the_memory_that_goes_back_to_cann(tmp_path):
     run_python(code, **install.environment(PYACL_GATHER_BACKEND="cann"))
 
 
+@pytest.mark.emulator
 def test_the_checker_is_quiet_and_still_knows_what_is_unwritten(write, stream):
     with pg.check():
         y, _never_written = pg.empty(64), pg.empty(64)

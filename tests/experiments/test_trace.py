@@ -94,6 +94,7 @@ def test_synchronous_copies_are_on_the_host(runtime, path):
     ]
 
 
+@pytest.mark.emulator
 def test_a_wait_is_an_arrow_from_the_producer_to_the_consumer(launch, path):
     with pg.trace(path) as trace, pg.Stream() as first, pg.Stream() as second:
         trace.name_stream(second, "consumer")
@@ -196,6 +197,7 @@ def test_a_pipelines_tracks_are_named(launch, stream):
     ]
 
 
+@pytest.mark.two_devices
 def test_threads_and_devices_get_tracks_of_their_own(launch, path):
     with pg.trace(path), pg.Stream(device=1) as far:
         launch()
@@ -228,6 +230,7 @@ def test_traces_and_benchmarks_nest(launch, stream):
     assert [[s.name for s in each.slices].count("aclnnGather") for each in (outer, inner)] == [3, 2]
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("soc", ["Ascend310P3"])
 def test_a_long_trace_reuses_its_events(launch, stream, path):
     with pg.trace(path):
@@ -237,6 +240,7 @@ def test_a_long_trace_reuses_its_events(launch, stream, path):
     assert len(Saved(path).tracks["stream 1"]) == 1500
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("error", [KeyError, KeyboardInterrupt, pg.DeviceFault])
 def test_the_file_is_written_after_an_error(launch, launch_fault, stream, path, error):
     with pytest.raises(error), pg.trace(path):
@@ -247,6 +251,7 @@ def test_the_file_is_written_after_an_error(launch, launch_fault, stream, path, 
     assert Saved(path).names("stream 1")[0] == "aclnnGather"
 
 
+@pytest.mark.emulator
 def test_after_a_timeout_the_trace_does_not_wait(launch, stream, path):
     with pg.emulator.paused(stream), pytest.raises(pg.SyncTimeout), pg.trace(path):
         launch(stream)
@@ -257,12 +262,14 @@ def test_after_a_timeout_the_trace_does_not_wait(launch, stream, path):
     stream.synchronize()
 
 
+@pytest.mark.emulator
 def test_a_launch_that_got_no_event_is_reported(launch, stream):
     with pytest.raises(pg.AclError, match="1 launches are missing"), pg.trace():
         pg.emulator.fail_next("aclrtRecordEvent", 207007)
         np.testing.assert_array_equal(launch(stream).numpy(), [[3, 2], [1, 4]])
 
 
+@pytest.mark.emulator
 def test_outside_a_trace_no_event_is_made(launch, stream):
     with pg.trace():
         launch(stream)

@@ -80,6 +80,7 @@ def test_broadcast_inputs_are_expanded(runtime):
     assert_same_bits(kernels.gather_rows(on_device, index).numpy(), x[index])
 
 
+@pytest.mark.emulator
 def test_a_queued_kernel_waits_for_nothing_and_keeps_its_inputs(case, stream):
     inputs = list(map(pg.asarray, case.inputs))
     with pg.emulator.paused(stream):
@@ -92,6 +93,7 @@ def test_a_queued_kernel_waits_for_nothing_and_keeps_its_inputs(case, stream):
     del others
 
 
+@pytest.mark.emulator
 def test_another_librarys_stream_is_used(case, stream):
     foreign = type("Foreign", (), {"npu_stream": stream.handle})()
     with pg.emulator.paused(stream):
@@ -100,6 +102,7 @@ def test_another_librarys_stream_is_used(case, stream):
     assert_same_bits(result.numpy(), case.expected)
 
 
+@pytest.mark.emulator
 @pytest.mark.no_acl_check
 def test_a_wholly_overwritten_out_loses_its_fault_mark(case, stream):
     inputs, out = list(map(pg.asarray, case.inputs)), pg.asarray(np.zeros_like(case.expected))
@@ -113,6 +116,7 @@ def test_a_wholly_overwritten_out_loses_its_fault_mark(case, stream):
     assert_same_bits(out.numpy(), case.expected)
 
 
+@pytest.mark.two_devices
 def test_it_runs_on_the_device_of_its_inputs_and_refuses_a_mixture(case):
     first, *rest = (pg.asarray(array, device=1) for array in case.inputs)
     result = case.function(case.inputs[0], *rest)

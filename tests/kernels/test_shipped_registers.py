@@ -107,6 +107,7 @@ def test_device_indices_are_checked_on_request(gather, end):
         gather(x, pg.asarray([0, end], "u4"), check_indices=True)
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize(("gather", "bad"), [(reg_gather, 2**20), (reg_gather_datablock, 4)])
 @pytest.mark.no_acl_check
 def test_a_device_index_that_the_chip_cannot_follow_faults(gather, bad):

@@ -139,6 +139,7 @@ def test_missing_libclang_names_the_extra(tmp_path):
     assert "pip install libclang" in run_python(code, status=2, cwd=tmp_path).stderr
 
 
+@pytest.mark.dav_3510
 @pytest.mark.skipif(not shutil.which("clang++"), reason="needs clang++")
 def test_clangs_headers_serve_too():
     run_cli("lint", ROOT / "examples" / "kernels" / "squares.asc", CXX="clang++")

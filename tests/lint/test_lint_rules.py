@@ -440,6 +440,7 @@ def findings_in(folder, name, variant):
     return lint(path, arch, [], enable_simt=False)
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("name", SOURCES)
 def test_faulty_source_gives_exactly_the_marked_findings(tmp_path, name):
     findings = findings_in(tmp_path, name, r"\1")
@@ -468,5 +469,6 @@ def test_libclang_is_asked_only_for_the_values_of_variables(tmp_path, monkeypatc
     assert kinds == {"VAR_DECL", "PARM_DECL"}
 
 
+@pytest.mark.emulator
 def test_every_rule_has_a_faulty_line():
     assert {rule for text, _ in SOURCES.values() for _, rule in marked(text)} == set(REMEDIES)

@@ -13,6 +13,8 @@ from pyacl_gather._toolkit.loader import ACL_FUNCTIONS
 from pyacl_gather.emulator import live_objects, paused
 from pyacl_gather.raw import ffi, lib
 
+pytestmark = pytest.mark.emulator
+
 X = np.arange(-12, 12, dtype="f4").reshape(6, 4)
 ROWS = np.array([5, 0, 3], "i4")
 INDEX = np.repeat(ROWS[:, None], 4, 1)

@@ -8,7 +8,7 @@ import pyacl_gather as pg
 from pyacl_gather.emulator import fail_next, paused
 from pyacl_gather.raw import ffi, lib
 
-pytestmark = pytest.mark.usefixtures("runtime")
+pytestmark = [pytest.mark.usefixtures("runtime"), pytest.mark.emulator]
 
 
 def bad_gather(stream, value=7):

@@ -328,6 +328,7 @@ class Program(RuleBasedStateMachine):
         self.random.choice([stream.synchronize, stream.device.synchronize, pg.empty_cache])()
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("programs", [20, pytest.param(400, marks=pytest.mark.soak)])
 def test_random_programs(increment, programs):
     done = set()

@@ -61,6 +61,7 @@ REFUSED = {
 }
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("call", REFUSED)
 def test_a_refused_call_leaves_the_capture_whole(work, call):
     with work.stream.capture() as graph:
@@ -71,6 +72,7 @@ def test_a_refused_call_leaves_the_capture_whole(work, call):
     work.check(graph)
 
 
+@pytest.mark.emulator
 def test_graphs_are_not_launched_into_a_capture(work):
     with work.stream.capture() as first:
         work.queue()
@@ -81,6 +83,7 @@ def test_graphs_are_not_launched_into_a_capture(work):
     work.check(first)
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("error", [ValueError, KeyboardInterrupt])
 def test_an_exception_ends_the_capture_on_every_stream(work, error):
     side = pg.Stream()
@@ -93,12 +96,14 @@ def test_an_exception_ends_the_capture_on_every_stream(work, error):
     work.check_stream()
 
 
+@pytest.mark.emulator
 def test_closing_the_graph_inside_its_block_ends_the_capture(work):
     with work.stream.capture() as graph:
         graph.close()
         work.check_stream()
 
 
+@pytest.mark.emulator
 def test_work_on_a_joined_stream_must_be_waited_for(work):
     side = pg.Stream()
     with pytest.raises(pg.AclError, match="wait_stream") as caught, work.stream.capture():
@@ -109,6 +114,7 @@ def test_work_on_a_joined_stream_must_be_waited_for(work):
     work.check_stream()
 
 
+@pytest.mark.emulator
 def test_a_captured_event_must_be_recorded_again(work):
     with work.stream.capture() as graph:
         work.queue()
@@ -120,6 +126,7 @@ def test_a_captured_event_must_be_recorded_again(work):
     work.check(graph)
 
 
+@pytest.mark.emulator
 def test_two_captures_do_not_mix(work):
     rival = pg.Stream()
     with work.stream.capture() as graph, rival.capture():
@@ -129,6 +136,7 @@ def test_two_captures_do_not_mix(work):
     work.check(graph)
 
 
+@pytest.mark.emulator
 def test_housekeeping_and_other_threads_leave_a_capture_whole(work):
     def elsewhere():
         for refused in (work.stream.synchronize, pg.Device(0).synchronize):
@@ -152,6 +160,7 @@ def test_housekeeping_and_other_threads_leave_a_capture_whole(work):
     work.check(graph)
 
 
+@pytest.mark.emulator
 def test_a_foreign_stream_can_join(work):
     side = pg.Stream()
     with work.stream.capture() as graph:
@@ -163,6 +172,7 @@ def test_a_foreign_stream_can_join(work):
     work.check(graph)
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("function", ["aclmdlRICaptureBegin", "aclmdlRICaptureEnd"])
 def test_a_failure_to_begin_or_end_leaves_the_stream_usable(work, function):
     fail_next(function, 507000)

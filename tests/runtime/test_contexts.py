@@ -54,6 +54,7 @@ def test_operators_copies_and_events_run_on_it(borrowed):
     assert results[-1].numpy().tolist() == TABLE[INDEX].tolist()
 
 
+@pytest.mark.emulator
 def test_it_is_ordered_with_the_streams_of_the_default_context(borrowed, stream):
     x, index = pg.asarray(TABLE), pg.asarray([2, 0, 1])
     with paused(stream):
@@ -71,6 +72,7 @@ def test_kernels_pipelines_and_traces_work_on_it(borrowed):
     assert "2 streams" in repr(trace)
 
 
+@pytest.mark.emulator
 def test_its_graph_runs_on_it_alone(borrowed, stream):
     x, index = pg.asarray(TABLE), pg.asarray(INDEX)
     with borrowed.capture() as graph:
@@ -83,6 +85,7 @@ def test_its_graph_runs_on_it_alone(borrowed, stream):
     assert not pg.emulator.live_objects()["graphs"]
 
 
+@pytest.mark.emulator
 def test_its_fault_is_raised(borrowed):
     pg.gather(pg.asarray(TABLE), 0, pg.asarray([8]), stream=borrowed)
     with pytest.raises(pg.DeviceFault, match="is 8"):
@@ -107,6 +110,7 @@ def test_a_stream_of_the_default_context_can_be_borrowed_from_another():
         assert lib.aclrtDestroyStream(raw) == 0
 
 
+@pytest.mark.two_devices
 @pytest.mark.parametrize("device", [0, 1])
 def test_a_context_that_cannot_be_known_or_used_is_named(device):
     with own_context(device) as handle, pg.Device(0) if device == 0 else contextlib.nullcontext():

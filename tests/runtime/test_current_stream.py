@@ -70,6 +70,7 @@ CALLS = {
 }
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("call", CALLS)
 def test_a_call_goes_to_the_stream_in_use(stream, call):
     x, y = pg.asarray(VALUES), pg.zeros(16)
@@ -94,6 +95,7 @@ def test_a_call_in_a_capture_is_replayed(stream, call):
         assert_array_equal(y.numpy(), factor * VALUES)
 
 
+@pytest.mark.emulator
 def test_fills_uploads_events_and_graphs_go_there_too(stream):
     with stream.capture() as graph:
         zeros = pg.zeros(4)
@@ -146,6 +148,7 @@ def test_generators_may_leave_in_any_order(stream):
     assert pg.current_stream().handle == 0
 
 
+@pytest.mark.two_devices
 def test_each_device_has_its_own(stream):
     x = pg.asarray(VALUES)
     with pg.Stream(device=1) as far, pg.use_stream(stream), pg.use_stream(far):
@@ -155,6 +158,7 @@ def test_each_device_has_its_own(stream):
     assert pg.zeros(1).device.id == 0
 
 
+@pytest.mark.emulator
 def test_another_librarys_stream_can_be_current(stream):
     x, y = pg.asarray(VALUES), pg.zeros(16)
     with paused(stream), pg.use_stream(SimpleNamespace(npu_stream=stream.handle)):
@@ -176,6 +180,7 @@ def test_what_is_no_open_stream_is_refused(stream):
     assert pg.current_stream().handle == 0
 
 
+@pytest.mark.emulator
 def test_a_pipeline_waits_for_the_stream_of_its_last_launch(stream):
     with pg.TilingPipeline() as pipe, paused(stream):
         with pg.use_stream(stream):
@@ -207,6 +212,7 @@ def test_a_capture_takes_numbers_as_constants(stream):
     assert (x.numpy().tolist(), y.numpy().tolist()) == ([1, 2], [[3], [4]])
 
 
+@pytest.mark.two_devices
 def test_a_capture_refuses_work_that_would_run_once_on_another_device(stream):
     x, index = pg.asarray([1.0, 2.0], device=1), pg.asarray([0], device=1)
     with stream.capture(), pytest.raises(pg.AclError, match="for device 1, so it would run once"):

@@ -8,6 +8,8 @@ import pytest
 import pyacl_gather as pg
 from pyacl_gather.emulator import paused
 
+pytestmark = pytest.mark.emulator
+
 WEIGHT = np.arange(1, 49, dtype=np.float32).reshape(3, 16)
 
 
@@ -255,9 +257,8 @@ def test_the_device_raises_for_the_pinned_memory_of_a_stream_that_was_dropped(lo
     pg.Device(0).synchronize()
 
 
+@pytest.mark.release_9
 def test_a_server_that_reads_each_step_loses_only_the_one_that_failed(stream, lookup):
-    if not hasattr(pg.raw.lib, "aclrtExceptionInfoCallbackRegister"):
-        pytest.skip("needs the exception callbacks of CANN 9")
     steps = [(lookup(row, stream), stream.record_event()) for row in (0, 1, 7, 2, 0)]
     seen = []
     for y, event in steps:

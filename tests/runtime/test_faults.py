@@ -7,7 +7,7 @@ import pyacl_gather as pg
 from pyacl_gather.emulator import fail_next, live_objects, paused
 from pyacl_gather.raw import ffi, lib
 
-pytestmark = pytest.mark.usefixtures("runtime")
+pytestmark = [pytest.mark.usefixtures("runtime"), pytest.mark.emulator]
 
 
 def good(**options):

@@ -45,6 +45,7 @@ def test_each_launch_sees_the_current_inputs(stream, x, index):
         assert_array_equal(out.numpy(), gathered(TABLE * step + 1, times=2))
 
 
+@pytest.mark.emulator
 def test_copies_fills_and_plans_are_captured(stream, x, index):
     source, result = pg.pinned_empty(TABLE.shape), pg.pinned_empty(TABLE.shape)
     out = pg.empty(TABLE.shape)
@@ -75,6 +76,7 @@ def test_kernels_are_captured(stream):
         assert_array_equal(out.numpy(), np.tile(TABLE, 2)[picked])
 
 
+@pytest.mark.emulator
 def test_a_graph_owns_what_it_uses_until_its_last_launch_is_over(stream):
     x, index = pg.asarray(TABLE), pg.asarray(INDEX)
     with stream.capture() as graph, pg.Stream() as side, pg.Event() as event:
@@ -103,6 +105,7 @@ def test_a_graph_owns_what_it_uses_until_its_last_launch_is_over(stream):
         graph.launch(stream)
 
 
+@pytest.mark.emulator
 def test_an_unreferenced_graph_is_released_without_the_collector(stream, x, index):
     gc.disable()
     try:
@@ -117,6 +120,7 @@ def test_an_unreferenced_graph_is_released_without_the_collector(stream, x, inde
     assert live_objects()["graphs"] == 0
 
 
+@pytest.mark.emulator
 def test_a_graph_takes_no_memory_that_earlier_work_still_uses(stream, x, index):
     other = pg.Stream()
     with paused(stream):
@@ -139,6 +143,7 @@ def test_host_access_waits_for_a_launch(stream, x, index):
     assert_array_equal(out.numpy(), gathered())
 
 
+@pytest.mark.emulator
 def test_launches_on_two_streams_do_not_overlap(stream, x, index):
     other = pg.Stream()
     with stream.capture() as graph:
@@ -150,6 +155,7 @@ def test_launches_on_two_streams_do_not_overlap(stream, x, index):
     assert_array_equal(x.numpy(), gathered(times=2))
 
 
+@pytest.mark.emulator
 def test_a_long_capture_and_many_launches_never_fill_a_queue(stream, x, index):
     out = pg.empty(TABLE.shape)
     with paused(stream):
@@ -187,6 +193,7 @@ def test_any_chain_over_three_streams_equals_a_plain_loop(runtime, steps, launch
     assert_array_equal([each.numpy() for each in arrays], expected)
 
 
+@pytest.mark.emulator
 def test_a_fault_names_the_graph_and_marks_what_it_wrote(stream, x, index):
     with stream.capture() as graph:
         middle = pg.gather(x, 1, index, stream=stream)
@@ -211,6 +218,8 @@ def test_a_fault_names_the_graph_and_marks_what_it_wrote(stream, x, index):
         assert_array_equal(out.numpy(), gathered(times=2))
 
 
+@pytest.mark.dav_3510
+@pytest.mark.emulator
 def test_a_kernel_of_a_closed_module_faults_only_in_the_launch_that_gives_it_cause(stream):
     source = """
         #include "simt_api/asc_simt.h"
@@ -231,6 +240,7 @@ def test_a_kernel_of_a_closed_module_faults_only_in_the_launch_that_gives_it_cau
     assert y.numpy().tolist() == [2, 4, 6]
 
 
+@pytest.mark.emulator
 def test_a_fault_marks_the_outputs_of_a_graph_that_was_closed(stream, x):
     index = pg.asarray(INDEX + 9)
     with stream.capture() as graph:
@@ -242,6 +252,7 @@ def test_a_fault_marks_the_outputs_of_a_graph_that_was_closed(stream, x):
             out.numpy()
 
 
+@pytest.mark.two_devices
 def test_a_graph_stays_on_its_device(stream):
     with stream.capture() as graph:
         pass

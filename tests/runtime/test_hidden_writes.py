@@ -8,6 +8,8 @@ import pytest
 import pyacl_gather as pg
 from pyacl_gather.emulator import paused
 
+pytestmark = pytest.mark.emulator
+
 SOURCE = """
 __global__ __vector__ void by_table(const __gm__ uint64_t* table) { *(__gm__ float*)table[0] = 1; }
 __global__ __vector__ void by_number(uint64_t address) { *(__gm__ float*)address = 1; }

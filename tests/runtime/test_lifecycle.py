@@ -48,6 +48,7 @@ def test_the_chip_is_described(runtime, soc, arch, cores, ub_bytes):
     assert (pg.device_count(), device.vector_cores, device.ub_bytes) == (2, cores, ub_bytes)
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("release", ["9", "8.1"])
 def test_init_blocks_nest_and_repeat(release):
     code = """
@@ -79,6 +80,7 @@ def test_an_init_block_spares_what_is_older_than_it():
     assert older.is_closed
 
 
+@pytest.mark.emulator
 def test_pinned_memory_outlives_the_runtime():
     with pg.init():
         pinned = pg.pinned_empty(2, "i8")
@@ -90,6 +92,7 @@ def test_pinned_memory_outlives_the_runtime():
     assert not any(pg.emulator.live_objects().values())
 
 
+@pytest.mark.emulator
 def test_leaving_an_init_block_raises_an_unseen_fault_and_still_cleans_up():
     with pytest.raises(pg.DeviceFault), pg.init():
         streams = [pg.Stream(), pg.Stream(), pg.Stream(), None]
@@ -207,6 +210,7 @@ def test_exit_is_quiet_after_another_library_has_reset_the_device(run_watched):
     assert result.stderr == ""
 
 
+@pytest.mark.emulator
 def test_exit_is_clean_under_a_daemon_thread_and_reports_an_unseen_fault():
     code = """
         import contextlib, threading
@@ -226,6 +230,7 @@ def test_exit_is_clean_under_a_daemon_thread_and_reports_an_unseen_fault():
     assert "Traceback" not in stderr
 
 
+@pytest.mark.emulator
 def test_an_unseen_fault_fails_the_process_and_skips_no_clean_up(run_watched, tmp_path):
     code = """
         import warnings, pyacl_gather as pg
@@ -240,6 +245,7 @@ def test_an_unseen_fault_fails_the_process_and_skips_no_clean_up(run_watched, tm
     assert (tmp_path / "log").read_text() == "kept"
 
 
+@pytest.mark.emulator
 def test_a_forked_child_is_told_to_spawn_and_leaves_the_parent_alone():
     code = """
         import os, pytest

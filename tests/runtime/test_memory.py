@@ -15,6 +15,7 @@ def stats():
     return current.used_bytes, current.cached_bytes
 
 
+@pytest.mark.emulator
 def test_freed_memory_is_cached_reused_and_freed_on_request():
     with pg.DeviceBuffer(4096) as buffer:
         address = buffer.ptr
@@ -27,11 +28,13 @@ def test_freed_memory_is_cached_reused_and_freed_on_request():
     assert (stats(), live_objects()["device_allocations"]) == ((0, 0), 0)
 
 
+@pytest.mark.two_devices
 def test_each_device_has_its_own_pool():
     with pg.DeviceBuffer(512, device=1):
         assert (pg.memory_stats(1).used_bytes, pg.memory_stats().used_bytes) == (512, 0)
 
 
+@pytest.mark.emulator
 def test_queued_work_keeps_its_inputs(stream):
     x, index = pg.asarray([5, 6, 7]), pg.asarray([2, 0, 1])
     with paused(stream):
@@ -44,6 +47,7 @@ def test_queued_work_keeps_its_inputs(stream):
     assert result.numpy().tolist() == [7, 5, 6]
 
 
+@pytest.mark.emulator
 def test_the_same_stream_reuses_memory_at_once(stream):
     x, index = pg.asarray([5, 6, 7]), pg.asarray([1, 2, 0])
     addresses = set()
@@ -55,6 +59,7 @@ def test_the_same_stream_reuses_memory_at_once(stream):
     assert x.numpy().tolist() == [6, 7, 5]
 
 
+@pytest.mark.emulator
 @pytest.mark.dav_3510
 def test_nothing_is_held_past_the_next_synchronisation(stream):
     with paused(stream):
@@ -66,6 +71,7 @@ def test_nothing_is_held_past_the_next_synchronisation(stream):
     assert live_objects()["device_allocations"] == live_objects()["host_allocations"] == 0
 
 
+@pytest.mark.emulator
 def test_an_event_releases_what_was_used_before_it(stream):
     pg.zeros(1000, stream=stream)
     event = stream.record_event()
@@ -75,6 +81,7 @@ def test_an_event_releases_what_was_used_before_it(stream):
         assert stats()[0] == 0
 
 
+@pytest.mark.emulator
 def test_a_queued_copy_keeps_its_pinned_source(stream):
     pinned = pg.pinned_empty(3, "i8")
     pinned[:] = [1, 2, 3]
@@ -86,6 +93,7 @@ def test_a_queued_copy_keeps_its_pinned_source(stream):
     assert array.numpy().tolist() == [1, 2, 3]
 
 
+@pytest.mark.emulator
 def test_a_view_keeps_pinned_memory_alive():
     pinned = pg.pinned_empty((2, 3), "bfloat16")
     assert (type(pinned), pinned.flags.writeable) == (np.ndarray, True)
@@ -97,6 +105,7 @@ def test_a_view_keeps_pinned_memory_alive():
     assert (live_objects()["host_allocations"], view.tolist()) == (1, [3, 3, 3])
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("size", [2**40, 2**62, 2**64, 10**30])
 @pytest.mark.parametrize("allocate", [pg.DeviceBuffer, pg.zeros, pg.pinned_empty])
 def test_too_large_an_allocation_is_refused_and_leaks_nothing(allocate, size):
@@ -125,6 +134,7 @@ def test_the_pool_frees_its_cache_before_it_gives_up():
     run_python(code, PYACL_GATHER_MEMORY_MIB=63)
 
 
+@pytest.mark.emulator
 def test_the_pool_waits_for_memory_that_queued_work_is_about_to_release():
     code = """
         import threading
@@ -141,6 +151,7 @@ def test_the_pool_waits_for_memory_that_queued_work_is_about_to_release():
     run_python(code, PYACL_GATHER_MEMORY_MIB=64)
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("check_indices", [False, None])
 def test_many_calls_leave_the_live_objects_flat(stream, check_indices):
     x = pg.asarray(np.arange(50.0))

@@ -81,6 +81,7 @@ def by_pipeline(x, y):
 KINDS = [by_gather, by_plan, by_graph, by_kernel, by_shipped_kernel, by_pipeline]
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("second", KINDS)
 @pytest.mark.parametrize("first", KINDS)
 def test_a_reader_waits_for_the_writer(stream, other, first, second):
@@ -93,6 +94,7 @@ def test_a_reader_waits_for_the_writer(stream, other, first, second):
     assert_array_equal(z.numpy(), VALUES)
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("kind", KINDS)
 def test_an_upload_waits_for_the_reader(stream, other, kind):
     x, y = pg.asarray(VALUES), pg.zeros(16)
@@ -105,6 +107,7 @@ def test_an_upload_waits_for_the_reader(stream, other, kind):
     assert_array_equal(x.numpy(), -VALUES)
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_writer_waits_for_the_writer_before_it(stream, other, kind):
     x, y = pg.asarray(VALUES), pg.zeros(16)
@@ -116,6 +119,7 @@ def test_a_writer_waits_for_the_writer_before_it(stream, other, kind):
     assert_array_equal(y.numpy(), VALUES[::-1])
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("kind", KINDS)
 def test_streams_that_share_an_input_overlap(stream, other, kind):
     x, y, z = pg.asarray(VALUES), pg.zeros(16), pg.zeros(16)
@@ -127,6 +131,7 @@ def test_streams_that_share_an_input_overlap(stream, other, kind):
         assert_array_equal(z.numpy(), VALUES[::-1])
 
 
+@pytest.mark.emulator
 def test_streams_that_share_an_index_overlap(stream, other):
     x, index = pg.asarray(VALUES), pg.asarray(REVERSE)
     with paused(stream):
@@ -136,6 +141,7 @@ def test_streams_that_share_an_index_overlap(stream, other):
         assert_array_equal(y.numpy(), VALUES[::-1])
 
 
+@pytest.mark.emulator
 def test_a_pointer_that_is_not_const_counts_as_written(stream, other):
     x, reverse = pg.asarray(VALUES), kernel()
     with paused(stream):
@@ -144,6 +150,7 @@ def test_a_pointer_that_is_not_const_counts_as_written(stream, other):
         assert is_held_up(other)
 
 
+@pytest.mark.emulator
 def test_a_pause_does_not_hold_up_the_readers_of_earlier_work(stream, other):
     x, y, z = pg.asarray(VALUES), pg.zeros(16), pg.zeros(16)
     by_gather(x, y)(stream)
@@ -168,6 +175,7 @@ def fill(target, value, stream):
     pg.aclnn.call("aclnnAbs", source, target, stream=stream)
 
 
+@pytest.mark.emulator
 @settings(max_examples=150)
 @given(PARTS, PARTS)
 def test_slices_that_meet_are_written_in_order(stream, other, one, another):
@@ -181,6 +189,7 @@ def test_slices_that_meet_are_written_in_order(stream, other, one, another):
     assert_array_equal(x.numpy(), expected)
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize(
     ("one", "another"),
     [
@@ -202,6 +211,7 @@ def test_disjoint_slices_overlap_in_time(stream, other, one, another):
         assert (x[another].numpy() == 2).all()
 
 
+@pytest.mark.emulator
 def test_many_slices_lose_no_order(stream, other):
     x = pg.zeros((400, 2))
     with paused(stream):
@@ -215,6 +225,7 @@ def test_many_slices_lose_no_order(stream, other):
 STEPS = st.lists(st.tuples(*[st.integers(0, 2)] * 4, st.booleans()), min_size=1, max_size=25)
 
 
+@pytest.mark.emulator
 @settings(max_examples=100)
 @given(STEPS, st.permutations(range(3)))
 def test_any_program_gives_what_it_gives_on_one_stream(runtime, steps, release_order):
@@ -233,6 +244,7 @@ def test_any_program_gives_what_it_gives_on_one_stream(runtime, steps, release_o
     assert_array_equal([each.numpy() for each in arrays], host)
 
 
+@pytest.mark.emulator
 def test_a_copy_out_of_pinned_memory_waits_for_the_copy_into_it(stream, other):
     x, y, between = pg.asarray(VALUES), pg.zeros(16), pg.pinned_empty(16)
     with paused(stream):
@@ -242,6 +254,7 @@ def test_a_copy_out_of_pinned_memory_waits_for_the_copy_into_it(stream, other):
     assert_array_equal(y.numpy(), VALUES)
 
 
+@pytest.mark.emulator
 def test_a_graph_that_has_run_often_still_sees_another_streams_upload(stream, other):
     x, y = pg.asarray(VALUES), pg.zeros(16)
     launch = by_graph(x, y)
@@ -254,6 +267,7 @@ def test_a_graph_that_has_run_often_still_sees_another_streams_upload(stream, ot
     assert_array_equal(y.numpy(), -VALUES[::-1])
 
 
+@pytest.mark.emulator
 def test_another_stream_waits_for_the_last_of_many_graph_launches(stream, other):
     x, y, z = pg.asarray(VALUES), pg.zeros(16), pg.zeros(16)
     launch, read = by_graph(x, y), by_gather(y, z)
@@ -267,6 +281,7 @@ def test_another_stream_waits_for_the_last_of_many_graph_launches(stream, other)
     assert_array_equal(z.numpy(), -VALUES)
 
 
+@pytest.mark.emulator
 def test_the_branches_of_a_graph_are_ordered_by_their_arrays(stream, other):
     x, y, z = pg.asarray(VALUES), pg.zeros(16), pg.zeros(16)
     write, read = by_gather(x, y), by_gather(y, z)
@@ -290,6 +305,7 @@ def foreign(runtime):
         assert lib.aclrtFree(pointer[0]) == 0
 
 
+@pytest.mark.emulator
 def test_two_imports_of_one_memory_are_ordered(foreign, stream, other):
     producers = [Producer(foreign, (32,)), Producer(foreign + 64, (16,))]
     whole, half = map(pg.from_dlpack, producers)
@@ -317,6 +333,7 @@ def test_an_output_may_not_overlap_an_input_by_another_import(foreign):
     pg.Device(0).synchronize()
 
 
+@pytest.mark.emulator
 def test_kernels_are_ordered_by_bare_pointers_into_foreign_memory(foreign, stream, other):
     reverse, z = kernel(inputs=["x"]), pg.zeros(16)
     with paused(stream):

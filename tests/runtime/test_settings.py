@@ -31,6 +31,7 @@ def test_a_late_variable_is_refused_until_it_is_taken_back(runtime, name, value)
     assert pg.asarray([3]).numpy() == 3
 
 
+@pytest.mark.emulator
 def test_a_late_variable_that_names_what_runs_is_welcome(runtime, monkeypatch):
     monkeypatch.setenv("PYACL_GATHER_SOC", chip())
     monkeypatch.setenv("PYACL_GATHER_RELEASE", "8.1" if is_old_release() else "9")

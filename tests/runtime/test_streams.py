@@ -40,6 +40,7 @@ def peek(array):
     return host.tolist()
 
 
+@pytest.mark.emulator
 def test_a_launch_returns_before_it_runs(stream, reverse, x):
     out = pg.zeros(3, "i8")
     with paused(stream):
@@ -58,6 +59,7 @@ def test_work_runs_without_anyone_waiting_for_it(stream, reverse, x):
         assert any(pinned.tolist() == [3, 2, 1] for _ in range(10**8))
 
 
+@pytest.mark.emulator
 def test_a_with_block_does_not_make_the_stream_current(stream, reverse, x):
     with paused(stream):
         assert reverse(x).numpy().tolist() == [3, 2, 1]
@@ -67,6 +69,7 @@ def test_a_with_block_does_not_make_the_stream_current(stream, reverse, x):
         assert not pg.Stream.from_handle(0).query()
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("how", ["event", "stream"])
 def test_waiting_orders_two_streams(how, stream, reverse, x):
     with pg.Stream() as second:
@@ -82,6 +85,7 @@ def test_waiting_orders_two_streams(how, stream, reverse, x):
         assert result.numpy().tolist() == [1, 2, 3]
 
 
+@pytest.mark.emulator
 def test_a_bare_stream_is_not_ordered_unless_asked(stream, reverse, x):
     middle = pg.asarray([7, 8, 9])
     with pg.Stream(ordered=False) as bare, paused(stream):
@@ -89,6 +93,7 @@ def test_a_bare_stream_is_not_ordered_unless_asked(stream, reverse, x):
         assert reverse(middle, stream=bare).numpy().tolist() == [9, 8, 7]
 
 
+@pytest.mark.emulator
 def test_reading_does_not_wait_for_readers_but_writing_does(stream, reverse, x):
     writer = threading.Thread(target=x.copy_from, args=([7, 8, 9],))
     with paused(stream):
@@ -101,6 +106,7 @@ def test_reading_does_not_wait_for_readers_but_writing_does(stream, reverse, x):
     assert (result.numpy().tolist(), x.numpy().tolist()) == ([3, 2, 1], [7, 8, 9])
 
 
+@pytest.mark.emulator
 def test_pinned_copies_are_asynchronous_and_pageable_ones_take_a_snapshot(stream):
     pinned, pageable, back = pg.pinned_empty(2, "i8"), np.array([1, 2]), pg.pinned_empty(2, "i8")
     back[:] = 0
@@ -113,6 +119,7 @@ def test_pinned_copies_are_asynchronous_and_pageable_ones_take_a_snapshot(stream
     assert late.numpy().tolist() == [3, 4]
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("subject", ["stream", "event", "device"])
 def test_a_timeout_leaves_the_work_running(subject, stream, reverse, x):
     with paused(stream):
@@ -133,6 +140,7 @@ def test_a_bad_timeout_is_refused(timeout, stream):
         stream.synchronize(timeout)
 
 
+@pytest.mark.emulator
 def test_closing_finishes_the_work(reverse, x):
     with pg.Stream() as stream, paused(stream):
         result = reverse(x, stream=stream)
@@ -149,6 +157,7 @@ def test_closing_finishes_the_work(reverse, x):
             use()
 
 
+@pytest.mark.emulator
 def test_closing_after_a_timeout_abandons_the_stream_but_not_its_memory(reverse, x):
     stream = pg.Stream()
     with paused(stream):
@@ -163,6 +172,7 @@ def test_closing_after_a_timeout_abandons_the_stream_but_not_its_memory(reverse,
     assert pg.emulator.live_objects()["streams"] == 0
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("waited_for", ["device", "dependent stream"])
 def test_a_timeout_gives_up_on_every_stream_that_held_it_up(waited_for, reverse, x):
     first, second = pg.Stream(), pg.Stream()
@@ -177,6 +187,7 @@ def test_a_timeout_gives_up_on_every_stream_that_held_it_up(waited_for, reverse,
     assert result.numpy().tolist() == [3, 2, 1]
 
 
+@pytest.mark.emulator
 def test_closing_waits_again_once_the_work_that_timed_out_is_done(reverse, x):
     stream = pg.Stream()
     with paused(stream):
@@ -203,6 +214,7 @@ def test_a_device_wait_times_out_on_a_stream_that_we_have_never_seen(raw_stream)
     pg.Device(0).synchronize()
 
 
+@pytest.mark.emulator
 def test_a_dropped_stream_lasts_until_its_work_is_done(reverse, x):
     gate, stream = pg.Stream(), pg.Stream()
     with paused(gate):
@@ -214,6 +226,7 @@ def test_a_dropped_stream_lasts_until_its_work_is_done(reverse, x):
     assert pg.emulator.live_objects()["streams"] == 1
 
 
+@pytest.mark.emulator
 def test_more_launches_than_the_device_queue_holds(stream, reverse, x):
     with paused(stream):
         for _ in range(2000):
@@ -224,6 +237,7 @@ def test_more_launches_than_the_device_queue_holds(stream, reverse, x):
     assert x.numpy().tolist() == [3, 2, 1]
 
 
+@pytest.mark.emulator
 def test_an_event_can_be_recorded_again(stream):
     event = pg.Event()
     assert event.query()
@@ -237,6 +251,7 @@ def test_an_event_can_be_recorded_again(stream):
         assert event.query()
 
 
+@pytest.mark.emulator
 def test_elapsed_time(stream, reverse, x):
     start, end = pg.Event(enable_timing=True), pg.Event(enable_timing=True)
     start.record(stream)
@@ -251,6 +266,7 @@ def test_elapsed_time(stream, reverse, x):
         start.elapsed_time(stream.record_event())
 
 
+@pytest.mark.two_devices
 def test_events_stay_on_their_device(stream):
     event = pg.Event(device=1)
     for misuse in (stream.record_event, stream.wait_event):
@@ -272,6 +288,7 @@ def test_arrays_survive_the_owner_destroying_a_borrowed_stream(raw_stream, rever
     assert result.numpy().tolist() == [3, 2, 1]
 
 
+@pytest.mark.emulator
 def test_borrowing_one_of_our_streams_keeps_it_alive(reverse, x):
     stream = pg.Stream()
     borrowed = pg.Stream.from_handle(stream.handle)
@@ -282,6 +299,7 @@ def test_borrowing_one_of_our_streams_keeps_it_alive(reverse, x):
     assert pg.emulator.live_objects()["streams"] == 0
 
 
+@pytest.mark.emulator
 def test_npu_stream_is_read_at_every_launch(raw_stream, reverse, x):
     class Foreign:
         reads = 0
@@ -298,6 +316,7 @@ def test_npu_stream_is_read_at_every_launch(raw_stream, reverse, x):
     assert result.numpy().tolist() == [1, 2, 3]
 
 
+@pytest.mark.emulator
 def test_the_owner_of_a_stream_is_kept_until_our_work_is_done(raw_stream, reverse, x):
     class Foreign:
         npu_stream = raw_stream
@@ -314,6 +333,7 @@ def test_the_owner_of_a_stream_is_kept_until_our_work_is_done(raw_stream, revers
     assert alive() is None
 
 
+@pytest.mark.emulator
 def test_a_wrapper_of_our_own_stream_does_not_keep_itself_alive(reverse, x):
     class Wrapper:
         def __init__(self):
@@ -328,6 +348,7 @@ def test_a_wrapper_of_our_own_stream_does_not_keep_itself_alive(reverse, x):
     assert [each.numpy().tolist() for each in results] == [[3, 2, 1]] * 3
 
 
+@pytest.mark.emulator
 def test_every_read_inside_using_waits_for_the_stream(stream):
     array = pg.zeros(2, "u1")
     pointer, raw = ffi.cast("void*", array.ptr), ffi.cast("void*", stream.handle)
@@ -341,6 +362,7 @@ def test_every_read_inside_using_waits_for_the_stream(stream):
         assert array.numpy().tolist() == [19, 19]
 
 
+@pytest.mark.emulator
 def test_using_keeps_memory_for_a_launch_made_elsewhere(stream):
     source, target = pg.asarray([1, 2, 3]), pg.empty(3, "i8")
     with paused(stream):
@@ -354,6 +376,7 @@ def test_using_keeps_memory_for_a_launch_made_elsewhere(stream):
         stream.using(np.ones(3))
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize(
     "wait",
     [

@@ -22,6 +22,7 @@ def current_context():
     return context[0]
 
 
+@pytest.mark.emulator
 def test_objects_work_and_can_be_dropped_on_a_thread_without_a_context():
     with pg.Device(1):
         held = [pg.asarray([5, 6]), pg.Stream(), pg.Event()]
@@ -38,6 +39,7 @@ def test_objects_work_and_can_be_dropped_on_a_thread_without_a_context():
     assert {kind for kind, count in pg.emulator.live_objects().items() if count} == {"contexts"}
 
 
+@pytest.mark.two_devices
 def test_the_current_device_is_per_thread_and_nests():
     outside = current_context()
     with pg.Device(1):
@@ -49,6 +51,7 @@ def test_the_current_device_is_per_thread_and_nests():
     assert (kept.device.id, kept.numpy(), current_context()) == (1, 4, outside)
 
 
+@pytest.mark.two_devices
 def test_the_callers_own_context_stays_current():
     own = ffi.new("aclrtContext*")
     assert lib.aclrtCreateContext(own, 0) == 0
@@ -136,6 +139,7 @@ def repeating(function):
         future.result()
 
 
+@pytest.mark.emulator
 def test_a_fault_that_another_threads_device_wait_takes_still_marks():
     x, bad = pg.asarray([5]), pg.asarray([1])
 

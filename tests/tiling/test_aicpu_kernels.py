@@ -22,6 +22,7 @@ def plan(own, runtime):
     return own.kernel("plan", args="demo::PlanArgs")
 
 
+@pytest.mark.emulator
 def test_a_dict_is_copied_at_launch_and_its_arrays_are_kept(plan, stream):
     args = plan_args()
     result = args["plan"]
@@ -33,6 +34,7 @@ def test_a_dict_is_copied_at_launch_and_its_arrays_are_kept(plan, stream):
     assert reused.numpy() == 99
 
 
+@pytest.mark.emulator
 def test_a_record_is_copied_at_launch(own, plan, stream):
     result, count = pg.zeros(204, "i4"), pg.asarray([4], "i4")
     record = np.zeros((), own.struct("demo::PlanArgs"))
@@ -43,6 +45,7 @@ def test_a_record_is_copied_at_launch(own, plan, stream):
     assert result.numpy()[:2].tolist() == [4, 3]
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("held", ["before", "behind"])
 def test_without_a_stream_it_runs_in_order_with_core_kernels(own, plan, held):
     args, out, two = plan_args(), pg.zeros(3, "i4"), pg.asarray([2], "i4")
@@ -68,6 +71,7 @@ def test_without_a_stream_it_follows_its_arrays_and_reports_its_fault(own, runti
         pg.Device().synchronize()
 
 
+@pytest.mark.emulator
 def test_without_a_stream_its_fault_marks_the_work_behind_it(own, plan):
     args, out = plan_args(mode=1), pg.zeros(5, "i4")
     plan(args)
@@ -81,6 +85,7 @@ def test_without_a_stream_its_fault_marks_the_work_behind_it(own, plan):
     assert out.numpy()[0] == 199 + 7
 
 
+@pytest.mark.emulator
 @pytest.mark.no_acl_check
 def test_without_a_stream_a_fault_before_it_marks_its_output(plan):
     args = plan_args(count=pg.gather(pg.asarray([5], "i4"), 0, pg.asarray([2**30])))
@@ -140,6 +145,7 @@ def test_an_instance_that_only_the_loader_misses_gives_the_line_too(runtime, mon
     assert str(caught.value).endswith("__aicpu__ uint32_t f<float>(const Args<float>*);")
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("mode", [1, 2, 3], ids=["status", "assert", "crash"])
 def test_a_failure_marks_what_the_kernel_may_write(plan, stream, mode):
     args = plan_args(mode=mode)
@@ -176,6 +182,7 @@ def test_mistakes_are_refused_by_name(own, plan):
         own.kernel("follow")(None, None)
 
 
+@pytest.mark.emulator
 def test_a_kernel_that_ignores_its_parameter_needs_no_struct(own, stream):
     own.kernel("fail")({}, stream=stream)
     with pytest.raises(pg.DeviceFault, match="507018"):

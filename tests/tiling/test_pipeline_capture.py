@@ -16,6 +16,7 @@ def first_rows(count):
     return np.where(np.arange(5)[:, None] < count, TABLE[INDEX], 0)
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("soc", [A5, A2])
 @pytest.mark.parametrize("depth", [1, 2])
 def test_a_pipeline_works_before_inside_and_after_a_capture(stream, depth):
@@ -36,6 +37,7 @@ def test_a_pipeline_works_before_inside_and_after_a_capture(stream, depth):
                 assert_array_equal(queued.numpy(), abs(VALUES[: size + 2] * scale))
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("tiling", ["aicpu", "host"])
 def test_a_pipeline_on_the_default_stream_is_captured_through_its_core_stream(runtime, tiling):
     table, index = pg.asarray(TABLE), pg.asarray(INDEX)
@@ -71,6 +73,7 @@ def test_each_launch_tiles_for_the_current_count(stream):
             assert_array_equal(out.numpy(), first_rows(rows))
 
 
+@pytest.mark.emulator
 def test_a_tiler_waits_for_the_captured_work_that_writes_its_count(stream):
     table, index = pg.asarray(TABLE), pg.asarray(INDEX)
     counts, count = pg.asarray([1, 4, 2]), pg.asarray([0])
@@ -90,6 +93,7 @@ def test_a_tiler_waits_for_the_captured_work_that_writes_its_count(stream):
     assert [live_objects()[kind] for kind in ("graphs", "events", "streams")] == [0, 0, 1]
 
 
+@pytest.mark.emulator
 def test_a_later_tiler_waits_for_the_graph_that_writes_its_count(stream):
     table, index = pg.asarray(TABLE), pg.asarray(INDEX)
     source, count = pg.asarray([3]), pg.asarray([0])

@@ -47,6 +47,7 @@ def test_a_thousand_launches_of_differing_shapes(runtime, mode, depth):
         assert np.array_equal(result.numpy(), abs(VALUES[:size]))
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("soc", [A5, A2])
 @pytest.mark.parametrize("depth", [1, 2, 8])
 def test_tiling_runs_ahead_by_the_depth_and_no_further(stream, depth):
@@ -63,6 +64,7 @@ def test_tiling_runs_ahead_by_the_depth_and_no_further(stream, depth):
         assert_array_equal(result.numpy(), abs(VALUES[:size]))
 
 
+@pytest.mark.emulator
 def test_a_full_queue_blocks_a_launch_until_there_is_room(pipe):
     x, results, is_full = pg.asarray(VALUES[:9]), [], threading.Event()
 
@@ -82,6 +84,7 @@ def test_a_full_queue_blocks_a_launch_until_there_is_room(pipe):
     assert all(np.array_equal(each.numpy(), abs(VALUES[:9])) for each in results)
 
 
+@pytest.mark.emulator
 def test_a_slot_waits_for_its_own_reader_only(pipe):
     x = pg.asarray(VALUES)
     with ExitStack() as until_the_end:
@@ -94,6 +97,7 @@ def test_a_slot_waits_for_its_own_reader_only(pipe):
         assert pipe.last_tiling()["count"] == 3
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("soc", [A5, A2])
 def test_the_core_kernel_waits_for_its_tiling(pipe):
     x, y = pg.asarray(VALUES), pg.zeros(VALUES.shape)
@@ -103,6 +107,7 @@ def test_the_core_kernel_waits_for_its_tiling(pipe):
     assert_array_equal(y.numpy(), abs(VALUES))
 
 
+@pytest.mark.emulator
 def test_an_input_of_the_core_kernel_holds_up_that_kernel_alone(pipe):
     x = pg.zeros(VALUES.shape)
     with pg.Stream() as producer, paused(producer):
@@ -113,6 +118,7 @@ def test_an_input_of_the_core_kernel_holds_up_that_kernel_alone(pipe):
     assert_array_equal(y.numpy(), abs(VALUES))
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("writer", ["another", "core", "default"])
 def test_an_input_of_the_tiler_holds_up_both(pipe, writer):
     count, table, index = pg.zeros(1, "i8"), pg.asarray(TABLE), pg.asarray(INDEX)
@@ -129,6 +135,7 @@ def test_an_input_of_the_tiler_holds_up_both(pipe, writer):
     assert [each.numpy() for each in reused] == [1] * 4
 
 
+@pytest.mark.emulator
 def test_a_count_that_is_rewritten_between_launches(pipe):
     count, table, index = pg.zeros(1, "i4"), pg.asarray(TABLE), pg.asarray(INDEX)
     results = []
@@ -140,6 +147,7 @@ def test_a_count_that_is_rewritten_between_launches(pipe):
         assert_array_equal(result.numpy(), first_rows(value))
 
 
+@pytest.mark.emulator
 def test_an_output_waits_for_its_earlier_readers(pipe):
     y, copy = pg.asarray(VALUES), pg.empty(VALUES.shape)
     with pg.Stream() as reader, paused(reader):
@@ -150,6 +158,7 @@ def test_an_output_waits_for_its_earlier_readers(pipe):
     assert not y.numpy().any()
 
 
+@pytest.mark.emulator
 def test_host_tiling_waits_for_the_count_and_for_nothing_else(stream):
     count, table, index = pg.asarray([2]), pg.asarray(TABLE), pg.asarray(INDEX)
     with pg.TilingPipeline("host", stream=stream) as pipe, pg.Stream() as producer:
@@ -168,6 +177,7 @@ def test_host_tiling_waits_for_the_count_and_for_nothing_else(stream):
     assert_array_equal(results, [first_rows(each) for each in (2, 2, 2, 4)])
 
 
+@pytest.mark.emulator
 def test_without_a_stream_the_core_kernels_go_to_the_default_one(runtime):
     x, index = pg.asarray(VALUES), pg.asarray([5, 1])
     with pg.TilingPipeline() as pipe, paused(pipe.aicpu_stream):
@@ -176,6 +186,7 @@ def test_without_a_stream_the_core_kernels_go_to_the_default_one(runtime):
     assert_array_equal(picked.numpy(), abs(VALUES[[5, 1]]))
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("mode", ["aicpu", "host"])
 def test_a_foreign_stream_is_read_at_every_launch(runtime, mode):
     x = pg.asarray(VALUES)
@@ -207,6 +218,7 @@ def test_threads_share_a_pipeline(pipe):
     assert all(np.array_equal(results[n].numpy(), abs(VALUES[:n])) for n in range(300))
 
 
+@pytest.mark.emulator
 def test_queued_launches_reuse_the_memory_of_dropped_results(pipe):
     x = pg.asarray(VALUES)
     pipe.abs(x)
@@ -217,6 +229,7 @@ def test_queued_launches_reuse_the_memory_of_dropped_results(pipe):
         assert live_objects()["device_allocations"] == before
 
 
+@pytest.mark.emulator
 def test_closing_finishes_the_work_and_releases_all(stream):
     x, y = pg.asarray(VALUES), pg.empty(VALUES.shape)
     before = live_objects()
@@ -241,6 +254,7 @@ def test_a_closed_pipeline_refuses(pipe):
             call()
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("busy", ["aicpu_stream", "core_stream"])
 def test_after_a_timeout_closing_abandons_the_work(runtime, busy):
     pipe, gate = pg.TilingPipeline(), pg.Stream()
@@ -253,6 +267,7 @@ def test_after_a_timeout_closing_abandons_the_work(runtime, busy):
     assert_array_equal(y.numpy(), abs(VALUES))
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize(
     "function",
     ["aclrtStreamWaitEvent", "aclrtMemsetAsync", "aclrtRecordEvent"],

@@ -59,6 +59,7 @@ def test_a_tiler_can_read_the_result_of_the_launch_before(pipe, submit):
     assert submit(pipe, first[:1]).numpy().tolist() == expected(4)
 
 
+@pytest.mark.emulator
 def test_an_array_that_both_kernels_only_read_keeps_the_overlap(stream, submit):
     count = pg.zeros(1, "i4")
     with pg.TilingPipeline(depth=3, stream=stream) as pipe:
@@ -71,6 +72,7 @@ def test_an_array_that_both_kernels_only_read_keeps_the_overlap(stream, submit):
     assert [each.numpy().tolist() for each in results] == [expected(2)] * 2
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("mode", [RETURN_THREE, ASSERT])
 @pytest.mark.parametrize(
     "wait",
@@ -99,6 +101,7 @@ def test_a_failed_tiler_is_reported_once_and_marks_the_output(pipe, submit, wait
     assert submit(pipe, 8, out).numpy().tolist() == expected(8)
 
 
+@pytest.mark.emulator
 def test_the_kernel_behind_a_crashed_tiler_sees_zeros(stream, submit):
     with pg.TilingPipeline(depth=1, stream=stream) as pipe:
         submit(pipe, 8)
@@ -109,6 +112,7 @@ def test_the_kernel_behind_a_crashed_tiler_sees_zeros(stream, submit):
         assert not copy.any()
 
 
+@pytest.mark.emulator
 def test_the_tilers_fault_comes_before_the_one_that_follows_from_it(pipe, submit):
     submit(pipe, 5, kernel="careless", mode=RETURN_THREE)
     with pytest.raises(pg.DeviceFault, match="failed too, with 507035") as caught:
@@ -117,6 +121,7 @@ def test_the_tilers_fault_comes_before_the_one_that_follows_from_it(pipe, submit
     assert submit(pipe, 5, kernel="careless").numpy()[0] == 20
 
 
+@pytest.mark.emulator
 def test_a_core_kernels_own_fault_is_reported_and_closing_raises(pipe, submit):
     submit(pipe, 0, kernel="careless")
     with pytest.raises(pg.DeviceFault, match="507035"):
@@ -128,6 +133,7 @@ def test_a_core_kernels_own_fault_is_reported_and_closing_raises(pipe, submit):
     assert pipe.aicpu_stream.is_closed
 
 
+@pytest.mark.two_devices
 def test_mistakes_are_refused_before_anything_runs(own, pipe, submit):
     tiler, kernel = own.kernel("plan", args="demo::PlanArgs"), own.kernel("follow")
     out, calls = pg.zeros(8, "i4"), pg.zeros(1, "i4")
@@ -159,6 +165,7 @@ def test_host_tiling_refuses_memory_that_it_cannot_copy(submit):
         submit(pipe, ctypes.c_void_p(4096))
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize(
     ("statement", "words"),
     [

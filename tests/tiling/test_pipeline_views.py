@@ -39,6 +39,7 @@ def test_any_view_in_and_any_view_out(runtime, data, row, dtype):
     assert np.array_equal(out.numpy(), expected)
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("soc", [A5, A2])
 @pytest.mark.parametrize("mode", ["aicpu", "host"])
 def test_views_are_ordered_on_the_device(stream, mode):
@@ -54,6 +55,7 @@ def test_views_are_ordered_on_the_device(stream, mode):
         assert_array_equal(repeated.numpy(), np.broadcast_to(abs(VALUES[:, :1]), (2, 6, 3)))
 
 
+@pytest.mark.emulator
 def test_a_view_as_output_waits_for_its_readers(stream):
     out, copy = pg.asarray(VALUES), pg.empty((6, 8))
     with pg.TilingPipeline(stream=stream) as pipe, pg.Stream() as reader, paused(reader):
@@ -75,6 +77,7 @@ def test_views_can_be_captured(stream):
         assert_array_equal(out.numpy(), abs(VALUES))
 
 
+@pytest.mark.emulator
 def test_the_shipped_kernels_do_not_wait_for_views_either(stream):
     x, index, out = pg.asarray(VALUES), pg.asarray([7, 1]), pg.zeros((6, 2))
     with paused(stream):

@@ -89,6 +89,7 @@ def test_abs_works_in_place(pipe):
         assert_same_bits(np.asarray(array), abs(x))
 
 
+@pytest.mark.emulator
 @pytest.mark.no_acl_check
 def test_a_fault_names_the_methods_that_were_called(stream):
     x, index = pg.asarray(normal((2, 4), "f2")), pg.asarray([1])
@@ -191,6 +192,7 @@ def test_both_modes_give_the_same_tilings_and_bits(runtime):
     assert seen[0] == seen[1]
 
 
+@pytest.mark.two_devices
 def test_mistakes_are_refused_by_name(pipe):
     x, half, ints = pg.zeros((4, 6)), np.zeros((4, 6), "f2"), np.zeros((4, 6), "i4")
     ones, swiglu = np.ones(6, "f4"), pipe.dequant_swiglu_quant

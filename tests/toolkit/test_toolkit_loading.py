@@ -80,6 +80,7 @@ def test_fake_libraries_define_only_their_own_functions(cann):
     assert result.stdout.splitlines() == [runtime, "aclCreateTensor", "aclnnGather"]
 
 
+@pytest.mark.two_devices
 @pytest.mark.parametrize(("release", "version"), [("8.1", "8.1.RC1"), ("9", "9.1.0")])
 def test_backend_and_device_describe_the_install(cann, version):
     code = """
@@ -278,6 +279,7 @@ def test_a_process_that_has_run_on_cann_stays_with_it(cann):
     assert text.endswith(" cann")
 
 
+@pytest.mark.emulator
 def test_the_emulators_controls_are_unsupported_on_cann(cann):
     code = """
         for control in (
@@ -291,6 +293,7 @@ def test_the_emulators_controls_are_unsupported_on_cann(cann):
     assert output(code, **cann.environment()).count("only the emulator can do this") == 4
 
 
+@pytest.mark.emulator
 def test_the_variable_of_the_checker_is_refused_on_cann(cann):
     code = """
         print(error_of(pg.UnsupportedError, pg.init))
