@@ -1,18 +1,18 @@
 """The shape of the tree."""
 
-import os
+from collections import Counter
 
 from support import ROOT
 
 MOST_FILES = 40
+UNLIMITED = {"include", "ops", "__pycache__"}
 
 
 def test_no_folder_is_a_long_row_of_files():
-    sizes = {
-        os.path.relpath(folder, ROOT): len(files)
-        for top in ("native", "pyacl_gather", "tests")
-        for folder, _, files in os.walk(ROOT / top)
-        if not {"include", "ops", "__pycache__"} & set(os.path.relpath(folder, ROOT).split(os.sep))
-    }
-    assert "native/binding/stream" in sizes
-    assert {folder: size for folder, size in sizes.items() if size > MOST_FILES} == {}
+    paths = [
+        path for top in ("native", "pyacl_gather", "tests") for path in (ROOT / top).rglob("*")
+    ]
+    sizes = Counter(path.parent.relative_to(ROOT) for path in paths if path.is_file())
+    assert max(sizes.values()) > 10
+    crowded = {folder for folder, size in sizes.items() if size > MOST_FILES}
+    assert [folder for folder in crowded if not UNLIMITED & set(folder.parts)] == []
