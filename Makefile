@@ -1,8 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 DOCS_VENV := build/docs-venv
+COMPILE_STEP := $(addprefix pyacl_gather/,_ascendc _toolchain/emulator _toolchain/options.py)
 BUILD_INPUTS := pyproject.toml CMakeLists.txt \
-  $(shell find cmake native pyacl_gather/_toolkit/emulator_build -type f ! -name '*.pyc')
+  $(shell find cmake native $(COMPILE_STEP) -type f ! -name '*.pyc')
 SELFTEST_SOURCES := pyacl_gather/_selftest/sources
 C_SOURCES := $(shell find native examples tests $(SELFTEST_SOURCES) \
   -name '*.[ch]' -o -name '*.cpp' -o -name '*.asc' -o -name '*.aicpu')

@@ -1,9 +1,11 @@
 # The wheel holds the sources, which CANN compiles on first use, and their builds for the emulator.
 find_package(Python REQUIRED COMPONENTS Interpreter)
 
-set(compile_step ${PROJECT_SOURCE_DIR}/pyacl_gather/_toolkit/emulator_build)
+set(package ${PROJECT_SOURCE_DIR}/pyacl_gather)
+set(compile_step ${package}/_toolchain/emulator)
 set(dialect ${PROJECT_SOURCE_DIR}/native/include)
-file(GLOB_RECURSE tools CONFIGURE_DEPENDS ${compile_step}/*.py ${dialect}/*.h)
+file(GLOB_RECURSE tools CONFIGURE_DEPENDS ${compile_step}/*.py ${package}/_ascendc/*.py
+     ${package}/_toolchain/options.py ${dialect}/*.h)
 file(GLOB headers CONFIGURE_DEPENDS *.h)
 install(FILES ${headers} DESTINATION pyacl_gather/_kernel_sources)
 
@@ -63,8 +65,7 @@ endforeach()
 
 # Plain host code, which serves both toolkits.
 add_library(host_tilers MODULE host_tilers.cpp)
-target_include_directories(host_tilers PRIVATE ${PROJECT_SOURCE_DIR}/pyacl_gather/_toolkit/host_api
-                                               ${dialect})
+target_include_directories(host_tilers PRIVATE ${package}/_toolchain/host_api ${dialect})
 target_link_options(host_tilers PRIVATE LINKER:--version-script=${exports},--no-undefined)
 set_target_properties(host_tilers PROPERTIES PREFIX "")
 install(TARGETS host_tilers DESTINATION pyacl_gather)

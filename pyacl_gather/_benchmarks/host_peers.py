@@ -14,7 +14,7 @@ from typing import Any
 
 import pyacl_gather as pg
 
-from .._toolkit.host_compiler import find_compiler
+from .._toolchain.host_compiler import find_compiler
 from ..runtime.core import to_int
 from ..runtime.dtypes import ACL_CODES
 from ..runtime.lifecycle import running

@@ -14,7 +14,7 @@ import numpy as np
 
 import pyacl_gather as pg
 
-from .._toolkit.host_compiler import find_compiler
+from .._toolchain.host_compiler import find_compiler
 from .harness import Bench, Call, Row
 
 EMULATED_CHIPS = ("Ascend950PR_9579", "Ascend910B1")

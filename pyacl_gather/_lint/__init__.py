@@ -6,8 +6,8 @@ import ctypes
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..compiler.reading import read_source
-from ..compiler.source import Style
+from .._ascendc.source import Style
+from .._toolchain.reading import read_source
 from ..errors import InvalidArgumentError
 from .findings import Finding, finding_at
 from .parsing import parse

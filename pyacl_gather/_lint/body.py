@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from ..compiler.source import Source
+from .._ascendc.source import Source
 from .nodes import Node
 from .spaces import Spaces
 

@@ -10,8 +10,8 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from ..compiler.source import Source, Style
-from ..compiler.tokens import decode
+from .._ascendc.source import Source, Style
+from .._ascendc.tokens import decode
 from .body import Body
 from .findings import REMEDIES, Finding, finding_at
 from .launches import find_word

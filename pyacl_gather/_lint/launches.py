@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 
-from ..compiler.tokens import closing
+from .._ascendc.tokens import closing
 
 #: Takes a launch's slots, so that they are parsed too.
 SLOTS = "pyacl_slots"

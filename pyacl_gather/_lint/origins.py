@@ -9,8 +9,8 @@ import re
 import subprocess
 from pathlib import Path
 
+from .._toolchain.host_compiler import find_compiler
 from .._toolkit import find_install
-from .._toolkit.host_compiler import find_compiler
 from ..errors import ToolkitError
 
 _SEARCH_LIST = re.compile(r"#include <\.\.\.> search starts here:\n((?: .*\n)+)")

@@ -8,11 +8,11 @@ from collections.abc import Sequence
 
 from clang import cindex
 
-from .._toolkit.emulator_build.options import sort_options
-from .._toolkit.emulator_build.target import Target
-from .._toolkit.host_compiler import C_SUFFIXES, as_operand
-from ..compiler.source import Source, Style
-from ..compiler.tokens import decode
+from .._ascendc.source import Source, Style
+from .._ascendc.target import Target
+from .._ascendc.tokens import decode
+from .._toolchain.host_compiler import C_SUFFIXES, as_operand
+from .._toolchain.options import sort_options
 from ..errors import InvalidArgumentError, ToolkitError
 from .findings import Finding, finding_at
 from .launches import SLOTS, as_cxx

@@ -8,7 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
-from ..compiler.source import Source, Style
+from .._ascendc.source import Source, Style
 from .body import Body
 from .findings import REMEDIES, Finding, finding_at
 from .includes import check_directives, check_names

@@ -10,15 +10,16 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
-from .._toolkit import bisheng, find_install
-from .._toolkit.environment import Environment
-from .._toolkit.host_compiler import C_SUFFIXES, CXX_SUFFIXES, host_commands
-from .._toolkit.kernel_compiler import KERNEL_SUFFIXES, Build, Unit, require_instances
-from .._toolkit.linking import LINKER_TAKES_A_VALUE, TAKE_A_VALUE, Linking, split_options
+from .._ascendc.source import Style
+from .._toolchain import bisheng
+from .._toolchain.environment import Environment
+from .._toolchain.host_compiler import C_SUFFIXES, CXX_SUFFIXES, host_commands
+from .._toolchain.kernel_compiler import KERNEL_SUFFIXES, Build, Unit, require_instances
+from .._toolchain.linking import LINKER_TAKES_A_VALUE, TAKE_A_VALUE, Linking, split_options
+from .._toolchain.reading import UnsupportedStyleError, read_source
+from .._toolchain.settings import expand_response_files
+from .._toolkit import find_install
 from ..compiler.build import require_kernels
-from ..compiler.reading import UnsupportedStyleError, read_source
-from ..compiler.settings import expand_response_files
-from ..compiler.source import Style
 from ..errors import CompileError, InvalidArgumentError
 from ..runtime.device import backend
 from .parsing import CommandParser

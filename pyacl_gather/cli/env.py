@@ -10,10 +10,10 @@ import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
+from .._toolchain import cache
+from .._toolchain.emulator_home import CMAKE_FOLDER, RUNTIME_FOLDER, make_home
 from .._toolkit import find_install
 from .._toolkit.discovery import EMULATOR_HOME_PREFIX
-from .._toolkit.emulator_home import CMAKE_FOLDER, RUNTIME_FOLDER, make_home
-from ..compiler import cache
 from .parsing import CommandParser
 
 SUMMARY = "Print the shell commands with which CMake projects build against the emulator."

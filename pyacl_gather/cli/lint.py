@@ -8,8 +8,8 @@ import importlib.util
 from collections.abc import Sequence
 from pathlib import Path
 
-from .._toolkit.host_compiler import C_SUFFIXES, CXX_SUFFIXES
-from .._toolkit.kernel_compiler import KERNEL_SUFFIXES
+from .._toolchain.host_compiler import C_SUFFIXES, CXX_SUFFIXES
+from .._toolchain.kernel_compiler import KERNEL_SUFFIXES
 from ..compiler.build import require_kernels
 from ..errors import AclError, ToolkitError
 from ..runtime.device import backend

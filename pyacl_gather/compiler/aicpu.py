@@ -7,6 +7,10 @@ import weakref
 from collections.abc import Callable
 from typing import SupportsIndex
 
+from .._ascendc.source import Source
+from .._launch.read_only import with_input_fields
+from .._launch.submission import Launcher
+from .._launch.types import Struct
 from ..errors import ArgumentTypeError, InvalidArgumentError, UnsupportedError
 from ..runtime.current import current_stream
 from ..runtime.device import Device
@@ -14,10 +18,6 @@ from ..runtime.streams import Stream, StreamLike
 from .aicpu_builds import SIZE_BYTES, AicpuBuilds, takes_pointer
 from .kernel import Kernel
 from .launchers import Instance
-from .read_only import with_input_fields
-from .source import Source
-from .submission import Launcher
-from .types import Struct
 
 #: Where the launches without a stream run, for each stream that has been current at one.
 _side_streams: weakref.WeakKeyDictionary[Stream, Stream] = weakref.WeakKeyDictionary()

@@ -5,18 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
+from .._ascendc.scanning import Declaration
+from .._ascendc.source import Source
+from .._launch.aicpu_output import watch_output
+from .._launch.convention import Word, in_integer_registers
+from .._launch.descriptions import read_types
+from .._launch.submission import Launcher, open_library
+from .._launch.types import CType, Struct
 from .._toolkit.extension import lib
 from ..errors import CompileError, ToolkitError
 from . import aicpu_launchers, launchers
-from .aicpu_output import watch_output
 from .build import Project
-from .convention import Word, in_integer_registers
-from .descriptions import read_types
 from .launchers import Instance
-from .scanning import Declaration
-from .source import Source
-from .submission import Launcher, open_library
-from .types import CType, Struct
 
 #: The header of a launch, which holds the struct's size.
 SIZE_BYTES = 8
@@ -98,7 +98,7 @@ def takes_pointer(kernel: Declaration) -> bool:
 
 
 def _no_instantiation(source: Source, instance: Instance) -> CompileError:
-    from .._toolkit.emulator_build.instances import missing_instantiation
+    from .._toolchain.emulator.instances import missing_instantiation
 
     error = CompileError(
         missing_instantiation(aicpu_launchers.instantiation(instance), source.path)

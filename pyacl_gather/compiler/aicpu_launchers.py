@@ -8,13 +8,13 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from .._ascendc.outline import inside, join, outline
+from .._ascendc.scanning import Declaration
+from .._ascendc.source import Source
+from .._ascendc.tokens import Tokens, closing, spell, tokenize
 from . import launchers
 from .launchers import EXPORTED, Addition, Instance
-from .outline import inside, join, outline
-from .scanning import Declaration
-from .source import Source
 from .templates import parse_name
-from .tokens import Tokens, closing, spell, tokenize
 
 _SPECIFIERS = frozenset({"extern", '"C"', "inline", "__global__", "__aicpu__"})
 

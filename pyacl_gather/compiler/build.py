@@ -7,17 +7,14 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
-from .._toolkit import chips, host_tilers, kernel_compiler
-from .._toolkit.environment import Environment
-from .._toolkit.host_compiler import find_compiler
-from .._toolkit.kernel_compiler import ARCHITECTURES, Unit
-from ..errors import CompileError, UnsupportedError
-from ..runtime.lifecycle import prepare_to_spawn, running
-from . import cache
-from .dependencies import Dependencies, Search, file_digest
-from .launchers import Addition
-from .reading import read_source
-from .settings import (
+from .._ascendc.source import Source, Style
+from .._toolchain import cache, host_tilers, kernel_compiler
+from .._toolchain.dependencies import Dependencies, Search, file_digest
+from .._toolchain.environment import Environment
+from .._toolchain.host_compiler import find_compiler
+from .._toolchain.kernel_compiler import ARCHITECTURES, Unit
+from .._toolchain.reading import read_source
+from .._toolchain.settings import (
     Defines,
     PathLike,
     define_options,
@@ -26,7 +23,10 @@ from .settings import (
     plain_options,
     source_files,
 )
-from .source import Source, Style
+from .._toolkit import chips
+from ..errors import CompileError, UnsupportedError
+from ..runtime.lifecycle import prepare_to_spawn, running
+from .launchers import Addition
 
 
 def build_library(

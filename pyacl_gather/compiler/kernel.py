@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, Any, NoReturn, SupportsIndex
 
 import numpy as np
 
+from .._ascendc.scanning import DEFAULT_THREAD_LIMIT, Declaration
+from .._launch.convention import Word, in_integer_registers
+from .._launch.read_only import with_inputs
+from .._launch.submission import Launcher, wrong_count
+from .._launch.types import CType, Pointer
 from ..errors import ArgumentTypeError, ClosedError, InvalidArgumentError
 from ..runtime.arguments import as_int, as_ints
 from ..runtime.streams import StreamLike
-from .convention import Word, in_integer_registers
-from .read_only import with_inputs
-from .scanning import DEFAULT_THREAD_LIMIT, Declaration
-from .submission import Launcher, wrong_count
 from .templates import Template
-from .types import CType, Pointer
 
 if TYPE_CHECKING:
     from typing_extensions import Self

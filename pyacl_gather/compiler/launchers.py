@@ -11,9 +11,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from .outline import inside
-from .scanning import Declaration
-from .source import Source, Style
+from .._ascendc.outline import inside
+from .._ascendc.scanning import Declaration
+from .._ascendc.source import Source, Style
 
 #: What the compiler's messages call the added code.
 FILE_NAME = "<generated launchers>"

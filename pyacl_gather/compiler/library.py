@@ -11,16 +11,16 @@ from typing import Any
 
 import numpy as np
 
+from .._launch import declarations as c
+from .._launch.aicpu_output import watch_output
+from .._launch.convention import Word, words_for
+from .._launch.submission import Launcher, open_library, wrong_count
+from .._launch.types import Field
+from .._toolchain.settings import PathLike, as_file
 from .._toolkit.extension import ffi, lib
 from ..errors import ArgumentTypeError, InvalidArgumentError
 from ..runtime import core
-from . import declarations as c
-from .aicpu_output import watch_output
-from .convention import Word, words_for
 from .kernel import LoadedFunction
-from .settings import PathLike, as_file
-from .submission import Launcher, open_library, wrong_count
-from .types import Field
 
 
 def load(path: PathLike, declarations: str) -> Library:

@@ -7,25 +7,26 @@ import reprlib
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from .._ascendc.scanning import Declaration
+from .._ascendc.source import Source, Style
+from .._launch.descriptions import read_types
+from .._launch.read_only import as_inputs, require_parameters
+from .._launch.submission import Launcher, open_library
+from .._launch.types import DType, Struct
+from .._toolchain import cache
+from .._toolchain.kernel_compiler import KERNEL_SUFFIXES
+from .._toolchain.settings import Defines, PathLike
 from .._toolkit.extension import lib
-from .._toolkit.kernel_compiler import KERNEL_SUFFIXES
 from ..errors import ArgumentTypeError, CompileError, InvalidArgumentError, UnsupportedError
 from ..runtime import core
 from ..runtime.lifecycle import Runtime, running
-from . import cache, launchers
+from . import launchers
 from .aicpu import AicpuKernel
 from .aicpu_builds import AicpuBuilds
 from .build import Project, require_architecture
-from .descriptions import read_types
 from .kernel import CoreKernel, Kernel, generated_launcher
 from .launchers import Addition, Instance
-from .read_only import as_inputs, require_parameters
-from .scanning import Declaration
-from .settings import Defines, PathLike
-from .source import Source, Style
-from .submission import Launcher, open_library
 from .templates import Template, parse_name
-from .types import DType, Struct
 from .variables import Variables
 
 

@@ -8,12 +8,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from .._ascendc.scanning import Declaration
+from .._ascendc.tokens import closing, spell, split, tokenize
+from .._launch.arguments import not_device_memory
+from .._launch.types import DType
 from ..array.device_array import DeviceArray
 from ..errors import ArgumentTypeError, InvalidArgumentError
-from .arguments import not_device_memory
-from .scanning import Declaration
-from .tokens import closing, spell, split, tokenize
-from .types import DType
 
 _C_TYPES = {
     **{f"{sign}int{bits}": f"{sign}int{bits}_t" for sign in ("", "u") for bits in (8, 16, 32, 64)},

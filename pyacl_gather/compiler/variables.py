@@ -6,12 +6,12 @@ from collections import defaultdict
 from itertools import pairwise
 from typing import NamedTuple
 
+from .._ascendc.outline import declared_names, top_level
+from .._ascendc.scanning import ATTRIBUTES
+from .._ascendc.source import Source
+from .._ascendc.tokens import Tokens, closing
 from ..errors import UnsupportedError
 from .launchers import Instance
-from .outline import declared_names, top_level
-from .scanning import ATTRIBUTES
-from .source import Source
-from .tokens import Tokens, closing
 
 _OPERATORS = frozenset({"+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>"})
 

@@ -11,14 +11,18 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ..errors import InvalidArgumentError
 from . import cells, files
 from .columns import NUMBERS, Row, parameters_among, result_columns
-from .sweep_result import Sweep
+
+if TYPE_CHECKING:
+    from .sweep_result import Sweep
 
 FORMAT_VERSION = 1
+
+_Fields = tuple[tuple[str, ...], list[Row], dict[str, Any], bool]
 
 _VERSION = "format_version"
 _SEPARATORS = ",;\t|"
@@ -54,8 +58,8 @@ def to_csv(sweep: Sweep) -> bytes:
     return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
 
 
-def read(path: Path) -> Sweep:
-    """Read either format, whatever the file's name."""
+def read(path: Path) -> _Fields:
+    """Return the fields of a Sweep. Read either format, whatever the file's name."""
     data = path.read_bytes()
     try:
         text = _decode(data)
@@ -114,7 +118,7 @@ def _is_native_to_json(value: object) -> bool:
     return value is None or type(value) in (bool, str) or _is_number(value)
 
 
-def _from_json(text: str) -> Sweep:
+def _from_json(text: str) -> _Fields:
     document = json.loads(text)
     if not isinstance(document, dict) or document.get("format") != "pyacl_gather.sweep":
         raise ValueError("its format is not pyacl_gather.sweep; pass a file from Sweep.save()")
@@ -136,12 +140,10 @@ def _from_json(text: str) -> Sweep:
             rows.append(_checked(row, parameters))
         except ValueError as error:
             raise ValueError(f"row {number}: {error}") from None
-    return Sweep(
-        tuple(parameters), rows, document["environment"], bool(document.get("interrupted"))
-    )
+    return (tuple(parameters), rows, document["environment"], bool(document.get("interrupted")))
 
 
-def _from_csv(text: str) -> Sweep:
+def _from_csv(text: str) -> _Fields:
     separator, names, records = _split(text)
     # The version comes first, because a later one may have other columns.
     for _, record in records:
@@ -167,7 +169,7 @@ def _from_csv(text: str) -> Sweep:
         except ValueError as error:
             raise ValueError(f"line {line}: {error}") from None
     environment = {name: rows[0][results[name]] for name in ("backend", "soc") if rows}
-    return Sweep(tuple(parameters), rows, environment, interrupted=False)
+    return tuple(parameters), rows, environment, False
 
 
 def _notes_among(names: list[str]) -> set[str]:

@@ -57,7 +57,7 @@ class Sweep:
         """Read what `save` wrote, also after a spreadsheet has saved it again."""
         from . import sweep_files
 
-        return sweep_files.read(files.as_path(path))
+        return cls(*sweep_files.read(files.as_path(path)))
 
     @overload
     def plot(self, path: None = None) -> Figure: ...

@@ -5,10 +5,11 @@ from __future__ import annotations
 import functools
 import re
 
+from .._launch import declarations
+from .._launch.submission import Launcher, open_library
 from .._toolkit.shipped import SOURCES, prebuilt_library
-from ..compiler import build_library, declarations
+from ..compiler import build_library
 from ..compiler.library import find_launcher
-from ..compiler.submission import Launcher, open_library
 from ..runtime.lifecycle import running
 
 DEFINES = {"PYACL_CALLER_CHECKS_LAUNCH": 1}  # As in native/kernels/CMakeLists.txt.

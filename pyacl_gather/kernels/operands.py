@@ -7,14 +7,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._launch.arguments import Views, is_contiguous
+from .._launch.submission import Call
 from .._opcall.roles import READ, WRITTEN, Signature
 from .._toolkit.extension import ffi
 from ..aclnn import staging
 from ..aclnn.staging import Array
 from ..array import transfer
 from ..array.device_array import DeviceArray
-from ..compiler.arguments import Views, is_contiguous
-from ..compiler.submission import Call
 from ..runtime.arguments import as_shape
 from ..runtime.device import Device, mixed_devices
 from ..runtime.dtypes import in_native_order

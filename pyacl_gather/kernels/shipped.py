@@ -8,11 +8,11 @@ from typing import Any
 
 import numpy as np
 
+from .._launch.submission import Call
 from .._toolkit.extension import ffi, lib
 from ..aclnn import staging
 from ..aclnn.staging import Array
 from ..array.device_array import DeviceArray
-from ..compiler.submission import Call
 from ..errors import UnsupportedError
 from ..runtime import core
 from ..runtime.device import backend

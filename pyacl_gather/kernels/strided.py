@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import math
 
-from ..compiler.submission import Call, Launcher
+from .._launch.submission import Call, Launcher
 from ..runtime.arguments import MAX_RANK
 from ..runtime.device import backend
 from ..runtime.layout import Ints

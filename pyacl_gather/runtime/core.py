@@ -4,9 +4,7 @@ from __future__ import annotations
 
 import math
 import os
-import sys
 import time
-import warnings
 from collections.abc import Callable
 from numbers import Real
 from pathlib import Path
@@ -16,6 +14,7 @@ from typing import TYPE_CHECKING, Any, cast
 from .._toolkit import kernel_output
 from .._toolkit.extension import fast_path, ffi, lib
 from .._toolkit.loader import require_own_process
+from .._warnings import warn
 from ..errors import ArgumentTypeError, ClosedError, DeviceFault, InvalidArgumentError, SyncTimeout
 from .faults import last_error
 
@@ -138,14 +137,6 @@ def collect() -> None:
     for key in tuple(_owners):
         if not lib.pg_stream_is_tracked(key[0], ffi.cast("void*", key[1])):
             _owners.pop(key, None)
-
-
-def warn(message: str) -> None:
-    """Warn, and point at the user's line."""
-    frame, level = sys._getframe(), 1
-    while frame.f_back and frame.f_code.co_filename.startswith(_PACKAGE):
-        frame, level = frame.f_back, level + 1
-    warnings.warn(message, RuntimeWarning, stacklevel=level)
 
 
 def _label_at(name: str, frame: FrameType, is_outermost: bool) -> Any:

@@ -4,40 +4,13 @@ from __future__ import annotations
 
 import reprlib
 from contextlib import AbstractContextManager
-from typing import Generic, TypeVar
 
 from .._toolkit.extension import fast_path
 from ..errors import ArgumentTypeError
-from .device import Device, DeviceLike, _this_thread, as_device
-from .streams import ForeignStream, Stream, device_for, native_stream
-
-AnyStream = TypeVar("AnyStream", bound=Stream | ForeignStream)
+from .device import Device, DeviceLike, as_device
+from .streams import AnyStream, ForeignStream, Stream, StreamScope
 
 _default_streams: dict[Device, Stream] = {}
-
-
-class StreamScope(Generic[AnyStream]):
-    """The block of `use_stream`."""
-
-    def __init__(self, stream: AnyStream) -> None:
-        self._stream = stream
-        self._entry = (device_for(stream), None)
-
-    def __repr__(self) -> str:
-        return f"<use_stream({self._stream!r}): use it in a with statement>"
-
-    def __enter__(self) -> AnyStream:
-        device = self._entry[0]
-        native_stream(self._stream, device, "the block")
-        fast_path.push_stream(device, self._stream)
-        _this_thread.entered.append(self._entry)
-        return self._stream
-
-    def __exit__(self, *exc_info: object) -> None:
-        fast_path.pop_stream(self._stream)
-        entered = _this_thread.entered
-        if places := [place for place, entry in enumerate(entered) if entry is self._entry]:
-            del entered[places[-1]]
 
 
 def use_stream(stream: AnyStream) -> AbstractContextManager[AnyStream]:

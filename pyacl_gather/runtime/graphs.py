@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from typing import Any
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any
 
 from .._toolkit.extension import decode, fast_path, ffi, lib
 from ..errors import ArgumentTypeError
 from . import core
-from .current import StreamScope
 from .device import Device
-from .streams import Stream, StreamLike, native_stream
+
+if TYPE_CHECKING:
+    from .streams import Stream, StreamLike, StreamScope
+
+#: Gives the core's handle for a `stream=` argument, as `streams.native_stream` does.
+_NativeStream = Callable[["StreamLike", Device, str], Any]
 
 _MOST_NAMED_LAUNCHES = 8
 
@@ -20,9 +25,10 @@ class Graph(core.NativeObject):
     It keeps all that the work uses alive, until it is closed and its last launch has finished.
     """
 
-    __slots__ = ("_device", "_name")
+    __slots__ = ("_device", "_name", "_native_stream")
     _device: Device
     _name: str
+    _native_stream: _NativeStream
     _INSTEAD_OF_COPY = "share this one, or capture the work again"
 
     def __init__(self) -> None:
@@ -41,7 +47,7 @@ class Graph(core.NativeObject):
         """
         if fast_path.launch_graph(self._native, self._device, self._name, stream):
             return
-        target = native_stream(stream, self._device, "the graph")
+        target = self._native_stream(stream, self._device, "the graph")
         core.call(lib.pg_graph_launch, self._open(), target, core.label(self._name))
 
     def __repr__(self) -> str:
@@ -51,9 +57,12 @@ class Graph(core.NativeObject):
 class Capture:
     """The block of `Stream.capture`."""
 
-    def __init__(self, stream: Stream) -> None:
+    def __init__(
+        self, stream: Stream, scope: StreamScope[Stream], native_stream: _NativeStream
+    ) -> None:
         self._stream = stream
-        self._scope = StreamScope(stream)
+        self._scope = scope
+        self._native_stream = native_stream
         self._graphs: list[Graph] = []
 
     def __repr__(self) -> str:
@@ -63,6 +72,7 @@ class Capture:
         core.collect()
         graph = Graph.__new__(Graph)
         graph._device = self._stream.device
+        graph._native_stream = self._native_stream
         graph._name = _reworded(core.label("graph captured"))
         graph._native = core.create(lib.pg_capture_begin, graph._device.id, self._stream._open())
         self._scope.__enter__()

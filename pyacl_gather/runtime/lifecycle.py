@@ -17,6 +17,7 @@ from .._toolkit import Toolkit, active_toolkit, chips
 from .._toolkit.extension import decode, fast_path, ffi, lib
 from .._toolkit.identity import Backend, identify
 from .._toolkit.loader import error_text, require_own_process
+from .._warnings import warn
 from ..errors import ArgumentTypeError, ClosedError, DeviceFault, InvalidArgumentError, status_error
 from . import core
 from .acl_config import config_path, default_device
@@ -158,7 +159,7 @@ class Runtime(core.Closeable):
         outcomes = [lib.pg_device_close(each, first_child, reset) for each in self._open_devices]
         if lib.PG_ABANDONED in outcomes:
             _Process.owns_acl &= not _Process.is_exiting  # aclFinalize might wait for the work.
-            core.warn(ABANDONED)
+            warn(ABANDONED)
 
 
 ABANDONED = "a stream is still busy, so it and the memory that its work uses were abandoned"
@@ -306,7 +307,7 @@ def _shut_down() -> None:
         return
     _Process.is_exiting = True
     if not _Process.lock.acquire(timeout=_EXIT_PATIENCE):  # A daemon thread waits in close().
-        core.warn(ABANDONED)
+        warn(ABANDONED)
         return
     try:
         if runtime := _Process.runtime:

@@ -5,22 +5,21 @@ from __future__ import annotations
 import ctypes
 import reprlib
 from contextlib import AbstractContextManager
-from typing import TYPE_CHECKING, Any, NoReturn, Protocol
+from typing import Any, Generic, NoReturn, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._toolkit import kernel_output
 from .._toolkit.extension import fast_path, ffi, lib
+from .._warnings import warn
 from ..errors import ArgumentTypeError, InvalidArgumentError
 from . import core
 from .arguments import as_int
-from .device import Device, DeviceLike, as_device, mixed_devices
+from .device import Device, DeviceLike, _this_thread, as_device, mixed_devices
+from .graphs import Capture, Graph
 from .lifecycle import ABANDONED
 from .memory import Block, DeviceMemory, pinned_extent
-
-if TYPE_CHECKING:
-    from .graphs import Graph
 
 
 class ForeignStream(Protocol):
@@ -132,10 +131,8 @@ class Stream(core.NativeObject):
         In the block this is the current stream. A stream that waits for captured work joins the
         capture, and must be waited for in turn. A call that would synchronise raises.
         """
-        from .graphs import Capture  # That module builds on this one.
-
         self._open()
-        return Capture(self)
+        return Capture(self, StreamScope(self), native_stream)
 
     def close(self) -> None:
         """Finish queued work, raise its fault if any, and destroy the stream. Safe to repeat.
@@ -169,7 +166,7 @@ class Stream(core.NativeObject):
             if status == lib.PG_PENDING:
                 status = lib.pg_stream_close(native, False)
             if status == lib.PG_ABANDONED:
-                core.warn(ABANDONED)
+                warn(ABANDONED)
             kernel_output.forward()
         if status == lib.PG_FAILED:
             if lib.pg_is_open(native):  # It is capturing.
@@ -316,6 +313,33 @@ fast_path.introduce_streams(Device, Stream, _borrow, "npu_stream")
 def device_for(stream: StreamLike, device: DeviceLike = None) -> Device:
     """Return where a new array goes: on `device`, else the stream's, else the current one."""
     return as_device(stream.device if device is None and isinstance(stream, Stream) else device)
+
+
+AnyStream = TypeVar("AnyStream", bound=Stream | ForeignStream)
+
+
+class StreamScope(Generic[AnyStream]):
+    """The block of `use_stream`."""
+
+    def __init__(self, stream: AnyStream) -> None:
+        self._stream = stream
+        self._entry = (device_for(stream), None)
+
+    def __repr__(self) -> str:
+        return f"<use_stream({self._stream!r}): use it in a with statement>"
+
+    def __enter__(self) -> AnyStream:
+        device = self._entry[0]
+        native_stream(self._stream, device, "the block")
+        fast_path.push_stream(device, self._stream)
+        _this_thread.entered.append(self._entry)
+        return self._stream
+
+    def __exit__(self, *exc_info: object) -> None:
+        fast_path.pop_stream(self._stream)
+        entered = _this_thread.entered
+        if places := [place for place, entry in enumerate(entered) if entry is self._entry]:
+            del entered[places[-1]]
 
 
 def synchronize(native: Any) -> None:

@@ -1,6 +1,6 @@
 """Tiling on the AI CPU, ordered with the core kernels that read it."""
 
-from ..compiler.arguments import TILING
+from .._launch.arguments import TILING
 from .pipeline import TilingPipeline
 
 __all__ = ["TILING", "TilingPipeline"]

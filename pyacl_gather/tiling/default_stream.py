@@ -7,7 +7,7 @@ from typing import cast
 
 from ..runtime.device import Device
 from ..runtime.graphs import Capture, Graph
-from ..runtime.streams import Stream
+from ..runtime.streams import Stream, StreamScope, native_stream
 
 
 class DefaultStream(Stream):
@@ -30,7 +30,8 @@ class DefaultStream(Stream):
 
 class _StandInCapture(Capture):
     def __init__(self, default: DefaultStream) -> None:
-        super().__init__(Stream(device=default.device))
+        stream = Stream(device=default.device)
+        super().__init__(stream, StreamScope(stream), native_stream)
         self._default, self._borrowed = default, default._open()
 
     def __enter__(self) -> Graph:

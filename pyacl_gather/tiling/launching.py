@@ -11,13 +11,14 @@ from typing import Any, SupportsIndex
 import numpy as np
 from numpy.typing import DTypeLike
 
+from .._launch.arguments import Devices, Views
+from .._launch.submission import Call, Launcher
+from .._launch.types import DType
 from .._toolkit.extension import decode, fast_path, ffi, lib
+from .._warnings import warn
 from ..compiler.aicpu import AicpuKernel
-from ..compiler.arguments import Devices, Views
 from ..compiler.build import require_kernels
 from ..compiler.kernel import CoreKernel, Dimensions, Kernel
-from ..compiler.submission import Call, Launcher
-from ..compiler.types import DType
 from ..errors import ArgumentTypeError, InvalidArgumentError
 from ..runtime import core
 from ..runtime.arguments import as_int
@@ -263,7 +264,7 @@ def _as_argument_list(args: object) -> Sequence[object]:
 def _finish(native: Any) -> int:
     status = lib.pg_pipeline_finish(native)
     if status == lib.PG_ABANDONED:
-        core.warn(ABANDONED)
+        warn(ABANDONED)
     is_over = status in (lib.PG_ABANDONED, lib.PG_CLOSED, lib.PG_FORKED)
     return int(lib.PG_OK if is_over else status)
 

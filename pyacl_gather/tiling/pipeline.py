@@ -12,12 +12,12 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .._launch.arguments import TILING
+from .._launch.types import DType
 from ..aclnn.overloads import OtherOut, Out, Tensor
 from ..aclnn.staging import Array, Host, as_integers, as_values, refusal
 from ..array.device_array import DeviceArray
 from ..array.transfer import readable
-from ..compiler.arguments import TILING
-from ..compiler.types import DType
 from ..errors import ArgumentTypeError
 from ..kernels.gathers import index_limit, table_and_index
 from ..kernels.grid import blocks_for

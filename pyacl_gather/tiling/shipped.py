@@ -6,12 +6,13 @@ import functools
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from .._toolkit import host_tilers
+from .._launch import declarations
+from .._launch.submission import Launcher, open_library
+from .._launch.types import DType
+from .._toolchain import host_tilers
 from .._toolkit.shipped import SOURCES, prebuilt_library
-from ..compiler import build_library, declarations
+from ..compiler import build_library
 from ..compiler.library import find_launcher
-from ..compiler.submission import Launcher, open_library
-from ..compiler.types import DType
 from ..kernels.launchers import DEFINES
 from ..kernels.operands import Result
 from ..runtime.lifecycle import running

@@ -7,8 +7,8 @@ import math
 
 import numpy as np
 
+from .._launch.types import DType
 from ..aclnn.staging import refusal
-from ..compiler.types import DType
 from ..kernels.operands import Result
 from ..runtime.layout import Ints
 from .shipped import Plan, Target

@@ -10,8 +10,8 @@ from check_support import finds
 from support import run, run_cli
 
 import pyacl_gather as pg
+from pyacl_gather._toolchain.host_compiler import find_compiler
 from pyacl_gather._toolkit import find_install
-from pyacl_gather._toolkit.host_compiler import find_compiler
 
 pytestmark = pytest.mark.emulator
 

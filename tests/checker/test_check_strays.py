@@ -7,7 +7,7 @@ import pytest
 from check_support import A5, finds
 
 import pyacl_gather as pg
-from pyacl_gather._toolkit.host_compiler import find_compiler
+from pyacl_gather._toolchain.host_compiler import find_compiler
 
 pytestmark = [
     pytest.mark.usefixtures("runtime"),

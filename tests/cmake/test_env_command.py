@@ -11,8 +11,8 @@ import pytest
 from support import ROOT, run
 
 from pyacl_gather import ToolkitError
+from pyacl_gather._toolchain.host_compiler import find_compiler
 from pyacl_gather._toolkit import find_install
-from pyacl_gather._toolkit.host_compiler import find_compiler
 from pyacl_gather.cli import main
 
 pytestmark = pytest.mark.emulator

@@ -8,7 +8,7 @@ import os
 import subprocess
 from pathlib import Path
 
-from pyacl_gather._toolkit.host_compiler import find_compiler
+from pyacl_gather._toolchain.host_compiler import find_compiler
 
 #: Goes before a source. VALUE is then usable, whichever way it comes.
 PREAMBLE = """

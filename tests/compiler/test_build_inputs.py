@@ -19,8 +19,8 @@ from hypothesis import strategies as st
 from support import run, run_cli
 
 import pyacl_gather as pg
-from pyacl_gather._toolkit.emulator_build.response_files import expand
-from pyacl_gather._toolkit.host_compiler import find_compiler
+from pyacl_gather._toolchain.host_compiler import find_compiler
+from pyacl_gather._toolchain.response_files import expand
 from pyacl_gather.compiler import build_library
 
 pytestmark = pytest.mark.usefixtures("runtime", "in_folder")

@@ -12,8 +12,8 @@ import pyacl_gather as pg
 # Entries of 300 kB, so three fit in 1 MiB. The builder is a stand-in for the compiler.
 PRELUDE = """
 import sys
-from pyacl_gather.compiler import cache
-from pyacl_gather.compiler.dependencies import Search
+from pyacl_gather._toolchain import cache
+from pyacl_gather._toolchain.dependencies import Search
 from pathlib import Path
 cache.is_checkable = lambda _: True
 def entry(key, during=lambda: None):

@@ -11,8 +11,8 @@ from fake_bisheng import Cann
 from support import run_python
 
 import pyacl_gather as pg
+from pyacl_gather._toolchain.host_compiler import find_compiler
 from pyacl_gather._toolkit.elf import DamagedLibraryError, read_library
-from pyacl_gather._toolkit.host_compiler import find_compiler
 from pyacl_gather.compiler import build_library
 
 SOURCE = "__global__ __vector__ void put(__gm__ int* out) { *out = 7; }"

@@ -8,9 +8,10 @@ import pytest
 from numpy.testing import assert_array_equal
 
 import pyacl_gather as pg
-from pyacl_gather.compiler import build_library, declarations
-from pyacl_gather.compiler.convention import words_for
-from pyacl_gather.compiler.types import Field
+from pyacl_gather._launch import declarations
+from pyacl_gather._launch.convention import words_for
+from pyacl_gather._launch.types import Field
+from pyacl_gather.compiler import build_library
 
 TYPES = """
 #define COUNT (2 + 1)

@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pyacl_gather.compiler.reading import read_source
-from pyacl_gather.compiler.source import Style
+from pyacl_gather._ascendc.source import Style
+from pyacl_gather._toolchain.reading import read_source
 
 SIMT = "__global__ void k(float* x) { x[threadIdx.x] = 1; }"
 

@@ -2,9 +2,9 @@
 
 from support import run
 
+from pyacl_gather._toolchain.emulator import compile_object
+from pyacl_gather._toolchain.host_compiler import find_compiler
 from pyacl_gather._toolkit import find_install
-from pyacl_gather._toolkit.emulator_build import compile_object
-from pyacl_gather._toolkit.host_compiler import find_compiler
 
 HARNESS = r"""
 #include <stdio.h>

@@ -8,8 +8,8 @@ import pytest
 from rewrite_support import build, compile_file, reports
 from support import ROOT, run
 
+from pyacl_gather._toolchain.emulator import BuildError
 from pyacl_gather._toolkit import find_install
-from pyacl_gather._toolkit.emulator_build import BuildError
 
 pytestmark = pytest.mark.emulator
 
@@ -318,7 +318,7 @@ def test_macros_follow_the_prelude_and_options_for_the_device_are_dropped(tmp_pa
 
 def test_the_step_runs_as_a_script_without_the_package(tmp_path):
     (tmp_path / "k.asc").write_text("__global__ void k(int* p) { *p = threadIdx.x + N; }")
-    script = ROOT / "pyacl_gather" / "_toolkit" / "emulator_build"
+    script = ROOT / "pyacl_gather" / "_toolchain" / "emulator"
     command = [sys.executable, "-S", script, "--include", find_install().include_dirs[0]]
     run([*command, "--enable-simt", "k.asc", "-o", "k.o", "--", "-DN=1"], cwd=tmp_path)
     assert (tmp_path / "k.o").read_bytes().startswith(b"\x7fELF")

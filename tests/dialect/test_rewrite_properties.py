@@ -8,14 +8,14 @@ import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
+from pyacl_gather._ascendc.editing import Tokens
+from pyacl_gather._ascendc.preprocessor import Preprocessor
+from pyacl_gather._ascendc.rewrite.passes import rewrite
+from pyacl_gather._ascendc.source import Source
+from pyacl_gather._ascendc.syntax import end_of_statement
+from pyacl_gather._ascendc.target import Target
+from pyacl_gather._ascendc.tokens import tokenize
 from pyacl_gather._lint.launches import as_cxx
-from pyacl_gather._toolkit.emulator_build.rewrite import rewrite
-from pyacl_gather._toolkit.emulator_build.syntax import end_of_statement
-from pyacl_gather._toolkit.emulator_build.target import Target
-from pyacl_gather._toolkit.emulator_build.tokens import Tokens
-from pyacl_gather.compiler.preprocessor import Preprocessor
-from pyacl_gather.compiler.source import Source
-from pyacl_gather.compiler.tokens import tokenize
 
 pytestmark = pytest.mark.emulator
 
@@ -169,7 +169,7 @@ def test_statements_may_nest_deeper_than_pythons_stack():
     [("F(x) x", 600), ("F(x) x x x x", 30), ("G(x) x ## x\n#define F(x) G(x)", 40)],
 )
 def test_macros_that_explode_do_not_hide_the_kernels(scan, monkeypatch, macros, depth):
-    monkeypatch.setattr("pyacl_gather.compiler.preprocessor._MOST_EXPANDED_CHARACTERS", 100_000)
+    monkeypatch.setattr("pyacl_gather._ascendc.preprocessor._MOST_EXPANDED_CHARACTERS", 100_000)
     text = f"#define {macros}\n{'F(' * depth}a{')' * depth};\n__global__ void k() {{}}"
     assert list(scan(text).kernels) == ["k"]
 

@@ -1,4 +1,4 @@
-// _toolkit/emulator_build/instrumented.py writes the notes and tables that are read here.
+// _toolchain/emulator/instrumented.py writes the notes and tables that are read here.
 #include "check/code.h"
 
 #include <algorithm>

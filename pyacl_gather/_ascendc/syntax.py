@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .tokens import Tokens
+from .editing import Tokens
 
 #: These take a list in parentheses that is not a parameter list.
 ATTRIBUTES = frozenset(

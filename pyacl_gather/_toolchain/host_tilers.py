@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Sequence
 from pathlib import Path
 
+from .._toolkit.discovery import Install
+from .._toolkit.extension import BUILT_FILES
 from .diagnostics import compile_error
-from .discovery import Install
 from .environment import Environment
-from .extension import BUILT_FILES
 from .files_read import TRACE_LINK, depfile_options, read_depfile, read_trace
 from .host_compiler import as_operand, find_compiler, library_run_path
 from .kernel_compiler import Unit, module_options
+from .options import host_options
 
 #: The shipped pipelines' tiling kernels, built in this way.
 PREBUILT = BUILT_FILES / "host_tilers.so"
@@ -33,8 +34,6 @@ def build_for_host(
     environment: Environment,
 ) -> list[Path]:
     """Build a library of .aicpu files, and return the files that went into it."""
-    from .emulator_build.options import host_options
-
     rest, linking = module_options(options, environment)
     start = [*find_compiler(False, environment), *_OPTIONS.split()]
     files, objects = [], []

@@ -15,9 +15,10 @@ from typing import cast
 
 import numpy as np
 
-from .._toolkit.host_compiler import C_SUFFIXES, CXX_SUFFIXES
-from .._toolkit.kernel_compiler import KERNEL_SUFFIXES
 from ..errors import ArgumentTypeError, InvalidArgumentError
+from .host_compiler import C_SUFFIXES, CXX_SUFFIXES
+from .kernel_compiler import KERNEL_SUFFIXES
+from .response_files import ResponseFileError, expand
 
 PathLike = str | os.PathLike[str]
 Defines = Mapping[str, object] | None
@@ -81,9 +82,6 @@ def expand_response_files(options: Sequence[str], folder: Path) -> list[str]:
     """Return the options with the words of each ``@file`` in its place."""
     if not any("@" in option for option in options):
         return list(options)
-    # Only a build needs the rest of that package.
-    from .._toolkit.emulator_build.response_files import ResponseFileError, expand
-
     try:
         return expand(options, folder)[0]
     except ResponseFileError as error:

@@ -7,9 +7,9 @@ import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
+from .._toolkit.discovery import Install
 from ..errors import ToolkitError
 from .bisheng import LINK_NAMES
-from .discovery import Install
 from .environment import Environment
 from .linking import Linking
 

@@ -14,11 +14,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
+from ..options import host_options
+from ..response_files import ResponseFileError, expand
 from .build import BuildError, compile_object
 from .depfiles import include_in_makefile, write_depfile
 from .instances import find_missing_instances
-from .options import host_options
-from .response_files import ResponseFileError, expand
 
 _TAKE_A_VALUE = ("-x", "-o", "-c", "-MT", "-MF", "--npu-arch", "--host", "--make-root")
 

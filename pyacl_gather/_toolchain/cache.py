@@ -18,11 +18,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from .._toolkit.kernel_compiler import is_checkable
+from .._warnings import warn
 from ..errors import CompileError, ToolkitError
-from ..runtime import core
 from . import eviction
 from .dependencies import Dependencies, digest, file_digest
+from .kernel_compiler import is_checkable
 
 _LIBRARY = "kernels.so"
 _MANIFEST = "manifest.json"
@@ -116,7 +116,7 @@ def _write(name: str, write_in: Callable[[Path], _T]) -> _T:
 
 @functools.cache
 def _stand_in(folder: Path, reason: str) -> Path:
-    core.warn(
+    warn(
         f"the kernel cache {folder} cannot be written ({reason}), so the next process will "
         "compile again. Set PYACL_GATHER_CACHE to a folder that can."
     )

@@ -7,13 +7,13 @@ A condition that only the compiler can decide counts as true in all its branches
 from __future__ import annotations
 
 import contextlib
+import hashlib
 import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from .dependencies import digest
 from .tokens import Tokens, closing, decode, evaluate, lines_of, split, tokenize
 
 _DEEPEST_NESTING = 50
@@ -157,7 +157,7 @@ class Preprocessor:
             return
         with contextlib.suppress(OSError):
             data = path.read_bytes()
-            self.files[path.resolve()] = digest(data)
+            self.files[path.resolve()] = hashlib.sha256(data).hexdigest()[:32]
             self._open_files.append(path.resolve())
             self.feed(decode(data) if is_active else f"#if 0\n{decode(data)}", path)
             self._open_files.pop()

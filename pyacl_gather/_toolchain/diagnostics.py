@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
+from .._toolkit.discovery import Install
 from ..errors import CompileError
-from .discovery import Install
 
 _PLACE = r"(?P<file>\S.*?):(?P<line>\d+)(?::\d+)?"
 _ERROR = re.compile(rf"^{_PLACE}: (?P<text>(?:fatal )?error\b.*)", re.MULTILINE)

@@ -14,17 +14,13 @@ import sys
 import tempfile
 from pathlib import Path
 
+from .._toolkit.discovery import EMULATOR_HOME_PREFIX, Install
 from . import bisheng
-from .discovery import EMULATOR_HOME_PREFIX, Install
 from .host_compiler import ACL_LINK_NAMES
 
 CMAKE_FOLDER = "compiler/tikcpp/ascendc_kernel_cmake"
 RUNTIME_FOLDER = "emulator"
 
-_RUN_DRIVER = (
-    "import sys; sys.path.append(sys.argv[1]); "
-    "from emulator_build.driver import main; sys.exit(main(sys.argv[2:]))"
-)
 _EMPTY_ARCHIVE = b"!<arch>\n"
 
 
@@ -42,7 +38,7 @@ def _entries(emulator: Install, home: Path) -> dict[str, Path | bytes]:
     """Return the target of each link, and the content of each file."""
     headers, library = emulator.include_dirs[0], emulator.runtime
     static, *shared = bisheng.LINK_NAMES
-    driver = [sys.executable, "-I", "-S", "-c", _RUN_DRIVER, Path(__file__).parent]
+    driver = [sys.executable, "-I", "-S", Path(__file__).with_name("emulator"), "--cmake"]
     driver += [headers, library, home / "lib64"]
     env = shlex.join([sys.executable, "-m", "pyacl_gather", "env"])  # Run outside any checkout.
     packages = emulator.root / "cmake"

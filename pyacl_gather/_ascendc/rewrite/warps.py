@@ -5,14 +5,14 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from .syntax import (
+from ..editing import Tokens
+from ..syntax import (
     Function,
     after_template_arguments,
     end_of_statement,
     inside,
     start_of_callee,
 )
-from .tokens import Tokens
 
 _WARP_FUNCTION = re.compile(
     r"asc_(all|any|ballot|activemask|shfl(_up|_down|_xor)?|reduce_(add|max|min))"

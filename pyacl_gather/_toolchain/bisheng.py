@@ -6,8 +6,8 @@ import os
 import platform
 from pathlib import Path
 
+from .._toolkit.discovery import USE_EMULATOR, Install
 from ..errors import ToolkitError
-from .discovery import USE_EMULATOR, Install
 
 #: What bisheng links by itself, besides ACL. The first is static, and needs the others.
 RUNTIME_LIBRARIES = (

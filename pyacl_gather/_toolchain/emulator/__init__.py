@@ -1,6 +1,6 @@
 """Compile Ascend C for the emulator, with the host's C++ compiler.
 
-The wheel's build runs this folder as a script, so it imports only the standard library.
+The wheel's build runs this folder as a script, so nothing that it imports needs the extension.
 """
 
 from .build import BuildError, compile_object

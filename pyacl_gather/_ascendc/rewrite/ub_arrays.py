@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from .kernels import KERNEL_TAG, is_core_kernel
-from .syntax import (
+from ..editing import Tokens
+from ..syntax import (
     ATTRIBUTES,
     Outline,
     after_template_arguments,
@@ -13,7 +13,7 @@ from .syntax import (
     start_of_declaration,
     starts_statement,
 )
-from .tokens import Tokens
+from .kernels import KERNEL_TAG, is_core_kernel
 
 _STORAGE = ("static", "extern", "inline", "__ubuf__")
 _NO_OBJECT = ("typedef", "using", "template", "friend", "operator")

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from .syntax import Function, inside, refusal, split_list
-from .target import Target
-from .tokens import Tokens
+from ..editing import Tokens
+from ..syntax import Function, inside, refusal, split_list
+from ..target import Target
 
 #: The type by which a kernel's body knows its kernel.
 KERNEL_TAG = "pyacl_kernel"

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import functools
 import shlex
 import sys
 from collections.abc import Iterator, Sequence
@@ -10,10 +11,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from .._toolkit.discovery import Install
 from ..errors import CompileError
 from . import bisheng
+from .dependencies import file_digest
 from .diagnostics import compile_error
-from .discovery import Install
 from .environment import Environment
 from .files_read import TRACE_LINK, depfile_options, read_depfile, read_trace
 from .host_compiler import (
@@ -26,6 +28,7 @@ from .host_compiler import (
     link_options,
 )
 from .linking import Linking, split_options, with_absolute_paths
+from .options import host_options
 
 KERNEL_SUFFIXES = (".asc", ".aicpu")
 SIMT_ARCHITECTURE = "dav-3510"
@@ -98,13 +101,13 @@ class Build:
         self.files_read += read_depfile(depfile, self.environment.start_folder)
 
     def _compile_for_emulator(self, unit: Unit, output: Path) -> None:
-        from . import emulator_build  # Only a build needs the rewriter.
+        from . import emulator  # Only a build needs the rewriter.
 
         options = self._own_options(unit, "-iquote")
         style = [f"--npu-arch={self.arch}", *["--enable-simt"] * unit.enable_simt]
         self._announce(f"# for the emulator: {shlex.join([str(unit.path), *style, *options])}")
         try:
-            files = emulator_build.compile_object(
+            files = emulator.compile_object(
                 unit.path,
                 output,
                 compiler=find_compiler(False, self.environment),
@@ -115,10 +118,10 @@ class Build:
                 folder=self.environment.start_folder if unit.home else None,
                 variables=self.environment.all_variables(),
             )
-        except emulator_build.BuildError as error:
+        except emulator.BuildError as error:
             raise compile_error(str(error), self.install) from None
         if self.files_read is not None:
-            self.files_read += [*files, *Path(emulator_build.__file__).parent.glob("*.py")]
+            self.files_read += files
 
     def _link(self, objects: list[Path], output: Path) -> None:
         if self.install.is_emulator:
@@ -158,8 +161,6 @@ class Build:
     def _run_host(
         self, inputs: list[Path], output: Path, options: Sequence[str], linking: Linking
     ) -> None:
-        from .emulator_build.options import host_options
-
         for command in host_commands(
             self.install,
             inputs,
@@ -195,7 +196,7 @@ class Build:
 
 def require_instances(inputs: Sequence[Path], linking: Linking) -> None:
     """Refuse to link the emulator's objects if they lack an instance of an AI CPU template."""
-    from .emulator_build.instances import find_missing_instances
+    from .emulator.instances import find_missing_instances
 
     searched = [*(f"-L{folder}" for folder in linking.folders), *linking.words]
     if errors := find_missing_instances([*map(as_operand, inputs), *searched]):
@@ -245,15 +246,23 @@ def compilers(install: Install, sources: Sequence[Path], environment: Environmen
 
 
 def identity(install: Install, commands: Sequence[str], environment: Environment) -> list[object]:
-    """Return what changes when the toolkit or a program of the build does. Runs nothing."""
+    """Return what changes with the toolkit, our own code or a program of the build. Runs none."""
     programs = (each for name in (*commands, "as", "ld") for each in environment.programs(name))
     files = dict.fromkeys(program.resolve() for program in programs)
     stamps = [(file, file.stat().st_size, file.stat().st_mtime_ns) for file in files]
-    return [install.runtime.resolve(), commands, stamps]
+    return [install.runtime.resolve(), commands, stamps, _own_code()]
+
+
+@functools.cache
+def _own_code() -> list[str | None]:
+    """Return the digests of the code that reads and rewrites sources, and that writes commands."""
+    package = Path(__file__).parents[1]
+    files = (file for name in ("_ascendc", "_toolchain") for file in (package / name).rglob("*.py"))
+    return list(map(file_digest, sorted(files)))
 
 
 def is_checkable(library: Path) -> bool:
     """Return whether none of the instrumented builds that belong into a library has failed."""
-    from .emulator_build import is_instrumented
+    from .emulator import is_instrumented
 
     return is_instrumented(library)

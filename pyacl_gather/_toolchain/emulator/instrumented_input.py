@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from .syntax import after_template_arguments, start_of_callee
-from .tokens import Tokens
+from ..._ascendc.editing import Tokens
+from ..._ascendc.syntax import after_template_arguments, start_of_callee
 
 # No optimiser may drop an access, or blur its line. Frame pointers lead to the user's line.
 _OPTIONS = """

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from .instances import template_notes
+from ..editing import Tokens
+from ..syntax import Outline, inside, outline, split_list
+from ..target import Target
 from .kernels import rewrite_kernels
 from .launches import rewrite_launches
-from .syntax import Outline, inside, outline, split_list
-from .target import Target
-from .tokens import Tokens
+from .notes import template_notes
 from .ub_arrays import rewrite_ub_arrays
 from .warps import track_progress
 

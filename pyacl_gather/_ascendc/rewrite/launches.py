@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from .syntax import Function, before_template_arguments, refusal, split_list, start_of_callee
-from .target import Target
-from .tokens import Tokens
+from ..editing import Tokens
+from ..syntax import Function, before_template_arguments, refusal, split_list, start_of_callee
+from ..target import Target
 
 
 def rewrite_launches(tokens: Tokens, functions: list[Function], target: Target) -> None:

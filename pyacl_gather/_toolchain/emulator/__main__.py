@@ -1,4 +1,7 @@
-"""Compile one .asc or .aicpu file. Options after ``--`` go to the compiler, which is $CXX."""
+"""Compile one .asc or .aicpu file. Options after ``--`` go to the compiler, which is $CXX.
+
+With ``--cmake`` as the first argument, the others are those of `driver`.
+"""
 
 import argparse
 import importlib
@@ -6,16 +9,23 @@ import os
 import shlex
 import sys
 from pathlib import Path
+from types import ModuleType
+
+
+def _import(name: str) -> ModuleType:
+    """Import a module of ours without running the package's __init__, which needs the extension."""
+    package = sys.modules.setdefault("pyacl_gather", ModuleType("pyacl_gather"))
+    package.__path__ = [str(Path(__file__).resolve().parents[2])]
+    return importlib.import_module(f"pyacl_gather.{name}")
 
 
 def main(arguments: list[str]) -> int:
     """Return the exit status."""
-    # Run as a folder, this file is in no package. The one around it needs the built extension.
-    folder = Path(__file__).resolve().parent
-    sys.path.append(str(folder.parent))
-    package = importlib.import_module(folder.name)
+    if arguments[:1] == ["--cmake"]:
+        return int(_import("_toolchain.emulator.driver").main(arguments[1:]))
+    package = _import("_toolchain.emulator")
 
-    parser = argparse.ArgumentParser(folder.name, description=__doc__)
+    parser = argparse.ArgumentParser(Path(__file__).parent.name, description=__doc__)
     parser.add_argument("source", type=Path)
     parser.add_argument("-o", dest="output", type=Path, required=True)
     parser.add_argument("--include", type=Path, required=True, help="the emulator's headers")

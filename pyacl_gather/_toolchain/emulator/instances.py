@@ -15,11 +15,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from .syntax import Function
-from .tokens import Tokens
+from ..._ascendc.rewrite.notes import NOTE_START
 
-_NOTE_START = b"pyacl: AI CPU template "
-_NOTE = re.compile(_NOTE_START + rb"(\S+) in ([^\0]*)\0")
+_NOTE = re.compile(NOTE_START + rb"(\S+) in ([^\0]*)\0")
 _BINARY = re.compile(r"\.(o|a|so[.\d]*)$")
 _SYMBOL = re.compile(r"^[\da-f ]+ ([A-Za-z]) (.+)$", re.MULTILINE)
 _RETURN_TYPES = {"int": "int32_t", "unsigned int": "uint32_t"}
@@ -37,22 +35,6 @@ def missing_instantiation(declaration: str, file: object) -> str:
         f"instantiation of it. Add this line at its end:\n"
         f"template __global__ __aicpu__ {declaration};"
     )
-
-
-def template_notes(tokens: Tokens, functions: list[Function], file: str) -> str:
-    """Return the definitions that put the notes into a file's object."""
-    names = dict.fromkeys(
-        function.name
-        for function in functions
-        if function.body is not None
-        and {"template", "__aicpu__"} <= {tokens[at] for at in function.head}
-    )
-    notes = ""
-    for number, name in enumerate(names):
-        note = b"%s%s in %s" % (_NOTE_START, name.encode("latin-1"), os.fsencode(file))
-        literal = "".join(f"\\{byte:03o}" for byte in note)
-        notes += f'\n[[gnu::used]] static const char pyacl_note_{number}[] = "{literal}";\n'
-    return notes
 
 
 def find_missing_instances(link_arguments: Sequence[str]) -> str:

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._ascendc.preprocessor import Preprocessor
+from .._ascendc.tokens import evaluate, tokenize
 from ..errors import InvalidArgumentError
 from ..runtime.arguments import as_dtype
-from .preprocessor import Preprocessor
-from .tokens import evaluate, tokenize
 from .types import Array, CType, DType, Field, Pointer, Scalar, Struct, aligned, integer_type
 
 _NUMBERS = {

@@ -14,13 +14,13 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from subprocess import CompletedProcess
 
+from ..._ascendc.editing import files_read, with_absolute_paths
+from ..._ascendc.rewrite.passes import rewrite
+from ..._ascendc.target import Target
+from ..options import sort_options
 from .depfiles import take_depfile_options
 from .instrumented import InstrumentedBuild, note_of_failure
 from .instrumented_input import instrumented_command, instrumented_source
-from .options import sort_options
-from .rewrite import rewrite
-from .target import Target
-from .tokens import files_read, with_absolute_paths
 
 _ARCHITECTURES = {"dav-2201": 2201, "dav-3510": 3510}
 

@@ -6,12 +6,12 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from .._toolkit.environment import Environment
-from .._toolkit.host_compiler import C_SUFFIXES
-from .._toolkit.kernel_compiler import SIMT_ARCHITECTURE
+from .._ascendc.preprocessor import Preprocessor
+from .._ascendc.source import Source, Style
 from ..errors import CompileError, InvalidArgumentError, UnsupportedError
-from .preprocessor import Preprocessor
-from .source import Source, Style
+from .environment import Environment
+from .host_compiler import C_SUFFIXES
+from .kernel_compiler import SIMT_ARCHITECTURE
 
 _PREPROCESSOR_OPTION = re.compile(
     r"(-[DUI]|-isystem|-iquote|-idirafter|-imacros|--include=|--?include)(.*)", re.DOTALL

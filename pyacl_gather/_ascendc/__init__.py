@@ -1,0 +1,1 @@
+"""Read and rewrite Ascend C. Nothing here runs a program or needs the extension."""

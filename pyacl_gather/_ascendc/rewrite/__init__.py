@@ -1,0 +1,1 @@
+"""Turn preprocessed Ascend C into C++ for the emulator. `passes` has the order of the steps."""

@@ -1,0 +1,1 @@
+"""Arguments, registers and submission, shared by kernels, libraries and pipelines."""
