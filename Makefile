@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 DOCS_VENV := build/docs-venv
-COMPILE_STEP := $(addprefix pyacl_gather/,_ascendc _toolchain/emulator _toolchain/options.py)
+COMPILE_STEP := $(addprefix pyacl_gather/,_ascendc _toolchain/emulator _toolchain/options.py _text.py)
 BUILD_INPUTS := pyproject.toml CMakeLists.txt \
   $(shell find cmake native $(COMPILE_STEP) -type f ! -name '*.pyc')
 SELFTEST_SOURCES := pyacl_gather/_selftest/sources

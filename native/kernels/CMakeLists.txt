@@ -5,7 +5,7 @@ set(package ${PROJECT_SOURCE_DIR}/pyacl_gather)
 set(compile_step ${package}/_toolchain/emulator)
 set(dialect ${PROJECT_SOURCE_DIR}/native/include)
 file(GLOB_RECURSE tools CONFIGURE_DEPENDS ${compile_step}/*.py ${package}/_ascendc/*.py
-     ${package}/_toolchain/options.py ${dialect}/*.h)
+     ${package}/_toolchain/options.py ${package}/_text.py ${dialect}/*.h)
 file(GLOB headers CONFIGURE_DEPENDS *.h)
 install(FILES ${headers} DESTINATION pyacl_gather/_kernel_sources)
 

@@ -5,24 +5,13 @@ Text has one character for each byte, so that any encoding passes through unchan
 
 from __future__ import annotations
 
-import os
 import re
 from collections.abc import Iterator
-from itertools import pairwise
 from pathlib import Path
 
-_LINE_MARKER = re.compile(r'^# \d+ "((?:[^"\\\n]|\\.)*)"([ \d]*)$', re.MULTILINE)
-# What is never closed runs to the end, so that no text is searched twice.
-_TOKEN = re.compile(
-    r"""(?P<gap> \s+? (?=^\#) | \s+ | ^\#[^\n]* | //[^\n]* | /\*.*?(?:\*/|\Z) )
-      | (?P<prefix>u8|[uUL])?R"(?P<tag>[^\s()\\]{0,16})\((?P<raw>.*?)(?:\)(?P=tag)"|\Z)
-      | (?:u8|[uUL])?(?: "(?:[^"\\\n]|\\[^\n])*"? | '(?:[^'\\\n]|\\[^\n])*'? )
-      | \.?\d(?:[eEpP][+-]|'\w|[\w.])*
-      | (?P<word> (?: [\w$\x80-\xff] | \\u[\da-fA-F]{4} | \\U00(?:0[\da-fA-F]|10)[\da-fA-F]{4} )+ )
-      | :: | -- | -> | << | <= | == | != | .""",
-    re.VERBOSE | re.DOTALL | re.MULTILINE | re.ASCII,
-)
-_ESCAPED_LETTER = re.compile(r"\\u.{4}|\\U.{8}")
+from .lexer import lex, tokenize, unescaped
+from .preprocessed import Origin, Origins, pieces
+
 _UNROLL = re.compile(r"#\s*pragma\s+(no)?unroll\b")
 _DIALECT = re.compile(r"\b__(?:global|ubuf|simt_vf|aicpu)__\b")
 _OPENERS = {")": "(", "]": "[", "}": "{"}
@@ -33,95 +22,44 @@ _KEYWORD_TEXT = """
 KEYWORDS = frozenset(_KEYWORD_TEXT.split())
 
 
-def _path(quoted: str) -> Path:
-    def unescape(match: re.Match[str]) -> str:
-        return chr(int(match[1], 8)) if match[1] else {"n": "\n", "t": "\t"}.get(match[2], match[2])
-
-    name = re.sub(r"\\(?:([0-3]?[0-7]{1,2})|(.))", unescape, quoted).partition("\0")[0]
-    return Path(os.fsdecode(name.encode("latin-1")))
-
-
-def _line_markers(text: str) -> Iterator[re.Match[str]]:
-    """Yield the line markers, but not the lines of raw strings that look like one."""
-    start = 0
-    for marker in _LINE_MARKER.finditer(text):
-        if text.find('R"', start, marker.start()) >= 0:
-            while start < marker.start() and (token := _TOKEN.match(text, start)):
-                start = token.end()
-        if start <= marker.start():
-            start = marker.end()
-            yield marker
-
-
 def _as_read(match: re.Match[str]) -> str:
     """Return a token on one line, and a name in UTF-8, where GCC writes escapes."""
     if match["word"] and "\\" in match[0]:
-        return _ESCAPED_LETTER.sub(_in_utf8, match[0])
+        return re.sub(r"(\\u.{4}|\\U.{8})+", _in_utf8, match[0])
     if "\n" not in match[0]:
         return match[0]
     escaped = re.sub(r'[\\"\r\n]', lambda each: f"\\{ord(each[0]):03o}", match["raw"])
     return f'{match["prefix"] or ""}"{escaped}"'
 
 
-def _in_utf8(escape: re.Match[str]) -> str:
-    return chr(int(escape[0][2:], 16)).encode(errors="surrogatepass").decode("latin-1")
-
-
-def with_absolute_paths(text: str, folder: Path) -> str:
-    """Return the text with line markers that hold in any folder, and not only in this one."""
-    start = os.fsencode(folder).decode("latin-1").rstrip("/")
-    start = re.sub(r'[\\"\n]', lambda match: f"\\{ord(match[0]):03o}", start)
-    places = [each.start(1) for each in _line_markers(text) if each[1][:1] not in "/<"]
-    return f"{start}/".join(text[a:b] for a, b in pairwise([0, *places, len(text)]))
-
-
-def files_read(text: str) -> list[Path]:
-    """Return the files that the preprocessor included."""
-    markers = (marker.groups() for marker in _line_markers(text))
-    entered = dict.fromkeys(name for name, flags in markers if "1" in flags and name[:1] != "<")
-    return [_path(name) for name in entered]
+def _in_utf8(escapes: re.Match[str]) -> str:
+    return unescaped(escapes[0]).encode(errors="surrogatepass").decode("latin-1")
 
 
 def _pieces(text: str, include_dir: Path) -> Iterator[tuple[str, bool]]:
     """Cut the text at its line markers, and say of each piece whether the user wrote it."""
-    origins, include_dir = ["user"], include_dir.resolve()
-    start = 0
-    for marker in (*_line_markers(text), None):
-        piece = text[start : marker.start() if marker else None]
-        if origins[-1] == "ours":
-            yield piece.replace("__ubuf__", " " * len("__ubuf__")), False
+    for piece in pieces(text, Origins(toolkit=[include_dir])):
+        if piece.origin is Origin.TOOLKIT:
+            yield piece.text.replace("__ubuf__", " " * len("__ubuf__")), False
         else:
             # Build systems also pass the user's own headers with -isystem.
-            yield piece, origins[-1] == "user" or bool(_DIALECT.search(piece))
-        if marker:
-            start = marker.start()
-            name, flags = marker.groups()
-            if "1" in flags and "3" in flags:
-                origins.append("system" if not _is_under(name, include_dir) else "ours")
-            elif "1" in flags:
-                origins.append("ours" if _is_under(name, include_dir) else "user")
-            elif "2" in flags and len(origins) > 1:
-                origins.pop()
-
-
-def _is_under(name: str, folder: Path) -> bool:
-    # Build scripts reach our headers through links.
-    return name[:1] != "<" and Path(os.path.realpath(_path(name))).is_relative_to(folder)
+            yield piece.text, piece.origin is Origin.USER or bool(_DIALECT.search(piece.text))
 
 
 class Tokens:
     """Indexing gives a token's original text on one line, and an empty string beyond either end."""
 
-    def __init__(self, text: str, include_dir: Path) -> None:
+    def __init__(self, text: str, include_dir: Path | None = None) -> None:
+        """Without `include_dir`, the folder of our headers, all the text counts as the user's."""
         self._texts: list[str] = []
         self._written: list[str] = []
         self._gaps: list[str] = []
         gap: list[str] = []
-        for piece, is_users in _pieces(text, include_dir):
+        for piece, is_users in _pieces(text, include_dir) if include_dir else [(text, True)]:
             if not is_users:
                 gap.append(piece)
                 continue
-            for match in _TOKEN.finditer(piece):
+            for match in lex(piece):
                 if match["gap"] is None:
                     self._gaps.append("".join(gap))
                     self._texts.append(_as_read(match))
@@ -179,6 +117,10 @@ class Tokens:
             token = self._texts[at] if self._edited[at] == self._written[at] else self._edited[at]
             text += " " * bool(self._gaps[at]) + self._before[at] + token + self._after[at]
         return text.strip(" \t\n").replace("\n", " ")
+
+    def words(self, within: range) -> list[str]:
+        """Return a range as `tokenize` would."""
+        return tokenize(self.text(within.start, within.stop))
 
     def replace(self, at: int, text: str) -> None:
         """Change a token."""

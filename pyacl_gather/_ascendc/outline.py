@@ -5,19 +5,16 @@ Only their names have to agree there, so a struct is merely declared where that 
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from .scanning import ATTRIBUTES
+from .scanning import ATTRIBUTES, top_level
 from .tokens import Tokens, closing
 
 _RECORDS = frozenset({"struct", "class", "union"})
 _TYPES = _RECORDS | {"enum", "typedef", "using"}
 _AFTER_NAME = frozenset({";", "=", "{", ":", ",", "[", "final"})
-# The tokens of ++, += and the like are single characters.
-_SPLIT_OPERATOR = re.compile(r"(?<=[-+*/%&|^]) (?==)|(?<=\+) (?=\+)|(?<=-) (?=-)")
 
 
 class _Statement(NamedTuple):
@@ -50,13 +47,10 @@ def outline(tokens: Tokens, roots: Tokens) -> str:
         chosen = grown
     # A using-directive may name a namespace of which nothing else is kept.
     lines = [inside(each, "") for each in dict.fromkeys([("std",), *(s[0] for s in statements)])]
-    lines += [inside(statements[place].namespaces, join(part)) for place, part in chosen.items()]
+    lines += [
+        inside(statements[place].namespaces, " ".join(part)) for place, part in chosen.items()
+    ]
     return "".join(dict.fromkeys(lines))
-
-
-def join(tokens: Tokens) -> str:
-    """Return the tokens as text for a compiler."""
-    return _SPLIT_OPERATOR.sub("", " ".join(tokens))
 
 
 def inside(namespaces: tuple[str, ...], text: str) -> str:
@@ -68,30 +62,6 @@ def inside(namespaces: tuple[str, ...], text: str) -> str:
 def _statements(tokens: Tokens) -> Iterator[_Statement]:
     """Yield what declares a type or a constant at namespace scope."""
     return filter(None, (_statement(*each) for each in top_level(tokens)))
-
-
-def top_level(tokens: Tokens) -> Iterator[tuple[tuple[str, ...], Tokens]]:
-    """Yield each declaration or definition at namespace scope, after its namespaces."""
-    scopes: list[list[str]] = []
-    start = place = 0
-    while place < len(tokens):
-        token, head = tokens[place], tokens[start:place]
-        is_over = token in (";", "}")
-        if token == "{" and ("namespace" in head or list(head[-2:-1]) == ["extern"]):
-            scopes.append(
-                [each for each in head[1:] if each.isidentifier() and each != "namespace"]
-            )
-            start = place + 1
-        elif token in ("(", "[", "{"):
-            is_over = token == "{" and "(" in head and _TYPES.isdisjoint(_lead(head))
-            place = closing(tokens, place)
-        elif token == "}":
-            del scopes[-1:]
-        if is_over:
-            namespaces = tuple(name for scope in scopes for name in scope)
-            yield namespaces, tokens[start : place + 1]
-            start = place + 1
-        place += 1
 
 
 def _lead(tokens: Tokens) -> Tokens:

@@ -5,9 +5,12 @@ Only names come from here. Every type, size and offset is asked of the compiler.
 
 from __future__ import annotations
 
+import functools
 import re
 from dataclasses import dataclass, replace
 
+from . import editing
+from .syntax import Function, Outline, outline
 from .tokens import Tokens, closing, evaluate, split
 
 DEFAULT_THREAD_LIMIT = 1024
@@ -65,35 +68,25 @@ class Declaration:
         return "::".join((*self.namespaces, self.name))
 
 
-def find_kernels(tokens: Tokens, first_guess: int | None) -> dict[str, Declaration]:
-    """Walk the declarations at namespace scope."""
+@functools.lru_cache(maxsize=8)
+def _scan(text: str) -> tuple[editing.Tokens, Outline]:
+    tokens = editing.Tokens(text)
+    return tokens, outline(tokens)
+
+
+def top_level(tokens: Tokens) -> list[tuple[tuple[str, ...], Tokens]]:
+    """Return each declaration or definition at namespace scope, after its namespaces."""
+    scanned, found = _scan(" ".join(tokens))
+    return [(namespaces, scanned.words(extent)) for namespaces, extent in found.statements]
+
+
+def find_kernels(tokens: Tokens) -> dict[str, Declaration]:
+    """Return the kernels by their full names, in the order of the file."""
+    scanned, found = _scan(" ".join(tokens))
     kernels: dict[str, Declaration] = {}
-    scopes: list[list[str]] = []
-    start = place = 0
-    while place < len(tokens):
-        token = tokens[place]
-        if token in ("(", "["):
-            place = closing(tokens, place)
-        elif token in ("{", "}", ";"):
-            head = list(tokens[start:place])
-            if "__global__" in head:
-                namespaces = tuple(name for scope in scopes for name in scope if name[0] != '"')
-                if kernel := _declaration(head, namespaces, is_defined=token == "{"):
-                    is_c = '"C"' in head or ['"C"'] in scopes
-                    kernel = replace(kernel, head=tuple(head), has_c_linkage=is_c)
-                    if first_guess is not None and first_guess <= place:
-                        kernel = replace(kernel, thread_limit=None)
-                    kernels[kernel.full_name] = _merged(kernels.get(kernel.full_name), kernel)
-            if token == "}":
-                del scopes[-1:]
-            elif token == "{" and "namespace" in head:
-                scopes.append(list(filter(str.isidentifier, head[head.index("namespace") + 1 :])))
-            elif token == "{" and head[-2:-1] == ["extern"]:
-                scopes.append(head[-1:])
-            elif token == "{":
-                place = closing(tokens, place)
-            start = place + 1
-        place += 1
+    for function in sorted(found.functions, key=lambda each: each.head.start):
+        if kernel := _declaration(scanned, function):
+            kernels[kernel.full_name] = _merged(kernels.get(kernel.full_name), kernel)
     return kernels
 
 
@@ -110,9 +103,13 @@ def _merged(earlier: Declaration | None, later: Declaration) -> Declaration:
     return main if main.thread_limit == other.thread_limit else replace(main, thread_limit=None)
 
 
-def _declaration(
-    head: list[str], namespaces: tuple[str, ...], *, is_defined: bool
-) -> Declaration | None:
+def _declaration(tokens: editing.Tokens, function: Function) -> Declaration | None:
+    """Return what a function declares, if it is a kernel."""
+    namespaces, name = function.scope.namespaces, function.name
+    is_kernel = tokens.find("__global__", within=function.head)
+    if not is_kernel or namespaces is None or not name.isidentifier():
+        return None
+    head = tokens.words(function.head)
     template = None
     if "template" in head:
         start = head.index("template") + 1
@@ -121,30 +118,30 @@ def _declaration(
             return None  # An instantiation or a specialisation of a template that we know.
         inside = head[start + 1 : end] + [">"] * (head[end : end + 1] == [">>"])
         template = tuple(map(_template_parameter, split(inside, in_templates=True)))
-        head = head[end + 1 :]
 
-    thread_limit = None if "__maxnreg__" in head else DEFAULT_THREAD_LIMIT
-    place = 0
-    while "(" in head[place:]:
-        start = head.index("(", place)
-        place = closing(head, start)
-        name, inside = head[start - 1] if start else "", head[start + 1 : place]
-        if name == "__launch_bounds__":
-            thread_limit = evaluate(inside, {})
-        elif name.isidentifier() and not name.startswith("__") and name not in ATTRIBUTES:
-            first = start - 1
-            while first >= 2 and head[first - 1] == "::":
-                first -= 2
-            scope = (*namespaces, *head[first : start - 1 : 2])
-            parts = [] if inside == ["void"] else split(inside, in_templates=True)
-            parameters = tuple(map(_parameter, parts))
-            if "__launch_bounds__" in head[place:]:
-                thread_limit = None
-            is_aicpu = "__aicpu__" in head
-            return Declaration(
-                scope, name, template, parameters, is_defined, is_aicpu, thread_limit
-            )
-    return None
+    first = last = function.parameters.start - 2
+    while tokens[first - 1] == "::" and tokens.is_name(first - 2):
+        first -= 2
+    listed = tokens.words(function.parameters)
+    parts = [] if listed == ["void"] else split(listed, in_templates=True)
+    return Declaration(
+        (*namespaces, *(tokens[at] for at in range(first, last, 2))),
+        name,
+        template,
+        tuple(map(_parameter, parts)),
+        is_defined=function.body is not None,
+        is_aicpu="__aicpu__" in head,
+        thread_limit=_thread_limit(head),
+        head=tuple(head),
+        has_c_linkage=function.scope.has_c_linkage or '"C"' in head,
+    )
+
+
+def _thread_limit(head: list[str]) -> int | None:
+    if "__launch_bounds__" in head:
+        start = head.index("__launch_bounds__") + 1
+        return evaluate(head[start + 1 : closing(head, start)], {})
+    return None if "__maxnreg__" in head else DEFAULT_THREAD_LIMIT
 
 
 def _without_default(tokens: list[str]) -> tuple[list[str], list[str]]:
@@ -177,18 +174,23 @@ def _is_name(token: str) -> bool:
     return token.isidentifier() and token not in _KEYWORDS and not re.fullmatch(r"__\w+__", token)
 
 
-def field_names(tokens: Tokens) -> dict[str, bool]:
-    """Return all that may be a field of some struct, and whether each may be a bit-field."""
-    names = dict.fromkeys("xyzw", False)  # Of the toolkit's dim3 and short vectors.
+def find_fields(tokens: Tokens) -> dict[str, dict[str, bool]]:
+    """Return all that may be a field, and whether each may be a bit-field, by its struct's name.
+
+    Structs without a name are under the empty one.
+    """
+    # Those of the toolkit's dim3 and short vectors.
+    structs = {"": dict.fromkeys("xyzw", False)}
     for start, token in enumerate(tokens):
         if token not in ("struct", "class", "union"):
             continue
-        place = start
+        place, head = start, []
         while place < len(tokens) and tokens[place] not in ("{", ";", ")"):
+            head.append(tokens[place])
             place = closing(tokens, place) + 1 if tokens[place] == "(" else place + 1
         if place >= len(tokens) or tokens[place] != "{":
             continue
-        end = closing(tokens, place)
+        names, end = structs.setdefault(_struct_name(head), {}), closing(tokens, place)
         while (place := place + 1) < end - 1:
             name, after = tokens[place], tokens[place + 1]
             if name in ("(", "[", "{"):
@@ -197,4 +199,10 @@ def field_names(tokens: Tokens) -> dict[str, bool]:
                 after in (";", ",", "[", "=", "{", ":") or after in ATTRIBUTES
             ):
                 names[name] = names.get(name, False) or after == ":"
-    return names
+    return structs
+
+
+def _struct_name(head: Tokens) -> str:
+    """Return the name in ``struct Name : Base``. Where that is in any doubt, it is empty."""
+    match = re.fullmatch(r"\w+ (\w+)( final)?( : .*)?", " ".join(head))
+    return match[1] if match and _is_name(match[1]) else ""

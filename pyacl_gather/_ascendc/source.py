@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import enum
 import re
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
-from .preprocessor import Preprocessor
-from .scanning import field_names, find_kernels
-from .tokens import Tokens, decode, split
+from .lexer import tokenize
+from .scanning import find_fields, find_kernels
+from .tokens import Tokens, split
 
 _SIMD_WORDS = frozenset({"__vector__", "__cube__", "__mix__", "__simd_vf__", "asc_vf_call"})
 _SIMT_BUILT_INS = ("threadIdx", "blockIdx", "blockDim", "gridDim")
@@ -32,26 +34,35 @@ class Style(enum.Enum):
     HOST = "host"
 
 
+@dataclass(eq=False)
 class Source:
     """A file as it was when it was read."""
 
-    def __init__(self, path: Path, preprocessor: Preprocessor) -> None:
-        self.path = path
-        self.text = decode(path.read_bytes())
-        preprocessor.feed(self.text, path)
-        tokens = preprocessor.tokens
-        #: The digest of each of the user's headers.
-        self.headers = preprocessor.files
-        self.searched_headers = preprocessor.searched
-        self.style = _style(path, tokens, preprocessor.headers)
-        self.kernels = find_kernels(tokens, preprocessor.first_guess)
-        self.tokens = tokens
-        #: Replaces the macros in some tokens, as at the file's end.
-        self.expand = preprocessor.expand
-        self.system_headers = preprocessor.headers
-        self.words = frozenset(tokens)
-        #: All that may be a field of some struct, and for each whether it may be a bit-field.
-        self.field_names = field_names(tokens)
+    path: Path
+    text: str
+    #: Those of the user's own files, after preprocessing.
+    tokens: Tokens
+    #: The digest of each of the user's headers.
+    headers: dict[Path, str | None]
+    #: For each include that was not found beside its includer: its spelling, and the file.
+    searched_headers: dict[str, Path]
+    #: The names of the toolkit's and the system's headers that the user's files include.
+    system_headers: set[str]
+    #: The names of the user's macros.
+    macros: frozenset[str]
+    #: Returns the tokens that a text would give at the file's end.
+    preprocess_at_end: Callable[[str], Tokens]
+
+    def __post_init__(self) -> None:
+        self.style = _style(self.path, self.tokens, self.system_headers)
+        self.kernels = find_kernels(self.tokens)
+        self.words = frozenset(self.tokens)
+        self.fields = find_fields(self.tokens)
+
+    def expand(self, text: str) -> Tokens:
+        """Return a text's tokens, with the user's macros replaced as at the file's end."""
+        tokens = tokenize(text)
+        return tokens if self.macros.isdisjoint(tokens) else self.preprocess_at_end(text)
 
 
 def _style(path: Path, tokens: Tokens, headers: set[str]) -> Style:
@@ -89,4 +100,4 @@ def _uses_built_in(tokens: Tokens, name: str, followed_by: str = "") -> bool:
         if _TYPE.search(before) or after in ("=", "[", "{") or f"{before}{after}".endswith(", ;"):
             return False
         is_used |= after.startswith(followed_by)
-    return is_used and name not in field_names(tokens)
+    return is_used and all(name not in names for names in find_fields(tokens).values())

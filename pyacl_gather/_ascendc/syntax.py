@@ -1,7 +1,8 @@
-"""As much of C++'s structure as the rewrites need. What is malformed is left to the compiler."""
+"""The scanner: as much of C++'s structure as we need. What is malformed is left to the compiler."""
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -14,20 +15,30 @@ ATTRIBUTES = frozenset(
 _BOUNDARIES = ("", ";", "{", "}")
 
 
+class Scope(NamedTuple):
+    """Where a declaration stands."""
+
+    #: None inside a class or an initialiser.
+    namespaces: tuple[str, ...] | None = ()
+    has_c_linkage: bool = False
+
+
 class Function(NamedTuple):
-    """A declaration. Each field but the name is a range of tokens, without its brackets."""
+    """A declaration. Its ranges of tokens are without their brackets."""
 
     name: str
     head: range
     parameters: range
     body: range | None
+    scope: Scope
 
 
 class Outline(NamedTuple):
-    """A file's functions, and its classes' bodies."""
+    """A file's functions, its classes' bodies, and all its statements at namespace scope."""
 
     functions: list[Function]
     classes: list[range]
+    statements: list[tuple[tuple[str, ...], range]]
 
 
 def refusal(message: str) -> str:
@@ -42,11 +53,11 @@ def inside(tokens: Tokens, opener: int) -> range:
 
 def outline(tokens: Tokens) -> Outline:
     """Find what is declared outside functions."""
-    found = Outline([], [])
-    scopes = [range(len(tokens))]
-    for scope in scopes:
-        start = scope.start
-        for at in tokens.outermost(scope.start, scope.stop):
+    found = Outline([], [], [])
+    scopes = [(range(len(tokens)), Scope())]
+    for extent, scope in scopes:
+        first = start = extent.start
+        for at in tokens.outermost(extent.start, extent.stop):
             if tokens[at] not in (";", "{") or _is_initialiser(tokens, start, at):
                 continue
             head = range(start, at)
@@ -54,12 +65,31 @@ def outline(tokens: Tokens) -> Outline:
             start = max(at, tokens.partner(at)) + 1
             if (opener := _parameter_list(tokens, head)) is not None:
                 name = _name(tokens, range(head.start, opener))
-                found.functions.append(Function(name, head, inside(tokens, opener), body))
+                found.functions.append(Function(name, head, inside(tokens, opener), body, scope))
             elif body is not None:
-                scopes.append(body)
+                scopes.append((body, inner := _scope_of(tokens, head, scope)))
                 if tokens.find("struct", "class", "union", within=head):
                     found.classes.append(body)
+                if inner.namespaces is not None:  # Other braces are in the middle of a statement.
+                    first = start
+                continue
+            if scope.namespaces is not None:
+                found.statements.append((scope.namespaces, range(first, start)))
+            first = start
+    found.statements.sort(key=lambda statement: statement[1].start)
     return found
+
+
+def _scope_of(tokens: Tokens, head: range, outer: Scope) -> Scope:
+    """Return the scope of the braces that follow `head`."""
+    if outer.namespaces is not None:
+        for keyword in tokens.find("namespace", within=head):
+            names = (tokens[at] for at in tokens.outermost(keyword + 1, head.stop))
+            own = [name for name in names if name.isidentifier() and not _is_attribute(name)]
+            return outer._replace(namespaces=(*outer.namespaces, *own))
+        if len(head) >= 2 and tokens[head[-2]] == "extern":
+            return outer._replace(has_c_linkage=tokens[head[-1]] == '"C"')
+    return Scope(None)
 
 
 def _name(tokens: Tokens, head: range) -> str:
@@ -83,9 +113,14 @@ def _parameter_list(tokens: Tokens, head: range) -> int | None:
         if tokens[at] == "operator":
             return next(iter(tokens.find("(", within=range(at + 2, head.stop))), None)
         depth += (tokens[at] == "<") - (tokens[at] == ">")
-        if tokens[at] == "(" and depth <= 0 and tokens[at - 1] not in ATTRIBUTES:
+        if tokens[at] == "(" and depth <= 0 and not _is_attribute(tokens[at - 1]):
             return at
     return None
+
+
+def _is_attribute(word: str) -> bool:
+    """Bisheng has more of them than the emulator, such as ``__mix__(1, 2)``."""
+    return word in ATTRIBUTES or bool(re.fullmatch(r"__\w+__", word))
 
 
 def before_template_arguments(tokens: Tokens, last: int) -> int:

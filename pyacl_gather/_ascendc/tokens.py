@@ -1,24 +1,13 @@
-"""C++ text as a list of tokens, and the little that is needed to find one's way in it."""
+"""The little that is needed to find one's way in a list of tokens."""
 
 from __future__ import annotations
 
-import codecs
 import operator
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 Tokens = Sequence[str]
 
-# What is never closed runs to the end, so that no text is searched twice.
-_TOKEN = re.compile(
-    r"""(?: //[^\n]* | /\*.*?(?:\*/|\Z) | [^\S\n]+ )
-      | ( \n
-        | (?:u8|[uUL])?R"(?P<mark>[^\s()]{0,16})\(.*?(?:\)(?P=mark)"|\Z)
-        | "(?:\\.|[^"\\\n])*"? | '(?:\\.|[^'\\\n])*'?
-        | \.?\d(?:[eEpP][+-]|'\w|[\w.])* | \w+
-        | \.\.\. | :: | -> | \#\# | << | >> | && | \|\| | [<>=!]= | . )""",
-    re.VERBOSE | re.DOTALL,
-)
 _BRACKETS = {"(": 1, "[": 1, "{": 1, ")": -1, "]": -1, "}": -1}
 _ANGLES = {"<": 1, ">": -1, ">>": -2}
 
@@ -41,42 +30,6 @@ _UNARY: dict[str, Callable[[int], int]] = {
     "-": operator.neg,
     "+": operator.pos,
 }
-
-
-def decode(data: bytes) -> str:
-    """Return the text of a source file, however an editor has saved it."""
-    is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    for encoding in ("utf-16",) if is_utf16 else ("utf-8-sig", "gb18030"):
-        try:
-            text = data.decode(encoding)
-            break
-        except UnicodeDecodeError:
-            continue
-    else:
-        text = data.removeprefix(codecs.BOM_UTF8).decode("latin-1")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def lines_of(text: str) -> Iterator[list[str]]:
-    """Yield the tokens of each logical line that has any. Comments are dropped."""
-    line: list[str] = []
-    for match in _TOKEN.finditer(re.sub(r"\\\r?\n", "", text)):
-        if match[1] == "\n":
-            if line:
-                yield line
-            line = []
-        elif match[1]:
-            # Only a space tells `#define F (x)` from `#define F(x)`.
-            if match[1] == "(" and line[:2] == ["#", "define"] and len(line) == 3:
-                line += [" "] * match.string[match.start() - 1].isspace()
-            line.append(match[1])
-    if line:
-        yield line
-
-
-def tokenize(text: str) -> list[str]:
-    """Return the tokens of a text that has no directives."""
-    return [token for line in lines_of(text) for token in line]
 
 
 def spell(tokens: Tokens) -> str:

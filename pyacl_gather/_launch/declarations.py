@@ -7,10 +7,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._ascendc.preprocessor import Preprocessor
-from .._ascendc.tokens import evaluate, tokenize
+from .._ascendc.lexer import lex, tokenize
+from .._ascendc.tokens import closing, evaluate
+from .._toolchain.preprocessor import preprocess_text
 from ..errors import InvalidArgumentError
 from ..runtime.arguments import as_dtype
+from ..runtime.lifecycle import prepare_to_spawn, running
 from .types import Array, CType, DType, Field, Pointer, Scalar, Struct, aligned, integer_type
 
 _NUMBERS = {
@@ -24,12 +26,13 @@ _NUMBERS = {
 _NARROW_FLOATS = {"half": "float16", "float16_t": "float16", "bfloat16_t": "bfloat16"}
 _KNOWN_NAMES = (*_NUMBERS, *_NARROW_FLOATS, "aclrtStream")
 _NUMBERS |= {"float": "float32", "double": "float64", "_Bool": "bool"}
-_MACROS = {
-    "GM_ADDR": "uint8_t*",
-    **dict.fromkeys(
-        ("__gm__", "__restrict__", "__restrict", "__attribute__(list)", "noexcept"), ""
-    ),
+_STANDS_FOR = {
+    "GM_ADDR": "uint8_t *",
+    **dict.fromkeys(("__gm__", "__restrict__", "__restrict", "noexcept"), ""),
 }
+_IGNORED_DIRECTIVE = re.compile(
+    r'^[ \t]*#[ \t]*(include[ \t]*(<.*?>|".*?")|pragma[ \t]+once)', re.M
+)
 _SETS_ALIGNMENT = re.compile(
     r"pragma pack|\b(alignas|_Alignas) \(|__attribute__ [^;]*\b_*(packed|aligned)"
 )
@@ -54,14 +57,9 @@ def parse(text: str) -> dict[str, Function]:
     """Return the functions that a text declares."""
     from pycparser import c_parser  # Slow to import.
 
-    if _SETS_ALIGNMENT.search(" ".join(tokenize(text))):
-        raise InvalidArgumentError(
-            "declarations cannot set alignments; pass such a struct by pointer"
-        )
-    preprocessor = Preprocessor(_MACROS)
-    preprocessor.feed(text)
+    tokens = _preprocessed(text)
     known = "".join(f"typedef int {name};" for name in _KNOWN_NAMES)
-    statements = _as_c(" ".join(preprocessor.tokens)).replace(";", ";\n")
+    statements = _as_c(" ".join(tokens)).replace(";", ";\n")
     try:
         unit = c_parser.CParser().parse(f'{known}\n#line 1 "text"\n{statements}')
     except c_parser.ParseError as error:
@@ -79,6 +77,28 @@ def parse(text: str) -> dict[str, Function]:
             name = getattr(node, "name", None) or "a type"
             raise InvalidArgumentError(f"declarations: {name} has {error}") from None
     return reader.functions
+
+
+def _preprocessed(text: str) -> list[str]:
+    """Return the tokens without attributes. Only macros and conditions need a compiler."""
+    text = re.sub(r"\r\n?", "\n", text.replace("\N{BYTE ORDER MARK}", ""))
+    text = _IGNORED_DIRECTIVE.sub("", text)
+    tokens = [token[0] for token in lex(text, as_written=True) if not token["gap"]]
+    if _SETS_ALIGNMENT.search(" ".join(tokens)):
+        raise InvalidArgumentError(
+            "declarations cannot set alignments; pass such a struct by pointer"
+        )
+    if "#" in tokens:
+        if not running()._toolkit.install.is_emulator:
+            prepare_to_spawn()
+        try:
+            tokens = tokenize(preprocess_text(text))
+        except ValueError as error:
+            raise InvalidArgumentError(f"declarations cannot be preprocessed:\n{error}") from None
+    while "__attribute__" in tokens:
+        start = tokens.index("__attribute__")
+        del tokens[start : closing(tokens, start + 1) + 1]
+    return [_STANDS_FOR.get(token, token) for token in tokens]
 
 
 def _as_c(text: str) -> str:

@@ -66,7 +66,8 @@ def _read_struct(head: _Row, name: str, rows: Iterator[_Row], what: str) -> Stru
             notes.add(row.kind)
     if "not plain" in notes:
         raise UnsupportedError(f"{what} has a {name}, which cannot be copied byte by byte")
-    fields.sort(key=lambda field: field.offset)
+    # A name is tried again if a base or a nameless struct has it too.
+    fields = sorted({field.name: field for field in fields}.values(), key=lambda each: each.offset)
     # Fields overlap in a union. A gap that is no padding hides members that we did not find.
     ends = [0, *(field.offset + field.type.size for field in fields)]
     starts = [*(field.offset for field in fields), head.size]

@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from .._ascendc.source import Style
+from .._toolchain.preprocessor import Preprocessor
 from .._toolchain.reading import read_source
+from .._toolkit import find_install
 from ..errors import InvalidArgumentError
 from .findings import Finding, finding_at
 from .parsing import parse
@@ -18,7 +21,11 @@ __all__ = ["Finding", "lint"]
 
 def lint(path: Path, arch: str, options: Sequence[str], enable_simt: bool) -> list[Finding]:
     """Return the findings in a file and in the user's headers that it includes, in order."""
-    source = read_source(path, arch, options, enable_simt)
+    preprocessor = Preprocessor(find_install("emulator"), arch, options)
+    source = read_source(path, preprocessor, enable_simt)
+    # The rules on the toolkit's macros need their names, and not what they stand for.
+    bare = replace(preprocessor, reads_toolkit_headers=False)
+    source.words = frozenset(bare.run(path.absolute(), source.text.encode()).tokens)
     try:
         unit, errors = parse(source, arch, options)
         if errors or source.style is Style.HOST:

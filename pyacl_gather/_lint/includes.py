@@ -10,13 +10,14 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
+from .._ascendc.preprocessed import Origin
 from .._ascendc.source import Source, Style
-from .._ascendc.tokens import decode
+from .._text import source_text
 from .body import Body
 from .findings import REMEDIES, Finding, finding_at
 from .launches import find_word
 from .nodes import Node
-from .origins import Origin, dialect_folder
+from .origins import dialect_folder
 from .uses import functions_used
 
 # Each tuple has the headers that give a part of the API. The first is the one to recommend.
@@ -67,7 +68,7 @@ _FLOAT_MATH = re.compile(r"(?!erf$|modf$)[a-z]\w*f|isnan|isfinite|signbit")
 
 def check_directives(source: Source, arch: str) -> list[Finding]:
     """Check the macros and includes, which leave no trace in the syntax tree."""
-    files = {path: decode(path.read_bytes()) for path in (source.path, *source.headers)}
+    files = {path: source_text(path.read_bytes()) for path in (source.path, *source.headers)}
     findings = []
 
     def report(word: str, rule: str, message: str, remedy: str) -> None:
@@ -143,7 +144,7 @@ def _check_use(
             report(use, "missing-name", f"pure SIMT has no 'AscendC::{name}'", "Call plain printf")
             return
         name, choices = f"AscendC::{name}", [_CPP_API]
-    elif any(each.origin is not Origin.DIALECT for each in functions):
+    elif any(each.origin is not Origin.TOOLKIT for each in functions):
         return
     elif len(functions) == 1 and (absence := _absence(functions[0], arch)):
         report(use, "missing-name", *absence)

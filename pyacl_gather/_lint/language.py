@@ -7,11 +7,11 @@ from pathlib import Path
 
 from clang import cindex
 
+from .._ascendc.preprocessed import Origin
 from .body import Body
 from .includes import check_device_library, check_overload
 from .nodes import CASTS, DEPENDENT, VARIABLES, WRAPPERS, Node
 from .numbers import check_narrow_scalar
-from .origins import Origin
 from .spaces import GM, UB, Spaces, is_array, is_global, is_reference
 
 _ABSENT = {
@@ -58,7 +58,7 @@ def check_library_call(body: Body, use: Node, function: Node) -> None:
     """Check the use of a function that the user did not write."""
     name, header = function.name, Path(function.file)
     check_device_library(body, use, function)
-    if function.origin is Origin.DIALECT:
+    if function.origin is Origin.TOOLKIT:
         if use.kind != "CALL_EXPR":
             check_overload(body, use, function)
         if header.parent.name.startswith("acl") or header.parent.name == "platform":

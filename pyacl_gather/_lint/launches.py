@@ -4,23 +4,16 @@ from __future__ import annotations
 
 import re
 
+from .._ascendc.lexer import lex
 from .._ascendc.tokens import closing
 
 #: Takes a launch's slots, so that they are parsed too.
 SLOTS = "pyacl_slots"
 
-_WORD = re.compile(
-    r"""(?P<gap> //(?:\\\n|[^\n])* | /\*.*?(?:\*/|\Z) | \\\n | \s+ )
-      | (?:u8|[uUL])?R"(?P<mark>[^\s()]{0,16})\(.*?(?:\)(?P=mark)"|\Z)
-      | "(?:\\.|[^"\\\n])*"? | '(?:\\.|[^'\\\n])*'?
-      | \d(?:'\w|[\w.])* | \w+ | <<<? | >>>(?!>) | -[->] | <= | .""",
-    re.VERBOSE | re.DOTALL,
-)
-
 
 def as_cxx(text: str) -> str:
     """Make each launch a call: ``f<<<slots>>>(x)`` becomes ``f(x), pyacl_slots(slots)``."""
-    found = [match for match in _WORD.finditer(text) if not match["gap"]]
+    found = [match for match in lex(text, as_written=True) if not match["gap"]]
     words = [match[0] for match in found]
     edited = list(text)  # One item for each character, so that edits move no others.
     for at, word in enumerate(words):
@@ -28,8 +21,8 @@ def as_cxx(text: str) -> str:
             start, stop = found[at].start(), found[closer].end()
             is_called = words[closer + 1 : closer + 2] == ["("]
             if is_called and (end := closing(words, closer + 1)) < len(words):
-                slots = _WORD.sub(_on_one_line, text[start + 3 : stop - 3])
-                is_folded = words[end + 1 : end + 5] == [",", ".", ".", "."]
+                slots = _on_one_line(text[start + 3 : stop - 3])
+                is_folded = words[end + 1 : end + 3] == [",", "..."]
                 # Directives and raw strings need their lines, and a fold takes one operand.
                 if not ({"#", "\n"} & set(slots) or is_folded):
                     edited[found[end].start()] += f", {SLOTS}({slots})"
@@ -42,7 +35,7 @@ def as_cxx(text: str) -> str:
 
 def find_word(text: str, word: str) -> tuple[int, int] | None:
     """Return the line and column of a token's first use."""
-    for match in _WORD.finditer(text):
+    for match in lex(text, as_written=True):
         if match[0] == word:
             start = match.start()
             return text.count("\n", 0, start) + 1, start - text.rfind("\n", 0, start)
@@ -66,5 +59,5 @@ def _closer(words: list[str], at: int) -> int | None:
     return doubtful  # The angles were comparisons.
 
 
-def _on_one_line(word: re.Match[str]) -> str:
-    return " " if word["gap"] else word[0]
+def _on_one_line(text: str) -> str:
+    return "".join(" " if word["gap"] else word[0] for word in lex(text, as_written=True))

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from clang import cindex
 
+from .._ascendc.preprocessed import Origin
 from .body import Body
 from .nodes import CASTS, VECTOR_FUNCTIONS, Node
-from .origins import Origin
 from .spaces import GM, PRIVATE, UB, Spaces, is_array, is_pointer, is_record, is_reference
 
 _COMPARISONS = ("<", ">", "<=", ">=", "==", "!=", "-")
@@ -96,7 +96,7 @@ def _check_call(body: Body, call: Node, function: Node) -> None:
     elif function.origin is Origin.USER:
         # An operator that is a member has its object among the arguments.
         check_arguments(body, function, arguments[len(arguments) > len(function.parameters) :])
-    elif function.origin is Origin.DIALECT:
+    elif function.origin is Origin.TOOLKIT:
         wanted = next((each for name, each in _API.items() if function.name.startswith(name)), ())
         for space, argument in zip(wanted, arguments, strict=False):
             if (given := body.spaces.pointee(argument)) and space and given != space:

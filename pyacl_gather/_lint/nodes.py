@@ -11,8 +11,9 @@ from typing import Any
 
 from clang import cindex
 
+from .._ascendc.preprocessed import Origin
 from ..errors import ToolkitError
-from .origins import Origin, origin
+from .origins import origin
 
 VECTOR_FUNCTIONS = frozenset({"__simt_vf__", "__simd_vf__"})
 CALLEES = frozenset({"__callee__", "__simt_callee__", "__simd_callee__"})

@@ -2,26 +2,18 @@
 
 from __future__ import annotations
 
-import enum
 import functools
 import os
 import re
 import subprocess
 from pathlib import Path
 
+from .._ascendc.preprocessed import Origin
 from .._toolchain.host_compiler import find_compiler
 from .._toolkit import find_install
 from ..errors import ToolkitError
 
 _SEARCH_LIST = re.compile(r"#include <\.\.\.> search starts here:\n((?: .*\n)+)")
-
-
-class Origin(enum.Enum):
-    """Who wrote a file."""
-
-    USER = enum.auto()
-    DIALECT = enum.auto()
-    SYSTEM = enum.auto()
 
 
 @functools.cache
@@ -47,6 +39,6 @@ def origin(file: str) -> Origin:
     """Return whose a file is. What the compiler has built in has no name."""
     path = Path(file).resolve()
     if path.is_relative_to(dialect_folder()):
-        return Origin.DIALECT
+        return Origin.TOOLKIT
     is_system = not file or any(path.is_relative_to(folder) for folder in system_folders())
     return Origin.SYSTEM if is_system else Origin.USER

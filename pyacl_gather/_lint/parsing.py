@@ -8,16 +8,17 @@ from collections.abc import Sequence
 
 from clang import cindex
 
+from .._ascendc.preprocessed import Origin
 from .._ascendc.source import Source, Style
 from .._ascendc.target import Target
-from .._ascendc.tokens import decode
+from .._text import source_text
 from .._toolchain.host_compiler import C_SUFFIXES, as_operand
 from .._toolchain.options import sort_options
 from ..errors import InvalidArgumentError, ToolkitError
 from .findings import Finding, finding_at
 from .launches import SLOTS, as_cxx
 from .nodes import QUALIFIERS, Node
-from .origins import Origin, dialect_folder, origin, system_folders
+from .origins import dialect_folder, origin, system_folders
 from .spaces import SPACE_MACROS, with_qualifiers
 
 _MACROS = {**SPACE_MACROS, **{name: f'__attribute__((annotate("{name}")))' for name in QUALIFIERS}}
@@ -29,7 +30,7 @@ _AICPU_CALL = re.compile(r"no matching function for call to '(\w+)'")
 def parse(source: Source, arch: str, options: Sequence[str]) -> tuple[Node, list[Finding]]:
     """Return the translation unit, and the errors that kept it from being understood."""
     name = as_operand(source.path)
-    texts = {str(path): decode(path.read_bytes()) for path in source.headers}
+    texts = {str(path): source_text(path.read_bytes()) for path in source.headers}
     texts = {path: as_cxx(text) for path, text in {**texts, name: source.text}.items()}
     is_c = source.path.suffix in C_SUFFIXES
     arguments = ["-xc"] if is_c else ["-xc++", "-std=gnu++17"]

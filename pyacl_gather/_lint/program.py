@@ -8,6 +8,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 
+from .._ascendc.preprocessed import Origin
 from .._ascendc.source import Source, Style
 from .body import Body
 from .findings import REMEDIES, Finding, finding_at
@@ -16,7 +17,6 @@ from .language import check_language, check_library_call
 from .memory import check_arguments, check_initializers, check_memory, check_parameters
 from .nodes import FUNCTIONS, ON_DEVICE, VARIABLES, VECTOR_FUNCTIONS, Node
 from .numbers import BFLOAT16
-from .origins import Origin
 from .spaces import GM, UB, Spaces, is_array
 from .uses import (
     default_value,
@@ -101,7 +101,7 @@ class Program:
 
     def _check_default(self, parameter: Node) -> None:
         for node in parameter.descendants():
-            is_built_in = node.target is not None and node.target.origin is Origin.DIALECT
+            is_built_in = node.target is not None and node.target.origin is Origin.TOOLKIT
             if node.kind == "DECL_REF_EXPR" and node.name == "warpSize" and is_built_in:
                 self._report(node, "warp-size", "warpSize cannot be a template's default")
 
@@ -146,7 +146,7 @@ class Program:
             used = functions_used(node)
             # Of several candidates any may be the one, so only what holds for all is reported.
             if len(used) > 1 and (
-                any(each.qualifiers or each.origin is Origin.DIALECT for each in used)
+                any(each.qualifiers or each.origin is Origin.TOOLKIT for each in used)
             ):
                 continue
             for each in used[:1]:

@@ -11,8 +11,8 @@ import re
 
 from clang import cindex
 
+from .._ascendc.preprocessed import Origin
 from .nodes import CASTS, FUNCTIONS, VECTOR_FUNCTIONS, WRAPPERS, Node, native
-from .origins import Origin
 
 GM, UB, PRIVATE = "__gm__", "__ubuf__", "unqualified"
 

@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from collections.abc import Collection, Iterator
 
+from .._ascendc.preprocessed import Origin
 from .nodes import FUNCTIONS, VARIABLES, Node
-from .origins import Origin
 from .spaces import element_type, is_pointer
 
 _VF_CALLS = ("asc_vf_call", "VF_CALL")

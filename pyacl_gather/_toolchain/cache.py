@@ -1,8 +1,8 @@
 """Compiled kernels on disk, shared between processes.
 
-An entry is a folder with a library and a manifest. The manifest is written last, and holds the
-library's digest and its dependencies. Whatever does not match is built again. A process keeps
-the entries that it has looked up from being evicted.
+An entry is a folder with a manifest and one file: a library, or a preprocessed source. The manifest
+is written last, and holds the file's digest and its dependencies. Whatever does not match is built
+again. A process keeps the entries that it has looked up from being evicted.
 """
 
 from __future__ import annotations
@@ -14,54 +14,66 @@ import json
 import os
 import shutil
 import tempfile
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from .._warnings import warn
 from ..errors import CompileError, ToolkitError
 from . import eviction
-from .dependencies import Dependencies, digest, file_digest
+from .dependencies import Dependencies, Search, digest, file_digest
+from .environment import Environment
 from .kernel_compiler import is_checkable
+from .settings import expand_response_files
 
 _LIBRARY = "kernels.so"
 _MANIFEST = "manifest.json"
 _T = TypeVar("_T")
 
-#: Builds the given library, in a folder of its own.
+#: Builds the given file, in a folder of its own.
 Builder = Callable[[Path], Dependencies]
 
 
 class Entry(NamedTuple):
-    """A library, and what it was built from."""
+    """A file, and what it was built from."""
 
-    library: Path
+    file: Path
     dependencies: Dependencies
 
 
-def find(key: object) -> Entry | None:
+def find(key: object, file: str = _LIBRARY) -> Entry | None:
     """Return the entry for `key`, which JSON can hold, if it is there and up to date."""
     folder, name = root(), _name(key)
     eviction.use(folder, name)
-    return _read(folder / name)
+    return _read(folder / name, file)
 
 
-def find_or_build(key: object, build: Builder) -> Entry:
+def find_or_build(key: object, build: Builder, file: str = _LIBRARY) -> Entry:
     """Return the entry for `key`. Only one process at a time builds it."""
 
     def build_in(folder: Path) -> Entry:
         from filelock import FileLock  # Slow to import, and only a build needs it.
 
         with FileLock(folder / "lock"):
-            return _read(folder) or _fill(folder, build)
+            return _read(folder, file) or _fill(folder, file, build)
 
     limit = eviction.limit_bytes()
-    if entry := find(key):
+    if entry := find(key, file):
         return entry
     try:
         return _write(_name(key), build_in)
     finally:
         eviction.trim(root(), limit)
+
+
+def start_search(
+    environment: Environment, toolkit: Path, words: Sequence[str], is_relative: bool
+) -> Search:
+    """Start to gather what a command depends on. With `is_relative` its folder may matter."""
+    search = Search(environment.folder, toolkit)
+    search.add_folders([*environment.search_folders(), *["."] * is_relative])
+    search.add_options(expand_response_files(words, environment.folder))
+    return search
 
 
 def keep_text(text: str, name: str) -> Path:
@@ -130,29 +142,29 @@ def _stand_in(folder: Path, reason: str) -> Path:
     return temporary
 
 
-def _read(folder: Path) -> Entry | None:
+def _read(folder: Path, file: str) -> Entry | None:
     try:
         manifest = json.loads((folder / _MANIFEST).read_bytes())
-        entry = Entry(folder / _LIBRARY, Dependencies(**manifest["dependencies"]))
-        is_whole = digest(entry.library.read_bytes()) == manifest["library"]
+        entry = Entry(folder / file, Dependencies(**manifest["dependencies"]))
+        is_whole = digest(entry.file.read_bytes()) == manifest["digest"]
         return entry if is_whole and not entry.dependencies.first_change() else None
     except (OSError, ValueError, TypeError, AttributeError, KeyError):
         return None
 
 
-def _fill(folder: Path, build: Builder) -> Entry:
+def _fill(folder: Path, file: str, build: Builder) -> Entry:
     for left_by_a_killed_build in folder.glob("build-*"):
         shutil.rmtree(left_by_a_killed_build, ignore_errors=True)
     (folder / _MANIFEST).unlink(missing_ok=True)
     with tempfile.TemporaryDirectory(prefix="build-", dir=folder) as scratch:
-        output, manifest = Path(scratch, _LIBRARY), Path(scratch, _MANIFEST)
+        output, manifest = Path(scratch, file), Path(scratch, _MANIFEST)
         dependencies = build(output)
-        content = {"library": file_digest(output), "dependencies": dependencies._asdict()}
-        # Without a manifest, the library serves only the caller.
-        is_reusable = dependencies.are_known and is_checkable(output)
+        content = {"digest": file_digest(output), "dependencies": dependencies._asdict()}
+        # Without a manifest, the file serves only the caller.
+        is_reusable = dependencies.are_known and (file != _LIBRARY or is_checkable(output))
         # Renamed, never overwritten: another process may have the old library mapped.
-        output.replace(folder / _LIBRARY)
+        output.replace(folder / file)
         if is_reusable:
             manifest.write_text(json.dumps(content))
             manifest.replace(folder / _MANIFEST)
-    return Entry(folder / _LIBRARY, dependencies)
+    return Entry(folder / file, dependencies)

@@ -98,6 +98,10 @@ class Search:
                     self._add_name(word)
                     self.add_folders([word])
 
+    def add_names(self, names: Iterable[str]) -> None:
+        """Note files that were looked for in vain."""
+        self._names.update(names)
+
     def add_text(self, text: str) -> None:
         """Note the files that a source or a linker script names, and that no tool reports."""
         self._names.update(_MENTIONED.findall(text))

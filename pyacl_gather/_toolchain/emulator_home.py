@@ -38,7 +38,7 @@ def _entries(emulator: Install, home: Path) -> dict[str, Path | bytes]:
     """Return the target of each link, and the content of each file."""
     headers, library = emulator.include_dirs[0], emulator.runtime
     static, *shared = bisheng.LINK_NAMES
-    driver = [sys.executable, "-I", "-S", Path(__file__).with_name("emulator"), "--cmake"]
+    driver = [sys.executable, "-E", Path(__file__).with_name("emulator"), "--cmake"]
     driver += [headers, library, home / "lib64"]
     env = shlex.join([sys.executable, "-m", "pyacl_gather", "env"])  # Run outside any checkout.
     packages = emulator.root / "cmake"

@@ -53,8 +53,9 @@ class Environment(NamedTuple):
     def programs(self, name: str) -> list[Path]:
         """Return each program of this name. The first runs, and may be a wrapper of the next."""
         entries = [""] if "/" in name else self.program_path.split(os.pathsep)
-        paths = (self.folder / entry / name for entry in entries)
-        return [path for path in paths if shutil.which(path)]
+        # Every cache hit asks this several times, and Path is slow.
+        paths = (os.path.join(self.folder, entry, name) for entry in entries)  # noqa: PTH118
+        return [Path(path) for path in paths if os.access(path, os.X_OK) and shutil.which(path)]
 
     @property
     def start_folder(self) -> Path:

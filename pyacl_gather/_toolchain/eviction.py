@@ -25,7 +25,8 @@ _LOCK_FILE = "in-use.lock"
 # The folder may hold the user's own files too, so both an entry's name and its contents must fit.
 _ENTRY = re.compile(r"(text-)?[0-9a-f]{32}")
 _CONTENT = re.compile(
-    r"lock|kernels\.so|manifest\.json|(source|launchers)\.(asc|aicpu)|(build-|tmp)\w{8}"
+    r"lock|kernels\.so|(manifest|preprocessed)\.json|(source|launchers)\.(asc|aicpu)"
+    r"|(build-|tmp)\w{8}"
 )
 
 

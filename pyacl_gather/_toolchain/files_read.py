@@ -21,9 +21,14 @@ def depfile_options(depfile: Path) -> list[str]:
 
 def read_depfile(depfile: Path, folder: Path) -> list[Path]:
     """Return the files that a depfile names, if the compiler has written one."""
-    text = os.fsdecode(depfile.read_bytes()) if depfile.exists() else ""
-    words = (word for word in _WORD_OF_RULE.findall(text) if not word.endswith(":"))
-    return [folder / re.sub(r"\\([ \t#])", r"\1", word).replace("$$", "$") for word in words]
+    rule = depfile.read_bytes() if depfile.exists() else b""
+    return [folder / name for name in prerequisites(rule)]
+
+
+def prerequisites(rule: bytes) -> list[str]:
+    """Return the names in a depfile's rule, as the compiler has spelled them."""
+    words = (word for word in _WORD_OF_RULE.findall(os.fsdecode(rule)) if not word.endswith(":"))
+    return [re.sub(r"\\([ \t#])", r"\1", word).replace("$$", "$") for word in words]
 
 
 def read_trace(output: bytes, folder: Path) -> tuple[list[Path], bytes]:

@@ -16,6 +16,7 @@ from .._toolchain.environment import Environment
 from .._toolchain.host_compiler import C_SUFFIXES, CXX_SUFFIXES, host_commands
 from .._toolchain.kernel_compiler import KERNEL_SUFFIXES, Build, Unit, require_instances
 from .._toolchain.linking import LINKER_TAKES_A_VALUE, TAKE_A_VALUE, Linking, split_options
+from .._toolchain.preprocessor import Preprocessor
 from .._toolchain.reading import UnsupportedStyleError, read_source
 from .._toolchain.settings import expand_response_files
 from .._toolkit import find_install
@@ -120,11 +121,11 @@ def _build_with_kernels(
         require_kernels(arch := backend().arch, backend().soc)
     if not any(option.startswith("-O") for option in options):
         options = ["-O0" if "-g" in options else "-O2", *options]
-    units = []
+    units, preprocessor = [], Preprocessor(find_install(), arch, options)
     for path in sources:
         try:
             is_asc = path.suffix == ".asc"
-            style = read_source(path, arch, options, parsed.enable_simt).style if is_asc else None
+            style = read_source(path, preprocessor, parsed.enable_simt).style if is_asc else None
         except UnsupportedStyleError as error:
             parser.error(str(error))
         units.append(Unit(path, style is Style.SIMT))

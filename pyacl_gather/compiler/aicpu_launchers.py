@@ -8,14 +8,16 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from .._ascendc.outline import inside, join, outline
+from .._ascendc.lexer import tokenize
+from .._ascendc.outline import inside, outline
 from .._ascendc.scanning import Declaration
 from .._ascendc.source import Source
-from .._ascendc.tokens import Tokens, closing, spell, tokenize
+from .._ascendc.tokens import Tokens, closing, spell
 from . import launchers
 from .launchers import EXPORTED, Addition, Instance
 from .templates import parse_name
 
+_join = " ".join
 _SPECIFIERS = frozenset({"extern", '"C"', "inline", "__global__", "__aicpu__"})
 
 
@@ -23,14 +25,13 @@ def launching_source(source: Source, instances: Sequence[Instance]) -> str:
     """Return an .asc file that defines pg_launch_N for each of a source's instances."""
     # The source's macros are unknown there.
     instances = [
-        each._replace(arguments=spell(source.expand(tokenize(each.arguments))))
-        for each in instances
+        each._replace(arguments=spell(source.expand(each.arguments))) for each in instances
     ]
     code = "".join(_launcher(each, number) for number, each in enumerate(instances))
     roots = [token for each in instances for token in each.declaration.head]
     needed = outline(source.tokens, [*roots, *tokenize(" ".join(i.arguments for i in instances))])
     headers = {"cstddef", "cstdint"}
-    if "std ::" in needed + join(roots):
+    if "std ::" in needed + _join(roots):
         headers |= {name for name in source.system_headers if name.isidentifier()}
     return "".join(f"#include <{name}>\n" for name in sorted(headers)) + needed + code
 
@@ -86,9 +87,9 @@ def _launcher(instance: Instance, number: int) -> str:
     template, result, parameter = _parts(declaration)
     extern = 'extern "C"' if declaration.has_c_linkage else "extern"
     kernel, pointer = declaration.name + instance.arguments, _parameter_type(instance)
-    qualified = f"__global__ __aicpu__ {join(result)}"
+    qualified = f"__global__ __aicpu__ {_join(result)}"
     lines = [
-        f"{join(template)} {extern} {qualified} {declaration.name}({join(parameter)});",
+        f"{_join(template)} {extern} {qualified} {declaration.name}({_join(parameter)});",
         *[f"extern template {qualified} {kernel}({pointer});"] * bool(template),
         EXPORTED,
         f"void pg_launch_{number}(void* pg_stream, char* pg_bytes, unsigned long pg_size) {{",

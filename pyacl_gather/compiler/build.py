@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import copy
-import re
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from .._ascendc.source import Source, Style
@@ -13,6 +13,7 @@ from .._toolchain.dependencies import Dependencies, Search, file_digest
 from .._toolchain.environment import Environment
 from .._toolchain.host_compiler import find_compiler
 from .._toolchain.kernel_compiler import ARCHITECTURES, Unit
+from .._toolchain.preprocessor import Preprocessor, quoted
 from .._toolchain.reading import read_source
 from .._toolchain.settings import (
     Defines,
@@ -72,11 +73,20 @@ class Project:
             *own,
             *(each for each in given if not each.startswith(("--npu-arch=", "--enable-simt"))),
         ]
-        self.sources = [
-            read_source(path, self.arch, self._options, "--enable-simt" in given) for path in files
-        ]
         #: Whether the working folder may matter.
         self._is_relative = bool(given) or environment.has_relative_paths
+        self._preprocessor = Preprocessor(
+            self._install,
+            self.arch,
+            self._options,
+            environment,
+            is_cached=True,
+            is_relative=self._is_relative,
+        )
+        if not self._install.is_emulator:
+            self._preprocessor.prepare_to_spawn = prepare_to_spawn
+        force_simt = "--enable-simt" in given
+        self.sources = [read_source(path, self._preprocessor, force_simt) for path in files]
         self._is_relative |= any(".incbin" in "".join(each.words) for each in self.sources)
         #: Those of its first library, which the copies of a project share.
         self._first: list[Dependencies] = []
@@ -102,7 +112,7 @@ class Project:
                 error.args = (f"{error}\nKernels need CANN 9.0 or later, and this is {version}.",)
             raise
         self._first[:] = self._first or [entry.dependencies]
-        return entry.library
+        return entry.file
 
     def with_only(self, suffix: str) -> Project:
         """Return a project of some of the sources."""
@@ -114,7 +124,7 @@ class Project:
         """Return a project with one more .asc file, whose library fails to load if incomplete."""
         more = copy.copy(self)
         path = cache.keep_text(text, "launchers.asc")
-        more.sources = [*self.sources, read_source(path, self.arch, [], force_simt=False)]
+        more.sources = [*self.sources, read_source(path, replace(self._preprocessor, options=[]))]
         more._options = [*self._options, "-Wl,-z,now"]
         return more
 
@@ -128,7 +138,7 @@ class Project:
         texts = []
         for source in self.sources:
             before, after = additions.get(source, Addition())
-            texts.append(f"{before}#line 1 {_quoted(source.path)}\n{source.text}\n\n{after}")
+            texts.append(f"{before}#line 1 {quoted(source.path)}\n{source.text}\n\n{after}")
         return texts
 
     def _compilers(self, on_host: bool) -> list[str]:
@@ -172,13 +182,10 @@ class Project:
         return self._search(read, on_host).finish(start_ns)
 
     def _search(self, read: list[Path], on_host: bool) -> Search:
-        environment = self._environment
-        search = Search(environment.folder, self._install.root)
-        search.add_files(read)
-        search.add_folders([*environment.search_folders(), *["."] * self._is_relative])
         # The compilers themselves are in the key.
         words = [*self._compilers(on_host)[1:], *self._options]
-        search.add_options(expand_response_files(words, environment.folder))
+        search = cache.start_search(self._environment, self._install.root, words, self._is_relative)
+        search.add_files(read)
         for source in self.sources:
             search.add_folders([source.path.parent])
             search.add_text(source.text)
@@ -237,9 +244,3 @@ def require_architecture(arch: str, what: str) -> None:
         raise UnsupportedError(
             f"{what} is for {arch}, but {backend.soc} is {backend.arch}; compile for this chip"
         )
-
-
-def _quoted(path: Path) -> str:
-    """Return a path as a C string literal."""
-    special = re.compile(r'["\\?\x00-\x1f\udc80-\udcff]')
-    return '"' + special.sub(lambda match: f"\\{ord(match[0]) & 0xFF:03o}", str(path)) + '"'

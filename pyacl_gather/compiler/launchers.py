@@ -63,23 +63,49 @@ def addition(source: Source, parts: list[str]) -> Addition:
 
 
 def _field_probes(source: Source) -> str:
-    """Try every name on every struct. The compiler keeps those that are its data members."""
-    probes, calls = [], []
-    for number, (name, may_be_bits) in enumerate(source.field_names.items()):
-        head = f"template <class pg_S> static auto pg_probe_{number}(pg_rows& pg_out,"
-        add = f'pg_add_field<pg_S>(pg_out, "{name}", &pg_S::{name})'
-        probe = f"{head} int, int) -> decltype({add}) {{ {add}; }}\n"
-        if may_be_bits:
-            test = f"decltype(void(((pg_S*)0)->{name} = ((pg_S*)0)->{name}))"
-            probe += f'{head} int, long) -> {test} {{ pg_add(pg_out, "bits"); }}\n'
-        probe += f"template <class pg_S> static void pg_probe_{number}(pg_rows&, long, long) {{}}\n"
-        # The toolkit's headers may have made the name a macro.
-        probes.append(f"#ifndef {name}\n{probe}#endif\n")
-        calls.append(f"#ifndef {name}\n  pg_probe_{number}<pg_T>(pg_out, 0, 0);\n#endif\n")
+    """Try the names on a struct. The compiler keeps those that are its data members.
+
+    A struct is tried only with the names in its own definition, in its bases' and in nameless ones.
+    """
+    may_be_bits: dict[str, bool] = {}
+    for names in source.fields.values():
+        may_be_bits |= {name: bits or may_be_bits.get(name, False) for name, bits in names.items()}
+    numbers = {name: number for number, name in enumerate(may_be_bits)}
+    code = [_probe(name, number, may_be_bits[name]) for name, number in numbers.items()]
+    calls = []
+    for group, (struct, names) in enumerate(source.fields.items()):
+        # A class has its own name, and those of its bases, as members.
+        test = f"#ifndef {struct}\n, int pg_S::{struct}::* = nullptr\n#endif\n" if struct else ""
+        probes = "".join(
+            _unless_macro(name, f"  pg_probe_{numbers[name]}(pg_out, pg_s, 0, 0);\n")
+            for name in names
+        )
+        code.append(
+            f"template <class pg_S> static void pg_group_{group}(pg_rows& pg_out, pg_S* pg_s\n"
+            f"{test}) {{\n  (void)pg_out, (void)pg_s;\n{probes}}}\n"
+            f"inline void pg_group_{group}(pg_rows&, const volatile void*) {{}}\n"
+        )
+        calls.append(f"  pg_group_{group}(pg_out, (pg_T*)0);\n")
     return (
-        f"{''.join(probes)}template <class pg_T> static void pg_add_fields(pg_rows& pg_out) {{\n"
-        f"  (void)pg_out;\n{''.join(calls)}}}\n"
+        f"{''.join(code)}template <class pg_T> static void pg_add_fields(pg_rows& pg_out) {{\n"
+        f"{''.join(calls)}}}\n"
     )
+
+
+def _probe(name: str, number: int, may_be_bits: bool) -> str:
+    head = f"template <class pg_S> static auto pg_probe_{number}(pg_rows& pg_out, pg_S*,"
+    add = f'pg_add_field<pg_S>(pg_out, "{name}", &pg_S::{name})'
+    probe = f"{head} int, int) -> decltype({add}) {{ {add}; }}\n"
+    if may_be_bits:
+        test = f"decltype(void(((pg_S*)0)->{name} = ((pg_S*)0)->{name}))"
+        probe += f'{head} int, long) -> {test} {{ pg_add(pg_out, "bits"); }}\n'
+    probe += f"inline void pg_probe_{number}(pg_rows&, const volatile void*, long, long) {{}}\n"
+    return _unless_macro(name, probe)
+
+
+def _unless_macro(name: str, lines: str) -> str:
+    # The toolkit's headers may have made the name a macro.
+    return f"#ifndef {name}\n{lines}#endif\n"
 
 
 def describer(number: int, types: Sequence[str]) -> str:

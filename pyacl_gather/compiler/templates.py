@@ -8,8 +8,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from .._ascendc.lexer import tokenize
 from .._ascendc.scanning import Declaration
-from .._ascendc.tokens import closing, spell, split, tokenize
+from .._ascendc.tokens import closing, spell, split
 from .._launch.arguments import not_device_memory
 from .._launch.types import DType
 from ..array.device_array import DeviceArray

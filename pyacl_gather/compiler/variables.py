@@ -6,14 +6,14 @@ from collections import defaultdict
 from itertools import pairwise
 from typing import NamedTuple
 
-from .._ascendc.outline import declared_names, top_level
-from .._ascendc.scanning import ATTRIBUTES
+from .._ascendc.outline import declared_names
+from .._ascendc.scanning import ATTRIBUTES, top_level
 from .._ascendc.source import Source
 from .._ascendc.tokens import Tokens, closing
 from ..errors import UnsupportedError
 from .launchers import Instance
 
-_OPERATORS = frozenset({"+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>"})
+_ASSIGNMENTS = frozenset({"=", "+=", "-=", "*=", "/=", "%=", "&=", "|=", "^=", "<<=", ">>="})
 
 
 class _Use(NamedTuple):
@@ -82,9 +82,9 @@ def _may_write(tokens: Tokens, at: int, is_array: bool) -> bool:
         return True
     while tokens[end] in ("[", ".", "->"):
         end = closing(tokens, end) + 1 if tokens[end] == "[" else end + 2
-    before, after = "".join(tokens[at - 2 : at]), list(tokens[end : end + 2])
-    is_assigned = after[0] in ("=", "(") or (after[0] in _OPERATORS and after[1] == "=")
-    is_stepped = before in ("++", "--") or "".join(after) in ("++", "--")
+    before, after = "".join(tokens[at - 2 : at]), tokens[end]
+    is_assigned = after in _ASSIGNMENTS or after == "("
+    is_stepped = not {tokens[at - 1], after}.isdisjoint({"++", "--"})
     follows_a_value = tokens[at - 2].isalnum() and tokens[at - 2] != "return"
     is_addressed = before == "&(" or (tokens[at - 1] == "&" and not follows_a_value)
     return is_assigned or is_stepped or is_addressed

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import codecs
 import csv
 import io
 import json
@@ -13,6 +12,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from .._text import decode
 from ..errors import InvalidArgumentError
 from . import cells, files
 from .columns import NUMBERS, Row, parameters_among, result_columns
@@ -69,12 +69,13 @@ def read(path: Path) -> _Fields:
 
 
 def _decode(data: bytes) -> str:
-    is_wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    try:
-        return data.decode("utf-16" if is_wide else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise ValueError(f"line {line} is not UTF-8 text; save it as 'CSV UTF-8'") from None
+    text, encoding = decode(data)
+    # A few letters of a local code page fit many others too, and a wrong guess would change names.
+    if not encoding.startswith("utf-"):
+        lines = data.decode(errors="replace").partition("\N{REPLACEMENT CHARACTER}")[0]
+        line = lines.count("\n") + 1
+        raise ValueError(f"line {line} is not UTF-8 text; save it as 'CSV UTF-8'")
+    return text
 
 
 def _require_known(version: object) -> None:

@@ -54,7 +54,7 @@ def test_the_compiler_starts_once_queued_copies_have_passed_and_takes_no_fault(c
         except pg.AclError as error:
             print(seen, error.code)
     """
-    assert cann.python(code, PRETEND=1).stdout == "[True] 507035\n"
+    assert cann.python(code, PRETEND=1).stdout == "[True, True] 507035\n"  # Preprocessor, bisheng.
 
 
 def test_an_error_of_cann_8s_compiler_names_the_release_that_is_needed(tmp_path):

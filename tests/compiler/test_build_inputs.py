@@ -134,15 +134,24 @@ def test_a_variable_that_changes_a_macro(monkeypatch):
         assert of_host("-DVALUE=(__DATE__[10] - '0')") == year
 
 
-def test_a_file_that_is_edited_during_the_build_is_not_taken_for_built(monkeypatch):
-    options = cases.forced_include_that_only_the_compiler_finds(1)
+@pytest.mark.parametrize("was_read_before", [False, True])
+def test_a_file_that_is_edited_during_the_build_is_not_taken_for_built(
+    monkeypatch, was_read_before
+):
+    [option] = cases.forced_include_that_only_the_compiler_finds(1)
     compiler = shlex.join(find_compiler(is_c=False))
+    read = f'case " $* " in *" -E "*) exec {compiler} {option * was_read_before} "$@";; esac'
     edit = "[ -e once ] && rm once && echo '#define VALUE 2' > forced.h"
-    write("compiler", f'#!/bin/sh\n{compiler} "$@" || exit\n{edit}\nexit 0\n')
+    write("compiler", f'#!/bin/sh\n{read}\n{compiler} {option} "$@" || exit\n{edit}\nexit 0\n')
     Path("compiler").chmod(0o755)
     Path("once").touch()
     monkeypatch.setenv("CXX", "./compiler")
-    assert (of_host(*options), of_host(*options)) == (1, 2)
+    if was_read_before:
+        with pytest.raises(pg.CompileError, match=r"forced\.h has changed"):
+            of_host()
+    else:
+        assert of_host() == 1
+    assert of_host() == 2
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ def entry(key, during=lambda: None):
         output.write_bytes(key.encode().ljust(300_000))
         during()
         return Search(Path("/"), Path("/")).finish(0)
-    return cache.find_or_build(key, build).library
+    return cache.find_or_build(key, build).file
 """
 
 
@@ -93,6 +93,7 @@ def test_real_builds_and_their_texts_are_evicted(folder):
         run_python(code, PYACL_GATHER_CACHE=folder, PYACL_GATHER_CACHE_MIB=0)
     assert [path.read_text() for path in folder.glob("*/source.asc")] == ["int number = 2;"]
     assert len(list(folder.glob("*/kernels.so"))) == 1
+    assert len(list(folder.glob("*/preprocessed.json"))) == 1
 
 
 def test_a_bad_limit_is_named(runtime, folder, monkeypatch):

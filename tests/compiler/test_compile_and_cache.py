@@ -5,11 +5,13 @@ import shlex
 import shutil
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from support import run, run_python
 
 import pyacl_gather as pg
+from pyacl_gather._toolchain import kernel_compiler
 from pyacl_gather.compiler import build_library
 
 pytestmark = pytest.mark.usefixtures("runtime")
@@ -95,15 +97,58 @@ def test_an_error_in_the_toolkit_points_at_the_users_call(tmp_path, monkeypatch,
     assert str(caught.value).startswith(f"{path}:3: error: ")
 
 
-def test_a_refused_header_is_named(tmp_path):
-    (tmp_path / "k.h").write_bytes("// 乗\nint a;\n".encode("gbk"))
+@pytest.mark.parametrize(
+    "content", ["// 乗\nint a;\n".encode("gbk"), "#pragma once\r\nint a;\r\n".encode("utf-16")]
+)
+def test_a_refused_header_is_named(tmp_path, content):
+    (tmp_path / "k.h").write_bytes(content)
     (tmp_path / "k.asc").write_text('#include "k.h"')
     with pytest.raises(pg.CompileError, match="encoding") as caught:
         pg.compile(tmp_path / "k.asc")
     assert caught.value.file == str(tmp_path / "k.h")
 
 
-@pytest.mark.dav_3510
+def test_a_kernels_name_may_have_any_letters():
+    module = pg.compile_source(KERNEL.replace("put", "填充"), defines={"VALUE": 7})
+    assert result_of(module, "填充") == 7
+
+
+def test_fields_come_from_bases_and_nameless_members_once_each():
+    module = pg.compile_source("""
+        struct Other { int size; };
+        template <class T> struct Base { T x; };
+        struct Tiling : Base<int> { int size; struct { int inner; }; };
+    """)
+    assert module.struct("Tiling").names == ("x", "size", "inner")
+
+
+def test_a_cache_hit_starts_no_program_and_misses_no_new_header(tmp_path):
+    (path := tmp_path / "k.asc").write_text(
+        f'#if __has_include("name.h")\n#include "name.h"\n#endif\n{KERNEL}'
+    )
+    code = f"""
+        pg.init()
+        started = []
+        sys.addaudithook(lambda name, _: name == "subprocess.Popen" and started.append(name))
+        print(*pg.compile({str(path)!r}, defines=dict(VALUE=1)).kernel_names, bool(started))
+    """
+    assert [run_python(code).stdout for _ in range(2)] == ["put True\n", "put False\n"]
+    (tmp_path / "name.h").write_text("#define put renamed")
+    assert pg.compile(path, defines={"VALUE": 1}).kernel_names == ("renamed",)
+
+
+def test_a_change_of_our_own_rewriter_is_a_new_build(host, tmp_path, monkeypatch):
+    package = Path(pg.__file__).parent
+    for name in ("_ascendc", "_toolchain"):
+        shutil.copytree(package / name, tmp_path / name)
+    monkeypatch.setattr(kernel_compiler, "__file__", str(tmp_path / "_toolchain" / "any.py"))
+    monkeypatch.setattr(kernel_compiler, "_own_code", kernel_compiler._own_code.__wrapped__)
+    assert (host.value(), host.value(), host.builds) == (11, 11, 1)
+    with (tmp_path / "_ascendc" / "rewrite" / "launches.py").open("a") as file:
+        file.write("\n")
+    assert (host.value(), host.builds) == (11, 2)
+
+
 def test_styles_and_languages_share_a_module(tmp_path):
     files = {
         "simd.asc": KERNEL,
@@ -207,7 +252,6 @@ def test_a_cache_that_cannot_be_written_only_warns(host, monkeypatch):
         assert host.value() == 11
 
 
-@pytest.mark.dav_3510
 @pytest.mark.skipif(not shutil.which("gdb"), reason="needs gdb")
 def test_gdb_stops_on_a_kernels_line(tmp_path):
     path = tmp_path / "stop.asc"

@@ -121,7 +121,9 @@ def test_a_file_in_the_cache_that_cannot_be_written_stops_no_compile(runtime, na
     assert stored() == 7
     [library] = Path("cache").glob("*/kernels.so")
     library.unlink()
-    path = next(Path("cache").glob(f"*/{name}"), library.with_name(name))
+    path = (
+        next(Path("cache").glob(f"*/{name}")) if name == "source.asc" else library.with_name(name)
+    )
     path.unlink(missing_ok=True)
     (path / "in the way").mkdir(parents=True)
     with pytest.warns(RuntimeWarning, match="cannot be written .* PYACL_GATHER_CACHE"):

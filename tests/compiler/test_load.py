@@ -196,3 +196,13 @@ def test_aarch64_passes_float_structs_by_member_and_large_ones_by_address(monkey
     assert words[8:11] == [(200, True), (400, False), (408, False)]
     # `e` does not fit the two float registers that are left, and `f` may not use them either.
     assert offsets[16:] == [500, 508, 600]
+
+
+def test_declarations_need_a_compiler_only_for_macros_and_conditions(monkeypatch):
+    header = "\ufeff#ifndef H\r\n#define H\r\n#define T \\ \r\n int64_t\r\nT f(T n);\r\n#endif"
+    assert declarations.parse(header)["f"].result.dtype == np.int64
+    with pytest.raises(pg.InvalidArgumentError, match="cannot be preprocessed"):
+        declarations.parse("#if 0\nint f();")
+    monkeypatch.setenv("CXX", "/no/compiler")
+    plain = "\ufeff#pragma once\r\n#include <stdint.h>\r\nint64_t f(GM_ADDR x);"
+    assert declarations.parse(plain)["f"].result.dtype == np.int64

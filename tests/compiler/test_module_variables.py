@@ -3,7 +3,7 @@
 import pytest
 
 import pyacl_gather as pg
-from pyacl_gather._ascendc.tokens import tokenize
+from pyacl_gather._ascendc.lexer import tokenize
 from pyacl_gather.compiler.variables import _used_by
 
 SOURCE = """

@@ -1,11 +1,13 @@
-"""What is found in a source before any compiler runs."""
+"""What is found in a source before it is built."""
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from pyacl_gather._ascendc.source import Style
+from pyacl_gather._toolchain.preprocessor import Preprocessor
 from pyacl_gather._toolchain.reading import read_source
+from pyacl_gather._toolkit import find_install
 
 SIMT = "__global__ void k(float* x) { x[threadIdx.x] = 1; }"
 
@@ -14,7 +16,7 @@ SIMT = "__global__ void k(float* x) { x[threadIdx.x] = 1; }"
 def read(tmp_path):
     def read(text, *options, name="k.asc"):
         (tmp_path / name).write_text(text)
-        return read_source(tmp_path / name, "dav-3510", options, force_simt=False)
+        return read_source(tmp_path / name, Preprocessor(find_install(), "dav-3510", options))
 
     return read
 
@@ -62,7 +64,7 @@ def test_headers_and_defines_take_part(read, tmp_path):
     assert read(text, "-DN=2").style is Style.SIMT
     source = read(text, "-D", "N=(3)")
     assert source.style is Style.SIMD
-    assert {path.name for path in source.headers} == {"inner.h", "unused.h"}
+    assert {path.name for path in source.headers} == {"inner.h"}
 
 
 @pytest.mark.parametrize(
@@ -72,9 +74,10 @@ def test_headers_and_defines_take_part(read, tmp_path):
         ("ifdef __CUDACC__", "no"),
         ("if __CUDA_ARCH__ >= 700", "no"),
         ("ifndef __global__", "no"),
-        ("ifdef __clang__", "yes no"),
-        ("if __GNUC__ > 9", "yes no"),
-        ("if SIZE_MAX > 0xffffffff", "yes no"),
+        ("if __GNUC__ > 3", "yes"),
+        ("if SIZE_MAX > 0xffffffff", "yes"),
+        ('if __has_include("kernel_operator.h")', "yes"),
+        ('if __has_include("absent.h")', "no"),
         ("if FLAG", "no"),
         ("if defined(LEVEL) && LEVEL > 1", "no"),
         ("if !defined(LEVEL) || LEVEL > 1", "yes"),
@@ -85,24 +88,56 @@ def test_conditions_on_names_that_the_file_does_not_define(read, condition, kern
     assert list(read(text).kernels) == kernels.split()
 
 
-def test_a_thread_limit_after_a_guess_is_left_to_the_launch(read):
+def test_kernels_and_their_limits_come_through_any_macro(read):
     kernels = read("""
-        __global__ __launch_bounds__(64) void before() {}
-        #ifndef INT_MAX
-        #define MOST 256
-        #endif
-        __global__ __launch_bounds__(MOST) void after() {}
+        #include <climits>
+        #define FILL(T) \\ \t
+          __global__ void fill_##T(T* out) {}
+        #define DECLARE FILL
+        DECLARE(int)
+        __global__ LAUNCH_BOUND(64) void bound() {}
+        __global__ __launch_bounds__(CHAR_BIT * 4) void by_the_system() {}
+        __global__ __mix__(1, 2) void mixed() {}
     """).kernels
-    assert [each.thread_limit for each in kernels.values()] == [64, None]
+    limits = {name: each.thread_limit for name, each in kernels.items()}
+    assert limits == {"fill_int": 1024, "bound": 64, "by_the_system": 32, "mixed": 1024}
+
+
+def test_a_header_of_the_toolkit_counts_when_an_option_includes_it(read):
+    assert read("__global__ void k() {}", "-include", "kernel_operator.h").style is Style.SIMD
+
+
+def test_headers_that_only_cann_has_hide_no_kernel(read):
+    source = read(f'#include "lib/only_in_cann.h"\n#include <another.h>\n#error no\n{SIMT}')
+    assert list(source.kernels) == ["k"]
+    assert (source.headers, source.system_headers) == ({}, {"lib/only_in_cann.h", "another.h"})
+
+
+def test_a_header_with_a_name_of_the_toolkits_is_still_the_users(read, tmp_path):
+    (tmp_path / "kernel_operator.h").write_text(SIMT)
+    source = read('#include "kernel_operator.h"')
+    assert (list(source.kernels), source.style) == (["k"], Style.SIMT)
+    assert list(source.headers) == [(tmp_path / "kernel_operator.h").resolve()]
+
+
+def test_a_field_is_listed_under_its_own_struct(read):
+    fields = read("""
+        struct A { int a; };
+        struct B final : A { int b : 3; union { int c; }; };
+        typedef struct { int d; } D;
+    """).fields
+    assert (fields["A"], fields["B"]["b"]) == ({"a": False}, True)
+    assert set(fields[""]) == set("xyzwcd")
 
 
 def test_the_users_headers_are_found_wherever_a_compiler_finds_them(read, tmp_path, monkeypatch):
     own = {"acl/acl_mine.h": "", "c_api/mine.h": "", "cpath/a.h": "", "plus/b.h": ""}
     own |= {"forced.h": '#include "inner.h"', "inner.h": ""}
-    unread = {"system/a.h": "", "toolkit/acl/acl.h": "", "toolkit/acl/acl_rt.h": ""}
+    unread = {"system/a.h": ""}
     for name, text in (own | unread).items():
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
+    (tmp_path / "toolkit").symlink_to(find_install("emulator").include_dirs[0])
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("CPATH", "toolkit:cpath")
     monkeypatch.setenv("CPLUS_INCLUDE_PATH", "plus")
@@ -137,6 +172,7 @@ PIECES = r"""__global__ void k ( ) { } < > >> , ; :: template typename struct na
 LINES = ["if", "else", "elif", "endif", "define A", "define F(", "define", "include", "undef"]
 
 
+@settings(max_examples=10)  # Each runs the preprocessor.
 @given(st.lists(st.sampled_from([*PIECES, "\n", *(f"\n#{each}" for each in LINES)]), max_size=40))
 def test_broken_text_is_left_for_the_compiler_to_report(read, pieces):
     source = read("__global__ " + " ".join(pieces))

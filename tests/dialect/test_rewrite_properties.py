@@ -9,12 +9,11 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from pyacl_gather._ascendc.editing import Tokens
-from pyacl_gather._ascendc.preprocessor import Preprocessor
+from pyacl_gather._ascendc.lexer import tokenize
 from pyacl_gather._ascendc.rewrite.passes import rewrite
 from pyacl_gather._ascendc.source import Source
 from pyacl_gather._ascendc.syntax import end_of_statement
 from pyacl_gather._ascendc.target import Target
-from pyacl_gather._ascendc.tokens import tokenize
 from pyacl_gather._lint.launches import as_cxx
 
 pytestmark = pytest.mark.emulator
@@ -110,15 +109,8 @@ def without_notes(text):
     return text.partition("\n[[gnu::used]] static const char pyacl_note_0")[0]
 
 
-@pytest.fixture(scope="module")
-def scan(tmp_path_factory):
-    path = tmp_path_factory.mktemp("scanned") / "k.asc"
-
-    def read(text):
-        path.write_bytes(text.encode())
-        return Source(path, Preprocessor({}))
-
-    return read
+def scan(text):
+    return Source(Path("k.asc"), text, tokenize(text), {}, {}, set(), frozenset(), tokenize)
 
 
 @given(any_text, targets)
@@ -164,16 +156,6 @@ def test_statements_may_nest_deeper_than_pythons_stack():
     assert end_of_statement(tokens, tokens.find("for")[0]) == len(tokens) - 2
 
 
-@pytest.mark.parametrize(
-    ("macros", "depth"),
-    [("F(x) x", 600), ("F(x) x x x x", 30), ("G(x) x ## x\n#define F(x) G(x)", 40)],
-)
-def test_macros_that_explode_do_not_hide_the_kernels(scan, monkeypatch, macros, depth):
-    monkeypatch.setattr("pyacl_gather._ascendc.preprocessor._MOST_EXPANDED_CHARACTERS", 100_000)
-    text = f"#define {macros}\n{'F(' * depth}a{')' * depth};\n__global__ void k() {{}}"
-    assert list(scan(text).kernels) == ["k"]
-
-
 @settings(max_examples=20)
 @given(respaced(), targets)
 def test_rewriting_is_indifferent_to_white_space_and_keeps_comments(text, target):
@@ -185,14 +167,14 @@ def test_rewriting_is_indifferent_to_white_space_and_keeps_comments(text, target
 @given(any_text)
 @example("k() __global__ ::;")
 @example("() __global__ k;")
-def test_scanning_any_text_leaves_its_errors_to_the_compiler(scan, text):
+def test_scanning_any_text_leaves_its_errors_to_the_compiler(text):
     assert all(kernel.name.isidentifier() for kernel in scan(text).kernels.values())
 
 
 @settings(max_examples=20)
 @given(respaced())
-def test_scanning_is_indifferent_to_white_space_and_comments(scan, text):
+def test_scanning_is_indifferent_to_white_space_and_comments(text):
     found, expected = scan(text), scan(" ".join(PROGRAM))
     assert list(found.kernels) == ["outer::k", "simd", "tile"]
     assert (found.kernels, found.style) == (expected.kernels, expected.style)
-    assert found.field_names == expected.field_names
+    assert found.fields == expected.fields

@@ -5,8 +5,8 @@ import pytest
 from fake_bisheng import A2, Cann
 
 import pyacl_gather as pg
+from pyacl_gather._ascendc.lexer import tokenize
 from pyacl_gather._ascendc.outline import outline
-from pyacl_gather._ascendc.tokens import tokenize
 from pyacl_gather._toolchain import kernel_compiler
 from pyacl_gather.compiler import aicpu
 from pyacl_gather.emulator import paused

@@ -94,7 +94,7 @@ def _first_declarator(tokens: Tokens, declaration: range) -> int | None:
     while at < declaration.stop and tokens[at] not in ("[", "=", "{"):
         if tokens[at] in _NO_OBJECT or (tokens[at] == "(" and tokens[at - 1] not in ATTRIBUTES):
             return None
-        if tokens[at] in ("*", "&"):
+        if tokens[at] in ("*", "&", "&&"):
             return at
         if tokens.is_name(at) and tokens[at] not in ATTRIBUTES:
             name = at

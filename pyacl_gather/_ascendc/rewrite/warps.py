@@ -78,7 +78,7 @@ def _objects(tokens: Tokens) -> set[str]:
     found = set()
     for at in tokens.find("auto", *_types(tokens)):
         name = after_template_arguments(tokens, at + 1)
-        while tokens[name] in ("&", "const"):
+        while tokens[name] in ("&", "&&", "const"):
             name += 1
         if tokens.is_name(name) and tokens[name] != "operator":
             found.add(tokens[name])

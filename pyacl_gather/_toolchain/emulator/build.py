@@ -14,9 +14,10 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from subprocess import CompletedProcess
 
-from ..._ascendc.editing import files_read, with_absolute_paths
+from ..._ascendc.preprocessed import files_read, with_absolute_paths
 from ..._ascendc.rewrite.passes import rewrite
 from ..._ascendc.target import Target
+from ..._text import source_text
 from ..options import sort_options
 from .depfiles import take_depfile_options
 from .instrumented import InstrumentedBuild, note_of_failure
@@ -47,6 +48,9 @@ _Run = Callable[[list[str], bytes], CompletedProcess[bytes]]
 
 class BuildError(Exception):
     """The source did not compile. The text is the compiler's output."""
+
+    #: What the compiler had made before it failed.
+    partial_output = b""
 
 
 def compile_object(
@@ -80,17 +84,18 @@ def compile_object(
         first = ["-include", str(include_dir / "pyacl" / "prelude.h")]
         first += ["-include", header.name] if macros else []
         command = [*compiler, *first, *options, *target.defines(), f"-I{include_dir}"]
-        preprocessed = _preprocess(run, source, command)
+        try:
+            preprocessed = _preprocess(run, source, command)
+        except BuildError as error:
+            read = files_read(error.partial_output.decode("latin-1"))
+            _require_readable([(folder or Path.cwd()) / path for path in read])
+            raise
     text = preprocessed.stdout.decode("latin-1")
     if folder:
         text = with_absolute_paths(text, folder)
     included = (path.absolute() for path in files_read(text) if path != Path(header.name))
     files = list(dict.fromkeys([source.absolute(), *included]))
-    for path in files[1:]:
-        if not path.is_relative_to("/usr") and _repair(_read(path)) is not None:
-            raise BuildError(
-                f"{path}: error: the compiler misreads this header's encoding. Save it as UTF-8."
-            )
+    _require_readable(files[1:])
 
     # A line table lets the checker name the host's calls.
     has_host_code = re.search(r"\bint\s+main\s*\(|<<<", text)
@@ -103,6 +108,14 @@ def compile_object(
     if depfile:
         depfile.write(files, output)
     return files
+
+
+def _require_readable(headers: Sequence[Path]) -> None:
+    for path in headers:
+        if not path.is_relative_to("/usr") and _repair(_read(path)) is not None:
+            raise BuildError(
+                f"{path}: error: the compiler misreads this header's encoding. Save it as UTF-8."
+            )
 
 
 def _compile(
@@ -174,7 +187,7 @@ def _preprocess(run: _Run, source: Path, command: list[str]) -> CompletedProcess
 def _repair(content: bytes) -> bytes | None:
     """Return the content as a compiler can read it, or None if it can as it is."""
     if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", errors="replace").encode()
+        return source_text(content).encode()
     try:
         content.decode()
     except UnicodeDecodeError:
@@ -205,5 +218,7 @@ def _run(
         raise BuildError(f"cannot run the compiler {command[0]}: {error.strerror}") from None
     if result.returncode:
         diagnostics = result.stderr.decode(errors="replace")
-        raise BuildError(diagnostics or f"{command[0]} ended with status {result.returncode}")
+        failure = BuildError(diagnostics or f"{command[0]} ended with status {result.returncode}")
+        failure.partial_output = result.stdout
+        raise failure
     return result
