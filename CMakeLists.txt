@@ -28,6 +28,28 @@ endif()
 
 find_package(Threads REQUIRED)
 
+# The stamp of the kernel ABI is a hash of every header that users' code sees, except the vendor's C
+# API, which is fixed. Kernels carry it, and native/emulator/abi/stamp.cpp refuses any other.
+set(include_dir ${PROJECT_SOURCE_DIR}/native/include)
+set(generated_include_dir ${PROJECT_BINARY_DIR}/include)
+file(GLOB_RECURSE abi_headers CONFIGURE_DEPENDS RELATIVE ${include_dir} ${include_dir}/*.h)
+list(FILTER abi_headers EXCLUDE REGEX "^(acl|aclnn|aclnnop)/")
+set(hashes "")
+foreach(header IN LISTS abi_headers)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${include_dir}/${header})
+  file(SHA256 ${include_dir}/${header} hash)
+  string(APPEND hashes "${header} ${hash}\n")
+endforeach()
+string(SHA256 stamp "${hashes}")
+string(SUBSTRING ${stamp} 0 16 stamp)
+file(CONFIGURE OUTPUT ${generated_include_dir}/pyacl/abi_stamp.h CONTENT [[
+// A hash of the emulator's headers, written by the build.
+#pragma once
+
+#define PYACL_ABI_STAMP "@stamp@"
+]] @ONLY)
+install(DIRECTORY ${generated_include_dir} DESTINATION pyacl_gather/_emulator)
+
 add_subdirectory(native/emulator)
 add_subdirectory(native/binding)
 add_subdirectory(native/kernels)

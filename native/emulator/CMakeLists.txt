@@ -1,4 +1,3 @@
-set(include_dir ${PROJECT_SOURCE_DIR}/native/include)
 set(objects "")
 foreach(folder abi aicore check device ops simd)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
@@ -8,6 +7,7 @@ foreach(folder abi aicore check device ops simd)
   target_compile_options(emulator_${folder} PRIVATE -fno-strict-enums -fno-semantic-interposition)
   list(APPEND objects $<TARGET_OBJECTS:emulator_${folder}>)
 endforeach()
+target_include_directories(emulator_abi PRIVATE ${generated_include_dir})
 # The checker follows frame pointers from its hooks up to the user's line.
 foreach(folder aicore check simd)
   target_compile_options(emulator_${folder} PRIVATE -fno-omit-frame-pointer)

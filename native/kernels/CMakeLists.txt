@@ -9,7 +9,7 @@ file(GLOB_RECURSE tools CONFIGURE_DEPENDS ${compile_step}/*.py ${package}/_ascen
 file(GLOB headers CONFIGURE_DEPENDS *.h)
 install(FILES ${headers} DESTINATION pyacl_gather/_kernel_sources)
 
-set(options -Wall -Wextra -DPYACL_CALLER_CHECKS_LAUNCH)
+set(options -Wall -Wextra -DPYACL_CALLER_CHECKS_LAUNCH -I${generated_include_dir})
 if(PYACL_GATHER_SANITIZE)
   # A kernel's division by zero goes to the emulator's own handler, as in any other build.
   list(APPEND options ${sanitizer_options} -fsanitize-recover=integer-divide-by-zero -Wno-tsan)
@@ -28,7 +28,7 @@ function(add_object name file)
     COMMAND ${CMAKE_COMMAND} -E env CXX=${CMAKE_CXX_COMPILER} ${Python_EXECUTABLE} -B
             ${compile_step} --include ${dialect} ${ARGN} ${source} -o ${name}.o -- ${options}
             ${${name}_options}
-    DEPENDS ${source} ${headers} ${tools}
+    DEPENDS ${source} ${headers} ${tools} ${generated_include_dir}/pyacl/abi_stamp.h
     VERBATIM)
   install(FILES ${source} DESTINATION pyacl_gather/_kernel_sources)
 endfunction()

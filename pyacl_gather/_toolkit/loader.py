@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import re
 import threading
+from pathlib import Path
 from typing import Any
 
 from ..errors import (
@@ -20,7 +21,7 @@ from . import checking, kernel_output
 from .discovery import USE_EMULATOR, Install, check_backend, find_install
 from .extension import decode, ffi, lib
 from .libraries import first_symbol, load, open_own
-from .load_checks import LoadError, UnsafeLibraryError
+from .load_checks import LoadError, UnsafeLibraryError, inspect
 
 ACL_FUNCTIONS = frozenset(
     name for name in dir(lib) if name.startswith(("acl", "Acl")) and callable(getattr(lib, name))
@@ -145,11 +146,20 @@ class Toolkit:
     def open_kernels(self, path: str) -> Any:
         """Load a library of kernel launchers, with the toolkit's libraries that it needs."""
         try:
+            if self.install.is_emulator:
+                self._require_abi(Path(path))
             return load(self.install, path, share_symbols=False)
         except UnsafeLibraryError as error:
             raise ToolkitError(f"{error}.") from None
         except LoadError as error:
             raise ToolkitError(f"{error}. Was it built for {self.install.name}?") from None
+
+    def _require_abi(self, library: Path) -> None:
+        """Refuse kernels of another ABI in a library or those it needs. Loading them would exit."""
+        check = self.control("CheckAbi", "const char*")
+        for path in {file.path for file in inspect(library, self.install.root).values()}:
+            if check(os.fsencode(path)):
+                raise ToolkitError(f"{path} {_control_error('CheckAbi')}")
 
     def control(self, name: str, parameters: str = "") -> Any:
         """Return one of the emulator's test controls, given its C parameter types."""
@@ -167,7 +177,7 @@ class Toolkit:
             return
         name = ffi.NULL if soc is None else soc.encode(errors="replace")
         status = self.control("SelectSoc", "const char*")(name)
-        text = error_text().partition("\n")[0].removeprefix("[pyaclEmuSelectSoc] ")
+        text = _control_error("SelectSoc")
         if status and soc is not None:
             raise InvalidArgumentError(f"soc is {soc!r}: {text}", code=status)
         if status == lib.ACL_ERROR_RT_SOC_VERSION:
@@ -202,6 +212,10 @@ def _no_operators(function: str, reason: str) -> MissingLibraryError:
 def error_text() -> str:
     """Read and clear this thread's ACL error text."""
     return decode(lib.aclGetRecentErrMsg()).strip()
+
+
+def _control_error(name: str) -> str:
+    return error_text().partition("\n")[0].removeprefix(f"[pyaclEmu{name}] ")
 
 
 def check_status(call: str, status: int) -> None:

@@ -54,6 +54,7 @@ void submit(const KernelInfo& kernel, Closure closure,
 }
 
 void prefer_architecture(int arch) noexcept {
+  require_abi();  // Objects without a stamp announce themselves only here.
   prefer_chip(arch == static_cast<int>(Arch::kA2) ? "Ascend910B1" : nullptr);
 }
 

@@ -79,6 +79,10 @@ struct SimdLaunch : Launch {
 void submit(const KernelInfo& kernel, Closure closure,
             std::initializer_list<PointerArgument> pointers) noexcept;
 
+// Ends the process if it has loaded kernels that were built for another ABI. Code of every ABI
+// calls this and the next function, so neither may change its name or its parameters.
+void require_abi() noexcept;
+
 // Makes a chip of this architecture the default, unless one has been chosen.
 void prefer_architecture(int arch) noexcept;
 

@@ -27,6 +27,7 @@
 
 #define GM_ADDR __gm__ uint8_t*
 
+#include "pyacl/abi_stamp.h"
 #include "pyacl/builtins.h"
 #include "pyacl/half.h"
 #include "pyacl/kernel_runtime.h"
@@ -51,6 +52,20 @@ namespace pyacl {
 
 // The compile step reads this from the preprocessed text.
 constexpr int kGccVersion = __GNUC__;
+
+// Gives the object one ELF note with the stamp, and has it checked before other constructors run.
+[[gnu::constructor(101)]] static void announce_abi() {
+  if constexpr (!kIsInstrumented) {
+    asm(".pushsection .note.pyacl,\"a\",@note\n"
+        ".balign 4\n"
+        ".long 8, 16, 1\n"
+        ".string \"pyacl.a\"\n"
+        ".ascii \"" PYACL_ABI_STAMP
+        "\"\n"
+        ".popsection");
+  }
+  require_abi();
+}
 
 #ifndef PYACL_AICPU
 [[gnu::constructor]] static void announce_architecture() { prefer_architecture(__NPU_ARCH__); }
