@@ -5,6 +5,7 @@ if(NOT EXISTS "${_pyacl_home}/bin/pyacl-compiler")
                       "the CMAKE_PREFIX_PATH that it exports.")
 endif()
 set(PYACL_HOME "${_pyacl_home}" CACHE INTERNAL "The emulator's tree")
+set(PYACL_MODULES "${CMAKE_CURRENT_LIST_DIR}" CACHE INTERNAL "The folder of this file")
 
 list(APPEND CMAKE_MODULE_PATH "${CMAKE_CURRENT_LIST_DIR}")
 list(REMOVE_DUPLICATES CMAKE_MODULE_PATH)
@@ -39,17 +40,17 @@ function(pyacl_architecture result variable)
   string(TOLOWER "${${variable}}" name)
   string(STRIP "${name}" name)
   string(REGEX REPLACE "^ascend *" "" name "${name}")
-  if(name MATCHES "^dav-(2201|3510)$")
-    set(${result} "${name}" PARENT_SCOPE)
-  elseif(name MATCHES "^910(b([1-4]|2c|4-1)?|_93([0-9][0-9])?)$")
-    set(${result} dav-2201 PARENT_SCOPE)
-  elseif(name MATCHES "^950((pr|dt)(_95[0-9a-z]+)?)?$")
-    set(${result} dav-3510 PARENT_SCOPE)
-  else()
-    message(FATAL_ERROR "${variable} is '${${variable}}'; set it to one of dav-2201 and dav-3510, "
-                        "or to a chip that runs kernels: 910b, 910_93, 950, or a full name such "
-                        "as Ascend910B1.")
-  endif()
+  include("${PYACL_MODULES}/PyaclChips.cmake")
+  foreach(architecture IN LISTS PYACL_ARCHITECTURES)
+    if(name MATCHES "${PYACL_NAMES_OF_${architecture}}")
+      set(${result} ${architecture} PARENT_SCOPE)
+      return()
+    endif()
+  endforeach()
+  string(REPLACE ";" " and " choices "${PYACL_ARCHITECTURES}")
+  message(FATAL_ERROR "${variable} is '${${variable}}'; set it to one of ${choices}, or to a chip "
+                      "that runs kernels: ${PYACL_CHIP_FAMILIES}, or a full name such as "
+                      "Ascend910B1.")
 endfunction()
 
 # Turns the CMAKE_ASC_ variables into options. Those of a target come later, and win.

@@ -1,8 +1,17 @@
+find_package(Python REQUIRED COMPONENTS Interpreter)
+set(chip_tools ${CMAKE_CURRENT_SOURCE_DIR}/device/generate.py
+               ${PROJECT_SOURCE_DIR}/pyacl_gather/_toolkit/chip_table.py)
+set(generated ${CMAKE_CURRENT_BINARY_DIR}/generated)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${chip_tools})
+execute_process(COMMAND ${Python_EXECUTABLE} -B ${chip_tools} ${generated}/device/chip_table.h
+                        ${generated}/PyaclChips.cmake COMMAND_ERROR_IS_FATAL ANY)
+install(FILES ${generated}/PyaclChips.cmake DESTINATION pyacl_gather/_emulator/cmake/modules)
+
 set(objects "")
 foreach(folder abi aicore check device ops simd)
   file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
   add_library(emulator_${folder} OBJECT ${sources})
-  target_include_directories(emulator_${folder} PRIVATE . ${include_dir})
+  target_include_directories(emulator_${folder} PRIVATE . ${generated} ${include_dir})
   # C callers may pass any int as an enum.
   target_compile_options(emulator_${folder} PRIVATE -fno-strict-enums -fno-semantic-interposition)
   list(APPEND objects $<TARGET_OBJECTS:emulator_${folder}>)

@@ -3,30 +3,11 @@
 from __future__ import annotations
 
 import re
-from typing import NamedTuple
+from fnmatch import fnmatchcase
 
+from .chip_table import FAMILIES as FAMILIES
+from .chip_table import MODELS, Family
 
-class Family(NamedTuple):
-    """Chips that go by one short name. native/emulator/device/chip.cpp has these too."""
-
-    #: Matches their names in lower case, without "Ascend".
-    members: str
-    #: CANN 8.1 cannot be asked for it.
-    arch: str
-    #: The member that the emulator takes.
-    default: str
-
-
-FAMILIES = {
-    "310b": Family(r"310b.+", "dav-3002", "Ascend310B1"),
-    "310p": Family(r"310p.+", "dav-2002", "Ascend310P3"),
-    "910": Family(r"910(a|proa|prob|premiuma)", "dav-1001", "Ascend910A"),
-    "910b": Family(r"910b\d.*", "dav-2201", "Ascend910B1"),
-    "910_93": Family(r"910_93.+", "dav-2201", "Ascend910_9391"),
-    "950": Family(r"950.+", "dav-3510", "Ascend950PR_9579"),
-    "950pr": Family(r"950pr.+", "dav-3510", "Ascend950PR_9579"),
-    "950dt": Family(r"950dt.+", "dav-3510", "Ascend950DT_9571"),
-}
 KNOWN_NAMES = f"{', '.join(FAMILIES)}, or a full name such as Ascend910B1"
 
 # A first-generation chip has this very name. Any other spelling means the A2 family.
@@ -35,7 +16,9 @@ _FIRST_910B = "Ascend910B"
 
 def known_architecture(name: str) -> str | None:
     """Return the architecture that the name of a chip or a family tells."""
-    return next((family.arch for family in _families_of(name)), None)
+    models = (model for model in MODELS if fnmatchcase(_key(name), _key(model.pattern)))
+    found = [family.arch for family in _families_of(name)] or [model.arch for model in models]
+    return found[0] if found else None
 
 
 def as_architecture(name: str) -> str:

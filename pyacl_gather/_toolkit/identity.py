@@ -7,17 +7,11 @@ import re
 from dataclasses import dataclass
 
 from ..errors import AclError
+from .chip_table import ARCHITECTURES
 from .chips import known_architecture
 from .extension import decode, ffi, lib
 from .loader import Toolkit, check_status, error_text
 
-_UB_BYTES = {
-    "dav-1001": 262144,
-    "dav-2002": 262144,
-    "dav-3002": 253952,
-    "dav-2201": 196608,
-    "dav-3510": 253952,
-}
 _RELEASE_OF_INTERFACE = {(1, 13): "8.1", (1, 17): "9.1"}
 
 
@@ -76,8 +70,9 @@ def ub_bytes(toolkit: Toolkit, backend: Backend) -> int | None:
     except OSError:
         text = ""
     section = text.partition("[AICoreSpec]")[2].partition("\n[")[0]
-    match = re.search(r"^\s*ub_size\s*=\s*(\d+)", section, re.MULTILINE)
-    return int(match[1]) if match else _UB_BYTES.get(backend.arch)
+    if match := re.search(r"^\s*ub_size\s*=\s*(\d+)", section, re.MULTILINE):
+        return int(match[1])
+    return ARCHITECTURES[backend.arch].ub_bytes if backend.arch in ARCHITECTURES else None
 
 
 def _architecture(toolkit: Toolkit, soc: str) -> str:

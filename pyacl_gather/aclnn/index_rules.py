@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from .._opcall.operators import built_in_operator
+from .._toolkit.chip_table import ARCHITECTURES
 from .._toolkit.extension import ffi, lib
 from ..errors import ArgumentTypeError
 from ..runtime.view import View
@@ -16,9 +17,8 @@ from .indices import Bounds
 
 NO_RULE = ffi.NULL
 
-_950 = "dav-3510"
-# These chips find the extremes of int64 by way of float32.
-_INEXACT = ("dav-2002", "dav-3002")
+_REGBASE = {name for name, arch in ARCHITECTURES.items() if arch.is_regbase}
+_INEXACT = {name for name, arch in ARCHITECTURES.items() if arch.rounds_int64_extremes}
 _MOST_EXACT_FLOAT = 2**24
 
 
@@ -39,15 +39,15 @@ def counts_from_end(arch: str, operator: str, x: View, axis: int | None, index: 
         # Whole rows under a broadcast index go to the kernel of aclnnGatherV2.
         are_rows = index.layout.strides == (1, 0) and index.layout.shape[1:] == x.layout.shape[1:]
         on_ai_core = x.dtype not in (np.float64, np.bool_)
-        return (are_rows and axis == 0) or (arch != _950 and on_ai_core)
+        return (are_rows and axis == 0) or (arch not in _REGBASE and on_ai_core)
     on_ai_cpu = x.dtype == np.float64 or x.dtype.kind == "c"
-    return arch != _950 and on_ai_cpu
+    return arch not in _REGBASE and on_ai_cpu
 
 
 def can_check_on_device(arch: str, bounds: Bounds, index: View) -> bool:
     """Return whether the chip's operators can tell every good index from every bad one."""
     is_exact = arch not in _INEXACT or max(bounds.sizes) < _MOST_EXACT_FLOAT
-    is_in_reach = arch == _950 or index.layout.without_repeats().size < 2**31
+    is_in_reach = arch in _REGBASE or index.layout.without_repeats().size < 2**31
     return is_exact and is_in_reach and len(bounds.sizes) <= lib.PG_MOST_COORDINATES
 
 
@@ -61,7 +61,7 @@ def index_rule(arch: str, bounds: Bounds, *, name: str = "index", counts_from_en
             "max": built_in_operator("aclnnMaxDim").native,
             "min": built_in_operator("aclnnMinDim").native,
             "name": lib.pg_intern(name.encode()),
-            "reduces_int32": arch == _950,
+            "reduces_int32": arch in _REGBASE,
             "counts_from_end": counts_from_end,
             "first_axis": -1 if bounds.first_axis is None else bounds.first_axis,
             "count": len(bounds.sizes),

@@ -1,5 +1,6 @@
 """Chips go by the names that build scripts and npu-smi use."""
 
+import re
 import sys
 
 import pytest
@@ -7,7 +8,8 @@ from chosen_setting import chip, on_cann
 from support import run, run_cli, run_python
 
 import pyacl_gather as pg
-from pyacl_gather._toolkit import chips
+from pyacl_gather._toolkit import chip_table, chips
+from pyacl_gather._toolkit.extension import BUILT_FILES
 
 EMULATOR = {"PYACL_GATHER_BACKEND": "emulator"}
 NAMES = {
@@ -20,6 +22,7 @@ NAMES = {
     "Ascend950DT_95A1": ["950dt_95a1"],
     "Ascend950PR_950z": ["950PR_950Z"],
     "Ascend950DT_9571": ["950dt"],
+    "Ascend350_354f": ["350_354F", "ascend350_354f"],
     "Ascend310P3": ["310p", "310P3"],
     "Ascend310B1": ["ascend310b"],
     "Ascend910A": ["ascend910"],
@@ -44,6 +47,22 @@ def test_init_and_the_variable_take_a_name(soc, name, monkeypatch):
 def test_python_and_the_emulator_agree_on_each_family(name):
     with pg.init(soc=name):
         assert pg.backend().soc == chips.FAMILIES[name].default
+
+
+@pytest.mark.emulator
+@pytest.mark.parametrize("model", chip_table.MODELS, ids=lambda model: model.pattern)
+def test_python_the_emulator_and_cmake_agree_on_each_model(model):
+    soc = re.sub(r"\[(.).*?\]", r"\1", model.pattern).replace("?*", "1")
+    with pg.init(soc=soc):
+        cores = pg.raw.ffi.new("int64_t*")
+        assert pg.raw.lib.aclGetDeviceCapability(0, 1, cores) == 0
+        assert (pg.backend().soc, pg.backend().arch) == (soc, model.arch)
+        assert cores[0] == model.vector_cores
+    if chip_table.ARCHITECTURES[model.arch].runs_kernels:
+        module = (BUILT_FILES / "_emulator/cmake/modules/PyaclChips.cmake").read_text()
+        patterns = re.findall(r'PYACL_NAMES_OF_(\S+) "(.*)"', module)
+        name = soc.lower().removeprefix("ascend")
+        assert [arch for arch, pattern in patterns if re.match(pattern, name)] == [model.arch]
 
 
 @pytest.mark.emulator

@@ -9,7 +9,7 @@ using abi::non_null;
 namespace {
 
 int64_t device_attribute(int attribute) {
-  const bool has_simt = chip().arch == Arch::k950;
+  const bool has_simt = chip().traits().has_simt;
   switch (attribute) {
     case ACL_DEV_ATTR_AICORE_CORE_NUM:
     case ACL_DEV_ATTR_CUBE_CORE_NUM:

@@ -23,7 +23,7 @@ aclError allocate(const char* function, void** pointer, size_t size, int policy,
     require_size(size);
     const bool gigabyte_pages =
         policy == ACL_MEM_MALLOC_HUGE1G_ONLY || policy == ACL_MEM_MALLOC_HUGE1G_ONLY_P2P;
-    const size_t padding = pads && !gigabyte_pages && chip().arch != Arch::k950 ? 32 : 0;
+    const size_t padding = pads && !gigabyte_pages && chip().traits().pads_allocations ? 32 : 0;
     *pointer = memory().allocate_device(current_device(), size, padding);
   });
 }
@@ -116,7 +116,7 @@ aclError aclrtGetMemInfo(aclrtMemAttr kind, size_t* free_bytes, size_t* total_by
     const bool is_hbm = number == ACL_HBM_MEM || number == ACL_HBM_MEM_HUGE ||
                         number == ACL_HBM_MEM_NORMAL || number == ACL_MEM_NORMAL ||
                         number == ACL_MEM_HUGE;
-    const bool has_ddr = chip().arch == Arch::k310P || chip().arch == Arch::k310B;
+    const bool has_ddr = chip().traits().has_ddr;
     const bool exists = is_hbm || (is_ddr && has_ddr);
     *free_bytes = exists ? memory().free_bytes(device) : 0;
     *total_bytes = exists ? settings().device_bytes : 0;

@@ -35,7 +35,7 @@ void require_no_ban(aclError code, const char* what) {
 }  // namespace
 
 void Capture::begin(const std::shared_ptr<Stream>& stream, aclmdlRICaptureMode mode) {
-  if (chip().arch == Arch::k310B || chip().arch == Arch::k910) {
+  if (!chip().traits().captures_graphs) {
     fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, chip().name, " cannot capture graphs");
   }
   if (is_default(stream)) {

@@ -38,7 +38,7 @@ void require_capturable(const Event& event, const Stream& stream) {
 }  // namespace
 
 void Events::fail_exhausted() {
-  fail(ACL_ERROR_RT_NO_EVENT_RESOURCE, chip().name, " has ", chip().max_events(),
+  fail(ACL_ERROR_RT_NO_EVENT_RESOURCE, chip().name, " has ", chip().traits().max_events,
        " events per device, and all are taken");
 }
 
@@ -54,7 +54,7 @@ void* Events::create(EventKind kind, uint32_t flags, int device) {
   event->device = device;
   if (kind == EventKind::kWithFlag && (flags & kWaitable)) {
     Flags& taken = flags_[device];
-    if (taken.owned + taken.borrowed >= chip().max_events()) fail_exhausted();
+    if (taken.owned + taken.borrowed >= chip().traits().max_events) fail_exhausted();
     ++taken.owned;
     event->flag = std::make_shared<Signal>();
   }
@@ -92,7 +92,7 @@ void Events::record(Lock& lock, const std::shared_ptr<Event>& event,
   }
   Flags& taken = flags_[event->device];
   const size_t borrows = !event->flag && (event->flags & kWaitable);
-  const auto has_room = [&] { return taken.owned + taken.borrowed < chip().max_events(); };
+  const auto has_room = [&] { return taken.owned + taken.borrowed < chip().traits().max_events; };
   if (borrows && !has_room()) {
     scheduler().wait(lock, [&] { return has_room() || taken.borrowed == 0; });
     if (!has_room()) fail_exhausted();

@@ -131,8 +131,8 @@ void Runtime::close_context(Lock& lock, std::shared_ptr<Context> context, bool f
 std::shared_ptr<Stream> Runtime::create_stream(const std::shared_ptr<Context>& context) {
   size_t count = 0;
   for (const auto& other : devices_[context->device].contexts) count += other->streams.size();
-  if (count >= chip().max_streams()) {
-    fail(ACL_ERROR_RT_NO_STREAM_RESOURCE, chip().name, " has ", chip().max_streams(),
+  if (count >= chip().traits().max_streams) {
+    fail(ACL_ERROR_RT_NO_STREAM_RESOURCE, chip().name, " has ", chip().traits().max_streams,
          " streams per device, and all are taken");
   }
   const auto stream = std::make_shared<Stream>();

@@ -32,7 +32,7 @@ void Scheduler::submit(Lock& lock, const std::shared_ptr<Stream>& stream, Task t
   if (work && check::is_on()) check::note_origin(**work);
   if (stream->capture) return stream->capture->add(*stream, std::move(task));
   if (stream->open_group) return add_to_task_update(*stream, std::move(task));
-  const size_t depth = chip().queue_depth();
+  const size_t depth = chip().traits().queue_depth;
   if (stream->queue.size() >= depth) wait(lock, [&] { return stream->queue.size() < depth; });
   stream->context->require_running();
   if (stream->destroyed) fail(ACL_ERROR_RT_INVALID_HANDLE, "the stream was destroyed meanwhile");

@@ -85,7 +85,7 @@ bool is_not_emulated(aclDataType dtype) {
 void check_cast_dtypes(const Chip& chip, aclDataType from, aclDataType to) {
   const auto is_supported = [&](aclDataType dtype) {
     return casts_freely(chip, dtype) ||
-           (chip.arch == Arch::k950 &&
+           (chip.traits().is_regbase &&
             (is_one_of(dtype, {ACL_FLOAT8_E5M2, ACL_FLOAT8_E4M3FN}) || is_not_emulated(dtype)));
   };
   const auto is_source = [&](aclDataType dtype) {
@@ -121,15 +121,9 @@ void check_cast_output(const Layout& self, aclDataType dtype, const Layout& out)
 bool casts_on_ai_cpu(const Chip& chip, aclDataType from, aclDataType to) {
   const auto is_wide = [&](aclDataType dtype) {
     return is_one_of(dtype, {ACL_UINT64, ACL_COMPLEX128}) ||
-           (chip.arch != Arch::k950 && is_one_of(dtype, {ACL_DOUBLE, ACL_COMPLEX64}));
+           (!chip.traits().is_regbase && is_one_of(dtype, {ACL_DOUBLE, ACL_COMPLEX64}));
   };
   return from != to && (is_wide(from) || is_wide(to));
-}
-
-// Up to this size a device copies a dense tensor with a memcpy, and not with a kernel.
-int64_t most_memcpy_bytes(const Chip& chip) {
-  if (chip.is_a2_or_later()) return 400'000;
-  return chip.arch == Arch::k910 ? 800'000 : chip.arch == Arch::k310P ? 31 : 0;
 }
 
 void plan_plain_copy(const Chip& chip, OperatorPlan& plan, const Argument& self,
@@ -138,7 +132,7 @@ void plan_plain_copy(const Chip& chip, OperatorPlan& plan, const Argument& self,
   if (self.tensor->data == out.tensor->data && input.offset == out.layout().offset) {
     plan.not_repeatable_because = "it is a copy whose source and destination are the same";
     plan.cacheable = false;
-  } else if (input.elements() <= most_memcpy_bytes(chip) / int64_t(item_size(input.dtype))) {
+  } else if (input.elements() <= int64_t(chip.traits().max_memcpy_bytes / item_size(input.dtype))) {
     plan.not_repeatable_because = "a small cast to the same dtype is a copy step";
     plan.cacheable = false;
   }

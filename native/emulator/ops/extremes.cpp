@@ -25,14 +25,14 @@ void check_comparable(const Chip& chip, const Argument& self) {
   const auto is_supported = [&](aclDataType dtype) {
     return is_one_of(dtype, {ACL_FLOAT, ACL_FLOAT16, ACL_INT64, ACL_BOOL}) ||
            (chip.is_a2_or_later() && dtype == ACL_BF16) ||
-           (chip.arch == Arch::k950 && dtype == ACL_INT32);
+           (chip.traits().is_regbase && dtype == ACL_INT32);
   };
   check_dtype_by(is_supported, chip, self.name, self.layout().dtype);
 }
 
 // Returns the dtype in which the kernel counts. Before the 950 that is int32, and a cast follows.
 aclDataType check_positions(const Chip& chip, const Layout& indices, int64_t length) {
-  const bool is_950 = chip.arch == Arch::k950;
+  const bool is_950 = chip.traits().is_regbase;
   if (is_950 ? !is_one_of(indices.dtype, {ACL_INT32, ACL_INT64})
              : !casts_freely(chip, indices.dtype)) {
     fail(kFailedStep, "indices has dtype ", dtype_name(indices.dtype), "; use int32 or int64");
@@ -82,8 +82,7 @@ std::unique_ptr<OperatorPlan> plan_extreme(const Chip& chip, Extreme which, cons
     plan_output(chip, *plan, *output, kFailedStep);
   }
 
-  const bool rounds_int64 =
-      input.dtype == ACL_INT64 && (chip.arch == Arch::k310P || chip.arch == Arch::k310B);
+  const bool rounds_int64 = input.dtype == ACL_INT64 && chip.traits().rounds_int64_extremes;
   if (rounds_int64 || input.dtype == ACL_BOOL) {
     plan->workspace_bytes += temporary_bytes(input, ACL_FLOAT) + temporary_bytes(values, ACL_FLOAT);
   }

@@ -37,7 +37,7 @@ bool takes_row_shortcut(const Layout& self, size_t axis, const Layout& index) {
 
 // What the kernels that gather single elements need, beyond dense copies of their tensors.
 uint64_t element_kernel_workspace(const GatherOperands& given, size_t axis) {
-  if (given.chip.arch == Arch::k950) return kSystemWorkspace;
+  if (given.chip.traits().is_regbase) return kSystemWorkspace;
   const Layout& self = given.self.layout();
   const bool has_v2_kernel = given.chip.arch == Arch::kA2 &&
                              is_one_of(self.dtype, {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_INT32});
@@ -102,7 +102,7 @@ std::unique_ptr<OperatorPlan> plan_gather(const GatherOperands& given, int64_t d
   }
   problem.nest.merge();
 
-  const bool is_950 = chip.arch == Arch::k950;
+  const bool is_950 = chip.traits().is_regbase;
   if (takes_row_shortcut(self, axis, index)) {
     // The 950 would give zeros out of range, but no caller of aclnnGather can count on this path.
     plan->choose_rule(given, {true, false});

@@ -17,7 +17,7 @@ GatherProblem& GatherPlan::start(const GatherOperands& given) {
 
 void GatherPlan::choose_rule(const GatherOperands& given, IndexRule on_ai_core) {
   const bool on_ai_cpu =
-      given.chip.arch != Arch::k950 &&
+      !given.chip.traits().is_regbase &&
       is_one_of(given.self.layout().dtype, {ACL_DOUBLE, ACL_COMPLEX64, ACL_COMPLEX128});
   problem_->rule = on_ai_cpu ? IndexRule{true, false} : on_ai_core;
   if (on_ai_cpu) problem_->fault_code = ACL_ERROR_RT_AICPU_EXCEPTION;

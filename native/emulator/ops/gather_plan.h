@@ -26,7 +26,7 @@ class GatherPlan : public OperatorPlan {
 
 // The 950 gives zeros for an index that is out of range. Other chips give nothing defined.
 inline IndexRule zeros_on_950(const Chip& chip, bool wraps_negative) {
-  return {wraps_negative, chip.arch == Arch::k950};
+  return {wraps_negative, chip.traits().is_regbase};
 }
 
 // The dtypes and formats of aclnnIndexSelect and aclnnTake.

@@ -107,7 +107,7 @@ std::unique_ptr<OperatorPlan> plan_gather_v3(const GatherOperands& given, int64_
               {ACL_DOUBLE, ACL_INT16, ACL_COMPLEX64, ACL_COMPLEX128, ACL_BF16});
   check_operands(given);
   const size_t axis = check_dim(dim, given.self);
-  if (given.chip.arch != Arch::k950 && (dim != 0 || batch_dims != 0 || mode != 1)) {
+  if (!given.chip.traits().is_regbase && (dim != 0 || batch_dims != 0 || mode != 1)) {
     refuse("dim, batchDims and mode are ", dim, ", ", batch_dims, " and ", mode, ", but on ",
            given.chip.name, " they must be 0, 0 and 1");
   }

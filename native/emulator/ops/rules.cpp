@@ -38,7 +38,7 @@ void check_dtype(const Chip& chip, const Argument& tensor, Dtypes further, Dtype
     return is_one_of(dtype, {ACL_FLOAT, ACL_FLOAT16, ACL_INT8, ACL_UINT8, ACL_INT32, ACL_INT64,
                              ACL_BOOL}) ||
            is_one_of(dtype, further) || (chip.is_a2_or_later() && dtype == ACL_BF16) ||
-           (chip.arch == Arch::k950 && is_one_of(dtype, on_950));
+           (chip.traits().is_regbase && is_one_of(dtype, on_950));
   };
   check_dtype_by(is_supported, chip, tensor.name, tensor.layout().dtype);
 }
@@ -103,7 +103,7 @@ void plan_views(const Chip& chip, OperatorPlan& plan, std::initializer_list<cons
                 const Argument& out) {
   plan.workspace_bytes = kLeastWorkspace;
   // Kernels before the 950 read dense tensors only.
-  for (const Argument* input : inputs) plan_input(plan, *input, chip.arch != Arch::k950);
+  for (const Argument* input : inputs) plan_input(plan, *input, !chip.traits().is_regbase);
   plan_output(chip, plan, out);
 }
 

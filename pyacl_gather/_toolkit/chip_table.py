@@ -1,0 +1,170 @@
+"""The one table of chips. The build turns it into a C++ header and a CMake module.
+
+It is read before the extension exists, by native/emulator/device/generate.py, so it imports nothing
+of the package. No column has a default, so a row that leaves one out fails the build.
+"""
+
+from typing import NamedTuple
+
+
+class Architecture(NamedTuple):
+    """What the chips of one architecture share. C++ has a field for each number and flag."""
+
+    #: Its name in C++: "A2" becomes Arch::kA2.
+    label: str
+    ub_bytes: int
+    max_streams: int
+    max_events: int
+    #: How many tasks a stream holds.
+    queue_depth: int
+    #: Up to this size an operator copies a dense tensor with a memcpy, and not with a kernel.
+    max_memcpy_bytes: int
+    runs_kernels: bool
+    has_simt: bool
+    captures_graphs: bool
+    has_ddr: bool
+    #: Whether aclrtMalloc adds 32 bytes.
+    pads_allocations: bool
+    #: Whether its operators are CANN's "regbase" ones, which have rules of their own.
+    is_regbase: bool
+    #: Whether aclnnMaxDim and aclnnMinDim compare int64 by way of float32.
+    rounds_int64_extremes: bool
+
+
+class Model(NamedTuple):
+    """Chips with the same numbers of cores."""
+
+    #: Their names as ACL spells them, with a shell's wildcards.
+    pattern: str
+    arch: str
+    ai_cores: int
+    vector_cores: int
+
+
+class Family(NamedTuple):
+    """Chips that go by one short name in build scripts."""
+
+    #: Matches their names in lower case, without "Ascend". It also covers members that only a real
+    #: CANN knows, since 8.1 cannot be asked for a chip's architecture.
+    members: str
+    arch: str
+    #: The member that the emulator takes.
+    default: str
+
+
+ARCHITECTURES = {
+    "dav-1001": Architecture(
+        label="910",
+        ub_bytes=256 * 1024,
+        max_streams=1024,
+        max_events=65536,
+        queue_depth=2042,
+        max_memcpy_bytes=800_000,
+        runs_kernels=False,
+        has_simt=False,
+        captures_graphs=False,
+        has_ddr=False,
+        pads_allocations=True,
+        is_regbase=False,
+        rounds_int64_extremes=False,
+    ),
+    "dav-2002": Architecture(
+        label="310P",
+        ub_bytes=256 * 1024,
+        max_streams=1024,
+        max_events=1023,
+        queue_depth=2042,
+        max_memcpy_bytes=31,
+        runs_kernels=False,
+        has_simt=False,
+        captures_graphs=True,
+        has_ddr=True,
+        pads_allocations=True,
+        is_regbase=False,
+        rounds_int64_extremes=True,
+    ),
+    "dav-3002": Architecture(
+        label="310B",
+        ub_bytes=248 * 1024,
+        max_streams=512,
+        max_events=65536,
+        queue_depth=2042,
+        max_memcpy_bytes=0,
+        runs_kernels=False,
+        has_simt=False,
+        captures_graphs=False,
+        has_ddr=True,
+        pads_allocations=True,
+        is_regbase=False,
+        rounds_int64_extremes=True,
+    ),
+    "dav-2201": Architecture(
+        label="A2",
+        ub_bytes=192 * 1024,
+        max_streams=1984,
+        max_events=65536,
+        queue_depth=2013,
+        max_memcpy_bytes=400_000,
+        runs_kernels=True,
+        has_simt=False,
+        captures_graphs=True,
+        has_ddr=False,
+        pads_allocations=True,
+        is_regbase=False,
+        rounds_int64_extremes=False,
+    ),
+    "dav-3510": Architecture(
+        label="950",
+        ub_bytes=248 * 1024,
+        max_streams=1984,
+        max_events=65536,
+        queue_depth=2014,
+        max_memcpy_bytes=400_000,
+        runs_kernels=True,
+        has_simt=True,
+        captures_graphs=True,
+        has_ddr=False,
+        pads_allocations=False,
+        is_regbase=True,
+        rounds_int64_extremes=False,
+    ),
+}
+
+MODELS = [
+    Model("Ascend910A", "dav-1001", 32, 0),
+    Model("Ascend910ProA", "dav-1001", 32, 0),
+    Model("Ascend910PremiumA", "dav-1001", 32, 0),
+    Model("Ascend910B", "dav-1001", 30, 0),
+    Model("Ascend910ProB", "dav-1001", 30, 0),
+    Model("Ascend310P1", "dav-2002", 10, 8),
+    Model("Ascend310P[357]", "dav-2002", 8, 7),
+    Model("Ascend310B[1-4]", "dav-3002", 1, 1),
+    Model("Ascend910B[12]", "dav-2201", 24, 48),
+    Model("Ascend910B2C", "dav-2201", 24, 48),
+    Model("Ascend910_93[89][12]", "dav-2201", 24, 48),
+    Model("Ascend910B[34]", "dav-2201", 20, 40),
+    Model("Ascend910B4-1", "dav-2201", 20, 40),
+    Model("Ascend910_936[23]", "dav-2201", 20, 40),
+    Model("Ascend910_9372", "dav-2201", 20, 40),
+    Model("Ascend950PR_957?*", "dav-3510", 28, 56),
+    Model("Ascend950DT_957?*", "dav-3510", 28, 56),
+    Model("Ascend950PR_958?*", "dav-3510", 32, 64),
+    Model("Ascend950DT_958?*", "dav-3510", 32, 64),
+    Model("Ascend950PR_95[9A]?*", "dav-3510", 36, 72),
+    Model("Ascend950DT_95[9A]?*", "dav-3510", 36, 72),
+    Model("Ascend950DT_950[xy]", "dav-3510", 8, 16),
+    Model("Ascend950PR_950z", "dav-3510", 4, 8),
+    Model("Ascend350_354f", "dav-3510", 14, 28),
+    Model("Ascend350_355e", "dav-3510", 16, 32),
+]
+
+FAMILIES = {
+    "310b": Family(r"310b.+", "dav-3002", "Ascend310B1"),
+    "310p": Family(r"310p.+", "dav-2002", "Ascend310P3"),
+    "910": Family(r"910(a|proa|prob|premiuma)", "dav-1001", "Ascend910A"),
+    "910b": Family(r"910b\d.*", "dav-2201", "Ascend910B1"),
+    "910_93": Family(r"910_93.+", "dav-2201", "Ascend910_9391"),
+    "950": Family(r"950.+", "dav-3510", "Ascend950PR_9579"),
+    "950pr": Family(r"950pr.+", "dav-3510", "Ascend950PR_9579"),
+    "950dt": Family(r"950dt.+", "dav-3510", "Ascend950DT_9571"),
+}
