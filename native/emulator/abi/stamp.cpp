@@ -48,7 +48,7 @@ class StampNotes {
 
 constexpr const char* kRebuild =
     "has kernels that were built for another version of the pyacl_gather emulator (this one's "
-    "kernel ABI is " PYACL_ABI_STAMP "). Rebuild it, and every object and archive in it.";
+    "kernel ABI is " PYACL_ABI_STAMP "). Rebuild it, and every object and archive in it";
 
 // What is no library has no notes here, and is left to the loader to refuse.
 StampNotes notes_in_file(const char* path) {
@@ -84,7 +84,7 @@ int exit_if_stale(dl_phdr_info* module, size_t, void*) {
   if (!notes.is_stale()) return 0;
   // A constructor cannot make the loading fail, and a program may ignore a launch that is refused.
   const char* name = *module->dlpi_name ? module->dlpi_name : program_invocation_name;
-  std::fprintf(stderr, "error: %s %s\n", name, kRebuild);
+  std::fprintf(stderr, "error: %s %s.\n", name, kRebuild);
   std::fflush(nullptr);
   std::_Exit(EXIT_FAILURE);
 }
