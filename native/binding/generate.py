@@ -9,6 +9,7 @@ from pathlib import Path
 
 import cffi
 
+# Each needs those before it. The operators' headers follow them.
 ACL_HEADERS = [
     "acl/error_codes/rt_error_codes.h",
     "acl/acl_base.h",
@@ -17,18 +18,6 @@ ACL_HEADERS = [
     "aclnn/opdev/op_errno.h",
     "aclnn/acl_meta.h",
     "aclnn/aclnn_base.h",
-    "aclnnop/aclnn_abs.h",
-    "aclnnop/aclnn_add.h",
-    "aclnnop/aclnn_cast.h",
-    "aclnnop/aclnn_embedding.h",
-    "aclnnop/aclnn_gather.h",
-    "aclnnop/aclnn_gather_nd.h",
-    "aclnnop/aclnn_gather_v2.h",
-    "aclnnop/aclnn_gather_v3.h",
-    "aclnnop/aclnn_index_select.h",
-    "aclnnop/aclnn_max_dim.h",
-    "aclnnop/aclnn_min_dim.h",
-    "aclnnop/aclnn_take.h",
 ]
 OWN_HEADERS = ["core.h", "dlpack.h", "operators.h"]
 
@@ -56,10 +45,12 @@ def declarations(header: Path) -> str:
 
 def main(include_dir: Path, output_dir: Path) -> None:
     """Write acl_functions.h and _native.cpp."""
-    acl = "".join(declarations(include_dir / header) for header in ACL_HEADERS)
+    operators = sorted(f"aclnnop/{path.name}" for path in include_dir.glob("aclnnop/*.h"))
+    headers = [*ACL_HEADERS, *operators]
+    acl = "".join(declarations(include_dir / header) for header in headers)
     functions = re.findall(r"\b([aA]cl\w+)\((?!\*)", acl)
 
-    includes = "".join(f'#include "{header}"\n' for header in ACL_HEADERS)
+    includes = "".join(f'#include "{header}"\n' for header in headers)
     entries = " ".join(f"X({name})" for name in functions)
     (output_dir / "acl_functions.h").write_text(
         f"#pragma once\n{includes}#define PG_ACL_FUNCTIONS(X) {entries}\n"

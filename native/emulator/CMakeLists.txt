@@ -8,8 +8,9 @@ execute_process(COMMAND ${Python_EXECUTABLE} -B ${chip_tools} ${generated}/devic
 install(FILES ${generated}/PyaclChips.cmake DESTINATION pyacl_gather/_emulator/cmake/modules)
 
 set(objects "")
-foreach(folder abi aicore check device ops simd)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
+foreach(path abi aicore check device ops ops/families ops/framework simd)
+  file(GLOB sources CONFIGURE_DEPENDS ${path}/*.cpp)
+  string(REPLACE / _ folder ${path})
   add_library(emulator_${folder} OBJECT ${sources})
   target_include_directories(emulator_${folder} PRIVATE . ${generated} ${include_dir})
   # C callers may pass any int as an enum.
@@ -17,12 +18,14 @@ foreach(folder abi aicore check device ops simd)
   list(APPEND objects $<TARGET_OBJECTS:emulator_${folder}>)
 endforeach()
 target_include_directories(emulator_abi PRIVATE ${generated_include_dir})
+# A dtype that the table lacks is an error in any build.
+target_compile_options(emulator_ops_framework PRIVATE -Werror=switch)
 # The checker follows frame pointers from its hooks up to the user's line.
 foreach(folder aicore check simd)
   target_compile_options(emulator_${folder} PRIVATE -fno-omit-frame-pointer)
 endforeach()
 # What the compiler inlines into these loops must not depend on the rest of their folder.
-set_source_files_properties(ops/gather_kernels.cpp ops/gather_rows.cpp
+set_source_files_properties(ops/families/gather_kernels.cpp ops/families/gather_rows.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 
 # The headers mark what CANN 8.1 lacks, and the library built for 8.1 does not export it.

@@ -3,7 +3,7 @@
 #include "device/event.h"
 #include "device/runtime.h"
 #include "device/settings.h"
-#include "ops/executor.h"
+#include "ops/framework/executor.h"
 #include "pyacl_emulator.h"
 
 using namespace emu;

@@ -1,5 +1,5 @@
 // Tensors, scalars, arrays and lists.
-#include "ops/descriptors.h"
+#include "ops/framework/descriptors.h"
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 // What can be done to an executor between the two stages.
 #include "abi/guard.h"
-#include "ops/executor.h"
+#include "ops/framework/executor.h"
 
 using namespace emu;
 

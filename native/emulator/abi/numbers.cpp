@@ -2,7 +2,7 @@
 #include <cmath>
 
 #include "abi/guard.h"
-#include "ops/layout.h"
+#include "ops/framework/dtypes.h"
 
 size_t aclDataTypeSize(aclDataType dtype) { return emu::item_size(dtype); }
 

@@ -1,12 +1,14 @@
-#include "ops/cast.h"
-
+// aclnnCast: self in another dtype.
 #include "acl/error_codes/rt_error_codes.h"
+#include "aclnnop/aclnn_cast.h"
 #include "check/footprint.h"
-#include "ops/conversions.h"
-#include "ops/loops.h"
-#include "ops/rules.h"
+#include "ops/framework/conversions.h"
+#include "ops/framework/loops.h"
+#include "ops/framework/rules.h"
+#include "ops/framework/stages.h"
 
-namespace emu {
+using namespace emu;
+
 namespace {
 
 struct CastProblem {
@@ -138,15 +140,6 @@ void plan_plain_copy(const Chip& chip, OperatorPlan& plan, const Argument& self,
   }
 }
 
-}  // namespace
-
-bool casts_freely(const Chip& chip, aclDataType dtype) {
-  return is_one_of(dtype, {ACL_BOOL, ACL_INT8, ACL_UINT8, ACL_INT16, ACL_UINT16, ACL_INT32,
-                           ACL_UINT32, ACL_INT64, ACL_UINT64, ACL_FLOAT16, ACL_FLOAT, ACL_DOUBLE,
-                           ACL_COMPLEX64, ACL_COMPLEX128}) ||
-         (chip.is_a2_or_later() && dtype == ACL_BF16);
-}
-
 std::unique_ptr<OperatorPlan> plan_cast(const Chip& chip, const Argument& self, aclDataType dtype,
                                         const Argument& out) {
   const Layout &input = self.layout(), &output = out.layout();
@@ -178,4 +171,14 @@ std::unique_ptr<OperatorPlan> plan_cast(const Chip& chip, const Argument& self, 
   return plan;
 }
 
-}  // namespace emu
+}  // namespace
+
+aclnnStatus aclnnCastGetWorkspaceSize(const aclTensor* self, const aclDataType dtype,
+                                      aclTensor* out, uint64_t* size, aclOpExecutor** executor) {
+  const StageOne stage{__func__, "aclnnCast", size, executor};
+  return stage.plan(plan_cast, Input{"self", self}, dtype, Output{"out", out});
+}
+
+aclnnStatus aclnnCast(void* workspace, uint64_t size, aclOpExecutor* executor, aclrtStream stream) {
+  return stage_two(__func__, workspace, size, executor, stream);
+}

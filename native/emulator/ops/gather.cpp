@@ -1,7 +1,11 @@
-#include "ops/gather_plan.h"
-#include "ops/rules.h"
+// aclnnGather: one element of self for each index, along one axis.
+#include "aclnnop/aclnn_gather.h"
+#include "ops/families/gather_plan.h"
+#include "ops/framework/rules.h"
+#include "ops/framework/stages.h"
 
-namespace emu {
+using namespace emu;
+
 namespace {
 
 constexpr uint64_t kSystemWorkspace = uint64_t{16} << 20;
@@ -62,26 +66,10 @@ class ElementPlan final : public GatherPlan {
   size_t axis = 0;
 };
 
-// The axes of a view, merged where they step through memory as one. There is at least one.
-std::vector<Axis> merged_axes(const Layout& view) {
-  std::vector<Axis> axes;
-  for (size_t next = 0; next < view.rank(); ++next) {
-    const Axis axis{view.shape[next], view.strides[next]};
-    if (axis.size == 1) continue;
-    if (!axes.empty() && axes.back().stride == saturating_multiply(axis.size, axis.stride)) {
-      axes.back() = {saturating_multiply(axes.back().size, axis.size), axis.stride};
-    } else {
-      axes.push_back(axis);
-    }
-  }
-  if (axes.empty()) axes.push_back({1, 1});
-  return axes;
-}
-
-}  // namespace
-
-std::unique_ptr<OperatorPlan> plan_gather(const GatherOperands& given, int64_t dim) {
-  const Chip& chip = given.chip;
+std::unique_ptr<OperatorPlan> plan_gather(const Chip& chip, const Argument& self_tensor,
+                                          int64_t dim, const Argument& index_tensor,
+                                          const Argument& out) {
+  const GatherOperands given{chip, self_tensor, index_tensor, out};
   const Layout &self = given.self.layout(), &index = given.index.layout();
   check_dtype(chip, given.self, {ACL_DOUBLE, ACL_INT16, ACL_UINT16, ACL_UINT32, ACL_UINT64},
               {ACL_FLOAT8_E5M2, ACL_FLOAT8_E4M3FN, ACL_FLOAT8_E8M0});
@@ -117,27 +105,16 @@ std::unique_ptr<OperatorPlan> plan_gather(const GatherOperands& given, int64_t d
   return plan;
 }
 
-std::unique_ptr<OperatorPlan> plan_take(const GatherOperands& given) {
-  const Layout &self = given.self.layout(), &index = given.index.layout();
-  check_selectable(given);
-  check_same_dtype(given.out, given.self);
-  check_index_dtype(given.index);
-  check_sizes(given.self);
-  check_rank(given.index);
-  check_shape(given.out, index.shape);
-  auto plan = std::make_unique<GatherPlan>();
-  if (index.is_empty()) return plan;
-  if (self.is_empty()) refuse("self of shape ", self.shape, " has nothing to take");
+}  // namespace
 
-  GatherProblem& problem = plan->start(given);
-  problem.addressing = Addressing::kFlat;
-  problem.axes = merged_axes(self);
-  for (size_t i = 0; i < index.rank(); ++i) {
-    problem.nest.add({index.shape[i], 0, index.strides[i], given.out.layout().strides[i]});
-  }
-  problem.nest.merge();
-  plan->choose_rule(given, zeros_on_950(given.chip, true));
-  return plan;
+aclnnStatus aclnnGatherGetWorkspaceSize(const aclTensor* self, int64_t dim, const aclTensor* index,
+                                        aclTensor* out, uint64_t* size, aclOpExecutor** executor) {
+  const StageOne stage{__func__, "aclnnGather", size, executor};
+  return stage.plan(plan_gather, Input{"self", self}, dim, Input{"index", index},
+                    Output{"out", out});
 }
 
-}  // namespace emu
+aclnnStatus aclnnGather(void* workspace, uint64_t size, aclOpExecutor* executor,
+                        aclrtStream stream) {
+  return stage_two(__func__, workspace, size, executor, stream);
+}

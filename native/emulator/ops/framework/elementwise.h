@@ -1,0 +1,151 @@
+// Operators whose results depend on one element of each input, with broadcasting, strides and
+// casts.
+#pragma once
+
+#include "acl/error_codes/rt_error_codes.h"
+#include "check/footprint.h"
+#include "ops/framework/conversions.h"
+#include "ops/framework/loops.h"
+#include "ops/framework/promotion.h"
+
+namespace emu {
+
+// Works on dense runs of `count` elements. An output may be an input.
+using Arithmetic = void (*)(const void* const* inputs, void* const* outputs, const Number& scalar,
+                            int64_t count);
+
+// For the checker: whether the results at one position are initialised, given the inputs' elements
+// there and whether each of those is.
+using IsDefined = bool (*)(const void* const* inputs, const bool* is_initialised);
+
+template <size_t kInputs, size_t kOutputs>
+struct ElementwiseProblem {
+  static constexpr size_t kTensors = kInputs + kOutputs;
+
+  // The way between a tensor and the dense runs of one type that the arithmetic works on.
+  struct Port {
+    Conversion convert;  // Null where the tensor can be used as it is.
+    int64_t item_size;
+  };
+
+  NestOf<TileOver<kTensors>> nest;
+  std::array<Port, kTensors> ports;
+  Arithmetic arithmetic;
+  Number scalar;
+  IsDefined is_defined = [](const void* const*, const bool* is_initialised) {
+    return std::count(is_initialised, is_initialised + kInputs, false) == 0;
+  };
+};
+
+template <size_t kInputs, size_t kOutputs>
+class ElementwiseWork final : public TiledWorkOf<TileOver<kInputs + kOutputs>> {
+  static constexpr size_t kTensors = kInputs + kOutputs;
+  static constexpr int64_t kLanes = 256;
+  using Problem = ElementwiseProblem<kInputs, kOutputs>;
+  using Piece = TileOver<kTensors>;
+
+ public:
+  ElementwiseWork(const char* name, const Problem& problem, const std::vector<std::byte*>& first)
+      : TiledWorkOf<Piece>(name, ACL_ERROR_RT_VECTOR_CORE_EXCEPTION), problem_(problem) {
+    std::copy_n(first.begin(), kTensors, tensors_.begin());
+    const auto& nest = problem_.nest;
+    const int64_t columns = std::min(nest.columns().size, nest.chunk_elements());
+    this->cut(nest, std::min(nest.rows().size, nest.chunk_elements() / columns), columns);
+  }
+
+ private:
+  bool run_tile(const Piece& tile) noexcept override {
+    alignas(64) std::byte buffers[kTensors][kLanes * sizeof(std::complex<double>)];
+    const auto& steps = tile.columns.steps;
+    for (int64_t row = 0; row < tile.rows.size; ++row) {
+      for (int64_t done = 0; done < tile.columns.size; done += kLanes) {
+        const int64_t count = std::min(kLanes, tile.columns.size - done);
+        void* runs[kTensors];
+        for (size_t i = 0; i < kTensors; ++i) {
+          const Conversion convert = problem_.ports[i].convert;
+          runs[i] = convert ? buffers[i] : element(i, tile, row, done);
+          if (convert && i < kInputs)
+            convert(element(i, tile, row, done), steps[i], runs[i], 1, count);
+        }
+        problem_.arithmetic(runs, runs + kInputs, problem_.scalar, count);
+        for (size_t i = kInputs; i < kTensors; ++i) {
+          const Conversion convert = problem_.ports[i].convert;
+          if (convert) convert(runs[i], 1, element(i, tile, row, done), steps[i], count);
+        }
+      }
+    }
+    return true;
+  }
+
+  bool trace_row(const Piece& row, check::Footprint& footprint) const override {
+    for (int64_t column = 0; column < row.columns.size; ++column) {
+      std::array<const void*, kInputs> inputs;
+      std::array<bool, kInputs> is_initialised;
+      for (size_t i = 0; i != kInputs; ++i) {
+        inputs[i] = element(i, row, 0, column);
+        footprint.read(inputs[i], problem_.ports[i].item_size);
+        is_initialised[i] = footprint.is_written(inputs[i], problem_.ports[i].item_size);
+      }
+      const bool is_defined = problem_.is_defined(inputs.data(), is_initialised.data());
+      for (size_t i = kInputs; i < kTensors; ++i) {
+        footprint.write(element(i, row, 0, column), problem_.ports[i].item_size, is_defined);
+      }
+    }
+    return true;
+  }
+
+  std::byte* element(size_t tensor, const Piece& tile, int64_t row, int64_t column) const {
+    const int64_t offset =
+        tile.first[tensor] + row * tile.rows.steps[tensor] + column * tile.columns.steps[tensor];
+    return tensors_[tensor] + offset * problem_.ports[tensor].item_size;
+  }
+
+  const Problem problem_;
+  std::array<std::byte*, kTensors> tensors_;
+};
+
+// A tensor, and the dtype in which the arithmetic takes or gives its elements.
+struct Operand {
+  const Layout& layout;
+  aclDataType computed_as;
+};
+
+template <size_t kInputs, size_t kOutputs = 1>
+class ElementwisePlan final : public OperatorPlan {
+  static constexpr size_t kTensors = kInputs + kOutputs;
+
+ public:
+  // The inputs come first. The outputs have one shape, which the inputs broadcast to.
+  void connect(Arithmetic arithmetic, const Operand (&operands)[kTensors]) {
+    const Dims& shape = operands[kInputs].layout.shape;
+    for (size_t axis = 0; axis < shape.size(); ++axis) {
+      LoopOver<kTensors> loop{shape[axis]};
+      for (size_t i = 0; i < kTensors; ++i) {
+        const Layout& tensor = operands[i].layout;
+        const size_t added = shape.size() - tensor.rank();
+        const bool is_broadcast = axis < added || tensor.shape[axis - added] == 1;
+        loop.steps[i] = is_broadcast ? 0 : tensor.strides[axis - added];
+      }
+      problem.nest.add(loop);
+    }
+    problem.nest.merge();
+    for (size_t i = 0; i < kTensors; ++i) {
+      const aclDataType stored = operands[i].layout.dtype, computed = operands[i].computed_as;
+      const bool is_direct = stored == computed && problem.nest.columns().steps[i] == 1;
+      const Conversion convert = is_direct     ? nullptr
+                                 : i < kInputs ? conversion(stored, computed)
+                                               : conversion(computed, stored);
+      problem.ports[i] = {convert, int64_t(item_size(stored))};
+    }
+    problem.arithmetic = arithmetic;
+  }
+
+  std::unique_ptr<Work> bind(const char* name,
+                             const std::vector<std::byte*>& first) const override {
+    return std::make_unique<ElementwiseWork<kInputs, kOutputs>>(name, problem, first);
+  }
+
+  ElementwiseProblem<kInputs, kOutputs> problem;
+};
+
+}  // namespace emu

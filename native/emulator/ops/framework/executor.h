@@ -1,0 +1,86 @@
+// What stage one hands to stage two: one-shot and repeatable executors, and the executor cache.
+#pragma once
+
+#include <vector>
+
+#include "aclnn/acl_meta.h"
+#include "device/work.h"
+#include "ops/framework/descriptors.h"
+
+namespace emu {
+
+// An operator, planned for certain layouts but for no addresses.
+class OperatorPlan {
+ public:
+  virtual ~OperatorPlan() = default;
+
+  // `first_elements` has an address for each tensor, the inputs and then the outputs.
+  virtual std::unique_ptr<Work> bind(const char* operator_name,
+                                     const std::vector<std::byte*>& first_elements) const = 0;
+
+  // The part of a tensor argument that a launch may read, if it is an input, or that it writes.
+  virtual Layout touched(size_t /*tensor*/, Layout view) const { return view; }
+
+  uint64_t workspace_bytes = 0;  // Zero if and only if there is nothing to do.
+  bool cacheable = true;
+  std::vector<int64_t> attributes;  // As the executor cache's key has them.
+  int64_t unkeyed = 0;  // Stands for attributes that shape the plan, but that the key omits.
+  const char* not_repeatable_because = nullptr;
+};
+
+struct Argument {
+  const char* name;
+  const aclTensor* handle;
+  std::shared_ptr<Tensor> tensor;
+
+  const Layout& layout() const { return tensor->layout; }
+};
+
+inline Argument argument(const char* name, const aclTensor* handle) {
+  return {name, handle, registry<aclTensor>().get(handle, name)};
+}
+
+struct ThreadCache;
+
+template <>
+struct Descriptor<aclOpExecutor> {
+  static constexpr const char* kName = "aclOpExecutor";
+
+  struct Slot {
+    const char* name;
+    const aclTensor* handle;
+    void* planned_data;
+    int64_t first_byte;
+    int64_t end_byte;
+  };
+
+  const char* operator_name;
+  std::unique_ptr<OperatorPlan> plan;
+  std::vector<Slot> slots;  // Inputs, then outputs.
+  size_t inputs;
+  uint64_t cache_key;
+  bool cache_hit;
+  std::weak_ptr<ThreadCache> cache;
+  bool replays_other_plan;
+  bool repeatable = false;
+};
+
+// Any stage, even one that fails, ends the chance to make the previous executor repeatable.
+void begin_operator_call();
+
+// `tensors` has the inputs, then the outputs.
+aclOpExecutor* new_executor(const char* operator_name, std::unique_ptr<OperatorPlan> plan,
+                            const Argument* tensors, size_t inputs, size_t outputs);
+void make_repeatable(const aclOpExecutor* handle);
+
+enum class Numbering { kInputs, kOutputs, kAll };
+void set_address(const aclOpExecutor* handle, Numbering numbering, size_t index,
+                 const aclTensor* tensor, void* address);
+
+// Stage two.
+void launch(const char* operator_name, void* workspace, uint64_t workspace_bytes,
+            const aclOpExecutor* handle, aclrtStream stream);
+// What a failed stage two does to its executor.
+void discard_if_one_shot(const aclOpExecutor* handle);
+
+}  // namespace emu
