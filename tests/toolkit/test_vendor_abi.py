@@ -24,8 +24,9 @@ NOT_IN_THE_TABLE = {
     "aclnnCastGetWorkspaceSize": f"const aclTensor *, aclDataType, {RESULTS}",
     "aclnnMaxDimGetWorkspaceSize": f"const aclTensor *, int64_t, bool, aclTensor *, {RESULTS}",
     "aclnnMinDimGetWorkspaceSize": f"const aclTensor *, int64_t, bool, aclTensor *, {RESULTS}",
+    "aclnnSWhereGetWorkspaceSize": f"{'const aclTensor *, ' * 3}{RESULTS}",
     **dict.fromkeys(
-        ["aclnnAbs", "aclnnAdd", "aclnnCast", "aclnnMaxDim", "aclnnMinDim"],
+        ["aclnnAbs", "aclnnAdd", "aclnnCast", "aclnnMaxDim", "aclnnMinDim", "aclnnSWhere"],
         "void *, uint64_t, aclOpExecutor *, aclrtStream",
     ),
 }

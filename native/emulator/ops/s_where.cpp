@@ -1,0 +1,84 @@
+// aclnnSWhere: self where the condition holds, and other elsewhere, with broadcasting.
+#include "aclnnop/aclnn_s_where.h"
+#include "ops/framework/elementwise.h"
+#include "ops/framework/rules.h"
+#include "ops/framework/stages.h"
+
+using namespace emu;
+
+namespace {
+
+template <class T>
+void choose(const void* const* inputs, void* const* outputs, const Number&, int64_t count) {
+  const auto* condition = static_cast<const uint8_t*>(inputs[0]);
+  const T *self = static_cast<const T*>(inputs[1]), *other = static_cast<const T*>(inputs[2]);
+  T* out = static_cast<T*>(outputs[0]);
+  for (int64_t i = 0; i < count; ++i) {
+    const T a = self[i], b = other[i];  // Loading both lets the compiler use vectors.
+    out[i] = condition[i] ? a : b;
+  }
+}
+
+// The element that is not chosen may be uninitialised.
+bool is_choice_defined(const void* const* inputs, const bool* is_initialised) {
+  return is_initialised[0] && is_initialised[*static_cast<const uint8_t*>(inputs[0]) ? 1 : 2];
+}
+
+std::unique_ptr<OperatorPlan> plan_s_where(const Chip& chip, const Argument& condition,
+                                           const Argument& self, const Argument& other,
+                                           const Argument& out) {
+  if (chip.arch == Arch::k310B) refuse(chip.name, " does not have this operator");
+  for (const Argument* tensor : {&self, &other, &out}) {
+    check_dtype(
+        chip, *tensor,
+        {ACL_DOUBLE, ACL_INT16, ACL_UINT16, ACL_UINT32, ACL_UINT64, ACL_COMPLEX64, ACL_COMPLEX128});
+  }
+  const Layout &mask = condition.layout(), &output = out.layout();
+  if (!is_one_of(mask.dtype, {ACL_BOOL, ACL_UINT8})) {
+    refuse("condition has dtype ", dtype_name(mask.dtype), ", but must be bool or uint8");
+  }
+  for (const Argument* input : {&condition, &self, &other}) check_rank(*input);
+  check_shape(out, broadcast_shape({&condition, &self, &other}));
+  auto plan = std::make_unique<ElementwisePlan<3>>();
+  if (output.is_empty()) return plan;
+
+  const aclDataType common = promote(self.layout().dtype, other.layout().dtype);
+  // A device casts any other result to the dtype of out, and finds this only as it copies there.
+  if (common == ACL_BOOL && output.dtype != ACL_BOOL) {
+    fail(ACLNN_ERR_INNER_NULLPTR, "out has dtype ", dtype_name(output.dtype),
+         ", but must be bool, as self and other are");
+  }
+  plan->workspace_bytes = kLeastWorkspace;
+  for (const Argument* input : {&condition, &self, &other}) plan_input(*plan, *input, true);
+  plan_output(chip, *plan, out);
+  if (mask.dtype != ACL_BOOL) plan->workspace_bytes += temporary_bytes(mask);
+  for (const Argument* tensor : {&self, &other, &out}) {
+    const Layout& layout = tensor->layout();
+    if (layout.dtype != common) plan->workspace_bytes += temporary_bytes(layout, common);
+  }
+  // The other dtypes go to the AI CPU.
+  plan->cacheable = is_one_of(common, {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_INT8, ACL_UINT8,
+                                       ACL_INT32, ACL_INT64, ACL_BOOL});
+
+  const auto loop = [](auto value) -> Arithmetic { return choose<decltype(value)>; };
+  plan->connect(
+      with_type(common, loop),
+      {{mask, mask.dtype}, {self.layout(), common}, {other.layout(), common}, {output, common}});
+  plan->problem.is_defined = is_choice_defined;
+  return plan;
+}
+
+}  // namespace
+
+aclnnStatus aclnnSWhereGetWorkspaceSize(const aclTensor* condition, const aclTensor* self,
+                                        const aclTensor* other, aclTensor* out, uint64_t* size,
+                                        aclOpExecutor** executor) {
+  const StageOne stage{__func__, "aclnnSWhere", size, executor};
+  return stage.plan(plan_s_where, Input{"condition", condition}, Input{"self", self},
+                    Input{"other", other}, Output{"out", out});
+}
+
+aclnnStatus aclnnSWhere(void* workspace, uint64_t size, aclOpExecutor* executor,
+                        aclrtStream stream) {
+  return stage_two(__func__, workspace, size, executor, stream);
+}
