@@ -8,7 +8,7 @@ execute_process(COMMAND ${Python_EXECUTABLE} -B ${chip_tools} ${generated}/devic
 install(FILES ${generated}/PyaclChips.cmake DESTINATION pyacl_gather/_emulator/cmake/modules)
 
 set(objects "")
-foreach(path abi aicore check device ops ops/families ops/framework simd)
+foreach(path abi aicore check device ops ops/families ops/framework profile simd)
   file(GLOB sources CONFIGURE_DEPENDS ${path}/*.cpp)
   string(REPLACE / _ folder ${path})
   add_library(emulator_${folder} OBJECT ${sources})

@@ -34,6 +34,14 @@ aclError pyaclEmuHoldOutput(const volatile int** hasOutput);
 /* Takes that text. Valid until this thread calls it again. */
 aclError pyaclEmuTakeOutput(int unfinishedToo, const char** text, size_t* bytes);
 
+/* Counts the vector instructions of the kernels that start from now on. Counts do not nest. */
+aclError pyaclEmuBeginInstructionCount(void);
+
+/* Synchronise first. One line "name pipe calls elements cycles" for each instruction that has run.
+ * The cycles are the least that the vendor's throughput allows, or 0 where the emulator has no
+ * figure. Valid until this thread calls it again. */
+aclError pyaclEmuEndInstructionCount(const char** report);
+
 /* Turns the checker on, until the check that this names is ended. Checks nest. */
 aclError pyaclEmuBeginCheck(uint64_t* check);
 

@@ -8,9 +8,8 @@
 #include <cstring>
 #include <utility>
 
+#include "aicore/modules.h"
 #include "aicore/traps.h"
-#include "check/block.h"
-#include "check/modules.h"
 #include "device/memory.h"
 
 namespace pyacl {
@@ -71,17 +70,16 @@ std::optional<BlockFailure> Core::run_block(Kernel& kernel, uint32_t index) {
     in_block_ = true;
     execute();
     in_block_ = false;
-    if (block_.checker) end_check(true, {});
+    if (block_.observers) end_observers(true, {});
     pyacl::running_block = nullptr;
     return std::nullopt;
   }
   simt_.note_jump();
   unblock_traps();
   BlockFailure failure{place(), trap_ ? explain(*trap_) : reason_};
-  if (block_.checker) end_check(false, failure.reason);
+  if (block_.observers) end_observers(false, failure.reason);
   uninterrupted_ = 0;
   simt_.abandon();
-  end_simd_library(false);
   ub_.spoil();
   pyacl::running_block = nullptr;
   return failure;
@@ -95,12 +93,8 @@ void Core::enter_block(uint32_t index) {
   block_.arch = call.info.arch;
   const Arena::Pages gm = memory().device_range();
   block_.plain_gm = {gm.start, gm.size};
-  const check::Run* run = kernel_->checked_run;
-  ub_.enter_block(block_, call, run && run->instrumented);
-  if (run) {
-    if (!check_) check_ = std::make_shared<check::BlockCheck>(*this);
-    check_->enter(*kernel_, block_);
-  }
+  ub_.enter_block(block_, call, kernel_->instrumented_entry() != nullptr);
+  if (kernel_->watching_plugins()) start_observers();
   trap_.reset();
   interruptions_ = 0;
 
@@ -115,26 +109,57 @@ void Core::enter_block(uint32_t index) {
 
 void Core::execute() {
   const KernelCall& call = kernel_->call();
-  const check::Run* run = kernel_->checked_run;
-  const pyacl::Entry entry = run && run->instrumented ? run->instrumented : kernel_->entry();
+  const pyacl::Entry instrumented = kernel_->instrumented_entry();
+  const pyacl::Entry entry = instrumented ? instrumented : kernel_->entry();
   if (call.info.style == Style::kSimt) {
     simt_.run(call.threads, entry, kernel_->arguments());
   } else {
     run_device_code(entry, kernel_->arguments());
   }
   ub_.leave_block();
-  const Uninterrupted guard(*this);
-  end_simd_library(true);
 }
 
-void Core::end_simd_library(bool completed) {
-  if (block_.on_end) block_.on_end(block_, completed);
+void Core::start_observers() {
+  // This sends every access through check_access, which announces it.
+  block_.plain_gm = block_.plain_ub_reads = block_.plain_ub_writes = {};
+  observers_.resize(plugins().size());
+  for (size_t i = observers_.size(); i-- > 0;) {
+    if (!(kernel_->watching_plugins() >> i & 1)) continue;
+    std::unique_ptr<Observer>& observer = observers_[i];
+    if (!observer) observer = plugins()[i]->make_observer(*this);
+    observer->next = static_cast<Observer*>(std::exchange(block_.observers, observer.get()));
+    observer->on_block_start(*kernel_, block_);
+  }
 }
 
-void Core::end_check(bool completed, const std::string& reason) {
+void Core::end_observers(bool completed, const std::string& reason) {
   const bool is_wild =
       trap_ && (trap_->signal == SIGSEGV || trap_->signal == SIGBUS) && !is_stack_overflow(*trap_);
-  if (check_->leave(completed, is_wild ? trap_->instruction : nullptr, reason)) ub_.spoil();
+  notify(&Observer::on_block_end,
+         BlockEnd{completed, is_wild ? trap_->instruction : nullptr, reason});
+  block_.observers = nullptr;
+}
+
+void Core::suspend_block(const pyacl::Wait* waits, size_t count) {
+  hold_interruptions(1);
+  const auto [outcome, suspended, unstarted] =
+      kernel_->block_scheduler().suspend(block_.index, waits, count);
+  hold_interruptions(-1);
+  using Outcome = BlockScheduler::Outcome;
+  switch (outcome) {
+    case Outcome::kResumed:
+      return;
+    case Outcome::kStopped:
+      abandon_block("");
+    case Outcome::kOutOfThreads:
+      pyacl::fault("it has to wait for other blocks, but the host cannot start a thread for them");
+    case Outcome::kDeadlock:
+      pyacl::fault(
+          "deadlock, so a device would hang. Of %u blocks, %u wait, %u have returned and %u find "
+          "no "
+          "free core. This one waits for ever %s",
+          block_.count, suspended, block_.count - suspended - unstarted, unstarted, waits[0].what);
+  }
 }
 
 void Core::abandon_block(const char* reason) {
@@ -147,7 +172,7 @@ void Core::interrupt(const Kernel& kernel) {
   const auto entry = reinterpret_cast<uintptr_t>(kernel.entry());
   if (entry < code_start_ || entry >= code_end_) {
     const void* address = reinterpret_cast<const void*>(entry);
-    const pyacl::Range code = check::module_at(address).segment_around(address);
+    const pyacl::Range code = module_at(address).segment_around(address);
     code_start_ = reinterpret_cast<uintptr_t>(code.start);
     code_end_ = code_start_ + code.bytes;
   }

@@ -5,14 +5,11 @@
 #include <setjmp.h>
 
 #include "aicore/kernel.h"
+#include "aicore/observer.h"
 #include "aicore/simt.h"
 #include "aicore/ub.h"
 
 namespace emu {
-
-namespace check {
-class BlockCheck;
-}
 
 // A signal that arrived while a core was in device code.
 struct Trap {
@@ -33,6 +30,8 @@ class Core {
 
   // The rest is for the core's own thread, during a block.
 
+  // Lets other blocks run until one of the waits is over. Faults if none can ever be.
+  void suspend_block(const pyacl::Wait* waits, size_t count);
   // Leaves the block at once. No destructor runs.
   [[noreturn]] void abandon_block(const char* reason);
   // For signal handlers. The first returns if the block cannot be left just now.
@@ -62,8 +61,8 @@ class Core {
  private:
   void enter_block(uint32_t index);
   void execute();
-  void end_simd_library(bool completed);
-  void end_check(bool completed, const std::string& reason);
+  void start_observers();
+  void end_observers(bool completed, const std::string& reason);
   bool is_stack_overflow(const Trap& trap) const;
   std::string place() const;
   std::string explain(const Trap& trap) const;
@@ -75,7 +74,7 @@ class Core {
   Kernel* kernel_ = nullptr;
   pyacl::Block block_{};
   std::string scratch_;
-  std::shared_ptr<check::BlockCheck> check_;  // Made for the first checked block.
+  std::vector<std::unique_ptr<Observer>> observers_;  // For each plugin, once it is needed.
 
   sigjmp_buf way_out_;
   std::atomic<bool> in_block_{false};

@@ -5,7 +5,6 @@
 #include <cstdlib>
 
 #include "aicore/core.h"
-#include "check/block.h"
 #include "pyacl/ub_arrays.h"
 
 namespace pyacl {
@@ -57,8 +56,7 @@ void check_access(Space space, Access kind, Pipe pipe, const volatile void* addr
                   const char* api) {
   if (bytes == 0) return;
   Core& core = running_core(api);
-  if (auto* check = emu::check::watcher())
-    check->api_access(space, kind, pipe, address, bytes, api);
+  emu::notify(&emu::Observer::on_access, space, kind, pipe, address, bytes, api);
   const Block& block = this_block();
   const void* const start = const_cast<const void*>(address);
   const size_t offset = reinterpret_cast<uintptr_t>(start) - reinterpret_cast<uintptr_t>(block.ub);
@@ -75,9 +73,9 @@ void check_access(Space space, Access kind, Pipe pipe, const volatile void* addr
   if (kind != Access::kRead) core.ub().note_write(start, bytes);
 }
 
-// Pipes run in program order here, so their events matter to the checker alone.
+// Pipes run in program order here, so their events matter to observers alone.
 void pipe_event(PipeEvent event, Pipe from, Pipe to, int id) {
-  if (auto* check = emu::check::watcher()) check->pipe_event(event, from, to, id);
+  emu::notify(&emu::Observer::on_pipe_event, event, from, to, id);
 }
 
 void claim_ub(size_t bytes, const char* who) { running_core(who).ub().claim(bytes, who); }
@@ -111,6 +109,13 @@ void refuse_vector_function(const char* name, uint32_t bound) {
 
 void thread_barrier(const char* file, int line) {
   running_core("a thread barrier").simt().wait_at_barrier(file, line);
+}
+
+void wait_for(Wait wait) {
+  Core& core = running_core("wait_for");
+  if (wait.is_over()) return;
+  if (simt_threads.count) return core.simt().wait_for(wait);
+  core.suspend_block(&wait, 1);
 }
 
 const Warp& warp_exchange(uint64_t value) {

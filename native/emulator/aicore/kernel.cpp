@@ -7,8 +7,8 @@
 
 #include "acl/error_codes/rt_error_codes.h"
 #include "aicore/core.h"
+#include "aicore/modules.h"
 #include "aicore/pool.h"
-#include "check/modules.h"
 #include "device/handles.h"
 #include "device/output.h"
 #include "device/scheduler.h"
@@ -43,7 +43,7 @@ std::atomic<size_t>& aicpu_bytes_printed(pyacl::Entry entry) {
     std::mutex mutex;
     std::map<uintptr_t, std::atomic<size_t>> printed;
   };
-  const uintptr_t library = check::module_at(reinterpret_cast<const void*>(entry)).base;
+  const uintptr_t library = module_at(reinterpret_cast<const void*>(entry)).base;
   Libraries& libraries = immortal<Libraries>();
   const std::lock_guard lock(libraries.mutex);
   return libraries.printed[library];
@@ -71,10 +71,22 @@ Kernel::Kernel(KernelCall call, pyacl::Closure closure)
 
 bool Kernel::start_elsewhere(const std::shared_ptr<Stream>& stream) {
   check_memory();
+  ask_plugins();
   stream_ = stream;
   deadline_ = Clock::now() + time_limit_;
   core_pool().start(*this);
   return true;
+}
+
+void Kernel::ask_plugins() {
+  watching_plugins_ = 0;
+  instrumented_entry_ = nullptr;
+  for (size_t i = 0; i < plugins().size(); ++i) {
+    const Plugin& plugin = *plugins()[i];
+    if (!plugin.watches(*this)) continue;
+    watching_plugins_ |= 1u << i;
+    if (!instrumented_entry_) instrumented_entry_ = plugin.instrumented_entry(*this);
+  }
 }
 
 void Kernel::cancel() { stop_by(Clock::now()); }
@@ -83,9 +95,11 @@ void Kernel::rewind() {
   Work::rewind();
   printed_bytes_ = 0;
   fault_.reset();
+  block_scheduler_.rewind();
 }
 
 void Kernel::stop_by(Clock::time_point deadline) {
+  block_scheduler_.stop();
   Work::cancel();
   for (auto old = deadline_.load(); deadline < old;) deadline_.compare_exchange_weak(old, deadline);
   if (stream_) core_pool().watch(deadline);

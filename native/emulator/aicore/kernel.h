@@ -3,6 +3,7 @@
 
 #include <mutex>
 
+#include "aicore/scheduler.h"
 #include "device/stream.h"
 #include "pyacl/launch.h"
 
@@ -35,6 +36,12 @@ class Kernel : public Work {
   size_t argument_bytes() const { return argument_bytes_; }
   const void* arguments() const { return arguments_.get(); }
 
+  // What the plugins asked for when it started. A bit for each that watches it.
+  uint32_t watching_plugins() const { return watching_plugins_; }
+  pyacl::Entry instrumented_entry() const { return instrumented_entry_; }
+
+  BlockScheduler& block_scheduler() { return block_scheduler_; }
+
   bool start_elsewhere(const std::shared_ptr<Stream>& stream) override;
   void cancel() override;
   void rewind() override;
@@ -49,6 +56,7 @@ class Kernel : public Work {
   void run(size_t block) noexcept override;
   std::optional<Error> failure() const override { return fault_; }
   Error error_for(const BlockFailure& failure) const;
+  void ask_plugins();
   void stop_by(Clock::time_point deadline);
 
   const KernelCall call_;
@@ -59,6 +67,9 @@ class Kernel : public Work {
   std::shared_ptr<Stream> stream_;
   std::atomic<Clock::time_point> deadline_{Clock::time_point::max()};
   std::atomic<size_t> printed_bytes_{0};
+  uint32_t watching_plugins_ = 0;
+  pyacl::Entry instrumented_entry_ = nullptr;
+  BlockScheduler block_scheduler_{*this};
 
   std::mutex mutex_;
   size_t faulty_block_ = 0;

@@ -45,7 +45,12 @@ void CorePool::watch(Clock::time_point deadline) {
   deadline_moved_.notify_one();
 }
 
-void CorePool::call_for_core(Kernel& kernel) {
+bool CorePool::reinforce(Kernel& kernel) {
+  const std::lock_guard lock(mutex_);
+  return call_for_core(kernel);
+}
+
+bool CorePool::call_for_core(Kernel& kernel) {
   calls_.push_back(&kernel);
   ++call_count_;
   ++engaged_;
@@ -54,7 +59,9 @@ void CorePool::call_for_core(Kernel& kernel) {
     if (calls_.size() > idle_) add_core();
   } catch (const std::exception&) {
     // Out of threads or memory. The call waits for a core that exists.
+    return false;
   }
+  return true;
 }
 
 void CorePool::add_core() {
@@ -84,12 +91,14 @@ void CorePool::await_call(std::unique_lock<std::mutex>& lock) {
 void CorePool::work_on(Kernel& kernel) {
   install_traps();
   const size_t cpus = settings().threads;
+  kernel.block_scheduler().enter();
   do {
     if (engaged_ < cpus && kernel.chunks_left() > 1) {
       const std::lock_guard lock(mutex_);
       if (engaged_ < cpus) call_for_core(kernel);
     }
   } while (kernel.run_next_chunk());
+  kernel.block_scheduler().leave();
 }
 
 void CorePool::core_loop(Seat& seat) {

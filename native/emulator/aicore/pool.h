@@ -9,12 +9,14 @@
 namespace emu {
 
 // Every running kernel has a core of its own, so one that never ends starves no other. It gets
-// more while CPUs are free.
+// more while CPUs are free, and one for each block that is suspended.
 class CorePool {
  public:
   // Starts the watchdog and a first core. Throws if that fails.
   void prepare();
   void start(Kernel& kernel);
+  // Sends one more core to a kernel whose block is suspended. False if the host has no thread left.
+  bool reinforce(Kernel& kernel);
   // Call after bringing a kernel's deadline forward.
   void watch(Clock::time_point deadline);
 
@@ -24,7 +26,7 @@ class CorePool {
     Kernel* kernel = nullptr;
   };
 
-  void call_for_core(Kernel& kernel);
+  bool call_for_core(Kernel& kernel);
   void add_core();
   void await_call(std::unique_lock<std::mutex>& lock);
   void work_on(Kernel& kernel);

@@ -7,7 +7,6 @@
 #include "aicore/core.h"
 #include "aicore/stack_switch.h"
 #include "aicore/traps.h"
-#include "check/block.h"
 
 namespace pyacl {
 PYACL_PER_CORE Threads simt_threads;
@@ -50,11 +49,11 @@ void Simt::run(dim3 shape, pyacl::Entry entry, const void* closure) {
     notes_.leave();
     save_suspended();
   }
-  while (at_barrier_ || at_warp_function_) {
+  while (waiting_ || at_warp_function_) {
     for (uint32_t first = 0; at_warp_function_ && first < count; first += kLanes) {
       while (release_lanes(first)) continue;
     }
-    if (at_barrier_) release_barrier();
+    if (waiting_ && !release_waiting()) stall();
   }
   simt_threads = {};
   innermost_warp_scope = callers_scope;
@@ -62,7 +61,7 @@ void Simt::run(dim3 shape, pyacl::Entry entry, const void* closure) {
 
 void Simt::abandon() {
   for (Fiber& fiber : fibers_) fiber.state = State::kDone;
-  at_barrier_ = at_warp_function_ = 0;
+  waiting_ = at_barrier_ = at_warp_function_ = 0;
   just_suspended_ = nullptr;
   simt_threads = {};
   innermost_warp_scope = nullptr;
@@ -85,13 +84,24 @@ Simt::Fiber& Simt::running_fiber(const char* function) {
   return fibers_[pyacl::index_in(blockDim, threadIdx)];
 }
 
-void Simt::wait_at_barrier(const char* file, int line) {
+void Simt::wait_for(const pyacl::Wait& wait) {
   Fiber& fiber = running_fiber("a thread barrier");
-  if (auto* check = check::watcher()) check->at_barrier(file, line, at_barrier_ == 0);
+  fiber.wait = wait;
+  ++waiting_;
+  suspend(fiber, State::kWaiting);
+}
+
+// The last to arrive is suspended too, so that the threads go on in order.
+void Simt::wait_at_barrier(const char* file, int line) {
+  if (simt_threads.count) notify(&Observer::on_thread_barrier, file, line, at_barrier_ == 0);
   barrier_file_ = file;
   barrier_line_ = line;
-  ++at_barrier_;
-  suspend(fiber, State::kAtBarrier);
+  const uint32_t target = barriers_passed_ + 1;
+  if (++at_barrier_ == simt_threads.count) {
+    at_barrier_ = 0;
+    barriers_passed_ = target;
+  }
+  wait_for({&barriers_passed_, target, "at a thread barrier"});
 }
 
 const pyacl::Warp& Simt::exchange(uint64_t value) {
@@ -162,20 +172,42 @@ bool Simt::release_lanes(uint32_t first) {
   return active != 0;
 }
 
-void Simt::release_barrier() {
-  const uint32_t count = simt_threads.count;
-  if (at_barrier_ < count) {
-    uint32_t absent = 0;
-    while (fibers_[absent].state == State::kAtBarrier) ++absent;
-    threadIdx = pyacl::position_in(blockDim, absent);
-    if (auto* check = check::watcher()) check->missed_barrier(at_barrier_);
-    fault(
-        "it returned without reaching the barrier at %s:%d, where %u of the block's %u threads "
-        "wait. A device would hang: every thread must reach every barrier",
-        barrier_file_, barrier_line_, at_barrier_, count);
+// Lets the threads go on whose waits are over. Returns whether there were any.
+bool Simt::release_waiting() {
+  bool has_released = false;
+  for (uint32_t thread = 0, count = simt_threads.count; thread < count; ++thread) {
+    const Fiber& fiber = fibers_[thread];
+    if (fiber.state != State::kWaiting || !fiber.wait.is_over()) continue;
+    --waiting_;
+    has_released = true;
+    resume(thread);
   }
-  at_barrier_ = 0;
-  for (uint32_t thread = 0; thread < count; ++thread) resume(thread);
+  return has_released;
+}
+
+// No thread can run, so only another block can help.
+void Simt::stall() {
+  grow(outer_waits_, waiting_);
+  size_t count = 0;
+  for (uint32_t thread = 0; thread < simt_threads.count; ++thread) {
+    const Fiber& fiber = fibers_[thread];
+    if (fiber.state != State::kWaiting || fiber.wait.counter == &barriers_passed_) continue;
+    if (count == 0) threadIdx = pyacl::position_in(blockDim, thread);  // A fault names it.
+    outer_waits_[count++] = fiber.wait;
+  }
+  if (count == 0) fault_on_missed_barrier();
+  this_core().suspend_block(outer_waits_.data(), count);
+}
+
+void Simt::fault_on_missed_barrier() {
+  uint32_t absent = 0;
+  while (fibers_[absent].state == State::kWaiting) ++absent;
+  threadIdx = pyacl::position_in(blockDim, absent);
+  notify(&Observer::on_missed_barrier, at_barrier_);
+  fault(
+      "it returned without reaching the barrier at %s:%d, where %u of the block's %u threads "
+      "wait. A device would hang: every thread must reach every barrier",
+      barrier_file_, barrier_line_, at_barrier_, simt_threads.count);
 }
 
 }  // namespace emu

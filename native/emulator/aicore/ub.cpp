@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "check/block.h"
+#include "aicore/observer.h"
 #include "device/chip.h"
 #include "pyacl/ub_arrays.h"
 
@@ -97,7 +97,7 @@ void Ub::claim(size_t bytes, const char* who) {
   claimed_ = bytes;
   require_room(who);
   dirty_end_ = std::max(dirty_end_, block_->ub + bytes);
-  if (!block_->checker) block_->plain_ub_writes = {block_->ub, bytes};
+  if (!block_->observers) block_->plain_ub_writes = {block_->ub, bytes};
 }
 
 void* Ub::static_array(const void* site, size_t bytes, size_t alignment, const char* name) {
@@ -109,10 +109,8 @@ void* Ub::static_array(const void* site, size_t bytes, size_t alignment, const c
   require_room(name);
   if (!has_annex_) dirty_arrays_ = block_->static_ub_bytes;
   uint8_t* start = has_annex_ ? place_in_annex(bytes) : end() - dirty_arrays_;
-  if (auto* check = check::watcher()) {
-    check->add_buffer(start, bytes, "a __ubuf__ array", name);
-    if (has_annex_) check->filled(start, pyacl::ub_size(bytes), false);
-  }
+  notify(&Observer::on_ub_array, start, bytes, name);
+  if (has_annex_) notify(&Observer::on_filled, start, pyacl::ub_size(bytes), false);
   return arrays_.emplace_back(Array{site, start}).start;
 }
 
@@ -140,7 +138,7 @@ void Ub::use_simt() {
 
 void* Ub::dynamic_array() {
   has_dynamic_array_ = true;
-  if (auto* check = check::watcher()) check->add_dynamic_area();
+  notify(&Observer::on_dynamic_ub);
   return block_->ub;
 }
 

@@ -13,8 +13,9 @@ class Ub {
  public:
   // No UB is larger.
   static constexpr size_t kMappedBytes = size_t{256} << 10;
-  // A checked block's __ubuf__ arrays lie far apart in an annex beyond the guard, so that an access
-  // which strays from one meets no other. All else is where it is in a plain run, and faults alike.
+  // The instrumented build's __ubuf__ arrays lie far apart in an annex beyond the guard, so that an
+  // access which strays from one meets no other. All else is where it is in a plain run, and faults
+  // alike.
   static constexpr size_t kAnnexBytes = size_t{16} << 20;
   // Offsets from the start of a block's UB stay below this.
   static constexpr size_t kSpanBytes = kMappedBytes + GuardedMapping::kGuard + kAnnexBytes;

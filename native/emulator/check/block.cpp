@@ -2,6 +2,7 @@
 
 #include <cstring>
 
+#include "check/plugin.h"
 #include "check/session.h"
 
 namespace emu::check {
@@ -35,7 +36,22 @@ pyacl::Range own_stack() {
   return {start, bytes};
 }
 
+class CheckPlugin final : public Plugin {
+  bool watches(const Kernel& kernel) const override { return kernel.checked_run != nullptr; }
+  pyacl::Entry instrumented_entry(const Kernel& kernel) const override {
+    return kernel.checked_run->instrumented;
+  }
+  std::unique_ptr<Observer> make_observer(Core& core) const override {
+    return std::make_unique<BlockCheck>(core);
+  }
+};
+
 }  // namespace
+
+const Plugin& plugin() {
+  static const CheckPlugin instance;
+  return instance;
+}
 
 BlockCheck::BlockCheck(Core& core)
     : ub_(core.ub()),
@@ -45,7 +61,7 @@ BlockCheck::BlockCheck(Core& core)
       pipes_(Ub::kSpanBytes),
       map_(Ub::kMappedBytes, Ub::kSpanBytes) {}
 
-void BlockCheck::enter(Kernel& kernel, pyacl::Block& block) {
+void BlockCheck::on_block_start(Kernel& kernel, pyacl::Block& block) {
   Run& run = *kernel.checked_run;
   block_ = &block;
   style_ = kernel.call().info.style;
@@ -56,39 +72,36 @@ void BlockCheck::enter(Kernel& kernel, pyacl::Block& block) {
   footprint_.add_scratch({kernel.arguments(), kernel.argument_bytes()});
   pipes_.enter_block(block.arch);
   map_.enter_block();
-  registers.clear();
+  registers_.clear();
   counters_ = {};
   references_ = {};
   empty_tensor_ = nullptr;
 
-  block.checker = this;
-  block.plain_gm = block.plain_ub_reads = block.plain_ub_writes = {};
   if (const size_t bytes = kernel.call().info.file_ub_bytes) {
     add_buffer(ub_.end() - bytes, bytes, "the file's __ubuf__ arrays");
   }
   if (is_instrumented_) return;
   // Its raw accesses go unseen, so it may have written anything.
   add_buffer(block.ub, block.ub_bytes, "UB");
-  filled(block.ub, block.ub_bytes, true);
+  on_filled(block.ub, block.ub_bytes, true);
   for (const Area& area : run.reach) {
     area.region->marks.set_written(area.begin - area.region->begin, area.end - area.begin);
   }
 }
 
-bool BlockCheck::leave(bool completed, const void* wild_access, const std::string& reason) {
-  if (completed) pipes_.report_flags_left_set(footprint_);
+void BlockCheck::on_block_end(const BlockEnd& end) {
+  if (end.completed) pipes_.report_flags_left_set(footprint_);
   const bool has_strayed = footprint_.has_left_its_memory();
-  if (wild_access && !has_strayed) {
+  if (end.wild_access && !has_strayed) {
     Actor culprit = actor(nullptr);
-    culprit.line = line_before(wild_access);
+    culprit.line = line_before(end.wild_access);
     footprint_.report(Rule::kOutOfBounds, culprit, "wild", [&](Finding& finding) {
-      finding.summary = concat(footprint_.run().name, ": ", reason);
+      finding.summary = concat(footprint_.run().name, ": ", end.reason);
       finding.remedy = "check the pointer and the index";
     });
   }
   footprint_.hand_in();
-  block_->checker = nullptr;
-  return has_strayed;
+  if (has_strayed) ub_.spoil();
 }
 
 const Line* BlockCheck::user_line(const void* return_address) {
@@ -118,6 +131,11 @@ Pipe BlockCheck::raw_pipe() const {
                                                                      : Pipe::kScalar;
 }
 
+// Most accesses are to the stack, and must be turned away quickly.
+void BlockCheck::on_raw_access(Access kind, const void* address, size_t bytes, const void* frame) {
+  if (cares_about(address)) raw_access(kind, address, bytes, frame);
+}
+
 void BlockCheck::raw_access(Access kind, const void* address, size_t bytes, const void* frame) {
   Actor who = actor(frame);
   if (ub_.is_near(address)) {
@@ -127,7 +145,7 @@ void BlockCheck::raw_access(Access kind, const void* address, size_t bytes, cons
       return report_ub_bounds(access, ub_offset(address), bytes, own);
     }
     ub_access(access, address, bytes);
-    return kind == Access::kRead ? ub_load(who, address, bytes) : filled(address, bytes, true);
+    return kind == Access::kRead ? ub_load(who, address, bytes) : on_filled(address, bytes, true);
   }
   if (kind == Access::kRead) {
     counters_.on_load(address, who.line);
@@ -137,7 +155,7 @@ void BlockCheck::raw_access(Access kind, const void* address, size_t bytes, cons
   footprint_.store(address, bytes, who);
 }
 
-void BlockCheck::raw_copy(void* dst, const void* src, size_t bytes, const void* frame) {
+void BlockCheck::on_raw_copy(void* dst, const void* src, size_t bytes, const void* frame) {
   const bool to_ours = ub_.is_near(dst) || gm_.holds(dst, 1), from_ub = ub_.is_near(src);
   if (!to_ours || !(from_ub || gm_.holds(src, 1))) {
     if (cares_about(src)) raw_access(Access::kRead, src, bytes, frame);
@@ -154,11 +172,11 @@ void BlockCheck::raw_copy(void* dst, const void* src, size_t bytes, const void* 
   // The store marks its bytes, which may be those of the source.
   const bool is_whole = is_written(src, bytes);
   raw_access(Access::kWrite, dst, bytes, frame);
-  if (!is_whole) copied(dst, src, bytes);
+  if (!is_whole) on_copied(dst, src, bytes);
 }
 
-void BlockCheck::api_access(Space space, Access kind, Pipe pipe, const volatile void* pointer,
-                            size_t bytes, const char* api) {
+void BlockCheck::on_access(Space space, Access kind, Pipe pipe, const volatile void* pointer,
+                           size_t bytes, const char* api) {
   const void* address = const_cast<const void*>(pointer);
   const bool is_in_its_space = (space == Space::kUb) == ub_.is_near(address);
   if (kind == Access::kReference && is_in_its_space) {
@@ -193,15 +211,17 @@ void BlockCheck::api_access(Space space, Access kind, Pipe pipe, const volatile 
   } else if (Area* area = footprint_.access(kind, address, bytes, who); area && uses_value) {
     footprint_.require_written(*area, number_of(address), bytes, who);
   }
-  if (sets_value) filled(address, bytes, true);
+  if (sets_value) on_filled(address, bytes, true);
   if (kind == Access::kAtomic) counters_.on_atomic(address, space == Space::kGm);
 }
 
-void BlockCheck::pipe_event(pyacl::PipeEvent event, Pipe from, Pipe to, int id) {
+void BlockCheck::on_pipe_event(pyacl::PipeEvent event, Pipe from, Pipe to, int id) {
   pipes_.on_event(event, from, to, id, footprint_, actor(__builtin_frame_address(0)));
 }
 
-void BlockCheck::note(pyacl::Note note, const void* address) {
+void BlockCheck::on_blocks_met(uint32_t blocks) { footprint_.next_phase(blocks == block_->count); }
+
+void BlockCheck::on_note(pyacl::Note note, const void* address) {
   using pyacl::Note;
   switch (note) {
     case Note::kEmptyTensor:
@@ -222,7 +242,7 @@ void BlockCheck::note(pyacl::Note note, const void* address) {
   }
 }
 
-void BlockCheck::truncated_copy(const char* api, size_t bytes) {
+void BlockCheck::on_truncated_copy(const char* api, size_t bytes) {
   const bool is_cut = block_->arch == 2201 || *api == 'D' || std::strstr(api, "ub2ub");
   footprint_.report(
       Rule::kTruncatedCopy, actor(__builtin_frame_address(0)), nullptr, [&](Finding& finding) {
@@ -236,7 +256,7 @@ void BlockCheck::truncated_copy(const char* api, size_t bytes) {
       });
 }
 
-void BlockCheck::misaligned(const void* address, size_t alignment, const void* frame) {
+void BlockCheck::on_misaligned(const void* address, size_t alignment, const void* frame) {
   footprint_.report(Rule::kMisalignedAccess, actor(frame), nullptr, [&](Finding& finding) {
     finding.summary =
         concat(footprint_.run().name, " uses a type that is aligned to ", alignment, " bytes at ",
@@ -245,7 +265,7 @@ void BlockCheck::misaligned(const void* address, size_t alignment, const void* f
   });
 }
 
-void BlockCheck::at_barrier(const char* file, int line, bool is_first) {
+void BlockCheck::on_thread_barrier(const char* file, int line, bool is_first) {
   const void* innermost = __builtin_frame_address(0);
   Barrier own{actor(innermost), number_of(file) + line};
   if (!own.actor.line) {
@@ -271,7 +291,7 @@ void BlockCheck::at_barrier(const char* file, int line, bool is_first) {
   });
 }
 
-void BlockCheck::missed_barrier(uint32_t waiting) {
+void BlockCheck::on_missed_barrier(uint32_t waiting) {
   Actor absent = actor(nullptr);
   absent.line = barrier_.actor.line;
   footprint_.report(Rule::kBarrierDivergence, absent, "missed", [&](Finding& finding) {
@@ -284,3 +304,5 @@ void BlockCheck::missed_barrier(uint32_t waiting) {
 }
 
 }  // namespace emu::check
+
+void pyacl::tell_checker(Note note) { tell_observers(note); }

@@ -10,70 +10,55 @@ namespace emu::check {
 
 using pyacl::Space;
 
-class BlockCheck {
+class BlockCheck final : public Observer {
  public:
-  // Call it on the core's own thread.
   explicit BlockCheck(Core& core);
 
-  void enter(Kernel& kernel, pyacl::Block& block);
-  // `wild_access` is the instruction that touched unmapped memory, if one did.
-  // Returns whether the block has touched memory that is not its own.
-  bool leave(bool completed, const void* wild_access, const std::string& reason);
-
-  // Accesses
-
-  bool cares_about(const void* address) const {
-    if (gm_.holds(address, 1)) return true;
-    if (footprint_.is_scratch(address)) return false;
-    return style_ != pyacl::Style::kAicpu || pinned_.holds(address, 1) ||
-           footprint_.reaches_registered_memory();
-  }
-  // `frame` is that of the callback which the instrumented build has called.
-  void raw_access(Access kind, const void* address, size_t bytes, const void* frame);
-  void raw_copy(void* dst, const void* src, size_t bytes, const void* frame);
-  void api_access(Space space, Access kind, Pipe pipe, const volatile void* address, size_t bytes,
-                  const char* api);
-  void pipe_event(pyacl::PipeEvent event, Pipe from, Pipe to, int id);
-  void note(pyacl::Note note, const void* address);
-
-  // The layout of UB
-
-  void add_buffer(const void* start, size_t bytes, const char* noun, const char* name = nullptr);
-  // Raw pointers may enter it only once a tensor has given out its address.
-  void add_tensor_buffer(const void* start, size_t bytes, const char* noun);
-  void add_dynamic_area();
-  // A later piece of the operand at `start` may lie wholly in another buffer.
-  void require_one_buffer(Access kind, const char* api, const void* start, const void* piece,
-                          size_t bytes);
-
-  // Definedness, which operations pass on after they have announced their accesses
-
-  void copied(const void* dst, const void* src, size_t bytes);
-  void filled(const void* dst, size_t bytes, bool written);
-  // Each element is written if those of its sources are. A source may be null.
-  void computed(const void* dst, size_t dst_size, const void* a, const void* b, size_t src_size,
-                size_t count);
-  bool is_written(const void* address, size_t bytes);
-  void get_marks(uint8_t* marks, const void* address, size_t bytes);
-  void set_marks(const void* address, const uint8_t* marks, size_t bytes);
-  // These three return the marks of a register's new contents.
-  RegisterMarks::Bytes loaded(const void* src);
-  RegisterMarks::Bytes gathered(const void* table, const void* indices, size_t lane_bytes,
-                                size_t element_bytes, const MaskBits& mask);
-  RegisterMarks::Bytes gathered_blocks(const void* table, const uint32_t* offsets,
-                                       const MaskBits& mask);
-  RegisterMarks registers;
-
-  // The other rules
-
-  void truncated_copy(const char* api, size_t bytes);
-  void misaligned(const void* address, size_t alignment, const void* frame);
-  void bad_gather_index(size_t lane, uint32_t index);
-  // The running thread arrives at a barrier, as the first of its block or not.
-  void at_barrier(const char* file, int line, bool is_first);
-  void missed_barrier(uint32_t waiting);
-
  private:
+  void on_block_start(Kernel& kernel, pyacl::Block& block) override;
+  void on_block_end(const BlockEnd& end) override;
+
+  void on_access(Space space, Access kind, Pipe pipe, const volatile void* address, size_t bytes,
+                 const char* api) override;
+  void on_operand_piece(Access kind, const char* api, const void* start, const void* piece,
+                        size_t bytes) override;
+  void on_raw_access(Access kind, const void* address, size_t bytes, const void* frame) override;
+  void on_raw_copy(void* dst, const void* src, size_t bytes, const void* frame) override;
+  void on_misaligned(const void* address, size_t alignment, const void* frame) override;
+  void on_note(pyacl::Note note, const void* address) override;
+
+  void on_pipe_event(pyacl::PipeEvent event, Pipe from, Pipe to, int id) override;
+  void on_thread_barrier(const char* file, int line, bool is_first) override;
+  void on_blocks_met(uint32_t blocks) override;
+
+  void on_ub_array(const void* start, size_t bytes, const char* name) override;
+  // Raw pointers may enter it only once a tensor has given out its address.
+  void on_tensor_buffer(const void* start, size_t bytes, const char* noun) override;
+  void on_dynamic_ub() override;
+
+  // These pass on which bytes have been written.
+  void on_copied(const void* dst, const void* src, size_t bytes) override;
+  void on_filled(const void* dst, size_t bytes, bool written) override;
+  void on_computed(Op op, const void* dst, size_t dst_size, const void* a, const void* b,
+                   size_t src_size, size_t count) override;
+  void on_derived(Range dst, Range src, Range scratch) override;
+  void on_register_made(const void* lanes) override;
+  void on_register_copied(const void* dst, const void* src) override;
+  void on_register_loaded(const void* lanes, const void* src) override;
+  void on_register_stored(const void* dst, const void* lanes, size_t offset, size_t bytes) override;
+  void on_register_computed(RegisterWrite dst, const pyacl::simd::Operation& operation,
+                            size_t lane_bytes, const MaskBits& mask) override;
+  void on_lanes_gathered(RegisterWrite dst, const void* table, const void* indices,
+                         size_t lane_bytes, size_t element_bytes, const MaskBits& mask) override;
+  void on_blocks_gathered(RegisterWrite dst, const void* table, const uint32_t* offsets,
+                          const MaskBits& mask) override;
+  void on_lanes_permuted(RegisterWrite dst, const void* src, const void* index,
+                         size_t lane_bytes) override;
+
+  void on_truncated_copy(const char* api, size_t bytes) override;
+  void on_bad_gather_index(size_t lane, uint32_t index) override;
+  void on_missed_barrier(uint32_t waiting) override;
+
   struct KnownCall {
     const void* return_address;
     const Line* line;
@@ -84,6 +69,18 @@ class BlockCheck {
     uintptr_t path;  // Tells calls on one line apart, and those of one function.
   };
 
+  bool cares_about(const void* address) const {
+    if (gm_.holds(address, 1)) return true;
+    if (footprint_.is_scratch(address)) return false;
+    return style_ != pyacl::Style::kAicpu || pinned_.holds(address, 1) ||
+           footprint_.reaches_registered_memory();
+  }
+  [[gnu::noinline]] void raw_access(Access kind, const void* address, size_t bytes,
+                                    const void* frame);
+  void add_buffer(const void* start, size_t bytes, const char* noun, const char* name = nullptr);
+  bool is_written(const void* address, size_t bytes);
+  void get_marks(uint8_t* marks, const void* address, size_t bytes);
+  void set_marks(const void* address, const uint8_t* marks, size_t bytes);
   Actor actor(const void* frame);
   const Line* user_line(const void* return_address);
   Pipe raw_pipe() const;
@@ -99,7 +96,7 @@ class BlockCheck {
   void ub_load(const Actor& actor, const void* address, size_t bytes);
   std::string ub_bytes(size_t begin, size_t end, const UbBuffer* buffer = nullptr) const;
 
-  const Ub& ub_;
+  Ub& ub_;
   const pyacl::Range gm_, pinned_;
   const std::array<pyacl::Range, 3> scratch_;
   pyacl::Block* block_ = nullptr;
@@ -108,6 +105,7 @@ class BlockCheck {
   Footprint footprint_;
   Pipes pipes_;
   UbMap map_;
+  RegisterMarks registers_;
   Counters counters_;
 
   uint64_t known_for_ = 0;  // The launch, since modules may come and go.
@@ -118,11 +116,5 @@ class BlockCheck {
   const Line* empty_tensor_line_ = nullptr;
   Barrier barrier_{};
 };
-
-// Null unless the running block is being checked.
-inline BlockCheck* watcher() {
-  const pyacl::Block* block = pyacl::running_block;
-  return block ? static_cast<BlockCheck*>(block->checker) : nullptr;
-}
 
 }  // namespace emu::check

@@ -34,20 +34,25 @@ void BlockCheck::add_buffer(const void* start, size_t bytes, const char* noun, c
   map_.add({ub_offset(start), ub_offset(start) + bytes, noun, name});
 }
 
-void BlockCheck::add_tensor_buffer(const void* start, size_t bytes, const char* noun) {
+void BlockCheck::on_ub_array(const void* start, size_t bytes, const char* name) {
+  add_buffer(start, bytes, "a __ubuf__ array", name);
+}
+
+void BlockCheck::on_tensor_buffer(const void* start, size_t bytes, const char* noun) {
   const Shield shield;
   map_.add({ub_offset(start), ub_offset(start) + bytes, noun, nullptr, false});
 }
 
-void BlockCheck::add_dynamic_area() {
+void BlockCheck::on_dynamic_ub() {
   // A launch without SIMT need not ask for it.
   const bool is_open_ended = !block_->dynamic_ub_bytes && !pyacl::simt_threads.count;
   const size_t rest = ub_capacity(block_->arch, false) - block_->static_ub_bytes;
   add_buffer(block_->ub, is_open_ended ? rest : block_->dynamic_ub_bytes, "the dynamic UB");
 }
 
-void BlockCheck::require_one_buffer(Access kind, const char* api, const void* start,
-                                    const void* piece, size_t bytes) {
+// A later piece of an operand may lie wholly in another buffer.
+void BlockCheck::on_operand_piece(Access kind, const char* api, const void* start,
+                                  const void* piece, size_t bytes) {
   if (piece <= start || !ub_.is_near(start)) return;
   const size_t first = ub_offset(start), offset = ub_offset(piece);
   // A piece that is in no buffer has been reported already.
@@ -73,7 +78,7 @@ void BlockCheck::ub_access(const UbAccess& access, const void* address, size_t b
   const size_t offset = ub_offset(address);
   // An extern array outside any function is bound once for each core, not for each block.
   const bool may_be_extern = block_->dynamic_ub_bytes || !block_->static_ub_bytes;
-  if (may_be_extern && !ub_.has_claims() && !map_.holder(offset, 1, true)) add_dynamic_area();
+  if (may_be_extern && !ub_.has_claims() && !map_.holder(offset, 1, true)) on_dynamic_ub();
   // This load has no mask. What it takes from beyond the buffer counts as unwritten.
   if (access.api && std::strcmp(access.api, "asc_loadalign") == 0) {
     const UbBuffer* buffer = map_.holder(offset, 1, false);
@@ -133,7 +138,7 @@ void BlockCheck::ub_load(const Actor& who, const void* address, size_t bytes) {
   });
 }
 
-void BlockCheck::bad_gather_index(size_t lane, uint32_t index) {
+void BlockCheck::on_bad_gather_index(size_t lane, uint32_t index) {
   footprint_.report(
       Rule::kOutOfBounds, actor(__builtin_frame_address(0)), "UB", [&](Finding& finding) {
         finding.summary =
@@ -163,7 +168,7 @@ bool BlockCheck::is_written(const void* address, size_t bytes) {
   return !std::memchr(map_.marks(ub_offset(address)), kUnwritten, inside);
 }
 
-void BlockCheck::filled(const void* dst, size_t bytes, bool written) {
+void BlockCheck::on_filled(const void* dst, size_t bytes, bool written) {
   if (const size_t inside = in_ub(dst, bytes)) {
     std::memset(map_.marks_to_change(ub_offset(dst), inside), written, inside);
   } else if (written) {
@@ -171,64 +176,34 @@ void BlockCheck::filled(const void* dst, size_t bytes, bool written) {
   }
 }
 
-void BlockCheck::copied(const void* dst, const void* src, size_t bytes) {
-  if (is_written(src, bytes)) return filled(dst, bytes, true);
+void BlockCheck::on_copied(const void* dst, const void* src, size_t bytes) {
+  if (is_written(src, bytes)) return on_filled(dst, bytes, true);
   const Shield shield;
   std::vector<uint8_t> marks(bytes);
   get_marks(marks.data(), src, bytes);
   set_marks(dst, marks.data(), bytes);
 }
 
-void BlockCheck::computed(const void* dst, size_t dst_size, const void* a, const void* b,
-                          size_t src_size, size_t count) {
+// Each element is written if those of its sources are.
+void BlockCheck::on_computed(Op op, const void* dst, size_t dst_size, const void* a, const void* b,
+                             size_t src_size, size_t count) {
+  const int sources = pyacl::simd::instruction(op).sources();
   const auto has_sources = [&](size_t first, size_t elements) {
     const auto is_there = [&](const void* source) {
-      return !source ||
-             is_written(static_cast<const char*>(source) + first * src_size, elements * src_size);
+      return is_written(static_cast<const char*>(source) + first * src_size, elements * src_size);
     };
-    return is_there(a) && is_there(b);
+    return (sources < 1 || is_there(a)) && (sources < 2 || is_there(b));
   };
-  if (has_sources(0, count)) return filled(dst, count * dst_size, true);
+  if (has_sources(0, count)) return on_filled(dst, count * dst_size, true);
   for (size_t i = 0; i < count; ++i) {
-    filled(static_cast<const char*>(dst) + i * dst_size, dst_size, has_sources(i, 1));
+    on_filled(static_cast<const char*>(dst) + i * dst_size, dst_size, has_sources(i, 1));
   }
 }
 
-RegisterMarks::Bytes BlockCheck::loaded(const void* src) {
-  RegisterMarks::Bytes marks;
-  get_marks(marks.data(), src, marks.size());
-  if (const UbBuffer* buffer = map_.holder(ub_offset(src), 1, false)) {
-    const size_t inside = std::min(marks.size(), buffer->padded_end() - ub_offset(src));
-    std::fill(marks.begin() + inside, marks.end(), kUnwritten);
-  }
-  return marks;
-}
-
-RegisterMarks::Bytes BlockCheck::gathered(const void* table, const void* indices, size_t lane_bytes,
-                                          size_t element_bytes, const MaskBits& mask) {
-  RegisterMarks::Bytes marks = registers.combine(indices, nullptr, lane_bytes, mask);
-  for (size_t at = 0; at < marks.size(); at += lane_bytes) {
-    size_t index = 0;
-    std::memcpy(&index, static_cast<const char*>(indices) + at, lane_bytes);
-    const void* element = static_cast<const char*>(table) + index * element_bytes;
-    if (!mask[at] || !marks[at]) continue;
-    require_one_buffer(Access::kRead, "asc_gather", table, element, element_bytes);
-    get_marks(&marks[at], element, element_bytes);
-  }
-  return marks;
-}
-
-RegisterMarks::Bytes BlockCheck::gathered_blocks(const void* table, const uint32_t* offsets,
-                                                 const MaskBits& mask) {
-  constexpr size_t kBlock = pyacl::simd::kBlockBytes;
-  RegisterMarks::Bytes marks = registers.of(nullptr);
-  for (size_t k = 0; k < marks.size() / kBlock; ++k) {
-    const void* block = static_cast<const char*>(table) + offsets[k];
-    if (!mask[k * sizeof *offsets]) continue;
-    require_one_buffer(Access::kRead, "asc_gather_datablock", table, block, kBlock);
-    get_marks(&marks[k * kBlock], block, kBlock);
-  }
-  return marks;
+void BlockCheck::on_derived(Range dst, Range src, Range scratch) {
+  const bool has_source = is_written(src.start, src.bytes);
+  if (scratch.bytes) on_filled(scratch.start, scratch.bytes, false);
+  on_filled(dst.start, dst.bytes, has_source);
 }
 
 }  // namespace emu::check

@@ -6,7 +6,7 @@
 #include <map>
 #include <mutex>
 
-#include "check/modules.h"
+#include "aicore/modules.h"
 #include "device/arena.h"
 #include "device/error.h"
 #include "device/handles.h"

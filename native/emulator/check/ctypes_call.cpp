@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-#include "check/modules.h"
+#include "aicore/modules.h"
 #include "check/origin.h"
 
 namespace emu::check {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
-#include "check/modules.h"
+#include "aicore/modules.h"
 #include "check/session.h"
 
 namespace emu::check {
@@ -32,6 +32,7 @@ bool holds_pointer_into(const Region& holder, const Region& target) {
 
 void Footprint::start(Run& run) {
   run_ = &run;
+  phase_ = 0;
   areas_.clear();
   recent_.clear();
   unreachable_.clear();
@@ -176,7 +177,8 @@ void Footprint::note(Spans& spans, uintptr_t address, size_t bytes, const Actor&
   };
   const auto span_in = [&](uint32_t slot) {
     Span* span = slot < spans.size() ? &spans[slot] : nullptr;
-    return span && span->actor.line == actor.line && span->actor.is_scalar == actor.is_scalar
+    return span && span->actor.line == actor.line && span->actor.is_scalar == actor.is_scalar &&
+                   span->phase == phase_
                ? span
                : nullptr;
   };
@@ -203,7 +205,7 @@ void Footprint::note(Spans& spans, uintptr_t address, size_t bytes, const Actor&
     spans.reserve(2 * spans.size() + 16);
   }
   slot_of(address) = slot_of(end - 1) = spans.size();
-  spans.push_back({address, end, actor});
+  spans.push_back({address, end, actor, 0, phase_});
 }
 
 bool Footprint::fold(Rule rule, const Actor& actor, const void* detail) {

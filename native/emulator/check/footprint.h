@@ -19,6 +19,9 @@ class Footprint {
   // Gives all to the run.
   void hand_in();
   Run& run() const { return *run_; }
+  // The block has met others. Meetings of some count in the low half, so that all blocks are in one
+  // phase again after a meeting of all.
+  void next_phase(bool all_have_met) { phase_ = (all_have_met ? phase_ | 0xffff : phase_) + 1; }
 
   // For operators and copies. Bytes that are read are passed on, and loaded ones are used.
   void read(const void* address, size_t bytes) { access(Access::kRead, address, bytes, {}); }
@@ -82,6 +85,7 @@ class Footprint {
   Finding& add_finding(Rule rule, const Actor& actor, const void* detail);
 
   Run* run_ = nullptr;
+  uint32_t phase_ = 0;
   std::deque<Area> areas_;
   std::vector<Area*> recent_;
   std::vector<const Region*> unreachable_;

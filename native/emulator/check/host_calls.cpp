@@ -9,7 +9,7 @@
 #include <sstream>
 #include <vector>
 
-#include "check/modules.h"
+#include "aicore/modules.h"
 #include "device/error.h"
 
 namespace emu::check {

@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "check/modules.h"
+#include "aicore/modules.h"
 #include "device/error.h"
 #include "device/handles.h"
 

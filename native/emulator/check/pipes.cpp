@@ -16,11 +16,6 @@ std::string flag_name(int from, int to, int id) {
 
 }  // namespace
 
-const char* name_of(Pipe pipe) {
-  static constexpr const char* kNames[] = {"S", "V", "MTE2", "MTE3", "ALL"};
-  return pipe <= Pipe::kAll ? kNames[static_cast<int>(pipe)] : "?";
-}
-
 void Pipes::enter_block(int arch) {
   arch_ = arch;
   if (*std::max_element(issued_.begin(), issued_.end()) > kNever / 2) {

@@ -2,10 +2,12 @@
 #pragma once
 
 #include "aicore/mapping.h"
+#include "aicore/observer.h"
 #include "check/footprint.h"
 
 namespace emu::check {
 
+using emu::name_of;
 using pyacl::Pipe;
 
 // One access to UB, as far as reports need it.
@@ -82,7 +84,5 @@ class Pipes {
   Flag flags_[kPipes][kPipes][kFlagIds] = {};
   Counts queue_flags_[kQueueFlags] = {};
 };
-
-const char* name_of(Pipe pipe);
 
 }  // namespace emu::check

@@ -173,8 +173,19 @@ void report_block_races(Session& state, const Run& run, Area& area) {
   if (writes.empty() || writes[0].actor.block == kNobody) return;
   sort_spans(writes);
   sort_spans(atomics);
-  BlockRaces races(state, run, area);
-  if (!races.among_writes(writes, atomics)) races.among_cache_lines(writes);
+  const auto look_at = [&](const Spans& some_writes, const Spans& some_atomics) {
+    BlockRaces races(state, run, area);
+    if (!races.among_writes(some_writes, some_atomics)) races.among_cache_lines(some_writes);
+  };
+  const auto is_late = [](const Span& span) { return span.phase != 0; };
+  if (std::none_of(writes.begin(), writes.end(), is_late) &&
+      std::none_of(atomics.begin(), atomics.end(), is_late)) {
+    return look_at(writes, atomics);
+  }
+  std::map<uint32_t, std::pair<Spans, Spans>> phases;
+  for (const Span& span : writes) phases[span.phase].first.push_back(span);
+  for (const Span& span : atomics) phases[span.phase].second.push_back(span);
+  for (const auto& [phase, spans] : phases) look_at(spans.first, spans.second);
 }
 
 void report_stream_races(Session& state, const std::shared_ptr<const Run>& run, Area& area) {

@@ -23,6 +23,7 @@ void make_disjoint(Spans& spans) {
       Span& last = spans[kept - 1];
       if (span.end <= last.end) continue;
       const bool continues = span.begin <= last.end && !span.thread_bytes && !last.thread_bytes &&
+                             span.phase == last.phase &&
                              std::tie(span.actor.line, span.actor.block, span.actor.thread) ==
                                  std::tie(last.actor.line, last.actor.block, last.actor.thread);
       if (continues) {

@@ -32,6 +32,7 @@ struct Span {
   uintptr_t end;
   Actor actor;
   uint32_t thread_bytes = 0;  // 0 for one thread.
+  uint32_t phase = 0;         // Meetings of blocks order the accesses of different phases.
 };
 
 using Spans = std::vector<Span>;

@@ -118,12 +118,12 @@ RegisterMarks::Bytes RegisterMarks::combine(const void* a, const void* b, size_t
   return marks;
 }
 
-void RegisterMarks::set(const void* lanes, const Bytes& marks) {
+void RegisterMarks::set(RegisterWrite write, const Bytes& marks) {
   if (entries_.empty() && is_whole(marks)) return;
   const Shield shield;
-  if (is_whole(marks)) return void(entries_.erase(lanes));
-  Entry& entry = entries_[lanes];
-  std::memcpy(entry.contents.data(), lanes, kBytes);
+  if (is_whole(marks)) return void(entries_.erase(write.lanes));
+  Entry& entry = entries_[write.lanes];
+  std::memcpy(entry.contents.data(), write.contents, kBytes);
   entry.marks = marks;
 }
 

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "aicore/mapping.h"
+#include "aicore/observer.h"
 #include "check/region.h"
 #include "device/arena.h"
 #include "pyacl/simd/runtime.h"
@@ -66,8 +67,7 @@ class RegisterMarks {
   Bytes of(const void* lanes) const;
   // For the result of arithmetic, whose disabled lanes are 0. A source may be null.
   Bytes combine(const void* a, const void* b, size_t lane_bytes, const MaskBits& mask) const;
-  // Call it once the register has its new contents.
-  void set(const void* lanes, const Bytes& marks);
+  void set(RegisterWrite write, const Bytes& marks);
 
  private:
   struct Entry {

@@ -19,9 +19,12 @@ float round_to_whole(float value, RoundMode mode) {
       return std::round(value);
     case RoundMode::CAST_TRUNC:
       return std::trunc(value);
-    default:
-      return std::rint(value);
+    case RoundMode::CAST_NONE:
+    case RoundMode::CAST_RINT:
+    case RoundMode::CAST_ODD:
+      break;
   }
+  return std::rint(value);
 }
 
 template <class To, class From>
@@ -55,25 +58,13 @@ To round_to_float(From value, RoundMode mode) {
       return bits & 1 ? inner : outer;
     case RoundMode::CAST_ROUND:
       return exact - magnitude(inner) == magnitude(outer) - exact ? outer : nearest;
-    default:
+    case RoundMode::CAST_TRUNC:
       return inner;
+    case RoundMode::CAST_NONE:
+    case RoundMode::CAST_RINT:
+      break;
   }
-}
-
-template <class To, class From>
-To convert(From value, RoundMode mode) {
-  constexpr bool kFromInteger = std::is_integral_v<From>;
-  if constexpr (std::is_integral_v<To> && kFromInteger) {
-    return saturate<To>(int64_t{value});
-  } else if constexpr (std::is_integral_v<To>) {
-    return saturate<To>(double{round_to_whole(value, mode)});
-  } else if constexpr (std::is_same_v<To, From>) {
-    return round_to_whole(value, mode);
-  } else if constexpr (sizeof(To) > sizeof(From)) {
-    return To(value);
-  } else {
-    return round_to_float<To>(value, mode);
-  }
+  return nearest;
 }
 
 [[noreturn]] void fault_on_mode(Type to, Type from, RoundMode mode, int allowed) {
@@ -89,6 +80,22 @@ To convert(From value, RoundMode mode) {
 
 }  // namespace
 
+template <class To, class From>
+To element::Cast::of(From value, RoundMode mode) {
+  constexpr bool kFromInteger = std::is_integral_v<From>;
+  if constexpr (std::is_integral_v<To> && kFromInteger) {
+    return saturate<To>(int64_t{value});
+  } else if constexpr (std::is_integral_v<To>) {
+    return saturate<To>(double{round_to_whole(value, mode)});
+  } else if constexpr (std::is_same_v<To, From>) {
+    return round_to_whole(value, mode);
+  } else if constexpr (sizeof(To) > sizeof(From)) {
+    return To(value);
+  } else {
+    return round_to_float<To>(value, mode);
+  }
+}
+
 void cast(Type to, void* dst, Type from, const void* src, RoundMode mode, int64_t count) {
   const int allowed = cast_modes(this_block().arch, from, to);
   if (mode > RoundMode::CAST_ODD || !(allowed >> int(mode) & 1)) {
@@ -96,15 +103,16 @@ void cast(Type to, void* dst, Type from, const void* src, RoundMode mode, int64_
   }
   if (!has_elements(count, "Cast")) return;
   const size_t dst_bytes = count * size_of(to), src_bytes = count * size_of(from);
-  use_operand(Access::kRead, src, src_bytes, "Cast", "source");
-  use_operand(Access::kWrite, dst, dst_bytes, "Cast", "destination");
+  notify(&Observer::on_instruction, Op::kCast, from, count);
+  const Pipe pipe = instruction(Op::kCast).pipe;
+  use_operand(Access::kRead, pipe, src, src_bytes, "Cast", "source");
+  use_operand(Access::kWrite, pipe, dst, dst_bytes, "Cast", "destination");
   if (dst == src && dst_bytes > src_bytes) {
     fault("Cast cannot widen %s to %s in place. Give it a separate destination", name_of(from),
           name_of(to));
   }
   require_same_or_disjoint(dst, dst_bytes, src, src_bytes, "Cast");
-  if (auto* check = watcher())
-    check->computed(dst, size_of(to), src, nullptr, size_of(from), count);
+  notify(&Observer::on_computed, Op::kCast, dst, size_of(to), src, nullptr, size_of(from), count);
 
   with_type(to, [=](auto target) {
     with_type(from, [=](auto source) {
@@ -115,7 +123,7 @@ void cast(Type to, void* dst, Type from, const void* src, RoundMode mode, int64_
         for (int64_t i = 0; i < count; ++i) {
           From value;
           std::memcpy(&value, static_cast<const From*>(src) + i, sizeof value);
-          const To result = convert<To>(value, mode);
+          const To result = element::Cast::of<To>(value, mode);
           std::memcpy(static_cast<To*>(dst) + i, &result, sizeof result);
         }
       }

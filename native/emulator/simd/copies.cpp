@@ -38,9 +38,9 @@ inline void announce(const Copy& copy, const void* dst, size_t written, const vo
   const Pipe pipe = in ? Pipe::kMte2 : out ? Pipe::kMte3 : Pipe::kVector;
   access(in ? Space::kGm : Space::kUb, Access::kRead, pipe, src, read, copy.api);
   access(out ? Space::kGm : Space::kUb, Access::kWrite, pipe, dst, written, copy.api);
-  if (auto* check = watcher()) {
-    check->require_one_buffer(Access::kRead, copy.api, copy.src, src, read);
-    check->require_one_buffer(Access::kWrite, copy.api, copy.dst, dst, written);
+  if (is_observed()) {
+    notify(&Observer::on_operand_piece, Access::kRead, copy.api, copy.src, src, read);
+    notify(&Observer::on_operand_piece, Access::kWrite, copy.api, copy.dst, dst, written);
   }
 }
 
@@ -51,7 +51,7 @@ void move(const Copy& copy, size_t count, size_t bytes, int64_t src_step, int64_
     announce(copy, dst, bytes, src, bytes);
     if (copy.route == Route::kUbToUb) require_same_or_disjoint(dst, bytes, src, bytes, copy.api);
     std::memmove(dst, src, bytes);
-    if (auto* check = watcher()) check->copied(dst, src, bytes);
+    notify(&Observer::on_copied, dst, src, bytes);
   }
 }
 
@@ -80,10 +80,13 @@ void move_in_padded(const Copy& copy, const Bursts& bursts, const Padding& paddi
   for (uint32_t i = 0; i < bursts.count; ++i) {
     announce(copy, dst, filled, src, bursts.length);
     std::memcpy(dst + left, src, bursts.length);
-    if (auto* check = watcher()) {
-      check->filled(dst, filled,
-                    left || right ? padding.value != nullptr : check->is_written(src, size));
-      check->copied(dst + left, src, bursts.length);
+    if (is_observed()) {
+      if (left || right) {
+        notify(&Observer::on_filled, dst, filled, padding.value != nullptr);
+      } else {
+        notify(&Observer::on_derived, Range{dst, filled}, Range{src, size}, Range{});
+      }
+      notify(&Observer::on_copied, dst + left, src, bursts.length);
     }
     if (filled != bursts.length) {
       const void* filler = left || right ? padding.value : dst;
@@ -98,7 +101,7 @@ void move_in_padded(const Copy& copy, const Bursts& bursts, const Padding& paddi
 }  // namespace
 
 void check_whole_blocks(const Copy& copy, uint64_t bytes) {
-  if (bytes % kBlockBytes && watcher()) watcher()->truncated_copy(copy.api, bytes);
+  if (bytes % kBlockBytes) notify(&Observer::on_truncated_copy, copy.api, bytes);
 }
 
 void copy_contiguous(const Copy& copy, uint64_t bytes) {

@@ -1,7 +1,8 @@
-// From a Type to its C++ type, and arithmetic on plain memory.
+// From a Type to its C++ type, from an Op to its element function, and arithmetic on plain memory.
 #pragma once
 
 #include "pyacl/simd/runtime.h"
+#include "simd/element_functions.h"
 
 namespace pyacl::simd {
 
@@ -29,20 +30,50 @@ auto with_type(Type type, Function function) {
       return function(half{});
     case kBFloat16:
       return function(bfloat16_t{});
-    default:
+    case kFloat:
       return function(float{});
+    case kOther:
+      break;
   }
+  fault("the element type %d is unknown", int{type});
 }
 
 inline size_t size_of(Type type) {
   return with_type(type, [](auto element) { return sizeof element; });
 }
 
-inline const char* name_of(Type type) {
-  static constexpr const char* kNames[] = {"int8",    "int16",    "int32",  "int64",
-                                           "uint8",   "uint16",   "uint32", "uint64",
-                                           "float16", "bfloat16", "float32"};
-  return kNames[__builtin_ctz(type)];
+const char* name_of(Type type);
+
+// A row of the instruction table and one of its types, as compile-time constants.
+template <Op op, class Function, class T>
+struct Instance {
+  static constexpr Operands kOperands = instruction(op).operands;
+  using ElementFunction = Function;
+  using Element = T;
+};
+
+template <Op op, class Function, class Visit>
+void with_instance_of(Type type, Visit visit) {
+  with_type(type, [&](auto element) {
+    using T = decltype(element);
+    constexpr Instruction kRow = instruction(op);
+    if constexpr (kRow.takes(2201, type_of<T>()) || kRow.takes(3510, type_of<T>())) {
+      visit(Instance<op, Function, T>{});
+    } else {
+      fault("%s does not take %s", kRow.name, name_of(type));
+    }
+  });
+}
+
+// Calls `visit` with an Instance. A row without an element function fails to compile here.
+template <class Visit>
+void with_instance(Op op, Type type, Visit visit) {
+#define PYACL_ROW(name, ...) \
+  case Op::k##name:          \
+    return with_instance_of<Op::k##name, element::name>(type, visit);
+  switch (op) { PYACL_INSTRUCTIONS(PYACL_ROW) }
+#undef PYACL_ROW
+  fault("the instruction %d is unknown", static_cast<int>(op));
 }
 
 // Does the arithmetic alone: no checks, and no announcements.

@@ -4,7 +4,7 @@
 namespace pyacl::simd {
 namespace {
 
-using emu::check::name_of;
+using emu::name_of;
 
 uint8_t flag_bit(Pipe from, Pipe to, int id, const char* api) {
   if (from >= Pipe::kAll || to >= Pipe::kAll || (from == to && from != Pipe::kVector)) {

@@ -15,8 +15,8 @@ Buffer lay_out(int count, uint64_t bytes) {
   const size_t each = round_up_to_block(bytes);
   claim_ub(layout.bytes + each * count, "InitBuffer");
   const Buffer first{this_block().ub + layout.bytes, uint32_t(each), layout.buffers};
-  for (int slot = 0; slot < count && watcher(); ++slot) {
-    watcher()->add_tensor_buffer(first.start + slot * each, bytes, "a UB buffer");
+  for (int slot = 0; slot < count && is_observed(); ++slot) {
+    notify(&Observer::on_tensor_buffer, first.start + slot * each, bytes, "a UB buffer");
   }
   layout.bytes += each * count;
   layout.buffers += count;
@@ -45,8 +45,7 @@ int emptied_flag(int32_t id) { return filled_flag(id) + 1; }
 
 Buffer buffer_at(uint64_t offset, uint64_t bytes, const char* api) {
   claim_ub(offset + bytes, api);
-  if (auto* check = watcher())
-    check->add_tensor_buffer(this_block().ub + offset, bytes, "a UB tensor");
+  notify(&Observer::on_tensor_buffer, this_block().ub + offset, bytes, "a UB tensor");
   return {this_block().ub + offset, uint32_t(bytes)};
 }
 

@@ -5,27 +5,17 @@
 
 #include "aicore/core.h"
 #include "simd/elements.h"
+#include "simd/permute.h"
 #include "simd/state.h"
 
 namespace pyacl::simd {
 namespace {
 
-using emu::check::BlockCheck;
-using Marks = emu::check::RegisterMarks::Bytes;
+using emu::RegisterWrite;
 
 void read(void* dst, const void* src, size_t bytes, const char* api) {
   access(Space::kUb, Access::kRead, Pipe::kVector, src, bytes, api);
   std::memcpy(dst, src, bytes);
-}
-
-// The marks are taken first, since `dst` may be one of the sources.
-template <class MarksOf>
-void assign(void* dst, const void* contents, MarksOf marks_of) {
-  BlockCheck* check = watcher();
-  if (!check) return void(std::memcpy(dst, contents, kVectorBytes));
-  const Marks marks = marks_of(*check);
-  std::memcpy(dst, contents, kVectorBytes);
-  check->registers.set(dst, marks);
 }
 
 // Each lane is as wide as its index, so narrower elements are extended with zeros.
@@ -38,7 +28,7 @@ void gather_as(void* dst, const void* table, const void* indices, const MaskBits
     Element element = 0;
     if (mask[i * sizeof(Index)]) {
       if (room && lanes[i] >= room) {
-        if (auto* check = watcher()) check->bad_gather_index(i, lanes[i]);
+        notify(&Observer::on_bad_gather_index, i, lanes[i]);
         fault(
             "asc_gather: lane %zu has the index %u, but UB ends %zu elements after the table's "
             "start",
@@ -48,9 +38,9 @@ void gather_as(void* dst, const void* table, const void* indices, const MaskBits
     }
     lanes[i] = element;
   }
-  assign(dst, lanes, [&](BlockCheck& check) {
-    return check.gathered(table, indices, sizeof(Index), sizeof(Element), mask);
-  });
+  notify(&Observer::on_lanes_gathered, RegisterWrite{dst, lanes}, table, indices, sizeof(Index),
+         sizeof(Element), mask);
+  std::memcpy(dst, lanes, kVectorBytes);
 }
 
 }  // namespace
@@ -72,7 +62,7 @@ void load_register(void* dst, const void* src) {
   const size_t bytes = in_array ? std::min<size_t>(room, kVectorBytes) : kVectorBytes;
   read(dst, src, bytes, "asc_loadalign");
   std::memset(static_cast<uint8_t*>(dst) + bytes, kUbPoison, kVectorBytes - bytes);
-  if (auto* check = watcher()) check->registers.set(dst, check->loaded(src));
+  notify(&Observer::on_register_loaded, dst, src);
 }
 
 void store_register(void* dst, const void* src, uint32_t lane_bytes, const MaskBits& mask) {
@@ -84,21 +74,28 @@ void store_register(void* dst, const void* src, uint32_t lane_bytes, const MaskB
     uint8_t* to = static_cast<uint8_t*>(dst) + start;
     access(Space::kUb, Access::kWrite, Pipe::kVector, to, end - start, "asc_storealign");
     std::memcpy(to, static_cast<const uint8_t*>(src) + start, end - start);
-    if (auto* check = watcher())
-      check->set_marks(to, &check->registers.of(src)[start], end - start);
+    notify(&Observer::on_register_stored, to, src, start, end - start);
   }
 }
 
 void compute(const Operation& operation, const MaskBits& mask) {
   const size_t size = size_of(operation.type);
-  Marks marks;  // Taken first, since the result may replace a source.
-  if (auto* check = watcher())
-    marks = check->registers.combine(operation.a, operation.b, size, mask);
-  apply(operation, kVectorBytes / size);
-  for (uint32_t byte = 0; byte < kVectorBytes; byte += size) {
-    if (!mask[byte]) std::memset(static_cast<uint8_t*>(operation.dst) + byte, 0, size);
+  alignas(kBlockBytes) uint8_t result[kVectorBytes];
+  Operation aside = operation;
+  aside.dst = result;
+  apply(aside, kVectorBytes / size);
+  size_t enabled = kVectorBytes / size;
+  if (std::memcmp(&mask, &kAllLanes, sizeof mask) != 0) {
+    for (uint32_t byte = 0; byte < kVectorBytes; byte += size) {
+      if (mask[byte]) continue;
+      std::memset(result + byte, 0, size);
+      --enabled;
+    }
   }
-  if (auto* check = watcher()) check->registers.set(operation.dst, marks);
+  notify(&Observer::on_instruction, operation.op, operation.type, enabled);
+  notify(&Observer::on_register_computed, RegisterWrite{operation.dst, result}, operation, size,
+         mask);
+  std::memcpy(operation.dst, result, kVectorBytes);
 }
 
 void gather_lanes(void* dst, const void* table, uint32_t element_bytes, const void* index,
@@ -122,36 +119,21 @@ void gather_blocks(void* dst, const void* table, const uint32_t* offsets, const 
     }
     read(blocks[k], static_cast<const uint8_t*>(table) + offsets[k], kBlockBytes, api);
   }
-  assign(dst, blocks,
-         [&](BlockCheck& check) { return check.gathered_blocks(table, offsets, mask); });
+  notify(&Observer::on_blocks_gathered, RegisterWrite{dst, blocks}, table, offsets, mask);
+  std::memcpy(dst, blocks, kVectorBytes);
 }
 
 void permute_lanes(void* dst, const void* src, const void* index, uint32_t lane_bytes) {
-  const auto permuted = [&](const void* bytes) {
-    Marks result;
-    for (uint32_t at = 0; at < kVectorBytes; at += lane_bytes) {
-      // Lanes divide 256, so the lowest byte of an index decides.
-      const uint32_t from = static_cast<const uint8_t*>(index)[at] * lane_bytes % kVectorBytes;
-      std::copy_n(static_cast<const uint8_t*>(bytes) + from, lane_bytes, &result[at]);
-    }
-    return result;
-  };
-  assign(dst, permuted(src).data(), [&](BlockCheck& check) {
-    Marks marks = permuted(check.registers.of(src).data());
-    const Marks of_index = check.registers.combine(index, nullptr, lane_bytes, kAllLanes);
-    for (uint32_t at = 0; at < kVectorBytes; ++at) marks[at] &= of_index[at];
-    return marks;
-  });
+  uint8_t result[kVectorBytes];
+  permute(result, src, index, lane_bytes);
+  notify(&Observer::on_lanes_permuted, RegisterWrite{dst, result}, src, index, lane_bytes);
+  std::memcpy(dst, result, kVectorBytes);
 }
 
-void note_register(const void* lanes, bool is_written) {
-  Marks marks;
-  marks.fill(is_written);
-  if (auto* check = watcher()) check->registers.set(lanes, marks);
-}
+void note_new_register(const void* lanes) { notify(&Observer::on_register_made, lanes); }
 
 void note_register_copy(const void* dst, const void* src) {
-  if (auto* check = watcher()) check->registers.set(dst, check->registers.of(src));
+  notify(&Observer::on_register_copied, dst, src);
 }
 
 }  // namespace pyacl::simd

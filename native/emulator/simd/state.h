@@ -1,12 +1,14 @@
 // What the SIMD operations remember while a block runs, and the checks that they share.
 #pragma once
 
-#include "check/block.h"
+#include "aicore/observer.h"
 #include "pyacl/simd/runtime.h"
 
 namespace pyacl::simd {
 
-using emu::check::watcher;
+using emu::is_observed;
+using emu::notify;
+using emu::Observer;
 
 constexpr int kPipes = 4;
 constexpr int kEventIds = 8;
@@ -49,11 +51,11 @@ inline void require_aligned(const void* address, const char* api, const char* ro
   }
 }
 
-// Announces an aligned UB operand of the vector pipe.
-inline void use_operand(Access kind, const void* address, size_t bytes, const char* api,
+// Announces an aligned UB operand.
+inline void use_operand(Access kind, Pipe pipe, const void* address, size_t bytes, const char* api,
                         const char* role) {
   require_aligned(address, api, role);
-  access(Space::kUb, kind, Pipe::kVector, address, bytes, api);
+  access(Space::kUb, kind, pipe, address, bytes, api);
 }
 
 inline bool overlap(const void* a, size_t a_bytes, const void* b, size_t b_bytes) {

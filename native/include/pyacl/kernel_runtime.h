@@ -44,13 +44,11 @@ struct Block {
   // Accesses within these need no further look. Emptying them sends every one to check_access.
   Range plain_gm, plain_ub_reads, plain_ub_writes;
 
-  // For the SIMD library; both are null when a block starts. The hook runs when the block ends.
-  // If `completed`, the kernel returned and the hook may still fault. Otherwise it must only
-  // release the state. A fault runs no destructors, so nothing on the stack may own memory.
+  // For the SIMD library, and null when a block starts. A fault runs no destructors, so neither
+  // this nor anything on the stack may own memory.
   void* simd_state;
-  void (*on_end)(Block& block, bool completed);
 
-  void* checker;  // Null unless the block is being checked.
+  void* observers;  // The first of them, or null if none watches this block.
 };
 
 // Null outside kernels.
@@ -90,7 +88,7 @@ inline void access(Space space, Access kind, Pipe pipe, const volatile void* add
 // Only observes: the caller keeps the flags, and faults on a wait that can never end.
 void pipe_event(PipeEvent event, Pipe from, Pipe to, int id);
 
-// Device code is built twice. The checker runs the instrumented build, in whose text this is true.
+// Device code is built twice. Observers may ask for the instrumented build, where this is true.
 constexpr bool kIsInstrumented = false;
 
 enum class Note : uint8_t {
@@ -103,8 +101,25 @@ enum class Note : uint8_t {
   kDroppedResult,  // That of the next atomic.
 };
 
-// Call it only if kIsInstrumented, so that unchecked code pays nothing.
-void tell_checker(Note note, const void* address = nullptr);
+// Call it only if kIsInstrumented, so that the plain build pays nothing.
+void tell_observers(Note note, const void* address = nullptr);
+// The same, as the rewriter spells it.
+void tell_checker(Note note);
+
+// What device code waits for: that a counter, which others raise, reaches a target.
+struct Wait {
+  bool is_over() const {
+    return static_cast<int32_t>(__atomic_load_n(counter, __ATOMIC_ACQUIRE) - target) >= 0;
+  }
+
+  const uint32_t* counter;  // Not on the stack of a SIMT thread.
+  uint32_t target;
+  const char* what;  // Completes "it waits for ever ...", with the remedy.
+};
+
+// Suspends the calling SIMT thread, or else the block, and lets others run. If none of them can end
+// the wait, that is a fault.
+void wait_for(Wait wait);
 
 // Appends to the kernel's output.
 void write_output(const char* text, size_t bytes);

@@ -45,7 +45,7 @@ inline int64_t get_block_num() { return pyacl::this_block().count; }
 #define ASC_IS_AIV constexpr(true)
 #define ASC_IS_AIC constexpr(false)
 
-#define PYACL_REQUIRE_TYPE(api, op, T)                                                     \
-  static_assert(                                                                           \
-      pyacl::simd::supports(__NPU_ARCH__, pyacl::simd::Op::op, pyacl::simd::type_of<T>()), \
-      #api " does not take this element type on this architecture: Cast to float first")
+#define PYACL_REQUIRE_TYPE(api, op, T)                               \
+  static_assert(pyacl::simd::instruction(pyacl::simd::Op::op)        \
+                    .takes(__NPU_ARCH__, pyacl::simd::type_of<T>()), \
+                #api " does not take this element type on this architecture: Cast to float first")

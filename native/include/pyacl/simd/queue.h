@@ -86,7 +86,7 @@ class TBuf {
   template <class T>
   LocalTensor<T> GetWithOffset(uint32_t elements, uint32_t byte_offset) const {
     LocalTensor<T> view = Get<uint8_t>()[byte_offset].template ReinterpretCast<T>();
-    // The checker knows a view past the buffer's end by its being empty.
+    // Observers know a view past the buffer's end by its being empty.
     if (!pyacl::kIsInstrumented || byte_offset < buffer_.bytes) view.SetSize(elements);
     return view;
   }

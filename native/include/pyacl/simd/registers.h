@@ -18,7 +18,7 @@ struct [[gnu::may_alias]] Register {
 
   Register() {
     __builtin_memset(static_cast<void*>(lanes), kUbPoison, kVectorBytes);
-    if (kIsInstrumented) note_register(lanes, false);
+    if (kIsInstrumented) note_new_register(lanes);
   }
   Register(const Register& other) { copy(other.lanes); }
   template <class U>
@@ -187,40 +187,32 @@ void asc_gather_datablock(pyacl::simd::Register<T>& dst, const T* table,
         {#name, pyacl::simd::Op::op, pyacl::simd::type_of<T>(), dst.lanes, a, b, scalar},   \
         mask.bits);                                                                         \
   }
-#define PYACL_BINARY(name, op)                                  \
+// One for each kind of Operands.
+#define PYACL_Binary(name, op)                                  \
   PYACL_ON_REGISTERS(name, op, src0.lanes, src1.lanes, nullptr, \
                      const pyacl::simd::Register<T>& src0, const pyacl::simd::Register<T>& src1)
-#define PYACL_WITH_SCALAR(name, op)                                                             \
+#define PYACL_WithScalar(name, op)                                                              \
   PYACL_ON_REGISTERS(name, op, src.lanes, nullptr, &value, const pyacl::simd::Register<T>& src, \
                      pyacl::simd::Scalar<T> value)
-#define PYACL_UNARY(name, op) \
+#define PYACL_Unary(name, op) \
   PYACL_ON_REGISTERS(name, op, src.lanes, nullptr, nullptr, const pyacl::simd::Register<T>& src)
+#define PYACL_Fill(name, op)                                                                \
+  PYACL_ON_REGISTERS(name, op, nullptr, nullptr, &value, pyacl::simd::Scalar<T> value)      \
+  template <class T>                                                                        \
+  void name(pyacl::simd::Register<T>& dst, pyacl::simd::Scalar<T> value) {                  \
+    PYACL_REQUIRE_TYPE(name, op, T);                                                        \
+    pyacl::simd::compute({#name, pyacl::simd::Op::op, pyacl::simd::type_of<T>(), dst.lanes, \
+                          nullptr, nullptr, &value},                                        \
+                         pyacl::simd::kAllLanes);                                           \
+  }
 
-PYACL_BINARY(asc_add, kAdd)
-PYACL_BINARY(asc_sub, kSub)
-PYACL_BINARY(asc_mul, kMul)
-PYACL_BINARY(asc_div, kDiv)
-PYACL_BINARY(asc_max, kMax)
-PYACL_BINARY(asc_min, kMin)
-PYACL_WITH_SCALAR(asc_add_scalar, kAdd)
-PYACL_WITH_SCALAR(asc_mul_scalar, kMul)
-PYACL_WITH_SCALAR(asc_max_scalar, kMax)
-PYACL_WITH_SCALAR(asc_min_scalar, kMin)
-PYACL_UNARY(asc_abs, kAbs)
-PYACL_UNARY(asc_relu, kRelu)
-PYACL_UNARY(asc_exp, kExp)
-PYACL_UNARY(asc_ln, kLn)
-PYACL_UNARY(asc_sqrt, kSqrt)
-PYACL_ON_REGISTERS(asc_duplicate_scalar, kDuplicate, nullptr, nullptr, &value,
-                   pyacl::simd::Scalar<T> value)
+#define PYACL_ROW(name, operands, on_ub, on_registers, ...) \
+  PYACL_IF_NAMED(PYACL_NAME_##on_registers, PYACL_##operands, k##name)
+PYACL_INSTRUCTIONS(PYACL_ROW)
 
-#undef PYACL_UNARY
-#undef PYACL_WITH_SCALAR
-#undef PYACL_BINARY
+#undef PYACL_ROW
+#undef PYACL_Fill
+#undef PYACL_Unary
+#undef PYACL_WithScalar
+#undef PYACL_Binary
 #undef PYACL_ON_REGISTERS
-
-template <class T>
-void asc_duplicate_scalar(pyacl::simd::Register<T>& dst, pyacl::simd::Scalar<T> value) {
-  for (T& lane : dst.lanes) lane = value;
-  if (pyacl::kIsInstrumented) pyacl::simd::note_register(dst.lanes, true);
-}

@@ -2,8 +2,7 @@
 // which check the hardware's rules, announce every access, and fault in the name of `api`.
 #pragma once
 
-#include "pyacl/kernel_runtime.h"
-#include "pyacl/simd/types.h"
+#include "pyacl/simd/instructions.h"
 
 namespace pyacl::simd {
 
@@ -33,7 +32,7 @@ struct Padding {
   const void* value;  // Null for garbage.
 };
 
-// Tells the checker of a size that is no multiple of 32 bytes.
+// Tells observers of a size that is no multiple of 32 bytes.
 void check_whole_blocks(const Copy& copy, uint64_t bytes);
 // Rounds down to 32 bytes.
 void copy_contiguous(const Copy& copy, uint64_t bytes);
@@ -50,6 +49,17 @@ void barrier(Pipe pipe, const char* api);
 // The lowest id that is not reserved.
 int free_event_id(Pipe from, Pipe to, bool reserve, const char* api);
 void release_event_id(Pipe from, Pipe to, int id);
+
+// Between blocks
+
+void sync_all();
+// The workspace of the form that meets in GM. A size of 0 is unknown.
+struct SyncWorkspace {
+  int32_t* start;
+  uint64_t elements;
+};
+// Only the first `blocks` take part, or all if that is 0.
+void sync_all(SyncWorkspace gm, SyncWorkspace ub, int32_t blocks);
 
 // Buffers and queues
 
@@ -131,9 +141,8 @@ struct Repeats {
 void compute(const Operation& operation, int64_t count);
 void compute(const Operation& operation, const Repeats& repeats);
 void cast(Type to, void* dst, Type from, const void* src, RoundMode mode, int64_t count);
-// `op` is kMax, kMin or kAdd.
-void reduce(const char* api, Op op, Type type, void* dst, const void* src, void* scratch,
-            int64_t count, bool with_index);
+void reduce(Op op, Type type, void* dst, const void* src, void* scratch, int64_t count,
+            bool with_index);
 
 // Registers, each of kVectorBytes
 
@@ -155,9 +164,8 @@ void gather_lanes(void* dst, const void* table, uint32_t element_bytes, const vo
                   uint32_t index_bytes, const MaskBits& mask);
 void gather_blocks(void* dst, const void* table, const uint32_t* offsets, const MaskBits& mask);
 void permute_lanes(void* dst, const void* src, const void* index, uint32_t lane_bytes);
-// Tell the checker of a register that the headers have written themselves. Call only if
-// kIsInstrumented.
-void note_register(const void* lanes, bool is_written);
+// Tell observers of a register that the headers have made or copied. Call only if kIsInstrumented.
+void note_new_register(const void* lanes);
 void note_register_copy(const void* dst, const void* src);
 
 // Printing

@@ -1,4 +1,4 @@
-// Flags, barriers and cache control of the C++ API.
+// Flags, barriers, meetings of blocks and cache control of the C++ API.
 #pragma once
 
 #include "pyacl/simd/tensor.h"
@@ -49,6 +49,33 @@ template <pipe_t pipe>
 void PipeBarrier() {
   static_assert(pipe != PIPE_S, "PipeBarrier<PIPE_S> is invalid: the scalar pipe is in order");
   pyacl::simd::barrier(pyacl::Pipe(pipe), "PipeBarrier");
+}
+
+struct SyncAllConfig {
+  pipe_t triggerPipe;
+  pipe_t waitPipe;
+};
+
+inline constexpr SyncAllConfig DEFAULT_SYNC_ALL_CONFIG = {PIPE_ALL, PIPE_ALL};
+
+template <bool isAIVOnly = true, const SyncAllConfig& config = DEFAULT_SYNC_ALL_CONFIG>
+void SyncAll() {
+  static_assert(isAIVOnly, "SyncAll<false> waits for Cube cores, so a vector kernel would hang");
+  constexpr pipe_t trigger = config.triggerPipe, wait = config.waitPipe;
+  static_assert(__NPU_ARCH__ == 3510 || (trigger == PIPE_ALL && wait == PIPE_ALL),
+                "SyncAll takes a SyncAllConfig only on dav-3510");
+  static_assert((trigger == PIPE_MTE2 || trigger == PIPE_MTE3 || trigger == PIPE_ALL) &&
+                    (wait == PIPE_MTE2 || wait == PIPE_MTE3 || wait == PIPE_ALL),
+                "the pipes of a SyncAllConfig must be PIPE_MTE2, PIPE_MTE3 or PIPE_ALL");
+  pyacl::simd::sync_all();
+}
+
+template <bool isAIVOnly = true>
+void SyncAll(const GlobalTensor<int32_t>& gmWorkspace, const LocalTensor<int32_t>& ubWorkspace,
+             int32_t usedCores = 0) {
+  static_assert(isAIVOnly, "SyncAll with a workspace is for vector cores only");
+  pyacl::simd::sync_all({gmWorkspace.GetPhyAddr(0), gmWorkspace.GetSize()},
+                        {ubWorkspace.pyacl_data(), ubWorkspace.GetSize()}, usedCores);
 }
 
 enum class CacheLine : uint8_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };

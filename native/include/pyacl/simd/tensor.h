@@ -74,12 +74,12 @@ class LocalTensor {
       : buffer_(pyacl::simd::buffer_at(address, uint64_t{elements} * sizeof(T), "LocalTensor")) {}
 
   uint64_t GetPhyAddr(uint32_t offset = 0) const {
-    if (pyacl::kIsInstrumented) tell_checker(pyacl::Note::kTensorAddress, buffer_.start);
+    if (pyacl::kIsInstrumented) tell_observers(pyacl::Note::kTensorAddress, buffer_.start);
     return reinterpret_cast<uint64_t>(pyacl_data() + offset);
   }
   uint32_t GetSize() const {
     if (pyacl::kIsInstrumented && buffer_.id >= 0)
-      tell_checker(pyacl::Note::kTensorSize, buffer_.start);
+      tell_observers(pyacl::Note::kTensorSize, buffer_.start);
     return buffer_.bytes / sizeof(T);
   }
   void SetSize(uint32_t elements) { buffer_.bytes = elements * sizeof(T); }
@@ -108,7 +108,7 @@ class LocalTensor {
   explicit LocalTensor(pyacl::simd::Buffer buffer) : buffer_(buffer) {}
   T* pyacl_data() const {
     if (pyacl::kIsInstrumented && !buffer_.bytes)
-      tell_checker(pyacl::Note::kEmptyTensor, buffer_.start);
+      tell_observers(pyacl::Note::kEmptyTensor, buffer_.start);
     return reinterpret_cast<T*>(buffer_.start);
   }
   int32_t pyacl_id() const { return buffer_.id; }
@@ -116,7 +116,7 @@ class LocalTensor {
  private:
   T& at(uint32_t offset, pyacl::Access kind, const char* api) const {
     if (pyacl::kIsInstrumented && offset >= buffer_.bytes / sizeof(T)) {
-      tell_checker(pyacl::Note::kEmptyTensor, pyacl_data() + offset);
+      tell_observers(pyacl::Note::kEmptyTensor, pyacl_data() + offset);
     }
     return pyacl::simd::scalar_access(pyacl::Space::kUb, kind, pyacl_data() + offset, api);
   }

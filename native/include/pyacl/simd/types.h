@@ -1,4 +1,4 @@
-// Element types, operations, and which of them go together on each architecture.
+// Element types, and the conversions between them on each architecture.
 #pragma once
 
 #include "pyacl/half.h"
@@ -27,51 +27,16 @@ enum Type : uint16_t {
 
 template <class T>
 constexpr Type type_of() {
-  if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool> && sizeof(T) <= 8) {
-    return Type((std::is_signed_v<T> ? kInt8 : kUint8) * sizeof(T));
+  if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
+    constexpr bool kIsSigned = std::is_signed_v<T>;
+    if (sizeof(T) == 1) return kIsSigned ? kInt8 : kUint8;
+    if (sizeof(T) == 2) return kIsSigned ? kInt16 : kUint16;
+    if (sizeof(T) == 4) return kIsSigned ? kInt32 : kUint32;
+    if (sizeof(T) == 8) return kIsSigned ? kInt64 : kUint64;
   }
   if (std::is_same_v<T, half>) return kHalf;
   if (std::is_same_v<T, bfloat16_t>) return kBFloat16;
   return std::is_same_v<T, float> ? kFloat : kOther;
-}
-
-enum class Op : uint8_t {
-  kAdd,
-  kSub,
-  kMul,
-  kDiv,
-  kMax,
-  kMin,
-  kAbs,
-  kRelu,
-  kExp,
-  kLn,
-  kSqrt,
-  kRsqrt,
-  kReciprocal,
-  kDuplicate,
-};
-
-constexpr bool is_binary(Op op) { return op <= Op::kMin; }
-
-constexpr bool supports(int arch, Op op, Type type) {
-  constexpr int kFloats = kHalf | kFloat, kSigned = kInt8 | kInt16 | kInt32 | kInt64;
-  switch (op) {
-    case Op::kAdd:
-    case Op::kSub:
-    case Op::kMul:
-    case Op::kMax:
-    case Op::kMin:
-      return type & (arch == 3510 ? ~0 : kFloats | kInt16 | kInt32);
-    case Op::kAbs:
-      return type & (arch == 3510 ? kFloats | kSigned : kFloats);
-    case Op::kRelu:
-      return type & (kFloats | kInt32);
-    case Op::kDuplicate:
-      return type & (arch == 3510 ? ~0 : ~(kInt8 | kUint8 | kInt64 | kUint64));
-    default:
-      return type & kFloats;
-  }
 }
 
 enum class RoundMode : uint8_t {

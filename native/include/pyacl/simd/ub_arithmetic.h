@@ -17,29 +17,22 @@
     name(arguments...);                                                                     \
     pipe_barrier(PIPE_ALL);                                                                 \
   }
-#define PYACL_BINARY(name, op) \
+// One for each kind of Operands.
+#define PYACL_Binary(name, op) \
   PYACL_ON_UB(name, op, src0, src1, nullptr, const T* src0, const T* src1)
-#define PYACL_WITH_SCALAR(name, op) \
+#define PYACL_WithScalar(name, op) \
   PYACL_ON_UB(name, op, src, nullptr, &value, const T* src, pyacl::simd::Scalar<T> value)
-#define PYACL_UNARY(name, op) PYACL_ON_UB(name, op, src, nullptr, nullptr, const T* src)
+#define PYACL_Unary(name, op) PYACL_ON_UB(name, op, src, nullptr, nullptr, const T* src)
+#define PYACL_Fill(name, op) \
+  PYACL_ON_UB(name, op, nullptr, nullptr, &value, pyacl::simd::Scalar<T> value)
 
-PYACL_BINARY(asc_add, kAdd)
-PYACL_BINARY(asc_sub, kSub)
-PYACL_BINARY(asc_mul, kMul)
-PYACL_BINARY(asc_div, kDiv)
-PYACL_BINARY(asc_max, kMax)
-PYACL_BINARY(asc_min, kMin)
-PYACL_WITH_SCALAR(asc_add_scalar, kAdd)
-PYACL_WITH_SCALAR(asc_mul_scalar, kMul)
-PYACL_WITH_SCALAR(asc_max_scalar, kMax)
-PYACL_WITH_SCALAR(asc_min_scalar, kMin)
-PYACL_UNARY(asc_abs, kAbs)
-PYACL_UNARY(asc_relu, kRelu)
-PYACL_UNARY(asc_exp, kExp)
-PYACL_UNARY(asc_sqrt, kSqrt)
-PYACL_ON_UB(asc_duplicate, kDuplicate, nullptr, nullptr, &value, pyacl::simd::Scalar<T> value)
+#define PYACL_ROW(name, operands, on_ub, ...) \
+  PYACL_IF_NAMED(PYACL_NAME_##on_ub, PYACL_##operands, k##name)
+PYACL_INSTRUCTIONS(PYACL_ROW)
 
-#undef PYACL_UNARY
-#undef PYACL_WITH_SCALAR
-#undef PYACL_BINARY
+#undef PYACL_ROW
+#undef PYACL_Fill
+#undef PYACL_Unary
+#undef PYACL_WithScalar
+#undef PYACL_Binary
 #undef PYACL_ON_UB

@@ -24,7 +24,7 @@ auto asc_vf_call(Arguments... arguments) -> decltype(Function(arguments...)) {
   static_assert(
       pyacl::simd::takes_only_scalars(Function),
       "asc_vf_call: a vector function takes scalars and pointers, not references or structs");
-  if (pyacl::kIsInstrumented) tell_checker(pyacl::Note::kVectorFunctionStart);
+  if (pyacl::kIsInstrumented) tell_observers(pyacl::Note::kVectorFunctionStart);
   Function(arguments...);
-  if (pyacl::kIsInstrumented) tell_checker(pyacl::Note::kVectorFunctionEnd);
+  if (pyacl::kIsInstrumented) tell_observers(pyacl::Note::kVectorFunctionEnd);
 }

@@ -34,7 +34,7 @@ T from_bits(uint64_t bits) {
 }
 
 // What a shuffle gets from an inactive lane. A maximum or a minimum would drop NaN, so it is by
-// turns very high and very low, and under the checker the other way round.
+// turns very high and very low, and in the instrumented build the other way round.
 template <class T>
 T garbage(int64_t lane) {
   const bool is_high = (lane % 2 == 1) == kIsInstrumented;

@@ -5,7 +5,7 @@
 
 #include "pyacl/kernel_runtime.h"
 
-namespace emu::check {
+namespace emu {
 
 // As a range, it is its segments.
 struct Module {
@@ -29,4 +29,4 @@ struct Module {
 // It has no segments if the address lies in no module.
 Module module_at(const void* address);
 
-}  // namespace emu::check
+}  // namespace emu

@@ -1,10 +1,10 @@
-#include "check/modules.h"
+#include "aicore/modules.h"
 
 #include <utility>
 
 #include "device/arena.h"
 
-namespace emu::check {
+namespace emu {
 
 pyacl::Range Module::segment_around(const void* address) const {
   for (const Segment& segment : *this) {
@@ -42,4 +42,4 @@ Module module_at(const void* address) {
   return search.second;
 }
 
-}  // namespace emu::check
+}  // namespace emu

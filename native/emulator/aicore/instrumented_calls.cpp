@@ -2,16 +2,16 @@
 #include <cmath>
 #include <cstring>
 
-#include "check/block.h"
+#include "aicore/observer.h"
 
-using emu::check::watcher;
+using emu::notify;
+using emu::Observer;
 using pyacl::Access;
 
-// Most accesses are to the stack, and must be turned away quickly.
-#define PYACL_ANNOUNCE(kind, address, bytes)                                      \
-  if (auto* check = watcher(); check && check->cares_about(address) && (bytes)) { \
-    check->raw_access(kind, address, bytes, __builtin_frame_address(0));          \
-    __asm__ volatile(""); /* A tail call would give up this frame. */             \
+#define PYACL_ANNOUNCE(kind, address, bytes)                                            \
+  if (bytes) {                                                                          \
+    notify(&Observer::on_raw_access, kind, address, bytes, __builtin_frame_address(0)); \
+    __asm__ volatile(""); /* A tail call would give up this frame. */                   \
   }
 
 #define PYACL_CALLBACKS(bytes)                                                                     \
@@ -46,8 +46,8 @@ void pyaclEmu_storeN(const void* address, size_t bytes) {
 // moves types of 16 bytes and more with instructions that fault.
 void pyaclEmu_misaligned(const AlignmentSite* site, const void* address) {
   const size_t alignment = size_t{1} << site->log_alignment;
-  if (auto* check = watcher(); check && alignment >= 16) {
-    check->misaligned(address, alignment, __builtin_frame_address(0));
+  if (alignment >= 16) {
+    notify(&Observer::on_misaligned, address, alignment, __builtin_frame_address(0));
     __asm__ volatile("");
   }
 }
@@ -58,8 +58,7 @@ void* pyaclEmu_memset(void* dst, int value, size_t bytes) {
 }
 
 void* pyaclEmu_memmove(void* dst, const void* src, size_t bytes) {
-  if (auto* check = watcher(); check && bytes)
-    check->raw_copy(dst, src, bytes, __builtin_frame_address(0));
+  if (bytes) notify(&Observer::on_raw_copy, dst, src, bytes, __builtin_frame_address(0));
   return std::memmove(dst, src, bytes);
 }
 
@@ -87,6 +86,6 @@ float pyaclEmu_remquof(float x, float y, int* quotient) {
 }
 }
 
-void pyacl::tell_checker(Note note, const void* address) {
-  if (auto* check = watcher()) check->note(note, address);
+void pyacl::tell_observers(Note note, const void* address) {
+  notify(&Observer::on_note, note, address);
 }

@@ -1,0 +1,150 @@
+// The interface for whatever watches kernels run. abi/plugins.cpp lists the plugins.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "pyacl/builtins.h"
+#include "pyacl/simd/runtime.h"
+
+namespace emu {
+
+class Core;
+class Kernel;
+
+struct BlockEnd {
+  bool completed;
+  const void* wild_access;  // The instruction that touched unmapped memory, if one did.
+  std::string reason;       // Why it did not complete. Empty if it was interrupted.
+};
+
+// A register that is about to be written. It may be a source too, and still has its old contents.
+struct RegisterWrite {
+  const void* lanes;
+  const void* contents;
+};
+
+// Hears what the blocks on one core do, on that core's thread, one block after another. It must not
+// fault or change a result. During a block, hold a Core::Uninterrupted to allocate or to lock.
+class Observer {
+ public:
+  using Access = pyacl::Access;
+  using Pipe = pyacl::Pipe;
+  using Range = pyacl::Range;
+  using Op = pyacl::simd::Op;
+  using MaskBits = pyacl::simd::MaskBits;
+
+  virtual ~Observer() = default;
+
+  virtual void on_block_start(Kernel&, pyacl::Block&) {}
+  virtual void on_block_end(const BlockEnd&) {}
+
+  // A row of the instruction table is about to take effect on this many elements.
+  virtual void on_instruction(Op, pyacl::simd::Type, size_t /*elements*/) {}
+
+  // Accesses, before they happen
+
+  virtual void on_access(pyacl::Space, Access, Pipe, const volatile void*, size_t /*bytes*/,
+                         const char* /*api*/) {}
+  // The access just announced is a piece of the operand that begins at `start`.
+  virtual void on_operand_piece(Access, const char* /*api*/, const void* /*start*/,
+                                const void* /*piece*/, size_t /*bytes*/) {}
+
+  // Only the instrumented build tells of these. `frame` is that of the function which it called.
+
+  virtual void on_raw_access(Access, const void*, size_t /*bytes*/, const void* /*frame*/) {}
+  virtual void on_raw_copy(void* /*dst*/, const void* /*src*/, size_t /*bytes*/,
+                           const void* /*frame*/) {}
+  virtual void on_misaligned(const void*, size_t /*alignment*/, const void* /*frame*/) {}
+  virtual void on_note(pyacl::Note, const void*) {}
+  virtual void on_register_made(const void* /*lanes*/) {}
+  virtual void on_register_copied(const void* /*dst*/, const void* /*src*/) {}
+
+  // Synchronisation
+
+  virtual void on_pipe_event(pyacl::PipeEvent, Pipe /*from*/, Pipe /*to*/, int /*id*/) {}
+  // The running thread arrives at a barrier, as the first of its block or not.
+  virtual void on_thread_barrier(const char* /*file*/, int /*line*/, bool /*is_first*/) {}
+  // This block has met the first `blocks` of its launch.
+  virtual void on_blocks_met(uint32_t /*blocks*/) {}
+
+  // The layout of UB
+
+  virtual void on_ub_array(const void*, size_t /*bytes*/, const char* /*name*/) {}
+  virtual void on_tensor_buffer(const void*, size_t /*bytes*/, const char* /*noun*/) {}
+  virtual void on_dynamic_ub() {}
+
+  // Where values come from, after the accesses have been announced
+
+  virtual void on_copied(const void* /*dst*/, const void* /*src*/, size_t /*bytes*/) {}
+  virtual void on_filled(const void*, size_t /*bytes*/, bool /*is_defined*/) {}
+  // Element by element, from as many of `a` and `b` as the instruction has sources.
+  virtual void on_computed(Op, const void* /*dst*/, size_t /*dst_size*/, const void* /*a*/,
+                           const void* /*b*/, size_t /*src_size*/, size_t /*count*/) {}
+  // All of `dst` depends on all of `src`, and `scratch` is left with garbage.
+  virtual void on_derived(Range /*dst*/, Range /*src*/, Range /*scratch*/) {}
+
+  // The same for registers
+
+  virtual void on_register_loaded(const void* /*lanes*/, const void* /*src*/) {}
+  virtual void on_register_stored(const void* /*dst*/, const void* /*lanes*/, size_t /*offset*/,
+                                  size_t /*bytes*/) {}
+  virtual void on_register_computed(RegisterWrite, const pyacl::simd::Operation&,
+                                    size_t /*lane_bytes*/, const MaskBits&) {}
+  virtual void on_lanes_gathered(RegisterWrite, const void* /*table*/, const void* /*indices*/,
+                                 size_t /*lane_bytes*/, size_t /*element_bytes*/, const MaskBits&) {
+  }
+  virtual void on_blocks_gathered(RegisterWrite, const void* /*table*/, const uint32_t* /*offsets*/,
+                                  const MaskBits&) {}
+  virtual void on_lanes_permuted(RegisterWrite, const void* /*src*/, const void* /*index*/,
+                                 size_t /*lane_bytes*/) {}
+
+  // Broken rules. A fault follows the last two.
+
+  virtual void on_truncated_copy(const char* /*api*/, size_t /*bytes*/) {}
+  virtual void on_bad_gather_index(size_t /*lane*/, uint32_t /*index*/) {}
+  virtual void on_missed_barrier(uint32_t /*waiting*/) {}
+
+  Observer* next = nullptr;  // The core links those that watch its block.
+};
+
+// One kind of observer.
+class Plugin {
+ public:
+  // These two are asked once for each launch, as it starts.
+  virtual bool watches(const Kernel& kernel) const = 0;
+  // The kernel's instrumented build, if that is to run in place of the plain one.
+  virtual pyacl::Entry instrumented_entry(const Kernel&) const { return nullptr; }
+  // Called once on each core's thread, for the first block that it watches there.
+  virtual std::unique_ptr<Observer> make_observer(Core& core) const = 0;
+
+ protected:
+  ~Plugin() = default;
+};
+
+// At most 32.
+const std::vector<const Plugin*>& plugins();
+
+inline Observer* first_observer() {
+  const pyacl::Block* block = pyacl::running_block;
+  return block ? static_cast<Observer*>(block->observers) : nullptr;
+}
+
+inline bool is_observed() { return __builtin_expect(first_observer() != nullptr, false); }
+
+// Tells the running block's observers. Without any, it is one test of a pointer.
+template <class... Parameters, class... Arguments>
+[[gnu::always_inline]] inline void notify(void (Observer::*event)(Parameters...),
+                                          const Arguments&... arguments) {
+  if (!is_observed()) return;
+  for (Observer* each = first_observer(); each; each = each->next) (each->*event)(arguments...);
+}
+
+// "S", "V", "MTE2" and so on
+inline const char* name_of(pyacl::Pipe pipe) {
+  static constexpr const char* kNames[] = {"S", "V", "MTE2", "MTE3", "ALL"};
+  return pipe <= pyacl::Pipe::kAll ? kNames[static_cast<int>(pipe)] : "?";
+}
+
+}  // namespace emu
