@@ -149,6 +149,7 @@ def test_a_change_of_our_own_rewriter_is_a_new_build(host, tmp_path, monkeypatch
     assert (host.value(), host.builds) == (11, 2)
 
 
+@pytest.mark.dav_3510
 def test_styles_and_languages_share_a_module(tmp_path):
     files = {
         "simd.asc": KERNEL,
@@ -252,6 +253,7 @@ def test_a_cache_that_cannot_be_written_only_warns(host, monkeypatch):
         assert host.value() == 11
 
 
+@pytest.mark.dav_3510
 @pytest.mark.skipif(not shutil.which("gdb"), reason="needs gdb")
 def test_gdb_stops_on_a_kernels_line(tmp_path):
     path = tmp_path / "stop.asc"

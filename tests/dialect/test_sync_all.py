@@ -39,6 +39,7 @@ def test_blocks_see_what_others_wrote_before_a_meeting(soc, form):
         run_ring(form, blocks)
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize(("soc", "form"), FORMS)
 def test_a_meeting_orders_writes_for_the_checker(soc, form):
     with pg.check():
@@ -49,6 +50,7 @@ def test_used_cores_leaves_the_other_blocks_out():
     run_ring(IN_GM, 8, used=3)
 
 
+@pytest.mark.emulator
 def test_a_race_after_a_meeting_is_still_found():
     with pytest.raises(pg.CheckError, match="block-race"), pg.check():
         launch("race_after_meeting", np.zeros(1, "i4"), blocks=4)
@@ -84,12 +86,14 @@ MISTAKES = [
 ]
 
 
+@pytest.mark.emulator
 @pytest.mark.parametrize("which", range(len(MISTAKES)), ids=MISTAKES)
 def test_a_meeting_that_cannot_happen_is_a_named_fault(which):
     with pytest.raises(pg.DeviceFault, match=MISTAKES[which]):
         launch("mistake", np.zeros(64, "i4"), which, blocks=8)
 
 
+@pytest.mark.emulator
 def test_a_workspace_that_is_not_zero_is_a_fault():
     flags = np.zeros(64, "i4")
     flags[16] = 3
@@ -97,6 +101,7 @@ def test_a_workspace_that_is_not_zero_is_a_fault():
         launch("mistake", flags, 7, blocks=8)
 
 
+@pytest.mark.emulator
 @both_chips
 def test_more_blocks_than_the_chip_has_cores_is_a_fault(soc):
     with pytest.raises(pg.DeviceFault, match=f"the chip has {CORES[soc]} vector cores"):

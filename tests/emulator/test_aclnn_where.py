@@ -15,6 +15,8 @@ from support import assert_same_bits, random_bits
 
 import pyacl_gather as pg
 
+pytestmark = pytest.mark.emulator
+
 WHERE = "aclnnSWhere"
 INVALID = 161002
 ALL = [np.dtype(each) for each in (*"?bBhHiIlLefdFD", ml_dtypes.bfloat16)]
