@@ -18,6 +18,8 @@ foreach(path abi aicore check device ops ops/families ops/framework profile simd
   list(APPEND objects $<TARGET_OBJECTS:emulator_${folder}>)
 endforeach()
 target_include_directories(emulator_abi PRIVATE ${generated_include_dir})
+# An element-wise loop that happens to cross a cache line is much slower.
+target_compile_options(emulator_ops PRIVATE -falign-loops=64)
 # A dtype that the table lacks is an error in any build.
 target_compile_options(emulator_ops_framework PRIVATE -Werror=switch)
 # The checker follows frame pointers from its hooks up to the user's line.

@@ -55,23 +55,35 @@ class ElementwiseWork final : public TiledWorkOf<TileOver<kInputs + kOutputs>> {
 
  private:
   bool run_tile(const Piece& tile) noexcept override {
+    return run_rows(tile, std::make_index_sequence<kTensors>());
+  }
+
+  // Rows can be short, so the loops over the tensors are unrolled, and work on local copies.
+  template <size_t... kEach>
+  bool run_rows(const Piece tile, std::index_sequence<kEach...>) const {
     alignas(64) std::byte buffers[kTensors][kLanes * sizeof(std::complex<double>)];
+    const Conversion convert[] = {problem_.ports[kEach].convert...};
     const auto& steps = tile.columns.steps;
+    const int64_t row_bytes[] = {tile.rows.steps[kEach] * problem_.ports[kEach].item_size...};
+    const int64_t column_bytes[] = {steps[kEach] * problem_.ports[kEach].item_size...};
+    std::byte* const first[] = {element(kEach, tile, 0, 0)...};
     for (int64_t row = 0; row < tile.rows.size; ++row) {
       for (int64_t done = 0; done < tile.columns.size; done += kLanes) {
         const int64_t count = std::min(kLanes, tile.columns.size - done);
-        void* runs[kTensors];
-        for (size_t i = 0; i < kTensors; ++i) {
-          const Conversion convert = problem_.ports[i].convert;
-          runs[i] = convert ? buffers[i] : element(i, tile, row, done);
-          if (convert && i < kInputs)
-            convert(element(i, tile, row, done), steps[i], runs[i], 1, count);
-        }
+        const auto place = [&](size_t i) {
+          return first[i] + row * row_bytes[i] + done * column_bytes[i];
+        };
+        const auto load = [&](size_t i) -> void* {
+          if (!convert[i]) return place(i);
+          if (i < kInputs) convert[i](place(i), steps[i], buffers[i], 1, count);
+          return buffers[i];
+        };
+        const auto store = [&](size_t i) {
+          if (i >= kInputs && convert[i]) convert[i](buffers[i], 1, place(i), steps[i], count);
+        };
+        void* const runs[] = {load(kEach)...};
         problem_.arithmetic(runs, runs + kInputs, problem_.scalar, count);
-        for (size_t i = kInputs; i < kTensors; ++i) {
-          const Conversion convert = problem_.ports[i].convert;
-          if (convert) convert(runs[i], 1, element(i, tile, row, done), steps[i], count);
-        }
+        (store(kEach), ...);
       }
     }
     return true;
