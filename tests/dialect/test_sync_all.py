@@ -120,14 +120,44 @@ def test_forms_that_would_hang_or_that_the_chip_lacks_fail_to_compile():
         assert words in text
 
 
+# No instruction waits in a vector function yet, so this calls the scheduler itself. The threads of
+# all blocks take turns, from the last to the first.
+TAKE_TURNS = """
+#include "kernel_operator.h"
+#include "simt_api/asc_simt.h"
+using namespace AscendC;
+
+__simt_vf__ inline void take_turns_vf(__gm__ uint32_t* turn, __gm__ uint32_t* order, uint32_t block,
+                                      uint32_t blocks) {
+  const uint32_t thread = block * blockDim.x + threadIdx.x;
+  const uint32_t own = blocks * blockDim.x - 1 - thread;
+  pyacl::wait_for({turn, own, "for its turn"});
+  order[__atomic_load_n(turn, __ATOMIC_RELAXED)] = thread;
+  __atomic_fetch_add(turn, 1, __ATOMIC_RELEASE);
+  asc_syncthreads();
+}
+
+__global__ __vector__ void take_turns(__gm__ uint32_t* turn, __gm__ uint32_t* order) {
+  asc_vf_call<take_turns_vf>(dim3(70), turn, order, GetBlockIdx(), GetBlockNum());
+}
+"""
+
+
+def take_turns(blocks):
+    order = pg.zeros(70 * blocks, "u4")
+    pg.compile_source(TAKE_TURNS).kernel("take_turns")(pg.zeros(1, "u4"), order, blocks=blocks)
+    return order.numpy()
+
+
 @pytest.mark.emulator
 @pytest.mark.parametrize("soc", [A5])
-class TestWaitsInVectorFunctions:
-    def test_threads_wait_for_other_warps_and_blocks(self, soc):
-        _, order = launch("take_turns", np.zeros(1, "u4"), np.zeros(350, "u4"), blocks=5)
-        assert_array_equal(order, np.arange(350)[::-1])
+def test_threads_wait_for_other_warps_and_blocks(soc):
+    assert_array_equal(take_turns(5), np.arange(350)[::-1])
 
-    def test_waiting_for_a_block_that_finds_no_core_is_a_fault(self, soc):
-        words = "block 0, thread 0: deadlock.* find no free core.* for its turn"
-        with pytest.raises(pg.DeviceFault, match=words):
-            launch("take_turns", np.zeros(1, "u4"), np.zeros(70 * 500, "u4"), blocks=500)
+
+@pytest.mark.emulator
+@pytest.mark.parametrize("soc", [A5])
+def test_waiting_for_a_block_that_finds_no_core_is_a_fault(soc):
+    words = "block 0, thread 0: deadlock.* find no free core.* for its turn"
+    with pytest.raises(pg.DeviceFault, match=words):
+        take_turns(500)

@@ -18,6 +18,14 @@ void read(void* dst, const void* src, size_t bytes, const char* api) {
   std::memcpy(dst, src, bytes);
 }
 
+void compute_lanes(const Operation& operation, size_t size, const MaskBits& mask) {
+  apply(operation, kVectorBytes / size);
+  if (std::memcmp(&mask, &kAllLanes, sizeof mask) == 0) return;
+  for (uint32_t byte = 0; byte < kVectorBytes; byte += size) {
+    if (!mask[byte]) std::memset(static_cast<uint8_t*>(operation.dst) + byte, 0, size);
+  }
+}
+
 // Each lane is as wide as its index, so narrower elements are extended with zeros.
 template <class Element, class Index>
 void gather_as(void* dst, const void* table, const void* indices, const MaskBits& mask) {
@@ -80,19 +88,15 @@ void store_register(void* dst, const void* src, uint32_t lane_bytes, const MaskB
 
 void compute(const Operation& operation, const MaskBits& mask) {
   const size_t size = size_of(operation.type);
+  if (!is_observed()) return compute_lanes(operation, size, mask);
+  size_t enabled = 0;
+  for (uint32_t byte = 0; byte < kVectorBytes; byte += size) enabled += mask[byte];
+  notify(&Observer::on_instruction, operation.op, operation.type, enabled);
+  // Observers see the sources, which the result may replace.
   alignas(kBlockBytes) uint8_t result[kVectorBytes];
   Operation aside = operation;
   aside.dst = result;
-  apply(aside, kVectorBytes / size);
-  size_t enabled = kVectorBytes / size;
-  if (std::memcmp(&mask, &kAllLanes, sizeof mask) != 0) {
-    for (uint32_t byte = 0; byte < kVectorBytes; byte += size) {
-      if (mask[byte]) continue;
-      std::memset(result + byte, 0, size);
-      --enabled;
-    }
-  }
-  notify(&Observer::on_instruction, operation.op, operation.type, enabled);
+  compute_lanes(aside, size, mask);
   notify(&Observer::on_register_computed, RegisterWrite{operation.dst, result}, operation, size,
          mask);
   std::memcpy(operation.dst, result, kVectorBytes);
