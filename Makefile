@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 DOCS_VENV := build/docs-venv
 COMPILE_STEP := $(addprefix pyacl_gather/,_ascendc _toolchain/emulator _toolchain/options.py _text.py)
-BUILD_INPUTS := pyproject.toml CMakeLists.txt \
+BUILD_INPUTS := pyproject.toml CMakeLists.txt pyacl_gather/_toolkit/chip_table.py \
   $(shell find cmake native $(COMPILE_STEP) -type f ! -name '*.pyc')
 SELFTEST_SOURCES := pyacl_gather/_selftest/sources
 C_SOURCES := $(shell find native examples tests $(SELFTEST_SOURCES) \

@@ -68,7 +68,7 @@ def test_every_path_matches_numpy_and_finds_bad_indices(simd, threads):
     if simd == "avx2" and "avx2" not in Path("/proc/cpuinfo").read_text():
         pytest.skip("this CPU has no AVX2")
     run_python(
-        "from binding.test_gather_paths import check_all_patterns; check_all_patterns()",
+        "from aclnn.test_gather_paths import check_all_patterns; check_all_patterns()",
         PYACL_GATHER_SIMD=simd,
         PYACL_GATHER_THREADS=threads,
         PYACL_GATHER_SOC="Ascend910B1",

@@ -304,5 +304,3 @@ void BlockCheck::on_missed_barrier(uint32_t waiting) {
 }
 
 }  // namespace emu::check
-
-void pyacl::tell_checker(Note note) { tell_observers(note); }

@@ -103,8 +103,6 @@ enum class Note : uint8_t {
 
 // Call it only if kIsInstrumented, so that the plain build pays nothing.
 void tell_observers(Note note, const void* address = nullptr);
-// The same, as the rewriter spells it.
-void tell_checker(Note note);
 
 // What device code waits for: that a counter, which others raise, reaches a target.
 struct Wait {

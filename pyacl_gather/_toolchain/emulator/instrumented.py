@@ -26,7 +26,7 @@ _DROPPED_SECTION = re.compile(r"\.(debug|init_array|fini_array|ctors|dtors|note|
 _VARIABLES = re.compile(r"\.(bss|data(?!\.rel\.ro))")
 _ACCESS = re.compile(r"__asan_(load|store)(\d+|N)_noabort")
 _MISALIGNED = "__ubsan_handle_type_mismatch_v1"
-# The C library's functions that device code may give a pointer to. check/callbacks.cpp wraps them.
+# C functions that device code may give a pointer to. aicore/instrumented_calls.cpp wraps them.
 _WRAPPED = re.compile(r"(?:__asan_)?(memcpy|memmove|memset|sincosf|modff|frexpf|remquof)")
 _NOT_INSTRUMENTED = ("_ZN5pyacl", "_ZSt", "_ZNSt", "_ZNKSt", "__", "_Unwind", "acl")
 # The emulator's other headers announce their accesses themselves.

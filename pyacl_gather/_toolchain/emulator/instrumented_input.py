@@ -30,7 +30,7 @@ def instrumented_source(text: str, include_dir: Path) -> str:
     tokens = Tokens(text, include_dir)
     for at in range(len(tokens)):
         if _is_atomic(tokens, at) and _is_whole_statement(tokens, at):
-            note = " ::pyacl::tell_checker(::pyacl::Note::kDroppedResult), "
+            note = " ::pyacl::tell_observers(::pyacl::Note::kDroppedResult), "
             tokens.prepend(start_of_callee(tokens, at), note)
     return tokens.render()
 
