@@ -85,7 +85,7 @@ std::optional<Failure> LauncherCall::launch(const Stream& stream) {
   result_ = call();
   int code = launcher_.returns_status ? static_cast<int>(result_) : ACL_SUCCESS;
   if (!launcher_.is_shipped || code == kLaunched) {
-    const bool is_queued = launcher_.launches_once && Stream::last_task() != before;
+    const bool is_queued = !is_in_doubt && Stream::last_task() != before;
     const int last = is_queued ? ACL_SUCCESS : take_last_error();
     if (last || launcher_.is_shipped) result_ = code = last;
   }

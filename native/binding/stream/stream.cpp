@@ -27,7 +27,8 @@ Stream::Stream(Context& context, aclrtStream handle, bool owned, bool is_ordered
 
 uint32_t Stream::last_task() {
   uint32_t task = 0;
-  try_twice(acl.aclrtGetThreadLastTaskId, &task);
+  const auto read = [&] { return succeeded(acl.aclrtGetThreadLastTaskId(&task)); };
+  if (!read()) read();  // It changes nothing, so it can be repeated whatever the code.
   return task;
 }
 
