@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import reprlib
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -252,10 +251,15 @@ def find_operator(name: str) -> Operator:
     return _operators.setdefault(key, kind(found))
 
 
-@functools.cache
+# Index rules point into these, so threads that race to make one must all get the one that is kept.
+_built_in_operators: dict[str, Operator] = {}
+
+
 def built_in_operator(name: str) -> Operator:
     """Return one of the toolkit's known operators, whatever custom packages there are."""
+    if operator := _built_in_operators.get(name):
+        return operator
     prototype = catalog.built_in(name)
     assert prototype is not None
     stages = running()._toolkit.operator_functions(name + STAGE_ONE, name)
-    return Operator(catalog.Found(prototype, stages))
+    return _built_in_operators.setdefault(name, Operator(catalog.Found(prototype, stages)))

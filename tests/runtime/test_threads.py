@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import pyacl_gather as pg
+from pyacl_gather._opcall import operators
 from pyacl_gather.raw import ffi, lib
 
 pytestmark = pytest.mark.usefixtures("runtime")
@@ -164,3 +165,17 @@ def test_closing_the_runtime_under_a_thread_leaves_no_dead_memory_in_the_pool():
     with pg.init() as runtime:
         assert pg.gather([5, 6], 0, [1]) == 6
         runtime.close()
+
+
+def test_threads_that_race_for_an_index_checks_operator_get_the_same_one(monkeypatch):
+    both_inside, find = threading.Barrier(2, timeout=60), operators.catalog.built_in
+
+    def find_together(name):
+        both_inside.wait()
+        return find(name)
+
+    monkeypatch.setattr(operators, "_built_in_operators", {})
+    monkeypatch.setattr(operators.catalog, "built_in", find_together)
+    with ThreadPoolExecutor(2) as pool:
+        first, second = pool.map(operators.built_in_operator, ["aclnnMaxDim"] * 2)
+    assert first is second
