@@ -171,7 +171,8 @@ void Stream::end_synchronization() {
   outcome.faults.clear();
   outcome.has_lost_faults = false;
   outcome.reads = {};
-  waits_.clear();
+  // They stay, since another thread may be between such a wait and the work that needs it.
+  for (Wait& wait : waits_) wait.is_over = true;
   released_after_unlocking.swap(workspace_);
 }
 

@@ -169,6 +169,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
     std::weak_ptr<Stream> source;
     const Stream* address;
     uint64_t number;
+    bool is_over = false;
   };
   using Conflicts = std::vector<std::pair<std::shared_ptr<Stream>, uint64_t>>;
 

@@ -147,7 +147,7 @@ std::vector<std::shared_ptr<Stream>> Stream::with_upstream() {
   for (size_t next = 0; next < streams.size(); ++next) {
     const std::lock_guard lock(state_mutex());
     for (const Wait& wait : streams[next]->waits_) {
-      const auto other = wait.source.lock();
+      const auto other = wait.is_over ? nullptr : wait.source.lock();
       if (other && !std::count(streams.begin(), streams.end(), other)) streams.push_back(other);
     }
   }
