@@ -8,13 +8,20 @@ execute_process(COMMAND ${Python_EXECUTABLE} -B ${chip_tools} ${generated}/devic
 install(FILES ${generated}/PyaclChips.cmake DESTINATION pyacl_gather/_emulator/cmake/modules)
 
 set(objects "")
-foreach(path abi aicore check device ops ops/families ops/framework profile simd)
+file(GLOB_RECURSE paths CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+list(TRANSFORM paths REPLACE "/[^/]*$" "")
+list(REMOVE_DUPLICATES paths)
+foreach(path IN LISTS paths)
   file(GLOB sources CONFIGURE_DEPENDS ${path}/*.cpp)
   string(REPLACE / _ folder ${path})
   add_library(emulator_${folder} OBJECT ${sources})
   target_include_directories(emulator_${folder} PRIVATE . ${generated} ${include_dir})
   # C callers may pass any int as an enum.
   target_compile_options(emulator_${folder} PRIVATE -fno-strict-enums -fno-semantic-interposition)
+  # The checker follows frame pointers from its hooks up to the user's line.
+  if(path MATCHES "^(aicore|check|simd)")
+    target_compile_options(emulator_${folder} PRIVATE -fno-omit-frame-pointer)
+  endif()
   list(APPEND objects $<TARGET_OBJECTS:emulator_${folder}>)
 endforeach()
 target_include_directories(emulator_abi PRIVATE ${generated_include_dir})
@@ -22,10 +29,6 @@ target_include_directories(emulator_abi PRIVATE ${generated_include_dir})
 target_compile_options(emulator_ops PRIVATE -falign-loops=64)
 # A dtype that the table lacks is an error in any build.
 target_compile_options(emulator_ops_framework PRIVATE -Werror=switch)
-# The checker follows frame pointers from its hooks up to the user's line.
-foreach(folder aicore check simd)
-  target_compile_options(emulator_${folder} PRIVATE -fno-omit-frame-pointer)
-endforeach()
 # What the compiler inlines into these loops must not depend on the rest of their folder.
 set_source_files_properties(ops/families/gather_kernels.cpp ops/families/gather_rows.cpp
                             PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

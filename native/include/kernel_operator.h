@@ -1,4 +1,4 @@
-// The Ascend C C++ API for vector cores. docs/dialect.md lists what is here.
+// The Ascend C C++ API for vector cores. docs/reference/dialect.md lists what is here.
 #pragma once
 
 #ifdef PYACL_PURE_SIMT
@@ -8,10 +8,12 @@
 #error "kernel_operator.h is for .asc files: build this one with pyacl-gather cc or pg.compile"
 #else
 
-#include "pyacl/simd/copy.h"
-#include "pyacl/simd/queue.h"
-#include "pyacl/simd/system.h"
-#include "pyacl/simd/vector.h"
+#include "pyacl/simd/basic/cast.h"
+#include "pyacl/simd/basic/reduce.h"
+#include "pyacl/simd/basic/copy.h"
+#include "pyacl/simd/basic/queue.h"
+#include "pyacl/simd/basic/system.h"
+#include "pyacl/simd/basic/elementwise.h"
 #include "pyacl/simd/vf_call.h"
 #include "utils/debug/asc_assert.h"
 #include "utils/debug/asc_printf.h"

@@ -201,7 +201,7 @@ def _absence(function: Node, arch: str) -> tuple[str, str] | None:
         return f"CANN's headers have no '{name}'", "Read the bits through a pointer to uint16_t"
     if name == "asc_gather" and not function.plain_type.startswith("void"):
         return "CANN 9.1 has no asc_gather that returns a register", "Pass the destination first"
-    if arch == "dav-2201" and _header_of(function) == "pyacl/simd/registers.h":
+    if arch == "dav-2201" and _header_of(function) == "pyacl/simd/c/registers.h":
         return f"dav-2201 has no '{name}'", "Compute on UB, or build for dav-3510"
     owner = next(function.scopes).name
     if (arch, owner, name) == ("dav-2201", "GlobalTensor", "ReinterpretCast"):

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "pyacl/builtins.h"
-#include "pyacl/simd/runtime.h"
+#include "pyacl/simd/operands.h"
 
 namespace emu {
 
@@ -79,8 +79,8 @@ class Observer {
 
   virtual void on_copied(const void* /*dst*/, const void* /*src*/, size_t /*bytes*/) {}
   virtual void on_filled(const void*, size_t /*bytes*/, bool /*is_defined*/) {}
-  // Element by element, from as many of `a` and `b` as the instruction has sources.
-  virtual void on_computed(Op, const void* /*dst*/, size_t /*dst_size*/, const void* /*a*/,
+  // Element by element, from those of `a` and `b` that are not null.
+  virtual void on_computed(const void* /*dst*/, size_t /*dst_size*/, const void* /*a*/,
                            const void* /*b*/, size_t /*src_size*/, size_t /*count*/) {}
   // All of `dst` depends on all of `src`, and `scratch` is left with garbage.
   virtual void on_derived(Range /*dst*/, Range /*src*/, Range /*scratch*/) {}

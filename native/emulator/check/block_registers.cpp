@@ -2,7 +2,7 @@
 #include <cstring>
 
 #include "check/block.h"
-#include "simd/permute.h"
+#include "simd/registers/permute.h"
 
 namespace emu::check {
 

@@ -185,14 +185,13 @@ void BlockCheck::on_copied(const void* dst, const void* src, size_t bytes) {
 }
 
 // Each element is written if those of its sources are.
-void BlockCheck::on_computed(Op op, const void* dst, size_t dst_size, const void* a, const void* b,
+void BlockCheck::on_computed(const void* dst, size_t dst_size, const void* a, const void* b,
                              size_t src_size, size_t count) {
-  const int sources = pyacl::simd::instruction(op).sources();
   const auto has_sources = [&](size_t first, size_t elements) {
     const auto is_there = [&](const void* source) {
-      return is_written(static_cast<const char*>(source) + first * src_size, elements * src_size);
+      return !source || is_written(static_cast<const char*>(source) + first * src_size, elements * src_size);
     };
-    return (sources < 1 || is_there(a)) && (sources < 2 || is_there(b));
+    return is_there(a) && is_there(b);
   };
   if (has_sources(0, count)) return on_filled(dst, count * dst_size, true);
   for (size_t i = 0; i < count; ++i) {

@@ -8,7 +8,7 @@
 #include "aicore/observer.h"
 #include "check/region.h"
 #include "device/arena.h"
-#include "pyacl/simd/runtime.h"
+#include "pyacl/simd/operands.h"
 
 namespace emu::check {
 

@@ -7,6 +7,7 @@
 #include "device/error.h"
 #include "device/handles.h"
 #include "simd/elements.h"
+#include "pyacl/simd/instructions.h"
 
 namespace emu::profile {
 namespace {

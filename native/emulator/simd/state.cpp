@@ -8,7 +8,7 @@ State& state() {
   if (!running_block) fault("the SIMD API can only be used inside a kernel");
   Block& block = this_block();
   if (!block.simd_state) {
-    storage = {};
+    storage = {storage.serial + 1, {}, nullptr, {}};
     block.simd_state = &storage;
   }
   return *static_cast<State*>(block.simd_state);

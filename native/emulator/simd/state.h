@@ -2,7 +2,8 @@
 #pragma once
 
 #include "aicore/observer.h"
-#include "pyacl/simd/runtime.h"
+#include "pyacl/simd/types.h"
+#include "device/handles.h"
 
 namespace pyacl::simd {
 
@@ -31,12 +32,26 @@ struct Layout {
 };
 
 struct State {
+  uint64_t serial;  // Differs for each block that this thread runs.
   PerPipePair flags;  // One bit for each event id.
   void* pipe;
   Layout layout;
 };
 
 State& state();
+
+// The running block's own T, which starts as T{}: a mode, or a special register.
+template <class T>
+T& per_block() {
+  struct Slot {
+    uint64_t serial = 0;
+    T value{};
+  };
+  const uint64_t serial = state().serial;
+  Slot& slot = emu::per_thread<Slot>();
+  if (slot.serial != serial) slot = {serial, T{}};
+  return slot.value;
+}
 
 constexpr size_t round_up_to_block(size_t bytes) {
   return (bytes + kBlockBytes - 1) / kBlockBytes * kBlockBytes;

@@ -1,7 +1,8 @@
 // What the C++ and C APIs share: the device compiler's names for pipes and events.
 #pragma once
 
-#include "pyacl/simd/runtime.h"
+#include "pyacl/simd/instructions.h"
+#include "pyacl/simd/runtime/sync.h"
 
 // The device compiler rejects narrowing in braces, as in DataCopyExtParams{1, n * sizeof(T), ...},
 // where g++ only warns.
@@ -44,8 +45,3 @@ inline int64_t get_block_num() { return pyacl::this_block().count; }
 #define ASCEND_IS_AIC constexpr(false)
 #define ASC_IS_AIV constexpr(true)
 #define ASC_IS_AIC constexpr(false)
-
-#define PYACL_REQUIRE_TYPE(api, op, T)                               \
-  static_assert(pyacl::simd::instruction(pyacl::simd::Op::op)        \
-                    .takes(__NPU_ARCH__, pyacl::simd::type_of<T>()), \
-                #api " does not take this element type on this architecture: Cast to float first")

@@ -1,7 +1,9 @@
-// Element types, and the conversions between them on each architecture.
+// Element types.
 #pragma once
 
+#include "pyacl/complex.h"
 #include "pyacl/half.h"
+#include "pyacl/storage_types.h"
 
 namespace pyacl::simd {
 
@@ -9,34 +11,63 @@ constexpr uint32_t kBlockBytes = 32;
 // One repeat on dav-2201, one register on dav-3510.
 constexpr uint32_t kVectorBytes = 256;
 
+// Each one's constant, its bit, its C++ type, and its name in messages.
+#define PYACL_ELEMENT_TYPES(TYPE) \
+  TYPE(Int8, 0, int8_t, "int8") \
+  TYPE(Int16, 1, int16_t, "int16") \
+  TYPE(Int32, 2, int32_t, "int32") \
+  TYPE(Int64, 3, int64_t, "int64") \
+  TYPE(Uint8, 4, uint8_t, "uint8") \
+  TYPE(Uint16, 5, uint16_t, "uint16") \
+  TYPE(Uint32, 6, uint32_t, "uint32") \
+  TYPE(Uint64, 7, uint64_t, "uint64") \
+  TYPE(Half, 8, half, "float16") \
+  TYPE(BFloat16, 9, bfloat16_t, "bfloat16") \
+  TYPE(Float, 10, float, "float32") \
+  TYPE(Bool, 11, bool, "bool") \
+  TYPE(Double, 12, double, "float64") \
+  TYPE(HiFloat8, 13, hifloat8_t, "hifloat8") \
+  TYPE(E4M3, 14, fp8_e4m3fn_t, "fp8_e4m3fn") \
+  TYPE(E5M2, 15, fp8_e5m2_t, "fp8_e5m2") \
+  TYPE(E8M0, 16, fp8_e8m0_t, "fp8_e8m0") \
+  TYPE(E2M1Pair, 17, fp4x2_e2m1_t, "fp4x2_e2m1") \
+  TYPE(E1M2Pair, 18, fp4x2_e1m2_t, "fp4x2_e1m2") \
+  TYPE(Int4Pair, 19, int4x2_t, "int4x2") \
+  TYPE(Complex32, 20, complex32, "complex32") \
+  TYPE(Complex64, 21, complex64, "complex64")
+
 // One bit each, so that a list of types is their sum.
-enum Type : uint16_t {
-  kOther = 0,
-  kInt8 = 1 << 0,
-  kInt16 = 1 << 1,
-  kInt32 = 1 << 2,
-  kInt64 = 1 << 3,
-  kUint8 = 1 << 4,
-  kUint16 = 1 << 5,
-  kUint32 = 1 << 6,
-  kUint64 = 1 << 7,
-  kHalf = 1 << 8,
-  kBFloat16 = 1 << 9,
-  kFloat = 1 << 10,
-};
+#define PYACL_TYPE(name, bit, ...) k##name = 1 << bit,
+enum Type : int32_t { kOther = 0, PYACL_ELEMENT_TYPES(PYACL_TYPE) };
+#undef PYACL_TYPE
+
+constexpr int kFloats = kHalf | kFloat;
+constexpr int kSigned = kInt8 | kInt16 | kInt32 | kInt64;
+constexpr int kUnsigned = kUint8 | kUint16 | kUint32 | kUint64;
+constexpr int kIntegers = kSigned | kUnsigned;
+constexpr int k8Bit = kInt8 | kUint8;
+constexpr int k64Bit = kInt64 | kUint64;
+constexpr int kNumbers = kIntegers | kFloats | kBFloat16;
+constexpr int kComplex = kComplex32 | kComplex64;
+constexpr int kFloat8s = kHiFloat8 | kE4M3 | kE5M2 | kE8M0;
+constexpr int kFloat4Pairs = kE2M1Pair | kE1M2Pair;
+
+template <class T>
+inline constexpr Type kTypeOf = kOther;
+#define PYACL_TYPE(name, bit, T, text) \
+  template <>                          \
+  inline constexpr Type kTypeOf<T> = k##name;
+PYACL_ELEMENT_TYPES(PYACL_TYPE)
+#undef PYACL_TYPE
 
 template <class T>
 constexpr Type type_of() {
-  if constexpr (std::is_integral_v<T> && !std::is_same_v<T, bool>) {
-    constexpr bool kIsSigned = std::is_signed_v<T>;
-    if (sizeof(T) == 1) return kIsSigned ? kInt8 : kUint8;
-    if (sizeof(T) == 2) return kIsSigned ? kInt16 : kUint16;
-    if (sizeof(T) == 4) return kIsSigned ? kInt32 : kUint32;
-    if (sizeof(T) == 8) return kIsSigned ? kInt64 : kUint64;
+  // char and long long are types of their own.
+  if constexpr (std::is_integral_v<T> && kTypeOf<std::remove_cv_t<T>> == kOther) {
+    return Type((std::is_signed_v<T> ? kInt8 : kUint8) << __builtin_ctz(sizeof(T)));
+  } else {
+    return kTypeOf<std::remove_cv_t<T>>;
   }
-  if (std::is_same_v<T, half>) return kHalf;
-  if (std::is_same_v<T, bfloat16_t>) return kBFloat16;
-  return std::is_same_v<T, float> ? kFloat : kOther;
 }
 
 enum class RoundMode : uint8_t {
@@ -48,24 +79,6 @@ enum class RoundMode : uint8_t {
   CAST_TRUNC,
   CAST_ODD,
 };
-
-// One bit for each RoundMode that the pair allows.
-constexpr int cast_modes(int arch, Type from, Type to) {
-  constexpr int kNone = 1, kRounded = 0b111110, kOdd = 64;
-  const int none_on_2201 = arch == 2201 ? kNone : 0;
-  const auto is = [&](int sources, int targets) { return (from & sources) && (to & targets); };
-  if (is(kHalf | kBFloat16 | kInt16, kFloat) || is(kInt8 | kUint8, kHalf) ||
-      is(kInt32, kInt16 | kInt64) || is(kInt64, kInt32)) {
-    return kNone;
-  }
-  if (is(kFloat, kHalf)) return kNone | kRounded | kOdd;
-  if (is(kInt32, kFloat) || is(kHalf, kInt8)) return none_on_2201 | kRounded;
-  if (is(kFloat, kBFloat16 | kInt16 | kInt32 | kInt64 | kFloat) || is(kInt64, kFloat) ||
-      is(kInt16, kHalf) || is(kHalf, kUint8 | kInt16 | kInt32) || is(kBFloat16, kInt32)) {
-    return kRounded;
-  }
-  return 0;
-}
 
 // Keeps a scalar parameter out of template deduction, so that it converts to the element type.
 template <class T>

@@ -1,0 +1,61 @@
+// Flags between pipes. The pipes run in program order, so a wait passes at once or never.
+#include "simd/state.h"
+#include "pyacl/simd/runtime/sync.h"
+
+namespace pyacl::simd {
+namespace {
+
+using emu::name_of;
+
+uint8_t flag_bit(Pipe from, Pipe to, int id, const char* api) {
+  if (from >= Pipe::kAll || to >= Pipe::kAll || (from == to && from != Pipe::kVector)) {
+    fault("%s: there is no flag from PIPE_%s to PIPE_%s. A barrier orders one pipe, or all", api,
+          name_of(from), name_of(to));
+  }
+  if (id < 0 || id >= kEventIds) fault("%s: the event id is %d, but must be 0 to 7", api, id);
+  return 1 << id;
+}
+
+}  // namespace
+
+void set_flag(Pipe from, Pipe to, int id, const char* api) {
+  const uint8_t bit = flag_bit(from, to, id, api);
+  pipe_event(PipeEvent::kSet, from, to, id);
+  state().flags(from, to) |= bit;
+}
+
+void wait_flag(Pipe from, Pipe to, int id, const char* api) {
+  const uint8_t bit = flag_bit(from, to, id, api);
+  pipe_event(PipeEvent::kWait, from, to, id);
+  uint8_t& flags = state().flags(from, to);
+  if (!(flags & bit)) {
+    fault(
+        "%s waits for flag %s_%s with id %d, which is never set before it, so a device would "
+        "hang. Each wait needs its own earlier set, and two sets in a row count as one",
+        api, name_of(from), name_of(to), id);
+  }
+  flags &= ~bit;
+}
+
+void barrier(Pipe pipe, const char* api) {
+  if (pipe == Pipe::kScalar) fault("%s: PIPE_S is invalid, as the scalar pipe is in order", api);
+  pipe_event(PipeEvent::kBarrier, pipe, pipe, 0);
+}
+
+int free_event_id(Pipe from, Pipe to, bool reserve, const char* api) {
+  uint8_t& reserved = state().layout.reserved_ids(from, to);
+  const int id = __builtin_ctz(~reserved);
+  if (id == kEventIds) {
+    fault("%s: all 8 event ids of %s_%s are in use. Return some with ReleaseEventID", api,
+          name_of(from), name_of(to));
+  }
+  if (reserve) reserved |= 1 << id;
+  return id;
+}
+
+void release_event_id(Pipe from, Pipe to, int id) {
+  const uint8_t bit = flag_bit(from, to, id, "ReleaseEventID");
+  state().layout.reserved_ids(from, to) &= ~bit;
+}
+
+}  // namespace pyacl::simd

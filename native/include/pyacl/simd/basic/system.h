@@ -1,0 +1,56 @@
+// The block's position, diagnostics and small helpers of the C++ API.
+#pragma once
+
+#include "pyacl/simd/basic/tensor.h"
+#include "pyacl/simd/runtime/print.h"
+
+namespace pyacl::simd {
+
+template <class T>
+void dump([[maybe_unused]] Space space, [[maybe_unused]] const T* data,
+          [[maybe_unused]] uint32_t label, [[maybe_unused]] uint32_t count) {
+  static_assert(type_of<T>() & kNumbers, "DumpTensor takes integers, half, bfloat16_t or float");
+#if !defined(ASCENDC_DUMP) || ASCENDC_DUMP
+  dump_tensor(space, type_of<T>(), data, label, count);
+#endif
+}
+
+enum class TaskType { KERNEL_TYPE_AIV_ONLY };
+
+}  // namespace pyacl::simd
+
+// Types that need a cube core are left out, so that naming one fails to compile.
+#define KERNEL_TASK_TYPE_DEFAULT(type) static_cast<void>(pyacl::simd::TaskType::type)
+
+namespace AscendC {
+
+constexpr uint32_t ONE_BLK_SIZE = pyacl::simd::kBlockBytes;
+
+template <class A, class B>
+using IsSameType = std::is_same<A, B>;
+
+inline int64_t GetBlockIdx() { return get_block_idx(); }
+inline int64_t GetBlockNum() { return get_block_num(); }
+
+// Scalar code on dav-2201 has no casts of bfloat16_t.
+inline float ToFloat(const bfloat16_t& value) { return value; }
+inline bfloat16_t ToBfloat16(const float& value) { return value; }
+inline float Cast(const bfloat16_t& value) { return value; }
+inline bfloat16_t Cast(const float& value) { return value; }
+
+// It resets masks and modes that the emulator has no way to change.
+inline void InitSocState() {}
+
+[[noreturn]] inline void Trap() { pyacl::fault("the kernel called Trap()"); }
+
+template <class T>
+void DumpTensor(const LocalTensor<T>& tensor, uint32_t label, uint32_t count) {
+  pyacl::simd::dump(pyacl::Space::kUb, tensor.pyacl_data(), label, count);
+}
+
+template <class T>
+void DumpTensor(const GlobalTensor<T>& tensor, uint32_t label, uint32_t count) {
+  pyacl::simd::dump(pyacl::Space::kGm, tensor.GetPhyAddr(), label, count);
+}
+
+}  // namespace AscendC
