@@ -19,7 +19,7 @@ KERNELS = $(shell find native/kernels examples $(SELFTEST_SOURCES) -name '*.asc'
 PORTABLE_KERNELS = $(shell grep -LE 'simt_api/|threadIdx|_vf__' $(KERNELS))
 
 .PHONY: install demo testable test test-checked bench lint docs format clean dist test-wheel test-git test-aarch64
-.PHONY: test-slow test-2201 test-8.1 test-fake-cann selftest
+.PHONY: test-slow test-instructions test-2201 test-8.1 test-fake-cann selftest
 .PHONY: soak sanitize sanitize-address sanitize-thread
 
 install: .venv/installed
@@ -31,14 +31,20 @@ demo: .venv/installed
 testable: .venv/installed .venv/extra-test
 	@$(BIN)/python -m compileall -q pyacl_gather tests
 
+# These take minutes, and choose their own chips.
+WITHOUT_INSTRUCTIONS := --ignore tests/instructions
+
 test: testable
-	$(BIN)/pytest $(IN_PARALLEL) -m "not slow"
+	$(BIN)/pytest $(IN_PARALLEL) $(WITHOUT_INSTRUCTIONS) -m "not slow"
 
 test-slow: testable
-	$(BIN)/pytest $(IN_PARALLEL) -m slow
+	$(BIN)/pytest $(IN_PARALLEL) $(WITHOUT_INSTRUCTIONS) -m slow
+
+test-instructions: testable
+	$(BIN)/pytest $(IN_PARALLEL) tests/instructions
 
 # No setting changes what lint finds, and a release does not change the kernel language.
-WITHOUT_LINT := --ignore tests/lint
+WITHOUT_LINT := $(WITHOUT_INSTRUCTIONS) --ignore tests/lint
 WITHOUT_LANGUAGE := $(WITHOUT_LINT) --ignore tests/dialect --ignore tests/checker
 
 test-2201: testable

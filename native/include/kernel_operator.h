@@ -9,11 +9,11 @@
 #else
 
 #include "pyacl/simd/basic/cast.h"
-#include "pyacl/simd/basic/reduce.h"
 #include "pyacl/simd/basic/copy.h"
-#include "pyacl/simd/basic/queue.h"
-#include "pyacl/simd/basic/system.h"
 #include "pyacl/simd/basic/elementwise.h"
+#include "pyacl/simd/basic/queue.h"
+#include "pyacl/simd/basic/reduce.h"
+#include "pyacl/simd/basic/system.h"
 #include "pyacl/simd/vf_call.h"
 #include "utils/debug/asc_assert.h"
 #include "utils/debug/asc_printf.h"

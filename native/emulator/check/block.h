@@ -39,8 +39,8 @@ class BlockCheck final : public Observer {
   // These pass on which bytes have been written.
   void on_copied(const void* dst, const void* src, size_t bytes) override;
   void on_filled(const void* dst, size_t bytes, bool written) override;
-  void on_computed(const void* dst, size_t dst_size, const void* a, const void* b,
-                   size_t src_size, size_t count) override;
+  void on_computed(const void* dst, size_t dst_size, const void* a, const void* b, size_t src_size,
+                   size_t count) override;
   void on_derived(Range dst, Range src, Range scratch) override;
   void on_register_made(const void* lanes) override;
   void on_register_copied(const void* dst, const void* src) override;

@@ -189,7 +189,8 @@ void BlockCheck::on_computed(const void* dst, size_t dst_size, const void* a, co
                              size_t src_size, size_t count) {
   const auto has_sources = [&](size_t first, size_t elements) {
     const auto is_there = [&](const void* source) {
-      return !source || is_written(static_cast<const char*>(source) + first * src_size, elements * src_size);
+      return !source ||
+             is_written(static_cast<const char*>(source) + first * src_size, elements * src_size);
     };
     return is_there(a) && is_there(b);
   };

@@ -6,8 +6,8 @@
 
 #include "device/error.h"
 #include "device/handles.h"
-#include "simd/elements.h"
 #include "pyacl/simd/instructions.h"
+#include "simd/elements.h"
 
 namespace emu::profile {
 namespace {

@@ -23,8 +23,8 @@ inline const char* name_of(Type type) {
 // Calls `function` with a value of that type, which the headers have made sure is among `kTypes`.
 template <int kTypes = kNumbers, class Function>
 void with_type(Type type, Function function) {
-#define PYACL_TYPE(name, bit, T, text) \
-  if constexpr ((kTypes & k##name) != 0) { \
+#define PYACL_TYPE(name, bit, T, text)         \
+  if constexpr ((kTypes & k##name) != 0) {     \
     if (type == k##name) return function(T{}); \
   }
   PYACL_ELEMENT_TYPES(PYACL_TYPE)

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "aicore/observer.h"
-#include "pyacl/simd/types.h"
 #include "device/handles.h"
+#include "pyacl/simd/types.h"
 
 namespace pyacl::simd {
 
@@ -32,7 +32,7 @@ struct Layout {
 };
 
 struct State {
-  uint64_t serial;  // Differs for each block that this thread runs.
+  uint64_t serial;    // Differs for each block that this thread runs.
   PerPipePair flags;  // One bit for each event id.
   void* pipe;
   Layout layout;

@@ -8,12 +8,12 @@
 #error "c_api/asc_simd.h is for .asc files: build this one with pyacl-gather cc or pg.compile"
 #else
 
-#include "pyacl/simd/c/registers.h"
-#include "pyacl/simd/c/elementwise.h"
-#include "pyacl/simd/vf_call.h"
 #include "pyacl/simd/c/copy.h"
+#include "pyacl/simd/c/elementwise.h"
+#include "pyacl/simd/c/register_elementwise.h"
+#include "pyacl/simd/c/registers.h"
 #include "pyacl/simd/c/sync.h"
 #include "pyacl/simd/c/system.h"
-#include "pyacl/simd/c/register_elementwise.h"
+#include "pyacl/simd/vf_call.h"
 
 #endif

@@ -3,10 +3,10 @@
 #include <cstring>
 #include <limits>
 
+#include "pyacl/simd/instructions.h"
+#include "pyacl/simd/runtime/conversion.h"
 #include "simd/elements.h"
 #include "simd/state.h"
-#include "pyacl/simd/runtime/conversion.h"
-#include "pyacl/simd/instructions.h"
 
 namespace pyacl::simd {
 namespace {

@@ -1,8 +1,9 @@
 // Copies between GM and UB. They finish at once, in program order.
+#include "pyacl/simd/runtime/copies.h"
+
 #include <cstring>
 
 #include "simd/state.h"
-#include "pyacl/simd/runtime/copies.h"
 
 namespace pyacl::simd {
 namespace {

@@ -34,8 +34,11 @@ void with_instance(Op op, Type type, Visit visit) {
 #define PYACL_ROW(name, ...) \
   case Op::k##name:          \
     return with_instance_of<Op::k##name, element::name>(type, visit);
-  switch (op) { PYACL_ELEMENTWISE(PYACL_ROW)
- default: break; }
+  switch (op) {
+    PYACL_ELEMENTWISE(PYACL_ROW)
+    default:
+      break;
+  }
 #undef PYACL_ROW
   fault("the instruction %d is not element-wise", static_cast<int>(op));
 }

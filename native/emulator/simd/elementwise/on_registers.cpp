@@ -29,8 +29,8 @@ void compute(const Operation& operation, const MaskBits& mask) {
   Operation aside = operation;
   aside.dst = result;
   compute_lanes(aside, size, mask);
-  notify(&Observer::on_register_computed, emu::RegisterWrite{operation.dst, result}, operation, size,
-         mask);
+  notify(&Observer::on_register_computed, emu::RegisterWrite{operation.dst, result}, operation,
+         size, mask);
   std::memcpy(operation.dst, result, kVectorBytes);
 }
 

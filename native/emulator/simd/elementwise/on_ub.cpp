@@ -2,9 +2,9 @@
 #include <algorithm>
 #include <cstring>
 
+#include "pyacl/simd/runtime/elementwise.h"
 #include "simd/elementwise/apply.h"
 #include "simd/state.h"
-#include "pyacl/simd/runtime/elementwise.h"
 
 namespace pyacl::simd {
 namespace {
@@ -65,8 +65,7 @@ void compute(const Operation& operation, int64_t count) {
   }
   access(Space::kUb, Access::kWrite, pipe, operation.dst, bytes, api);
   apply(operation, count);
-  notify(&Observer::on_computed, operation.dst, size, operation.a, operation.b, size,
-         count);
+  notify(&Observer::on_computed, operation.dst, size, operation.a, operation.b, size, count);
 }
 
 void compute(const Operation& operation, const Repeats& repeats) {
@@ -105,8 +104,7 @@ void compute(const Operation& operation, const Repeats& repeats) {
       std::memcpy(to, result + at, bytes);
       if (is_observed()) {
         notify(&Observer::on_operand_piece, Access::kWrite, api, operation.dst, to, bytes);
-        notify(&Observer::on_computed, to, size,
-               lane_of(operation.a, repeats.a, repeat, at),
+        notify(&Observer::on_computed, to, size, lane_of(operation.a, repeats.a, repeat, at),
                lane_of(operation.b, repeats.b, repeat, at), size, bytes / size);
       }
     });

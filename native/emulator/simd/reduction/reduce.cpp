@@ -90,7 +90,9 @@ void reduce(Op op, Type type, void* dst, const void* src, void* scratch, int64_t
   notify(&Observer::on_instruction, op, type, count);
   with_type<kFloats>(type, [&](auto element) {
     using T = decltype(element);
-    const auto function = op == Op::kReduceMax ? reduce_as<ReduceMax, T> : op == Op::kReduceMin ? reduce_as<ReduceMin, T> : reduce_as<ReduceSum, T>;
+    const auto function = op == Op::kReduceMax   ? reduce_as<ReduceMax, T>
+                          : op == Op::kReduceMin ? reduce_as<ReduceMin, T>
+                                                 : reduce_as<ReduceSum, T>;
     function(op, dst, static_cast<const T*>(src), scratch, count, with_index);
   });
 }

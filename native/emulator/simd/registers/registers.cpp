@@ -1,4 +1,6 @@
 // Moving data between UB and vector registers.
+#include "pyacl/simd/runtime/registers.h"
+
 #include <algorithm>
 #include <cstring>
 #include <iterator>
@@ -7,7 +9,6 @@
 #include "simd/elements.h"
 #include "simd/registers/permute.h"
 #include "simd/state.h"
-#include "pyacl/simd/runtime/registers.h"
 
 namespace pyacl::simd {
 namespace {

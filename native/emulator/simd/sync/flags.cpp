@@ -1,6 +1,6 @@
 // Flags between pipes. The pipes run in program order, so a wait passes at once or never.
-#include "simd/state.h"
 #include "pyacl/simd/runtime/sync.h"
+#include "simd/state.h"
 
 namespace pyacl::simd {
 namespace {

@@ -2,8 +2,8 @@
 #include <cstring>
 
 #include "aicore/core.h"
-#include "simd/state.h"
 #include "pyacl/simd/runtime/sync.h"
+#include "simd/state.h"
 
 namespace pyacl::simd {
 namespace {

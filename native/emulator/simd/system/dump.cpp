@@ -2,9 +2,9 @@
 #include <cstdio>
 #include <string>
 
+#include "pyacl/simd/runtime/print.h"
 #include "simd/elements.h"
 #include "simd/state.h"
-#include "pyacl/simd/runtime/print.h"
 
 namespace pyacl::simd {
 

@@ -1,7 +1,8 @@
 // The layout of UB, and queues of buffers in it.
-#include "simd/state.h"
 #include "pyacl/simd/runtime/queues.h"
+
 #include "pyacl/simd/runtime/sync.h"
+#include "simd/state.h"
 
 namespace pyacl::simd {
 namespace {

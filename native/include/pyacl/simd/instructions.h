@@ -14,11 +14,11 @@
 #include "pyacl/simd/table/registers.h"
 
 #define PYACL_INSTRUCTIONS(ROW) \
-  PYACL_ELEMENTWISE(ROW) \
-  PYACL_CONVERSIONS(ROW) \
-  PYACL_REDUCTIONS(ROW) \
-  PYACL_REGISTER_MOVES(ROW) \
-  PYACL_COPIES(ROW) \
+  PYACL_ELEMENTWISE(ROW)        \
+  PYACL_CONVERSIONS(ROW)        \
+  PYACL_REDUCTIONS(ROW)         \
+  PYACL_REGISTER_MOVES(ROW)     \
+  PYACL_COPIES(ROW)             \
   PYACL_ADVANCED(ROW)
 
 // For a column: gives DECLARE(function, op) for `as(function, ...)`, and nothing for `none`.
@@ -82,9 +82,15 @@ enum class Op : uint16_t { PYACL_INSTRUCTIONS(PYACL_ROW) };
 #undef PYACL_ROW
 
 #define PYACL_FUNCTION_as(name, on_2201, on_3510) {#name, on_2201, on_3510}
-#define PYACL_FUNCTION_none {}
-#define PYACL_ROW(name, operands, tensor, pointer, reg, c_reg, ...) \
-  {#name, Operands::k##operands, {PYACL_FUNCTION_##tensor, PYACL_FUNCTION_##pointer, PYACL_FUNCTION_##reg, PYACL_FUNCTION_##c_reg}, __VA_ARGS__},
+#define PYACL_FUNCTION_none \
+  {                         \
+  }
+#define PYACL_ROW(name, operands, tensor, pointer, reg, c_reg, ...)          \
+  {#name,                                                                    \
+   Operands::k##operands,                                                    \
+   {PYACL_FUNCTION_##tensor, PYACL_FUNCTION_##pointer, PYACL_FUNCTION_##reg, \
+    PYACL_FUNCTION_##c_reg},                                                 \
+   __VA_ARGS__},
 inline constexpr Instruction kInstructions[] = {PYACL_INSTRUCTIONS(PYACL_ROW)};
 #undef PYACL_ROW
 #undef PYACL_FUNCTION_none
@@ -95,6 +101,9 @@ constexpr const Instruction& instruction(Op op) { return kInstructions[static_ca
 }  // namespace pyacl::simd
 
 // In a template of an API. `api` is kTensor, kPointer, kReg or kCReg.
-#define PYACL_REQUIRE_TYPE(function, api, op, T) \
-  static_assert(pyacl::simd::instruction(pyacl::simd::Op::op).takes(pyacl::simd::Api::api, __NPU_ARCH__, pyacl::simd::type_of<T>()), \
-                #function " does not take this element type on this architecture: Cast to one that it takes")
+#define PYACL_REQUIRE_TYPE(function, api, op, T)                                  \
+  static_assert(                                                                  \
+      pyacl::simd::instruction(pyacl::simd::Op::op)                               \
+          .takes(pyacl::simd::Api::api, __NPU_ARCH__, pyacl::simd::type_of<T>()), \
+      #function                                                                   \
+      " does not take this element type on this architecture: Cast to one that it takes")

@@ -12,7 +12,8 @@ template <class To, class From>
 void Cast(const LocalTensor<To>& dst, const LocalTensor<From>& src, RoundMode mode,
           uint32_t count) {
   constexpr auto to = pyacl::simd::type_of<To>(), from = pyacl::simd::type_of<From>();
-  static_assert(pyacl::simd::instruction(pyacl::simd::Op::kCast).takes(pyacl::simd::Api::kTensor, __NPU_ARCH__, from) &&
+  static_assert(pyacl::simd::instruction(pyacl::simd::Op::kCast)
+                        .takes(pyacl::simd::Api::kTensor, __NPU_ARCH__, from) &&
                     pyacl::simd::cast_modes(__NPU_ARCH__, from, to) != 0,
                 "Cast does not convert this pair of types: go through half for 8-bit integers, "
                 "and through float otherwise");

@@ -1,8 +1,8 @@
 // The vector operations of the C++ API. Each takes a count, or a mask and a number of repeats.
 #pragma once
 
-#include "pyacl/simd/basic/tensor.h"
 #include "pyacl/simd/basic/repeat_params.h"
+#include "pyacl/simd/basic/tensor.h"
 #include "pyacl/simd/runtime/elementwise.h"
 
 namespace pyacl::simd {
@@ -24,7 +24,7 @@ inline Repeats repeats_of(LaneMask mask, uint8_t times, const AscendC::BinaryRep
 namespace AscendC {
 
 #define PYACL_COMPUTE(name, op, a, b, scalar, extent)                                          \
-  PYACL_REQUIRE_TYPE(name, kTensor, op, T);                                                             \
+  PYACL_REQUIRE_TYPE(name, kTensor, op, T);                                                    \
   pyacl::simd::compute(                                                                        \
       {#name, pyacl::simd::Op::op, pyacl::simd::type_of<T>(), dst.pyacl_data(), a, b, scalar}, \
       extent)

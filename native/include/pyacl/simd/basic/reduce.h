@@ -6,11 +6,11 @@
 
 namespace AscendC {
 
-#define PYACL_REDUCE(name, with_index)                                                       \
-  static_assert(pyacl::simd::instruction(pyacl::simd::Op::k##name)                           \
-                    .takes(pyacl::simd::Api::kTensor, __NPU_ARCH__, pyacl::simd::type_of<T>()),                         \
-                #name " takes half or float");                                               \
-  pyacl::simd::reduce(pyacl::simd::Op::k##name, pyacl::simd::type_of<T>(), dst.pyacl_data(), \
+#define PYACL_REDUCE(name, with_index)                                                          \
+  static_assert(pyacl::simd::instruction(pyacl::simd::Op::k##name)                              \
+                    .takes(pyacl::simd::Api::kTensor, __NPU_ARCH__, pyacl::simd::type_of<T>()), \
+                #name " takes half or float");                                                  \
+  pyacl::simd::reduce(pyacl::simd::Op::k##name, pyacl::simd::type_of<T>(), dst.pyacl_data(),    \
                       src.pyacl_data(), scratch.pyacl_data(), count, with_index)
 
 template <class T>

@@ -26,7 +26,7 @@ inline void copy_plainly(const Copy& copy, uint32_t bytes) {
   }                                                                                             \
   template <class T>                                                                            \
   void name##_align(T* dst, const T* src, uint32_t bytes) {                                     \
-    static_assert(pyacl::simd::type_of<T>() & pyacl::simd::kNumbers && sizeof(T) <= 4,                                  \
+    static_assert(pyacl::simd::type_of<T>() & pyacl::simd::kNumbers && sizeof(T) <= 4,          \
                   #name "_align takes elements of 8, 16 or 32 bits: cast the pointers");        \
     pyacl::simd::copy_exactly({#name "_align", pyacl::simd::Route::route, dst, src, sizeof(T)}, \
                               bytes);                                                           \
@@ -48,4 +48,3 @@ inline void asc_copy_ub2ub_sync(void* dst, const void* src, uint32_t bytes) {
   asc_copy_ub2ub(dst, src, bytes);
   asc_sync();
 }
-

@@ -9,7 +9,7 @@
   void name(T* dst, __VA_ARGS__, uint32_t count) {                                          \
     static_assert(sizeof(T) && __NPU_ARCH__ == 2201,                                        \
                   #name " on UB pointers exists only on dav-2201: use registers in a VF");  \
-    if constexpr (__NPU_ARCH__ == 2201) PYACL_REQUIRE_TYPE(name, kPointer, op, T);                                                        \
+    if constexpr (__NPU_ARCH__ == 2201) PYACL_REQUIRE_TYPE(name, kPointer, op, T);          \
     pyacl::simd::compute(                                                                   \
         {#name, pyacl::simd::Op::op, pyacl::simd::type_of<T>(), dst, a, b, scalar}, count); \
   }                                                                                         \

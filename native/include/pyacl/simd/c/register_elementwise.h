@@ -7,7 +7,7 @@
 #define PYACL_ON_REGISTERS(name, op, a, b, scalar, ...)                                     \
   template <class T, class M>                                                               \
   void name(pyacl::simd::Register<T>& dst, __VA_ARGS__, const pyacl::simd::Mask<M>& mask) { \
-    PYACL_REQUIRE_TYPE(name, kCReg, op, T);                                                        \
+    PYACL_REQUIRE_TYPE(name, kCReg, op, T);                                                 \
     static_assert(sizeof(T) <= 4, #name " takes no 64-bit registers");                      \
     pyacl::simd::compute(                                                                   \
         {#name, pyacl::simd::Op::op, pyacl::simd::type_of<T>(), dst.lanes, a, b, scalar},   \
@@ -26,7 +26,7 @@
   PYACL_ON_REGISTERS(name, op, nullptr, nullptr, &value, pyacl::simd::Scalar<T> value)      \
   template <class T>                                                                        \
   void name(pyacl::simd::Register<T>& dst, pyacl::simd::Scalar<T> value) {                  \
-    PYACL_REQUIRE_TYPE(name, kCReg, op, T);                                                        \
+    PYACL_REQUIRE_TYPE(name, kCReg, op, T);                                                 \
     pyacl::simd::compute({#name, pyacl::simd::Op::op, pyacl::simd::type_of<T>(), dst.lanes, \
                           nullptr, nullptr, &value},                                        \
                          pyacl::simd::kAllLanes);                                           \

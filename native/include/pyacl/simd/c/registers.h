@@ -176,4 +176,3 @@ void asc_gather_datablock(pyacl::simd::Register<T>& dst, const T* table,
   static_assert(std::is_same_v<I, uint32_t>, "asc_gather_datablock takes vector_uint32_t offsets");
   pyacl::simd::gather_blocks(dst.lanes, table, offsets.lanes, mask.bits);
 }
-

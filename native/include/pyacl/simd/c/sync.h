@@ -13,4 +13,3 @@ inline void asc_sync_wait(pipe_t from, pipe_t to, event_t id) {
 
 inline void asc_sync_pipe(pipe_t pipe) { pyacl::simd::barrier(pyacl::Pipe(pipe), "asc_sync_pipe"); }
 inline void asc_sync() { asc_sync_pipe(PIPE_ALL); }
-

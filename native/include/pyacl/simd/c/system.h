@@ -13,4 +13,3 @@ inline uint64_t asc_get_phy_buf_addr(uint64_t offset) {
   if (pyacl::kIsInstrumented) tell_observers(pyacl::Note::kPlainUbAddress);
   return reinterpret_cast<uint64_t>(pyacl::this_block().ub) + offset;
 }
-

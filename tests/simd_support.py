@@ -21,11 +21,14 @@ POISON = 0xFF
 
 @functools.cache
 def _module(file, arch):
-    return pg.compile(Path(__file__).with_name(file))
+    return pg.compile(Path(__file__).parent / "dialect" / file)
 
 
 def launch(file, name, *arguments, blocks=1, **options):
-    """Run a kernel of a file in this folder, and return its array arguments as it left them."""
+    """Run a kernel, and return its array arguments as it left them.
+
+    A relative `file` is in tests/dialect.
+    """
     values = [pg.asarray(a) if isinstance(a, np.ndarray) else a for a in arguments]
     values = [TYPES.index(v) if isinstance(v, np.dtype) else v for v in values]
     _module(file, pg.backend().arch).kernel(name)(*values, blocks=blocks, **options)
