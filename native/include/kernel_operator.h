@@ -14,11 +14,13 @@
 #include "pyacl/simd/basic/queue.h"
 #include "pyacl/simd/basic/reduce.h"
 #include "pyacl/simd/basic/system.h"
+#include "pyacl/simd/reg/tensor.h"
 #include "pyacl/simd/vf_call.h"
 #include "utils/debug/asc_assert.h"
 #include "utils/debug/asc_printf.h"
 
 #if __NPU_ARCH__ == 3510
+#include "pyacl/simd/reg/load.h"
 #include "pyacl/simt/cpp_api.h"
 #endif
 

@@ -85,9 +85,23 @@ class Observer {
   // All of `dst` depends on all of `src`, and `scratch` is left with garbage.
   virtual void on_derived(Range /*dst*/, Range /*src*/, Range /*scratch*/) {}
 
-  // The same for registers
+  // The same for registers. An instruction describes its result, of one or two registers, and then
+  // writes it. `at` is a position in the result, and a byte depends on all that is said about it.
 
-  virtual void on_register_loaded(const void* /*lanes*/, const void* /*src*/) {}
+  // Byte by byte, from a register or from the operand in UB that begins at `start`.
+  virtual void on_result_copied(size_t /*at*/, const void* /*lanes*/, size_t /*offset*/,
+                                size_t /*bytes*/) {}
+  virtual void on_result_loaded(size_t /*at*/, const void* /*start*/, size_t /*offset*/,
+                                size_t /*bytes*/) {}
+  // Each enabled lane from the same lane of a register.
+  virtual void on_result_computed(size_t /*at*/, const void* /*lanes*/, size_t /*lane_bytes*/,
+                                  const MaskBits&) {}
+  // All of the bytes from all of those of a register. If that is null, they are garbage.
+  virtual void on_result_derived(size_t /*at*/, size_t /*bytes*/, const void* /*lanes*/,
+                                 size_t /*offset*/, size_t /*source_bytes*/) {}
+  virtual void on_result_written(size_t /*at*/, RegisterWrite) {}
+  // The next access is a load that no mask limits, so it may run past the end of its buffer.
+  virtual void on_unmasked_load() {}
   virtual void on_register_stored(const void* /*dst*/, const void* /*lanes*/, size_t /*offset*/,
                                   size_t /*bytes*/) {}
   virtual void on_register_computed(RegisterWrite, const pyacl::simd::Operation&,

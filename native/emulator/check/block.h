@@ -44,7 +44,14 @@ class BlockCheck final : public Observer {
   void on_derived(Range dst, Range src, Range scratch) override;
   void on_register_made(const void* lanes) override;
   void on_register_copied(const void* dst, const void* src) override;
-  void on_register_loaded(const void* lanes, const void* src) override;
+  void on_result_copied(size_t at, const void* lanes, size_t offset, size_t bytes) override;
+  void on_result_loaded(size_t at, const void* start, size_t offset, size_t bytes) override;
+  void on_result_computed(size_t at, const void* lanes, size_t lane_bytes,
+                          const MaskBits& mask) override;
+  void on_result_derived(size_t at, size_t bytes, const void* lanes, size_t offset,
+                         size_t source_bytes) override;
+  void on_result_written(size_t at, RegisterWrite dst) override;
+  void on_unmasked_load() override { unmasked_load_ = true; }
   void on_register_stored(const void* dst, const void* lanes, size_t offset, size_t bytes) override;
   void on_register_computed(RegisterWrite dst, const pyacl::simd::Operation& operation,
                             size_t lane_bytes, const MaskBits& mask) override;
@@ -106,6 +113,7 @@ class BlockCheck final : public Observer {
   Pipes pipes_;
   UbMap map_;
   RegisterMarks registers_;
+  bool unmasked_load_ = false;
   Counters counters_;
 
   uint64_t known_for_ = 0;  // The launch, since modules may come and go.

@@ -1,5 +1,6 @@
 // The part of BlockCheck that looks after UB, and passes definedness on.
 #include <cstring>
+#include <utility>
 
 #include "check/block.h"
 
@@ -80,7 +81,7 @@ void BlockCheck::ub_access(const UbAccess& access, const void* address, size_t b
   const bool may_be_extern = block_->dynamic_ub_bytes || !block_->static_ub_bytes;
   if (may_be_extern && !ub_.has_claims() && !map_.holder(offset, 1, true)) on_dynamic_ub();
   // This load has no mask. What it takes from beyond the buffer counts as unwritten.
-  if (access.api && std::strcmp(access.api, "asc_loadalign") == 0) {
+  if (std::exchange(unmasked_load_, false) && !map_.holder(offset, bytes, true)) {
     const UbBuffer* buffer = map_.holder(offset, 1, false);
     if (buffer) bytes = std::min(bytes, buffer->padded_end() - offset);
   }

@@ -93,16 +93,21 @@ uint8_t* UbMap::marks_to_change(size_t offset, size_t bytes) {
 
 void RegisterMarks::clear() {
   if (!entries_.empty()) entries_.clear();
+  result.fill(kWritten);
+}
+
+const uint8_t* RegisterMarks::find(const void* lanes) const {
+  const auto found = entries_.find(lanes);
+  if (found == entries_.end()) return nullptr;
+  const Entry& entry = found->second;
+  return std::memcmp(entry.contents.data(), lanes, kBytes) ? nullptr : entry.marks.data();
 }
 
 RegisterMarks::Bytes RegisterMarks::of(const void* lanes) const {
-  const auto found = entries_.find(lanes);
-  if (found != entries_.end() && std::memcmp(found->second.contents.data(), lanes, kBytes) == 0) {
-    return found->second.marks;
-  }
-  Bytes written;
-  written.fill(kWritten);
-  return written;
+  Bytes marks;
+  marks.fill(kWritten);
+  if (const uint8_t* some = find(lanes)) std::memcpy(marks.data(), some, kBytes);
+  return marks;
 }
 
 RegisterMarks::Bytes RegisterMarks::combine(const void* a, const void* b, size_t lane_bytes,

@@ -7,6 +7,7 @@
 
 #include "aicore/core.h"
 #include "simd/elements.h"
+#include "simd/registers/lanes.h"
 #include "simd/registers/permute.h"
 #include "simd/state.h"
 
@@ -47,36 +48,56 @@ void gather_as(void* dst, const void* table, const void* indices, const MaskBits
 
 }  // namespace
 
-MaskBits make_mask(uint32_t lane_bytes, uint32_t lanes, uint32_t step) {
-  MaskBits mask{};
-  for (uint32_t byte = 0; byte < lanes * lane_bytes; byte += lane_bytes * step) {
-    mask.words[byte / 64] |= uint64_t{1} << byte % 64;
+MaskBits make_mask(uint32_t lane_bytes, uint32_t lanes) {
+  const uint32_t bits = lanes * lane_bytes;
+  MaskBits mask;
+  for (uint32_t k = 0; k < 4; ++k) {
+    const uint32_t some = std::min(bits - std::min(bits, 64 * k), 64u);
+    mask.words[k] = some ? lowest_bits(lane_bytes) & ~0ull >> (64 - some) : 0;
   }
   return mask;
 }
 
-void load_register(void* dst, const void* src) {
-  require_aligned(src, "asc_loadalign", "source");
-  // A device has more UB behind a short __ubuf__ array. Here the arrays lie at the very end.
-  const Block& block = this_block();
-  const size_t room = emu::this_core().ub().room_at(src);
-  const bool in_array = room > 0 && room <= block.static_ub_bytes;
-  const size_t bytes = in_array ? std::min<size_t>(room, kVectorBytes) : kVectorBytes;
-  read(dst, src, bytes, "asc_loadalign");
-  std::memset(static_cast<uint8_t*>(dst) + bytes, kUbPoison, kVectorBytes - bytes);
-  notify(&Observer::on_register_loaded, dst, src);
+MaskBits pattern_mask(uint32_t lane_bytes, MaskPattern pattern) {
+  const uint32_t all = kVectorBytes / lane_bytes, number = uint32_t(pattern) % 16;
+  const uint32_t lanes[16] = {all, 1, 2, 3, 4, 8, 16, 32, 64, 128, 0, 0, all / 2, all / 4};
+  constexpr uint32_t kM3 = 10, kM4 = 11;
+  MaskBits mask = make_mask(lane_bytes, lanes[number]);
+  if (number == kM3 || number == kM4) {
+    const uint32_t step = lane_bytes * (number == kM3 ? 3 : 4);
+    for (uint32_t bit = 0; bit < kVectorBytes; bit += step) set_bit(mask, bit);
+  }
+  return mask;
 }
 
-void store_register(void* dst, const void* src, uint32_t lane_bytes, const MaskBits& mask) {
-  require_aligned(dst, "asc_storealign", "destination");
-  for (uint32_t end = 0; end < kVectorBytes; end += lane_bytes) {
-    const uint32_t start = end;
-    while (end < kVectorBytes && mask[end]) end += lane_bytes;
-    if (end == start) continue;
-    uint8_t* to = static_cast<uint8_t*>(dst) + start;
-    access(Space::kUb, Access::kWrite, Pipe::kVector, to, end - start, "asc_storealign");
-    std::memcpy(to, static_cast<const uint8_t*>(src) + start, end - start);
-    notify(&Observer::on_register_stored, to, src, start, end - start);
+void load_register(const char* api, RegisterOperand dst, const void* src) {
+  require_aligned(src, api, "source");
+  const size_t bytes = std::min<size_t>(dst.bytes(), emu::this_core().ub().room_at(src));
+  notify(&Observer::on_unmasked_load);
+  access(Space::kUb, Access::kRead, Pipe::kVector, src, bytes ? bytes : 1, api);
+  RegisterResult result;
+  const uint32_t piece = dst.registers == 1 ? kVectorBytes : dst.lane_bytes();
+  for (uint32_t at = 0; at < dst.bytes(); at += piece) {
+    const uint32_t to =
+        dst.registers == 1 ? 0 : at / piece % 2 * kVectorBytes + at / piece / 2 * piece;
+    const uint32_t some = std::min<size_t>(piece, bytes - std::min<size_t>(bytes, at));
+    result.load(to, src, at, some);
+    result.poison(to + some, piece - some);
+  }
+  result.write(dst);
+}
+
+void store_register(const char* api, void* dst, RegisterOperand src, const MaskBits& mask) {
+  require_aligned(dst, api, "destination");
+  const uint32_t lane = src.lane_bytes();
+  for (uint32_t at = 0; at < kVectorBytes; at += lane) {
+    if (!mask[at]) continue;
+    for (uint32_t k = 0; k < src.registers; ++k) {
+      uint8_t* to = static_cast<uint8_t*>(dst) + at * src.registers + k * lane;
+      access(Space::kUb, Access::kWrite, Pipe::kVector, to, lane, api);
+      std::memcpy(to, register_of(src, k) + at, lane);
+      notify(&Observer::on_register_stored, to, register_of(src, k), at, lane);
+    }
   }
 }
 
