@@ -46,10 +46,12 @@ int emptied_flag(int32_t id) { return filled_flag(id) + 1; }
 
 }  // namespace
 
-Buffer buffer_at(uint64_t offset, uint64_t bytes, const char* api) {
-  claim_ub(offset + bytes, api);
-  notify(&Observer::on_tensor_buffer, this_block().ub + offset, bytes, "a UB tensor");
-  return {this_block().ub + offset, uint32_t(bytes)};
+int32_t& user_tag(int32_t id, const char* api) {
+  struct Tags {
+    int32_t of[kMaxBuffers];
+  };
+  if (id < 0) fault("%s: only a tensor from a TQue or a TBuf has a tag", api);
+  return per_block<Tags>().of[id];
 }
 
 void open_pipe(void* pipe) {

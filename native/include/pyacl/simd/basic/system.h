@@ -24,11 +24,6 @@ enum class TaskType { KERNEL_TYPE_AIV_ONLY };
 
 namespace AscendC {
 
-constexpr uint32_t ONE_BLK_SIZE = pyacl::simd::kBlockBytes;
-
-template <class A, class B>
-using IsSameType = std::is_same<A, B>;
-
 inline int64_t GetBlockIdx() { return get_block_idx(); }
 inline int64_t GetBlockNum() { return get_block_num(); }
 

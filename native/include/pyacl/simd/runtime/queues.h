@@ -34,6 +34,17 @@ struct Flow {
 // UB at a fixed offset, for tensors that no TPipe manages.
 Buffer buffer_at(uint64_t offset, uint64_t bytes, const char* api);
 
+[[noreturn]] void fault_on_position(int position);
+
+// The UB behind all that the TPipe has handed out. The high-level API takes its temporary space
+// from there: `temporary_buffer` gives the first `bytes` of it, and faults if fewer are free.
+size_t free_ub_bytes(const char* api);
+Buffer temporary_buffer(size_t bytes, const char* api);
+Buffer pop_stack_buffer();
+
+int32_t& user_tag(int32_t id, const char* api);
+void set_half_byte(Space space, void* start, uint64_t index, uint8_t value);
+
 void open_pipe(void* pipe);
 void reset_pipe();
 void close_pipe(void* pipe);
