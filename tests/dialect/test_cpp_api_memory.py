@@ -231,7 +231,7 @@ def test_what_a_chip_or_the_emulator_lacks_fails_to_compile_by_name():
         assert f"{name} does not take this element type" in text
     for words in ("Cast does not convert", "ReduceMax takes half", "<PIPE_S> is invalid"):
         assert words in text
-    for word in ("narrow", "Mmad", "A1"):
+    for word in ("narrow", "Mmad", "no Cube unit"):
         assert re.search(f"error: .*{word}", text)
 
 

@@ -23,7 +23,7 @@ class TPipe;
 template <TPosition src, TPosition dst, int32_t depth>
 class TQueBind {
   static_assert(depth > 0, "the emulator lacks queues of depth 0: use a depth of 1");
-  static_assert(src != TPosition::GM || dst != TPosition::GM, "a queue cannot lie in GM");
+  PYACL_REQUIRE_UB("a queue", (dst == TPosition::GM ? src : dst));
 
  public:
   template <class T>
@@ -72,7 +72,7 @@ class TQue : public TQueBind<position == TPosition::VECIN ? TPosition::GM : posi
 
 template <TPosition position = TPosition::VECCALC>
 class TBuf {
-  static_assert(position != TPosition::GM, "a TBuf cannot lie in GM");
+  PYACL_REQUIRE_UB("a TBuf", position);
 
  public:
   template <class T>
