@@ -2,5 +2,6 @@
 #pragma once
 
 // clang-format off
-#define PYACL_ADVANCED(ROW)
+#define PYACL_ADVANCED(ROW) \
+  ROW(Sigmoid, Other, as(Sigmoid, kFloats, kFloats), none, none, none, 0, Pipe::kVector, {0, 0})
 // clang-format on

@@ -1,0 +1,28 @@
+#include "simd/advanced/host.h"
+
+#include <cstdarg>
+#include <cstdio>
+
+#include "abi/guard.h"
+#include "device/settings.h"
+
+namespace pyacl::host {
+
+int arch() {
+  int found = 0;
+  emu::abi::guarded("a tiling function", [&] { found = static_cast<int>(emu::chip().arch); });
+  return found;
+}
+
+bool expect(bool condition, const char* api, const char* format, ...) {
+  if (condition) return true;
+  char text[512];
+  va_list arguments;
+  va_start(arguments, format);
+  std::vsnprintf(text, sizeof text, format, arguments);
+  va_end(arguments);
+  std::fprintf(stderr, "%s: %s\n", api, text);
+  return false;
+}
+
+}  // namespace pyacl::host

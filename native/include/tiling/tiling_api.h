@@ -1,0 +1,5 @@
+// The host side of the high-level API: tilings, and the sizes of temporary buffers.
+#pragma once
+
+#include "pyacl/tiling/elementwise.h"
+#include "tiling/platform/platform_ascendc.h"
