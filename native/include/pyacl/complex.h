@@ -9,6 +9,15 @@ template <class T>
 struct Complex {
   using EleType = T;
 
+  constexpr Complex() : real(0), imag(0) {}
+  constexpr Complex(T real_part, T imag_part) : real(real_part), imag(imag_part) {}
+  template <class U, std::enable_if_t<std::is_constructible_v<T, U>, int> = 0>
+  constexpr Complex(U real_part) : real(T(real_part)), imag(0) {}
+
+  constexpr bool operator==(const Complex& other) const {
+    return real == other.real && imag == other.imag;
+  }
+
   T real, imag;
 };
 

@@ -34,7 +34,8 @@ constexpr uint32_t kVectorBytes = 256;
   TYPE(E1M2Pair, 18, fp4x2_e1m2_t, "fp4x2_e1m2") \
   TYPE(Int4Pair, 19, int4x2_t, "int4x2")         \
   TYPE(Complex32, 20, complex32, "complex32")    \
-  TYPE(Complex64, 21, complex64, "complex64")
+  TYPE(Complex64, 21, complex64, "complex64")    \
+  TYPE(Int4, 22, int4b_t, "int4")
 
 // One bit each, so that a list of types is their sum.
 #define PYACL_TYPE(name, bit, ...) k##name = 1 << bit,
@@ -51,6 +52,16 @@ constexpr int kNumbers = kIntegers | kFloats | kBFloat16;
 constexpr int kComplex = kComplex32 | kComplex64;
 constexpr int kFloat8s = kHiFloat8 | kE4M3 | kE5M2 | kE8M0;
 constexpr int kFloat4Pairs = kE2M1Pair | kE1M2Pair;
+constexpr int k4Bit = kInt4 | kInt4Pair | kFloat4Pairs;
+
+// The width of one value. Those of 4 bits lie two to a byte, the first in the low half.
+constexpr uint32_t bits_of(Type type) {
+  if (type & k4Bit) return 4;
+  if (type & (k8Bit | kBool | kFloat8s)) return 8;
+  if (type & (kInt16 | kUint16 | kHalf | kBFloat16)) return 16;
+  if (type & (k64Bit | kDouble | kComplex64)) return 64;
+  return type == kOther ? 0 : 32;
+}
 
 template <class T>
 inline constexpr Type kTypeOf = kOther;
@@ -78,6 +89,8 @@ enum class RoundMode : uint8_t {
   CAST_ROUND,
   CAST_TRUNC,
   CAST_ODD,
+  CAST_HYBRID,
+  UNKNOWN = 0xff,
 };
 
 // Keeps a scalar parameter out of template deduction, so that it converts to the element type.
