@@ -48,6 +48,8 @@ file(CONFIGURE OUTPUT ${generated_include_dir}/pyacl/abi_stamp.h CONTENT [[
 
 #define PYACL_ABI_STAMP "@stamp@"
 ]] @ONLY)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${include_dir}/secondary_headers.txt)
+include(${include_dir}/secondary_headers.cmake)
 install(DIRECTORY ${generated_include_dir} DESTINATION pyacl_gather/_emulator)
 
 add_subdirectory(native/emulator)

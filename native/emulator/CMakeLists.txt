@@ -63,4 +63,4 @@ endfunction()
 
 add_emulator(emulator_9 9 "")
 add_emulator(emulator_8_1 8.1 "${newer_symbols}")
-install(DIRECTORY ${include_dir} DESTINATION pyacl_gather/_emulator)
+install(DIRECTORY ${include_dir} DESTINATION pyacl_gather/_emulator FILES_MATCHING PATTERN *.h)

@@ -65,8 +65,8 @@ class Tokens:
                     self._texts.append(_as_read(match))
                     self._written.append(match[0])
                     gap.clear()
-                elif not _UNROLL.match(match[0]):
-                    gap.append(match[0])
+                else:
+                    gap.append(" " * len(match[0]) if _UNROLL.match(match[0]) else match[0])
         self._tail = "".join(gap)
         self._edited = list(self._written)
         self._before = [""] * len(self._texts)
@@ -117,6 +117,10 @@ class Tokens:
             token = self._texts[at] if self._edited[at] == self._written[at] else self._edited[at]
             text += " " * bool(self._gaps[at]) + self._before[at] + token + self._after[at]
         return text.strip(" \t\n").replace("\n", " ")
+
+    def offset(self, at: int) -> int:
+        """Return where a token starts in the text, before any edit."""
+        return sum(map(len, self._gaps[: at + 1])) + sum(map(len, self._written[:at]))
 
     def words(self, within: range) -> list[str]:
         """Return a range as `tokenize` would."""

@@ -82,6 +82,13 @@ def with_absolute_paths(text: str, folder: Path) -> str:
     return f"{start}/".join(text[a:b] for a, b in pairwise([0, *places, len(text)]))
 
 
+def marker_at(text: str, offset: int) -> str:
+    """Return a line marker, on a line of its own, after which the text could go on from here."""
+    *_, last = _line_markers(text[:offset])
+    line = int(last[0].split()[1]) + text.count("\n", last.end(), offset) - 1
+    return f'\n# {line} "{last[1]}"\n'
+
+
 def files_read(text: str) -> list[Path]:
     """Return the files that the preprocessor included."""
     markers = (marker.groups() for marker in _line_markers(text))

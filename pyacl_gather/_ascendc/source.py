@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import enum
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -16,6 +16,7 @@ _SIMD_WORDS = frozenset({"__vector__", "__cube__", "__mix__", "__simd_vf__", "as
 _SIMT_BUILT_INS = ("threadIdx", "blockIdx", "blockDim", "gridDim")
 _SIMD_BUILT_INS = ("block_idx", "block_num")
 _SIMD_HINT = re.compile(r"\b(GM_ADDR|__gm__|__global__ __aicore__)\b")
+_KERNEL_HEADER = re.compile(r"\b(kernel_operator(_intf)?\.h|c_api/asc_|simt_api/)")
 _LAUNCH = re.compile(r"(?<!operator) << < ([^;]*?) >> > \(")
 # What comes before a name that is being declared, but not before a value.
 _TYPE = re.compile(
@@ -39,6 +40,8 @@ class Source:
     """A file as it was when it was read."""
 
     path: Path
+    #: The suffix of its language: .asc for any file of kernels.
+    language: str
     text: str
     #: Those of the user's own files, after preprocessing.
     tokens: Tokens
@@ -54,7 +57,7 @@ class Source:
     preprocess_at_end: Callable[[str], Tokens]
 
     def __post_init__(self) -> None:
-        self.style = _style(self.path, self.tokens, self.system_headers)
+        self.style = _style(self.language, self.tokens, self.system_headers)
         self.kernels = find_kernels(self.tokens)
         self.words = frozenset(self.tokens)
         self.fields = find_fields(self.tokens)
@@ -65,9 +68,18 @@ class Source:
         return tokens if self.macros.isdisjoint(tokens) else self.preprocess_at_end(text)
 
 
-def _style(path: Path, tokens: Tokens, headers: set[str]) -> Style:
-    if path.suffix != ".asc":
-        return Style.AICPU if path.suffix == ".aicpu" else Style.HOST
+def is_ascend_c(tokens: Tokens, headers: Iterable[str]) -> bool:
+    """Return whether what was read as plain C++ needs the device compiler."""
+    return (
+        "__global__" in tokens
+        or any(_KERNEL_HEADER.search(name) for name in headers)
+        or bool(_LAUNCH.search(" ".join(tokens)))
+    )
+
+
+def _style(language: str, tokens: Tokens, headers: set[str]) -> Style:
+    if language != ".asc":
+        return Style.AICPU if language == ".aicpu" else Style.HOST
     if "__simt_vf__" in tokens:
         return Style.HYBRID
     text = " ".join(tokens)

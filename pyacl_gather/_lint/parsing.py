@@ -12,8 +12,8 @@ from .._ascendc.preprocessed import Origin
 from .._ascendc.source import Source, Style
 from .._ascendc.target import Target
 from .._text import source_text
-from .._toolchain.host_compiler import C_SUFFIXES, as_operand
-from .._toolchain.options import sort_options
+from .._toolchain.host_compiler import C_SUFFIXES
+from .._toolchain.options import as_operand, sort_options
 from ..errors import InvalidArgumentError, ToolkitError
 from .findings import Finding, finding_at
 from .launches import SLOTS, as_cxx

@@ -12,6 +12,7 @@ from ..errors import ToolkitError
 from .bisheng import LINK_NAMES
 from .environment import Environment
 from .linking import Linking
+from .options import as_operand
 
 C_SUFFIXES = (".c",)
 CXX_SUFFIXES = (".cpp", ".cc", ".cxx", ".C")
@@ -115,11 +116,6 @@ def _is_toolkits(install: Install, name: str, own_dirs: list[Path]) -> bool:
         files = (folder / f"lib{name}.{kind}" for folder in own_dirs for kind in ("so", "a"))
         return not any(map(os.path.exists, files))
     return name in ACL_LINK_NAMES
-
-
-def as_operand(path: Path) -> str:
-    """Spell a path so that a compiler cannot take it for an option."""
-    return f"./{path}" if str(path).startswith(("-", "@")) else str(path)
 
 
 def find_compiler(is_c: bool, environment: Environment | None = None) -> list[str]:

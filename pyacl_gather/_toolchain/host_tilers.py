@@ -10,9 +10,9 @@ from .._toolkit.extension import BUILT_FILES
 from .diagnostics import compile_error
 from .environment import Environment
 from .files_read import TRACE_LINK, depfile_options, read_depfile, read_trace
-from .host_compiler import as_operand, find_compiler, library_run_path
+from .host_compiler import find_compiler, library_run_path
 from .kernel_compiler import Unit, module_options
-from .options import host_options
+from .options import as_operand, host_options
 
 #: The shipped pipelines' tiling kernels, built in this way.
 PREBUILT = BUILT_FILES / "host_tilers.so"

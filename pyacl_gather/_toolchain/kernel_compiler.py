@@ -21,14 +21,13 @@ from .files_read import TRACE_LINK, depfile_options, read_depfile, read_trace
 from .host_compiler import (
     C_SUFFIXES,
     CXX_SUFFIXES,
-    as_operand,
     find_compiler,
     host_commands,
     library_run_path,
     link_options,
 )
 from .linking import Linking, split_options, with_absolute_paths
-from .options import host_options
+from .options import as_operand, host_options
 
 KERNEL_SUFFIXES = (".asc", ".aicpu")
 SIMT_ARCHITECTURE = "dav-3510"
@@ -39,6 +38,8 @@ class Unit(NamedTuple):
     """One input file."""
 
     path: Path
+    #: As in `Source`.
+    language: str
     enable_simt: bool = False
     #: For the copy of a file, the folder of the original, where its quoted includes are.
     home: Path | None = None
@@ -75,13 +76,12 @@ class Build:
             self._link(objects, output)
 
     def _compile(self, unit: Unit, output: Path) -> Path:
-        suffix = unit.path.suffix
-        if suffix in KERNEL_SUFFIXES and self.install.is_emulator:
+        if unit.language in KERNEL_SUFFIXES and self.install.is_emulator:
             self._compile_for_emulator(unit, output)
             return output
         with self._listing_headers() as listing:
-            if suffix in KERNEL_SUFFIXES:
-                language = ["-x", "aicpu"] if suffix == ".aicpu" else []
+            if unit.language in KERNEL_SUFFIXES:
+                language = [] if unit.path.suffix == ".asc" else ["-x", unit.language[1:]]
                 files = [*language, as_operand(unit.path), "-o", as_operand(output)]
                 options = [*self._bisheng_options(unit), *listing]
                 self._run([self._bisheng(), "-c", "-fPIC", *files, *options])

@@ -3,10 +3,23 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 _DEVICE_ONLY = re.compile(
-    r"-x(asc|aicpu)|-dc|-mllvm-.*|--(cce-.*|npu-arch.*|enable-simt|sanitizer|run-mode=.*)"
+    r"-x(asc|aicpu|cce)|-dc|-mllvm-.*|--((cce|asc)-.*|npu-(arch|soc).*|enable-simt|sanitizer|run-mode=.*)"
+)
+# These choose the target, tune the code, or add reports. Any other may change what a kernel does.
+_UNDERSTOOD = re.compile(
+    r"""-x.*|-dc|--(npu-arch.*|enable-simt|sanitizer|run-mode=.*|asc-aicore-lang)
+    |(--|-mllvm-)cce-(
+        aicpu-.* | auto-sync(-log)? | simd-vf-fusion | res-usage | mask-opt | long-(call|scbz)
+      | ignore-always-inline | enable-sanitizer | debug-mode | no-dcache-flush
+      | disable-kernel-global-attr-check | block-local-relocate | vfs
+      | aicore-( lang | only | (function-)?stack-size | jump-expand | addr-transform | long-call
+               | record-overflow | mask-opt | or-combine | dcci-.* | auto-nop-insert )
+    )(=.*)?""",
+    re.VERBOSE,
 )
 # Bisheng takes these for device code, but our headers are C++17.
 _OLD_STANDARD = re.compile(r"-std=(c|gnu)\+\+(11|14)")
@@ -17,17 +30,33 @@ _PASS_ON = ("-Xlinker", "-Xpreprocessor", "-Xassembler", "-Xclang")
 
 def host_options(options: Sequence[str]) -> list[str]:
     """Return the options without those that only bisheng knows."""
+    return [
+        word
+        for words in _grouped(options)
+        if not _DEVICE_ONLY.fullmatch(words[0])
+        for word in words
+    ]
+
+
+def unmodelled_options(options: Sequence[str], file: str) -> str:
+    """Return a warning for each of bisheng's options whose effect the emulator would miss."""
+    return "".join(
+        f"{file}: warning: the emulator does not model {option.replace('-mllvm', '-mllvm ')}, "
+        "so a device may give other results\n"
+        for option, *_ in _grouped(options)
+        if _DEVICE_ONLY.fullmatch(option) and not _UNDERSTOOD.fullmatch(option)
+    )
+
+
+def _grouped(options: Sequence[str]) -> Iterator[list[str]]:
+    """Yield each option as one word, followed by any that it passes on."""
     words = iter(options)
-    kept = []
     for word in words:
         if word in _PASS_ON:  # The linker has an -x of its own.
-            kept += [word, next(words, "")]
-            continue
-        takes_value = word in ("-D", "-U", "-x", "-mllvm", "--npu-arch")
-        option = word + next(words, "") if takes_value else word
-        if not _DEVICE_ONLY.fullmatch(option):
-            kept.append(option)
-    return kept
+            yield [word, next(words, "")]
+        else:
+            takes_value = word in ("-D", "-U", "-x", "-mllvm", "--npu-arch")
+            yield [word + next(words, "") if takes_value else word]
 
 
 def sort_options(options: Sequence[str]) -> tuple[list[str], str]:
@@ -49,3 +78,8 @@ def _directive(option: str) -> str:
     name, equals, value = re.split(r"[\r\n]", option)[0][2:].partition("=")
     line = f"undef {name}" if option[1] == "U" else f"define {name} {value if equals else 1}"
     return f'#line 1 "<command-line>"\n#{line}\n\n'
+
+
+def as_operand(path: Path) -> str:
+    """Spell a path so that a compiler cannot take it for an option."""
+    return f"./{path}" if str(path).startswith(("-", "@")) else str(path)

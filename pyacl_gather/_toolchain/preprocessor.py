@@ -70,6 +70,8 @@ class Preprocessor:
     is_relative: bool = True
     #: Without them, the toolkit's macros stay among the tokens.
     reads_toolkit_headers: bool = True
+    #: Whether sources are Ascend C, whatever their suffix.
+    is_ascend_c: bool = False
     #: Is called before a program starts.
     prepare_to_spawn: Callable[[], None] = lambda: None
 
@@ -87,7 +89,8 @@ class Preprocessor:
         environment = self.environment
         compiler = expand_response_files(self._compiler(path), environment.folder)
         key = [
-            [path, digest(data), after, self.arch, self.options, self.reads_toolkit_headers],
+            [path, digest(data), after, self.arch, self.options],
+            [self.reads_toolkit_headers, self.is_ascend_c],
             [environment.variables, environment.folder if self.is_relative else None],
             identity(self.install, compiler, environment),
         ]
@@ -120,6 +123,9 @@ class Preprocessor:
         as_system = (folders[name] for name in folders if name not in ("-iquote", "-I", "CPATH"))
         return Origins(toolkit, [folder for group in as_system for folder in group])
 
+    def _has_kernels(self, path: Path) -> bool:
+        return self.is_ascend_c or path.suffix in KERNEL_SUFFIXES
+
     def _compiler(self, path: Path) -> list[str]:
         return find_compiler(path.suffix in C_SUFFIXES, self.environment)
 
@@ -127,7 +133,7 @@ class Preprocessor:
         self, path: Path, data: bytes, after: str, scratch: Path
     ) -> tuple[Preprocessed, Callable[[], Dependencies]]:
         start_ns, text = scratch.stat().st_ctime_ns, source_text(data)
-        toolkit = find_install("emulator") if path.suffix in KERNEL_SUFFIXES else self.install
+        toolkit = find_install("emulator") if self._has_kernels(path) else self.install
         command = self._command(path, toolkit, scratch)
         (copy := scratch / "source" / path.name).parent.mkdir()
         copy.write_bytes(f"#line 1 {quoted(path)}\n{text}\n\n{_END} {after}\n".encode())
@@ -151,7 +157,7 @@ class Preprocessor:
 
     def _command(self, path: Path, toolkit: Install, scratch: Path) -> list[str]:
         is_c = path.suffix in C_SUFFIXES
-        is_for_bisheng = path.suffix in KERNEL_SUFFIXES and not self.install.is_emulator
+        is_for_bisheng = self._has_kernels(path) and not self.install.is_emulator
         options = [] if is_c else ["-std=gnu++17"]
         for words in _with_values(split_options(self.options, self.environment.folder)[0]):
             is_wanted = _FOR_PREPROCESSOR.match(words[0]) or not is_for_bisheng
@@ -159,7 +165,7 @@ class Preprocessor:
             if is_wanted and not is_other_language and not _ABOUT_OUTPUT.match(words[0]):
                 options += words
         folders = toolkit.include_dirs if self.reads_toolkit_headers else ()
-        if path.suffix in KERNEL_SUFFIXES:
+        if self._has_kernels(path):
             options, macros = sort_options(options)
             kept = "".join(f"#undef {word}\n#define {word} {word}\n" for word in _KEPT_WORDS)
             (header := scratch / "pg_macros.h").write_bytes(os.fsencode(kept + macros))

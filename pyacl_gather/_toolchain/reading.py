@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from .._ascendc.preprocessed import Origin
-from .._ascendc.source import Source, Style
+from .._ascendc.source import Source, Style, is_ascend_c
 from ..errors import CompileError, InvalidArgumentError, UnsupportedError
 from .dependencies import file_digest
+from .host_compiler import CXX_SUFFIXES
 from .kernel_compiler import SIMT_ARCHITECTURE
 from .preprocessor import Preprocessor
 
@@ -24,11 +26,17 @@ def read_source(path: Path, preprocessor: Preprocessor, force_simt: bool = False
     except OSError as error:
         raise InvalidArgumentError(f"{path} cannot be read: {error.strerror}") from None
     whole = preprocessor.environment.folder / path
-    result = preprocessor.run(whole, data)
+    result, language = preprocessor.run(whole, data), path.suffix
+    if language in CXX_SUFFIXES and is_ascend_c(
+        result.tokens, (name for name, _ in result.includes)
+    ):
+        preprocessor, language = replace(preprocessor, is_ascend_c=True), ".asc"
+        result = preprocessor.run(whole, data)
     includes = [*preprocessor.forced_includes(), *result.includes]
     searched, system = _sort_includes(whole, includes, preprocessor)
     source = Source(
         path,
+        language,
         result.text,
         result.tokens,
         headers={header: file_digest(header) for header in map(Path, result.headers)},
@@ -37,7 +45,7 @@ def read_source(path: Path, preprocessor: Preprocessor, force_simt: bool = False
         macros=frozenset(result.macros),
         preprocess_at_end=lambda text: preprocessor.run(whole, data, text).after,
     )
-    if force_simt and path.suffix == ".asc":
+    if force_simt and language == ".asc":
         source.style = Style.SIMT
     if source.style is Style.SIMT and preprocessor.arch != SIMT_ARCHITECTURE:
         raise UnsupportedStyleError(

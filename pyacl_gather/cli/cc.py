@@ -14,7 +14,13 @@ from .._ascendc.source import Style
 from .._toolchain import bisheng
 from .._toolchain.environment import Environment
 from .._toolchain.host_compiler import C_SUFFIXES, CXX_SUFFIXES, host_commands
-from .._toolchain.kernel_compiler import KERNEL_SUFFIXES, Build, Unit, require_instances
+from .._toolchain.kernel_compiler import (
+    KERNEL_SUFFIXES,
+    SIMT_ARCHITECTURE,
+    Build,
+    Unit,
+    require_instances,
+)
 from .._toolchain.linking import LINKER_TAKES_A_VALUE, TAKE_A_VALUE, Linking, split_options
 from .._toolchain.preprocessor import Preprocessor
 from .._toolchain.reading import UnsupportedStyleError, read_source
@@ -69,7 +75,7 @@ def run(arguments: Sequence[str]) -> int:
     if "-c" in options and (len(parsed.files) > 1 or not sources):
         parser.error("-c takes one source file")
 
-    has_kernels = parsed.npu_arch or any(path.suffix in KERNEL_SUFFIXES for path in parsed.files)
+    has_kernels = parsed.npu_arch or any(_has_kernels(path, options) for path in sources)
     with tempfile.TemporaryDirectory() as scratch:
         try:
             if not has_kernels:
@@ -79,6 +85,14 @@ def run(arguments: Sequence[str]) -> int:
             print(error, file=sys.stderr)
             return 1
     return 0
+
+
+def _has_kernels(path: Path, options: list[str]) -> bool:
+    if path.suffix not in CXX_SUFFIXES:
+        return path.suffix in KERNEL_SUFFIXES
+    # Any architecture will do, and asking for the real one would need a device.
+    preprocessor = Preprocessor(find_install(), SIMT_ARCHITECTURE, options)
+    return read_source(path, preprocessor).language == ".asc"
 
 
 def _build_for_host(
@@ -124,11 +138,10 @@ def _build_with_kernels(
     units, preprocessor = [], Preprocessor(find_install(), arch, options)
     for path in sources:
         try:
-            is_asc = path.suffix == ".asc"
-            style = read_source(path, preprocessor, parsed.enable_simt).style if is_asc else None
+            source = read_source(path, preprocessor, parsed.enable_simt)
         except UnsupportedStyleError as error:
             parser.error(str(error))
-        units.append(Unit(path, style is Style.SIMT))
+        units.append(Unit(path, source.language, source.style is Style.SIMT))
     build = Build(find_install(), arch, scratch, options, linking, Environment.current())
     build.verbose = parsed.verbose
     build.run(units, parsed.output)

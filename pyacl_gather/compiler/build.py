@@ -117,7 +117,7 @@ class Project:
     def with_only(self, suffix: str) -> Project:
         """Return a project of some of the sources."""
         part = copy.copy(self)
-        part.sources = [source for source in self.sources if source.path.suffix == suffix]
+        part.sources = [source for source in self.sources if source.language == suffix]
         return part
 
     def with_launchers(self, text: str) -> Project:
@@ -167,7 +167,9 @@ class Project:
             file = scratch / str(number) / source.path.name
             file.parent.mkdir()
             file.write_text(text, encoding="utf-8")
-            units.append(Unit(file, source.style is Style.SIMT, source.path.parent))
+            units.append(
+                Unit(file, source.language, source.style is Style.SIMT, source.path.parent)
+            )
         self._require_same_headers()
         install, options, environment = self._install, self._options, self._environment
         if not install.is_emulator:

@@ -192,7 +192,7 @@ class Module(core.Closeable):
             sources = [each for each in self._project.sources if base.split("::")[-1] in each.words]
             if not sources:
                 raise InvalidArgumentError(f"there is no struct {base} in {self._file_names()}")
-            source = min(sources, key=lambda each: each.path.suffix != preferred_suffix)
+            source = min(sources, key=lambda each: each.language != preferred_suffix)
             if source.style is Style.AICPU:
                 found = self._aicpu.describe(source, name)
             else:

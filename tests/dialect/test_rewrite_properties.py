@@ -110,7 +110,7 @@ def without_notes(text):
 
 
 def scan(text):
-    return Source(Path("k.asc"), text, tokenize(text), {}, {}, set(), frozenset(), tokenize)
+    return Source(Path("k.asc"), ".asc", text, tokenize(text), {}, {}, set(), frozenset(), tokenize)
 
 
 @given(any_text, targets)

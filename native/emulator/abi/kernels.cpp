@@ -15,6 +15,7 @@ namespace pyacl {
 namespace {
 
 thread_local const Launch* current_launch = nullptr;
+thread_local aclError last_status = ACL_SUCCESS;
 
 }  // namespace
 
@@ -49,9 +50,12 @@ void submit(const KernelInfo& kernel, Closure closure,
     dedicate_stream(stream, kernel);
     scheduler().submit(lock, stream, std::move(work));
   });
-  // A launch has no other way to tell, so any kind of code counts.
+  last_status = status;
+  // Most launches have no other way to tell, so any kind of code counts.
   if (status != ACL_SUCCESS) abi::set_last_runtime_error(status);
 }
+
+uint32_t last_launch_status() noexcept { return last_status; }
 
 void prefer_architecture(int arch) noexcept {
   require_abi();  // Objects without a stamp announce themselves only here.

@@ -75,6 +75,40 @@ struct SimdLaunch : Launch {
       : Launch(Style::kSimd, blocks, 1, 1, 1, ub, queue) {}
 };
 
+// In a .cpp file a launch is the call of a function that ascendc_library() generates. That ignores
+// a pointer in the second slot, takes void* for the kernel's pointers, and returns a status.
+struct StubLaunch : SimdLaunch {
+  using SimdLaunch::SimdLaunch;
+  template <class T>
+  StubLaunch(int64_t blocks, T*, void* queue = nullptr) : SimdLaunch(blocks, {}, queue) {}
+};
+
+struct AnyPointer {
+  template <class T>
+  operator T*() const {
+    return static_cast<T*>(address);
+  }
+
+  void* address;
+};
+
+template <class T>
+constexpr decltype(auto) stub_argument(const T& value) {
+  if constexpr (std::is_same_v<T, void*>) {
+    return AnyPointer{value};
+  } else if constexpr (std::is_array_v<T>) {
+    return const_cast<std::remove_extent_t<T>*>(value);
+  } else {
+    return value;
+  }
+}
+
+// That of this thread's last launch.
+uint32_t last_launch_status() noexcept;
+
+// For a template that no call can choose.
+struct NoArgument;
+
 // A refusal becomes this thread's last error.
 void submit(const KernelInfo& kernel, Closure closure,
             std::initializer_list<PointerArgument> pointers) noexcept;

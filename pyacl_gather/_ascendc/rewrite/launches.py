@@ -3,7 +3,14 @@
 from __future__ import annotations
 
 from ..editing import Tokens
-from ..syntax import Function, before_template_arguments, refusal, split_list, start_of_callee
+from ..syntax import (
+    Function,
+    before_template_arguments,
+    inside,
+    refusal,
+    split_list,
+    start_of_callee,
+)
 from ..target import Target
 
 
@@ -32,10 +39,24 @@ def rewrite_launches(tokens: Tokens, functions: list[Function], target: Target) 
             comma = "" if tokens[arguments + 1] == ")" else ","
             tokens.replace(opener, "::pyacl::AicpuLaunch(")
             tokens.replace(arguments, f').call("{name}", {call}{comma}')
+        elif target.has_stubs and style == "Simd":
+            tokens.replace(opener, "(::pyacl::StubLaunch(")
+            tokens.replace(closer, f"), {callee}")
+            _convert_arguments(tokens, inside(tokens, arguments))
+            tokens.append(tokens.partner(arguments), ", ::pyacl::last_launch_status())")
         else:
             tokens.replace(opener, f"(::pyacl::{style}Launch(")
             tokens.replace(closer, f"), {callee}")
             tokens.append(tokens.partner(arguments), ")")
+
+
+def _convert_arguments(tokens: Tokens, arguments: range) -> None:
+    for each in split_list(tokens, arguments):
+        # A call would keep these from being a null pointer, or a list.
+        if each and tokens[each.start] not in ("0", "__null", "{"):
+            is_pack = tokens[each[-1]] == "..."
+            tokens.prepend(each.start, "::pyacl::stub_argument(")
+            tokens.append(each[-1] - is_pack, ")")
 
 
 def _closer(tokens: Tokens, start: int) -> int | None:

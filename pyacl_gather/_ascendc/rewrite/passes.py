@@ -9,6 +9,7 @@ from ..syntax import Outline, inside, outline, split_list
 from ..target import Target
 from .kernels import rewrite_kernels
 from .launches import rewrite_launches
+from .lookup import declare_called_templates
 from .notes import template_notes
 from .ub_arrays import rewrite_ub_arrays
 from .warps import track_progress
@@ -25,6 +26,8 @@ def rewrite(text: str, target: Target, include_dir: Path, file: str = "") -> str
     rewrite_ub_arrays(tokens, found)
     rewrite_launches(tokens, found.functions, target)
     _remove_qualifiers(tokens)
+    if target.arch:
+        declare_called_templates(tokens, text)
     return tokens.render() + template_notes(tokens, found.functions, file)
 
 

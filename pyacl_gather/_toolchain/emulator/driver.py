@@ -16,7 +16,8 @@ from pathlib import Path
 
 from ..options import host_options
 from ..response_files import ResponseFileError, expand
-from .build import BuildError, compile_object
+from .build import compile_object
+from .commands import BuildError
 from .depfiles import include_in_makefile, write_depfile
 from .instances import find_missing_instances
 
@@ -60,7 +61,7 @@ def _compile(arguments: Sequence[str], include_dir: Path) -> None:
         arch=values["--npu-arch"][-1],
         enable_simt="--enable-simt" in options,
         options=[option for option in options if option not in ("-MD", "-MMD", "-MP")],
-        is_aicpu=values["-x"][0] == "aicpu",
+        language=values["-x"][0],
     )
     files += response_files
     if values["-MF"]:
