@@ -13,6 +13,7 @@
 #include "pyacl/simd/basic/elementwise.h"
 #include "pyacl/simd/basic/queue.h"
 #include "pyacl/simd/basic/reduce.h"
+#include "pyacl/simd/basic/scalar_cast.h"
 #include "pyacl/simd/basic/system.h"
 #include "pyacl/simd/reg/tensor.h"
 #include "pyacl/simd/vf_call.h"

@@ -27,12 +27,6 @@ namespace AscendC {
 inline int64_t GetBlockIdx() { return get_block_idx(); }
 inline int64_t GetBlockNum() { return get_block_num(); }
 
-// Scalar code on dav-2201 has no casts of bfloat16_t.
-inline float ToFloat(const bfloat16_t& value) { return value; }
-inline bfloat16_t ToBfloat16(const float& value) { return value; }
-inline float Cast(const bfloat16_t& value) { return value; }
-inline bfloat16_t Cast(const float& value) { return value; }
-
 // It resets masks and modes that the emulator has no way to change.
 inline void InitSocState() {}
 
