@@ -23,13 +23,17 @@ def declare_called_templates(tokens: Tokens, text: str) -> None:
     declarations = (
         f"template <::pyacl::NoArgument*> void {name}(); "
         for name in sorted(names)
-        if _is_only_a_function(name, text)
+        if not _is_value(name, tokens) and _is_function_and_no_type(name, text)
     )
     tokens.prepend(0, "".join(declarations))
 
 
-def _is_only_a_function(name: str, text: str) -> bool:
-    """Whether the text declares a function of that name, and nothing else that it would hide."""
+def _is_value(name: str, tokens: Tokens) -> bool:
+    """Whether the user has a variable of that name, as in ``size < a && b > (c)``."""
+    return any(tokens[at + 1] not in ("<", "(") for at in tokens.find(name))
+
+
+def _is_function_and_no_type(name: str, text: str) -> bool:
     is_function = False
     # The name leads the pattern, since that is searched for many times faster.
     for use in re.finditer(rf"{re.escape(name)}\b\s*(.)", text):
@@ -38,8 +42,5 @@ def _is_only_a_function(name: str, text: str) -> bool:
             continue
         if (word := before[0].strip(" *&")) in ("struct", "class", "union", "using"):
             return False
-        if word not in ("return", "else") and use[1] != "<":
-            if use[1] != "(":
-                return False
-            is_function = True
+        is_function |= use[1] == "(" and word not in ("return", "else")
     return is_function
