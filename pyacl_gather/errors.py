@@ -87,8 +87,16 @@ class MissingSymbolError(UnsupportedError):
     """The libraries load, but none has the operator's two functions."""
 
 
+class OldReleaseError(UnsupportedError):
+    """This release of CANN lacks a function."""
+
+
 class ToolkitError(RuntimeError):
     """No usable toolkit could be found, loaded or started, or a forked child has used it."""
+
+
+class MissingCompilerError(ToolkitError):
+    """The host's compiler, or CANN's, is not installed."""
 
 
 class SettingError(ToolkitError):

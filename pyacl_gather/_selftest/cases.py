@@ -5,13 +5,16 @@ from __future__ import annotations
 import contextlib
 import importlib
 import json
-import re
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import NamedTuple, TextIO
 
-from ..errors import MissingSymbolError, ToolkitError, UnsupportedError
+from .._toolkit.chip_table import ARCHITECTURES, KERNEL_ARCHITECTURES
+from ..errors import (
+    MissingCompilerError,
+    OldReleaseError,
+)
 from ..runtime.device import backend
 
 SOURCES = Path(__file__).with_name("sources")
@@ -24,8 +27,6 @@ _GROUPS = {
     "check": ("arrays", "operators", "kernels", "user", "pipelines", "graphs"),
     "probe": ("compiler", "aclnn", "runtime", "capture", "dialect", "memory", "aicpu"),
 }
-# How the package words what a release or a host lacks. Other refusals are failures.
-_LACKS = re.compile("needs a newer CANN|has no kernel compiler|no compiler was found")
 _MOST_CHARACTERS = 4000
 
 
@@ -90,9 +91,8 @@ def all_cases() -> dict[str, Case]:
 def verdict(error: Exception) -> tuple[str, str]:
     """Return whether an exception is a skip or a failure, and its text."""
     text = str(error).strip()[:_MOST_CHARACTERS]
-    is_lack = isinstance(error, UnsupportedError | ToolkitError) and _LACKS.search(text)
     # An operator that every release has must be found, or the package looks in the wrong place.
-    if isinstance(error, Skip) or (is_lack and not isinstance(error, MissingSymbolError)):
+    if isinstance(error, Skip | OldReleaseError | MissingCompilerError):
         return SKIPPED, text
     return FAILED, f"{type(error).__name__}: {text}"
 
@@ -105,7 +105,7 @@ def python_command(code: str) -> list[str]:
 def needs(what: str, *architectures: str) -> None:
     """Skip, unless the chip has one of these architectures; by default, one that runs kernels."""
     chip = backend()
-    if chip.arch not in (architectures or ("dav-2201", "dav-3510")):
+    if chip.arch not in (architectures or KERNEL_ARCHITECTURES):
         raise Skip(f"{chip.soc} ({chip.arch}) has no {what}")
 
 
@@ -118,4 +118,4 @@ def needs_kernels(what: str = "kernels", *architectures: str) -> None:
 
 def needs_graphs() -> None:
     """Skip on the chips that cannot capture."""
-    needs("graphs", "dav-2002", "dav-2201", "dav-3510")
+    needs("graphs", *(name for name, row in ARCHITECTURES.items() if row.captures_graphs))

@@ -7,7 +7,7 @@ import platform
 from pathlib import Path
 
 from .._toolkit.discovery import USE_EMULATOR, Install
-from ..errors import ToolkitError
+from ..errors import MissingCompilerError
 
 #: What bisheng links by itself, besides ACL. The first is static, and needs the others.
 RUNTIME_LIBRARIES = (
@@ -31,7 +31,7 @@ def find(install: Install) -> Path:
     for path in candidates:
         if os.access(path, os.X_OK):
             return path
-    raise ToolkitError(
+    raise MissingCompilerError(
         f"CANN at {install.root} has no kernel compiler. Tried:"
         + "".join(f"\n  {path}" for path in candidates)
         + f"\nKernels need the toolkit package of CANN 9.0 or later. {USE_EMULATOR}"

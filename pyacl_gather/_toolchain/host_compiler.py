@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .._toolkit.discovery import Install
-from ..errors import ToolkitError
+from ..errors import MissingCompilerError, ToolkitError
 from .bisheng import LINK_NAMES
 from .environment import Environment
 from .linking import Linking
@@ -134,4 +134,6 @@ def find_compiler(is_c: bool, environment: Environment | None = None) -> list[st
         if environment.programs(command[0]):
             return command
     tried = named[0] if named else ", ".join(usual)
-    raise ToolkitError(f"no compiler was found (tried {tried}). Install one, or set {variable}.")
+    raise MissingCompilerError(
+        f"no compiler was found (tried {tried}). Install one, or set {variable}."
+    )

@@ -30,8 +30,6 @@ from .linking import Linking, split_options, with_absolute_paths
 from .options import as_operand, host_options
 
 KERNEL_SUFFIXES = (".asc", ".aicpu")
-SIMT_ARCHITECTURE = "dav-3510"
-ARCHITECTURES = ("dav-2201", SIMT_ARCHITECTURE)
 
 
 class Unit(NamedTuple):

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from .._ascendc.preprocessed import Origin
 from .._ascendc.source import Source, Style, is_ascend_c
+from .._toolkit.chip_table import SIMT_ARCHITECTURE
 from ..errors import CompileError, InvalidArgumentError, UnsupportedError
 from .dependencies import file_digest
 from .host_compiler import CXX_SUFFIXES
-from .kernel_compiler import SIMT_ARCHITECTURE
 from .preprocessor import Preprocessor
 
 

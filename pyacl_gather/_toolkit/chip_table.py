@@ -129,6 +129,8 @@ ARCHITECTURES = {
         rounds_int64_extremes=False,
     ),
 }
+KERNEL_ARCHITECTURES = tuple(name for name, row in ARCHITECTURES.items() if row.runs_kernels)
+SIMT_ARCHITECTURE = next(name for name, row in ARCHITECTURES.items() if row.has_simt)
 
 MODELS = [
     Model("Ascend910A", "dav-1001", 32, 0),

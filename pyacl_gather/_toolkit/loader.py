@@ -12,6 +12,7 @@ from ..errors import (
     InvalidArgumentError,
     MissingLibraryError,
     MissingSymbolError,
+    OldReleaseError,
     SettingError,
     ToolkitError,
     UnsupportedError,
@@ -110,7 +111,7 @@ class Toolkit:
             return
         if not function.startswith(_RUNTIME_PREFIXES):
             self.require_descriptors(function)
-        raise UnsupportedError(
+        raise OldReleaseError(
             f"{function} is not in {self.library}; it needs a newer CANN", call=function
         )
 

@@ -12,7 +12,7 @@ from .._toolchain import cache, host_tilers, kernel_compiler
 from .._toolchain.dependencies import Dependencies, Search, file_digest
 from .._toolchain.environment import Environment
 from .._toolchain.host_compiler import find_compiler
-from .._toolchain.kernel_compiler import ARCHITECTURES, Unit
+from .._toolchain.kernel_compiler import Unit
 from .._toolchain.preprocessor import Preprocessor, quoted
 from .._toolchain.reading import read_source
 from .._toolchain.settings import (
@@ -25,6 +25,7 @@ from .._toolchain.settings import (
     source_files,
 )
 from .._toolkit import chips
+from .._toolkit.chip_table import KERNEL_ARCHITECTURES
 from ..errors import CompileError, UnsupportedError
 from ..runtime.lifecycle import prepare_to_spawn, running
 from .launchers import Addition
@@ -221,19 +222,21 @@ def _has_changed(path: object, source: Source) -> CompileError:
 
 def require_kernels(arch: str, soc: str) -> None:
     """Refuse a chip that Ascend C kernels do not run on."""
-    if arch not in ARCHITECTURES:
+    if arch not in KERNEL_ARCHITECTURES:
         raise UnsupportedError(
-            f"{soc} is {arch}, but kernels run on {' and '.join(ARCHITECTURES)} only, as in "
+            f"{soc} is {arch}, but kernels run on {' and '.join(KERNEL_ARCHITECTURES)} only, as in "
             "Ascend910B1 and Ascend950PR_9579, or 910b and 950 for short"
         )
 
 
 def kernel_architecture(name: str) -> str:
     """Return the architecture that ``--npu-arch`` names, itself or through a chip."""
-    if (arch := chips.as_architecture(name)) not in ARCHITECTURES:
-        short = [each for each, family in chips.FAMILIES.items() if family.arch in ARCHITECTURES]
+    if (arch := chips.as_architecture(name)) not in KERNEL_ARCHITECTURES:
+        short = [
+            each for each, family in chips.FAMILIES.items() if family.arch in KERNEL_ARCHITECTURES
+        ]
         raise UnsupportedError(
-            f"--npu-arch is {name!r}; pass {' or '.join(ARCHITECTURES)}, or a chip that runs "
+            f"--npu-arch is {name!r}; pass {' or '.join(KERNEL_ARCHITECTURES)}, or a chip that runs "
             f"kernels: {', '.join(short)}, or a full name such as Ascend910B1"
         )
     return arch

@@ -1,5 +1,7 @@
 #include "stream/background_wait.h"
 
+#include "stream/waiting.h"
+
 namespace pg {
 namespace {
 
@@ -34,10 +36,7 @@ BackgroundWait::BackgroundWait(const Context& context, const char* call,
 }
 
 bool BackgroundWait::ends_by(Clock::time_point deadline) const {
-  const auto now = Clock::now();
-  const auto left = deadline > now ? deadline - now : Clock::duration::zero();
-  // The system clock, because thread sanitizers do not know the steady variant.
-  return result_.wait_until(std::chrono::system_clock::now() + left) == std::future_status::ready;
+  return result_.wait_until(on_system_clock(deadline)) == std::future_status::ready;
 }
 
 }  // namespace pg

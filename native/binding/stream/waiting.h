@@ -17,13 +17,17 @@ inline Clock::time_point slice_end(double seconds = kSliceSeconds) {
   return Clock::now() + std::chrono::duration_cast<Clock::duration>(slice);
 }
 
+// Thread sanitizers do not know the waits on the steady clock.
+inline std::chrono::system_clock::time_point on_system_clock(Clock::time_point deadline) {
+  const auto now = Clock::now();
+  return std::chrono::system_clock::now() + (std::max(deadline, now) - now);
+}
+
 // The lock is not held if the deadline came first.
 inline std::unique_lock<std::timed_mutex> lock_by(std::timed_mutex& mutex,
                                                   Clock::time_point deadline) {
   std::unique_lock lock(mutex, std::try_to_lock);
-  // The system clock, because thread sanitizers do not know the steady variant.
-  if (!lock)
-    (void)lock.try_lock_until(std::chrono::system_clock::now() + (deadline - Clock::now()));
+  if (!lock) (void)lock.try_lock_until(on_system_clock(deadline));
   return lock;
 }
 

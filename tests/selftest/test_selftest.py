@@ -16,7 +16,7 @@ from pyacl_gather._selftest.privacy import scrub
 from pyacl_gather.cli import main
 
 # It holds the fake CANN's answers, and only its shape counts.
-SAMPLE = ROOT / "tests/experiments/samples/selftest-v1.json"
+SAMPLE = ROOT / "tests/selftest/samples/selftest-v1.json"
 HANG = "for (;;) { int pause(void); pause(); }"
 
 
