@@ -16,7 +16,6 @@ from .._toolchain.environment import Environment
 from .._toolchain.host_compiler import C_SUFFIXES, CXX_SUFFIXES, host_commands
 from .._toolchain.kernel_compiler import (
     KERNEL_SUFFIXES,
-    SIMT_ARCHITECTURE,
     Build,
     Unit,
     require_instances,
@@ -26,6 +25,7 @@ from .._toolchain.preprocessor import Preprocessor
 from .._toolchain.reading import UnsupportedStyleError, read_source
 from .._toolchain.settings import expand_response_files
 from .._toolkit import find_install
+from .._toolkit.chip_table import SIMT_ARCHITECTURE
 from ..compiler.build import require_kernels
 from ..errors import CompileError, InvalidArgumentError
 from ..runtime.device import backend

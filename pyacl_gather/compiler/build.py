@@ -236,8 +236,8 @@ def kernel_architecture(name: str) -> str:
             each for each, family in chips.FAMILIES.items() if family.arch in KERNEL_ARCHITECTURES
         ]
         raise UnsupportedError(
-            f"--npu-arch is {name!r}; pass {' or '.join(KERNEL_ARCHITECTURES)}, or a chip that runs "
-            f"kernels: {', '.join(short)}, or a full name such as Ascend910B1"
+            f"--npu-arch is {name!r}; pass {' or '.join(KERNEL_ARCHITECTURES)}, or a chip that "
+            f"runs kernels: {', '.join(short)}, or a full name such as Ascend910B1"
         )
     return arch
 
