@@ -21,18 +21,25 @@ struct Operation {
 
 // Either the first `lanes` lanes of each repeat, or one bit for each.
 struct LaneMask {
-  template <class T, std::enable_if_t<std::is_integral_v<T>, int> = 0>
+  template <class T, std::enable_if_t<std::is_integral_v<T> || std::is_enum_v<T>, int> = 0>
   LaneMask(T count) : lanes(static_cast<uint64_t>(count)) {}
   LaneMask(const uint64_t* words) : bits(words) {}
 
   uint64_t lanes = 0;
   const uint64_t* bits = nullptr;
+  bool is_placeholder = false;  // The mask register applies instead.
 };
 
 // In units of 32 bytes.
 struct Strides {
   uint16_t block;
   uint16_t repeat;
+};
+
+struct Repeats {
+  LaneMask mask;
+  uint8_t times;
+  Strides dst, a, b;
 };
 
 // One bit for each byte of a register. A lane reads the lowest of its bits.

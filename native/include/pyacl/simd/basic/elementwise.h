@@ -5,22 +5,6 @@
 #include "pyacl/simd/basic/tensor.h"
 #include "pyacl/simd/runtime/elementwise.h"
 
-namespace pyacl::simd {
-
-inline Repeats repeats_of(LaneMask mask, uint8_t times, const AscendC::UnaryRepeatParams& p) {
-  return {mask, times, {p.dstBlkStride, p.dstRepStride}, {p.srcBlkStride, p.srcRepStride}, {}};
-}
-
-inline Repeats repeats_of(LaneMask mask, uint8_t times, const AscendC::BinaryRepeatParams& p) {
-  return {mask,
-          times,
-          {p.dstBlkStride, p.dstRepStride},
-          {p.src0BlkStride, p.src0RepStride},
-          {p.src1BlkStride, p.src1RepStride}};
-}
-
-}  // namespace pyacl::simd
-
 namespace AscendC {
 
 #define PYACL_COMPUTE(name, op, a, b, scalar, extent)                                          \
@@ -30,22 +14,23 @@ namespace AscendC {
       extent)
 
 #define PYACL_COMPUTE_REPEATS(name, op, a, b, scalar, repeats)                        \
-  static_assert(isSetMask, #name ": the emulator lacks isSetMask = false");           \
   static_assert(!(pyacl::simd::instruction(pyacl::simd::Op::op).count_only_types &    \
                   pyacl::simd::type_of<T>()),                                         \
                 #name " takes this element type only with a count, not with a mask"); \
   PYACL_COMPUTE(name, op, a, b, scalar, repeats)
 
 // The trailing arguments declare the sources, which `a`, `b` and `scalar` then name.
-#define PYACL_BOTH_FORMS(name, op, Params, a, b, scalar, ...)                                    \
-  template <class T>                                                                             \
-  void name(const LocalTensor<T>& dst, __VA_ARGS__, int32_t count) {                             \
-    PYACL_COMPUTE(name, op, a, b, scalar, count);                                                \
-  }                                                                                              \
-  template <class T, bool isSetMask = true>                                                      \
-  void name(const LocalTensor<T>& dst, __VA_ARGS__, pyacl::simd::LaneMask mask, uint8_t times,   \
-            const Params& params) {                                                              \
-    PYACL_COMPUTE_REPEATS(name, op, a, b, scalar, pyacl::simd::repeats_of(mask, times, params)); \
+#define PYACL_BOTH_FORMS(name, op, Params, a, b, scalar, ...)                                  \
+  template <class T>                                                                           \
+  void name(const LocalTensor<T>& dst, __VA_ARGS__, int32_t count) {                           \
+    PYACL_COMPUTE(name, op, a, b, scalar, count);                                              \
+  }                                                                                            \
+  template <class T, bool isSetMask = true>                                                    \
+  void name(const LocalTensor<T>& dst, __VA_ARGS__, pyacl::simd::LaneMask mask, uint8_t times, \
+            const Params& params) {                                                            \
+    PYACL_COMPUTE_REPEATS(                                                                     \
+        name, op, a, b, scalar,                                                                \
+        pyacl::simd::repeats_of(pyacl::simd::mask_if(isSetMask, mask), times, params));        \
   }
 
 // One for each kind of Operands.
@@ -66,7 +51,8 @@ namespace AscendC {
   template <class T, bool isSetMask = true>                                                      \
   void name(const LocalTensor<T>& dst, pyacl::simd::Scalar<T> value, pyacl::simd::LaneMask mask, \
             uint8_t times, uint16_t block_stride, uint8_t repeat_stride) {                       \
-    const pyacl::simd::Repeats repeats{mask, times, {block_stride, repeat_stride}, {}, {}};      \
+    const pyacl::simd::Repeats repeats{                                                          \
+        pyacl::simd::mask_if(isSetMask, mask), times, {block_stride, repeat_stride}, {}, {}};    \
     PYACL_COMPUTE_REPEATS(name, op, nullptr, nullptr, &value, repeats);                          \
   }
 #define PYACL_ROW(name, operands, ...) PYACL_##operands(name, k##name)

@@ -1,24 +1,41 @@
-// The strides that go with a mask and a number of repeats.
+// The strides that go with a mask and a number of repeats, and the sizes of blocks and repeats.
 #pragma once
 
-#include "pyacl/simd/operands.h"
+#include "pyacl/simd/basic/mask.h"
 
 namespace AscendC {
 
+constexpr int32_t DEFAULT_BLK_NUM = 8, DEFAULT_BLK_STRIDE = 1, MAX_REPEAT_TIMES = 255;
+constexpr uint8_t DEFAULT_REPEAT_STRIDE = 8, HALF_DEFAULT_REPEAT_STRIDE = 4,
+                  ONE_FOURTH_DEFAULT_REPEAT_STRIDE = 2;
+constexpr uint16_t ONE_BLK_SIZE = 32;
+constexpr int32_t ONE_REPEAT_BYTE_SIZE = 256, DEFAULT_BLOCK_SIZE = 256, DEFAULT_C0_SIZE = 32,
+                  ONE_BYTE_BIT_SIZE = 8, FULL_MASK_LEN = 128, HALF_MASK_LEN = 64;
+constexpr uint8_t B8_BYTE_SIZE = 1, B16_BYTE_SIZE = 2, B32_BYTE_SIZE = 4, B64_BYTE_SIZE = 8;
+constexpr uint8_t B16_DATA_NUM_PER_BLOCK = 16, B32_DATA_NUM_PER_BLOCK = 8;
+constexpr int32_t B16_DATA_NUM_PER_REPEAT = 128, B32_DATA_NUM_PER_REPEAT = 64;
+constexpr uint32_t ONE_BLK_HALF_NUM = 16, ONE_BLK_FLOAT_NUM = 8, ONE_REPEAT_HALF_SIZE = 128,
+                   ONE_REPEAT_FLOAT_SIZE = 64;
+
 struct UnaryRepeatParams {
-  UnaryRepeatParams() = default;
-  UnaryRepeatParams(uint16_t dst_block, uint16_t src_block, uint8_t dst_repeat, uint8_t src_repeat)
+  UnaryRepeatParams() {}
+  UnaryRepeatParams(uint16_t dst_block, uint16_t src_block, uint8_t dst_repeat, uint8_t src_repeat,
+                    bool half_block = false)
       : dstBlkStride(dst_block),
         srcBlkStride(src_block),
         dstRepStride(dst_repeat),
-        srcRepStride(src_repeat) {}
+        srcRepStride(src_repeat),
+        halfBlock(half_block) {}
 
+  uint32_t blockNumber = DEFAULT_BLK_NUM;  // Reserved, as are the two modes.
   uint16_t dstBlkStride = 1, srcBlkStride = 1;
   uint8_t dstRepStride = 8, srcRepStride = 8;
+  bool repeatStrideMode = false, strideSizeMode = false;
+  bool halfBlock = false;  // For CastDequant.
 };
 
 struct BinaryRepeatParams {
-  BinaryRepeatParams() = default;
+  BinaryRepeatParams() {}
   BinaryRepeatParams(uint8_t dst_block, uint8_t src0_block, uint8_t src1_block, uint8_t dst_repeat,
                      uint8_t src0_repeat, uint8_t src1_repeat)
       : dstBlkStride(dst_block),
@@ -28,8 +45,26 @@ struct BinaryRepeatParams {
         src0RepStride(src0_repeat),
         src1RepStride(src1_repeat) {}
 
+  uint32_t blockNumber = DEFAULT_BLK_NUM;  // Reserved, as are the two modes.
   uint8_t dstBlkStride = 1, src0BlkStride = 1, src1BlkStride = 1;
   uint8_t dstRepStride = 8, src0RepStride = 8, src1RepStride = 8;
+  bool repeatStrideMode = false, strideSizeMode = false;
 };
 
 }  // namespace AscendC
+
+namespace pyacl::simd {
+
+inline Repeats repeats_of(LaneMask mask, uint8_t times, const AscendC::UnaryRepeatParams& p) {
+  return {mask, times, {p.dstBlkStride, p.dstRepStride}, {p.srcBlkStride, p.srcRepStride}, {}};
+}
+
+inline Repeats repeats_of(LaneMask mask, uint8_t times, const AscendC::BinaryRepeatParams& p) {
+  return {mask,
+          times,
+          {p.dstBlkStride, p.dstRepStride},
+          {p.src0BlkStride, p.src0RepStride},
+          {p.src1BlkStride, p.src1RepStride}};
+}
+
+}  // namespace pyacl::simd

@@ -5,12 +5,6 @@
 
 namespace pyacl::simd {
 
-struct Repeats {
-  LaneMask mask;
-  uint8_t times;
-  Strides dst, a, b;
-};
-
 void compute(const Operation& operation, int64_t count);
 void compute(const Operation& operation, const Repeats& repeats);
 
