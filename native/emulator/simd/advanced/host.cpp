@@ -2,6 +2,7 @@
 
 #include <cstdarg>
 #include <cstdio>
+#include <cstring>
 
 #include "abi/guard.h"
 #include "device/settings.h"
@@ -23,6 +24,14 @@ bool expect(bool condition, const char* api, const char* format, ...) {
   va_end(arguments);
   std::fprintf(stderr, "%s: %s\n", api, text);
   return false;
+}
+
+void save_tiling(void* buffer, size_t capacity, const void* data, size_t bytes) {
+  if (expect(buffer && capacity >= bytes, "SaveToBuffer",
+             "the buffer has %zu bytes, but the tiling data has %zu", buffer ? capacity : 0,
+             bytes)) {
+    std::memcpy(buffer, data, bytes);
+  }
 }
 
 }  // namespace pyacl::host

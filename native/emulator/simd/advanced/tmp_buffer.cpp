@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstring>
 
+#include "pyacl/simd/runtime/queues.h"
 #include "simd/state.h"
 
 namespace pyacl::simd {
@@ -10,9 +11,9 @@ namespace pyacl::simd {
 void use_tmp(const char* api, TmpBuffer tmp, TmpSize size, std::initializer_list<Range> operands) {
   if (!size.max) return;
   if (!tmp.is_given) {
-    const size_t used = state().layout.bytes;
-    tmp.start = this_block().ub + used;
-    tmp.bytes = this_block().ub_bytes - this_block().static_ub_bytes - used;
+    if (!size.min) return;
+    tmp.bytes = free_ub_bytes(api);
+    tmp.start = this_block().ub + state().layout.bytes;
   }
   if (tmp.bytes < size.min) {
     fault("%s: %s %u bytes, but the call needs a temporary buffer of at least %u. %s", api,
