@@ -27,6 +27,6 @@ def test_platform_gives_the_figures_of_the_emulated_or_named_chip(tmp_path):
     run_cli("cc", source, "-o", program)
 
     assert run([program], PYACL_GATHER_SOC=None).stdout == "56 28 56 253952"
-    assert run([program], PYACL_GATHER_SOC="Ascend910B4").stdout == "40 20 40 196608"
+    assert run([program], PYACL_GATHER_SOC="Ascend910B4").stdout == "40 20 40 196352"
     assert run([program, "Ascend310P3"]).stdout == "7 8 8 262144"
     run([program, "Pentium"], status=3)

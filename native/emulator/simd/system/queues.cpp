@@ -1,111 +1,78 @@
-// The layout of UB, and queues of buffers in it.
-#include "pyacl/simd/runtime/queues.h"
-
+// Queues of buffers in UB.
 #include "pyacl/simd/runtime/sync.h"
-#include "simd/state.h"
+#include "simd/system/buffers.h"
 
 namespace pyacl::simd {
 namespace {
-
-constexpr int kMaxBuffers = 64;
-
-Buffer lay_out(int count, uint64_t bytes) {
-  Layout& layout = state().layout;
-  if (layout.buffers + count > kMaxBuffers) {
-    fault("InitBuffer: this makes %d buffers, but a kernel may have at most %d",
-          layout.buffers + count, kMaxBuffers);
-  }
-  const size_t each = round_up_to_block(bytes);
-  claim_ub(layout.bytes + each * count, "InitBuffer");
-  const Buffer first{this_block().ub + layout.bytes, uint32_t(each), layout.buffers};
-  for (int slot = 0; slot < count && is_observed(); ++slot) {
-    notify(&Observer::on_tensor_buffer, first.start + slot * each, bytes, "a UB buffer");
-  }
-  layout.bytes += each * count;
-  layout.buffers += count;
-  return first;
-}
-
-Buffer buffer_of(const Queue& queue, int slot) {
-  const Buffer& first = queue.first;
-  return {first.start + size_t{first.bytes} * slot, first.bytes, first.id + slot};
-}
-
-int held_slot(const Queue& queue, int32_t id, const char* api) {
-  const int slot = id - queue.first.id;
-  if (slot < 0 || slot >= queue.count) {
-    fault("%s: the tensor does not come from this queue's AllocTensor", api);
-  }
-  if (!(queue.held >> slot & 1)) fault("%s: the tensor has been freed already", api);
-  return slot;
-}
 
 // Each buffer has its own two flags, numbered above those that kernels can name.
 int filled_flag(int32_t id) { return kEventIds + 2 * id; }
 int emptied_flag(int32_t id) { return filled_flag(id) + 1; }
 
+uint64_t& active_ids(Flow flow) {
+  return per_block<Buffers>().active_ids[int(flow.producer)][int(flow.consumer)];
+}
+
+// On dav-2201 a buffer keeps its flag even while it is free.
+void activate(Flow flow, int32_t id) {
+  uint64_t& ids = active_ids(flow);
+  ids |= uint64_t{1} << id;
+  if (__builtin_popcountll(ids) <= kEventIds) return;
+  fault("AllocTensor: this is the 9th buffer in use, but a position has at most 8. %s",
+        this_block().arch == 2201 ? "Call FreeAllEvent on the queues that are done"
+                                  : "Call FreeTensor first");
+}
+
+Slot& held_slot(const Queue& queue, int32_t id, const char* api) {
+  for (Slot* slot = queue.slots; slot != queue.slots + queue.count; ++slot) {
+    if (slot->buffer.id != id) continue;
+    if (!slot->is_held) fault("%s: the tensor has been freed already", api);
+    return *slot;
+  }
+  fault("%s: the tensor does not come from this queue's AllocTensor", api);
+}
+
 }  // namespace
 
-int32_t& user_tag(int32_t id, const char* api) {
-  struct Tags {
-    int32_t of[kMaxBuffers];
-  };
-  if (id < 0) fault("%s: only a tensor from a TQue or a TBuf has a tag", api);
-  return per_block<Tags>().of[id];
+void wait_until_emptied(Slot& slot) {
+  if (!slot.was_freed) return;
+  slot.was_freed = false;
+  pipe_event(PipeEvent::kWait, slot.freed_in.consumer, slot.freed_in.producer,
+             emptied_flag(slot.buffer.id));
 }
 
-void open_pipe(void* pipe) {
-  State& current = state();
-  if (current.pipe) {
-    fault(
-        "a second TPipe is constructed, but only one may be alive. Pass the first by pointer, or "
-        "call its Destroy()");
+void deactivate(uint64_t ids) {
+  for (auto& from : per_block<Buffers>().active_ids) {
+    for (uint64_t& active : from) active &= ~ids;
   }
-  current.pipe = pipe;
-  current.layout = {};
 }
 
-void reset_pipe() {
-  barrier(Pipe::kAll, "TPipe");
-  state().layout = {};
-}
-
-void close_pipe(void* pipe) {
-  if (state().pipe != pipe) return;
-  reset_pipe();
-  state().pipe = nullptr;
-}
-
-void* current_pipe() {
-  if (!state().pipe) fault("GetTPipePtr: no TPipe is alive. Construct one first");
-  return state().pipe;
-}
-
-Buffer init_buffer(uint64_t bytes) { return lay_out(1, bytes); }
-
-void init_queue(Queue& queue, Flow flow, int64_t count, uint64_t bytes) {
-  uint8_t& used = state().layout.queue_buffers(flow.producer, flow.consumer);
-  if (count < 1 || count > kMaxQueueBuffers - used) {
+void require_config(uint32_t count, uint32_t bytes, uint32_t promised_count,
+                    uint32_t promised_bytes) {
+  if ((promised_count && count != promised_count) ||
+      (promised_bytes && round_up_to_block(bytes) != round_up_to_block(promised_bytes))) {
     fault(
-        "InitBuffer: %ld buffers are asked for, and %d more are at the same position. A queue "
-        "needs at least 1, and a position has at most %d",
-        count, used, kMaxQueueBuffers);
+        "InitBuffer: num is %u and len is %u, but the queue's TQueConfig has a bufferNumber of %u "
+        "and a bufferLen of %u. Make them agree",
+        count, bytes, promised_count, promised_bytes);
   }
-  used += count;
-  queue = {lay_out(int(count), bytes), uint8_t(count)};
+}
+
+void init_queue(Queue& queue, Slot* slots, int count) {
+  if (count < 1) fault("InitBuffer: num is %d, but a queue needs at least 1 buffer", count);
+  queue = {slots, uint8_t(count)};
 }
 
 Buffer allocate(Queue& queue, Flow flow) {
   for (int tried = 0; tried < queue.count; ++tried) {
-    const int slot = queue.next;
-    queue.next = slot + 1 == queue.count ? 0 : slot + 1;
-    if (queue.held >> slot & 1) continue;
-    queue.held |= 1 << slot;
-    const Buffer buffer = buffer_of(queue, slot);
-    if (queue.recycled >> slot & 1) {
-      pipe_event(PipeEvent::kWait, flow.consumer, flow.producer, emptied_flag(buffer.id));
-    }
-    return buffer;
+    Slot& slot = queue.slots[queue.next];
+    queue.next = queue.next + 1 == queue.count ? 0 : queue.next + 1;
+    if (slot.is_held) continue;
+    if (slot.buffer.id < 0) fault("AllocTensor: a buffer has no memory. Call InitBufHandle for each");
+    slot.is_held = true;
+    activate(flow, slot.buffer.id);
+    wait_until_emptied(slot);
+    return slot.buffer;
   }
   if (queue.count == 0) fault("AllocTensor: the queue has no buffers. Call InitBuffer first");
   fault(
@@ -115,9 +82,14 @@ Buffer allocate(Queue& queue, Flow flow) {
 }
 
 bool enqueue(Queue& queue, Flow flow, int32_t id, int depth) {
-  const int slot = held_slot(queue, id, "EnQue");
-  if (queue.queued >= depth || queue.queued == kMaxQueueBuffers) return false;
-  queue.order[(queue.oldest + queue.queued++) % kMaxQueueBuffers] = slot;
+  Slot& slot = held_slot(queue, id, "EnQue");
+  if (depth == 0) {
+    slot.is_queued = true;
+  } else if (queue.queued < depth && queue.queued < kMaxBuffers) {
+    queue.order[(queue.oldest + queue.queued++) % kMaxBuffers] = uint8_t(&slot - queue.slots);
+  } else {
+    return false;
+  }
   pipe_event(PipeEvent::kSet, flow.producer, flow.consumer, filled_flag(id));
   return true;
 }
@@ -128,18 +100,48 @@ Buffer dequeue(Queue& queue, Flow flow) {
         "DeQue: the queue is empty. Each DeQue needs an earlier EnQue, and an EnQue beyond the "
         "queue's depth is dropped");
   }
-  const Buffer buffer = buffer_of(queue, queue.order[queue.oldest]);
-  queue.oldest = (queue.oldest + 1) % kMaxQueueBuffers;
+  const Buffer buffer = queue.slots[queue.order[queue.oldest]].buffer;
+  queue.oldest = (queue.oldest + 1) % kMaxBuffers;
   --queue.queued;
   pipe_event(PipeEvent::kWait, flow.producer, flow.consumer, filled_flag(buffer.id));
   return buffer;
 }
 
+void dequeue_in_place(Queue& queue, Flow flow, int32_t id) {
+  Slot& slot = held_slot(queue, id, "DeQue");
+  if (!slot.is_queued) fault("DeQue: the tensor has had no EnQue, so a device would hang");
+  slot.is_queued = false;
+  pipe_event(PipeEvent::kWait, flow.producer, flow.consumer, filled_flag(id));
+}
+
 void release(Queue& queue, Flow flow, int32_t id) {
-  const int slot = held_slot(queue, id, "FreeTensor");
-  queue.held &= ~(1 << slot);
-  queue.recycled |= 1 << slot;
+  Slot& slot = held_slot(queue, id, "FreeTensor");
+  slot.is_held = false;
+  slot.was_freed = true;
+  slot.freed_in = flow;
+  if (this_block().arch != 2201) active_ids(flow) &= ~(uint64_t{1} << id);
   pipe_event(PipeEvent::kSet, flow.consumer, flow.producer, emptied_flag(id));
+}
+
+bool has_idle_buffer(const Queue& queue) {
+  for (int i = 0; i < queue.count; ++i) {
+    if (!queue.slots[i].is_held) return true;
+  }
+  return false;
+}
+
+void free_events(Queue& queue) {
+  for (Slot* slot = queue.slots; slot != queue.slots + queue.count; ++slot) {
+    if (!slot->was_freed) continue;
+    wait_until_emptied(*slot);
+    deactivate(uint64_t{1} << slot->buffer.id);
+  }
+}
+
+void order_pipes(Pipe from, Pipe to, const char* api) {
+  const int id = free_event_id(from, to, false, api);
+  set_flag(from, to, id, api);
+  wait_flag(from, to, id, api);
 }
 
 }  // namespace pyacl::simd

@@ -8,7 +8,7 @@
 #undef ascendc_assert
 #undef PYACL_ASSERT
 
-#ifdef NDEBUG
+#if defined(NDEBUG) || (defined(ASCENDC_DUMP) && !ASCENDC_DUMP)
 #define PYACL_ASSERT(...) static_cast<void>(0)
 #else
 #define PYACL_ASSERT(text, ...)         \

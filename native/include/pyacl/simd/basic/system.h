@@ -1,19 +1,12 @@
-// The block's position, diagnostics and small helpers of the C++ API.
+// System variables and workspaces of the C++ API.
 #pragma once
 
-#include "pyacl/simd/basic/tensor.h"
-#include "pyacl/simd/runtime/print.h"
+#include "pyacl/simd/basic/debug.h"
+#include "pyacl/simd/basic/layout.h"
+#include "pyacl/simd/basic/scalar.h"
+#include "pyacl/simd/basic/tensor_list.h"
 
 namespace pyacl::simd {
-
-template <class T>
-void dump([[maybe_unused]] Space space, [[maybe_unused]] const T* data,
-          [[maybe_unused]] uint32_t label, [[maybe_unused]] uint32_t count) {
-  static_assert(type_of<T>() & kNumbers, "DumpTensor takes integers, half, bfloat16_t or float");
-#if !defined(ASCENDC_DUMP) || ASCENDC_DUMP
-  dump_tensor(space, type_of<T>(), data, label, count);
-#endif
-}
 
 enum class TaskType { KERNEL_TYPE_AIV_ONLY };
 
@@ -22,24 +15,47 @@ enum class TaskType { KERNEL_TYPE_AIV_ONLY };
 // Types that need a cube core are left out, so that naming one fails to compile.
 #define KERNEL_TASK_TYPE_DEFAULT(type) static_cast<void>(pyacl::simd::TaskType::type)
 
+inline uint8_t* GetSysWorkSpacePtr() { return pyacl::simd::system_workspace(); }
+inline void SetSysWorkSpacePtr(uint8_t* workspace) { pyacl::simd::system_workspace() = workspace; }
+
 namespace AscendC {
 
 inline int64_t GetBlockIdx() { return get_block_idx(); }
 inline int64_t GetBlockNum() { return get_block_num(); }
 
-// It resets masks and modes that the emulator has no way to change.
-inline void InitSocState() {}
+inline int64_t GetSystemCycle() { return pyacl::simd::system_cycle(); }
+inline int64_t GetProgramCounter() { return pyacl::simd::program_counter(); }
+inline void GetArchVersion(uint32_t& coreVersion) { coreVersion = pyacl::simd::arch_version(); }
+constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
 
-[[noreturn]] inline void Trap() { pyacl::fault("the kernel called Trap()"); }
+#if __NPU_ARCH__ == 3510
+constexpr uint32_t GetUBSizeInBytes() { return TOTAL_UB_SIZE; }
+inline uint32_t GetRuntimeUBSize() { return pyacl::simd::runtime_ub_bytes(); }
 
-template <class T>
-void DumpTensor(const LocalTensor<T>& tensor, uint32_t label, uint32_t count) {
-  pyacl::simd::dump(pyacl::Space::kUb, tensor.pyacl_data(), label, count);
+template <int count = 1>
+void Nop() {
+  if (count > 0) pipe_barrier(PIPE_ALL);
+}
+#endif
+
+inline void InitSocState() { pyacl::simd::init_soc_state(); }
+
+inline void SetSysWorkspaceForce(uint8_t* workspace) { SetSysWorkSpacePtr(workspace); }
+inline void SetSysWorkspace(uint8_t* workspace) {
+  if (!GetSysWorkSpacePtr()) SetSysWorkSpacePtr(workspace);
+}
+// Unless the kernel has set another, the system's workspace is at the start of `workspace`.
+inline uint8_t* GetUserWorkspace(uint8_t* workspace) {
+  return (GetSysWorkSpacePtr() ? GetSysWorkSpacePtr() : workspace) + RESERVED_WORKSPACE;
 }
 
-template <class T>
-void DumpTensor(const GlobalTensor<T>& tensor, uint32_t label, uint32_t count) {
-  pyacl::simd::dump(pyacl::Space::kGm, tensor.GetPhyAddr(), label, count);
+enum class EngineType : int32_t { AIC = 1, AIV = 2 };
+
+template <EngineType engine, auto funPtr, class... Args>
+void Async(Args... args) {
+  static_assert(engine == EngineType::AIV,
+                "Async<EngineType::AIC> is part of Ascend C, but the emulator has no Cube unit");
+  funPtr(args...);
 }
 
 }  // namespace AscendC

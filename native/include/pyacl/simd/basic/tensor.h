@@ -34,8 +34,8 @@ template <class T>
 T get_element(Space space, T* start, uint64_t index) {
   const T& element = scalar_access(space, Access::kRead, start + index / kPacking<T>, "GetValue");
   if constexpr (kPacking<T> == 2) {
-    return __builtin_bit_cast(T,
-                              uint8_t(__builtin_bit_cast(uint8_t, element) >> index % 2 * 4 & 15));
+    return narrow::bit_cast<T>(
+                              uint8_t(narrow::bit_cast<uint8_t>( element) >> index % 2 * 4 & 15));
   } else {
     return element;
   }
@@ -44,7 +44,7 @@ T get_element(Space space, T* start, uint64_t index) {
 template <class T>
 void set_element(Space space, T* start, uint64_t index, T value) {
   if constexpr (kPacking<T> == 2) {
-    set_half_byte(space, start, index, __builtin_bit_cast(uint8_t, value));
+    set_half_byte(space, start, index, narrow::bit_cast<uint8_t>( value));
   } else {
     scalar_access(space, Access::kWrite, start + index, "SetValue") = value;
   }
@@ -187,7 +187,9 @@ class LocalTensor : public pyacl::simd::TensorInfo<T> {
 
   template <class U>
   LocalTensor<U> ReinterpretCast() const {
-    return LocalTensor<U>(buffer_, TPosition(address_.logicPos));
+    LocalTensor<U> view(buffer_, TPosition(address_.logicPos));
+    if constexpr (std::is_same_v<T, U>) static_cast<pyacl::simd::TensorInfo<T>&>(view) = *this;
+    return view;
   }
 
   template <class Compute>
@@ -213,6 +215,10 @@ class LocalTensor : public pyacl::simd::TensorInfo<T> {
     return reinterpret_cast<PrimType*>(buffer_.start);
   }
   int32_t pyacl_id() const { return buffer_.id; }
+  void pyacl_move_to(pyacl::simd::Buffer buffer, TPosition position) {
+    address_.logicPos = uint8_t(position);
+    buffer_ = buffer;
+  }
 
  private:
   static constexpr uint32_t kPacking = pyacl::simd::kPacking<PrimType>;
@@ -231,7 +237,7 @@ class LocalTensor : public pyacl::simd::TensorInfo<T> {
 template <class T, TPosition pos>
 bool PopStackBuffer(LocalTensor<T>& popLocal) {
   PYACL_REQUIRE_UB("PopStackBuffer", pos);
-  popLocal = LocalTensor<T>(pyacl::simd::pop_stack_buffer(), pos);
+  popLocal.pyacl_move_to(pyacl::simd::pop_stack_buffer(), pos);
   return true;
 }
 

@@ -88,7 +88,7 @@ constexpr bool SupportEnum() {
 // Tensors of these count their elements in half bytes.
 template <class T>
 constexpr bool IsHalfByteDataType() {
-  return SupportType<T, fp4x2_e2m1_t, fp4x2_e1m2_t>();
+  return SupportType<T, int4b_t, fp4x2_e2m1_t, fp4x2_e1m2_t>();
 }
 template <class T>
 struct SizeOfBits {

@@ -1,0 +1,47 @@
+// System variables.
+#include <chrono>
+#include <ctime>
+
+#include "aicore/ub.h"
+#include "device/settings.h"
+#include "pyacl/simd/runtime/system.h"
+#include "simd/state.h"
+
+namespace pyacl::simd {
+
+void init_soc_state() {}
+
+int64_t system_cycle() {
+  const std::chrono::nanoseconds now = std::chrono::steady_clock::now().time_since_epoch();
+  return this_block().arch == 2201 ? now.count() / 20 : now.count();  // 50 MHz, and 1 GHz.
+}
+
+int64_t program_counter() {
+  return reinterpret_cast<intptr_t>(__builtin_return_address(0)) & 0xffffffffffff;
+}
+
+int64_t core_id() { return this_block().index % emu::chip().vector_cores; }
+
+uint32_t arch_version() { return this_block().arch == 2201 ? 0x220 : 0x351; }
+
+// Whether a kernel uses SIMT shows only when it does. But then its launch has asked for its UB.
+uint32_t runtime_ub_bytes() {
+  const Block& block = this_block();
+  const size_t asked = block.dynamic_ub_bytes + block.static_ub_bytes;
+  const bool may_use_simt = block.dynamic_ub_bytes && asked <= emu::ub_capacity(block.arch, true);
+  return uint32_t(may_use_simt ? asked : block.ub_bytes);
+}
+
+uint8_t*& system_workspace() {
+  struct Workspace {
+    uint8_t* start;
+  };
+  return per_block<Workspace>().start;
+}
+
+}  // namespace pyacl::simd
+
+// What utils/debug/asc_time.h makes of clock().
+extern "C" clock_t pyacl_clock() noexcept {
+  return pyacl::running_block ? pyacl::simd::system_cycle() : std::clock();
+}
