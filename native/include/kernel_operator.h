@@ -11,7 +11,7 @@
 #include "pyacl/simd/basic/cast.h"
 #include "pyacl/simd/basic/copy.h"
 #include "pyacl/simd/basic/elementwise.h"
-#include "pyacl/simd/basic/queue.h"
+#include "pyacl/simd/basic/pipe.h"
 #include "pyacl/simd/basic/reduce.h"
 #include "pyacl/simd/basic/scalar_cast.h"
 #include "pyacl/simd/basic/system.h"

@@ -27,7 +27,6 @@ class PerPipePair {
 struct Layout {
   size_t bytes;
   int buffers;
-  PerPipePair queue_buffers;
   PerPipePair reserved_ids;
 };
 

@@ -4,12 +4,13 @@
 
 #include "aicore/ub.h"
 #include "device/settings.h"
+#include "pyacl/simd/runtime/mask.h"
 #include "pyacl/simd/runtime/system.h"
 #include "simd/state.h"
 
 namespace pyacl::simd {
 
-void init_soc_state() {}
+void init_soc_state() { reset_vector_mask(); }
 
 int64_t system_cycle() {
   const std::chrono::nanoseconds now = std::chrono::steady_clock::now().time_since_epoch();
@@ -41,7 +42,9 @@ uint8_t*& system_workspace() {
 
 }  // namespace pyacl::simd
 
-// What utils/debug/asc_time.h makes of clock().
-extern "C" clock_t pyacl_clock() noexcept {
-  return pyacl::running_block ? pyacl::simd::system_cycle() : std::clock();
-}
+namespace pyacl {
+
+// utils/debug/asc_time.h declares it, but would also rename the clock() below.
+clock_t device_clock() noexcept { return running_block ? simd::system_cycle() : std::clock(); }
+
+}  // namespace pyacl

@@ -7,6 +7,7 @@
 #include <stdlib.h>
 
 #include "pyacl/half.h"
+#include "pyacl/scalar_math.h"
 
 #define PYACL_FALLBACK template <class = void>
 
@@ -22,16 +23,6 @@ PYACL_FALLBACK float __saturatef(float x) { return fminf(fmaxf(x, 0.0f), 1.0f); 
 PYACL_FALLBACK void sincospif(float x, float* sine, float* cosine) {
   *sine = sinpif(x);
   *cosine = cospif(x);
-}
-
-template <class A, class B, class Both = decltype(A() + B())>
-constexpr Both min(A a, B b) {
-  return Both(b) < Both(a) || a != a ? Both(b) : Both(a);
-}
-
-template <class A, class B, class Both = decltype(A() + B())>
-constexpr Both max(A a, B b) {
-  return Both(b) > Both(a) || a != a ? Both(b) : Both(a);
 }
 
 template <class T>

@@ -5,8 +5,13 @@
 
 #include "pyacl/kernel_runtime.h"
 
-// It counts cycles in a kernel, and is the C library's outside one.
-extern "C" clock_t clock() noexcept __asm__("pyacl_clock");
+namespace pyacl {
+// It counts cycles in a kernel, and is the C library's clock() outside one.
+clock_t device_clock() noexcept;
+}  // namespace pyacl
+
+// A macro would break std::clock() and <ctime>, so the linker is told to take that instead.
+extern "C" clock_t clock() noexcept __asm__("_ZN5pyacl12device_clockEv");
 
 #ifndef PYACL_PURE_SIMT
 #include "pyacl/simd/builtins.h"

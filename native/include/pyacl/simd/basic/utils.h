@@ -29,6 +29,8 @@ constexpr uint8_t B32_DATA_NUM_PER_BLOCK = 8;
 constexpr uint32_t ONE_BLK_HALF_NUM = 16;
 constexpr uint32_t ONE_BLK_FLOAT_NUM = 8;
 
+constexpr int32_t MIX = 0, AIC = 1, AIV = 2;
+
 constexpr uint32_t F32_INF = 0x7f800000;
 constexpr uint32_t F32_NEG_INF = 0xff800000;
 constexpr uint32_t F32_NAN = 0x7fc00000;
@@ -96,3 +98,8 @@ struct SizeOfBits {
 };
 
 }  // namespace AscendC
+
+// Every block runs on a vector core.
+constexpr int32_t g_coreType = AscendC::AIV;
+#define ASCEND_IS_NOT_AIV constexpr(false)
+#define ASCEND_IS_NOT_AIC constexpr(true)
