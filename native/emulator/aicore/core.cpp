@@ -76,7 +76,10 @@ std::optional<BlockFailure> Core::run_block(Kernel& kernel, uint32_t index) {
   }
   simt_.note_jump();
   unblock_traps();
-  BlockFailure failure{place(), trap_ ? explain(*trap_) : reason_};
+  const Simt::Failure* const assertion = simt_.failure();
+  if (assertion) pyacl::builtins::threadIdx = assertion->thread;
+  BlockFailure failure{place(), trap_ ? explain(*trap_) : reason_, assertion != nullptr};
+  if (assertion) failure.reason = assertion->reason;
   if (block_.observers) end_observers(false, failure.reason);
   uninterrupted_ = 0;
   simt_.abandon();
@@ -116,6 +119,7 @@ void Core::execute() {
   } else {
     run_device_code(entry, kernel_->arguments());
   }
+  simt_.leave_block();
   ub_.leave_block();
 }
 

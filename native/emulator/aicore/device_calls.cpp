@@ -3,6 +3,7 @@
 
 #include <cstdarg>
 #include <cstdlib>
+#include <utility>
 
 #include "aicore/core.h"
 #include "pyacl/ub_arrays.h"
@@ -40,7 +41,10 @@ void fault(const char* format, ...) {
 }
 
 void assert_failed(const char* condition, const char* file, unsigned line, const char*) {
-  fault("assertion `%s` failed at %s:%u", condition, file, line);
+  char reason[1024];
+  std::snprintf(reason, sizeof reason, "assertion `%s` failed at %s:%u", condition, file, line);
+  if (simt_threads.count) this_core().simt().fail(reason);
+  fault("%s", reason);
 }
 
 void divided_by_zero(const char* file, unsigned line) {
@@ -56,6 +60,9 @@ void check_access(Space space, Access kind, Pipe pipe, const volatile void* addr
                   const char* api) {
   if (bytes == 0) return;
   Core& core = running_core(api);
+  // Pipe V works in order, and the compiler puts a tensor's scalar accesses behind it.
+  const bool follows_pipe_v = pipe == Pipe::kVector || pipe == Pipe::kScalar;
+  if (core.simt().runs_beside() && space == Space::kUb && follows_pipe_v) core.simt().join();
   emu::notify(&emu::Observer::on_access, space, kind, pipe, address, bytes, api);
   const Block& block = this_block();
   const void* const start = const_cast<const void*>(address);
@@ -73,8 +80,12 @@ void check_access(Space space, Access kind, Pipe pipe, const volatile void* addr
   if (kind != Access::kRead) core.ub().note_write(start, bytes);
 }
 
-// Pipes run in program order here, so their events matter to observers alone.
+// Pipes run in program order here, but for a SIMT vector function that polls.
 void pipe_event(PipeEvent event, Pipe from, Pipe to, int id) {
+  // The range is empty while one does.
+  if (running_block && !running_block->plain_ub_reads.bytes && this_core().simt().runs_beside()) {
+    if (this_core().simt().holds_back(event, from, to, id)) return;
+  }
   emu::notify(&emu::Observer::on_pipe_event, event, from, to, id);
 }
 
@@ -98,7 +109,7 @@ void run_vector_function(dim3 threads, Entry entry, const void* closure) {
     fault("asc_vf_call asks for (%u, %u, %u) threads; their product must be 1 to %u", threads.x,
           threads.y, threads.z, kMostThreads);
   }
-  core.simt().run(threads, entry, closure);
+  core.simt().call(threads, entry, closure);
 }
 
 void refuse_vector_function(const char* name, uint32_t bound) {
@@ -115,7 +126,29 @@ void wait_for(Wait wait) {
   Core& core = running_core("wait_for");
   if (wait.is_over()) return;
   if (simt_threads.count) return core.simt().wait_for(wait);
-  core.suspend_block(&wait, 1);
+  core.simt().run_until(wait);
+  if (!wait.is_over()) core.suspend_block(&wait, 1);
+}
+
+void give_way(Poll poll) {
+  if (simt_threads.count) return this_core().simt().give_way(poll);
+  if (running_block) this_core().simt().give_way_to_threads(poll);
+}
+
+void keep_step(uint32_t place) {
+  if (!simt_threads.count) return;
+  // A warp function may be under way, with this as a part of an argument.
+  const uint32_t before = std::exchange(innermost_warp_scope->place, place);
+  fence_warp();
+  reach(before);
+}
+
+void fence_warp() {
+  if (simt_threads.count) this_core().simt().exchange(0);
+}
+
+const uint64_t* tile_exchange(uint32_t threads, uint64_t value, const char* file, int line) {
+  return running_core("a thread_block_tile").simt().exchange_in_tile(threads, value, file, line);
 }
 
 const Warp& warp_exchange(uint64_t value) {

@@ -101,14 +101,25 @@ void Kernel::rewind() {
 void Kernel::stop_by(Clock::time_point deadline) {
   block_scheduler_.stop();
   Work::cancel();
+  end_by(deadline);
+}
+
+void Kernel::end_by(Clock::time_point deadline) {
   for (auto old = deadline_.load(); deadline < old;) deadline_.compare_exchange_weak(old, deadline);
   if (stream_) core_pool().watch(deadline);
 }
 
 void Kernel::run(size_t block) noexcept {
+  if (block >= block_scheduler_.cores() && block_scheduler_.is_stopped()) return Work::cancel();
   const auto failure = this_core().run_block(*this, static_cast<uint32_t>(block));
   if (!failure) return;
-  stop_by(Clock::now() + kGrace);
+  if (failure->is_thread_assertion) {
+    // A device has started a block on each core by now, so those still run and print.
+    block_scheduler_.stop();
+    end_by(Clock::now() + kGrace);
+  } else {
+    stop_by(Clock::now() + kGrace);
+  }
   // The lowest block's fault is kept, so that runs agree.
   const std::lock_guard lock(mutex_);
   if (fault_ && (failure->reason.empty() || block > faulty_block_)) return;

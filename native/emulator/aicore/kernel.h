@@ -24,6 +24,7 @@ struct KernelCall {
 struct BlockFailure {
   std::string place;
   std::string reason;  // Empty if it was interrupted.
+  bool is_thread_assertion = false;
 };
 
 // Its chunks are its blocks. They may never end, so they run on cores and on no other thread.
@@ -58,6 +59,7 @@ class Kernel : public Work {
   Error error_for(const BlockFailure& failure) const;
   void ask_plugins();
   void stop_by(Clock::time_point deadline);
+  void end_by(Clock::time_point deadline);
 
   const KernelCall call_;
   const pyacl::Entry entry_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <thread>
 
 #include "aicore/pool.h"
 #include "device/settings.h"
@@ -38,6 +39,7 @@ uint32_t& BlockScheduler::counter(const void* place, uint32_t number) {
 void BlockScheduler::enter() {
   const std::lock_guard lock(mutex_);
   ++running_;
+  awaits_core_ = false;
 }
 
 void BlockScheduler::leave() {
@@ -69,8 +71,24 @@ BlockScheduler::Verdict BlockScheduler::suspend(uint32_t block, const pyacl::Wai
   return *self.verdict;
 }
 
+void BlockScheduler::give_way() {
+  {
+    const std::lock_guard lock(mutex_);
+    const auto is_ready = [](const auto& entry) { return entry.second->is_ready(); };
+    const auto ready = std::find_if(suspended_.begin(), suspended_.end(), is_ready);
+    if (ready != suspended_.end()) {
+      wake(*ready->second, {Outcome::kResumed});
+    } else if (!awaits_core_ && kernel_.chunks_left() && running_ + suspended_.size() < cores_) {
+      awaits_core_ = true;
+      core_pool().reinforce(kernel_);
+    }
+  }
+  std::this_thread::yield();
+}
+
 void BlockScheduler::rewind() {
   is_stopped_ = false;
+  awaits_core_ = false;
   counters_.clear();
 }
 

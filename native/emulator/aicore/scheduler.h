@@ -41,8 +41,12 @@ class BlockScheduler {
   // Returns once one of the waits is over and it is the block's turn, or when that cannot happen.
   Verdict suspend(uint32_t block, const pyacl::Wait* waits, size_t count);
 
+  // The calling block may be polling for another, so one that could run or start is woken.
+  void give_way();
+
   // The launch has failed or is cancelled, so blocks that wait in vain are not at fault.
   void stop() { is_stopped_ = true; }
+  bool is_stopped() const { return is_stopped_; }
   // Before a graph runs the launch again.
   void rewind();
 
@@ -60,6 +64,7 @@ class BlockScheduler {
 
   std::mutex mutex_;
   size_t running_ = 0;                        // Cores at work whose block is not suspended.
+  bool awaits_core_ = false;                  // give_way() has called one, which has not entered.
   std::map<uint32_t, Suspended*> suspended_;  // By block, which is the order in which they go on.
   std::map<std::pair<const void*, uint32_t>, uint32_t> counters_;
 };

@@ -35,33 +35,60 @@ void grow(std::vector<T>& items, size_t size) {
 }  // namespace
 
 void Simt::run(dim3 shape, pyacl::Entry entry, const void* closure) {
+  start(shape, entry, closure);
+  finish();
+}
+
+// Runs each thread until it ends or has to wait.
+void Simt::start(dim3 shape, pyacl::Entry entry, const void* closure) {
   this_core().ub().use_simt();
-  pyacl::WarpScope* const callers_scope = innermost_warp_scope;
-  const uint32_t count = shape.x * shape.y * shape.z;
+  count_ = shape.x * shape.y * shape.z;
   entry_ = entry;
   closure_ = closure;
   blockDim = shape;
-  simt_threads = {0, count};
-  while (simt_threads.started < count) {
+  shares_memory_ = false;
+  if (std::exchange(has_tiles_, false)) std::fill_n(tile_arrivals_, kTiles, 0);
+  callers_scope_ = innermost_warp_scope;
+  simt_threads = {0, count_};
+  while (simt_threads.started < count_) {
     innermost_warp_scope = nullptr;
     notes_.enter();
     emu_start_stack(&core_stack_pointer_, stack_.end(), fiber_main, this);
     notes_.leave();
     save_suspended();
   }
-  while (waiting_ || at_warp_function_) {
-    for (uint32_t first = 0; at_warp_function_ && first < count; first += kLanes) {
-      while (release_lanes(first)) continue;
-    }
-    if (waiting_ && !release_waiting()) stall();
+}
+
+void Simt::finish() {
+  for (uint32_t turns_after_failure = 0; is_busy();) {
+    if (!take_turn()) stall();
+    if (!polling_) continue;
+    if (has_failed_ && ++turns_after_failure > kPatience) break;
+    give_way_to_blocks();
   }
+  raise_failure();
+  leave_threads();
+}
+
+void Simt::enter_threads() {
+  callers_scope_ = innermost_warp_scope;
+  simt_threads = {count_, count_};
+}
+
+void Simt::leave_threads() {
   simt_threads = {};
-  innermost_warp_scope = callers_scope;
+  innermost_warp_scope = callers_scope_;
+}
+
+void Simt::leave_block() {
+  join();
+  polling_turns_ = polls_ = 0;
 }
 
 void Simt::abandon() {
   for (Fiber& fiber : fibers_) fiber.state = State::kDone;
-  waiting_ = at_barrier_ = at_warp_function_ = 0;
+  waiting_ = at_barrier_ = at_warp_function_ = polling_ = polling_turns_ = polls_ = 0;
+  has_failed_ = runs_beside_ = false;
   just_suspended_ = nullptr;
   simt_threads = {};
   innermost_warp_scope = nullptr;
@@ -104,8 +131,24 @@ void Simt::wait_at_barrier(const char* file, int line) {
   wait_for({&barriers_passed_, target, "at a thread barrier"});
 }
 
-const pyacl::Warp& Simt::exchange(uint64_t value) {
-  Fiber& fiber = running_fiber("a warp function");
+// A tile's meetings use two sets of values by turns, as a thread may be one meeting ahead.
+const uint64_t* Simt::exchange_in_tile(uint32_t threads, uint64_t value, const char* file,
+                                       int line) {
+  constexpr uint32_t kThreads = pyacl::kMostThreads, kSizes = 6;
+  const uint32_t thread = &running_fiber("a thread_block_tile") - fibers_.data();
+  grow(tile_values_, 2 * kSizes * kThreads);
+  has_tiles_ = true;
+  barrier_file_ = file;
+  barrier_line_ = line;
+  uint32_t& arrivals = tile_arrivals_[(kThreads + thread) / threads];
+  const uint32_t earlier = arrivals++ / threads;
+  uint64_t* values = &tile_values_[(2 * __builtin_ctz(threads / 64) + earlier % 2) * kThreads];
+  values[thread] = value;
+  wait_for({&arrivals, (earlier + 1) * threads, "for its tile"});
+  return values + thread / threads * threads;
+}
+
+void Simt::note_progress(Fiber& fiber) {
   size_t depth = 0;
   for (auto* scope = innermost_warp_scope; scope; scope = scope->outer) ++depth;
   grow(fiber.progress, depth);
@@ -113,10 +156,29 @@ const pyacl::Warp& Simt::exchange(uint64_t value) {
   for (auto* scope = innermost_warp_scope; scope; scope = scope->outer) {
     fiber.progress[--depth] = uint64_t{scope->round} << 32 | scope->place;
   }
+}
+
+const pyacl::Warp& Simt::exchange(uint64_t value) {
+  Fiber& fiber = running_fiber("a warp function");
+  note_progress(fiber);
   fiber.value = value;
   ++at_warp_function_;
   suspend(fiber, State::kAtWarpFunction);
   return warp_;
+}
+
+void Simt::fail(const char* reason) {
+  if (!std::exchange(has_failed_, true)) {
+    failure_.thread = threadIdx;
+    std::snprintf(failure_.reason, sizeof failure_.reason, "%s", reason);
+  }
+  StackNotes::forget_frames(stack_.start(), stack_.end());
+  emu_switch_stack(&abandoned_stack_pointer_, core_stack_pointer_);
+  __builtin_unreachable();
+}
+
+void Simt::raise_failure() {
+  if (has_failed_) fault("%s", failure_.reason);
 }
 
 void Simt::suspend(Fiber& fiber, State state) {
@@ -148,6 +210,17 @@ void Simt::resume(uint32_t thread) {
   save_suspended();
 }
 
+// Lets each thread go on that can. Returns whether any may have got further.
+bool Simt::take_turn() {
+  bool has_moved = false;
+  for (uint32_t first = 0; at_warp_function_ && first < count_; first += kLanes) {
+    while (release_lanes(first)) has_moved = true;
+  }
+  if (waiting_) has_moved |= release_waiting();
+  if (polling_) has_moved |= release_polling();
+  return has_moved;
+}
+
 // Lets those lanes of a warp go on that are furthest behind. Returns whether there were any.
 bool Simt::release_lanes(uint32_t first) {
   const Fiber* hindmost = nullptr;
@@ -162,6 +235,11 @@ bool Simt::release_lanes(uint32_t first) {
       hindmost = &fiber;
       active = 1u << lane;
     }
+  }
+  // A lane that polls may still come to the same place.
+  for (uint32_t lane = 0; polling_ && hindmost && lane < kLanes; ++lane) {
+    const Fiber& fiber = fibers_[first + lane];
+    if (fiber.state == State::kPolling && fiber.progress <= hindmost->progress) return false;
   }
   warp_.active = active;
   at_warp_function_ -= __builtin_popcount(active);
@@ -185,23 +263,41 @@ bool Simt::release_waiting() {
   return has_released;
 }
 
-// No thread can run, so only another block can help.
-void Simt::stall() {
-  grow(outer_waits_, waiting_);
+size_t Simt::list_outer_waits() {
+  grow(outer_waits_, waiting_ + 1);
+  const pyacl::Range own{this, sizeof *this};
   size_t count = 0;
-  for (uint32_t thread = 0; thread < simt_threads.count; ++thread) {
+  for (uint32_t thread = 0; thread < count_; ++thread) {
     const Fiber& fiber = fibers_[thread];
-    if (fiber.state != State::kWaiting || fiber.wait.counter == &barriers_passed_) continue;
+    if (fiber.state != State::kWaiting || own.holds(fiber.wait.counter, 1)) continue;
     if (count == 0) threadIdx = pyacl::position_in(blockDim, thread);  // A fault names it.
     outer_waits_[count++] = fiber.wait;
   }
-  if (count == 0) fault_on_missed_barrier();
-  this_core().suspend_block(outer_waits_.data(), count);
+  return count;
+}
+
+// No thread can get further, so only another block can help.
+void Simt::stall() {
+  raise_failure();
+  if (const size_t count = list_outer_waits()) {
+    return this_core().suspend_block(outer_waits_.data(), count);
+  }
+  if (!polling_) fault_on_missed_barrier();
+  uint32_t thread = 0;
+  while (fibers_[thread].state != State::kPolling) ++thread;
+  threadIdx = pyacl::position_in(blockDim, thread);
+  fault_on_endless_poll(fibers_[thread].poll);
 }
 
 void Simt::fault_on_missed_barrier() {
   uint32_t absent = 0;
-  while (fibers_[absent].state == State::kWaiting) ++absent;
+  while (absent < count_ && fibers_[absent].state == State::kWaiting) ++absent;
+  if (!at_barrier_ || absent == count_) {
+    fault(
+        "threads wait for ever for the rest of their thread_block_tile; the last to arrive is at "
+        "%s:%d. A device would hang: every thread of a tile must make the same calls",
+        barrier_file_, barrier_line_);
+  }
   threadIdx = pyacl::position_in(blockDim, absent);
   notify(&Observer::on_missed_barrier, at_barrier_);
   fault(

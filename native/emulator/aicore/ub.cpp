@@ -97,7 +97,7 @@ void Ub::claim(size_t bytes, const char* who) {
   claimed_ = bytes;
   require_room(who);
   dirty_end_ = std::max(dirty_end_, block_->ub + bytes);
-  if (!block_->observers) block_->plain_ub_writes = {block_->ub, bytes};
+  if (block_->plain_ub_reads.bytes) block_->plain_ub_writes = {block_->ub, bytes};
 }
 
 void* Ub::static_array(const void* site, size_t bytes, size_t alignment, const char* name) {

@@ -237,6 +237,9 @@ void BlockCheck::on_note(pyacl::Note note, const void* address) {
     case Note::kVectorFunctionStart:
     case Note::kVectorFunctionEnd:
       return pipes_.mark_vector_function(note == Note::kVectorFunctionStart);
+    case Note::kPoll:
+      pipes_.assume_flag(Pipe::kVector, Pipe::kScalar);
+      return pipes_.assume_flag(Pipe::kScalar, Pipe::kVector);
     case Note::kDroppedResult:
       return counters_.drop_next_result();
   }

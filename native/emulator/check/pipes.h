@@ -37,6 +37,8 @@ class Pipes {
   void on_event(pyacl::PipeEvent event, Pipe from, Pipe to, int id, Footprint& footprint,
                 const Actor& actor);
   void report_flags_left_set(Footprint& footprint);
+  // Goes on as if a hazard had been mended, so that one missing flag is one finding.
+  void assume_flag(Pipe from, Pipe to);
   void mark_vector_function(bool is_entered);
   bool is_in_vector_function() const { return function_start_ != kNever; }
 
@@ -65,8 +67,6 @@ class Pipes {
 
   // Brings in what the scalar pipe has waited for, since that one issues the work of all.
   Counts& over_for(Pipe pipe);
-  // Goes on as if a hazard had been mended, so that one missing flag is one finding.
-  void assume_flag(Pipe from, Pipe to);
   void take_in(Pipe pipe, const Counts& carried);
   uint32_t own_limit(const UbAccess& access, bool against_reads) const;
   bool is_ordered_by_compiler(const UbAccess& earlier, uint32_t number, const UbAccess& later);

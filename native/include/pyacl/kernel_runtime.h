@@ -99,6 +99,7 @@ enum class Note : uint8_t {
   kTensorAddress,
   kTensorSize,
   kDroppedResult,  // That of the next atomic.
+  kPoll,           // Scalar code and a SIMT vector function talk through memory that they poll.
 };
 
 // Call it only if kIsInstrumented, so that the plain build pays nothing.

@@ -11,12 +11,19 @@ from ..syntax import (
     after_template_arguments,
     end_of_statement,
     inside,
+    split_list,
     start_of_callee,
 )
+from .polls import ATOMIC, Loop, count_rounds, find_polls, loops_in, semicolons_in
 
 _WARP_FUNCTION = re.compile(
     r"asc_(all|any|ballot|activemask|shfl(_up|_down|_xor)?|reduce_(add|max|min))"
     r"|Warp(All|Any|Ballot|Shfl(Up|Down|Xor)?|Reduce(Add|Max|Min))Sync|WarpActiveMask"
+    r"|asc_threadfence(_block)?|ThreadFence"
+)
+# These count only in a file that names the namespace.
+_GROUP_FUNCTION = re.compile(
+    r"shfl(_up|_down|_xor)?|any|all|ballot|sync|coalesced_threads|binary_partition"
 )
 _CALL_OPERATOR = "operator ( )"
 
@@ -29,10 +36,22 @@ class _Call(NamedTuple):
 
 
 def track_progress(tokens: Tokens, functions: list[Function]) -> None:
-    """Give a scope to each function and loop with such a call, and a place to each call."""
-    callees = {tokens[at] for at in range(len(tokens)) if _WARP_FUNCTION.fullmatch(tokens[at])}
-    if not callees:
-        return
+    """Give a scope to each function and loop with such a call, and make polling loops give way."""
+    polls = find_polls(tokens, functions)
+    words = {tokens[at] for at in range(len(tokens))}
+    callees = set(filter(_WARP_FUNCTION.fullmatch, words))
+    if "cooperative_groups" in words:
+        callees.update(filter(_GROUP_FUNCTION.fullmatch, words))
+    if callees:
+        _add_scopes(tokens, functions, callees, polls)
+    for loops in polls.values():
+        for loop in loops:
+            count_rounds(tokens, loop)
+
+
+def _add_scopes(
+    tokens: Tokens, functions: list[Function], callees: set[str], polls: dict[range, list[Loop]]
+) -> None:
     # Threads start afresh in these, so their callers need not be tracked.
     entries = {f.name for f in functions if tokens.find("__global__", "__simt_vf__", within=f.head)}
     # Calls are matched by name alone, and a scope would keep a function from being constant.
@@ -43,28 +62,58 @@ def track_progress(tokens: Tokens, functions: list[Function]) -> None:
         and (_calls(tokens, f.body, callees) or not tokens.find("constexpr", within=f.head))
     ]
     words = {body: {tokens[at] for at in body} for _, body in bodies}
-    fresh = set(callees)
-    while fresh:
-        affected = (
-            (name, body)
-            for name, body in bodies
-            if _CALL_OPERATOR in fresh or not fresh.isdisjoint(words[body])
-        )
-        found = {name for name, body in affected if _calls(tokens, body, callees)} - entries
-        if _CALL_OPERATOR in found:
-            found |= _objects(tokens) - {function.name for function in functions}
-        fresh = found - callees
-        callees |= fresh
 
+    def with_callers(names: set[str]) -> set[str]:
+        known, fresh = set(names), names
+        while fresh:
+            if _CALL_OPERATOR in fresh:
+                fresh = fresh | _objects(tokens) - {function.name for function in functions}
+                known |= fresh
+            affected = (
+                (name, body)
+                for name, body in bodies
+                if _CALL_OPERATOR in fresh or not fresh.isdisjoint(words[body])
+            )
+            fresh = {name for name, body in affected if _calls(tokens, body, known)}
+            fresh -= entries | known
+            known |= fresh
+        return known
+
+    in_warps = with_callers(callees)
+    # The other lanes must know whether one that polls is behind them.
+    polling = {name for name, body in bodies if body in polls} - entries - in_warps
+    tracked = with_callers(callees | polling) if polling else in_warps
     for _, body in bodies:
-        if not (calls := _calls(tokens, body, callees)):
+        calls, loops = _calls(tokens, body, tracked), polls.get(body, [])
+        if not calls and not loops:
             continue
         tokens.append(body.start - 1, " ::pyacl::WarpScope pyacl_scope;")
+        places = [call.last for call in calls]
+        loops[:] = [_in_lockstep(tokens, loop, in_warps) for loop in loops]
+        lockstep = [loop for loop in loops if loop.kind == "kLockstep"]
+        places += [loop.first + 2 for loop in lockstep]
+        _keep_atomics_in_step(tokens, lockstep)
         for first, last in calls:
             outer = next((c for c in calls if c.first <= first and last < c.last), None)
             tokens.prepend(first, f"(::pyacl::Reach({last}), ")
             tokens.append(last, f", ::pyacl::BackIn({outer.last}))" if outer else ")")
-        _track_loops(tokens, body, [call.last for call in calls])
+        _track_loops(tokens, body, places)
+
+
+def _in_lockstep(tokens: Tokens, loop: Loop, callees: set[str]) -> Loop:
+    if loop.kind == "kShared" and _calls(tokens, range(loop.first, loop.last), callees):
+        return loop._replace(kind="kLockstep")
+    return loop
+
+
+def _keep_atomics_in_step(tokens: Tokens, loops: list[Loop]) -> None:
+    """No lane may change what the loop polls before the lanes behind it have read that."""
+    for at in sorted({at for loop in loops for at in range(loop.first, loop.last)}):
+        opener = after_template_arguments(tokens, at + 1)
+        if ATOMIC.fullmatch(tokens[at]) and tokens[opener] == "(":
+            tokens.append(opener, f"(::pyacl::keep_step({at}), ")
+            address = next(split_list(tokens, inside(tokens, opener)))
+            tokens.append(address[-1], ")")
 
 
 def _types(tokens: Tokens) -> set[str]:
@@ -105,10 +154,8 @@ def _calls(tokens: Tokens, body: range, callees: set[str]) -> list[_Call]:
 
 
 def _track_loops(tokens: Tokens, body: range, calls: list[int]) -> None:
-    tails = {end_of_statement(tokens, at + 1) + 1 for at in tokens.find("do", within=body)}
-    for at in tokens.find("for", "while", "do", within=body):
-        end = end_of_statement(tokens, at)
-        if at in tails or not any(at < call <= end for call in calls):
+    for at, end in loops_in(tokens, body):
+        if not any(at < call <= end for call in calls):
             continue
         scope = f"pyacl_loop_{at}"
         # After the token before, so that a #pragma stays next to its loop.
@@ -116,7 +163,7 @@ def _track_loops(tokens: Tokens, body: range, calls: list[int]) -> None:
         tokens.append(end, " }")
 
         header = inside(tokens, at + 1)
-        semicolons = [i for i in tokens.outermost(header.start, header.stop) if tokens[i] == ";"]
+        semicolons = semicolons_in(tokens, header)
         if tokens[at] == "for" and len(semicolons) == 2:
             comma = "" if semicolons[1] + 1 == header.stop else ","
             tokens.append(semicolons[1], f" ++{scope}.round{comma}")

@@ -21,6 +21,13 @@ struct Warp {
 // Waits for the other active lanes. The result holds until the caller's next warp function.
 const Warp& warp_exchange(uint64_t value);
 
+// A barrier for a tile of several warps. Returns the values of its threads, by rank, which hold
+// until the caller's next one.
+const uint64_t* tile_exchange(uint32_t threads, uint64_t value, const char* file, int line);
+
+// The lanes of a warp run in lockstep on a device, so a fence comes after the accesses of them all.
+void fence_warp();
+
 // The funnel for atomics, which may be in either space. Returns whether it is GM.
 bool check_atomic(const volatile void* address, size_t bytes, const char* api);
 
@@ -30,7 +37,10 @@ inline void asc_syncthreads(const char* file = __builtin_FILE(), int line = __bu
   pyacl::thread_barrier(file, line);
 }
 
-inline void asc_threadfence() { __atomic_thread_fence(__ATOMIC_SEQ_CST); }
+inline void asc_threadfence() {
+  pyacl::fence_warp();
+  __atomic_thread_fence(__ATOMIC_SEQ_CST);
+}
 
 // The threads of a block share one host thread.
-inline void asc_threadfence_block() { __atomic_signal_fence(__ATOMIC_SEQ_CST); }
+inline void asc_threadfence_block() { pyacl::fence_warp(); }

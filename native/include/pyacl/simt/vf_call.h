@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pyacl/builtins.h"
+#include "pyacl/simt/poll.h"
 
 namespace pyacl {
 

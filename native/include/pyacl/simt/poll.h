@@ -1,0 +1,51 @@
+// What the rewriter adds to a loop that may be waiting for memory to change.
+#pragma once
+
+#include "pyacl/builtins.h"
+
+namespace pyacl {
+
+// What the text of a loop says about it. Each kind is a case of one before it.
+enum class Loop : uint8_t {
+  kOpen,      // No counter bounds it.
+  kShared,    // It reads volatile memory, or uses an atomic.
+  kLockstep,  // It also has a warp function, so its lanes must read the same values.
+  kUbWait,    // It does nothing but read UB, which only its own block can change.
+};
+
+struct Poll {
+  Loop loop;
+  bool is_repeated;  // Whether this run of the loop has given way before.
+  uint32_t place;    // As in WarpScope.
+  const char* file;
+  int line;
+};
+
+// Lets the block's other threads, its scalar code and other blocks run. Host code just goes on.
+[[gnu::cold]] void give_way(Poll poll);
+
+// Waits for the lanes of the warp that are further behind. Other code just goes on.
+void keep_step(uint32_t place);
+
+// Counts rounds and not time, so that the threads of a block take the same turns on every run.
+template <Loop kLoop, uint32_t kPlace>
+class Polling {
+ public:
+  constexpr Polling() {
+    if (kIsInstrumented && kLoop != Loop::kOpen && !__builtin_is_constant_evaluated()) {
+      if (!simt_threads.count) tell_observers(Note::kPoll);
+    }
+  }
+
+  constexpr void next_round(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
+    if (__builtin_is_constant_evaluated()) return;
+    if (++rounds_ % kTurn == 0) give_way({kLoop, rounds_ > kTurn, kPlace, file, line});
+    if (kLoop == Loop::kLockstep) keep_step(kPlace);
+  }
+
+ private:
+  static constexpr uint32_t kTurn = kLoop == Loop::kOpen ? 256 : kLoop == Loop::kLockstep ? 4 : 32;
+  uint64_t rounds_ = 0;
+};
+
+}  // namespace pyacl

@@ -1,0 +1,135 @@
+"""Make loops that may wait for memory to change give way now and then (see poll.h)."""
+
+from __future__ import annotations
+
+import re
+from typing import NamedTuple
+
+from ..editing import Tokens
+from ..syntax import Function, end_of_statement, inside
+
+ATOMIC = re.compile(r"asc_atomic_\w+|Atomic(Add|Sub|Exch|Max|Min|Inc|Dec|Cas|And|Or|Xor)")
+_HINTS = frozenset({"asc_nop", "asc_dcci_single", "asc_dcci_entire"})
+_TYPE_WORD = re.compile(r"__ubuf__|volatile|const|(reinterpret|static|const)_cast|u?int(\d+_t)?")
+_OPERATOR = re.compile(r"[-+*&|!<>=()\[\]]+|\d\w*")
+_ASSIGNMENT = re.compile(r"\+\+|--|(?<![=!<>])=(?!=)|<<=|>>=")
+
+
+class Loop(NamedTuple):
+    """The places of a loop's keyword and of its last token, and its kind, as poll.h names it."""
+
+    first: int
+    last: int
+    kind: str
+
+
+def loops_in(tokens: Tokens, body: range) -> list[tuple[int, int]]:
+    """Return the places of each loop's keyword and of its last token."""
+    tails = {end_of_statement(tokens, at + 1) + 1 for at in tokens.find("do", within=body)}
+    keywords = tokens.find("for", "while", "do", within=body)
+    return [(at, end_of_statement(tokens, at)) for at in keywords if at not in tails]
+
+
+def semicolons_in(tokens: Tokens, header: range) -> list[int]:
+    """Return the places of the semicolons that divide a loop's header."""
+    return [at for at in tokens.outermost(header.start, header.stop) if tokens[at] == ";"]
+
+
+def find_polls(tokens: Tokens, functions: list[Function]) -> dict[range, list[Loop]]:
+    """Return the loops that may poll, by the body of their function."""
+    if not tokens.find("for", "while"):
+        return {}
+    shared = {"volatile", *_HINTS, *_declared(tokens, "volatile", range(len(tokens)))}
+    found = {}
+    for function in _on_device(tokens, functions):
+        if function.body is None or tokens.find("constexpr", within=function.head):
+            continue
+        loops = (
+            Loop(first, last, _kind(tokens, range(first, last + 1), function, shared))
+            for first, last in loops_in(tokens, function.body)
+        )
+        if polls := [loop for loop in loops if loop.kind]:
+            found[function.body] = polls
+    return found
+
+
+def count_rounds(tokens: Tokens, loop: Loop) -> None:
+    """Make a loop give way. Its WarpScope, if it gets one, must be there already."""
+    at, name = loop.first, f"pyacl_poll_{loop.first}"
+    # After the token before, so that a #pragma stays next to its loop.
+    tokens.append(at - 1, f" {{ ::pyacl::Polling<::pyacl::Loop::{loop.kind}, {at}> {name};")
+    tokens.append(loop.last, " }")
+    if tokens[at] == "while" and loop.kind == "kLockstep":
+        tokens.append(at + 1, f"{name}.next_round(), ")
+    elif tokens[at] == "do":
+        tokens.append(at, f" {{ {name}.next_round();")
+        tokens.append(end_of_statement(tokens, at + 1), " }")
+    else:
+        tokens.append(tokens.partner(at + 1), f" {{ {name}.next_round();")
+        tokens.append(loop.last, " }")
+
+
+def _on_device(tokens: Tokens, functions: list[Function]) -> list[Function]:
+    """Leave out the functions that only host code names, since __aicore__ is gone by now."""
+    words = {f: {tokens[at] for at in f.body or ()} for f in functions}
+    found = {f for f in functions if tokens.find("__global__", "__simt_vf__", within=f.head)}
+    if not any(f.body for f in found):
+        # Kernels in other files may call any that launches nothing.
+        return [f for f in functions if f.name != "main" and not words[f] & {"aclInit", "std"}]
+    fresh = found = found | {f for f in functions if f.name.startswith("operator")}
+    while fresh:
+        named = set().union(*(words[f] for f in fresh))
+        fresh = {f for f in functions if f.name in named} - found
+        found = found | fresh
+    return [f for f in functions if f in found]
+
+
+def _declared(tokens: Tokens, qualifier: str, within: range) -> set[str]:
+    """Return the names that are declared with a qualifier."""
+    found = set()
+    for at in tokens.find(qualifier, within=within):
+        while tokens.is_name(at + 1) or tokens[at + 1] in ("*", "&", "::"):
+            at += 1
+        if tokens.is_name(at) and tokens[at + 1] in ("=", ";", ",", ")", "["):
+            found.add(tokens[at])
+    return {name for name in found if not _TYPE_WORD.fullmatch(name)}
+
+
+def _kind(tokens: Tokens, loop: range, function: Function, shared: set[str]) -> str:
+    """Return nothing for a loop that cannot be waiting."""
+    words, keyword = {tokens[at] for at in loop}, tokens[loop.start]
+    header = inside(tokens, tokens.partner(loop[-2]) if keyword == "do" else loop.start + 1)
+    if len(header) == 1 and tokens[header.start] in ("0", "false"):
+        return ""
+    if keyword == "for" and _is_counted(tokens, header):
+        # It may give up after a number of tries.
+        tries = words & _HINTS or (words & shared and "break" in words)
+        return "kShared" if tries or any(tokens[at] in shared for at in header) else ""
+    if keyword == "while" and _only_reads_ub(tokens, header, loop, function):
+        return "kUbWait"
+    return "kShared" if words & shared or any(map(ATOMIC.fullmatch, words)) else "kOpen"
+
+
+def _is_counted(tokens: Tokens, header: range) -> bool:
+    """Whether a `for` goes over a range, or tests a variable that it steps."""
+    semicolons = semicolons_in(tokens, header)
+    if len(semicolons) != 2:
+        return True
+    tested = {tokens[at] for at in range(*semicolons) if tokens.is_name(at)}
+    step = range(semicolons[1], header.stop)
+    return any(tokens[at] in tested for at in step)
+
+
+def _only_reads_ub(tokens: Tokens, condition: range, loop: range, function: Function) -> bool:
+    body = "".join(tokens[at] for at in range(condition.stop + 1, loop.stop))
+    text = "".join(tokens[at] for at in condition)
+    if body.replace("asc_nop()", "").strip("{};") or _ASSIGNMENT.search(text):
+        return False
+    in_ub = _declared(tokens, "__ubuf__", range(function.parameters.start, loop.start))
+    others = (tokens[at] for at in condition if tokens[at] not in in_ub)
+    is_plain = all(_TYPE_WORD.fullmatch(each) or _OPERATOR.fullmatch(each) for each in others)
+    # One pointer in UB may lead to another, in GM.
+    goes_on = any(each in text for each in ("**", "][", "->", "*(*")) or (
+        "*" in text and "[" in text
+    )
+    return is_plain and not goes_on and any(tokens[at] in in_ub for at in condition)
