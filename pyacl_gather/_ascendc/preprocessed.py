@@ -35,16 +35,19 @@ class Origins:
         """`users` are folders of the user's that the compiler treats as the system's."""
         self._toolkit = tuple(map(_as_prefix, toolkit))
         self._users = tuple(map(_as_prefix, users))
+        self._resolved = functools.cache(_as_prefix)
 
     def of(self, header: Path, *, is_systems: bool = False) -> Origin:
         """Return a header's origin. `is_systems` is what the compiler takes it for."""
-        real = os.path.realpath(header)  # Build scripts reach our headers through links.
+        # Build scripts reach our headers through links. Resolving them is slow, and folders few.
+        folder, name = os.path.split(header)
+        real = os.path.realpath(header) if header.is_symlink() else self._resolved(folder) + name
         if real.startswith(self._toolkit):
             return Origin.TOOLKIT
         return Origin.SYSTEM if is_systems and not real.startswith(self._users) else Origin.USER
 
 
-def _as_prefix(folder: Path) -> str:
+def _as_prefix(folder: str | Path) -> str:
     return os.path.realpath(folder).rstrip("/") + "/"
 
 

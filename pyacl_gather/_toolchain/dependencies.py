@@ -75,6 +75,8 @@ class Search:
     def __init__(self, folder: Path, toolkit: Path) -> None:
         self._folder = folder
         self._system = (*_SYSTEM_FOLDERS, f"{toolkit}/")
+        # The emulator has a hundred of these, and includes each by its whole name.
+        self._own_headers = f"{toolkit}/include/pyacl/"
         self._files: set[str] = set()
         self._folders = set(_DEFAULT_FOLDERS)
         self._names: set[str] = set()
@@ -112,6 +114,9 @@ class Search:
         """Note files that have been read."""
         for file in set(files):
             self._files.add(str(file))
+            if str(file).startswith(self._own_headers):
+                self._names.add("pyacl/" + str(file).removeprefix(self._own_headers))
+                continue
             for start in range(1, len(file.parts)):
                 self._add_name("/".join(file.parts[start:]))
             if not self._is_systems(str(file)):
