@@ -8,9 +8,12 @@
 #error "kernel_operator.h is for .asc files: build this one with pyacl-gather cc or pg.compile"
 #else
 
+#include "pyacl/simd/basic/atomic.h"
+#include "pyacl/simd/basic/block_sync.h"
 #include "pyacl/simd/basic/cast.h"
 #include "pyacl/simd/basic/copy.h"
 #include "pyacl/simd/basic/elementwise.h"
+#include "pyacl/simd/basic/kernel_type.h"
 #include "pyacl/simd/basic/pipe.h"
 #include "pyacl/simd/basic/reduce.h"
 #include "pyacl/simd/basic/scalar_cast.h"

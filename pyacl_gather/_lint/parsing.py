@@ -22,7 +22,12 @@ from .origins import dialect_folder, origin, system_folders
 from .spaces import SPACE_MACROS, with_qualifiers
 
 _MACROS = {**SPACE_MACROS, **{name: f'__attribute__((annotate("{name}")))' for name in QUALIFIERS}}
-_MACROS |= {"__launch_bounds__(...)": "", "__maxnreg__(...)": ""}
+_MACROS |= {
+    "__launch_bounds__(...)": "",
+    "__maxnreg__(...)": "",
+    "__mix__(...)": "",
+    "__cube__": "",
+}
 _KEEP_ATTRIBUTED_TYPES = 0x1000
 _AICPU_CALL = re.compile(r"no matching function for call to '(\w+)'")
 

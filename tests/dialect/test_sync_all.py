@@ -109,14 +109,14 @@ def test_more_blocks_than_the_chip_has_cores_is_a_fault(soc):
 
 
 @only_2201
-def test_forms_that_would_hang_or_that_the_chip_lacks_fail_to_compile():
+def test_forms_that_the_chip_lacks_fail_to_compile():
     text = compile_errors("""
         #include "kernel_operator.h"
         using namespace AscendC;
         constexpr SyncAllConfig config = {PIPE_V, PIPE_ALL};
-        __global__ __vector__ void kernel() { SyncAll<false>(); SyncAll<true, config>(); }
+        __global__ __vector__ void kernel() { SyncAll<true, config>(); }
     """)
-    for words in ("waits for Cube cores", "only on dav-3510", "must be PIPE_MTE2"):
+    for words in ("only on dav-3510", "must be PIPE_MTE2"):
         assert words in text
 
 

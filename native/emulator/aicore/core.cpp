@@ -93,17 +93,20 @@ void Core::enter_block(uint32_t index) {
   block_ = {};
   block_.index = index;
   block_.count = call.blocks();
+  block_.sub_blocks = call.info.vector_cores;
+  block_.has_cube_core = call.info.cube_cores;
   block_.arch = call.info.arch;
   const Arena::Pages gm = memory().device_range();
   block_.plain_gm = {gm.start, gm.size};
   ub_.enter_block(block_, call, kernel_->instrumented_entry() != nullptr);
   if (kernel_->watching_plugins()) start_observers();
+  polls_ = {};
   trap_.reset();
   interruptions_ = 0;
 
   pyacl::running_block = &block_;
-  pyacl::builtins::block_idx = index;
-  pyacl::builtins::block_num = block_.count;
+  pyacl::builtins::block_idx = index / block_.sub_blocks;
+  pyacl::builtins::block_num = block_.count / block_.sub_blocks;
   pyacl::builtins::blockIdx = pyacl::position_in(call.grid, index);
   pyacl::builtins::gridDim = call.grid;
   pyacl::builtins::threadIdx = {0, 0, 0};

@@ -6,6 +6,7 @@
 
 #include "aicore/kernel.h"
 #include "aicore/observer.h"
+#include "aicore/polls.h"
 #include "aicore/simt.h"
 #include "aicore/ub.h"
 
@@ -41,6 +42,7 @@ class Core {
 
   Kernel& kernel() const { return *kernel_; }
   Ub& ub() { return ub_; }
+  Polls& polls() { return polls_; }
   Simt& simt() { return simt_; }
   // For text that is being put together, which a fault would leak from the stack.
   std::string& scratch() { return scratch_; }
@@ -69,6 +71,7 @@ class Core {
 
   Ub ub_;
   Simt simt_;
+  Polls polls_;
   GuardedMapping signal_stack_{size_t{256} << 10};
   pthread_t thread_{};
   Kernel* kernel_ = nullptr;

@@ -161,7 +161,9 @@ bool check_atomic(const volatile void* address, size_t bytes, const char* api) {
   if (reinterpret_cast<uintptr_t>(address) % bytes != 0) {
     fault("%s: %p is not aligned to %zu bytes", api, const_cast<const void*>(address), bytes);
   }
-  access(in_ub ? Space::kUb : Space::kGm, Access::kAtomic, Pipe::kVector, address, bytes, api);
+  const Pipe pipe = in_ub || simt_threads.count ? Pipe::kVector : Pipe::kScalar;
+  access(in_ub ? Space::kUb : Space::kGm, Access::kAtomic, pipe, address, bytes, api);
+  if (pipe == Pipe::kScalar) this_core().polls().note_read(const_cast<const void*>(address));
   return !in_ub;
 }
 

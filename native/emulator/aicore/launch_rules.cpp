@@ -3,7 +3,9 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include <cstdio>
 #include <map>
+#include <set>
 
 #include "acl/error_codes/rt_error_codes.h"
 #include "aicore/ub.h"
@@ -74,6 +76,21 @@ void check_argument_struct(const KernelInfo& info, pyacl::Closure closure) {
          "; pass the address and size of its argument struct, which must be in host memory");
 }
 
+// Code for Cube cores alone fails to compile, but they would also run all that is not guarded.
+void warn_of_cube_cores(const KernelInfo& info) {
+  struct Warned {
+    std::mutex mutex;
+    std::set<std::string> kernels;
+  };
+  Warned& warned = immortal<Warned>();
+  const std::lock_guard lock(warned.mutex);
+  if (!warned.kernels.insert(info.name).second) return;
+  std::fprintf(stderr,
+               "warning: kernel %s is a mixed kernel, but the emulator has no Cube unit. Only its "
+               "vector cores run, so what a Cube core would print or store is missing.\n",
+               info.name);
+}
+
 bool is_mapped(const void* address) {
   static const auto page = static_cast<uintptr_t>(sysconf(_SC_PAGESIZE));
   unsigned char resident;
@@ -105,9 +122,11 @@ std::unique_ptr<Kernel> make_kernel(const KernelInfo& info, const Launch& launch
   check_shape(info, launch);
   check_ub(info, launch);
   if (info.style == Style::kAicpu) check_argument_struct(info, closure);
+  if (info.cube_cores) warn_of_cube_cores(info);
   // More blocks do not split an AI CPU kernel's work.
-  const dim3 grid =
-      info.style == Style::kAicpu ? dim3() : dim3(launch.grid[0], launch.grid[1], launch.grid[2]);
+  const dim3 grid = info.style == Style::kAicpu
+                        ? dim3()
+                        : dim3(launch.grid[0] * info.vector_cores, launch.grid[1], launch.grid[2]);
   auto kernel =
       std::make_unique<Kernel>(KernelCall{concat("kernel ", info.name), info, grid, launch.threads,
                                           static_cast<size_t>(launch.dynamic_ub_bytes)},

@@ -66,8 +66,15 @@ class Observer {
   virtual void on_pipe_event(pyacl::PipeEvent, Pipe /*from*/, Pipe /*to*/, int /*id*/) {}
   // The running thread arrives at a barrier, as the first of its block or not.
   virtual void on_thread_barrier(const char* /*file*/, int /*line*/, bool /*is_first*/) {}
-  // This block has met the first `blocks` of its launch.
-  virtual void on_blocks_met(uint32_t /*blocks*/) {}
+  // What blocks did before they sent a round of a signal is over for those that receive it.
+  virtual void on_signal_sent(const void* /*signal*/, uint32_t /*round*/) {}
+  virtual void on_signal_received(const void* /*signal*/, uint32_t /*round*/) {}
+  // A meeting of blocks uses this workspace in GM.
+  virtual void on_meeting_place(Range) {}
+  // The data cache drops the line of an address, or all lines if that is null.
+  virtual void on_cache_flushed(const void*) {}
+  // The next access goes past the data cache.
+  virtual void on_cache_bypassed() {}
 
   // The layout of UB
 
@@ -78,6 +85,8 @@ class Observer {
   // Where values come from, after the accesses have been announced
 
   virtual void on_copied(const void* /*dst*/, const void* /*src*/, size_t /*bytes*/) {}
+  // An atomic copy: each byte of `dst` depends on itself and on that of `src`.
+  virtual void on_combined(const void* /*dst*/, const void* /*src*/, size_t /*bytes*/) {}
   virtual void on_filled(const void*, size_t /*bytes*/, bool /*is_defined*/) {}
   // Element by element, from those of `a` and `b` that are not null.
   virtual void on_computed(const void* /*dst*/, size_t /*dst_size*/, const void* /*a*/,

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <thread>
+#include <utility>
 
 #include "aicore/traps.h"
 #include "device/handles.h"
@@ -17,6 +18,8 @@ using namespace std::chrono_literals;
 constexpr auto kSpin = 100us;
 // An interruption is ignored where it is not safe, so it is repeated.
 constexpr auto kRetry = 1ms;
+// If no block starts for so long, the running ones may be polling for those that have not.
+constexpr auto kStall = 1s;
 
 }  // namespace
 
@@ -35,7 +38,7 @@ void CorePool::start(Kernel& kernel) {
     const std::lock_guard lock(mutex_);
     call_for_core(kernel);
   }
-  watch(kernel.deadline());
+  watch(std::min(kernel.deadline(), Clock::now() + kStall));
 }
 
 void CorePool::watch(Clock::time_point deadline) {
@@ -108,6 +111,7 @@ void CorePool::core_loop(Seat& seat) {
     await_call(lock);
     Kernel* const kernel = seat.kernel = calls_.front();
     calls_.pop_front();
+    seat.unstarted = 0;
     --idle_;
     lock.unlock();
     work_on(*kernel);
@@ -126,6 +130,24 @@ void CorePool::core_loop(Seat& seat) {
   }
 }
 
+// Doubles the cores of such a kernel, up to those of the chip.
+void CorePool::reinforce_stalled() {
+  const auto now = Clock::now();
+  for (Seat& seat : seats_) {
+    Kernel* const kernel = seat.kernel;
+    const size_t unstarted = kernel ? kernel->chunks_left() : 0;
+    if (unstarted == 0) continue;
+    const auto is_on_it = [&](const Seat& other) { return other.kernel == kernel; };
+    const size_t cores = std::count_if(seats_.begin(), seats_.end(), is_on_it) +
+                         std::count(calls_.begin(), calls_.end(), kernel);
+    if (std::exchange(seat.unstarted, unstarted) != unstarted) seat.since = now;
+    if (now - seat.since >= kStall / 2 && cores < kernel->block_scheduler().cores()) {
+      call_for_core(*kernel);
+    }
+    next_inspection_ = std::min(next_inspection_, now + kStall / 2);
+  }
+}
+
 void CorePool::watchdog_loop() {
   std::unique_lock lock(mutex_);
   for (;;) {
@@ -136,6 +158,8 @@ void CorePool::watchdog_loop() {
         next_inspection_ = std::min(next_inspection_, std::max(kernel.deadline(), now + kRetry));
       };
       for (const Kernel* kernel : calls_) look_again(*kernel);
+      if (!calls_.empty()) next_inspection_ = std::min(next_inspection_, now + kStall);
+      reinforce_stalled();
       for (Seat& seat : seats_) {
         if (!seat.kernel) continue;
         look_again(*seat.kernel);

@@ -24,11 +24,15 @@ class CorePool {
   struct Seat {
     Core core;
     Kernel* kernel = nullptr;
+    // For the watchdog: since when so many of its blocks have not started.
+    size_t unstarted = 0;
+    Clock::time_point since{};
   };
 
   bool call_for_core(Kernel& kernel);
   void add_core();
   void await_call(std::unique_lock<std::mutex>& lock);
+  void reinforce_stalled();
   void work_on(Kernel& kernel);
   void core_loop(Seat& seat);
   void watchdog_loop();

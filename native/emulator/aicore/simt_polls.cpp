@@ -135,7 +135,9 @@ void Simt::run_until(const pyacl::Wait& wait) {
 // A flag that pipe V is told to set after the function is set when that ends.
 bool Simt::holds_back(pyacl::PipeEvent event, pyacl::Pipe from, pyacl::Pipe to, int id) {
   if (from == pyacl::Pipe::kAll) join();
-  if (from != pyacl::Pipe::kVector || event == pyacl::PipeEvent::kBarrier) return false;
+  // Any pipe may acquire a token, so the function must end before pipe V releases one.
+  if (event == pyacl::PipeEvent::kRelease && from == pyacl::Pipe::kVector) join();
+  if (from != pyacl::Pipe::kVector || event > pyacl::PipeEvent::kWait) return false;
   const std::pair flag{to, id};
   if (event == pyacl::PipeEvent::kSet) {
     const Core::Uninterrupted guard(this_core());

@@ -1,6 +1,7 @@
 #include "check/block.h"
 
 #include <cstring>
+#include <string_view>
 
 #include "check/plugin.h"
 #include "check/session.h"
@@ -23,6 +24,19 @@ struct Frame {
   const Frame* outer;
   uintptr_t link;
 };
+
+// A copy of up to a cache line may be a flag for other blocks.
+constexpr size_t kLargestFlag = 64;
+
+// An atomic copy only passes values on, like any other.
+bool uses_value(Access kind, Pipe pipe, std::string_view api) {
+  if (kind != Access::kAtomic) return pipe == Pipe::kScalar && api == "GetValue";
+  return pipe != Pipe::kMte3 && api != "asc_atomic_exch" && api != "AtomicExch";
+}
+
+bool is_fill(std::string_view api) {
+  return api == "InitOutput" || api == "InitGlobalMemory" || api == "Fill";
+}
 
 pyacl::Range range_of(Arena::Pages pages) { return {pages.start, pages.size}; }
 
@@ -70,6 +84,10 @@ void BlockCheck::on_block_start(Kernel& kernel, pyacl::Block& block) {
   footprint_.start(run);
   for (const pyacl::Range& range : scratch_) footprint_.add_scratch(range);
   footprint_.add_scratch({kernel.arguments(), kernel.argument_bytes()});
+  const bool can_poll = style_ == pyacl::Style::kSimd && block.count > 1 &&
+                        block.count <= kernel.block_scheduler().cores();
+  order_.enter_block(run.order, block.index, can_poll);
+  bypasses_cache_ = false;
   pipes_.enter_block(block.arch);
   map_.enter_block();
   registers_.clear();
@@ -100,6 +118,7 @@ void BlockCheck::on_block_end(const BlockEnd& end) {
       finding.remedy = "check the pointer and the index";
     });
   }
+  order_.leave_block();
   footprint_.hand_in();
   if (has_strayed) ub_.spoil();
 }
@@ -149,10 +168,13 @@ void BlockCheck::raw_access(Access kind, const void* address, size_t bytes, cons
   }
   if (kind == Access::kRead) {
     counters_.on_load(address, who.line);
+    order_.load(address);
     return void(footprint_.load(address, bytes, who));
   }
   who.is_scalar = raw_pipe() == Pipe::kScalar;
+  order_.before_write();
   footprint_.store(address, bytes, who);
+  if (who.is_scalar) order_.offer_flag(address);
 }
 
 void BlockCheck::on_raw_copy(void* dst, const void* src, size_t bytes, const void* frame) {
@@ -197,29 +219,46 @@ void BlockCheck::on_access(Space space, Access kind, Pipe pipe, const volatile v
     if (is_mixed_up) return;
     return report_ub_bounds({pipe, kind, api, who}, ub_offset(address), bytes, nullptr);
   }
-  const bool is_scalar = pipe == Pipe::kScalar;
-  const bool uses_value = kind == Access::kAtomic ? std::strcmp(api, "asc_atomic_exch") != 0
-                                                  : is_scalar && std::strcmp(api, "GetValue") == 0;
-  const bool sets_value =
-      !uses_value && (kind == Access::kAtomic || (is_scalar && kind == Access::kWrite));
-  if (space == Space::kUb) {
-    ub_access({pipe, kind, api, who}, address, bytes);
-    if (uses_value) ub_load(who, address, bytes);
-  } else if (is_scalar && kind == Access::kWrite) {
-    who.is_scalar = true;
+  if (space == Space::kGm) return gm_access(kind, pipe, address, bytes, api, who);
+  ub_access({pipe, kind, api, who}, address, bytes);
+  if (uses_value(kind, pipe, api)) {
+    ub_load(who, address, bytes);
+  } else if (kind == Access::kAtomic || (pipe == Pipe::kScalar && kind == Access::kWrite)) {
+    on_filled(address, bytes, true);
+  }
+  if (kind == Access::kAtomic) counters_.on_atomic(address, false);
+}
+
+void BlockCheck::gm_access(Access kind, Pipe pipe, const void* address, size_t bytes,
+                           const char* api, Actor who) {
+  const bool is_scalar = pipe == Pipe::kScalar, writes = kind != Access::kRead;
+  const bool is_update = kind == Access::kAtomic && pipe != Pipe::kMte3;
+  const bool is_past_cache = std::exchange(bypasses_cache_, false) || (is_update && is_scalar);
+  const bool needs_value = uses_value(kind, pipe, api) || (is_past_cache && !writes);
+  if (writes) order_.before_write(is_update);
+  who.is_filling = kind == Access::kWrite && is_fill(api);
+  if (is_scalar && kind == Access::kWrite) {
+    who.is_scalar = !is_past_cache;
     footprint_.store(address, bytes, who);
-  } else if (Area* area = footprint_.access(kind, address, bytes, who); area && uses_value) {
+  } else if (Area* area = footprint_.access(kind, address, bytes, who); area && needs_value) {
     footprint_.require_written(*area, number_of(address), bytes, who);
   }
-  if (sets_value) on_filled(address, bytes, true);
-  if (kind == Access::kAtomic) counters_.on_atomic(address, space == Space::kGm);
+  if (is_update && !needs_value) on_filled(address, bytes, true);
+  if (is_update) counters_.on_atomic(address, true);
+
+  if (is_past_cache) {
+    if (writes) order_.raise_flag(address);
+    if (kind != Access::kWrite) order_.poll(address);
+  } else if (writes && pipe != Pipe::kVector && bytes <= kLargestFlag) {
+    order_.offer_flag(address);
+  } else if (is_scalar) {
+    order_.load(address);
+  }
 }
 
 void BlockCheck::on_pipe_event(pyacl::PipeEvent event, Pipe from, Pipe to, int id) {
   pipes_.on_event(event, from, to, id, footprint_, actor(__builtin_frame_address(0)));
 }
-
-void BlockCheck::on_blocks_met(uint32_t blocks) { footprint_.next_phase(blocks == block_->count); }
 
 void BlockCheck::on_note(pyacl::Note note, const void* address) {
   using pyacl::Note;

@@ -29,7 +29,13 @@ class BlockCheck final : public Observer {
 
   void on_pipe_event(pyacl::PipeEvent event, Pipe from, Pipe to, int id) override;
   void on_thread_barrier(const char* file, int line, bool is_first) override;
-  void on_blocks_met(uint32_t blocks) override;
+  void on_signal_sent(const void* signal, uint32_t round) override { order_.send(signal, round); }
+  void on_signal_received(const void* signal, uint32_t round) override {
+    order_.receive(signal, round);
+  }
+  void on_meeting_place(Range place) override { order_.add_meeting_place(place); }
+  void on_cache_flushed(const void* address) override { order_.flush(address); }
+  void on_cache_bypassed() override { bypasses_cache_ = true; }
 
   void on_ub_array(const void* start, size_t bytes, const char* name) override;
   // Raw pointers may enter it only once a tensor has given out its address.
@@ -38,6 +44,7 @@ class BlockCheck final : public Observer {
 
   // These pass on which bytes have been written.
   void on_copied(const void* dst, const void* src, size_t bytes) override;
+  void on_combined(const void* dst, const void* src, size_t bytes) override;
   void on_filled(const void* dst, size_t bytes, bool written) override;
   void on_computed(const void* dst, size_t dst_size, const void* a, const void* b, size_t src_size,
                    size_t count) override;
@@ -84,6 +91,8 @@ class BlockCheck final : public Observer {
   }
   [[gnu::noinline]] void raw_access(Access kind, const void* address, size_t bytes,
                                     const void* frame);
+  void gm_access(Access kind, Pipe pipe, const void* address, size_t bytes, const char* api,
+                 Actor who);
   void add_buffer(const void* start, size_t bytes, const char* noun, const char* name = nullptr);
   bool is_written(const void* address, size_t bytes);
   void get_marks(uint8_t* marks, const void* address, size_t bytes);
@@ -110,6 +119,8 @@ class BlockCheck final : public Observer {
   pyacl::Style style_{};
   bool is_instrumented_ = false;
   Footprint footprint_;
+  BlockOrder order_{footprint_};
+  bool bypasses_cache_ = false;
   Pipes pipes_;
   UbMap map_;
   RegisterMarks registers_;

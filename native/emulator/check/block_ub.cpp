@@ -126,6 +126,7 @@ void BlockCheck::report_hazard(const UbAccess& access, const Hazard& hazard) {
 
 void BlockCheck::ub_load(const Actor& who, const void* address, size_t bytes) {
   const size_t offset = ub_offset(address);
+  order_.load_from_ub(address);
   if (!map_.holder(offset, bytes, false)) return;
   const auto at = first_unwritten(map_.marks(offset), in_ub(address, bytes));
   if (!at) return;
@@ -177,7 +178,18 @@ void BlockCheck::on_filled(const void* dst, size_t bytes, bool written) {
   }
 }
 
+// Only unwritten bytes spread, so the order of the blocks does not matter.
+void BlockCheck::on_combined(const void* dst, const void* src, size_t bytes) {
+  if (is_written(src, bytes)) return;
+  const uint8_t mark = kUnwritten;
+  for (size_t at = 0; at < bytes; ++at) {
+    if (is_written(static_cast<const char*>(src) + at, 1)) continue;
+    set_marks(static_cast<const char*>(dst) + at, &mark, 1);
+  }
+}
+
 void BlockCheck::on_copied(const void* dst, const void* src, size_t bytes) {
+  if (gm_.holds(src, bytes) && ub_.is_near(dst)) order_.fetch(dst, src, bytes);
   if (is_written(src, bytes)) return on_filled(dst, bytes, true);
   const Shield shield;
   std::vector<uint8_t> marks(bytes);

@@ -19,9 +19,7 @@ class Footprint {
   // Gives all to the run.
   void hand_in();
   Run& run() const { return *run_; }
-  // The block has met others. Meetings of some count in the low half, so that all blocks are in one
-  // phase again after a meeting of all.
-  void next_phase(bool all_have_met) { phase_ = (all_have_met ? phase_ | 0xffff : phase_) + 1; }
+  void set_phase(uint32_t phase) { phase_ = phase; }
 
   // For operators and copies. Bytes that are read are passed on, and loaded ones are used.
   void read(const void* address, size_t bytes) { access(Access::kRead, address, bytes, {}); }

@@ -21,6 +21,7 @@ void Pipes::enter_block(int arch) {
   if (*std::max_element(issued_.begin(), issued_.end()) > kNever / 2) {
     std::fill_n(cells_, memory_.size() / sizeof(Cell), Cell{});
     std::fill_n(queue_flags_, kQueueFlags, Counts{});
+    std::fill_n(tokens_, pyacl::kPipeTokens, Counts{});
     issued_ = {};
   }
   accesses_.clear();
@@ -146,7 +147,15 @@ void Pipes::on_event(pyacl::PipeEvent event, Pipe from, Pipe to, int id, Footpri
     return over_.fill(issued_);
   }
   const int source = static_cast<int>(from), target = static_cast<int>(to);
+  if (event == pyacl::PipeEvent::kAcquire) return take_in(to, tokens_[id]);
   if (event != pyacl::PipeEvent::kWait) at_last_event_[source] = issued_[source];
+  if (event == pyacl::PipeEvent::kRelease) {
+    const Counts& over = over_for(from);
+    for (int pipe = 0; pipe < kPipes; ++pipe) {
+      tokens_[id][pipe] = std::max(tokens_[id][pipe], pipe == source ? issued_[pipe] : over[pipe]);
+    }
+    return;
+  }
   if (event == pyacl::PipeEvent::kBarrier) {
     over_[source][source] = issued_[source];
     return;

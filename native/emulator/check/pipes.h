@@ -82,6 +82,7 @@ class Pipes {
   uint32_t operation_start_ = 0;       // A vector operation is its reads, and then a write.
   uint32_t function_start_ = kNever;
   Flag flags_[kPipes][kPipes][kFlagIds] = {};
+  Counts tokens_[pyacl::kPipeTokens] = {};
   Counts queue_flags_[kQueueFlags] = {};
 };
 

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 
+#include "check/order.h"
 #include "check/region.h"
 
 namespace emu::check {
@@ -66,6 +67,7 @@ struct Run {
   std::mutex mutex;
   std::vector<Area> touched;  // One for each region.
   std::vector<LocalFinding> findings;
+  LaunchOrder order;
 };
 
 // The whole region, or if the task was given views of it, one area for each run of them.

@@ -18,6 +18,7 @@ struct Actor {
   bool is_scalar = false;  // It goes through the scalar cache of a vector core.
   // Its block has looked at a counter, and may know that the others are done.
   bool may_be_last = false;
+  bool is_filling = false;  // Blocks may all fill the same bytes with one value.
 };
 
 // One thread's bytes, or those of neighbouring threads with an item each.
@@ -32,7 +33,7 @@ struct Span {
   uintptr_t end;
   Actor actor;
   uint32_t thread_bytes = 0;  // 0 for one thread.
-  uint32_t phase = 0;         // Meetings of blocks order the accesses of different phases.
+  uint32_t phase = 0;         // See order.h.
 };
 
 using Spans = std::vector<Span>;

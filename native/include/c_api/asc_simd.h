@@ -8,6 +8,7 @@
 #error "c_api/asc_simd.h is for .asc files: build this one with pyacl-gather cc or pg.compile"
 #else
 
+#include "pyacl/simd/c/atomic.h"
 #include "pyacl/simd/c/copy.h"
 #include "pyacl/simd/c/elementwise.h"
 #include "pyacl/simd/c/register_elementwise.h"

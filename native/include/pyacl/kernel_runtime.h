@@ -35,6 +35,8 @@ struct Range {
 struct Block {
   uint32_t index;
   uint32_t count;
+  uint8_t sub_blocks;  // A mixed kernel may run on two vector cores for each block of its launch.
+  bool has_cube_core;
   int arch;  // 2201 or 3510.
   uint8_t* ub;
   size_t ub_bytes;          // 192 KB on dav-2201, 248 KB on dav-3510.
@@ -69,8 +71,10 @@ enum class Space : uint8_t { kGm, kUb };
 // kReference hands out an element, which the caller may then read or write.
 enum class Access : uint8_t { kRead, kWrite, kAtomic, kReference };
 enum class Pipe : uint8_t { kScalar, kVector, kMte2, kMte3, kAll };
-// For kBarrier, `from` and `to` are the same pipe.
-enum class PipeEvent : uint8_t { kSet, kWait, kBarrier };
+// For the last three, `from` and `to` are the same pipe. A pipe that acquires a token, such as a
+// mutex, waits for all that have released it.
+enum class PipeEvent : uint8_t { kSet, kWait, kBarrier, kRelease, kAcquire };
+constexpr int kPipeTokens = 64;
 
 void check_access(Space space, Access kind, Pipe pipe, const volatile void* address, size_t bytes,
                   const char* api);

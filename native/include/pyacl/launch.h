@@ -22,6 +22,8 @@ struct KernelInfo {
   uint32_t launch_bound;
   size_t file_ub_bytes;    // __ubuf__ arrays outside any function.
   size_t kernel_ub_bytes;  // Those in the kernel's own body.
+  uint8_t cube_cores = 0;  // For each block.
+  uint8_t vector_cores = 1;
 };
 
 struct PointerArgument {

@@ -9,6 +9,8 @@
 #define __ubuf__ __ubuf__
 #define __launch_bounds__(...) __launch_bounds__(__VA_ARGS__)
 #define __maxnreg__(...) __maxnreg__(__VA_ARGS__)
+#define __cube__ __cube__
+#define __mix__(...) __mix__(__VA_ARGS__)
 #define LAUNCH_BOUND(threads) __launch_bounds__(threads)
 
 // The host has one address space and one kind of core.
@@ -22,6 +24,7 @@
 #define __simd_vf__
 #define __gm__
 #define __local_mem__ __ubuf__
+#define __schedmode__(mode)  // A launch always has the cores that it needs.
 #define __forceinline__ inline
 #define __align__(bytes) __attribute__((aligned(bytes)))
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from ..editing import Tokens
 from ..syntax import Function, inside, refusal, split_list
 from ..target import Target
+from .kernel_types import cores_of, problem_with_cores
 
 #: The type by which a kernel's body knows its kernel.
 KERNEL_TAG = "pyacl_kernel"
@@ -62,7 +63,7 @@ def _problem(tokens: Tokens, function: Function, target: Target) -> str | None:
         return "an AI CPU kernel must return a status, as int32_t or uint32_t"
     if target.arch and "__global__" in words and not returns_void:
         return "a kernel must return void"
-    return None
+    return problem_with_cores(tokens, function) if target.arch and "__global__" in words else None
 
 
 def _submit_body(
@@ -71,6 +72,8 @@ def _submit_body(
     style = f"::pyacl::Style::k{target.style}"
     info = f'"{function.name}", {style}, {target.arch}, {bound}, '
     info += f"::pyacl::file_ub_bytes, ::pyacl::kernel_ub_bytes<{KERNEL_TAG}>"
+    if (cores := cores_of(tokens, function)).cube:
+        info += f", {cores.cube}, {cores.vector}"
     used = {tokens[at] for at in body}
     names = (name for name in _pointer_parameters(tokens, function) if name in used)
     pointers = ", ".join(f'{{"{name}", {name}}}' for name in names)

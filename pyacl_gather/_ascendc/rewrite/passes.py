@@ -50,9 +50,9 @@ def _redirect_diagnostics(tokens: Tokens, found: Outline) -> None:
 
 
 def _remove_qualifiers(tokens: Tokens) -> None:
-    for at in tokens.find("__global__", "__aicpu__", "__simt_vf__", "__ubuf__"):
+    for at in tokens.find("__global__", "__aicpu__", "__simt_vf__", "__ubuf__", "__cube__"):
         tokens.replace(at, " " * len(tokens[at]))
-    for at in tokens.find("__launch_bounds__", "__maxnreg__"):
+    for at in tokens.find("__launch_bounds__", "__maxnreg__", "__mix__"):
         tokens.erase(at, min(tokens.partner(at + 1) + 1, len(tokens)))
     for at in tokens.find("__attribute__"):
         for attribute in split_list(tokens, inside(tokens, at + 2)):

@@ -1,9 +1,7 @@
-// Copies between GM and UB. They finish at once, in program order.
-#include "pyacl/simd/runtime/copies.h"
-
+// Copies in bursts: DataCopy, DataCopyPad and their counterparts in the C API.
 #include <cstring>
 
-#include "simd/state.h"
+#include "simd/copies/transfer.h"
 
 namespace pyacl::simd {
 namespace {
@@ -11,93 +9,81 @@ namespace {
 constexpr uint32_t kMaxBursts = 4095;
 constexpr uint32_t kMaxBurstBytes = (1 << 21) - 1;
 constexpr int64_t kMaxUbGap = 65535;
-
-void require_aligned_ends(const Copy& copy) {
-  if (copy.route != Route::kUbToGm) require_aligned(copy.dst, copy.api, "destination");
-  if (copy.route != Route::kGmToUb) require_aligned(copy.src, copy.api, "source");
-}
+constexpr int64_t kMaxGmGap = (int64_t{1} << 40) - 1;
 
 void require_whole_gm_elements(const Copy& copy) {
   if (copy.route == Route::kUbToUb) return;
   const void* address = copy.route == Route::kGmToUb ? copy.src : copy.dst;
-  if (reinterpret_cast<uintptr_t>(address) % copy.element_bytes) {
+  if (reinterpret_cast<uintptr_t>(address) & (copy.element_bytes - 1)) {
     fault("%s: the GM address %p is not aligned to its %u-byte elements. Use DataCopyPad", copy.api,
           address, copy.element_bytes);
   }
 }
 
-void require_burst_count(const Copy& copy, const Bursts& bursts) {
-  if (bursts.count > kMaxBursts) {
-    fault("%s: blockCount is %u, but at most %u. Split the copy", copy.api, bursts.count,
-          kMaxBursts);
+void require_burst_count(const Copy& copy, uint32_t count) {
+  if (count > kMaxBursts) {
+    fault("%s: blockCount is %u, but at most %u. Split the copy", copy.api, count, kMaxBursts);
   }
 }
 
-// Announces one burst. It may write more than it reads, for padding.
-inline void announce(const Copy& copy, const void* dst, size_t written, const void* src,
-                     size_t read) {
-  const bool in = copy.route == Route::kGmToUb, out = copy.route == Route::kUbToGm;
-  const Pipe pipe = in ? Pipe::kMte2 : out ? Pipe::kMte3 : Pipe::kVector;
-  access(in ? Space::kGm : Space::kUb, Access::kRead, pipe, src, read, copy.api);
-  access(out ? Space::kGm : Space::kUb, Access::kWrite, pipe, dst, written, copy.api);
-  if (is_observed()) {
-    notify(&Observer::on_operand_piece, Access::kRead, copy.api, copy.src, src, read);
-    notify(&Observer::on_operand_piece, Access::kWrite, copy.api, copy.dst, dst, written);
-  }
+void move_whole_blocks(const Copy& copy, const Rows& rows) {
+  require_aligned_ends(copy);
+  require_whole_gm_elements(copy);
+  const Op op = copy.route == Route::kGmToUb   ? Op::kCopyIn
+                : copy.route == Route::kUbToGm ? Op::kCopyOut
+                                               : Op::kCopyWithinUb;
+  announce_copy(op, copy, uint64_t{rows.count} * rows.bytes);
+  transfer(copy, rows);
 }
 
-void move(const Copy& copy, size_t count, size_t bytes, int64_t src_step, int64_t dst_step) {
-  auto* dst = static_cast<uint8_t*>(copy.dst);
-  auto* src = static_cast<const uint8_t*>(copy.src);
-  for (size_t i = 0; i < count; ++i, dst += dst_step, src += src_step) {
-    announce(copy, dst, bytes, src, bytes);
-    if (copy.route == Route::kUbToUb) require_same_or_disjoint(dst, bytes, src, bytes, copy.api);
-    std::memmove(dst, src, bytes);
-    notify(&Observer::on_copied, dst, src, bytes);
+// Checks and announces a copy of any length. False if it is empty.
+bool start_bytes(const Copy& copy, uint32_t count, uint32_t length) {
+  if (count == 0 || length == 0) return false;
+  require_burst_count(copy, count);
+  if (length > kMaxBurstBytes || length & (copy.element_bytes - 1)) {
+    fault("%s: the length is %u bytes, but must be whole %u-byte elements and at most %u", copy.api,
+          length, copy.element_bytes, kMaxBurstBytes);
   }
+  require_aligned_ends(copy);
+  announce_copy(copy.route == Route::kGmToUb ? Op::kCopyInPadded : Op::kCopyOutPadded, copy,
+                uint64_t{count} * length);
+  return true;
 }
 
-void fill(uint8_t* start, size_t bytes, const void* element, size_t size) {
-  if (!element) {
-    std::memset(start, kUbPoison, bytes);
-    return;
-  }
-  // The size is a power of two.
-  for (size_t i = 0; i < bytes; ++i)
-    start[i] = static_cast<const uint8_t*>(element)[i & (size - 1)];
+// Only a read may step back, and no further than to the start of its burst.
+int64_t step_in_gm(const Copy& copy, const Bursts& bursts) {
+  const bool in = copy.route == Route::kGmToUb;
+  const int64_t gap = in ? bursts.src_gap : bursts.dst_gap, length = bursts.length;
+  if (bursts.count == 1) return 0;
+  require_in_range(copy.api, "the stride on the GM side", gap, in ? -length : 0, kMaxGmGap);
+  return length + gap;
 }
 
-void move_in_padded(const Copy& copy, const Bursts& bursts, const Padding& padding) {
-  const size_t size = copy.element_bytes, left = padding.left * size, right = padding.right * size;
-  if (left > kBlockBytes || right > kBlockBytes) {
-    fault("%s: the paddings are %zu and %zu bytes, but each may be at most 32", copy.api, left,
-          right);
+// With the value of set_pad_value, which is garbage until that is called.
+Filler padding_by_register(const Copy& copy, uint32_t left, uint32_t right) {
+  const CopyModes& modes = per_block<CopyModes>();
+  const size_t size = copy.element_bytes;
+  const Filler filler{modes.has_pad_value ? Filler::kValue : Filler::kGarbage, modes.pad_value,
+                      left * size, right * size};
+  if (filler.left > kBlockBytes || filler.right > kBlockBytes) {
+    fault("%s: the paddings are %zu and %zu bytes, but each may be at most 32", copy.api,
+          filler.left, filler.right);
   }
-  if (size == 8 && padding.value && *static_cast<const uint64_t*>(padding.value) != 0) {
+  return filler;
+}
+
+Filler filler_for(const Copy& copy, const Padding& padding) {
+  Filler filler = padding_by_register(copy, padding.left, padding.right);
+  if (!padding.value) return filler;
+  filler.kind = Filler::kValue;
+  filler.value = 0;
+  std::memcpy(&filler.value, padding.value, copy.element_bytes);
+  if (copy.element_bytes == 8 && filler.value != 0) {
     fault("%s: 64-bit elements can only be padded with 0", copy.api);
   }
-  const size_t end = left + bursts.length, filled = round_up_to_block(end + right);
-  auto* dst = static_cast<uint8_t*>(copy.dst);
-  auto* src = static_cast<const uint8_t*>(copy.src);
-  for (uint32_t i = 0; i < bursts.count; ++i) {
-    announce(copy, dst, filled, src, bursts.length);
-    std::memcpy(dst + left, src, bursts.length);
-    if (is_observed()) {
-      if (left || right) {
-        notify(&Observer::on_filled, dst, filled, padding.value != nullptr);
-      } else {
-        notify(&Observer::on_derived, Range{dst, filled}, Range{src, size}, Range{});
-      }
-      notify(&Observer::on_copied, dst + left, src, bursts.length);
-    }
-    if (filled != bursts.length) {
-      const void* filler = left || right ? padding.value : dst;
-      fill(dst, left, filler, size);
-      fill(dst + end, filled - end, filler, size);
-    }
-    src += bursts.length + bursts.src_gap;
-    dst += filled + bursts.dst_gap * kBlockBytes;
-  }
+  // A device passes the value through the same register.
+  per_block<CopyModes>().pad_value = filler.value;
+  return filler;
 }
 
 }  // namespace
@@ -109,38 +95,68 @@ void check_whole_blocks(const Copy& copy, uint64_t bytes) {
 void copy_contiguous(const Copy& copy, uint64_t bytes) {
   check_whole_blocks(copy, bytes);
   if (bytes < kBlockBytes) return;
-  require_aligned_ends(copy);
-  require_whole_gm_elements(copy);
-  move(copy, 1, bytes - bytes % kBlockBytes, 0, 0);
+  if (bytes > UINT32_MAX) fault("%s: %lu bytes do not fit in UB. Check the count", copy.api, bytes);
+  move_whole_blocks(copy, {1, uint32_t(bytes - bytes % kBlockBytes), 0, 0});
 }
 
 void copy_blocks(const Copy& copy, const Bursts& bursts) {
   if (bursts.count == 0 || bursts.length == 0) return;
-  require_burst_count(copy, bursts);
-  require_aligned_ends(copy);
-  require_whole_gm_elements(copy);
-  move(copy, bursts.count, bursts.length * kBlockBytes,
-       (bursts.length + bursts.src_gap) * kBlockBytes,
-       (bursts.length + bursts.dst_gap) * kBlockBytes);
+  require_burst_count(copy, bursts.count);
+  move_whole_blocks(copy, {bursts.count, bursts.length * kBlockBytes,
+                           (bursts.length + bursts.src_gap) * kBlockBytes,
+                           (bursts.length + bursts.dst_gap) * kBlockBytes});
 }
 
 void copy_bytes(const Copy& copy, const Bursts& bursts, const Padding& padding) {
-  if (bursts.count == 0 || bursts.length == 0) return;
-  require_burst_count(copy, bursts);
-  if (bursts.length > kMaxBurstBytes || bursts.length & (copy.element_bytes - 1)) {
-    fault("%s: the length is %u bytes, but must be whole %u-byte elements and at most %u", copy.api,
-          bursts.length, copy.element_bytes, kMaxBurstBytes);
-  }
+  if (!start_bytes(copy, bursts.count, bursts.length)) return;
   const bool in = copy.route == Route::kGmToUb;
-  const int64_t ub_gap = in ? bursts.dst_gap : bursts.src_gap;
-  if (bursts.count > 1 && (ub_gap < 0 || ub_gap > kMaxUbGap)) {
+  const int64_t ub_gap = bursts.count == 1 ? 0 : in ? bursts.dst_gap : bursts.src_gap;
+  if (ub_gap < 0 || ub_gap > kMaxUbGap) {
     fault("%s: the stride on the UB side is %ld, but counts 32-byte blocks from 0 to %ld", copy.api,
           ub_gap, kMaxUbGap);
   }
-  require_aligned_ends(copy);
-  if (in) return move_in_padded(copy, bursts, padding);
-  move(copy, bursts.count, bursts.length, round_up_to_block(bursts.length) + ub_gap * kBlockBytes,
-       bursts.length + bursts.dst_gap);
+  const int64_t gm_step = step_in_gm(copy, bursts);
+  const auto ub_step = [&](size_t bytes) -> int64_t {
+    return round_up_to_block(bytes) + ub_gap * kBlockBytes;
+  };
+  if (!in) return transfer(copy, {bursts.count, bursts.length, ub_step(bursts.length), gm_step});
+  Filler filler = filler_for(copy, padding);
+  // Where no padding is asked for, only dav-3510 can fill the last block with a value.
+  if (!padding.left && !padding.right && !(padding.value && this_block().arch == 3510)) {
+    filler.kind = Filler::kFirstElement;
+  }
+  const int64_t step = ub_step(filler.left + bursts.length + filler.right);
+  transfer(copy, {bursts.count, bursts.length, gm_step, step}, &filler);
+}
+
+void copy_compactly(const Copy& copy, const Bursts& bursts, const Padding& padding) {
+  if (!start_bytes(copy, bursts.count, bursts.length)) return;
+  const int64_t gm_step = step_in_gm(copy, bursts);
+  if (copy.route == Route::kUbToGm) {
+    return transfer(copy, {bursts.count, bursts.length, bursts.length, gm_step});
+  }
+  transfer_compactly(copy, {bursts.count, bursts.length, gm_step, bursts.length},
+                     filler_for(copy, {0, 0, padding.value}));
+}
+
+void copy_rows(const Copy& copy, const Rows& rows, uint32_t left, uint32_t right,
+               bool pads_with_value) {
+  if (!start_bytes(copy, rows.count, rows.bytes)) return;
+  const bool in = copy.route == Route::kGmToUb;
+  const int64_t ub_step = in ? rows.dst_step : rows.src_step;
+  const bool is_compact = ub_step == rows.bytes && !left && !right;
+  if (rows.count > 1) {
+    require_in_range(copy.api, "the stride in GM", in ? rows.src_step : rows.dst_step, 0,
+                     kMaxGmGap);
+    if (!is_compact && ub_step % kBlockBytes) {
+      fault("%s: the stride in UB is %ld bytes, but must be a multiple of 32, or the length of %u",
+            copy.api, ub_step, rows.bytes);
+    }
+  }
+  if (!in) return transfer(copy, rows);
+  Filler filler = padding_by_register(copy, left, right);
+  if (!pads_with_value) filler.kind = Filler::kFirstElement;
+  is_compact ? transfer_compactly(copy, rows, filler) : transfer(copy, rows, &filler);
 }
 
 }  // namespace pyacl::simd

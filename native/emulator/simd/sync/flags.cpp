@@ -1,6 +1,5 @@
 // Flags between pipes. The pipes run in program order, so a wait passes at once or never.
-#include "pyacl/simd/runtime/sync.h"
-#include "simd/state.h"
+#include "simd/sync/signals.h"
 
 namespace pyacl::simd {
 namespace {
@@ -8,6 +7,8 @@ namespace {
 using emu::name_of;
 
 uint8_t flag_bit(Pipe from, Pipe to, int id, const char* api) {
+  require_vector_core_pipe(from, api);
+  require_vector_core_pipe(to, api);
   if (from >= Pipe::kAll || to >= Pipe::kAll || (from == to && from != Pipe::kVector)) {
     fault("%s: there is no flag from PIPE_%s to PIPE_%s. A barrier orders one pipe, or all", api,
           name_of(from), name_of(to));
@@ -17,6 +18,13 @@ uint8_t flag_bit(Pipe from, Pipe to, int id, const char* api) {
 }
 
 }  // namespace
+
+void require_vector_core_pipe(Pipe pipe, const char* api) {
+  if (pipe <= Pipe::kAll) return;
+  fault(
+      "%s: PIPE_M, PIPE_MTE1 and PIPE_FIX are part of Ascend C, but the emulator has no Cube unit",
+      api);
+}
 
 void set_flag(Pipe from, Pipe to, int id, const char* api) {
   const uint8_t bit = flag_bit(from, to, id, api);
@@ -39,10 +47,20 @@ void wait_flag(Pipe from, Pipe to, int id, const char* api) {
 
 void barrier(Pipe pipe, const char* api) {
   if (pipe == Pipe::kScalar) fault("%s: PIPE_S is invalid, as the scalar pipe is in order", api);
+  require_vector_core_pipe(pipe, api);
   pipe_event(PipeEvent::kBarrier, pipe, pipe, 0);
 }
 
+void wait_for_copies(Pipe pipe, int id, const char* api) {
+  for (const Pipe other : {pipe == Pipe::kMte2 ? Pipe::kMte3 : Pipe::kMte2, Pipe::kVector}) {
+    set_flag(pipe, other, id, api);
+    wait_flag(pipe, other, id, api);
+  }
+  barrier(pipe, api);
+}
+
 int free_event_id(Pipe from, Pipe to, bool reserve, const char* api) {
+  flag_bit(from, to, 0, api);
   uint8_t& reserved = state().layout.reserved_ids(from, to);
   const int id = __builtin_ctz(~reserved);
   if (id == kEventIds) {

@@ -1,6 +1,7 @@
 // What the C++ and C APIs share: the device compiler's names for pipes and events.
 #pragma once
 
+#include "pyacl/builtins.h"
 #include "pyacl/simd/instructions.h"
 #include "pyacl/simd/runtime/sync.h"
 
@@ -14,6 +15,10 @@ enum pipe_t : uint8_t {
   PIPE_MTE2 = uint8_t(pyacl::Pipe::kMte2),
   PIPE_MTE3 = uint8_t(pyacl::Pipe::kMte3),
   PIPE_ALL = uint8_t(pyacl::Pipe::kAll),
+  // The Cube unit's.
+  PIPE_M,
+  PIPE_MTE1,
+  PIPE_FIX,
 };
 
 enum event_t : int32_t {
@@ -37,8 +42,10 @@ inline void wait_flag(pipe_t from, pipe_t to, event_t id) {
 
 inline void pipe_barrier(pipe_t pipe) { pyacl::simd::barrier(pyacl::Pipe(pipe), "pipe_barrier"); }
 
-inline int64_t get_block_idx() { return pyacl::this_block().index; }
-inline int64_t get_block_num() { return pyacl::this_block().count; }
+inline int64_t get_block_idx() { return pyacl::builtins::block_idx; }
+inline int64_t get_block_num() { return pyacl::builtins::block_num; }
+inline int64_t get_subblockdim() { return pyacl::this_block().sub_blocks; }
+inline int64_t get_subblockid() { return pyacl::this_block().index % get_subblockdim(); }
 
 // Every block runs on a vector core. These follow a bare `if`.
 #define ASCEND_IS_AIV constexpr(true)

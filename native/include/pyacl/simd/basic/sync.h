@@ -1,7 +1,8 @@
-// Flags, barriers, meetings of blocks and cache control of the C++ API.
+// Flags, barriers and mutexes between the pipes of a core, in the C++ API.
 #pragma once
 
 #include "pyacl/simd/basic/tensor.h"
+#include "pyacl/simd/memory_builtins.h"
 
 namespace AscendC {
 
@@ -20,6 +21,25 @@ enum class HardEvent : uint8_t {
   MTE3_S = PIPE_MTE3 << 4 | PIPE_S,
   MTE3_V = PIPE_MTE3 << 4 | PIPE_V,
   MTE3_MTE2 = PIPE_MTE3 << 4 | PIPE_MTE2,
+// Those of the Cube unit compile, and fault.
+#define PYACL_EVENT(from, to) from##_##to = PIPE_##from << 4 | PIPE_##to
+#define PYACL_BOTH_WAYS(a, b) PYACL_EVENT(a, b), PYACL_EVENT(b, a)
+  PYACL_BOTH_WAYS(MTE1, MTE2),
+  PYACL_BOTH_WAYS(MTE1, MTE3),
+  PYACL_BOTH_WAYS(MTE1, M),
+  PYACL_BOTH_WAYS(MTE1, V),
+  PYACL_BOTH_WAYS(MTE1, FIX),
+  PYACL_BOTH_WAYS(M, V),
+  PYACL_BOTH_WAYS(M, MTE2),
+  PYACL_BOTH_WAYS(M, FIX),
+  PYACL_BOTH_WAYS(FIX, MTE2),
+  PYACL_EVENT(M, S),
+  PYACL_EVENT(FIX, S),
+  PYACL_EVENT(FIX, MTE3),
+  PYACL_EVENT(FIX, FIX),
+#undef PYACL_BOTH_WAYS
+#undef PYACL_EVENT
+  MAX = 0xff,
 };
 
 using TEventID = int8_t;
@@ -51,44 +71,50 @@ void PipeBarrier() {
   pyacl::simd::barrier(pyacl::Pipe(pipe), "PipeBarrier");
 }
 
-struct SyncAllConfig {
-  pipe_t triggerPipe;
-  pipe_t waitPipe;
+template <pipe_t src, pipe_t dst>
+class TQueSync {
+ public:
+  void SetFlag(TEventID id) {
+    pyacl::simd::set_flag(pyacl::Pipe(src), pyacl::Pipe(dst), id, "TQueSync::SetFlag");
+  }
+  void WaitFlag(TEventID id) {
+    pyacl::simd::wait_flag(pyacl::Pipe(src), pyacl::Pipe(dst), id, "TQueSync::WaitFlag");
+  }
 };
 
-inline constexpr SyncAllConfig DEFAULT_SYNC_ALL_CONFIG = {PIPE_ALL, PIPE_ALL};
+enum class MemDsbT : uint8_t { ALL, DDR, UB, SEQ };
 
-template <bool isAIVOnly = true, const SyncAllConfig& config = DEFAULT_SYNC_ALL_CONFIG>
-void SyncAll() {
-  static_assert(isAIVOnly, "SyncAll<false> waits for Cube cores, so a vector kernel would hang");
-  constexpr pipe_t trigger = config.triggerPipe, wait = config.waitPipe;
-  static_assert(__NPU_ARCH__ == 3510 || (trigger == PIPE_ALL && wait == PIPE_ALL),
-                "SyncAll takes a SyncAllConfig only on dav-3510");
-  static_assert((trigger == PIPE_MTE2 || trigger == PIPE_MTE3 || trigger == PIPE_ALL) &&
-                    (wait == PIPE_MTE2 || wait == PIPE_MTE3 || wait == PIPE_ALL),
-                "the pipes of a SyncAllConfig must be PIPE_MTE2, PIPE_MTE3 or PIPE_ALL");
-  pyacl::simd::sync_all();
+template <MemDsbT arg0>
+void DataSyncBarrier() {
+  dsb(mem_dsb_t(arg0));
 }
 
-template <bool isAIVOnly = true>
-void SyncAll(const GlobalTensor<int32_t>& gmWorkspace, const LocalTensor<int32_t>& ubWorkspace,
-             int32_t usedCores = 0) {
-  static_assert(isAIVOnly, "SyncAll with a workspace is for vector cores only");
-  pyacl::simd::sync_all({gmWorkspace.GetPhyAddr(0), gmWorkspace.GetSize()},
-                        {ubWorkspace.pyacl_data(), ubWorkspace.GetSize()}, usedCores);
+using MutexID = uint8_t;
+
+#if __NPU_ARCH__ == 3510
+class Mutex {
+ public:
+  template <pipe_t pipe>
+  static void Lock(MutexID id) {
+    pyacl::simd::lock_mutex(pyacl::Pipe(pipe), id, true, "Mutex::Lock");
+  }
+  template <pipe_t pipe>
+  static void Unlock(MutexID id) {
+    pyacl::simd::unlock_mutex(pyacl::Pipe(pipe), id, true, "Mutex::Unlock");
+  }
+};
+
+inline MutexID AllocMutexID() { return pyacl::simd::allocate_mutex(); }
+inline void ReleaseMutexID(MutexID id) { pyacl::simd::release_mutex(id); }
+#endif
+
+// These two let kernels overlap only once a graph compiler has fused them into one.
+template <pipe_t AIV_PIPE = PIPE_MTE3, pipe_t AIC_PIPE = PIPE_FIX, bool FORCE = false>
+void SetNextTaskStart() {
+  static_assert(AIV_PIPE < PIPE_ALL,
+                "SetNextTaskStart takes PIPE_S, PIPE_V, PIPE_MTE2 or PIPE_MTE3");
 }
-
-enum class CacheLine : uint8_t { SINGLE_CACHE_LINE, ENTIRE_DATA_CACHE };
-enum class DcciDst : uint8_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC };
-
-// The host's caches are coherent, so this only keeps the compiler from holding values across it,
-// which a loop that polls GM needs.
-template <class T, CacheLine, DcciDst = DcciDst::CACHELINE_ALL>
-void DataCacheCleanAndInvalid(const GlobalTensor<T>&) {
-  __atomic_signal_fence(__ATOMIC_SEQ_CST);
-}
-
-// A hint that changes no result.
-inline void ICachePreLoad(int64_t /* units of 2 KB */) {}
+template <bool FORCE = false>
+void WaitPreTaskEnd() {}
 
 }  // namespace AscendC

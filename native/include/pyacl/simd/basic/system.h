@@ -6,22 +6,17 @@
 #include "pyacl/simd/basic/scalar.h"
 #include "pyacl/simd/basic/tensor_list.h"
 
-namespace pyacl::simd {
-
-enum class TaskType { KERNEL_TYPE_AIV_ONLY };
-
-}  // namespace pyacl::simd
-
-// Types that need a cube core are left out, so that naming one fails to compile.
-#define KERNEL_TASK_TYPE_DEFAULT(type) static_cast<void>(pyacl::simd::TaskType::type)
-
 inline uint8_t* GetSysWorkSpacePtr() { return pyacl::simd::system_workspace(); }
 inline void SetSysWorkSpacePtr(uint8_t* workspace) { pyacl::simd::system_workspace() = workspace; }
 
 namespace AscendC {
 
-inline int64_t GetBlockIdx() { return get_block_idx(); }
+inline int64_t GetBlockIdx() { return pyacl::this_block().index; }
 inline int64_t GetBlockNum() { return get_block_num(); }
+inline int64_t GetSubBlockIdx() { return get_subblockid(); }
+inline int64_t GetSubBlockNum() { return get_subblockdim(); }
+inline int64_t GetTaskRatio() { return get_subblockdim(); }
+inline int64_t GetTaskRation() { return get_subblockdim(); }
 
 inline int64_t GetSystemCycle() { return pyacl::simd::system_cycle(); }
 inline int64_t GetProgramCounter() { return pyacl::simd::program_counter(); }

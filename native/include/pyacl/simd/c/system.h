@@ -11,6 +11,8 @@ inline void asc_init() { pyacl::simd::init_soc_state(); }
 
 inline int64_t asc_get_block_idx() { return get_block_idx(); }
 inline int64_t asc_get_block_num() { return get_block_num(); }
+inline int64_t asc_get_sub_block_id() { return get_subblockid(); }
+inline int64_t asc_get_sub_block_num() { return get_subblockdim(); }
 inline int64_t asc_get_core_id() { return pyacl::simd::core_id(); }
 inline int64_t asc_get_system_cycle() { return pyacl::simd::system_cycle(); }
 inline int64_t asc_get_program_counter() { return pyacl::simd::program_counter(); }

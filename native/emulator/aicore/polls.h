@@ -1,0 +1,34 @@
+// Notices that a block reads the same GM again and again, and lets the other blocks run.
+#pragma once
+
+#include <cstdint>
+
+namespace emu {
+
+// A wrong guess costs a little time, and changes no result.
+class Polls {
+ public:
+  void note_read(const void* address) {
+    if (address == watched_) {
+      patience_ = kLongestLoop;
+      if (++repeats_ % kRepeatsToYield == 0) yield();
+    } else if (--patience_ <= 0) {
+      watched_ = address;
+      patience_ = kLongestLoop;
+    }
+  }
+  // A block that sends results out is not waiting.
+  void note_progress() { repeats_ = 0; }
+
+ private:
+  static constexpr int kLongestLoop = 128;  // In reads: a flag of each core, read in two steps.
+  static constexpr uint32_t kRepeatsToYield = 64;
+
+  static void yield();
+
+  const void* watched_ = nullptr;
+  int patience_ = 0;
+  uint32_t repeats_ = 0;
+};
+
+}  // namespace emu

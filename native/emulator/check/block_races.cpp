@@ -1,0 +1,205 @@
+// Races between the blocks of one launch.
+#include <algorithm>
+
+#include "check/races.h"
+
+namespace emu::check {
+namespace {
+
+constexpr uintptr_t kCacheLine = 64;
+
+// Of the spans so far: the one that reaches furthest, and the furthest of any other block.
+class Frontier {
+ public:
+  void add(const Span& span) {
+    if (!first_ || span.end > first_->end) {
+      if (first_ && first_->actor.block != span.actor.block) second_ = first_;
+      first_ = &span;
+    } else if (span.actor.block != first_->actor.block && (!second_ || span.end > second_->end)) {
+      second_ = &span;
+    }
+  }
+
+  const Span* rival_of(const Span& span) const {
+    const Span* other = first_ && first_->actor.block == span.actor.block ? second_ : first_;
+    return other && other->end > span.begin ? other : nullptr;
+  }
+
+ private:
+  const Span* first_ = nullptr;
+  const Span* second_ = nullptr;
+};
+
+// For each run of bytes, its last write and each block's atomics since.
+class LastWrites {
+ public:
+  struct Writers {
+    const Span* write = nullptr;
+    std::vector<const Span*> atomics;
+  };
+
+  template <class Visit>
+  void visit(uintptr_t begin, uintptr_t end, Visit each) {
+    const auto last = split_at(end);
+    for (auto run = split_at(begin); run != last; ++run) each(run->first, run->second);
+  }
+
+ private:
+  std::map<uintptr_t, Writers>::iterator split_at(uintptr_t address) {
+    const auto next = runs_.upper_bound(address);
+    return runs_.try_emplace(next, address, std::prev(next)->second);
+  }
+
+  std::map<uintptr_t, Writers> runs_{{0, {}}};  // Each ends where the next begins.
+};
+
+class BlockRaces {
+ public:
+  BlockRaces(Session& state, const Run& run, const Area& area)
+      : state_(state), run_(run), area_(area) {}
+
+  bool among_writes(const Spans& writes, const Spans& atomics) {
+    // The last block of a counting scheme stores after all the atomics of the others.
+    Frontier stores, early_stores, updates;
+    auto atomic = atomics.begin();
+    const auto take_atomics_before = [&](uintptr_t address) {
+      for (; atomic != atomics.end() && atomic->begin < address; ++atomic) {
+        clash(early_stores.rival_of(*atomic), "write", *atomic, "atomic");
+        updates.add(*atomic);
+      }
+    };
+    for (const Span& span : writes) {
+      take_atomics_before(span.begin);
+      clash(stores.rival_of(span), "write", span, "write");
+      stores.add(span);
+      if (span.actor.may_be_last) continue;
+      clash(updates.rival_of(span), "atomic", span, "write");
+      early_stores.add(span);
+    }
+    take_atomics_before(UINTPTR_MAX);
+    return found_;
+  }
+
+  void among_cache_lines(const Spans& writes) {
+    Frontier stores;
+    for (const Span& span : writes) {
+      if (!span.actor.is_scalar) continue;
+      Span line = span;
+      line.begin -= line.begin % kCacheLine;
+      if (const Span* rival = stores.rival_of(line)) {
+        clash_in_line(*rival, span, line.begin);
+      }
+      stores.add(span);
+    }
+  }
+
+  // For launches whose blocks have met. Taken by phase, an access need only follow the last write.
+  void among_ordered(const Spans& writes, const Spans& atomics) {
+    std::vector<std::pair<const Span*, bool>> all;
+    for (const Span& span : writes) all.emplace_back(&span, false);
+    for (const Span& span : atomics) all.emplace_back(&span, true);
+    std::stable_sort(all.begin(), all.end(),
+                     [](const auto& a, const auto& b) { return a.first->phase < b.first->phase; });
+    LastWrites last;
+    for (const auto& each : all) {
+      last.visit(each.first->begin, each.first->end, [&](uintptr_t, LastWrites::Writers& writers) {
+        each.second ? add_atomic(*each.first, writers) : add_write(*each.first, writers);
+      });
+    }
+    if (found_) return;
+    LastWrites lines;
+    for (const auto& each : all) {
+      const Span& span = *each.first;
+      if (!span.actor.is_scalar) continue;
+      const uintptr_t end = (span.end + kCacheLine - 1) / kCacheLine * kCacheLine;
+      lines.visit(span.begin - span.begin % kCacheLine, end,
+                  [&](uintptr_t line, LastWrites::Writers& writers) {
+                    if (races(writers.write, span)) clash_in_line(*writers.write, span, line);
+                    writers.write = &span;
+                  });
+    }
+  }
+
+ private:
+  bool races(const Span* earlier, const Span& span) const {
+    return earlier && !run_.order.orders(*earlier, span);
+  }
+
+  void add_write(const Span& span, LastWrites::Writers& writers) {
+    if (races(writers.write, span)) clash(writers.write, "write", span, "write");
+    for (const Span* atomic : writers.atomics) {
+      if (!span.actor.may_be_last && races(atomic, span)) clash(atomic, "atomic", span, "write");
+    }
+    writers = {&span, {}};
+  }
+
+  void add_atomic(const Span& span, LastWrites::Writers& writers) {
+    if (races(writers.write, span) && !writers.write->actor.may_be_last) {
+      clash(writers.write, "write", span, "atomic");
+    }
+    const auto own =
+        std::find_if(writers.atomics.begin(), writers.atomics.end(),
+                     [&](const Span* s) { return s->actor.block == span.actor.block; });
+    (own == writers.atomics.end() ? writers.atomics.emplace_back() : *own) = &span;
+  }
+
+  void clash_in_line(const Span& first, const Span& second, uintptr_t line) {
+    report(first, "write", second, "write", [&](Finding& finding) {
+      finding.summary =
+          concat("blocks ", first.actor.block, " and ", second.actor.block,
+                 " store scalars into one cache line, ", bytes(line, line + kCacheLine));
+      finding.remedy =
+          "a core writes back whole lines of 64 bytes. Give each block lines of its own, or "
+          "send the values out through UB with DataCopyPad";
+    });
+  }
+
+  std::string bytes(uintptr_t begin, uintptr_t end) const {
+    return concat(byte_range(begin - area_.begin, end - area_.begin), " of ", area_.describe());
+  }
+
+  void clash(const Span* first, const char* first_kind, const Span& second, const char* kind) {
+    if (!first || (first->actor.is_filling && second.actor.is_filling)) return;
+    if (run_.order.is_meeting_place(*first) || run_.order.is_meeting_place(second)) return;
+    report(*first, first_kind, second, kind, [&](Finding& finding) {
+      finding.summary =
+          concat("blocks ", first->actor.block, " and ", second.actor.block, " both write ",
+                 bytes(std::max(first->begin, second.begin), std::min(first->end, second.end)));
+      finding.remedy = "blocks run in any order. Give each its own part, or use atomics in all";
+    });
+  }
+
+  template <class Explain>
+  void report(const Span& first, const char* first_kind, const Span& second,
+              const char* second_kind, Explain explain) {
+    found_ = true;
+    const auto [low, high] = std::minmax(first.actor.line, second.actor.line);
+    state_.report(Rule::kBlockRace, concat(run_.name, low, high), run_.serial, [&] {
+      const Actor a = first.actor_at(std::min(second.begin, first.end - 1)), b = second.actor;
+      Finding finding = run_.blame(Rule::kBlockRace, b);
+      finding.parties = {concat(first_kind, ": ", run_.describe(a)),
+                         concat(second_kind, ": ", run_.describe(b))};
+      explain(finding);
+      return finding;
+    });
+  }
+
+  Session& state_;
+  const Run& run_;
+  const Area& area_;
+  bool found_ = false;
+};
+
+}  // namespace
+
+void report_block_races(Session& state, const Run& run, Area& area) {
+  Spans &writes = area.spans_of(Access::kWrite), &atomics = area.spans_of(Access::kAtomic);
+  if (writes.empty() || writes[0].actor.block == kNobody) return;
+  sort_spans(writes);
+  sort_spans(atomics);
+  BlockRaces races(state, run, area);
+  if (run.order.has_any()) return races.among_ordered(writes, atomics);
+  if (!races.among_writes(writes, atomics)) races.among_cache_lines(writes);
+}
+
+}  // namespace emu::check
