@@ -11,8 +11,11 @@
 #include "pyacl/simd/basic/atomic.h"
 #include "pyacl/simd/basic/block_sync.h"
 #include "pyacl/simd/basic/cast.h"
+#include "pyacl/simd/basic/compare.h"
+#include "pyacl/simd/basic/control.h"
 #include "pyacl/simd/basic/copy.h"
 #include "pyacl/simd/basic/elementwise.h"
+#include "pyacl/simd/basic/gather_mask.h"
 #include "pyacl/simd/basic/kernel_type.h"
 #include "pyacl/simd/basic/pipe.h"
 #include "pyacl/simd/basic/reduce.h"
@@ -24,6 +27,8 @@
 #include "utils/debug/asc_printf.h"
 
 #if __NPU_ARCH__ == 3510
+#include "pyacl/simd/reg/cast.h"
+#include "pyacl/simd/reg/compare.h"
 #include "pyacl/simd/reg/load.h"
 #include "pyacl/simt/cpp_api.h"
 #endif

@@ -6,18 +6,6 @@
 namespace pyacl::simd {
 namespace {
 
-RepeatPlan plan_counted(uint64_t count, size_t lanes, const char* api) {
-  if (count > UINT32_MAX) {
-    fault(
-        "%s: in counter mode the mask is a number of elements, but it is %#lx. Call "
-        "SetVectorMask<T, MaskMode::COUNTER>(count), or SetMaskNorm to leave that mode",
-        api, count);
-  }
-  if (count == 0) return {};
-  const size_t times = (count + lanes - 1) / lanes;
-  return {times, EnabledLanes::first(lanes), EnabledLanes::first(count - (times - 1) * lanes)};
-}
-
 void require_no_negative_mask(int64_t lanes, const char* api) {
   if (lanes < 0) fault("%s: the mask is %ld, but must not be negative", api, lanes);
 }
@@ -60,6 +48,18 @@ size_t EnabledLanes::find(size_t lane, bool enabled) const {
     if (rest) return lane + __builtin_ctzll(rest);
   }
   return kVectorBytes;
+}
+
+RepeatPlan plan_counted(uint64_t count, size_t lanes, const char* api) {
+  if (count > UINT32_MAX) {
+    fault(
+        "%s: in counter mode the mask is a number of elements, but it is %#lx. Call "
+        "SetVectorMask<T, MaskMode::COUNTER>(count), or SetMaskNorm to leave that mode",
+        api, count);
+  }
+  if (count == 0) return {};
+  const size_t times = (count + lanes - 1) / lanes;
+  return {times, EnabledLanes::first(lanes), EnabledLanes::first(count - (times - 1) * lanes)};
 }
 
 RepeatPlan plan_repeats(const LaneMask& mask, size_t times, size_t lanes, const char* api) {

@@ -44,6 +44,8 @@ struct RepeatPlan {
 // `lanes` is the number in a repeat: kVectorBytes over the size of the widest operand's elements.
 // Leaves the mask in the mask register where the device does.
 RepeatPlan plan_repeats(const LaneMask& mask, size_t times, size_t lanes, const char* api);
+// The repeats that cover the first `count` elements.
+RepeatPlan plan_counted(uint64_t count, size_t lanes, const char* api);
 
 // Every form that takes a count calls this. On dav-2201 those work in counter mode, and leave
 // normal mode with a full mask behind.

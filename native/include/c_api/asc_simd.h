@@ -9,8 +9,12 @@
 #else
 
 #include "pyacl/simd/c/atomic.h"
+#include "pyacl/simd/c/cast.h"
+#include "pyacl/simd/c/compare.h"
 #include "pyacl/simd/c/copy.h"
 #include "pyacl/simd/c/elementwise.h"
+#include "pyacl/simd/c/register_cast.h"
+#include "pyacl/simd/c/register_compare.h"
 #include "pyacl/simd/c/register_elementwise.h"
 #include "pyacl/simd/c/registers.h"
 #include "pyacl/simd/c/sync.h"

@@ -46,6 +46,13 @@ struct BinaryRepeatParams {
   bool repeatStrideMode = false, strideSizeMode = false;
 };
 
+// For the forms of dav-3510 in which a tensor's first element stands for a scalar.
+struct BinaryConfig {
+  int8_t scalarTensorIndex = 1;  // 0 for src0, and 1 for src1.
+};
+inline constexpr BinaryConfig DEFAULT_BINARY_CONFIG = {1};
+struct BinaryDefaultType {};
+
 }  // namespace AscendC
 
 namespace pyacl::simd {

@@ -1,0 +1,33 @@
+// What conversions, comparisons and selection share to walk over their operands in UB.
+#pragma once
+
+#include "pyacl/simd/runtime/extent.h"
+#include "simd/repeats.h"
+
+namespace pyacl::simd {
+
+// A count is taken as so many repeats, whose operands are contiguous and fill all 8 blocks.
+inline RepeatPlan plan_extent(Extent extent, size_t lanes, const char* api) {
+  if (!extent.repeats) return plan_counted(extent.count, lanes, api);
+  return plan_repeats(extent.repeats->mask, extent.repeats->times, lanes, api);
+}
+
+inline Strides strides_in(Extent extent, Strides Repeats::* operand) {
+  return extent.repeats ? extent.repeats->*operand : Strides{1, 8};
+}
+
+// Announces `bytes` bytes at `offset` in the operand that begins at `start`, and returns them.
+inline uint8_t* use_piece(Access kind, const void* start, size_t offset, size_t bytes,
+                          const char* api) {
+  uint8_t* piece = static_cast<uint8_t*>(const_cast<void*>(start)) + offset;
+  access(Space::kUb, kind, Pipe::kVector, piece, bytes, api);
+  notify(&Observer::on_operand_piece, kind, api, start, piece, bytes);
+  return piece;
+}
+
+// Faults if a repeat reads a block that an earlier one writes, or if operands of one width overlap
+// only partly within a repeat.
+void require_read_before_written(const StridedOperand& dst, const StridedOperand& src,
+                                 const RepeatPlan& plan, const char* api);
+
+}  // namespace pyacl::simd
