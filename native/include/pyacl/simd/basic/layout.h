@@ -102,7 +102,11 @@ struct Layout {
 
   constexpr Layout& layout() { return *this; }
   constexpr const Layout& layout() const { return *this; }
-  constexpr uint32_t GetSize() const { return pyacl::simd::span_of(shape_, stride_); }
+  // Without strides, the elements lie side by side.
+  constexpr uint32_t GetSize() const {
+    const size_t span = pyacl::simd::span_of(shape_, stride_);
+    return uint32_t(span ? span : size_t(pyacl::simd::elements_in(shape_)));
+  }
 
   template <size_t... indices>
   constexpr decltype(auto) GetShape() {

@@ -5,8 +5,6 @@
 
 namespace AscendC {
 
-using TBufHandle = uint8_t*;
-
 // Only bufferLen and bufferNumber matter to a queue in UB.
 struct TQueConfig {
   bool nd2nz = false;

@@ -197,7 +197,14 @@ class LocalTensor : public pyacl::simd::TensorInfo<T> {
     expression.compute(*this);
   }
 
-  // The older way to place a tensor by hand.
+  // The older ways to place a tensor by hand.
+  void SetAddr(const TBuffAddr& address) {
+    if (!pyacl::simd::is_in_ub(TPosition(address.logicPos))) {
+      pyacl::simd::fault_on_position(address.logicPos);
+    }
+    pyacl_move_to(pyacl::simd::buffer_at(address.bufferAddr, address.dataLen, "SetAddr"),
+                  TPosition(address.logicPos));
+  }
   void InitBuffer(uint32_t bufferOffset, uint32_t bufferSize) {
     buffer_ = pyacl::simd::buffer_at(bufferOffset, pyacl::simd::bytes_of<PrimType>(bufferSize),
                                      "LocalTensor::InitBuffer");

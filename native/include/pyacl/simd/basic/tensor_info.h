@@ -46,6 +46,14 @@ enum class CacheRwMode { READ = 1, WRITE = 2, RW = 3 };
 enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0, FRACTAL_Z_3D };
 
 using TTagType = int32_t;
+using TBufHandle = uint8_t*;
+
+struct TBuffAddr {
+  uint32_t dataLen = 0;
+  uint32_t bufferAddr = 0;
+  TBufHandle bufferHandle = nullptr;
+  uint8_t logicPos = 0;
+};
 
 struct ShapeInfo {
   ShapeInfo() = default;
@@ -88,8 +96,6 @@ constexpr bool is_in_ub(AscendC::TPosition position) {
 template <class T>
 class TensorInfo {
  public:
-  using PrimType = T;
-
   void SetShapeInfo(const AscendC::ShapeInfo& shapeInfo) { shape_ = shapeInfo; }
   AscendC::ShapeInfo GetShapeInfo() const { return shape_; }
 
