@@ -93,8 +93,14 @@ enum class RoundMode : uint8_t {
   UNKNOWN = 0xff,
 };
 
+// The element type of a tensor of T. It differs only for a TensorTrait.
+template <class T>
+struct Primitive {
+  using Type = T;
+};
+
 // Keeps a scalar parameter out of template deduction, so that it converts to the element type.
 template <class T>
-using Scalar = std::enable_if_t<true, T>;
+using Scalar = typename Primitive<T>::Type;
 
 }  // namespace pyacl::simd

@@ -103,11 +103,6 @@ class TensorInfo {
   AscendC::ShapeInfo shape_;
 };
 
-template <class T>
-struct Primitive {
-  using Type = T;
-};
-
 }  // namespace pyacl::simd
 
 namespace AscendC {
