@@ -53,20 +53,22 @@ def find_polls(tokens: Tokens, functions: list[Function]) -> dict[range, list[Lo
     return found
 
 
-def count_rounds(tokens: Tokens, loop: Loop) -> None:
-    """Make a loop give way. Its WarpScope, if it gets one, must be there already."""
-    at, name = loop.first, f"pyacl_poll_{loop.first}"
-    # After the token before, so that a #pragma stays next to its loop.
-    tokens.append(at - 1, f" {{ ::pyacl::Polling<::pyacl::Loop::{loop.kind}, {at}> {name};")
-    tokens.append(loop.last, " }")
-    if tokens[at] == "while" and loop.kind == "kLockstep":
-        tokens.append(at + 1, f"{name}.next_round(), ")
-    elif tokens[at] == "do":
-        tokens.append(at, f" {{ {name}.next_round();")
-        tokens.append(end_of_statement(tokens, at + 1), " }")
-    else:
-        tokens.append(tokens.partner(at + 1), f" {{ {name}.next_round();")
-        tokens.append(loop.last, " }")
+def count_rounds(tokens: Tokens, loops: list[Loop]) -> None:
+    """Make loops give way. Their WarpScopes, if they get any, must be there already."""
+    ends = []
+    for at, last, kind in loops:
+        name = f"pyacl_poll_{at}"
+        # After the token before, so that a #pragma stays next to its loop.
+        tokens.append(at - 1, f" {{ ::pyacl::Polling<::pyacl::Loop::{kind}, {at}> {name};")
+        ends.append(last)
+        if tokens[at] == "while" and kind == "kLockstep":
+            tokens.append(at + 1, f"{name}.next_round(), ")
+            continue
+        is_do = tokens[at] == "do"
+        tokens.append(at if is_do else tokens.partner(at + 1), f" {{ {name}.next_round();")
+        ends.append(end_of_statement(tokens, at + 1) if is_do else last)
+    for end in ends:  # Ahead of what a loop that follows has appended.
+        tokens.replace(end, tokens[end] + " }" * ends.count(end))
 
 
 def _on_device(tokens: Tokens, functions: list[Function]) -> list[Function]:

@@ -45,8 +45,7 @@ def track_progress(tokens: Tokens, functions: list[Function]) -> None:
     if callees:
         _add_scopes(tokens, functions, callees, polls)
     for loops in polls.values():
-        for loop in loops:
-            count_rounds(tokens, loop)
+        count_rounds(tokens, loops)
 
 
 def _add_scopes(
