@@ -9,6 +9,8 @@ from simd_support import A2, both_chips, compile_errors, launch, numbers, only_2
 
 import pyacl_gather as pg
 
+pytestmark = pytest.mark.usefixtures("runtime")
+
 KERNELS = Path(__file__).with_name("buffers.asc")
 FORMS = ["depth 0", "configs", "pools", "own pool", "FreeAllEvent", "TensorTrait", "SPM"]
 

@@ -11,7 +11,7 @@ from simd_support import BF16, launch, numbers
 
 import pyacl_gather as pg
 
-pytestmark = pytest.mark.dav_3510
+pytestmark = [pytest.mark.dav_3510, pytest.mark.usefixtures("runtime")]
 
 KERNELS = Path(__file__).with_name("scalars.asc")
 
@@ -44,9 +44,10 @@ def test_numeric_limits_are_numpys():
 
 
 def test_system_variables_and_workspaces():
-    out, _ = launch(KERNELS, "variables", np.zeros(10, "i8"), np.zeros(128, "u1"))
+    out, workspace = launch(KERNELS, "variables", np.zeros(11, "i8"), np.ones(128, "u1"))
     assert out[:5].tolist() == [1, 248 << 10, 1, 16 << 20, (16 << 20) + 64]
-    assert out[5:].tolist() == [3037000498, 5, 2000000011 // 7, 12, 9]
+    assert out[5:].tolist() == [3037000498, 5, 2000000011 // 7, 12, 9, 10]
+    assert workspace.view("i4")[0] == 9  # InitSocState has ended the atomic addition.
 
 
 @pytest.mark.emulator

@@ -4,13 +4,24 @@
 
 #include "aicore/ub.h"
 #include "device/settings.h"
+#include "pyacl/simd/runtime/control.h"
+#include "pyacl/simd/runtime/conversion.h"
+#include "pyacl/simd/runtime/copies.h"
 #include "pyacl/simd/runtime/mask.h"
 #include "pyacl/simd/runtime/system.h"
 #include "simd/state.h"
 
 namespace pyacl::simd {
 
-void init_soc_state() { reset_vector_mask(); }
+void init_soc_state() {
+  reset_vector_mask();
+  reset_copy_modes();
+  if (this_block().arch == 2201) return;
+  const uint64_t kept = control_bits(kKeepsInfinities, kKeepsInfinities) << kKeepsInfinities;
+  set_control_bits("InitSocState", 0, 63, kResetControl | kept);
+  set_deq_scale(half(1));
+  store_atomic_config() = {};
+}
 
 int64_t system_cycle() {
   const std::chrono::nanoseconds now = std::chrono::steady_clock::now().time_since_epoch();

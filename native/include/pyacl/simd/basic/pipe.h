@@ -127,6 +127,11 @@ class TPipe {
     pyacl::simd::release_event_id(pyacl::simd::setter(event), pyacl::simd::waiter(event), id);
   }
 
+#if __NPU_ARCH__ == 3510
+  MutexID AllocMutexID() { return AscendC::AllocMutexID(); }
+  void ReleaseMutexID(MutexID id) { AscendC::ReleaseMutexID(id); }
+#endif
+
   // The SPM buffer is GM that holds what UB has no room for.
   template <class T>
   void InitSpmBuffer(const GlobalTensor<T>& workspace, int32_t /* bufferSize */) {

@@ -1,8 +1,10 @@
 // System variables and workspaces of the C++ API.
 #pragma once
 
+#include "pyacl/simd/basic/control.h"
 #include "pyacl/simd/basic/debug.h"
 #include "pyacl/simd/basic/layout.h"
+#include "pyacl/simd/basic/repeat_params.h"
 #include "pyacl/simd/basic/scalar.h"
 #include "pyacl/simd/basic/tensor_list.h"
 
@@ -43,6 +45,32 @@ inline void SetSysWorkspace(uint8_t* workspace) {
 inline uint8_t* GetUserWorkspace(uint8_t* workspace) {
   return (GetSysWorkSpacePtr() ? GetSysWorkSpacePtr() : workspace) + RESERVED_WORKSPACE;
 }
+
+// The reference does not list it, but its examples use it.
+struct AscendCUtils {
+  static int32_t GetBitSize(int32_t byteSize) { return byteSize * ONE_BYTE_BIT_SIZE; }
+  static int32_t GetC0Size() { return DEFAULT_C0_SIZE; }
+  static int32_t GetC0Count(int32_t dtypeSize) { return DEFAULT_C0_SIZE / dtypeSize; }
+  static int32_t GetDefaultBlockNum() { return DEFAULT_BLK_NUM; }
+  // 1 keeps infinities and NaN, and anything else saturates them.
+  static void SetOverflow(uint64_t ctrlValue) {
+    constexpr int kBit = pyacl::simd::kKeepsInfinities;
+    pyacl::simd::set_control_bits("SetOverflow", kBit, kBit, ctrlValue == 1);
+  }
+
+  template <class T, bool isSetMask = true>
+  static void SetMask(uint64_t maskHigh, uint64_t maskLow) {
+    if (isSetMask) SetVectorMask<T>(maskHigh, maskLow);
+  }
+  template <class T, bool isSetMask = true>
+  static void SetMask(int32_t len) {
+    if (isSetMask) SetVectorMask<T>(len);
+  }
+  template <bool isSetMask = true>
+  static void ResetMask() {
+    if (isSetMask) AscendC::ResetMask();
+  }
+};
 
 enum class EngineType : int32_t { AIC = 1, AIV = 2 };
 
