@@ -6,24 +6,24 @@
 #include "utils/std/tuple.h"
 
 // What every pool has, also one that the kernel defines.
-#define EXTERN_IMPL_BUFPOOL(EXT_BUFPOOL, POSITION, BUFID_SIZE)                     \
- public:                                                                           \
-  static constexpr AscendC::TPosition poolPos = POSITION;                          \
-  PYACL_REQUIRE_UB("a TBufPool", poolPos);                                         \
-  ~EXT_BUFPOOL() { Reset(); }                                                      \
-  void Init() { pyacl_pool = {pyacl_slots, BUFID_SIZE}; }                          \
-  void Reset() { pyacl::simd::reset_pool(pyacl_pool); }                            \
-  AscendC::TBufHandle GetBufHandle(uint8_t offset) {                               \
-    return reinterpret_cast<AscendC::TBufHandle>(pyacl_slots + offset);            \
-  }                                                                                \
-  void SetCurAddr(uint32_t curAddr) { pyacl_pool.next = curAddr; }                 \
-  uint32_t GetCurAddr() const { return pyacl_pool.next; }                          \
-  void SetCurBufSize(uint8_t curBufSize) { pyacl_pool.used = curBufSize; }         \
-  uint8_t GetCurBufSize() const { return uint8_t(pyacl_pool.used); }               \
-  pyacl::simd::Slot pyacl_slots[BUFID_SIZE];                                       \
-  pyacl::simd::Pool pyacl_pool{pyacl_slots, BUFID_SIZE};                           \
-                                                                                   \
- private:                                                                          \
+#define EXTERN_IMPL_BUFPOOL(EXT_BUFPOOL, POSITION, BUFID_SIZE)             \
+ public:                                                                   \
+  static constexpr AscendC::TPosition poolPos = POSITION;                  \
+  PYACL_REQUIRE_UB("a TBufPool", poolPos);                                 \
+  ~EXT_BUFPOOL() { Reset(); }                                              \
+  void Init() { pyacl_pool = {pyacl_slots, BUFID_SIZE}; }                  \
+  void Reset() { pyacl::simd::reset_pool(pyacl_pool); }                    \
+  AscendC::TBufHandle GetBufHandle(uint8_t offset) {                       \
+    return reinterpret_cast<AscendC::TBufHandle>(pyacl_slots + offset);    \
+  }                                                                        \
+  void SetCurAddr(uint32_t curAddr) { pyacl_pool.next = curAddr; }         \
+  uint32_t GetCurAddr() const { return pyacl_pool.next; }                  \
+  void SetCurBufSize(uint8_t curBufSize) { pyacl_pool.used = curBufSize; } \
+  uint8_t GetCurBufSize() const { return uint8_t(pyacl_pool.used); }       \
+  pyacl::simd::Slot pyacl_slots[BUFID_SIZE];                               \
+  pyacl::simd::Pool pyacl_pool{pyacl_slots, BUFID_SIZE};                   \
+                                                                           \
+ private:                                                                  \
   static_assert(BUFID_SIZE > 0, "a TBufPool needs room for a buffer")
 
 namespace AscendC {
