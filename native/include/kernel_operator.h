@@ -30,6 +30,11 @@
 #include "pyacl/simd/reg/cast.h"
 #include "pyacl/simd/reg/compare.h"
 #include "pyacl/simd/reg/load.h"
+#include "pyacl/simd/reg/masks.h"
+#include "pyacl/simd/reg/older_names.h"
+#include "pyacl/simd/reg/rearrange.h"
+#include "pyacl/simd/reg/reduce.h"
+#include "pyacl/simd/reg/store.h"
 #include "pyacl/simt/cpp_api.h"
 #endif
 

@@ -160,7 +160,7 @@ def test_what_3510_lacks_fails_to_compile_by_name():
     text = compile_errors("""
         #include "c_api/asc_simd.h"
         struct Pair { int a, b; };
-        __simd_vf__ inline void function(__ubuf__ int64_t* wide, __ubuf__ float* table, Pair) {
+        __simd_vf__ inline void function(__ubuf__ int64_t* wide, __ubuf__ float* table, Pair&) {
           vector_int64_t a; vector_float b; vector_uint16_t index; vector_bool mask;
           asc_gather(a, wide, index, mask);
           asc_gather(b, table, index, mask);
@@ -174,4 +174,4 @@ def test_what_3510_lacks_fails_to_compile_by_name():
     assert "asc_gather takes no 64-bit data" in text
     assert "uint32_t indices for 16- and 32-bit data" in text
     assert "asc_add on UB pointers exists only on dav-2201" in text
-    assert "not references or structs" in text
+    assert "not references or functions" in text

@@ -115,18 +115,11 @@ class Observer {
                                   size_t /*bytes*/) {}
   virtual void on_register_computed(RegisterWrite, const pyacl::simd::Operation&,
                                     size_t /*lane_bytes*/, const MaskBits&) {}
-  virtual void on_lanes_gathered(RegisterWrite, const void* /*table*/, const void* /*indices*/,
-                                 size_t /*lane_bytes*/, size_t /*element_bytes*/, const MaskBits&) {
-  }
-  virtual void on_blocks_gathered(RegisterWrite, const void* /*table*/, const uint32_t* /*offsets*/,
-                                  const MaskBits&) {}
-  virtual void on_lanes_permuted(RegisterWrite, const void* /*src*/, const void* /*index*/,
-                                 size_t /*lane_bytes*/) {}
 
   // Broken rules. A fault follows the last two.
 
   virtual void on_truncated_copy(const char* /*api*/, size_t /*bytes*/) {}
-  virtual void on_bad_gather_index(size_t /*lane*/, uint32_t /*index*/) {}
+  virtual void on_bad_gather_index(const char* /*api*/, size_t /*lane*/, uint32_t /*index*/) {}
   virtual void on_missed_barrier(uint32_t /*waiting*/) {}
 
   Observer* next = nullptr;  // The core links those that watch its block.

@@ -62,15 +62,9 @@ class BlockCheck final : public Observer {
   void on_register_stored(const void* dst, const void* lanes, size_t offset, size_t bytes) override;
   void on_register_computed(RegisterWrite dst, const pyacl::simd::Operation& operation,
                             size_t lane_bytes, const MaskBits& mask) override;
-  void on_lanes_gathered(RegisterWrite dst, const void* table, const void* indices,
-                         size_t lane_bytes, size_t element_bytes, const MaskBits& mask) override;
-  void on_blocks_gathered(RegisterWrite dst, const void* table, const uint32_t* offsets,
-                          const MaskBits& mask) override;
-  void on_lanes_permuted(RegisterWrite dst, const void* src, const void* index,
-                         size_t lane_bytes) override;
 
   void on_truncated_copy(const char* api, size_t bytes) override;
-  void on_bad_gather_index(size_t lane, uint32_t index) override;
+  void on_bad_gather_index(const char* api, size_t lane, uint32_t index) override;
   void on_missed_barrier(uint32_t waiting) override;
 
   struct KnownCall {

@@ -2,7 +2,6 @@
 #include <cstring>
 
 #include "check/block.h"
-#include "simd/registers/permute.h"
 
 namespace emu::check {
 
@@ -67,42 +66,6 @@ void BlockCheck::on_register_stored(const void* dst, const void* lanes, size_t o
 void BlockCheck::on_register_computed(RegisterWrite dst, const pyacl::simd::Operation& operation,
                                       size_t lane_bytes, const MaskBits& mask) {
   registers_.set(dst, registers_.combine(operation.a, operation.b, lane_bytes, mask));
-}
-
-void BlockCheck::on_lanes_gathered(RegisterWrite dst, const void* table, const void* indices,
-                                   size_t lane_bytes, size_t element_bytes, const MaskBits& mask) {
-  RegisterMarks::Bytes marks = registers_.combine(indices, nullptr, lane_bytes, mask);
-  for (size_t at = 0; at < marks.size(); at += lane_bytes) {
-    size_t index = 0;
-    std::memcpy(&index, static_cast<const char*>(indices) + at, lane_bytes);
-    const void* element = static_cast<const char*>(table) + index * element_bytes;
-    if (!mask[at] || !marks[at]) continue;
-    on_operand_piece(Access::kRead, "asc_gather", table, element, element_bytes);
-    get_marks(&marks[at], element, element_bytes);
-  }
-  registers_.set(dst, marks);
-}
-
-void BlockCheck::on_blocks_gathered(RegisterWrite dst, const void* table, const uint32_t* offsets,
-                                    const MaskBits& mask) {
-  constexpr size_t kBlock = pyacl::simd::kBlockBytes;
-  RegisterMarks::Bytes marks = registers_.of(nullptr);
-  for (size_t k = 0; k < marks.size() / kBlock; ++k) {
-    const void* block = static_cast<const char*>(table) + offsets[k];
-    if (!mask[k * sizeof *offsets]) continue;
-    on_operand_piece(Access::kRead, "asc_gather_datablock", table, block, kBlock);
-    get_marks(&marks[k * kBlock], block, kBlock);
-  }
-  registers_.set(dst, marks);
-}
-
-void BlockCheck::on_lanes_permuted(RegisterWrite dst, const void* src, const void* index,
-                                   size_t lane_bytes) {
-  RegisterMarks::Bytes marks;
-  pyacl::simd::permute(marks.data(), registers_.of(src).data(), index, lane_bytes);
-  const auto of_index = registers_.combine(index, nullptr, lane_bytes, pyacl::simd::kAllLanes);
-  for (size_t at = 0; at < marks.size(); ++at) marks[at] &= of_index[at];
-  registers_.set(dst, marks);
 }
 
 }  // namespace emu::check

@@ -22,7 +22,8 @@ std::string remedy_between(const UbAccess& earlier, const UbAccess& later) {
                            to, " between them");
   }
   if (later.pipe == Pipe::kVector && pyacl::this_block().arch == 3510) {
-    return "put asc_mem_bar(VST_VLD) between them";
+    return is_cpp ? "put LocalMemBar<MemType::VEC_STORE, MemType::VEC_LOAD>() between them"
+                  : "put asc_mem_bar(VST_VLD) between them";
   }
   return concat("put ", is_cpp ? "PipeBarrier<" : "asc_sync_pipe(", "PIPE_", to,
                 is_cpp ? ">()" : ")", " between them");
@@ -140,11 +141,11 @@ void BlockCheck::ub_load(const Actor& who, const void* address, size_t bytes) {
   });
 }
 
-void BlockCheck::on_bad_gather_index(size_t lane, uint32_t index) {
+void BlockCheck::on_bad_gather_index(const char* api, size_t lane, uint32_t index) {
   footprint_.report(
       Rule::kOutOfBounds, actor(__builtin_frame_address(0)), "UB", [&](Finding& finding) {
         finding.summary =
-            concat("lane ", lane, " of asc_gather has the index ", index, ", which lies beyond UB");
+            concat("lane ", lane, " of ", api, " has the index ", index, ", which lies beyond UB");
         finding.remedy = "correct the index, or disable its lane";
       });
 }

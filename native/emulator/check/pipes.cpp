@@ -55,9 +55,9 @@ uint32_t Pipes::own_limit(const UbAccess& access, bool against_reads) const {
 bool Pipes::is_ordered_by_compiler(const UbAccess& earlier, uint32_t number,
                                    const UbAccess& later) {
   if (earlier.pipe == later.pipe) {
-    const bool is_same_operation = arch_ == 2201 && number > operation_start_;
-    return later.pipe == Pipe::kVector &&
-           (is_same_operation || (earlier.is_tensor_api() && later.is_tensor_api()));
+    // On dav-3510 the vector pipe comes here only for a vector function's loads and stores.
+    return later.pipe == Pipe::kVector && arch_ == 2201 &&
+           (number > operation_start_ || (earlier.is_tensor_api() && later.is_tensor_api()));
   }
   const bool scalar_is_later = later.pipe == Pipe::kScalar;
   if (!scalar_is_later && earlier.pipe != Pipe::kScalar) return false;

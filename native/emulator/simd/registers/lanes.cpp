@@ -18,6 +18,12 @@ void for_disabled_lanes(const MaskBits& mask, uint32_t lane_bytes, Function func
   }
 }
 
+template <uint32_t kUnit>
+void copy_units(uint8_t* to, uint32_t to_step, const uint8_t* from, uint32_t from_step,
+                uint32_t count) {
+  for (size_t i = 0; i < count; ++i) std::memcpy(to + i * to_step, from + i * from_step, kUnit);
+}
+
 }  // namespace
 
 uint32_t enabled_lanes(const MaskBits& mask, uint32_t lane_bytes) {
@@ -34,6 +40,18 @@ const void* Elements::join(RegisterOperand operand) {
     copy_half(joined_ + 2 * at + lane, register_of(operand, 1) + at, lane);
   }
   return joined_;
+}
+
+void RegisterResult::copy_pieces(Steps to, const void* source, Steps from, uint32_t unit,
+                                 uint32_t count) {
+  static constexpr decltype(&copy_units<1>) kLoops[] = {
+      copy_units<1>, copy_units<2>, copy_units<4>, copy_units<8>, copy_units<16>, copy_units<32>};
+  const auto* start = static_cast<const uint8_t*>(source);
+  kLoops[__builtin_ctz(unit)](bytes + to.first, to.step, start + from.first, from.step, count);
+  for (uint32_t i = 0; is_observed() && i < count; ++i) {
+    const uint32_t at = from.first + i * from.step, offset = at % kVectorBytes;
+    notify(&Observer::on_result_copied, to.first + i * to.step, start + at - offset, offset, unit);
+  }
 }
 
 void RegisterResult::set_elements(RegisterOperand dst, const void* elements) {

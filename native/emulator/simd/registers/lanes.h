@@ -89,6 +89,11 @@ class RegisterResult {
     std::memcpy(bytes + at, static_cast<const uint8_t*>(start) + offset, count);
     notify(&Observer::on_result_loaded, at, start, offset, count);
   }
+  // `count` pieces of `unit` bytes, a power of two up to 32. The source may be two registers.
+  struct Steps {
+    uint32_t first, step;
+  };
+  void copy_pieces(Steps to, const void* source, Steps from, uint32_t unit, uint32_t count);
   void poison(uint32_t at, uint32_t count) {
     std::memset(bytes + at, kUbPoison, count);
     notify(&Observer::on_result_derived, at, count, nullptr, 0, 0);

@@ -63,6 +63,26 @@ inline MaskBits update_mask(uint32_t lane_bytes, uint32_t& remaining) {
   return make_mask(lane_bytes, lanes);
 }
 
+template <class T>
+T* plus_bytes(T* pointer, ptrdiff_t bytes) {
+  return reinterpret_cast<T*>(reinterpret_cast<uintptr_t>(pointer) + bytes);
+}
+
+// Rules that the two APIs share. The `Wide` types have twice the bits of the `Narrow` ones.
+template <class Narrow, class Wide>
+constexpr bool kPacks = std::is_unsigned_v<Narrow> && 2 * sizeof(Narrow) == sizeof(Wide);
+template <class Wide, class Narrow>
+constexpr bool kWidens =
+    std::is_integral_v<Wide> && std::is_integral_v<Narrow> && sizeof(Wide) == 2 * sizeof(Narrow) &&
+    std::is_signed_v<Wide> == std::is_signed_v<Narrow>;
+template <class Sum, class T>
+constexpr bool kIsSumOf =
+    std::is_integral_v<T> && sizeof(T) == 2 ? kWidens<Sum, T> : std::is_same_v<Sum, T>;
+template <class Index, class T>
+constexpr bool kIndexes = type_of<Index>() & (sizeof(T) <= 2   ? kUint16
+                                              : sizeof(T) == 4 ? kUint32
+                                                               : kUint32 | kUint64);
+
 }  // namespace pyacl::simd
 
 using vector_bool = pyacl::simd::Mask<>;
@@ -84,3 +104,17 @@ using vector_fp8_e8m0_t = pyacl::simd::Register<fp8_e8m0_t>;
 using vector_fp4x2_e2m1_t = pyacl::simd::Register<fp4x2_e2m1_t>;
 using vector_fp4x2_e1m2_t = pyacl::simd::Register<fp4x2_e1m2_t>;
 using vector_int4x2_t = pyacl::simd::Register<int4x2_t>;
+
+using vector_s8 = vector_int8_t;
+using vector_u8 = vector_uint8_t;
+using vector_s16 = vector_int16_t;
+using vector_u16 = vector_uint16_t;
+using vector_s32 = vector_int32_t;
+using vector_u32 = vector_uint32_t;
+using vector_s64 = vector_int64_t;
+using vector_u64 = vector_uint64_t;
+using vector_f16 = vector_half;
+using vector_bf16 = vector_bfloat16_t;
+using vector_f32 = vector_float;
+using vector_align = pyacl::simd::UnalignedRegister;
+using vector_address = pyacl::simd::AddressRegister;

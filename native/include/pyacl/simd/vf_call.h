@@ -1,19 +1,28 @@
 // Calling a SIMD vector function. The SIMT form has one more argument, for the threads.
 #pragma once
 
-#include "pyacl/half.h"
-#include "pyacl/kernel_runtime.h"
+#include "pyacl/simd/runtime/registers.h"
 
 namespace pyacl::simd {
 
-template <class T>
-constexpr bool kIsVfParameter =
-    std::is_scalar_v<T> || std::is_same_v<T, half> || std::is_same_v<T, bfloat16_t>;
-
 template <class... Parameters>
-constexpr bool takes_only_scalars(void (*)(Parameters...)) {
-  return (kIsVfParameter<Parameters> && ...);
+constexpr bool takes_only_values(void (*)(Parameters...)) {
+  return ((!std::is_reference_v<Parameters> &&
+           !std::is_function_v<std::remove_pointer_t<Parameters>>) &&
+          ...);
 }
+
+// A vector function runs for as long as this lives.
+struct VectorScope {
+  VectorScope() {
+    mark_vector_function(true);
+    if (kIsInstrumented) tell_observers(Note::kVectorFunctionStart);
+  }
+  ~VectorScope() {
+    mark_vector_function(false);
+    if (kIsInstrumented) tell_observers(Note::kVectorFunctionEnd);
+  }
+};
 
 }  // namespace pyacl::simd
 
@@ -21,10 +30,25 @@ template <auto Function, class... Arguments>
 auto asc_vf_call(Arguments... arguments) -> decltype(Function(arguments...)) {
   static_assert(sizeof(Function) && __NPU_ARCH__ == 3510,
                 "asc_vf_call: dav-2201 has no vector functions");
-  static_assert(
-      pyacl::simd::takes_only_scalars(Function),
-      "asc_vf_call: a vector function takes scalars and pointers, not references or structs");
-  if (pyacl::kIsInstrumented) tell_observers(pyacl::Note::kVectorFunctionStart);
+  static_assert(pyacl::simd::takes_only_values(Function),
+                "asc_vf_call: a vector function takes values and pointers to UB, not references or "
+                "functions");
+  const pyacl::simd::VectorScope scope;
   Function(arguments...);
-  if (pyacl::kIsInstrumented) tell_observers(pyacl::Note::kVectorFunctionEnd);
 }
+
+#if __NPU_ARCH__ == 3510
+
+// The older forms. The function may take references, since the scope is the vector function.
+#define __VEC_SCOPE__ if (const pyacl::simd::VectorScope pyacl_scope; true)
+
+namespace AscendC {
+
+template <auto funcPtr, class... Args>
+auto VF_CALL(Args&&... args) -> decltype(void(funcPtr(args...))) {
+  __VEC_SCOPE__ { funcPtr(args...); }
+}
+
+}  // namespace AscendC
+
+#endif

@@ -1,31 +1,122 @@
-// The vector registers and masks of dav-3510, as the C API has them.
+// The C API's masks and address registers, and its barrier between loads and stores.
 #pragma once
 
 #include "pyacl/simd/registers.h"
 
+using vector_load_unalign = vector_align;
+using vector_store_unalign = vector_align;
+using addr_reg = vector_address;
+using iter_reg = vector_address;
+
 constexpr uint32_t asc_get_vf_len() { return pyacl::simd::kVectorBytes; }
 
-// Masks
+// Masks. The functions are templates, so that only using them fails on dav-2201.
 
 constexpr pyacl::simd::MaskPattern PAT_ALL{0}, PAT_VL1{1}, PAT_VL2{2}, PAT_VL3{3}, PAT_VL4{4},
     PAT_VL8{5}, PAT_VL16{6}, PAT_VL32{7}, PAT_VL64{8}, PAT_VL128{9}, PAT_M3{10}, PAT_M4{11},
     PAT_H{12}, PAT_Q{13}, PAT_ALLF{15};
 
-#define PYACL_MASKS(bits)                                            \
-  template <class Result = vector_bool>                              \
-  Result asc_create_mask_b##bits(pyacl::simd::MaskPattern pattern) { \
-    return {pyacl::simd::pattern_mask(bits / 8, pattern)};           \
-  }                                                                  \
-  template <class Result = vector_bool>                              \
-  Result asc_update_mask_b##bits(uint32_t& remaining) {              \
-    return {pyacl::simd::update_mask(bits / 8, remaining)};          \
+#define PYACL_PAIRS(name, function, width)                                                     \
+  template <class M>                                                                           \
+  void name(pyacl::simd::Mask<M>& dst0, pyacl::simd::Mask<M>& dst1, pyacl::simd::Mask<M> src0, \
+            pyacl::simd::Mask<M> src1) {                                                       \
+    pyacl::simd::function(#name, dst0.bits, dst1.bits, src0.bits, src1.bits, width / 8);       \
   }
+#define PYACL_MASKS(width)                                            \
+  template <class Result = vector_bool>                               \
+  Result asc_create_mask_b##width(pyacl::simd::MaskPattern pattern) { \
+    return {pyacl::simd::pattern_mask(width / 8, pattern)};           \
+  }                                                                   \
+  template <class Result = vector_bool>                               \
+  Result asc_update_mask_b##width(uint32_t& remaining) {              \
+    return {pyacl::simd::update_mask(width / 8, remaining)};          \
+  }                                                                   \
+  PYACL_PAIRS(asc_intlv_b##width, interleave_masks, width)            \
+  PYACL_PAIRS(asc_deintlv_b##width, deinterleave_masks, width)
 PYACL_MASKS(8)
 PYACL_MASKS(16)
 PYACL_MASKS(32)
 #undef PYACL_MASKS
+#undef PYACL_PAIRS
 
-// Loads, stores and gathers
+template <class Result = vector_bool>
+Result asc_get_mask_spr_b16() {
+  return {pyacl::simd::mask_from_vector_mask(2)};
+}
+
+template <class Result = vector_bool>
+Result asc_get_mask_spr_b32() {
+  return {pyacl::simd::mask_from_vector_mask(4)};
+}
+
+template <class M>
+void asc_copy(pyacl::simd::Mask<M>& dst, pyacl::simd::Mask<M> src,
+              pyacl::simd::Mask<M> mask = {pyacl::simd::kAllLanes}) {
+  dst.bits = pyacl::simd::select_bits(mask.bits, src.bits, {});
+}
+
+template <class M>
+void asc_select(pyacl::simd::Mask<M>& dst, pyacl::simd::Mask<M> src0, pyacl::simd::Mask<M> src1,
+                pyacl::simd::Mask<M> mask) {
+  dst.bits = pyacl::simd::select_bits(mask.bits, src0.bits, src1.bits);
+}
+
+template <class M, class T>
+void asc_copy(pyacl::simd::Mask<M>& dst, const pyacl::simd::Register<T>& src, int16_t part) {
+  PYACL_REQUIRE_TYPE(asc_copy, kCReg, kMaskFromRegister, T);
+  dst.bits = pyacl::simd::mask_from_register("asc_copy", operand(src), part);
+}
+
+// Addresses
+
+namespace pyacl::simd {
+
+// An offset in elements, or an address register.
+struct Offset {
+  Offset(int32_t count = 0) : elements(count) {}
+  Offset(AddressRegister r) : bytes(r.bytes) {}
+
+  // The elements of a mask's offset are bytes.
+  template <class T>
+  T* from(T* base, ptrdiff_t element_bytes = sizeof(T)) const {
+    return plus_bytes(base, elements * element_bytes + bytes);
+  }
+
+  int32_t elements = 0, bytes = 0;
+};
+
+template <class T, class P>
+constexpr void require_pointer_to() {
+  static_assert(std::is_same_v<T, P> || (std::is_same_v<T, int4x2_t> && type_of<P>() == kInt4),
+                "the pointer must have the register's element type: cast one of them");
+}
+
+template <uint32_t kElementBytes, class... Outer>
+AddressRegister iterate(const char* api, const void* site, uint32_t offset, Outer...) {
+  static_assert(
+      sizeof...(Outer) == 0,
+      "asc_update_addr_reg: the emulator cannot see the loops around this call, so it has "
+      "only the form for one loop. Add the offsets of outer loops to the pointer");
+  return next_iteration(api, site, offset * kElementBytes);
+}
+
+}  // namespace pyacl::simd
+
+// A device takes the index from the loop around the call. Here each call counts its own.
+#define PYACL_ITERATE(api, bytes, ...) \
+  pyacl::simd::iterate<bytes>(         \
+      api,                             \
+      [] {                             \
+        static char site;              \
+        return &site;                  \
+      }(),                             \
+      __VA_ARGS__)
+#define asc_update_addr_reg_b8(...) PYACL_ITERATE("asc_update_addr_reg_b8", 1, __VA_ARGS__)
+#define asc_update_addr_reg_b16(...) PYACL_ITERATE("asc_update_addr_reg_b16", 2, __VA_ARGS__)
+#define asc_update_addr_reg_b32(...) PYACL_ITERATE("asc_update_addr_reg_b32", 4, __VA_ARGS__)
+#define asc_create_iter_reg_b8 asc_update_addr_reg_b8
+#define asc_create_iter_reg_b16 asc_update_addr_reg_b16
+#define asc_create_iter_reg_b32 asc_update_addr_reg_b32
 
 enum MEM_TYPE : uint8_t {
   VV_ALL,
@@ -46,53 +137,7 @@ enum MEM_TYPE : uint8_t {
   ST_ST
 };
 
-inline void asc_mem_bar(MEM_TYPE) { pyacl::simd::barrier(pyacl::Pipe::kVector, "asc_mem_bar"); }
-
-template <class T>
-void asc_loadalign(pyacl::simd::Register<T>& dst, const T* src) {
-  pyacl::simd::load_register("asc_loadalign", pyacl::simd::operand(dst), src);
-}
-
-template <class T, class M>
-void asc_storealign(T* dst, const pyacl::simd::Register<T>& src, const pyacl::simd::Mask<M>& mask) {
-  pyacl::simd::store_register("asc_storealign", dst, pyacl::simd::operand(src), mask.bits);
-}
-
-template <class D, class T, class I, class M>
-void asc_gather(pyacl::simd::Register<D>& dst, const T* table,
-                const pyacl::simd::Register<I>& index, const pyacl::simd::Mask<M>& mask) {
-  static_assert(sizeof(T) <= 4, "asc_gather takes no 64-bit data");
-  static_assert((std::is_same_v<I, uint16_t> && sizeof(T) <= 2) ||
-                    (std::is_same_v<I, uint32_t> && sizeof(T) >= 2),
-                "asc_gather takes uint16_t indices for 8- and 16-bit data, and uint32_t indices "
-                "for 16- and 32-bit data");
-  static_assert(std::is_same_v<D, T> || (std::is_same_v<T, int8_t> && std::is_same_v<D, int16_t>) ||
-                    (std::is_same_v<T, uint8_t> && std::is_same_v<D, uint16_t>),
-                "asc_gather keeps the element type, or widens 8-bit integers to 16 bits");
-  pyacl::simd::gather_lanes(dst.lanes, table, sizeof(T), index.lanes, sizeof(I), mask.bits);
-}
-
-template <class T, class I, class M>
-pyacl::simd::Register<T> asc_gather(const T* table, const pyacl::simd::Register<I>& index,
-                                    const pyacl::simd::Mask<M>& mask) {
-  pyacl::simd::Register<T> result;
-  asc_gather(result, table, index, mask);
-  return result;
-}
-
-template <class T, class I>
-void asc_gather(pyacl::simd::Register<T>& dst, const pyacl::simd::Register<T>& src,
-                const pyacl::simd::Register<I>& index) {
-  static_assert(sizeof(T) <= 4, "asc_gather takes no 64-bit data");
-  static_assert(std::is_unsigned_v<I> && sizeof(I) == sizeof(T),
-                "asc_gather from a register takes unsigned indices as wide as the data");
-  pyacl::simd::permute_lanes(dst.lanes, src.lanes, index.lanes, sizeof(T));
-}
-
-template <class T, class I, class M = bool>
-void asc_gather_datablock(pyacl::simd::Register<T>& dst, const T* table,
-                          const pyacl::simd::Register<I>& offsets,
-                          const pyacl::simd::Mask<M>& mask = {pyacl::simd::kAllLanes}) {
-  static_assert(std::is_same_v<I, uint32_t>, "asc_gather_datablock takes vector_uint32_t offsets");
-  pyacl::simd::gather_blocks(dst.lanes, table, offsets.lanes, mask.bits);
+// Of each four, the last two hold back only stores, which never overtake here.
+inline void asc_mem_bar(MEM_TYPE type) {
+  if (type % 4 < 2) pyacl::simd::order_loads_after_stores("asc_mem_bar");
 }

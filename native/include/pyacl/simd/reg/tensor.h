@@ -39,6 +39,10 @@ struct [[gnu::may_alias]] RegTensor {
 };
 
 using MaskReg = vector_bool;
+using AddrReg = vector_address;
+using UnalignReg = vector_align;
+using UnalignRegForLoad = vector_align;
+using UnalignRegForStore = vector_align;
 
 enum class MaskMergeMode { UNKNOWN, MERGING, ZEROING };
 enum class HighLowPart { LOWEST, HIGHEST };
