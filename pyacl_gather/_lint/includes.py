@@ -46,6 +46,7 @@ _BY_HEADER: dict[str, Headers] = {
     "pyacl/simt/warp.h": (*_SIMT_DEVICE, "simt_api/device_warp_functions.h"),
     "pyacl/simt/atomics.h": (*_SIMT_DEVICE, "simt_api/device_atomic_functions.h"),
     "pyacl/simt/math.h": _SIMT_MATH,
+    "pyacl/scalar_math.h": (*_SIMT_MATH, *_CPP_API, *_C_API),
     "pyacl/simt/narrow_math.h": _FP16,
     "simt_api/asc_simt.h": _SIMT_DEVICE,
     **{f"pyacl/simd/{name}.h": _CPP_API for name in ("copy", "queue", "vector")},
