@@ -74,7 +74,7 @@ void derive(Range dst, bool is_new, const StridedOperand& src, size_t repeat,
   for_each_run_in(enabled, begin, end, src.group(), [&](size_t first, size_t count) {
     const Range piece{src.at(repeat, first), count * src.size};
     is_new ? notify(&Observer::on_derived, dst, piece, Range{})
-           : notify(&Observer::on_combined, dst, piece);
+           : notify(&Observer::on_also_derived, dst, piece);
     is_new = false;
   });
   if (is_new) notify(&Observer::on_filled, dst.start, dst.bytes, true);
@@ -250,7 +250,7 @@ void reduce_each_group(const UbCall& call, const GroupReduction& how) {
 }
 
 void reduce_planned_groups(const UbCall& call, const GroupReduction& how) {
-  require_between(call.api, "order", int(how.order), 0, int(ReduceOrder::ORDER_ONLY_INDEX));
+  require_in_range(call.api, "order", int(how.order), 0, int(ReduceOrder::ORDER_ONLY_INDEX));
   if (!how.plan.times) return;
   require_aligned(call.src, call.api, "source");
   notify(&Observer::on_instruction, call.op, call.type, how.plan.elements());
@@ -265,7 +265,7 @@ void reduce(const UbCall& call, void* scratch, int64_t count, bool with_index, b
   const size_t size = size_of(call.type), lanes = kVectorBytes / size;
   const bool obeys_mask = is_2201 && !sets_mask;
   const RepeatPlan plan =
-      obeys_mask ? plan_repeats(mask_if(false, 0), 1, lanes, call.api) : plan_count(count, lanes);
+      obeys_mask ? plan_repeats(mask_if(false, 0), 1, lanes, call.api) : plan_counted(count, lanes, call.api);
   if (!plan.times) return;
   const SumOrder order = !is_sum                                           ? SumOrder::kTree
                          : is_2201                                         ? SumOrder::kInOrder
@@ -282,8 +282,8 @@ void reduce(const UbCall& call, void* scratch, int64_t count, bool with_index, b
 
 void reduce(const UbCall& call, void* scratch, const LaneMask& mask, int64_t repeats,
             int64_t src_repeat_stride, bool with_index) {
-  require_between(call.api, "repeatTime", repeats, 0, INT32_MAX);
-  require_between(call.api, "srcRepStride", src_repeat_stride, 0, UINT16_MAX);
+  require_in_range(call.api, "repeatTime", repeats, 0, INT32_MAX);
+  require_in_range(call.api, "srcRepStride", src_repeat_stride, 0, UINT16_MAX);
   const RepeatPlan plan = plan_repeats(mask, repeats, kVectorBytes / size_of(call.type), call.api);
   if (!plan.times) return;
   const bool has_rounds = this_block().arch == 2201 || plan.times > 1;
@@ -294,10 +294,10 @@ void reduce(const UbCall& call, void* scratch, const LaneMask& mask, int64_t rep
 }
 
 void reduce_groups(const UbCall& call, const ReduceRepeats& repeats, ReduceOrder order) {
-  require_between(call.api, "repeatTime", repeats.times, 0, UINT8_MAX);
-  require_between(call.api, "dstRepStride", repeats.dst_repeat_stride, 0, UINT16_MAX);
-  require_between(call.api, "srcBlkStride", repeats.src_block_stride, 0, UINT16_MAX);
-  require_between(call.api, "srcRepStride", repeats.src_repeat_stride, 0, UINT16_MAX);
+  require_in_range(call.api, "repeatTime", repeats.times, 0, UINT8_MAX);
+  require_in_range(call.api, "dstRepStride", repeats.dst_repeat_stride, 0, UINT16_MAX);
+  require_in_range(call.api, "srcBlkStride", repeats.src_block_stride, 0, UINT16_MAX);
+  require_in_range(call.api, "srcRepStride", repeats.src_repeat_stride, 0, UINT16_MAX);
   const size_t lanes = kVectorBytes / size_of(call.type);
   reduce_planned_groups(call,
                         {plan_repeats(repeats.mask, repeats.times, lanes, call.api),
@@ -307,7 +307,7 @@ void reduce_groups(const UbCall& call, const ReduceRepeats& repeats, ReduceOrder
 }
 
 void reduce_groups(const UbCall& call, uint32_t count, ReduceOrder order) {
-  const RepeatPlan plan = plan_count(count, kVectorBytes / size_of(call.type));
+  const RepeatPlan plan = plan_counted(count, kVectorBytes / size_of(call.type), call.api);
   reduce_planned_groups(call, {plan, {1, kDenseStride}, 1, order});
   end_count_form();
 }

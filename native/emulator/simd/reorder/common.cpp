@@ -13,11 +13,6 @@ void copy_along(void* dst, const void* src, Axis axis) {
 
 }  // namespace
 
-void require_between(const char* api, const char* name, int64_t value, int64_t low, int64_t high) {
-  if (value >= low && value <= high) return;
-  fault("%s: %s is %ld, but must be %ld to %ld", api, name, value, low, high);
-}
-
 void require_aligned_to(size_t alignment, const void* address, const char* api, const char* role) {
   if (!address) fault_on_operand(address, api, role);
   if (reinterpret_cast<uintptr_t>(address) % alignment == 0) return;

@@ -1,6 +1,7 @@
 // What reductions, sorts, gathers and transposes share.
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 #include <initializer_list>
 
@@ -18,14 +19,6 @@ inline uint8_t* byte_at(const void* start, size_t offset) {
 constexpr size_t divide_up(size_t a, size_t b) { return (a + b - 1) / b; }
 constexpr size_t round_up(size_t a, size_t b) { return divide_up(a, b) * b; }
 
-// The repeats that cover `count` elements.
-inline RepeatPlan plan_count(size_t count, size_t lanes) {
-  if (!count) return {};
-  return {divide_up(count, lanes), EnabledLanes::first(lanes),
-          EnabledLanes::first((count - 1) % lanes + 1)};
-}
-
-void require_between(const char* api, const char* name, int64_t value, int64_t low, int64_t high);
 // For the few operands that need less than 32 bytes.
 void require_aligned_to(size_t alignment, const void* address, const char* api, const char* role);
 void require_whole_blocks(const char* api, const char* name, size_t elements, size_t size);

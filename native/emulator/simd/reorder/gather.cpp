@@ -99,7 +99,7 @@ void for_each_dst_block(const UbCall& call, size_t repeats, Strides strides, Fil
 }  // namespace
 
 void move_by_offsets(const UbCall& call, const uint32_t* offsets, uint32_t base, uint32_t count) {
-  const RepeatPlan plan = plan_count(count, kVectorBytes / size_of(call.type));
+  const RepeatPlan plan = plan_counted(count, kVectorBytes / size_of(call.type), call.api);
   move_planned(call, offsets, base, plan, kBlocksPerRepeat);
   end_count_form();
 }
@@ -128,7 +128,7 @@ void gather_ub_blocks(const UbCall& call, const uint32_t* offsets, uint8_t repea
 
 void broadcast_to_blocks(const UbCall& call, uint8_t repeats, Strides dst) {
   if (!repeats) return;
-  require_between(call.api, "the destination's block stride", dst.block, 1, UINT16_MAX);
+  require_in_range(call.api, "the destination's block stride", dst.block, 1, UINT16_MAX);
   const size_t size = size_of(call.type);
   const Range src{call.src, repeats * kBlocksPerRepeat * size};
   use_operand(Access::kRead, Pipe::kVector, src.start, src.bytes, call.api, "source");

@@ -23,7 +23,7 @@ void write_terms(const UbCall& call, const void* step, size_t first, size_t coun
 }  // namespace
 
 void count_up(const UbCall& call, const void* step, int64_t count) {
-  if (step) require_between(call.api, "count", count, 1, INT32_MAX);
+  if (step) require_in_range(call.api, "count", count, 1, INT32_MAX);
   if (!count) return;
   const size_t bytes = count * size_of(call.type);
   notify(&Observer::on_instruction, call.op, call.type, count);

@@ -41,6 +41,12 @@ void transpose_rows(uint8_t* const* dst, uint8_t* const* src, const char* api) {
   }
 }
 
+// On a device GetPhyAddr gives an offset, so kernels may have kept only 32 bits of it.
+uint8_t* widen_address(uint8_t* address) {
+  const uint32_t offset = uint32_t(ub_offset(address));
+  return address && offset < this_block().ub_bytes ? this_block().ub + offset : address;
+}
+
 void require_even_count(const char* api, int64_t count) {
   if (count % 2) fault("%s: the count is %ld, but must be even", api, count);
 }
@@ -68,6 +74,8 @@ void transpose_blocks(const UbCall& call, const BlockTranspose& how, bool are_li
   std::memcpy(dst_list, call.dst, sizeof dst_list);
   std::memcpy(src_list, call.src, sizeof src_list);
   for (size_t row = 0; row < kSide; ++row) {
+    dst_list[row] = widen_address(dst_list[row]);
+    src_list[row] = widen_address(src_list[row]);
     require_aligned(dst_list[row], call.api, "address in the list of destinations");
     require_aligned(src_list[row], call.api, "address in the list of sources");
   }
@@ -94,7 +102,7 @@ void transpose_blocks(const UbCall& call, const BlockTranspose& how, bool are_li
 }
 
 void set_address_register(int number, const void* addresses) {
-  require_between("asc_set_va_reg", "the register's number", number, 0, kAddressRegisters - 1);
+  require_in_range("asc_set_va_reg", "the register's number", number, 0, kAddressRegisters - 1);
   AddressRegisters& registers = per_block<AddressRegisters>();
   std::memcpy(registers.addresses + number * kAddressesEach, addresses,
               kAddressesEach * sizeof(uint64_t));
@@ -104,7 +112,7 @@ void set_address_register(int number, const void* addresses) {
 void transpose_blocks(const char* api, Type type, int dst, int src, const BlockTranspose& how) {
   AddressRegisters& registers = per_block<AddressRegisters>();
   for (const int number : {dst, src}) {
-    require_between(api, "a register's number", number, 0, kAddressRegisters - 2);
+    require_in_range(api, "a register's number", number, 0, kAddressRegisters - 2);
     if ((registers.set_bits >> number & 3) != 3) {
       fault("%s: VA%d and VA%d hold its 16 addresses. Set both with asc_set_va_reg", api, number,
             number + 1);
@@ -142,8 +150,8 @@ void transpose_channels(const UbCall& call, const TmpBuffer& tmp,
             "uint16_t",
             api, name_of(call.type));
     }
-    require_between(api, "hSize", params.hSize, kSide, kSide);
-    require_between(api, "wSize", params.wSize, kSide, kSide);
+    require_in_range(api, "hSize", params.hSize, kSide, kSide);
+    require_in_range(api, "wSize", params.wSize, kSide, kSide);
     return transpose_square(call);
   }
   const bool to_nhwc = params.transposeType == TransposeType::TRANSPOSE_NCHW2NHWC;
@@ -156,8 +164,8 @@ void transpose_channels(const UbCall& call, const TmpBuffer& tmp,
   const size_t pixels = size_t{params.hSize} * params.wSize, image = channels * pixels;
   const size_t total = params.nSize * image;
   if (!total) return;
-  require_between(api, "cSize", channels, 0, 4095);
-  require_between(api, "hSize * wSize", pixels, 0, 4095);
+  require_in_range(api, "cSize", channels, 0, 4095);
+  require_in_range(api, "hSize * wSize", pixels, 0, 4095);
   require_whole_blocks(api, "hSize * wSize", pixels, size);
   begin_call(call, total, total);
   const uint32_t needed =

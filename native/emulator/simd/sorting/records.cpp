@@ -52,7 +52,7 @@ size_t choose_lists(Type type, const Merge& merge, int lists, size_t offset, Sor
 }  // namespace
 
 void sort_records(const UbCall& call, const uint32_t* indices, int64_t repeats, bool is_full) {
-  require_between(call.api, "the number of repeats", repeats, 0, UINT8_MAX);
+  require_in_range(call.api, "the number of repeats", repeats, 0, UINT8_MAX);
   if (!repeats) return;
   const size_t size = size_of(call.type), total = repeats * kSortedPerRepeat;
   const Range dst{call.dst, total * kRecordBytes}, index{indices, total * sizeof *indices};
@@ -91,7 +91,7 @@ void merge_records(const UbCall& call, const Merge& merge) {
   const int lists = __builtin_popcount(merge.valid_bits);
   size_t repeat_bytes = 0;
   for (int list = 0; list < lists; ++list) {
-    require_between(api, "the length of a list", merge.lengths[list], 0, 4095);
+    require_in_range(api, "the length of a list", merge.lengths[list], 0, 4095);
     if (merge.lengths[list]) require_aligned_to(kRecordBytes, merge.lists[list], api, "list");
     repeat_bytes += merge.lengths[list] * kRecordBytes;
   }
