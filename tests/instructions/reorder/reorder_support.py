@@ -29,7 +29,7 @@ def runner(file, kernel):
             if values is not None:
                 row[: values.nbytes] = np.ascontiguousarray(values).ravel().view("u1")
         words = np.array([int(n) % 2**64 for n in numbers] + [0] * 12, "u8").view("i8")
-        checks = checked and not stored and pg.backend().is_emulator
+        checks = checked and not stored and pg.backend().name == "emulator"
         path = Path(__file__).parent / file
         with pg.check() if checks else contextlib.nullcontext():
             rows, _ = launch(path, kernel, rows, loaded, stored or 1, a.dtype, which, words)
