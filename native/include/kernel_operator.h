@@ -20,6 +20,7 @@
 #include "pyacl/simd/basic/pipe.h"
 #include "pyacl/simd/basic/reduce.h"
 #include "pyacl/simd/basic/scalar_cast.h"
+#include "pyacl/simd/basic/sort.h"
 #include "pyacl/simd/basic/system.h"
 #include "pyacl/simd/reg/tensor.h"
 #include "pyacl/simd/vf_call.h"

@@ -229,7 +229,7 @@ def test_what_a_chip_or_the_emulator_lacks_fails_to_compile_by_name():
     """)
     for name in ("Add", "Muls", "Exp", "Duplicate"):
         assert f"{name} does not take this element type" in text
-    for words in ("Cast does not convert", "ReduceMax takes half", "<PIPE_S> is invalid"):
+    for words in ("Cast does not convert", "ReduceMax does not take", "<PIPE_S> is invalid"):
         assert words in text
     for word in ("narrow", "Mmad", "no Cube unit"):
         assert re.search(f"error: .*{word}", text)

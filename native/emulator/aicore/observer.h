@@ -93,6 +93,8 @@ class Observer {
                            const void* /*b*/, size_t /*src_size*/, size_t /*count*/) {}
   // All of `dst` depends on all of `src`, and `scratch` is left with garbage.
   virtual void on_derived(Range /*dst*/, Range /*src*/, Range /*scratch*/) {}
+  // After that, for each further piece of the source.
+  virtual void on_also_derived(Range /*dst*/, Range /*src*/) {}
 
   // The same for registers. An instruction describes its result, of one or two registers, and then
   // writes it. `at` is a position in the result, and a byte depends on all that is said about it.

@@ -49,6 +49,7 @@ class BlockCheck final : public Observer {
   void on_computed(const void* dst, size_t dst_size, const void* a, const void* b, size_t src_size,
                    size_t count) override;
   void on_derived(Range dst, Range src, Range scratch) override;
+  void on_also_derived(Range dst, Range src) override;
   void on_register_made(const void* lanes) override;
   void on_register_copied(const void* dst, const void* src) override;
   void on_result_copied(size_t at, const void* lanes, size_t offset, size_t bytes) override;

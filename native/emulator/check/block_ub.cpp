@@ -220,4 +220,8 @@ void BlockCheck::on_derived(Range dst, Range src, Range scratch) {
   on_filled(dst.start, dst.bytes, has_source);
 }
 
+void BlockCheck::on_also_derived(Range dst, Range src) {
+  if (!is_written(src.start, src.bytes)) on_filled(dst.start, dst.bytes, false);
+}
+
 }  // namespace emu::check

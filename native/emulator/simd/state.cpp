@@ -39,6 +39,11 @@ void require_same_or_disjoint(const void* dst, size_t dst_bytes, const void* src
   }
 }
 
+void require_in_range(const char* api, const char* name, int64_t value, int64_t low, int64_t high) {
+  if (value >= low && value <= high) return;
+  fault("%s: %s is %ld, but must be %ld to %ld", api, name, value, low, high);
+}
+
 bool has_elements(int64_t count, const char* api) {
   if (count < 0) fault("%s: the count is %ld, but must not be negative", api, count);
   return count > 0;

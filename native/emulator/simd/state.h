@@ -80,6 +80,8 @@ inline bool overlap(const void* a, size_t a_bytes, const void* b, size_t b_bytes
 void require_same_or_disjoint(const void* dst, size_t dst_bytes, const void* src, size_t src_bytes,
                               const char* api);
 
+void require_in_range(const char* api, const char* name, int64_t value, int64_t low, int64_t high);
+
 // Faults on a negative count. A count of 0 does nothing.
 bool has_elements(int64_t count, const char* api);
 

@@ -20,6 +20,7 @@
 #include "pyacl/simd/c/register_rearrange.h"
 #include "pyacl/simd/c/register_store.h"
 #include "pyacl/simd/c/registers.h"
+#include "pyacl/simd/c/reorder.h"
 #include "pyacl/simd/c/sync.h"
 #include "pyacl/simd/c/system.h"
 #include "pyacl/simd/vf_call.h"

@@ -76,11 +76,6 @@ void require_loop_size(const char* api, const char* name, uint64_t size) {
 
 }  // namespace
 
-void require_in_range(const char* api, const char* name, int64_t value, int64_t low, int64_t high) {
-  if (value >= low && value <= high) return;
-  fault("%s: %s is %ld, but must be %ld to %ld", api, name, value, low, high);
-}
-
 void require_aligned_ends(const Copy& copy) {
   if (copy.route != Route::kUbToGm) require_aligned(copy.dst, copy.api, "destination");
   if (copy.route != Route::kGmToUb) require_aligned(copy.src, copy.api, "source");

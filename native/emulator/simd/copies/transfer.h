@@ -30,7 +30,6 @@ struct Filler {
   size_t right;
 };
 
-void require_in_range(const char* api, const char* name, int64_t value, int64_t low, int64_t high);
 void require_aligned_ends(const Copy& copy);
 void announce_copy(Op op, const Copy& copy, uint64_t bytes);
 // Announces one piece of each operand. The one that is written may be longer, for padding.

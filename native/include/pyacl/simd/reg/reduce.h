@@ -1,11 +1,10 @@
 // AscendC::Reg: reductions and histograms.
 #pragma once
 
+#include "pyacl/simd/basic/reduce.h"
 #include "pyacl/simd/reg/tensor.h"
 
 namespace AscendC {
-
-enum class ReduceType { NONE = -1, SUM, MAX, MIN };
 
 namespace Reg {
 
