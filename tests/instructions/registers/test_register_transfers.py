@@ -155,7 +155,7 @@ add("f4", "UnalignReg v; StoreUnAlign(y, a, v, 13);", lambda x, m: x[0, :8])
 for lines in (
     """ClearSpr<SpecialPurposeReg::AR>();
        for (auto* each : {&a, &b}) {
-         Squeeze<T, GatherMaskMode::STORE_REG>(r, *each, m); StoreUnAlign(y, r, v);
+         Squeeze<T, Reg::GatherMaskMode::STORE_REG>(r, *each, m); StoreUnAlign(y, r, v);
        }
        StoreUnAlignPost(y, v); *(int64_t*)(out + 1024) = GetSpr<SpecialPurposeReg::AR>();""",
     """asc_clear_ar_spr();
