@@ -8,6 +8,10 @@
 #error "kernel_operator.h is for .asc files: build this one with pyacl-gather cc or pg.compile"
 #else
 
+#include "pyacl/simd/advanced/math.h"
+#include "pyacl/simd/advanced/normalization.h"
+#include "pyacl/simd/advanced/quantization.h"
+#include "pyacl/simd/advanced/softmax.h"
 #include "pyacl/simd/basic/atomic.h"
 #include "pyacl/simd/basic/block_sync.h"
 #include "pyacl/simd/basic/cast.h"
@@ -28,6 +32,8 @@
 #include "utils/debug/asc_printf.h"
 
 #if __NPU_ARCH__ == 3510
+#include "pyacl/simd/advanced/math_3510.h"
+#include "pyacl/simd/advanced/quantization_3510.h"
 #include "pyacl/simd/reg/cast.h"
 #include "pyacl/simd/reg/compare.h"
 #include "pyacl/simd/reg/load.h"

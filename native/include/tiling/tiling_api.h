@@ -2,4 +2,7 @@
 #pragma once
 
 #include "pyacl/tiling/elementwise.h"
+#include "pyacl/tiling/normalization.h"
+#include "pyacl/tiling/quantization.h"
+#include "pyacl/tiling/softmax.h"
 #include "tiling/platform/platform_ascendc.h"
