@@ -75,7 +75,8 @@ def test_data_copy_pad_fills_whole_blocks(form, count, length, gm_gap, ub_gap, p
     for i in range(count if length else 0):
         data = SOURCE[1 + i * (length + gm_gap) :][:length]
         block = expected[i * (filled + ub_gap * BLOCK) :][:filled]
-        block[:] = data[0] if left == right == 0 else PAD if is_pad else GARBAGE
+        repeats_first = left == right == 0 and not (is_pad and pg.backend().arch == "dav-3510")
+        block[:] = data[0] if repeats_first else PAD if is_pad else GARBAGE
         block[left:][:length] = data
     assert_array_equal(copy_in(form, count, 2 * length, (2 * gm_gap, ub_gap), padding), expected)
 

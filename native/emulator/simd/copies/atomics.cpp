@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "aicore/core.h"
+#include "simd/conversion/control.h"
 #include "simd/copies/transfer.h"
 #include "simd/elements.h"
 
@@ -22,6 +23,18 @@ T combined(Op op, T old, T value) {
     const bool is_greater = a == b ? std::signbit(a) : b > a;
     return is_greater == is_max ? value : old;
   }
+}
+
+// An infinity becomes the largest number, whose bits are one lower, and NaN becomes 0.
+template <class T>
+T saturated(T value) {
+  if constexpr (std::is_class_v<T>) {
+    if (std::isnan(float(value))) return T(0);
+    if (std::isinf(float(value))) {
+      return __builtin_bit_cast(T, uint16_t(__builtin_bit_cast(uint16_t, value) - 1));
+    }
+  }
+  return value;
 }
 
 // Returns the old value.
@@ -68,12 +81,16 @@ void update_elements(const Copy& copy, const CopyModes& modes, void* dst, const 
         "copy's own type, or call DisableDmaAtomic first",
         copy.api, name_of(modes.atomic_type), bytes, dst);
   }
+  const bool saturates = size == 2 && arithmetic_saturates(modes.atomic_type);
   with_type<kAtomicInCopies>(modes.atomic_type, [&](auto value) {
     using T = decltype(value);
     for (size_t i = 0; i < bytes / sizeof(T); ++i) {
       std::memcpy(static_cast<void*>(&value), static_cast<const T*>(src) + i, sizeof(T));
       exchange_element(static_cast<T*>(dst) + i,
-                       [&](T old) { return combined(modes.atomic_op, old, value); });
+                       [&](T old) {
+ const T result = combined(modes.atomic_op, old, value);
+ return saturates ? saturated(result) : result;
+});
     }
   });
   notify(&Observer::on_combined, dst, src, bytes);
