@@ -21,7 +21,7 @@ WAYS = [*WAYS.split(), "unflushed"]
 
 
 @both_chips
-@pytest.mark.parametrize("dtype", map(np.dtype, ["i1", "i2", "i4", "f2", "f4", BF16]), ids=str)
+@pytest.mark.parametrize("dtype", [np.dtype(t) for t in ["i1", "i2", "i4", "f2", "f4", BF16]], ids=str)
 def test_atomic_copies_combine_the_rows_of_all_blocks(soc, dtype):
     # Sums of these are exact in any order.
     rows = numbers((9, 32), dtype if dtype.kind == "i" else "i1")
@@ -83,7 +83,9 @@ def relay(way, blocks, rounds=2, races=False):
     return result, row
 
 
-@pytest.mark.parametrize(("soc", "way"), [(A2, w) for w in WAYS[1:9]] + [(A5, w) for w in WAYS[1:10]])
+@pytest.mark.parametrize(
+    ("soc", "way"), [(A2, w) for w in WAYS[1:9]] + [(A5, w) for w in WAYS[1:10]]
+)
 def test_blocks_take_turns_and_the_checker_sees_their_order(soc, way):
     assert_array_equal(*relay(way, 24, rounds=1))
     with pg.check():

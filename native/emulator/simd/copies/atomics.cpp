@@ -86,11 +86,10 @@ void update_elements(const Copy& copy, const CopyModes& modes, void* dst, const 
     using T = decltype(value);
     for (size_t i = 0; i < bytes / sizeof(T); ++i) {
       std::memcpy(static_cast<void*>(&value), static_cast<const T*>(src) + i, sizeof(T));
-      exchange_element(static_cast<T*>(dst) + i,
-                       [&](T old) {
- const T result = combined(modes.atomic_op, old, value);
- return saturates ? saturated(result) : result;
-});
+      exchange_element(static_cast<T*>(dst) + i, [&](T old) {
+        const T result = combined(modes.atomic_op, old, value);
+        return saturates ? saturated(result) : result;
+      });
     }
   });
   notify(&Observer::on_combined, dst, src, bytes);
