@@ -72,7 +72,7 @@ def counting():
     finally:
         assert end_count(report) == 0
     for name, pipe, *numbers in map(str.split, ffi.string(report[0]).decode().splitlines()):
-        assert pipe == "V"
+        assert pipe == {"CopyIn": "MTE2", "CopyOut": "MTE3"}.get(name, "V")
         counts[name] = tuple(map(int, numbers))
 
 
@@ -84,6 +84,7 @@ def counts_of_mix(soc, blocks):
         "Cast": (1, 70, 0),
         "Exp": (1, 70, 3),
         "ReduceSum": (1, 256, 0),
+        "CopyOut": (1, 8, 0),
     }
     return {
         name: (blocks * calls, blocks * elements, blocks * cycles * (soc == A2))
@@ -108,7 +109,7 @@ def test_the_counter_sums_all_blocks_and_only_while_it_is_on(soc):
 def test_the_counter_sees_the_enabled_lanes_of_registers(soc):
     with counting() as counts:
         launch("invert", np.ones(512, "u1"), np.dtype("i4"), C_API, 27)
-    assert counts == {"Not": (1, 27, 0)}
+    assert counts["Not"] == (1, 27, 0)
 
 
 @pytest.mark.emulator

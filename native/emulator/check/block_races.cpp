@@ -44,6 +44,11 @@ class LastWrites {
     for (auto run = split_at(begin); run != last; ++run) each(run->first, run->second);
   }
 
+  // After a write to all of them, the visited runs are alike.
+  void merge(uintptr_t begin, uintptr_t end) {
+    runs_.erase(runs_.upper_bound(begin), runs_.lower_bound(end));
+  }
+
  private:
   std::map<uintptr_t, Writers>::iterator split_at(uintptr_t address) {
     const auto next = runs_.upper_bound(address);
@@ -105,6 +110,7 @@ class BlockRaces {
       last.visit(each.first->begin, each.first->end, [&](uintptr_t, LastWrites::Writers& writers) {
         each.second ? add_atomic(*each.first, writers) : add_write(*each.first, writers);
       });
+      if (!each.second) last.merge(each.first->begin, each.first->end);
     }
     if (found_) return;
     LastWrites lines;

@@ -21,7 +21,9 @@ WAYS = [*WAYS.split(), "unflushed"]
 
 
 @both_chips
-@pytest.mark.parametrize("dtype", [np.dtype(t) for t in ["i1", "i2", "i4", "f2", "f4", BF16]], ids=str)
+@pytest.mark.parametrize(
+    "dtype", [np.dtype(t) for t in ["i1", "i2", "i4", "f2", "f4", BF16]], ids=str
+)
 def test_atomic_copies_combine_the_rows_of_all_blocks(soc, dtype):
     # Sums of these are exact in any order.
     rows = numbers((9, 32), dtype if dtype.kind == "i" else "i1")
@@ -63,6 +65,15 @@ def test_the_checker_finds_a_plain_copy_among_atomic_ones_and_a_missing_fill(soc
         launch("combine", rows[0], rows, rows.dtype, FIRST_IS_PLAIN, 1, blocks=4)
     with pytest.raises(pg.CheckError, match="uninitialized-read"), pg.check():
         launch("combine", pg.empty(32, "i4"), rows, rows.dtype, ADD, 1, blocks=4)
+
+
+@both_chips
+def test_all_blocks_may_fill_the_same_elements(soc):
+    with pg.check():
+        (out,) = launch("fill_and_add", np.ones(100, "i4"), 99, True, blocks=4)
+    assert_array_equal(out, [1012] * 99 + [1])
+    with pytest.raises(pg.CheckError, match="block-race"), pg.check():
+        launch("fill_and_add", out, 99, False, blocks=4)
 
 
 @only_3510

@@ -147,6 +147,12 @@ PYACL_DATA_COPY_PAD(DataCopyExtParams, DataCopyPadExtParams<PrimT<T>>)
 PYACL_DATA_COPY_PAD(DataCopyParams, DataCopyPadParams)
 #undef PYACL_DATA_COPY_PAD
 
+template <class T>
+void InitOutput(GlobalTensor<T> gmWorkspaceAddr, uint32_t size, T value = 0) {
+  PYACL_REQUIRE_TYPE(InitOutput, kTensor, kFillGm, T);
+  fill_gm("InitOutput", pyacl::simd::type_of<T>(), gmWorkspaceAddr.GetPhyAddr(0), size, &value);
+}
+
 template <class T, TPosition pos = TPosition::MAX>
 void SetPadValue(T paddingValue) {
   PYACL_REQUIRE_TYPE(SetPadValue, kTensor, kCopyInPadded, T);

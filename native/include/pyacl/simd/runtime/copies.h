@@ -57,6 +57,8 @@ void copy_rows(const Copy& copy, const Rows& rows, uint32_t left = 0, uint32_t r
 void copy_repeats(const Copy& copy, const Repeats& repeats);
 void copy_elements(const Copy& copy, uint32_t count);
 
+void fill_gm(const char* api, Type type, void* dst, uint64_t count, const void* value);
+
 // Modes, which last until they are changed or the block ends
 
 // Ends loops and atomics.

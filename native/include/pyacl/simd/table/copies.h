@@ -54,6 +54,9 @@ constexpr int kAtomicScalars = kInt32 | kUint32 | k64Bit | kFloat;
   ROW(CopyRepeats, Other, \
       as(Copy, k16Or32Bits, kNumbers | kFloat8s | kFloat4Pairs), none, \
       none, none, k8Bit | k64Bit | kFloat8s | kFloat4Pairs, Pipe::kVector, {0, 0}) \
+  ROW(FillGm, Other, \
+      as(InitOutput, k16Or32Bits, kNumbers), none, \
+      none, none, 0, Pipe::kMte3, {0, 0}) \
   ROW(CopyAtomicAdd, Other, \
       as(SetAtomicAdd, kAtomicInCopies, kAtomicInCopies), \
       as(asc_set_atomic_add, kAtomicInCopies, kAtomicInCopies), \
