@@ -153,7 +153,8 @@ def start_of_callee(tokens: Tokens, last: int) -> int:
         at = before_template_arguments(tokens, at)
         if tokens[at] in (")", "]"):
             at = min(at, tokens.partner(at))
-            is_postfix = tokens[at] == "[" or (tokens.is_name(at - 1) and tokens[at - 1] != "void")
+            name = before_template_arguments(tokens, at - 1)
+            is_postfix = tokens[at] == "[" or (tokens.is_name(name) and tokens[name] != "void")
             if not is_postfix:
                 return at
             at -= 1

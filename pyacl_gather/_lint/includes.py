@@ -27,7 +27,7 @@ _CPP_API = ("kernel_operator.h",)
 _C_API = ("c_api/asc_simd.h",)
 _COMMON = (*_CPP_API, "basic_api/kernel_common.h")
 _AICPU = ("aicpu_api.h",)
-_BF16 = ("simt_api/asc_bf16.h",)
+_BF16 = ("simt_api/asc_bf16.h", "simt_api/asc_fp8.h", "simt_api/cooperative_groups.h")
 _FP16 = ("simt_api/asc_fp16.h", *_BF16)
 _SIMT = ("simt_api/asc_simt.h", *_FP16)
 _SIMT_COMMON = (*_SIMT, "simt_api/common_functions.h")
@@ -47,8 +47,8 @@ _BY_HEADER: dict[str, Headers] = {
     "pyacl/simt/atomics.h": (*_SIMT_DEVICE, "simt_api/device_atomic_functions.h"),
     "pyacl/simt/math.h": _SIMT_MATH,
     "pyacl/scalar_math.h": (*_SIMT_MATH, *_CPP_API, *_C_API),
-    "pyacl/simt/narrow_math.h": _FP16,
-    "simt_api/asc_simt.h": _SIMT_DEVICE,
+    **{f"pyacl/simt/{name}.h": _SIMT_DEVICE for name in ("addresses", "conversions", "intrinsics")},
+    "simt_api/vector_functions.h": (*_SIMT, "simt_api/vector_functions.h"),
     **{f"pyacl/simd/{name}.h": _CPP_API for name in ("copy", "queue", "vector")},
     "pyacl/simt/cpp_api.h": _CPP_API,
 }
@@ -184,22 +184,19 @@ def _header_of(function: Node) -> str:
 
 def _headers(function: Node) -> Headers:
     header = _header_of(function)
-    if "simt" in header and "cpp_api" not in header and function.name != "asc_vf_call":
+    is_built_in = function.name == "asc_vf_call" or header.endswith("short_vectors.h")
+    if "simt" in header and "cpp_api" not in header and not is_built_in:
         signature = function.plain_type
         if "narrow::BFloat16" in signature:
             return _BF16
         if "narrow::Half" in signature:
             return _FP16
-    if header == "pyacl/simt/math.h" and function.name.startswith("__"):
-        return _SIMT_DEVICE
     return _BY_HEADER.get(header, ())
 
 
 def _absence(function: Node, arch: str) -> tuple[str, str] | None:
     """Return the message and the remedy for a function that no include would bring."""
     name = function.name
-    if name in ("__half_as_ushort", "__bfloat16_as_ushort"):
-        return f"CANN's headers have no '{name}'", "Read the bits through a pointer to uint16_t"
     if name == "asc_gather" and not function.plain_type.startswith("void"):
         return "CANN 9.1 has no asc_gather that returns a register", "Pass the destination first"
     if arch == "dav-2201" and _header_of(function) == "pyacl/simd/c/registers.h":

@@ -398,7 +398,6 @@ __global__ void kernel(half* h, bfloat16_t* b, «GM_ADDR¦uint8_t*» bytes) {  /
   h[0] = asc_shfl(hexp(h[1]), 0) * h[2];
   b[0] = root(b[1]);
   asc_syncthreads();
-  «__half_as_ushort(h[0]);¦»  // missing-name
 }
 """
 

@@ -19,12 +19,11 @@ class Polls {
   }
   // A block that sends results out is not waiting.
   void note_progress() { repeats_ = 0; }
+  static void yield();
 
  private:
   static constexpr int kLongestLoop = 128;  // In reads: a flag of each core, read in two steps.
   static constexpr uint32_t kRepeatsToYield = 64;
-
-  static void yield();
 
   const void* watched_ = nullptr;
   int patience_ = 0;

@@ -45,13 +45,7 @@ bool Simt::release_polling() {
 void Simt::give_way_to_blocks() {
   if (++polling_turns_ < kPatience || polls_ < kPollsPerBlockTurn) return;
   polls_ = 0;
-  Core& core = this_core();
-  {
-    const Core::Uninterrupted guard(core);
-    core.kernel().block_scheduler().give_way();
-  }
-  // A kernel that polls is seldom caught in its own code.
-  if (Clock::now() >= core.kernel().deadline()) core.abandon_block("");
+  Polls::yield();
 }
 
 void Simt::fault_on_endless_poll(const pyacl::Poll& poll) {

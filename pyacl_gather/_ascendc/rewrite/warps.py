@@ -19,7 +19,7 @@ from .polls import ATOMIC, Loop, count_rounds, find_polls, loops_in, semicolons_
 _WARP_FUNCTION = re.compile(
     r"asc_(all|any|ballot|activemask|shfl(_up|_down|_xor)?|reduce_(add|max|min))"
     r"|Warp(All|Any|Ballot|Shfl(Up|Down|Xor)?|Reduce(Add|Max|Min))Sync|WarpActiveMask"
-    r"|asc_threadfence(_block)?|ThreadFence"
+    r"|asc_threadfence(_block)?|ThreadFence|Uni"
 )
 # These count only in a file that names the namespace.
 _GROUP_FUNCTION = re.compile(

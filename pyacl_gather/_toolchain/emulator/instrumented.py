@@ -30,7 +30,7 @@ _MISALIGNED = "__ubsan_handle_type_mismatch_v1"
 _WRAPPED = re.compile(r"(?:__asan_)?(memcpy|memmove|memset|sincosf|modff|frexpf|remquof)")
 _NOT_INSTRUMENTED = ("_ZN5pyacl", "_ZSt", "_ZNSt", "_ZNKSt", "__", "_Unwind", "acl")
 # The emulator's other headers announce their accesses themselves.
-_PLAIN_HEADERS = ("half.h", "math.h", "narrow_math.h", "asc_simt.h", "asc_fp16.h", "asc_bf16.h")
+_PLAIN_HEADERS = ("half.h", "math.h", "short_vectors.h", "addresses.h", "cpp_api_math.h", "norms.h")
 # Where compilers and their libraries keep headers. A user's folder may be named include too.
 _STANDARD_HEADER = re.compile(
     r"^/usr/([\w-]+-linux-\w+/)?include/|/sysroot/usr/include/|/include/c\+\+/(\d|v1/)"

@@ -90,6 +90,8 @@ enum class RoundMode : uint8_t {
   CAST_TRUNC,
   CAST_ODD,
   CAST_HYBRID,
+  CAST_EVEN,  // These two are for Simt::Cast alone.
+  CAST_ZERO,
   UNKNOWN = 0xff,
 };
 

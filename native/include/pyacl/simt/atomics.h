@@ -13,10 +13,29 @@ using Like = std::remove_cv_t<T>;
 template <class T>
 constexpr bool is_wide_integer = std::is_integral_v<T> && sizeof(T) >= 4;
 template <class T>
-constexpr bool is_wide_number = is_wide_integer<T> || std::is_same_v<T, float>;
+constexpr bool is_wide_number = is_wide_integer<T> || std::is_same_v<T, float> || is_narrow_pair<T>;
 template <class T>
-constexpr bool is_simt_number =
-    is_wide_number<T> || std::is_same_v<T, half> || std::is_same_v<T, bfloat16_t>;
+constexpr bool is_narrow = std::is_same_v<T, half> || std::is_same_v<T, bfloat16_t>;
+template <class T>
+constexpr bool is_simt_number = is_wide_number<T> || is_narrow<T>;
+
+template <bool kIsMaximum, class T>
+T extreme(T old, T value) {
+  if constexpr (is_narrow_pair<T>) {
+    return {extreme<kIsMaximum>(old.x, value.x), extreme<kIsMaximum>(old.y, value.y)};
+  } else {
+    return (kIsMaximum ? value > old : value < old) ? value : old;
+  }
+}
+
+// A thread gets no reliable old value of a single half or bfloat16_t.
+template <class T>
+T as_returned(T old) {
+  if constexpr (is_narrow<T>) {
+    if (simt_threads.count) return T::from_bits(kUbPoison * 0x101);
+  }
+  return old;
+}
 
 template <class T, class Update>
 T update_atomically(volatile T* address, const char* api, Update update) {
@@ -27,13 +46,13 @@ T update_atomically(volatile T* address, const char* api, Update update) {
   T updated = update(old);
   if (!is_shared_by_cores) {
     *place = updated;
-    return old;
+    return as_returned(old);
   }
   while (
       !__atomic_compare_exchange(place, &old, &updated, true, __ATOMIC_SEQ_CST, __ATOMIC_RELAXED)) {
     updated = update(old);
   }
-  return old;
+  return as_returned(old);
 }
 
 }  // namespace pyacl
@@ -45,12 +64,12 @@ T update_atomically(volatile T* address, const char* api, Update update) {
     return pyacl::update_atomically(address, #name,                                  \
                                     [=]([[maybe_unused]] T old) { return result; }); \
   }
-#define PYACL_ANY "32- and 64-bit integers, float, half and bfloat16_t"
-#define PYACL_WIDE "32- and 64-bit integers and float"
+#define PYACL_ANY "32- and 64-bit integers, float, half, bfloat16_t, half2 and bfloat16x2_t"
+#define PYACL_WIDE "32- and 64-bit integers, float, half2 and bfloat16x2_t"
 #define PYACL_INTEGERS "32- and 64-bit integers"
 PYACL_ATOMIC(asc_atomic_add, pyacl::is_simt_number<T>, PYACL_ANY, old + value)
-PYACL_ATOMIC(asc_atomic_max, pyacl::is_simt_number<T>, PYACL_ANY, value > old ? value : old)
-PYACL_ATOMIC(asc_atomic_min, pyacl::is_simt_number<T>, PYACL_ANY, value < old ? value : old)
+PYACL_ATOMIC(asc_atomic_max, pyacl::is_simt_number<T>, PYACL_ANY, pyacl::extreme<true>(old, value))
+PYACL_ATOMIC(asc_atomic_min, pyacl::is_simt_number<T>, PYACL_ANY, pyacl::extreme<false>(old, value))
 PYACL_ATOMIC(asc_atomic_sub, pyacl::is_wide_number<T>, PYACL_WIDE, old - value)
 PYACL_ATOMIC(asc_atomic_exch, pyacl::is_wide_number<T>, PYACL_WIDE, value)
 PYACL_ATOMIC(asc_atomic_and, pyacl::is_wide_integer<T>, PYACL_INTEGERS, (old & value))

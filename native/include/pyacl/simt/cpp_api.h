@@ -2,7 +2,9 @@
 #pragma once
 
 #include "pyacl/simt/atomics.h"
+#include "pyacl/simt/cpp_api_math.h"
 #include "pyacl/simt/warp.h"
+#include "utils/debug/asc_printf.h"
 
 namespace pyacl {
 
@@ -17,6 +19,8 @@ uint32_t component(dim3 value) {
 namespace AscendC::Simt {
 
 using Dim3 = dim3;
+using AscendC::PRINTF;
+using AscendC::printf;
 
 template <auto Function, class... Arguments>
 void VF_CALL(Dim3 threads, Arguments... arguments) {
@@ -42,11 +46,6 @@ inline void ThreadBarrier(const char* file = __builtin_FILE(), int line = __buil
 }
 inline void ThreadFence() { asc_threadfence(); }
 
-#define PYACL_ALIAS(name, function)   \
-  template <class... Arguments>       \
-  auto name(Arguments... arguments) { \
-    return function(arguments...);    \
-  }
 #define PYACL_TYPED_ALIAS(name, function)                \
   template <class T, class... Values>                    \
   T name(volatile T* address, Values... values) {        \
@@ -63,18 +62,38 @@ PYACL_TYPED_ALIAS(AtomicCas, asc_atomic_cas)
 PYACL_TYPED_ALIAS(AtomicAnd, asc_atomic_and)
 PYACL_TYPED_ALIAS(AtomicOr, asc_atomic_or)
 PYACL_TYPED_ALIAS(AtomicXor, asc_atomic_xor)
-PYACL_ALIAS(WarpAllSync, asc_all)
-PYACL_ALIAS(WarpAnySync, asc_any)
-PYACL_ALIAS(WarpBallotSync, asc_ballot)
-PYACL_ALIAS(WarpActiveMask, asc_activemask)
-PYACL_ALIAS(WarpShflSync, asc_shfl)
-PYACL_ALIAS(WarpShflUpSync, asc_shfl_up)
-PYACL_ALIAS(WarpShflDownSync, asc_shfl_down)
-PYACL_ALIAS(WarpShflXorSync, asc_shfl_xor)
-PYACL_ALIAS(WarpReduceAddSync, asc_reduce_add)
-PYACL_ALIAS(WarpReduceMaxSync, asc_reduce_max)
-PYACL_ALIAS(WarpReduceMinSync, asc_reduce_min)
-#undef PYACL_ALIAS
 #undef PYACL_TYPED_ALIAS
+
+inline int32_t WarpAllSync(int32_t predicate) { return asc_all(predicate); }
+inline int32_t WarpAnySync(int32_t predicate) { return asc_any(predicate); }
+inline uint32_t WarpBallotSync(int32_t predicate) { return asc_ballot(predicate); }
+inline uint32_t WarpActiveMask() { return asc_activemask(); }
+
+// Whether the active lanes agree.
+inline int32_t Uni(int32_t predicate) {
+  const pyacl::Warp& warp = pyacl::vote(predicate);
+  return warp.shared_result == 0 || warp.shared_result == warp.active;
+}
+
+#define PYACL_SHUFFLE(name, function, Lane)      \
+  template <class T>                             \
+  T name(T var, Lane lane, int32_t width = 32) { \
+    return function(var, lane, width);           \
+  }
+PYACL_SHUFFLE(WarpShflSync, asc_shfl, int32_t)
+PYACL_SHUFFLE(WarpShflUpSync, asc_shfl_up, uint32_t)
+PYACL_SHUFFLE(WarpShflDownSync, asc_shfl_down, uint32_t)
+PYACL_SHUFFLE(WarpShflXorSync, asc_shfl_xor, int32_t)
+#undef PYACL_SHUFFLE
+
+#define PYACL_REDUCTION(name, function) \
+  template <class T>                    \
+  T name(T val) {                       \
+    return function(val);               \
+  }
+PYACL_REDUCTION(WarpReduceAddSync, asc_reduce_add)
+PYACL_REDUCTION(WarpReduceMaxSync, asc_reduce_max)
+PYACL_REDUCTION(WarpReduceMinSync, asc_reduce_min)
+#undef PYACL_REDUCTION
 
 }  // namespace AscendC::Simt

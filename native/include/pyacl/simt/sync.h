@@ -6,6 +6,9 @@
 
 namespace pyacl {
 
+template <class T>
+constexpr bool is_narrow_pair = std::is_same_v<T, half2> || std::is_same_v<T, bfloat16x2_t>;
+
 void thread_barrier(const char* file, int line);
 
 struct Warp {
@@ -32,6 +35,8 @@ void fence_warp();
 bool check_atomic(const volatile void* address, size_t bytes, const char* api);
 
 }  // namespace pyacl
+
+[[noreturn]] inline void __trap() { pyacl::fault("the kernel called __trap"); }
 
 inline void asc_syncthreads(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
   pyacl::thread_barrier(file, line);

@@ -3,6 +3,7 @@
 
 #include "pyacl/builtins.h"
 #include "pyacl/simt/poll.h"
+#include "pyacl/simt/short_vectors.h"
 
 namespace pyacl {
 

@@ -9,21 +9,27 @@ inline int32_t laneid() {
   return pyacl::index_in(blockDim, threadIdx) % warpSize;
 }
 
-inline uint32_t lanemask_eq() { return 1u << laneid(); }
-inline uint32_t lanemask_lt() { return lanemask_eq() - 1; }
-inline uint32_t lanemask_le() { return lanemask_lt() | lanemask_eq(); }
-inline uint32_t lanemask_gt() { return ~lanemask_le(); }
-inline uint32_t lanemask_ge() { return ~lanemask_lt(); }
+inline int32_t lanemask_eq() { return 1u << laneid(); }
+inline int32_t lanemask_lt() { return (1u << laneid()) - 1; }
+inline int32_t lanemask_le() { return lanemask_lt() | lanemask_eq(); }
+inline int32_t lanemask_gt() { return ~lanemask_le(); }
+inline int32_t lanemask_ge() { return ~lanemask_lt(); }
 
 namespace pyacl {
 
 template <class T>
-const Warp& offer(T value) {
-  static_assert(sizeof(T) <= 8 && !std::is_same_v<T, double> && !std::is_pointer_v<T>,
-                "warp functions take integers, float, half and bfloat16_t");
+uint64_t to_bits(T value) {
+  static_assert(std::is_integral_v<T> || std::is_enum_v<T> || std::is_same_v<T, float> ||
+                    std::is_same_v<T, half> || std::is_same_v<T, bfloat16_t> || is_narrow_pair<T>,
+                "warp functions take integers, float, half, bfloat16_t, half2 and bfloat16x2_t");
   uint64_t bits = 0;
   __builtin_memcpy(&bits, &value, sizeof value);
-  return warp_exchange(bits);
+  return bits;
+}
+
+template <class T>
+const Warp& offer(T value) {
+  return warp_exchange(to_bits(value));
 }
 
 template <class T>

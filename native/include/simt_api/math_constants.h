@@ -1,0 +1,56 @@
+// Named float values.
+#pragma once
+
+#define ASCRT_INF_F __builtin_inff()
+#define ASCRT_NAN_F __builtin_nanf("0x3fffff")
+#define ASCRT_MIN_DENORM_F 0x1p-149f
+#define ASCRT_MAX_NORMAL_F 0x1.fffffep127f
+#define ASCRT_NORM_HUGE_F ASCRT_MAX_NORMAL_F
+#define ASCRT_NEG_ZERO_F (-0.0f)
+#define ASCRT_ZERO_F 0.0f
+#define ASCRT_ONE_F 1.0f
+#define ASCRT_THIRD_F (1.0f / 3)
+
+#define ASCRT_PI_F 3.1415927f
+#define ASCRT_PIO2_F 1.57079633f
+#define ASCRT_PIO4_F 0.7853982f
+#define ASCRT_PIO8_F 0.3926991f
+#define ASCRT_3PIO4_F 2.3561945f
+#define ASCRT_2_OVER_PI_F 0.63661977f
+#define ASCRT_2OPI_F 0.63661977f
+#define ASCRT_SQRT_2_OVER_PI_F 0.7978846f
+#define ASCRT_SQRT_TWO_F 1.41421356f
+#define ASCRT_SQRT_HALF_F 0.70710678f
+
+// The nearest float, and what it leaves over.
+#define ASCRT_SQRT_HALF_HI_F 0.70710678f
+#define ASCRT_SQRT_HALF_LO_F 1.21016172e-08f
+#define ASCRT_MINUS_PIO2_HI_F (-1.57079633f)
+#define ASCRT_MINUS_PIO2_LO_F 4.371139e-08f
+
+#define ASCRT_L2E_F 1.442695f
+#define ASCRT_L2T_F 3.321928f
+#define ASCRT_LG2_F 0.30103f
+#define ASCRT_LGE_F 0.4342945f
+#define ASCRT_LN2_F 0.6931472f
+#define ASCRT_SCALAR_LN2_F 0.6931472f
+#define ASCRT_LNT_F 2.3025851f
+#define ASCRT_LNPI_F 1.1447299f
+
+#define ASCRT_TWO_TO_M126_F 0x1p-126f
+#define ASCRT_TWO_TO_23_F 0x1p23f
+#define ASCRT_TWO_TO_24_F 0x1p24f
+#define ASCRT_TWO_TO_31_F 0x1p31f
+#define ASCRT_TWO_TO_32_F 0x1p32f
+#define ASCRT_TWO_TO_126_F 0x1p126f
+#define ASCRT_TRIG_PLOSS_F 105615.0f
+#define ASCRT_REMQUO_BITS_F 3u
+#define ASCRT_REMQUO_MASK_F 7u
+
+#define ASCRT_MAN_BIT_FLOAT_U 0x007fffffu
+#define ASCRT_EXP_BIT_FLOAT_U 0x7f800000u
+#define ASCRT_NEG_SIGN_BIT_U 0x80000000u
+#define ASCRT_INF_U ASCRT_EXP_BIT_FLOAT_U
+#define ASCRT_INT32_INF_S 0x7f800000
+#define ASCRT_MIN_VAL_S 0x80000000
+#define ASCRT_MAX_VAL_S 0x7fffffff
