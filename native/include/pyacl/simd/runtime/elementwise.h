@@ -16,6 +16,19 @@ enum OperationOption : uint32_t {
   kOddLanes = 64,  // Of the register with the narrower elements. Otherwise the even ones.
 };
 
+// `a`, `b` and `scalar` are null where the operation has no such operand.
+struct Operation {
+  const char* api;
+  Op op;
+  Type type;  // Of the sources.
+  void* dst;
+  const void* a;
+  const void* b;
+  const void* scalar;  // Stands for every element of `b`.
+  uint32_t options = 0;
+  Type result = type;
+};
+
 // The types that the destination may have for sources of this type.
 constexpr int result_types(Op op, Type source) {
   if (op == Op::kAxpy || op == Op::kMulAddDst) return source == kHalf ? kFloats : source;
