@@ -36,6 +36,7 @@
 #include "pyacl/simd/advanced/quantization_3510.h"
 #include "pyacl/simd/reg/cast.h"
 #include "pyacl/simd/reg/compare.h"
+#include "pyacl/simd/reg/elementwise.h"
 #include "pyacl/simd/reg/load.h"
 #include "pyacl/simd/reg/masks.h"
 #include "pyacl/simd/reg/older_names.h"

@@ -115,8 +115,6 @@ class Observer {
   virtual void on_unmasked_load() {}
   virtual void on_register_stored(const void* /*dst*/, const void* /*lanes*/, size_t /*offset*/,
                                   size_t /*bytes*/) {}
-  virtual void on_register_computed(RegisterWrite, const pyacl::simd::Operation&,
-                                    size_t /*lane_bytes*/, const MaskBits&) {}
 
   // Broken rules. A fault follows the last two.
 

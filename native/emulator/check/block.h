@@ -61,8 +61,6 @@ class BlockCheck final : public Observer {
   void on_result_written(size_t at, RegisterWrite dst) override;
   void on_unmasked_load() override { unmasked_load_ = true; }
   void on_register_stored(const void* dst, const void* lanes, size_t offset, size_t bytes) override;
-  void on_register_computed(RegisterWrite dst, const pyacl::simd::Operation& operation,
-                            size_t lane_bytes, const MaskBits& mask) override;
 
   void on_truncated_copy(const char* api, size_t bytes) override;
   void on_bad_gather_index(const char* api, size_t lane, uint32_t index) override;

@@ -63,9 +63,4 @@ void BlockCheck::on_register_stored(const void* dst, const void* lanes, size_t o
   set_marks(dst, &registers_.of(lanes)[offset], bytes);
 }
 
-void BlockCheck::on_register_computed(RegisterWrite dst, const pyacl::simd::Operation& operation,
-                                      size_t lane_bytes, const MaskBits& mask) {
-  registers_.set(dst, registers_.combine(operation.a, operation.b, lane_bytes, mask));
-}
-
 }  // namespace emu::check

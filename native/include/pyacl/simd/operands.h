@@ -8,17 +8,6 @@ namespace pyacl::simd {
 
 enum class Op : uint16_t;  // A row of the table in instructions.h.
 
-// `a` and `b` are null where the operation has no such operand.
-struct Operation {
-  const char* api;
-  Op op;
-  Type type;
-  void* dst;
-  const void* a;
-  const void* b;
-  const void* scalar;  // Stands for every element of `b`.
-};
-
 // Either the first `lanes` lanes of each repeat, or one bit for each.
 struct LaneMask {
   template <class T, std::enable_if_t<std::is_integral_v<T> || std::is_enum_v<T>, int> = 0>

@@ -5,18 +5,6 @@
 #include "pyacl/simd/basic/repeat_params.h"
 #include "pyacl/simd/basic/tensor.h"
 
-namespace AscendC {
-
-struct BinaryDefaultType {};
-
-struct BinaryConfig {
-  int8_t scalarTensorIndex = 1;  // If both sources are tensors, which one holds the scalar.
-};
-
-inline constexpr BinaryConfig DEFAULT_BINARY_CONFIG{};
-
-}  // namespace AscendC
-
 namespace pyacl::simd {
 
 // What the functions below pass on as `extent`: a count, Repeats, or this for a count that the
