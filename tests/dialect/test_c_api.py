@@ -67,6 +67,8 @@ def test_a_broken_rule_is_a_fault_that_names_it(which):
 def test_arithmetic_keeps_the_rest_of_ub_but_zeroes_disabled_lanes(soc, dtype):
     rows = numbers((3, 256 // dtype.itemsize), dtype)
     for op, function in enumerate(OPERATIONS[: 10 if dtype in TYPES[:2] else 8]):
+        if op in (2, 6) and (dtype.itemsize == 1 or dtype == TYPES[4]):
+            continue  # The kernel multiplies none of these.
         expected = rows.copy()
         expected[0, :37] = function(rows[1], rows[2])[:37]
         if soc == A5:

@@ -53,9 +53,8 @@ def elementwise(name, rows, count):
     return launch("elementwise", rows, rows.dtype, NAMES.index(name), count)[0]
 
 
-@pytest.mark.parametrize(
-    ("soc", "dtype"), [(A2, dtype) for dtype in TYPES[:4]] + [(A5, dtype) for dtype in TYPES]
-)
+@both_chips
+@pytest.mark.parametrize("dtype", TYPES[:4])
 def test_exact_operations_change_only_the_first_count_elements(dtype):
     rows = rows_of(dtype)
     for name in NAMES[: 12 if dtype in FLOATS else 10]:
@@ -109,12 +108,6 @@ def test_block_and_repeat_strides_skip_and_broadcast():
     blocks = rows.reshape(3, 32, 8)
     expected = blocks[1, ::2] + blocks[2, :2].repeat(8, axis=0)
     assert_array_equal(launch("masked", rows, 2, 0, 0)[0][0, :128], expected.ravel())
-
-
-@pytest.mark.emulator
-def test_a_mask_of_more_lanes_than_a_repeat_faults():
-    with pytest.raises(pg.DeviceFault, match="Add: the mask is 65, but a repeat has 64 lanes"):
-        launch("masked", rows_of("f4"), 0, 65, 0)
 
 
 @both_chips

@@ -110,19 +110,6 @@ RegisterMarks::Bytes RegisterMarks::of(const void* lanes) const {
   return marks;
 }
 
-RegisterMarks::Bytes RegisterMarks::combine(const void* a, const void* b, size_t lane_bytes,
-                                            const MaskBits& mask) const {
-  Bytes marks = of(a);
-  const Bytes others = of(b);
-  if (is_whole(marks) && is_whole(others)) return marks;
-  for (size_t at = 0; at < kBytes; at += lane_bytes) {
-    const bool has_gap = std::memchr(&marks[at], kUnwritten, lane_bytes) ||
-                         std::memchr(&others[at], kUnwritten, lane_bytes);
-    std::memset(&marks[at], !mask[at] || !has_gap, lane_bytes);
-  }
-  return marks;
-}
-
 void RegisterMarks::set(RegisterWrite write, const Bytes& marks) {
   if (entries_.empty() && is_whole(marks)) return;
   const Shield shield;

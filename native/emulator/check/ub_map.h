@@ -65,8 +65,6 @@ class RegisterMarks {
 
   void clear();
   Bytes of(const void* lanes) const;
-  // For the result of arithmetic, whose disabled lanes are 0. A source may be null.
-  Bytes combine(const void* a, const void* b, size_t lane_bytes, const MaskBits& mask) const;
   void set(RegisterWrite write, const Bytes& marks);
   // Null if all of the register has been written.
   const uint8_t* find(const void* lanes) const;

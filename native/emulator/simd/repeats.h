@@ -16,7 +16,8 @@ struct EnabledLanes {
   // The first lane from `lane` on that is enabled, or that is not. kVectorBytes if there is none.
   size_t find(size_t lane, bool enabled) const;
 
-  // Calls visit(first, count) for each run of enabled lanes, cut at multiples of `group`, a power of 2.
+  // Calls visit(first, count) for each run of enabled lanes, cut at multiples of `group`, a power
+  // of 2.
   template <class Visit>
   void for_each_run(size_t group, Visit visit) const {
     for (size_t lane = find(0, true); lane < kVectorBytes; lane = find(lane, true)) {

@@ -71,7 +71,9 @@ def strided(type_, mask=37):
     """The elements of two repeats with a block stride of 2."""
     per_block = 32 // DTYPES[type_].itemsize
     lanes = np.arange(mask)
-    return (lanes // per_block * 2 * per_block + lanes % per_block + [[0], [16 * per_block]]).ravel()
+    return (
+        lanes // per_block * 2 * per_block + lanes % per_block + [[0], [16 * per_block]]
+    ).ravel()
 
 
 def table_cases(soc):

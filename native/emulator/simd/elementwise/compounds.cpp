@@ -49,7 +49,9 @@ void multiply_add(const Chunk& chunk, const void* x, const void* y, const void* 
     return step(chunk, Op::kAdd, type, chunk.dst, product.bytes, z);
   }
   if (type == kFloat) {
-    const auto at = [](const void* values, size_t i) { return static_cast<const float*>(values)[i]; };
+    const auto at = [](const void* values, size_t i) {
+      return static_cast<const float*>(values)[i];
+    };
     for (size_t i = 0; i < chunk.count; ++i) {
       static_cast<float*>(chunk.dst)[i] = std::fma(at(x, i), at(y, i), at(z, i));
     }
@@ -113,7 +115,8 @@ void AddDeqRelu::run(const Chunk& chunk) {
   int32_t sums[kChunkElements];
   float scaled[kChunkElements];
   step(chunk, Op::kAdd, kInt32, sums, chunk.a, chunk.b);
-  for (size_t i = 0; i < chunk.count; ++i) scaled[i] = narrow::to_float_odd(sums[i] * double(scale));
+  for (size_t i = 0; i < chunk.count; ++i)
+    scaled[i] = narrow::to_float_odd(sums[i] * double(scale));
   step(chunk, Op::kRelu, kFloat, scaled, scaled);
   cast_result(chunk, kFloat, scaled);
 }

@@ -5,9 +5,9 @@
 
 namespace pyacl::simd::element {
 
-#define PYACL_COMPOUND(name)              \
-  struct name {                           \
-    static void run(const Chunk& chunk);  \
+#define PYACL_COMPOUND(name)             \
+  struct name {                          \
+    static void run(const Chunk& chunk); \
   };
 PYACL_COMPOUND(AddRelu)
 PYACL_COMPOUND(SubRelu)

@@ -135,9 +135,9 @@ struct Reciprocal : Function<1, kFloat | k64Bit, kFlushes> {
   }
 };
 
-#define PYACL_OF_FLOAT(name, result)              \
-  struct name : Function<1, kFloat, kFlushes> {   \
-    static float of(float a) { return result; }   \
+#define PYACL_OF_FLOAT(name, result)            \
+  struct name : Function<1, kFloat, kFlushes> { \
+    static float of(float a) { return result; } \
   };
 PYACL_OF_FLOAT(Exp, std::exp(a))
 PYACL_OF_FLOAT(Ln, std::log(a))
@@ -154,12 +154,12 @@ struct Not : Function<1, kUnsigned, kBitwise> {
   }
 };
 
-#define PYACL_OF_BITS(name, symbol)                   \
-  struct name : Function<2, kUnsigned, kBitwise> {    \
-    template <class T>                                \
-    static auto of(T a, T b) {                        \
-      return a symbol b;                              \
-    }                                                 \
+#define PYACL_OF_BITS(name, symbol)                \
+  struct name : Function<2, kUnsigned, kBitwise> { \
+    template <class T>                             \
+    static auto of(T a, T b) {                     \
+      return a symbol b;                           \
+    }                                              \
   };
 PYACL_OF_BITS(And, &)
 PYACL_OF_BITS(Or, |)

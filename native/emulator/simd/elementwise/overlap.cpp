@@ -34,7 +34,8 @@ void check_overlap(const Operation& operation, const RepeatPlan& plan, const Str
   const bool may_read_results =
       this_block().arch == 3510 || (is_second && takes_own_result(operation) &&
                                     (dst.strides.repeat == 0 || src.strides.repeat == 0));
-  if (is_in_place && dst.strides.block == 1 && (may_read_results || dst.strides.repeat >= 8)) return;
+  if (is_in_place && dst.strides.block == 1 && (may_read_results || dst.strides.repeat >= 8))
+    return;
 
   std::bitset<kMostUbBlocks> written;
   const size_t block_lanes = kBlockBytes / (dst.size > src.size ? dst.size : src.size);

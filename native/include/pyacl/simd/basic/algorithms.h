@@ -5,11 +5,11 @@
 
 namespace AscendC {
 
-#define PYACL_CONFIG(name, constant, ...)                    \
+#define PYACL_CONFIG(name, constant, ...)                                  \
   enum class name##Algo{INTRINSIC, __VA_ARGS__, PRECISION_1ULP_FTZ_FALSE}; \
-  struct name##Config {                                      \
-    name##Algo algo = name##Algo::INTRINSIC;                 \
-  };                                                         \
+  struct name##Config {                                                    \
+    name##Algo algo = name##Algo::INTRINSIC;                               \
+  };                                                                       \
   inline constexpr name##Config constant{};
 PYACL_CONFIG(Exp, DEFAULT_EXP_CONFIG, PRECISION_1ULP_FTZ_TRUE)
 PYACL_CONFIG(Ln, DEFAULT_LN_CONFIG, PRECISION_1ULP_FTZ_TRUE)

@@ -68,14 +68,14 @@ inline constexpr bool kIsLocalTensor<AscendC::LocalTensor<T>> = true;
 namespace AscendC {
 
 // The body of a function whose `dst` is a LocalTensor<T>, and whose sources hold an S.
-#define PYACL_COMPUTE(name, op, S, a, b, scalar, options, extent)                                  \
-  PYACL_REQUIRE_TYPES(name, kTensor, op, PrimT<T>, S);                                             \
-  static_assert(pyacl::simd::kHasForm<pyacl::simd::Op::op, S, decltype(extent)>,                   \
-                #name " takes this element type only with a count, not with a mask");              \
-  pyacl::simd::compute_on_tensors({#name, pyacl::simd::Op::op, pyacl::simd::type_of<S>(),          \
-                                   dst.pyacl_data(), a, b, scalar, options,                        \
-                                   pyacl::simd::type_of<PrimT<T>>()},                              \
-                                  extent)
+#define PYACL_COMPUTE(name, op, S, a, b, scalar, options, extent)                             \
+  PYACL_REQUIRE_TYPES(name, kTensor, op, PrimT<T>, S);                                        \
+  static_assert(pyacl::simd::kHasForm<pyacl::simd::Op::op, S, decltype(extent)>,              \
+                #name " takes this element type only with a count, not with a mask");         \
+  pyacl::simd::compute_on_tensors(                                                            \
+      {#name, pyacl::simd::Op::op, pyacl::simd::type_of<S>(), dst.pyacl_data(), a, b, scalar, \
+       options, pyacl::simd::type_of<PrimT<T>>()},                                            \
+      extent)
 #define PYACL_REPEAT_PARAMETERS(Params) \
   pyacl::simd::LaneMask mask, uint8_t repeatTime, const Params##RepeatParams &repeatParams
 #define PYACL_REPEATS \
@@ -94,70 +94,70 @@ namespace AscendC {
 #define PYACL_EXPANDED(...) PYACL_COMPUTE(__VA_ARGS__)
 
 // The trailing arguments are the template's first parameters, of which U is the sources'.
-#define PYACL_COUNT_FORM(name, op, kind, U, ...)                                  \
-  template <__VA_ARGS__>                                                          \
-  void name(const LocalTensor<T>& dst, PYACL_SOURCES_##kind(U), int32_t count) {  \
-    PYACL_EXPANDED(name, op, PrimT<U>, PYACL_OPERANDS_##kind, 0, count);          \
+#define PYACL_COUNT_FORM(name, op, kind, U, ...)                                 \
+  template <__VA_ARGS__>                                                         \
+  void name(const LocalTensor<T>& dst, PYACL_SOURCES_##kind(U), int32_t count) { \
+    PYACL_EXPANDED(name, op, PrimT<U>, PYACL_OPERANDS_##kind, 0, count);         \
   }
-#define PYACL_BOTH_FORMS(name, op, kind, U, ...)                                        \
-  PYACL_COUNT_FORM(name, op, kind, U, __VA_ARGS__)                                      \
-  template <__VA_ARGS__, bool isSetMask = true>                                         \
-  void name(const LocalTensor<T>& dst, PYACL_SOURCES_##kind(U), PYACL_REPEAT_##kind) {  \
-    PYACL_EXPANDED(name, op, PrimT<U>, PYACL_OPERANDS_##kind, 0, PYACL_REPEATS);        \
+#define PYACL_BOTH_FORMS(name, op, kind, U, ...)                                       \
+  PYACL_COUNT_FORM(name, op, kind, U, __VA_ARGS__)                                     \
+  template <__VA_ARGS__, bool isSetMask = true>                                        \
+  void name(const LocalTensor<T>& dst, PYACL_SOURCES_##kind(U), PYACL_REPEAT_##kind) { \
+    PYACL_EXPANDED(name, op, PrimT<U>, PYACL_OPERANDS_##kind, 0, PYACL_REPEATS);       \
   }
 
 // For a caller that names the scalar's type too, as with a TensorTrait.
-#define PYACL_WITH_SCALAR_TYPE(name)                                                           \
-  template <class T, class U, bool isSetMask = true>                          \
-  void name(const LocalTensor<T>& dst, PYACL_SOURCES_WithScalar(T), int32_t count) {           \
-    name<T, isSetMask>(dst, src, scalarValue, count);                                          \
-  }                                                                                            \
-  template <class T, class U, bool isSetMask = true>                                           \
-  void name(const LocalTensor<T>& dst, PYACL_SOURCES_WithScalar(T), PYACL_REPEAT_Unary) {      \
-    name<T, isSetMask>(dst, src, scalarValue, mask, repeatTime, repeatParams);                 \
+#define PYACL_WITH_SCALAR_TYPE(name)                                                      \
+  template <class T, class U, bool isSetMask = true>                                      \
+  void name(const LocalTensor<T>& dst, PYACL_SOURCES_WithScalar(T), int32_t count) {      \
+    name<T, isSetMask>(dst, src, scalarValue, count);                                     \
+  }                                                                                       \
+  template <class T, class U, bool isSetMask = true>                                      \
+  void name(const LocalTensor<T>& dst, PYACL_SOURCES_WithScalar(T), PYACL_REPEAT_Unary) { \
+    name<T, isSetMask>(dst, src, scalarValue, mask, repeatTime, repeatParams);            \
   }
 
-#define PYACL_EITHER_SIDE(name, op, S, extent)                                                   \
-  static_assert((__NPU_ARCH__ == 3510 && pyacl::simd::Op::op != pyacl::simd::Op::kLeakyRelu) ||  \
-                    !pyacl::simd::kIsLocalTensor<B>,                                             \
-                #name " takes a tensor and then a scalar here: read an element with GetValue");  \
-  const pyacl::simd::VectorAndScalar<S> sources(src0, src1, config.scalarTensorIndex);           \
+#define PYACL_EITHER_SIDE(name, op, S, extent)                                                  \
+  static_assert((__NPU_ARCH__ == 3510 && pyacl::simd::Op::op != pyacl::simd::Op::kLeakyRelu) || \
+                    !pyacl::simd::kIsLocalTensor<B>,                                            \
+                #name " takes a tensor and then a scalar here: read an element with GetValue"); \
+  const pyacl::simd::VectorAndScalar<S> sources(src0, src1, config.scalarTensorIndex);          \
   PYACL_COMPUTE(name, op, S, sources.vector, nullptr, sources.scalar, sources.options, extent)
-#define PYACL_SCALAR_FORM(name, op, extent, ...)                                             \
-  template <class Named = BinaryDefaultType, bool isSetMask = true,                          \
-            const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class T, class A,            \
-            class B = PrimT<T>>                                                              \
-  void name(const LocalTensor<T>& dst, const A& src0, const B& src1, __VA_ARGS__) {          \
-    PYACL_EITHER_SIDE(name, op, PrimT<T>, extent);                                           \
+#define PYACL_SCALAR_FORM(name, op, extent, ...)                                    \
+  template <class Named = BinaryDefaultType, bool isSetMask = true,                 \
+            const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class T, class A,   \
+            class B = PrimT<T>>                                                     \
+  void name(const LocalTensor<T>& dst, const A& src0, const B& src1, __VA_ARGS__) { \
+    PYACL_EITHER_SIDE(name, op, PrimT<T>, extent);                                  \
   }
 
 #define PYACL_Unary(name, op) PYACL_BOTH_FORMS(name, op, Unary, T, class T)
 #define PYACL_Binary(name, op) PYACL_BOTH_FORMS(name, op, Binary, T, class T)
-#define PYACL_WithScalar(name, op)                                                       \
-  PYACL_SCALAR_FORM(name, op, pyacl::simd::count_if<isSetMask>(count), int32_t count)    \
-  PYACL_SCALAR_FORM(name, op, PYACL_REPEATS, PYACL_REPEAT_Unary)                         \
+#define PYACL_WithScalar(name, op)                                                    \
+  PYACL_SCALAR_FORM(name, op, pyacl::simd::count_if<isSetMask>(count), int32_t count) \
+  PYACL_SCALAR_FORM(name, op, PYACL_REPEATS, PYACL_REPEAT_Unary)                      \
   PYACL_WITH_SCALAR_TYPE(name)
 #define PYACL_ROW(name, kind, tensor, ...) \
   PYACL_IF_NAMED(PYACL_NAME_##tensor, PYACL_##kind, k##name)
 PYACL_PLAIN_ELEMENTWISE(PYACL_ROW)
 #undef PYACL_ROW
 
-#define PYACL_BY_ALGORITHM(name, kind, extent)                                                  \
-  constexpr pyacl::simd::Algorithm kAlgorithm = pyacl::simd::algorithm_of(config.algo);         \
-  static_assert(__NPU_ARCH__ == 3510 || config.algo == name##Algo::INTRINSIC,                   \
-                #name " takes a config only on dav-3510");                                      \
-  static_assert(kAlgorithm.types & pyacl::simd::type_of<PrimT<T>>(),                            \
-                #name ": this algorithm is not for this element type");                         \
+#define PYACL_BY_ALGORITHM(name, kind, extent)                                          \
+  constexpr pyacl::simd::Algorithm kAlgorithm = pyacl::simd::algorithm_of(config.algo); \
+  static_assert(__NPU_ARCH__ == 3510 || config.algo == name##Algo::INTRINSIC,           \
+                #name " takes a config only on dav-3510");                              \
+  static_assert(kAlgorithm.types & pyacl::simd::type_of<PrimT<T>>(),                    \
+                #name ": this algorithm is not for this element type");                 \
   PYACL_EXPANDED(name, k##name, PrimT<T>, PYACL_OPERANDS_##kind, kAlgorithm.options, extent)
-#define PYACL_APPROXIMATE(name, kind)                                                           \
-  template <class T, const name##Config& config = pyacl::simd::kDefaultConfig<name##Config>>    \
-  void name(const LocalTensor<T>& dst, PYACL_SOURCES_##kind(T), int32_t count) {                \
-    PYACL_BY_ALGORITHM(name, kind, count);                                                      \
-  }                                                                                             \
-  template <class T, bool isSetMask = true,                                                     \
-            const name##Config& config = pyacl::simd::kDefaultConfig<name##Config>>             \
-  void name(const LocalTensor<T>& dst, PYACL_SOURCES_##kind(T), PYACL_REPEAT_##kind) {          \
-    PYACL_BY_ALGORITHM(name, kind, PYACL_REPEATS);                                              \
+#define PYACL_APPROXIMATE(name, kind)                                                        \
+  template <class T, const name##Config& config = pyacl::simd::kDefaultConfig<name##Config>> \
+  void name(const LocalTensor<T>& dst, PYACL_SOURCES_##kind(T), int32_t count) {             \
+    PYACL_BY_ALGORITHM(name, kind, count);                                                   \
+  }                                                                                          \
+  template <class T, bool isSetMask = true,                                                  \
+            const name##Config& config = pyacl::simd::kDefaultConfig<name##Config>>          \
+  void name(const LocalTensor<T>& dst, PYACL_SOURCES_##kind(T), PYACL_REPEAT_##kind) {       \
+    PYACL_BY_ALGORITHM(name, kind, PYACL_REPEATS);                                           \
   }
 #define PYACL_ROW(name, kind, tensor, ...) \
   PYACL_IF_NAMED(PYACL_NAME_##tensor, PYACL_APPROXIMATE, kind)
@@ -177,17 +177,18 @@ PYACL_COUNT_FORM(FusedExpSub, kExpSub, Binary, U, class T, class U)
 PYACL_COUNT_FORM(FusedAbsSub, kAbsSub, Binary, T, class T)
 PYACL_Binary(FusedMulAddRelu, kMulAddRelu)
 
-template <bool isSetMask>
-void AddDeqRelu(const LocalTensor<half>& dst, PYACL_SOURCES_Binary(int32_t), PYACL_REPEAT_Binary) {
+    template <bool isSetMask>
+    void AddDeqRelu(const LocalTensor<half>& dst, PYACL_SOURCES_Binary(int32_t),
+                    PYACL_REPEAT_Binary) {
   AddDeqRelu<half, int32_t, isSetMask>(dst, src0, src1, mask, repeatTime, repeatParams);
 }
 
-#define PYACL_MULS_CAST(name)                                                            \
-  template <class T0 = BinaryDefaultType, class T1 = BinaryDefaultType,                  \
+#define PYACL_MULS_CAST(name)                                                              \
+  template <class T0 = BinaryDefaultType, class T1 = BinaryDefaultType,                    \
             const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class T, class A, class B> \
-  void name(const LocalTensor<T>& dst, const A& src0, const B& src1, int32_t count) {    \
-    using Source = std::conditional_t<true, float, T>;                                   \
-    PYACL_EITHER_SIDE(name, kMulsCast, Source, count);                                   \
+  void name(const LocalTensor<T>& dst, const A& src0, const B& src1, int32_t count) {      \
+    using Source = std::conditional_t<true, float, T>;                                     \
+    PYACL_EITHER_SIDE(name, kMulsCast, Source, count);                                     \
   }
 PYACL_MULS_CAST(MulsCast)
 PYACL_MULS_CAST(FusedMulsCast)
@@ -203,21 +204,21 @@ void Mull(const LocalTensor<T>& dst0, const LocalTensor<T>& dst1, PYACL_SOURCES_
 
 // Shifts
 
-#define PYACL_SHIFT_BY_SCALAR(name, op, extent)                                              \
-  scalarValue = pyacl::simd::shift_distance(#name, scalarValue, 8 * sizeof scalarValue);     \
+#define PYACL_SHIFT_BY_SCALAR(name, op, extent)                                          \
+  scalarValue = pyacl::simd::shift_distance(#name, scalarValue, 8 * sizeof scalarValue); \
   PYACL_EXPANDED(name, op, PrimT<T>, PYACL_OPERANDS_WithScalar, 0, extent)
-#define PYACL_SHIFT(name)                                                                       \
-  template <class T, class U>                                                                   \
-  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<U>& src1,  \
-            int32_t count) {                                                                    \
-    static_assert(std::is_signed_v<PrimT<U>> && std::is_integral_v<PrimT<U>> &&                 \
-                      sizeof(PrimT<U>) == sizeof(PrimT<T>),                                     \
-                  #name " takes distances that are signed integers as wide as the elements");   \
-    PYACL_EXPANDED(name, k##name, PrimT<T>, PYACL_OPERANDS_Binary, 0, count);                   \
-  }                                                                                             \
-  template <class T, bool isSetMask = true>                                                     \
-  void name(const LocalTensor<T>& dst, PYACL_SOURCES_WithScalar(T), int32_t count) {            \
-    PYACL_SHIFT_BY_SCALAR(name, k##name##s, pyacl::simd::count_if<isSetMask>(count));           \
+#define PYACL_SHIFT(name)                                                                      \
+  template <class T, class U>                                                                  \
+  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<U>& src1, \
+            int32_t count) {                                                                   \
+    static_assert(std::is_signed_v<PrimT<U>> && std::is_integral_v<PrimT<U>> &&                \
+                      sizeof(PrimT<U>) == sizeof(PrimT<T>),                                    \
+                  #name " takes distances that are signed integers as wide as the elements");  \
+    PYACL_EXPANDED(name, k##name, PrimT<T>, PYACL_OPERANDS_Binary, 0, count);                  \
+  }                                                                                            \
+  template <class T, bool isSetMask = true>                                                    \
+  void name(const LocalTensor<T>& dst, PYACL_SOURCES_WithScalar(T), int32_t count) {           \
+    PYACL_SHIFT_BY_SCALAR(name, k##name##s, pyacl::simd::count_if<isSetMask>(count));          \
   }
 PYACL_SHIFT(ShiftLeft)
 PYACL_SHIFT(ShiftRight)
@@ -236,10 +237,10 @@ void ShiftRight(const LocalTensor<T>& dst, PYACL_SOURCES_WithScalar(T), PYACL_RE
   }
   if (__NPU_ARCH__ == 3510) pyacl::fault("ShiftRight: roundEn must be false on dav-3510");
   scalarValue = pyacl::simd::shift_distance("ShiftRight", scalarValue, 8 * sizeof scalarValue);
-  pyacl::simd::compute({"ShiftRight", pyacl::simd::Op::kShiftRightRound,
-                        pyacl::simd::type_of<PrimT<T>>(), dst.pyacl_data(),
-                        PYACL_OPERANDS_WithScalar},
-                       PYACL_REPEATS);
+  pyacl::simd::compute(
+      {"ShiftRight", pyacl::simd::Op::kShiftRightRound, pyacl::simd::type_of<PrimT<T>>(),
+       dst.pyacl_data(), PYACL_OPERANDS_WithScalar},
+      PYACL_REPEATS);
 }
 
 template <class T, class U, bool isSetMask = true>
@@ -287,11 +288,11 @@ void BilinearInterpolation(const LocalTensor<T>& dst, const LocalTensor<T>& src0
 }
 
 // `dst = src0 + src1` computes the whole of dst.
-#define PYACL_OPERATOR(symbol, name)                                                        \
-  template <class T>                                                                        \
-  auto operator symbol(const LocalTensor<T>& src0, const LocalTensor<T>& src1) {            \
-    return pyacl::simd::TensorExpression{                                                   \
-        [=](const LocalTensor<T>& dst) { name(dst, src0, src1, dst.GetSize()); }};          \
+#define PYACL_OPERATOR(symbol, name)                                               \
+  template <class T>                                                               \
+  auto operator symbol(const LocalTensor<T>& src0, const LocalTensor<T>& src1) {   \
+    return pyacl::simd::TensorExpression{                                          \
+        [=](const LocalTensor<T>& dst) { name(dst, src0, src1, dst.GetSize()); }}; \
   }
 PYACL_OPERATOR(+, Add)
 PYACL_OPERATOR(-, Sub)

@@ -18,15 +18,16 @@ inline void asc_set_vector_mask(uint64_t mask1, uint64_t mask0) {
 #define PYACL_SOURCES_Unary(S) const S* src
 #define PYACL_ARGUMENTS_Unary src
 #define PYACL_OPERANDS_Unary src, nullptr, nullptr
-#define PYACL_STRIDE_PARAMETERS_Unary                                                  \
+#define PYACL_STRIDE_PARAMETERS_Unary                                               \
   uint16_t dst_block_stride, uint16_t src_block_stride, uint16_t dst_repeat_stride, \
       uint16_t src_repeat_stride
-#define PYACL_SOURCE_STRIDES_Unary {src_block_stride, src_repeat_stride}, {}
+#define PYACL_SOURCE_STRIDES_Unary \
+  {src_block_stride, src_repeat_stride}, {}
 
 #define PYACL_SOURCES_Binary(S) const S *src0, const S *src1
 #define PYACL_ARGUMENTS_Binary src0, src1
 #define PYACL_OPERANDS_Binary src0, src1, nullptr
-#define PYACL_STRIDE_PARAMETERS_Binary                                              \
+#define PYACL_STRIDE_PARAMETERS_Binary                                            \
   uint8_t dst_block_stride, uint8_t src0_block_stride, uint8_t src1_block_stride, \
       uint8_t dst_repeat_stride, uint8_t src0_repeat_stride, uint8_t src1_repeat_stride
 #define PYACL_SOURCE_STRIDES_Binary \
@@ -49,37 +50,38 @@ inline void asc_set_vector_mask(uint64_t mask1, uint64_t mask0) {
 #define PYACL_ARGUMENTS_Fill src
 #define PYACL_OPERANDS_Fill nullptr, nullptr, &src
 #define PYACL_STRIDE_PARAMETERS_Fill uint16_t dst_block_stride, uint16_t dst_repeat_stride
-#define PYACL_SOURCE_STRIDES_Fill {}, {}
+#define PYACL_SOURCE_STRIDES_Fill \
+  {}, {}
 
-#define PYACL_COMPUTE(name, op, kind, D, S, ...)                                                 \
-  static_assert(sizeof(T) && __NPU_ARCH__ == 2201,                                               \
-                #name " on UB pointers exists only on dav-2201: use registers in a VF");         \
-  if constexpr (sizeof(T) && __NPU_ARCH__ == 2201) {                                             \
-    PYACL_REQUIRE_TYPES(name, kPointer, op, D, S);                                               \
-    constexpr const char* kApi = #name;                                                          \
-    pyacl::simd::compute({kApi, pyacl::simd::Op::op, pyacl::simd::type_of<S>(), dst,             \
-                          PYACL_OPERANDS_##kind, 0, pyacl::simd::type_of<D>()},                  \
-                         __VA_ARGS__);                                                           \
+#define PYACL_COMPUTE(name, op, kind, D, S, ...)                                         \
+  static_assert(sizeof(T) && __NPU_ARCH__ == 2201,                                       \
+                #name " on UB pointers exists only on dav-2201: use registers in a VF"); \
+  if constexpr (sizeof(T) && __NPU_ARCH__ == 2201) {                                     \
+    PYACL_REQUIRE_TYPES(name, kPointer, op, D, S);                                       \
+    constexpr const char* kApi = #name;                                                  \
+    pyacl::simd::compute({kApi, pyacl::simd::Op::op, pyacl::simd::type_of<S>(), dst,     \
+                          PYACL_OPERANDS_##kind, 0, pyacl::simd::type_of<D>()},          \
+                         __VA_ARGS__);                                                   \
   }
 
 // The destination holds a D, and the trailing arguments are the template's parameters.
-#define PYACL_FORMS(name, op, kind, D, S, ...)                                               \
-  template <__VA_ARGS__>                                                                     \
-  void name(D* dst, PYACL_SOURCES_##kind(S), uint32_t count) {                               \
-    PYACL_COMPUTE(name, op, kind, D, S, count)                                               \
-  }                                                                                          \
-  template <__VA_ARGS__>                                                                     \
+#define PYACL_FORMS(name, op, kind, D, S, ...)                                                 \
+  template <__VA_ARGS__>                                                                       \
+  void name(D* dst, PYACL_SOURCES_##kind(S), uint32_t count) {                                 \
+    PYACL_COMPUTE(name, op, kind, D, S, count)                                                 \
+  }                                                                                            \
+  template <__VA_ARGS__>                                                                       \
   void name(D* dst, PYACL_SOURCES_##kind(S), uint8_t repeat, PYACL_STRIDE_PARAMETERS_##kind) { \
-    PYACL_COMPUTE(name, op, kind, D, S,                                                      \
-                  pyacl::simd::Repeats{pyacl::simd::mask_if(false, 0),                       \
-                                       repeat,                                               \
-                                       {dst_block_stride, dst_repeat_stride},                \
-                                       PYACL_SOURCE_STRIDES_##kind})                         \
-  }                                                                                          \
-  template <__VA_ARGS__>                                                                     \
-  void name##_sync(D* dst, PYACL_SOURCES_##kind(S), uint32_t count) {                        \
-    name(dst, PYACL_ARGUMENTS_##kind, count);                                                \
-    pipe_barrier(PIPE_ALL);                                                                  \
+    PYACL_COMPUTE(name, op, kind, D, S,                                                        \
+                  pyacl::simd::Repeats{pyacl::simd::mask_if(false, 0),                         \
+                                       repeat,                                                 \
+                                       {dst_block_stride, dst_repeat_stride},                  \
+                                       PYACL_SOURCE_STRIDES_##kind})                           \
+  }                                                                                            \
+  template <__VA_ARGS__>                                                                       \
+  void name##_sync(D* dst, PYACL_SOURCES_##kind(S), uint32_t count) {                          \
+    name(dst, PYACL_ARGUMENTS_##kind, count);                                                  \
+    pipe_barrier(PIPE_ALL);                                                                    \
   }
 
 #define PYACL_Unary(name, op) PYACL_FORMS(name, op, Unary, T, T, class T)

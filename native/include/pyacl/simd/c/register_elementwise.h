@@ -13,11 +13,11 @@
   {#name, pyacl::simd::Op::op, pyacl::simd::type_of<T>(), dst.lanes, __VA_ARGS__}
 
 // The trailing arguments declare the sources, which `a`, `b` and `scalar` then name.
-#define PYACL_FORM(name, op, D, a, b, scalar, options, ...)                                    \
-  template <class T>                                                                           \
-  void name(PYACL_REGISTER(D) dst, __VA_ARGS__, const vector_bool& mask) {                     \
-    PYACL_REQUIRE_TYPE(name, kCReg, op, T);                                                    \
-    pyacl::simd::compute(                                                                      \
+#define PYACL_FORM(name, op, D, a, b, scalar, options, ...)                                      \
+  template <class T>                                                                             \
+  void name(PYACL_REGISTER(D) dst, __VA_ARGS__, const vector_bool& mask) {                       \
+    PYACL_REQUIRE_TYPE(name, kCReg, op, T);                                                      \
+    pyacl::simd::compute(                                                                        \
         PYACL_OPERATION(name, op, a, b, scalar, options, pyacl::simd::type_of<D>()), mask.bits); \
   }
 #define PYACL_Unary(name, op) \
@@ -49,12 +49,12 @@ void asc_duplicate_scalar(PYACL_REGISTER(T) dst, pyacl::simd::Scalar<T> value) {
   asc_duplicate_scalar(dst, value, vector_bool{pyacl::simd::kAllLanes});
 }
 
-#define PYACL_SHIFT(name, op)                                                                     \
-  PYACL_FORM(name, op, T, src0.lanes, src1.lanes, nullptr, 0, const PYACL_REGISTER(T) src0,       \
-             const PYACL_REGISTER(std::make_signed_t<T>) src1)                                    \
-  PYACL_FORM(name##_scalar, op##s, T, src.lanes, nullptr,                                         \
-             &static_cast<const T&>(                                                              \
-                 T(pyacl::simd::shift_distance(#name "_scalar", value, 8 * sizeof(T)))),          \
+#define PYACL_SHIFT(name, op)                                                               \
+  PYACL_FORM(name, op, T, src0.lanes, src1.lanes, nullptr, 0, const PYACL_REGISTER(T) src0, \
+             const PYACL_REGISTER(std::make_signed_t<T>) src1)                              \
+  PYACL_FORM(name##_scalar, op##s, T, src.lanes, nullptr,                                   \
+             &static_cast<const T&>(                                                        \
+                 T(pyacl::simd::shift_distance(#name "_scalar", value, 8 * sizeof(T)))),    \
              0, const PYACL_REGISTER(T) src, int16_t value)
 PYACL_SHIFT(asc_shiftleft, kShiftLeft)
 PYACL_SHIFT(asc_shiftright, kShiftRight)
@@ -67,12 +67,12 @@ void asc_mull(PYACL_REGISTER(T) dst, PYACL_REGISTER(T) dst1, PYACL_SOURCE_PAIR(T
                              dst1.lanes, mask.bits);
 }
 
-#define PYACL_WITH_CARRY(name, op, carry_in, ...)                                              \
-  template <class T>                                                                           \
-  void name(vector_bool& carry, PYACL_REGISTER(T) dst, PYACL_SOURCE_PAIR(T), __VA_ARGS__) {    \
-    PYACL_REQUIRE_TYPE(name, kCReg, op, T);                                                    \
-    carry.bits = pyacl::simd::add_with_carry(                                                  \
-        PYACL_OPERATION(name, op, src0.lanes, src1.lanes, nullptr), carry_in, mask.bits);      \
+#define PYACL_WITH_CARRY(name, op, carry_in, ...)                                           \
+  template <class T>                                                                        \
+  void name(vector_bool& carry, PYACL_REGISTER(T) dst, PYACL_SOURCE_PAIR(T), __VA_ARGS__) { \
+    PYACL_REQUIRE_TYPE(name, kCReg, op, T);                                                 \
+    carry.bits = pyacl::simd::add_with_carry(                                               \
+        PYACL_OPERATION(name, op, src0.lanes, src1.lanes, nullptr), carry_in, mask.bits);   \
   }
 PYACL_WITH_CARRY(asc_add, kAddC, nullptr, const vector_bool& mask)
 PYACL_WITH_CARRY(asc_sub, kSubC, nullptr, const vector_bool& mask)
@@ -81,8 +81,8 @@ PYACL_WITH_CARRY(asc_addc, kAddC, &carry_src.bits, const vector_bool& carry_src,
 PYACL_WITH_CARRY(asc_subc, kSubC, &carry_src.bits, const vector_bool& carry_src,
                  const vector_bool& mask)
 
-#define PYACL_ON_MASKS(name, op, a, b, ...)                                              \
-  inline void name(vector_bool& dst, __VA_ARGS__, const vector_bool& mask) {             \
+#define PYACL_ON_MASKS(name, op, a, b, ...)                                                \
+  inline void name(vector_bool& dst, __VA_ARGS__, const vector_bool& mask) {               \
     dst.bits = pyacl::simd::combine_masks(pyacl::simd::Op::op, a.bits, b.bits, mask.bits); \
   }
 PYACL_ON_MASKS(asc_and, kAnd, src0, src1, const vector_bool& src0, const vector_bool& src1)

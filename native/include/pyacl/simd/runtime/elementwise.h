@@ -78,8 +78,8 @@ MaskBits combine_masks(Op op, const MaskBits& a, const MaskBits& b, const MaskBi
 }  // namespace pyacl::simd
 
 // In a template of an API, for sources of type S and a destination of type D.
-#define PYACL_REQUIRE_TYPES(function, api, op, D, S)                                         \
-  PYACL_REQUIRE_TYPE(function, api, op, S);                                                  \
-  static_assert(pyacl::simd::result_types(pyacl::simd::Op::op, pyacl::simd::type_of<S>()) &  \
-                    pyacl::simd::type_of<D>(),                                               \
+#define PYACL_REQUIRE_TYPES(function, api, op, D, S)                                        \
+  PYACL_REQUIRE_TYPE(function, api, op, S);                                                 \
+  static_assert(pyacl::simd::result_types(pyacl::simd::Op::op, pyacl::simd::type_of<S>()) & \
+                    pyacl::simd::type_of<D>(),                                              \
                 #function " has no destination of this element type for these sources")
