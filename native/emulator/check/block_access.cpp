@@ -1,0 +1,84 @@
+// The part of BlockCheck that sorts the accesses of API functions.
+#include <string_view>
+#include <utility>
+
+#include "check/block.h"
+
+namespace emu::check {
+namespace {
+
+// A copy of up to a cache line may be a flag for other blocks.
+constexpr size_t kLargestFlag = 64;
+
+// An atomic copy only passes values on, like any other.
+bool uses_value(Access kind, Pipe pipe, std::string_view api) {
+  if (kind != Access::kAtomic) return pipe == Pipe::kScalar && api == "GetValue";
+  return pipe != Pipe::kMte3 && api != "asc_atomic_exch" && api != "AtomicExch";
+}
+
+bool is_fill(std::string_view api) {
+  return api == "InitOutput" || api == "InitGlobalMemory" || api == "Fill";
+}
+
+}  // namespace
+
+void BlockCheck::on_access(Space space, Access kind, Pipe pipe, const volatile void* pointer,
+                           size_t bytes, const char* api) {
+  const void* address = const_cast<const void*>(pointer);
+  const bool is_in_its_space = (space == Space::kUb) == ub_.is_near(address);
+  if (kind == Access::kReference && is_in_its_space) {
+    std::rotate(references_.begin(), references_.begin() + 1, references_.end());
+    references_[0] = address;
+    if (space == Space::kUb) return map_.expose(ub_offset(address));
+    // The emulator may fault before the element is used.
+    if (!gm_.holds(address, 1)) {
+      footprint_.access(Access::kRead, address, bytes, actor(__builtin_frame_address(0)));
+    }
+    return;
+  }
+  Actor who = actor(__builtin_frame_address(0));
+  if (!is_in_its_space) {
+    // The emulator faults, which says all if the operand never was in UB.
+    const bool is_mixed_up = space == Space::kGm || footprint_.reaches(address) ||
+                             footprint_.is_scratch(address) || number_of(address) <= UINT32_MAX;
+    if (is_mixed_up) return;
+    return report_ub_bounds({pipe, kind, api, who}, ub_offset(address), bytes, nullptr);
+  }
+  if (space == Space::kGm) return gm_access(kind, pipe, address, bytes, api, who);
+  ub_access({pipe, kind, api, who}, address, bytes);
+  if (uses_value(kind, pipe, api)) {
+    ub_load(who, address, bytes);
+  } else if (kind == Access::kAtomic || (pipe == Pipe::kScalar && kind == Access::kWrite)) {
+    on_filled(address, bytes, true);
+  }
+  if (kind == Access::kAtomic) counters_.on_atomic(address, false);
+}
+
+void BlockCheck::gm_access(Access kind, Pipe pipe, const void* address, size_t bytes,
+                           const char* api, Actor who) {
+  const bool is_scalar = pipe == Pipe::kScalar, writes = kind != Access::kRead;
+  const bool is_update = kind == Access::kAtomic && pipe != Pipe::kMte3;
+  const bool is_past_cache = std::exchange(bypasses_cache_, false) || (is_update && is_scalar);
+  const bool needs_value = uses_value(kind, pipe, api) || (is_past_cache && !writes);
+  if (writes) order_.before_write(is_update);
+  who.is_filling = kind == Access::kWrite && is_fill(api);
+  if (is_scalar && kind == Access::kWrite) {
+    who.is_scalar = !is_past_cache;
+    footprint_.store(address, bytes, who);
+  } else if (Area* area = footprint_.access(kind, address, bytes, who); area && needs_value) {
+    footprint_.require_written(*area, number_of(address), bytes, who);
+  }
+  if (is_update && !needs_value) on_filled(address, bytes, true);
+  if (is_update) counters_.on_atomic(address, true);
+
+  if (is_past_cache) {
+    if (writes) order_.raise_flag(address);
+    if (kind != Access::kWrite) order_.poll(address);
+  } else if (writes && pipe != Pipe::kVector && bytes <= kLargestFlag) {
+    order_.offer_flag(address);
+  } else if (is_scalar) {
+    order_.load(address);
+  }
+}
+
+}  // namespace emu::check
