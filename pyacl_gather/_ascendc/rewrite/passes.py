@@ -7,6 +7,7 @@ from pathlib import Path
 from ..editing import Tokens
 from ..syntax import Outline, inside, outline, split_list
 from ..target import Target
+from .address_registers import pass_loop_indices
 from .kernels import rewrite_kernels
 from .launches import rewrite_launches
 from .lookup import declare_called_templates
@@ -22,6 +23,7 @@ def rewrite(text: str, target: Target, include_dir: Path, file: str = "") -> str
     _redirect_diagnostics(tokens, found)
     rewrite_kernels(tokens, found.functions, target)
     if target.arch == 3510:
+        pass_loop_indices(tokens, found.functions)
         track_progress(tokens, found.functions)
     rewrite_ub_arrays(tokens, found)
     rewrite_launches(tokens, found.functions, target)

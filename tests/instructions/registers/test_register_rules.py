@@ -33,6 +33,7 @@ def group(*rows):
     ("asc_squeeze_with_status(r, a, m); asc_squeeze_with_status(r, a, m);", "must alternate"),
     ("Scatter(y, a, b, all);", "Scatter: lane 0 has the index"),
     ("Interleave(r, r, a, b);", "different registers"),
+    ("for (int i = 1; i < 3; ++i) asc_update_addr_reg_b32(64);", "needs a loop around this call"),
     ("asc_copy(m, a, 32);", "the part is 32, but must be 0 to 31"),
 )
 def test_fault(case):
@@ -98,7 +99,6 @@ REFUSALS = {
     "LocalMemBar<MemType::VEC_LOAD, MemType::VEC_LOAD>();": "no barrier between these",
     "MaskGenWithRegTensor<float, 32>(m, f);": "0 to 31",
     "vector_float t; asc_loadalign_upsample(t, p);": "asc_loadalign_upsample does not take",
-    "asc_update_addr_reg_b32(1, 2);": "the emulator cannot see the loops",
 }
 
 

@@ -86,6 +86,14 @@ for lines in (
        asc_loadalign(r, x, from); asc_storealign(y, r, to, all);""",
 ):
     add("f4", f"for (uint16_t i = 0; i < 3; ++i) {{ {lines} }}", lambda x, m: x[:6:2])
+add(
+    "f4",
+    """for (uint16_t i = 0; i < 2; i++) for (uint16_t j = 0U; j < 3; j += 1) {
+         asc_loadalign(r, x, asc_update_addr_reg_b32(64, 128));
+         asc_storealign(y + i * 192, r, asc_create_iter_reg_b8(256), all);
+       }""",
+    lambda x, m: x[[0, 2, 4, 1, 3, 5]],
+)
 
 # Blocks with a stride
 

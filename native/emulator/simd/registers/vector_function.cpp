@@ -1,4 +1,4 @@
-// What lasts for one call of a vector function: its loops' iterations, and the order of its stores.
+// What lasts for one call of a vector function: the order of its loads and stores.
 #include <algorithm>
 #include <iterator>
 
@@ -9,14 +9,7 @@ namespace pyacl::simd {
 namespace {
 
 struct RunningFunction {
-  struct Loop {
-    const void* site;
-    uint32_t iterations;
-  };
-
   bool is_running;
-  uint32_t loop_count;
-  Loop loops[64];
   // The registers stored since the last barrier. Beyond a device's 32, the oldest are forgotten.
   uint32_t store_count;
   const void* stored[32];
@@ -31,23 +24,14 @@ bool was_stored(const RunningFunction& function, const void* lanes) {
 }  // namespace
 
 void mark_vector_function(bool is_entered) {
-  RunningFunction& function = per_block<RunningFunction>();
-  function.is_running = is_entered;
-  function.loop_count = function.store_count = 0;
+  if (is_observed()) per_block<RunningFunction>() = {is_entered, 0, {}};
 }
 
-AddressRegister next_iteration(const char* api, const void* site, uint32_t stride_bytes) {
-  RunningFunction& function = per_block<RunningFunction>();
-  if (!function.is_running) {
-    fault("%s: the emulator counts iterations only in a function that asc_vf_call started", api);
-  }
-  auto* const end = function.loops + function.loop_count;
-  auto* loop = std::find_if(function.loops, end, [&](auto& each) { return each.site == site; });
-  if (loop == std::end(function.loops)) {
-    fault("%s: the emulator has room for 64 of these in a vector function", api);
-  }
-  if (loop == end) function.loops[function.loop_count++] = {site, 0};
-  return {int32_t(loop->iterations++ * stride_bytes)};
+void fault_on_missing_loops(const char* api) {
+  fault(
+      "%s: the emulator needs a loop around this call for each offset, in the same function and "
+      "of the form for (uint16_t i = 0; i < n; ++i)",
+      api);
 }
 
 void order_loads_after_stores(const char* api) {

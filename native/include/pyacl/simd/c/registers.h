@@ -91,32 +91,32 @@ constexpr void require_pointer_to() {
                 "the pointer must have the register's element type: cast one of them");
 }
 
-template <uint32_t kElementBytes, class... Outer>
-AddressRegister iterate(const char* api, const void* site, uint32_t offset, Outer...) {
-  static_assert(
-      sizeof...(Outer) == 0,
-      "asc_update_addr_reg: the emulator cannot see the loops around this call, so it has "
-      "only the form for one loop. Add the offsets of outer loops to the pointer");
-  return next_iteration(api, site, offset * kElementBytes);
-}
+// Those of the loops around a call, outermost first. The compile step adds them as an argument.
+struct LoopIndices {
+  uint16_t of[4];
+};
 
 }  // namespace pyacl::simd
 
-// A device takes the index from the loop around the call. Here each call counts its own.
-#define PYACL_ITERATE(api, bytes, ...) \
-  pyacl::simd::iterate<bytes>(         \
-      api,                             \
-      [] {                             \
-        static char site;              \
-        return &site;                  \
-      }(),                             \
-      __VA_ARGS__)
-#define asc_update_addr_reg_b8(...) PYACL_ITERATE("asc_update_addr_reg_b8", 1, __VA_ARGS__)
-#define asc_update_addr_reg_b16(...) PYACL_ITERATE("asc_update_addr_reg_b16", 2, __VA_ARGS__)
-#define asc_update_addr_reg_b32(...) PYACL_ITERATE("asc_update_addr_reg_b32", 4, __VA_ARGS__)
-#define asc_create_iter_reg_b8 asc_update_addr_reg_b8
-#define asc_create_iter_reg_b16 asc_update_addr_reg_b16
-#define asc_create_iter_reg_b32 asc_update_addr_reg_b32
+#define PYACL_ADDRESS(name, bytes)                                                                 \
+  inline addr_reg name(pyacl::simd::LoopIndices i, uint32_t offset0, uint32_t offset1 = 0,         \
+                       uint32_t offset2 = 0, uint32_t offset3 = 0) {                               \
+    return {int32_t(                                                                               \
+        bytes * (i.of[0] * offset0 + i.of[1] * offset1 + i.of[2] * offset2 + i.of[3] * offset3))}; \
+  }                                                                                                \
+  inline addr_reg name(uint32_t offset0, uint32_t offset1 = 0, uint32_t offset2 = 0,               \
+                       uint32_t offset3 = 0) {                                                     \
+    if (offset0 | offset1 | offset2 | offset3) pyacl::simd::fault_on_missing_loops(#name);         \
+    return {0};                                                                                    \
+  }
+PYACL_ADDRESS(asc_update_addr_reg_b8, 1)
+PYACL_ADDRESS(asc_update_addr_reg_b16, 2)
+PYACL_ADDRESS(asc_update_addr_reg_b32, 4)
+// Older names.
+PYACL_ADDRESS(asc_create_iter_reg_b8, 1)
+PYACL_ADDRESS(asc_create_iter_reg_b16, 2)
+PYACL_ADDRESS(asc_create_iter_reg_b32, 4)
+#undef PYACL_ADDRESS
 
 enum MEM_TYPE : uint8_t {
   VV_ALL,

@@ -53,8 +53,7 @@ struct AddressRegister {
 };
 
 void mark_vector_function(bool is_entered);
-// The stride, times how often the running vector function has come to `site` before.
-AddressRegister next_iteration(const char* api, const void* site, uint32_t stride_bytes);
+[[noreturn]] void fault_on_missing_loops(const char* api);
 void order_loads_after_stores(const char* api);
 
 // Aligned loads and stores
