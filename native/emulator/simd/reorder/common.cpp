@@ -26,13 +26,20 @@ void require_whole_blocks(const char* api, const char* name, size_t elements, si
         elements, elements * size);
 }
 
-void begin_call(const UbCall& call, size_t dst_elements, size_t src_elements) {
+void begin_call_in_place(const UbCall& call, size_t dst_elements, size_t src_elements) {
   const size_t size = size_of(call.type);
   const Range dst{call.dst, dst_elements * size}, src{call.src, src_elements * size};
   notify(&Observer::on_instruction, call.op, call.type, std::max(dst_elements, src_elements));
   use_operand(Access::kRead, Pipe::kVector, src.start, src.bytes, call.api, "source");
   use_operand(Access::kWrite, Pipe::kVector, dst.start, dst.bytes, call.api, "destination");
-  require_disjoint(call.api, dst, "the destination", src, "the source");
+  if (call.dst != call.src) require_disjoint(call.api, dst, "the destination", src, "the source");
+}
+
+void begin_call(const UbCall& call, size_t dst_elements, size_t src_elements) {
+  begin_call_in_place(call, dst_elements, src_elements);
+  if (call.dst == call.src) {
+    fault("%s: the destination is the source. Give each its own buffer", call.api);
+  }
 }
 
 void rearrange(void* dst, const void* src, size_t size, const Axis* axes, size_t rank) {

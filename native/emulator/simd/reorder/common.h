@@ -32,6 +32,8 @@ inline void use_piece(Access kind, const void* start, const void* piece, size_t 
 
 // Announces the instruction, and a source and a destination that must not overlap.
 void begin_call(const UbCall& call, size_t dst_elements, size_t src_elements);
+// The same, but the two may start at one address.
+void begin_call_in_place(const UbCall& call, size_t dst_elements, size_t src_elements);
 
 // Copies one element, which has been announced.
 inline void copy_element(void* dst, const void* src, size_t size) {
@@ -46,6 +48,13 @@ inline void copy_element(void* dst, const void* src, size_t size) {
       std::memmove(dst, src, size);
   }
   notify(&Observer::on_copied, dst, src, size);
+}
+
+// Prepares a destination whose results have padding between them. That counts as written even if it
+// is garbage, since a correct kernel copies it out with the rest.
+inline void fill_padding(void* dst, size_t bytes, uint8_t value) {
+  std::memset(dst, value, bytes);
+  notify(&Observer::on_filled, dst, bytes, true);
 }
 
 // The steps are in elements.

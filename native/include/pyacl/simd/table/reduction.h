@@ -6,6 +6,7 @@
 namespace pyacl::simd {
 constexpr int kMidIntegers = kInt16 | kUint16 | kInt32 | kUint32;
 constexpr int kMidNumbers = kMidIntegers | kFloats;
+constexpr int k16BitNumbers = kInt16 | kUint16 | kHalf | kBFloat16;
 constexpr int kSummable = kFloats | kInt32 | kUint32 | k64Bit;
 constexpr int kIndexTypes = kFloats | kInt16 | kInt32;
 }  // namespace pyacl::simd
@@ -59,5 +60,35 @@ constexpr int kIndexTypes = kFloats | kInt16 | kInt32;
   ROW(Interleave, Other, as(Interleave, 0, kNumbers), none, none, none, \
       kNumbers, Pipe::kVector, {0, 0}) \
   ROW(DeInterleave, Other, as(DeInterleave, 0, kNumbers), none, none, none, \
-      kNumbers, Pipe::kVector, {0, 0})
+      kNumbers, Pipe::kVector, {0, 0}) \
+  PYACL_HIGH_LEVEL_REORDERING(ROW)
+
+#define PYACL_HIGH_LEVEL_ROW(ROW, name, on_2201, on_3510) \
+  ROW(Adv##name, Other, as(name, on_2201, on_3510), none, none, none, 0, Pipe::kVector, {0, 0})
+
+#define PYACL_HIGH_LEVEL_REORDERING(ROW) \
+  PYACL_HIGH_LEVEL_ROW(ROW, Sum, kFloats, kFloats) \
+  PYACL_HIGH_LEVEL_ROW(ROW, Mean, kFloats, kFloats) \
+  PYACL_HIGH_LEVEL_ROW(ROW, CumSum, kFloats, kFloats) \
+  PYACL_HIGH_LEVEL_ROW(ROW, ReduceXorSum, kInt16, kInt16) \
+  PYACL_HIGH_LEVEL_ROW(ROW, ReduceSum, kFloat, kSummable & ~kHalf) \
+  PYACL_HIGH_LEVEL_ROW(ROW, ReduceMean, kFloat, kFloat) \
+  PYACL_HIGH_LEVEL_ROW(ROW, ReduceProd, kFloat, kFloat) \
+  PYACL_HIGH_LEVEL_ROW(ROW, ReduceMax, kFloats, kNumbers) \
+  PYACL_HIGH_LEVEL_ROW(ROW, ReduceMin, kFloats, kNumbers) \
+  PYACL_HIGH_LEVEL_ROW(ROW, ReduceAny, kFloat | kUint8, kFloat | kUint8) \
+  PYACL_HIGH_LEVEL_ROW(ROW, ReduceAll, kFloat | kUint8, kFloat | kUint8) \
+  PYACL_HIGH_LEVEL_ROW(ROW, Concat, kFloats, kFloats) \
+  PYACL_HIGH_LEVEL_ROW(ROW, Extract, kFloats, kFloats) \
+  PYACL_HIGH_LEVEL_ROW(ROW, Sort, kFloats, kNumbers) \
+  PYACL_HIGH_LEVEL_ROW(ROW, TopK, kFloats, kNumbers) \
+  PYACL_HIGH_LEVEL_ROW(ROW, Broadcast, kFloats | k8Bit, kNumbers | kBool | kFloat8s | kComplex) \
+  PYACL_HIGH_LEVEL_ROW(ROW, Transpose, kMidNumbers, kMidNumbers | k8Bit | kBFloat16) \
+  PYACL_HIGH_LEVEL_ROW(ROW, TransData, k16BitNumbers, k16BitNumbers) \
+  PYACL_HIGH_LEVEL_ROW(ROW, Pad, kMidNumbers, kMidNumbers) \
+  PYACL_HIGH_LEVEL_ROW(ROW, UnPad, kMidNumbers, kMidNumbers) \
+  PYACL_HIGH_LEVEL_ROW(ROW, Fill, kMidNumbers, kNumbers) \
+  PYACL_HIGH_LEVEL_ROW(ROW, Arange, kIndexTypes, kIndexTypes | kInt64) \
+  PYACL_HIGH_LEVEL_ROW(ROW, Select, kFloats, kFloats) \
+  PYACL_HIGH_LEVEL_ROW(ROW, DropOut, kFloats, kFloats | kBFloat16)
 // clang-format on
