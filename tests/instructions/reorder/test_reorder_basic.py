@@ -8,6 +8,8 @@ from simd_support import A2, A5, POISON, both_chips, compile_errors, numbers, on
 
 import pyacl_gather as pg
 
+pytestmark = pytest.mark.usefixtures("runtime")
+
 whole, groups, sorting, moves, transposes = (
     runner("reorder_basic.asc", name)
     for name in ("whole", "groups", "sorting", "moves", "transposes")

@@ -1,6 +1,4 @@
-// Broadcast, Pad, UnPad, TransData and Fill.
-#include "pyacl/simd/runtime/copies.h"
-#include "pyacl/simd/runtime/queues.h"
+// Broadcast, Pad, UnPad and TransData.
 #include "simd/reorder/reshape_sizes.h"
 
 namespace pyacl::simd {
@@ -130,24 +128,6 @@ void change_format(const UbCall& call, TmpBuffer tmp, AscendC::TransDataConfig c
       for (Axis& axis : axes) std::swap(axis.dst_step, axis.src_step);
     }
     rearrange(byte_at(call.dst, to * kSize), byte_at(call.src, from * kSize), kSize, axes, 3);
-  }
-  end_count_form();
-}
-
-// As on the device, the value goes through the UB that the TPipe has left, so the checker sees
-// what must wait for the copies.
-void fill_global_memory(const UbCall& call, uint64_t count) {
-  if (!count) return;
-  const size_t size = size_of(call.type);
-  const size_t chunk = std::clamp<size_t>(free_ub_bytes(call.api), kBlockBytes, 2048);
-  const Buffer values = temporary_buffer(chunk, call.api);
-  notify(&Observer::on_instruction, call.op, call.type, count);
-  fill_elements(values.start, chunk / size, call.src, size);
-  for (uint64_t done = 0; done < count * size; done += chunk) {
-    const uint32_t bytes = std::min<uint64_t>(chunk, count * size - done);
-    copy_bytes({call.api, Route::kUbToGm, byte_at(call.dst, done), values.start, uint32_t(size),
-                call.type},
-               {1, bytes, 0, 0});
   }
   end_count_form();
 }

@@ -4,6 +4,7 @@
 #include "pyacl/simd/basic/layout.h"
 #include "pyacl/simd/basic/reorder.h"
 #include "pyacl/simd/runtime/advanced_reorder.h"
+#include "pyacl/simd/runtime/copies.h"
 
 namespace pyacl::simd {
 
@@ -151,9 +152,7 @@ PYACL_EITHER_TMP(PYACL_LAYOUTS, )
   template <class T>                                                                             \
   void fill(const GlobalTensor<T>& gm, uint64_t size, T value) {                                 \
     PYACL_REQUIRE_TYPE(fill, kTensor, kAdvFill, T);                                              \
-    pyacl::simd::fill_global_memory(                                                             \
-        {#fill, pyacl::simd::Op::kAdvFill, pyacl::simd::type_of<T>(), gm.GetPhyAddr(0), &value}, \
-        size);                                                                                   \
+    pyacl::simd::fill_gm(#fill, pyacl::simd::type_of<T>(), gm.GetPhyAddr(0), size, &value); \
   }                                                                                              \
   template <class T>                                                                             \
   void arange(const LocalTensor<T>& dst, T firstValue, T diffValue, int32_t count) {             \

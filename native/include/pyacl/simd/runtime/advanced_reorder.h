@@ -70,9 +70,6 @@ struct Dimensions {
 void change_format(const UbCall& call, TmpBuffer tmp, AscendC::TransDataConfig config,
                    const Dimensions& dst, const Dimensions& src);
 
-// `src` points to the value, and `dst` into GM.
-void fill_global_memory(const UbCall& call, uint64_t count);
-
 // Filters. `rows.length` is the source's, and `rows.pitch` the mask's.
 
 struct ByteMask {
