@@ -4,5 +4,6 @@
 #include "pyacl/tiling/elementwise.h"
 #include "pyacl/tiling/normalization.h"
 #include "pyacl/tiling/quantization.h"
+#include "pyacl/tiling/reorder.h"
 #include "pyacl/tiling/softmax.h"
 #include "tiling/platform/platform_ascendc.h"

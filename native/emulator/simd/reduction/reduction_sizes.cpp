@@ -118,14 +118,14 @@ void GetCumSumMaxMinTmpSize(const ge::Shape& srcShape, uint32_t typeSize, bool i
        maxValue, minValue);
 }
 
-#define PYACL_SIZES(name)                                                                       \
+#define PYACL_PATTERN_SIZES(name)                                                                       \
   void Get##name##MaxMinTmpSize(const ge::Shape& shape, ge::DataType type,                      \
                                 AscendC::ReducePattern pattern, bool is_padded, bool reuses,    \
                                 uint32_t& max, uint32_t& min) {                                 \
     give_axis_size(__func__, simd::Op::kAdv##name, shape, type, pattern, is_padded, reuses, max, \
                    min);                                                                        \
   }
-PYACL_PATTERN_REDUCTIONS(PYACL_SIZES)
-#undef PYACL_SIZES
+PYACL_PATTERN_REDUCTIONS(PYACL_PATTERN_SIZES)
+#undef PYACL_PATTERN_SIZES
 
 }  // namespace pyacl::host

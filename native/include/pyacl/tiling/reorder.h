@@ -2,17 +2,10 @@
 #pragma once
 
 #include "pyacl/tiling/common.h"
+#include "pyacl/tiling/reduce_pattern.h"
 #include "pyacl/tiling/reorder_configs.h"
 #include "tiling/platform/platform_ascendc.h"
 
-namespace AscendC {
-// clang-format off
-enum class ReducePattern : uint32_t {
-  AR, RA, R, ARA, ARAR, ARARA, ARARAR, ARARARA, ARARARAR, ARARARARA,
-  RAR, RARA, RARAR, RARARA, RARARAR, RARARARA,
-};
-// clang-format on
-}  // namespace AscendC
 
 namespace pyacl::host {
 
@@ -32,12 +25,12 @@ void GetCumSumMaxMinTmpSize(const ge::Shape& srcShape, uint32_t typeSize, bool i
 #define PYACL_PATTERN_REDUCTIONS(EACH) \
   EACH(ReduceSum)                      \
   EACH(ReduceMean) EACH(ReduceProd) EACH(ReduceMax) EACH(ReduceMin) EACH(ReduceAny) EACH(ReduceAll)
-#define PYACL_SIZES(name)                                                                  \
+#define PYACL_PATTERN_SIZES(name)                                                                  \
   void Get##name##MaxMinTmpSize(const ge::Shape& srcShape, ge::DataType dataType,          \
                                 AscendC::ReducePattern pattern, bool isSrcInnerPad,        \
                                 bool isReuseSource, uint32_t& maxValue, uint32_t& minValue);
-PYACL_PATTERN_REDUCTIONS(PYACL_SIZES)
-#undef PYACL_SIZES
+PYACL_PATTERN_REDUCTIONS(PYACL_PATTERN_SIZES)
+#undef PYACL_PATTERN_SIZES
 
 // Sorting
 

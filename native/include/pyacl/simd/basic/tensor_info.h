@@ -3,6 +3,7 @@
 
 #include "pyacl/kernel_runtime.h"
 #include "pyacl/simd/basic/utils.h"
+#include "pyacl/tiling/data_format.h"
 
 #ifndef K_MAX_SHAPE_DIM
 #define K_MAX_SHAPE_DIM 8
@@ -42,8 +43,6 @@ enum class CacheMode {
   CACHE_MODE_PERSISTENT = 4,
 };
 enum class CacheRwMode { READ = 1, WRITE = 2, RW = 3 };
-
-enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0, FRACTAL_Z_3D };
 
 using TTagType = int32_t;
 using TBufHandle = uint8_t*;
