@@ -24,26 +24,31 @@ constexpr To bit_cast(From value) {
 #endif
 }
 
+// Loops with `?:` do not vectorise: a compiler keeps it as a branch around arithmetic on floats.
+constexpr uint32_t pick(bool condition, uint32_t yes, uint32_t no) {
+  return no ^ ((yes ^ no) & -uint32_t{condition});
+}
+
 // The two formats. Encoding rounds to nearest, ties to even.
 struct Half {
   static constexpr uint16_t encode(float value) {
     const uint32_t bits = bit_cast<uint32_t>(value);
     const uint32_t sign = bits >> 16 & 0x8000, magnitude = bits & 0x7fffffff;
-    if (magnitude > 0x7f800000) return uint16_t(sign | 0x7e00 | (magnitude >> 13 & 0x3ff));
-    if (magnitude >= 0x47800000) return uint16_t(sign | 0x7c00);
-    if (magnitude < 0x38800000) {
-      // The last place of 0.5f is that of a subnormal half, so the addition does the rounding.
-      return uint16_t(sign | (bit_cast<uint32_t>(bit_cast<float>(magnitude) + 0.5f) & 0x7ff));
-    }
-    return uint16_t(sign | (magnitude - 0x38000000 + 0xfff + (magnitude >> 13 & 1)) >> 13);
+    const bool is_subnormal = int32_t(magnitude) < 0x38800000;
+    // The last place of 0.5f is that of a subnormal half, so the addition does the rounding.
+    const float shifted = bit_cast<float>(pick(is_subnormal, magnitude, 0)) + 0.5f;
+    const uint32_t finite = pick(is_subnormal, bit_cast<uint32_t>(shifted) & 0x7ff,
+                                 (magnitude - 0x38000000 + 0xfff + (magnitude >> 13 & 1)) >> 13);
+    const uint32_t special =
+        pick(int32_t(magnitude) > 0x7f800000, 0x7e00 | (magnitude >> 13 & 0x3ff), 0x7c00);
+    return uint16_t(sign | pick(int32_t(magnitude) < 0x47800000, finite, special));
   }
   static constexpr float decode(uint16_t bits) {
-    const uint32_t sign = uint32_t(bits & 0x8000) << 16, magnitude = bits & 0x7fff;
-    if (magnitude < 0x400) {
-      return bit_cast<float>(sign | bit_cast<uint32_t>(float(int32_t(magnitude)) * 0x1p-24f));
-    }
-    const uint32_t rebias = magnitude < 0x7c00 ? 0x38000000 : 0x70000000;
-    return bit_cast<float>(sign | ((magnitude << 13) + rebias));
+    const uint32_t sign = uint32_t(bits & 0x8000) << 16;
+    const int32_t magnitude = bits & 0x7fff;
+    const uint32_t subnormal = bit_cast<uint32_t>(float(magnitude) * 0x1p-24f);
+    const uint32_t normal = (magnitude << 13) + pick(magnitude < 0x7c00, 0x38000000, 0x70000000);
+    return bit_cast<float>(sign | pick(magnitude < 0x400, subnormal, normal));
   }
 };
 

@@ -24,7 +24,8 @@ class Calls:
             for number, text in enumerate(statements.values())
         )
         self._source = f"""{PREAMBLE}{preamble}
-            extern "C" __global__ __vector__ void run(__gm__ uint8_t* rows, int call, int p, int q) {{
+            extern "C" __global__ __vector__ void
+            run(__gm__ uint8_t* rows, int call, int p, int q) {{
               Rows r(rows);
               switch (call) {{ {cases} }}
               r.copy_out();
@@ -48,7 +49,9 @@ def _hifloat8_values():
     for width, fraction in enumerate([3, 3, 3, 2, 1]):
         sizes = range(1 << width >> 1, 1 << width)
         exponents = [*sizes, *(-size for size in sizes if size)]
-        magnitudes += [2.0**e * (1 + m / 2**fraction) for e in exponents for m in range(2**fraction)]
+        magnitudes += [
+            2.0**e * (1 + m / 2**fraction) for e in exponents for m in range(2**fraction)
+        ]
     magnitudes[0x6F] = np.inf
     return np.array([*magnitudes, np.nan, *(-m for m in magnitudes[1:])])
 

@@ -27,15 +27,17 @@ template <class R>
 __simd_callee__ void load(R& reg, __ubuf__ uint8_t* row) {
   for (int k = 0; k < R::REG_NUM; ++k) LoadAlign((RegTensor<uint8_t>&)reg.reg[k], row + 256 * k);
 }
-template <class D, class S, void (*body)(D&, S&, S&, MaskReg&)>
+template <class D, class S, class Body>
 __simd_vf__ void on_registers(__ubuf__ uint8_t* rows, bool has_b) {
   D d; S a, b; RegTensor<uint8_t> bytes;
   MaskReg m, all = CreateMask<uint8_t>();
   load(d, rows); load(a, rows + 2048); load(bytes, rows + 6144);
   if (has_b) load(b, rows + 4096);
   Reg::Compares<uint8_t, CMPMODE::NE>(m, bytes, 0, all);
-  body(d, a, b, m);
-  for (int k = 0; k < D::REG_NUM; ++k) StoreAlign(rows + 256 * k, (RegTensor<uint8_t>&)d.reg[k], all);
+  Body::run(d, a, b, m);
+  for (int k = 0; k < D::REG_NUM; ++k) {
+    StoreAlign(rows + 256 * k, (RegTensor<uint8_t>&)d.reg[k], all);
+  }
 }
 """
 TWO = "int64_t, RegTraitNumTwo"
@@ -44,7 +46,7 @@ TWO = "int64_t, RegTraitNumTwo"
 def call(to, source, body, before=""):
     return f"""{before}; using D = RegTensor<{to}>; using S = RegTensor<{source}>;
         struct Body {{ static void run(D& d, S& a, S& b, MaskReg& m) {{ {body}; }} }};
-        asc_vf_call<on_registers<D, S, Body::run>>(r.ptr<uint8_t>(0), !q)"""
+        asc_vf_call<on_registers<D, S, Body>>(r.ptr<uint8_t>(0), !q)"""
 
 
 def trait_cast(part, saturation, mode, merge="ZEROING"):
@@ -146,7 +148,9 @@ def test_truncation_rounds_to_whole_numbers(soc):
     cases = [*((name, "half", mode) for name, mode in zip(WHOLE, ROUNDED, strict=True))]
     for name, element, mode in [*cases, ("truncate", "float", "CEIL")]:
         data = samples(element)[:256]
-        expected = np.where(MASK[:: bits_of(element) // 8], to_whole(decode(data, element), mode), 0)
+        expected = np.where(
+            MASK[:: bits_of(element) // 8], to_whole(decode(data, element), mode), 0
+        )
         assert_array_equal(decode(run(name, data, None, MASK)[:256], element), expected)
 
 

@@ -23,7 +23,9 @@ only_3510 = pytest.mark.parametrize("soc", [A5])
 
 
 def pairs(*rows):
-    return {(a, b): modes for sources, to, modes in rows for a in sources.split() for b in to.split()}
+    return {
+        (a, b): modes for sources, to, modes in rows for a in sources.split() for b in to.split()
+    }
 
 
 SHARED = pairs(
@@ -66,7 +68,9 @@ def c_name(source, to, mode):
 
 def each_pair(table):
     # q turns the default saturation round.
-    flip = "SetSaturationFlag<SaturationMode::FLOAT>(q); SetSaturationFlag<SaturationMode::CAST>(!q)"
+    flip = (
+        "SetSaturationFlag<SaturationMode::FLOAT>(q); SetSaturationFlag<SaturationMode::CAST>(!q)"
+    )
     return {
         (a, b): f"{flip}; Cast(r.at<{b}>(0), r.at<{a}>(1), RoundMode(p), 256)" for a, b in table
     }
@@ -96,7 +100,8 @@ ON_BOTH = each_pair(SHARED) | {
         CastDeq<int8_t, int16_t, false, true>(r.at<int8_t>(0), r.at<int16_t>(1), 200)""",
     "by table": TABLE
     + """SetDeqScale(r.at<uint64_t>(4), VdeqInfo(scales, offsets, signs));
-        CastDequant<int8_t, int16_t, true, true, false>(r.at<int8_t>(0), r.at<int16_t>(1), 128, 2, {})""",
+        CastDequant<int8_t, int16_t, true, true, false>(
+            r.at<int8_t>(0), r.at<int16_t>(1), 128, 2, {})""",
     "scalars": """const float x = r.at<float>(1).GetValue(0);
         r.at<half>(0).SetValue(0, ScalarCast<float, half, RoundMode::CAST_ODD>(x));
         r.report(Cast<float, int32_t, RoundMode::CAST_FLOOR>(-x))""",
@@ -109,7 +114,7 @@ IN_C = {
     for mode in modes
 }
 CALLS = {
-    2201: Calls(
+    "dav-2201": Calls(
         ON_BOTH
         | IN_C
         | {
@@ -120,7 +125,7 @@ CALLS = {
                 asc_vdeq_int162b8_l_sync(r.ptr<int8_t>(0), r.ptr<int16_t>(1), 256)""",
         }
     ),
-    3510: Calls(
+    "dav-3510": Calls(
         ON_BOTH
         | each_pair(ONLY_3510)
         | {
@@ -128,16 +133,20 @@ CALLS = {
             "truncate": "Truncate<half, RoundMode::CAST_ROUND>(r.at<half>(0), r.at<half>(1), 256)",
             "keep nan": """SetCtrlSpr<50, 50>(1); ResetCtrlSpr<48, 48>();
                 Cast(r.at<fp8_e5m2_t>(0), r.at<float>(1), RoundMode::CAST_RINT, 2)""",
+            "atomic": """SetAtomicMax<int16_t>(); r.report(GetCtrlSpr<6, 10>());
+                SetCtrlSpr<6, 10>(4)""",
             "small scalars": """auto out = r.at<float>(0);
-                out.SetValue(0, Cast(hifloat8_t{0x2e})); out.SetValue(1, ToFloat(fp4x2_e2m1_t{0x1f}));
-                out.SetValue(2, asc_float2int32_rna(-2.5f)); out.SetValue(3, complex32(3, 4).imag)""",
+                out.SetValue(0, Cast(hifloat8_t{0x2e}));
+                out.SetValue(1, ToFloat(fp4x2_e2m1_t{0x1f}));
+                out.SetValue(2, asc_float2int32_rna(-2.5f));
+                out.SetValue(3, complex32(3, 4).imag)""",
         }
     ),
 }
 
 
 def run(*arguments, **options):
-    return CALLS[2201 if pg.backend().arch.endswith("2201") else 3510](*arguments, **options)
+    return CALLS[pg.backend().arch](*arguments, **options)
 
 
 @both_chips
@@ -248,6 +257,12 @@ def test_scalar_casts_and_the_control_register(soc):
     at_start = 1 << 48 | (0 if soc == A2 else 1 << 60 | 8)
     for bit in (48, 56, 59):
         assert run("set ctrl", p=bit).view("i8")[-1] == at_start ^ 1 << bit
+
+
+@only_3510
+def test_the_control_register_has_the_mode_of_atomic_copies(soc):
+    before = np.r_[numbers(510, "i4") >> 1, 0, 0].astype("i4")
+    assert_array_equal(run("atomic", dst=before).view("i4"), np.r_[2 * before[:510], 0b01011, 0])
 
 
 @pytest.mark.emulator

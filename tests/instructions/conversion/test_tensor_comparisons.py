@@ -55,7 +55,8 @@ ON_BOTH = {
     "count": "Compare(OUT, A, B, CMPMODE::LT, p)",
     "integers": "Compare(OUT, r.at<int32_t>(1), r.at<int32_t>(2), CMPMODE(p), 64)",
     "unset": "GetCmpMask(OUT)",
-    "wrong mode": "if (p) Select(D, BITS, A, B, kScalar, 8); else Select(D, BITS, A, 1.0f, kTensor, 8)",
+    "wrong mode": """if (p) Select(D, BITS, A, B, kScalar, 8);
+        else Select(D, BITS, A, 1.0f, kTensor, 8)""",
     "full": """TBuf<TPosition::VECCALC> rest; r.pipe.InitBuffer(rest, 180 * 1024);
         Select(D, BITS, A, B, kTensor, 8)""",
     # The comparison takes 64 elements, of which p are written.

@@ -1,4 +1,4 @@
-// Converts runs of values. The common pairs go through float, in loops that vectorise.
+// Converts runs of values. The common pairs go through float or int64_t, in loops that vectorise.
 #include <algorithm>
 #include <cmath>
 #include <cstring>
@@ -13,16 +13,15 @@ namespace {
 constexpr size_t kConvertedAtOnce = 256;
 constexpr int kSmallIntegers = k8Bit | kInt16 | kUint16;
 constexpr int kExactInFloat = kSmallIntegers | kFloats | kBFloat16;
+constexpr int kExactInInt64 = kIntegers & ~kUint64;
 
 bool rounds_to_even(RoundMode mode) {
   return mode <= RoundMode::CAST_RINT || mode == RoundMode::UNKNOWN;
 }
 
-// With a mask, because a compiler keeps `?:` as a branch around arithmetic that may trap.
 float choose(bool condition, float yes, float no) {
-  const uint32_t mask = -uint32_t{condition};
-  return narrow::bit_cast<float>((narrow::bit_cast<uint32_t>(yes) & mask) |
-                                 (narrow::bit_cast<uint32_t>(no) & ~mask));
+  using narrow::bit_cast;
+  return bit_cast<float>(narrow::pick(condition, bit_cast<uint32_t>(yes), bit_cast<uint32_t>(no)));
 }
 
 void read_floats(Type type, float* values, const void* src, size_t count) {
@@ -69,6 +68,21 @@ void round_floats(float* values, size_t count, RoundMode mode) {
   }
 }
 
+// To the values of half or bfloat16_t, by scaling each so that its last place there is 1.
+void round_to_places(Type type, float* values, size_t count, RoundMode mode) {
+  const int32_t lowest_field = type == kHalf ? 127 - 14 : 1;
+  const float places = type == kHalf ? 0x1p10f : 0x1p7f;
+  float powers[kConvertedAtOnce];
+  for (size_t i = 0; i < count; ++i) {
+    const int32_t field =
+        std::clamp<int32_t>(narrow::bit_cast<uint32_t>(values[i]) >> 23 & 0xff, lowest_field, 254);
+    powers[i] = narrow::bit_cast<float>(field << 23);
+    values[i] = values[i] / powers[i] * places;
+  }
+  round_floats(values, count, mode);
+  for (size_t i = 0; i < count; ++i) values[i] = values[i] * (1 / places) * powers[i];
+}
+
 void saturate_floats(Type type, float* values, size_t count) {
   float lowest = 0, highest = 0;
   with_type<kExactInFloat | kInt32>(type, [&](auto zero) {
@@ -87,15 +101,51 @@ void saturate_floats(Type type, float* values, size_t count) {
   }
 }
 
-bool goes_through_float(const Conversion& how) {
-  if (how.saturation == Saturation::kOnExceptNaN) return false;
-  if (how.from == kInt32) return how.to == kFloat && rounds_to_even(how.mode);
-  if (!(how.from & kExactInFloat)) return false;
-  if (how.to & (kHalf | kBFloat16)) return rounds_to_even(how.mode) || how.from & k8Bit;
-  if (how.to & (kSmallIntegers | kInt32)) {
-    return how.saturation == Saturation::kOn && how.mode <= RoundMode::CAST_TRUNC;
+bool are_exact_in_float(const void* integers, size_t count) {
+  uint32_t spread = 0;
+  for (size_t i = 0; i < count; ++i) {
+    uint32_t value;
+    std::memcpy(&value, static_cast<const char*>(integers) + i * sizeof value, sizeof value);
+    spread |= value + (1 << 24);
   }
-  return how.to == kFloat;
+  return spread < 1 << 25;
+}
+
+bool goes_through_float(const Conversion& how, const void* src, size_t count) {
+  if (how.saturation == Saturation::kOnExceptNaN) return false;
+  if (how.from == kInt32) {
+    return how.to == kFloat && (rounds_to_even(how.mode) || are_exact_in_float(src, count));
+  }
+  if (!(how.from & kExactInFloat)) return false;
+  if (how.to == kFloat) return true;
+  if (how.mode == RoundMode::CAST_ODD || how.mode == RoundMode::CAST_HYBRID) return false;
+  if (how.to & (kSmallIntegers | kInt32)) return how.saturation == Saturation::kOn;
+  return how.to & (kHalf | kBFloat16);
+}
+
+void convert_integers(const Conversion& how, void* dst, const void* src, size_t count) {
+  int64_t values[kConvertedAtOnce];
+  for (size_t done = 0; done < count; done += kConvertedAtOnce) {
+    const size_t some = std::min(count - done, kConvertedAtOnce);
+    with_type<kExactInInt64>(how.from, [&](auto value) {
+      const char* from = static_cast<const char*>(src) + done * sizeof value;
+      for (size_t i = 0; i < some; ++i) {
+        std::memcpy(&value, from + i * sizeof value, sizeof value);
+        values[i] = value;
+      }
+    });
+    with_type<kExactInInt64>(how.to, [&](auto value) {
+      using Limits = std::numeric_limits<decltype(value)>;
+      const bool saturates = how.saturation != Saturation::kOff;
+      const int64_t low = saturates ? Limits::min() : INT64_MIN;
+      const int64_t high = saturates ? Limits::max() : INT64_MAX;
+      char* to = static_cast<char*>(dst) + done * sizeof value;
+      for (size_t i = 0; i < some; ++i) {
+        value = decltype(value)(std::clamp(values[i], low, high));
+        std::memcpy(to + i * sizeof value, &value, sizeof value);
+      }
+    });
+  }
 }
 
 void convert_each(const Conversion& how, uint8_t* dst, const uint8_t* src, size_t count) {
@@ -115,7 +165,11 @@ void convert_through_float(const Conversion& how, bool to_whole, void* dst, cons
   for (size_t done = 0; done < count; done += kConvertedAtOnce) {
     const size_t some = std::min(count - done, kConvertedAtOnce);
     read_floats(how.from, values, static_cast<const char*>(src) + done * size_of(how.from), some);
-    if (to_whole) round_floats(values, some, how.mode);
+    if (to_whole) {
+      round_floats(values, some, how.mode);
+    } else if (how.to != kFloat && !rounds_to_even(how.mode)) {
+      round_to_places(how.to, values, some, how.mode);
+    }
     if (how.saturation == Saturation::kOn) saturate_floats(how.to, values, some);
     write_floats(how.to, static_cast<char*>(dst) + done * size_of(how.to), values, some);
   }
@@ -129,7 +183,9 @@ void convert(Conversion how, void* dst, const void* src, size_t count) {
     how.from = how.from == kComplex32 ? kHalf : kFloat;
     count *= 2;
   }
-  if (goes_through_float(how)) {
+  if (how.from & kExactInInt64 && how.to & kExactInInt64) {
+    convert_integers(how, dst, src, count);
+  } else if (goes_through_float(how, src, count)) {
     convert_through_float(how, how.to & kIntegers, dst, src, count);
   } else {
     convert_each(how, static_cast<uint8_t*>(dst), static_cast<const uint8_t*>(src), count);

@@ -81,27 +81,31 @@ using pyacl::simd::SELMODE;
 template <class T, class U>
 void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
              CMPMODE cmpMode, uint32_t count) {
-  using namespace pyacl::simd;
-  compare(compared_bits<k8Bit>(dst), sides_of<Op::kCompare, false, -1>("Compare", src0, src1),
-          cmpMode, count);
+  namespace simd = pyacl::simd;
+  simd::compare(simd::compared_bits<simd::k8Bit>(dst),
+                simd::sides_of<simd::Op::kCompare, false, -1>("Compare", src0, src1), cmpMode,
+                count);
 }
 
 template <class T, class U, bool isSetMask = true>
 void Compare(const LocalTensor<U>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
              CMPMODE cmpMode, pyacl::simd::LaneMask mask, uint8_t repeatTime,
              const BinaryRepeatParams& repeatParams) {
-  using namespace pyacl::simd;
-  compare(compared_bits<k8Bit>(dst), sides_of<Op::kCompare, true, -1>("Compare", src0, src1),
-          cmpMode, repeats_of(mask_if(isSetMask, mask), repeatTime, repeatParams));
+  namespace simd = pyacl::simd;
+  simd::compare(simd::compared_bits<simd::k8Bit>(dst),
+                simd::sides_of<simd::Op::kCompare, true, -1>("Compare", src0, src1), cmpMode,
+                simd::repeats_of(simd::mask_if(isSetMask, mask), repeatTime, repeatParams));
 }
 
 template <class T, bool isSetMask = true>
 void Compare(const LocalTensor<T>& src0, const LocalTensor<T>& src1, CMPMODE cmpMode,
              pyacl::simd::LaneMask mask, const BinaryRepeatParams& repeatParams) {
-  using namespace pyacl::simd;
-  static_assert(type_of<PrimT<T>>() & kFloats, "Compare without a dst takes half or float");
-  compare_to_cmp_mask(sides_of<Op::kCompare, true, -1>("Compare", src0, src1), cmpMode,
-                      repeats_of(mask_if(isSetMask, mask), 1, repeatParams));
+  namespace simd = pyacl::simd;
+  static_assert(simd::type_of<PrimT<T>>() & simd::kFloats,
+                "Compare without a dst takes half or float");
+  simd::compare_to_cmp_mask(simd::sides_of<simd::Op::kCompare, true, -1>("Compare", src0, src1),
+                            cmpMode,
+                            simd::repeats_of(simd::mask_if(isSetMask, mask), 1, repeatParams));
 }
 
 #define PYACL_OPERATOR(symbol, mode)                                                        \
@@ -125,22 +129,25 @@ PYACL_OPERATOR(!=, NE)
             const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class U, class A, class B>     \
   void name(const LocalTensor<U>& dst, const A& src0, const B& src1, CMPMODE cmpMode,          \
             uint32_t count) {                                                                  \
-    using namespace pyacl::simd;                                                               \
-    compare(compared_bits<kUint8>(dst),                                                        \
-            sides_of<Op::kCompares, false, config.scalarTensorIndex != 0>(#name, src0, src1),  \
-            cmpMode, count);                                                                   \
+    namespace simd = pyacl::simd;                                                              \
+    simd::compare(simd::compared_bits<simd::kUint8>(dst),                                      \
+                  simd::sides_of<simd::Op::kCompares, false, config.scalarTensorIndex != 0>(   \
+                      #name, src0, src1),                                                      \
+                  cmpMode, count);                                                             \
   }                                                                                            \
   template <class T0 = BinaryDefaultType, class T1 = BinaryDefaultType, bool isSetMask = true, \
             const BinaryConfig& config = DEFAULT_BINARY_CONFIG, class U, class A, class B>     \
   void name(const LocalTensor<U>& dst, const A& src0, const B& src1, CMPMODE cmpMode,          \
             pyacl::simd::LaneMask mask, uint8_t repeatTime,                                    \
             const UnaryRepeatParams& repeatParams) {                                           \
-    using namespace pyacl::simd;                                                               \
-    Repeats repeats = repeats_of(mask_if(isSetMask, mask), repeatTime, repeatParams);          \
+    namespace simd = pyacl::simd;                                                              \
+    simd::Repeats repeats =                                                                    \
+        simd::repeats_of(simd::mask_if(isSetMask, mask), repeatTime, repeatParams);            \
     repeats.b = repeats.a;                                                                     \
-    compare(compared_bits<kUint8>(dst),                                                        \
-            sides_of<Op::kCompares, true, config.scalarTensorIndex != 0>(#name, src0, src1),   \
-            cmpMode, repeats);                                                                 \
+    simd::compare(simd::compared_bits<simd::kUint8>(dst),                                      \
+                  simd::sides_of<simd::Op::kCompares, true, config.scalarTensorIndex != 0>(    \
+                      #name, src0, src1),                                                      \
+                  cmpMode, repeats);                                                           \
   }
 PYACL_WITH_SCALAR(Compares)
 PYACL_WITH_SCALAR(CompareScalar)
@@ -181,21 +188,22 @@ void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const A& s
 template <class T, SELMODE selMode>
 void Select(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
             uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
-  using namespace pyacl::simd;
+  namespace simd = pyacl::simd;
   static_assert(selMode != SELMODE::VSEL_TENSOR_SCALAR_MODE,
                 "for VSEL_TENSOR_SCALAR_MODE call Select(dst, selMask, src0, repeatTime, params)");
-  select_by_cmp_mask(dst.pyacl_data(), nullptr,
-                     sides_of<Op::kSelect, true, -1>("Select", src0, src1), selMode,
-                     repeats_of(mask_if(false, 0), repeatTime, repeatParams));
+  simd::select_by_cmp_mask(
+      dst.pyacl_data(), nullptr, simd::sides_of<simd::Op::kSelect, true, -1>("Select", src0, src1),
+      selMode, simd::repeats_of(simd::mask_if(false, 0), repeatTime, repeatParams));
 }
 
 template <class T, class U>
 void Select(const LocalTensor<T>& dst, const LocalTensor<U>& selMask, const LocalTensor<T>& src0,
             uint8_t repeatTime, const BinaryRepeatParams& repeatParams) {
-  using namespace pyacl::simd;
-  select_by_cmp_mask(
-      dst.pyacl_data(), selecting_bits(selMask), sides_of<Op::kSelect, true, -1>("Select", src0, 0),
-      SELMODE::VSEL_TENSOR_SCALAR_MODE, repeats_of(mask_if(false, 0), repeatTime, repeatParams));
+  namespace simd = pyacl::simd;
+  simd::select_by_cmp_mask(dst.pyacl_data(), simd::selecting_bits(selMask),
+                           simd::sides_of<simd::Op::kSelect, true, -1>("Select", src0, 0),
+                           SELMODE::VSEL_TENSOR_SCALAR_MODE,
+                           simd::repeats_of(simd::mask_if(false, 0), repeatTime, repeatParams));
 }
 
 }  // namespace AscendC

@@ -30,11 +30,12 @@ inline bfloat16_t ToBfloat16(const float& value) { return value; }
 #if __NPU_ARCH__ == 3510
 template <class T, class U = float, class = std::enable_if_t<std::is_class_v<T>>>
 U Cast(T value) {
-  using namespace pyacl::simd;
-  static_assert(type_of<T>() & (kBFloat16 | kHiFloat8 | kE4M3 | kE5M2 | kFloat4Pairs) &&
+  namespace simd = pyacl::simd;
+  static_assert(simd::type_of<T>() & (simd::kBFloat16 | simd::kHiFloat8 | simd::kE4M3 |
+                                      simd::kE5M2 | simd::kFloat4Pairs) &&
                     std::is_same_v<U, float>,
                 "Cast of a scalar takes bfloat16_t, or a float of 8 or 4 bits, to float");
-  return convert<U>(value);
+  return simd::convert<U>(value);
 }
 
 template <class T>

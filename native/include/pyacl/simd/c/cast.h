@@ -11,10 +11,8 @@ namespace pyacl::simd {
 // `kHow` is a RoundMode, or these.
 enum class Dequant { kLower, kUpper, kLowerByTable, kUpperByTable };
 
-template <int kArch, auto kHow, class To, class From>
+template <auto kHow, class To, class From>
 void cast_pointers(const char* api, To* dst, const From* src, Extent extent) {
-  static_assert(kArch == 2201,
-                "conversions on UB pointers exist only on dav-2201: use registers in a VF");
   const CastOperands operands{api, type_of<To>(), dst, type_of<From>(), src};
   if constexpr (std::is_same_v<decltype(kHow), RoundMode>) {
     cast(operands, kHow, extent);
@@ -23,30 +21,44 @@ void cast_pointers(const char* api, To* dst, const From* src, Extent extent) {
   }
 }
 
+template <auto kHow, class To, class From>
+void cast_pointers(const char* api, To* dst, const From* src, uint8_t times, Strides of_dst,
+                   Strides of_src) {
+  cast_pointers<kHow>(api, dst, src, Repeats{mask_if(false, 0), times, of_dst, of_src, {}});
+}
+
 }  // namespace pyacl::simd
 
+// Templates, so that a kernel compiles only those that it calls.
+#if __NPU_ARCH__ == 2201
 #define PYACL_FORMS(name, how, From, To, RepeatStride)                           \
-  template <int kArch = __NPU_ARCH__>                                            \
+  template <auto kHow = pyacl::simd::how>                                        \
   void name(To* dst, const From* src, uint32_t count) {                          \
-    pyacl::simd::cast_pointers<kArch, pyacl::simd::how>(#name, dst, src, count); \
+    pyacl::simd::cast_pointers<kHow>(#name, dst, src, count);                    \
   }                                                                              \
-  template <int kArch = __NPU_ARCH__, class Repeats = pyacl::simd::Repeats>      \
+  template <auto kHow = pyacl::simd::how>                                        \
   void name(To* dst, const From* src, uint8_t repeat, uint16_t dst_block_stride, \
             uint16_t src_block_stride, RepeatStride dst_repeat_stride,           \
             RepeatStride src_repeat_stride) {                                    \
-    pyacl::simd::cast_pointers<kArch, pyacl::simd::how>(                         \
-        #name, dst, src,                                                         \
-        Repeats{pyacl::simd::mask_if(false, 0),                                  \
-                repeat,                                                          \
-                {dst_block_stride, dst_repeat_stride},                           \
-                {src_block_stride, src_repeat_stride},                           \
-                {}});                                                            \
+    pyacl::simd::cast_pointers<kHow>(#name, dst, src, repeat,                    \
+                                     {dst_block_stride, dst_repeat_stride},      \
+                                     {src_block_stride, src_repeat_stride});     \
   }                                                                              \
-  template <int kArch = __NPU_ARCH__>                                            \
+  template <auto kHow = pyacl::simd::how>                                        \
   void name##_sync(To* dst, const From* src, uint32_t count) {                   \
-    name<kArch>(dst, src, count);                                                \
+    name<kHow>(dst, src, count);                                                 \
     pipe_barrier(PIPE_ALL);                                                      \
   }
+#else
+#define PYACL_REFUSED(name, To)                                                            \
+  template <class T>                                                                       \
+  void name(To*, T*, ...) {                                                                \
+    static_assert(!sizeof(T),                                                              \
+                  #name " on UB pointers exists only on dav-2201: use registers in a VF"); \
+  }
+#define PYACL_FORMS(name, how, From, To, RepeatStride) \
+  PYACL_REFUSED(name, To) PYACL_REFUSED(name##_sync, To)
+#endif
 #define PYACL_CAST(name, mode, From, To) PYACL_FORMS(name, RoundMode::mode, From, To, uint16_t)
 #define PYACL_TO_BYTES(name, how)                           \
   PYACL_FORMS(name, Dequant::how, int16_t, int8_t, uint8_t) \
@@ -92,6 +104,7 @@ PYACL_TO_BYTES(asc_vdeq_int162b8_h, kUpperByTable)
 #undef PYACL_TO_BYTES
 #undef PYACL_CAST
 #undef PYACL_FORMS
+#undef PYACL_REFUSED
 
 #if __NPU_ARCH__ == 2201
 constexpr uint8_t ASC_VDEQ_SIZE = pyacl::simd::kDeqScales;

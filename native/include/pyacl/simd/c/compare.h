@@ -29,29 +29,29 @@
     #name, pyacl::simd::type_of<T>(), {src0}, { src1 } \
   }
 
-#define PYACL_COMPARISON(name, mode)                                                              \
-  template <class T>                                                                              \
-  void name(uint8_t* dst, const T* src0, const T* src1, PYACL_STRIDES) {                          \
-    PYACL_ON_2201(name, kCompare, T);                                                             \
-    pyacl::simd::compare(dst, PYACL_SIDES(name), pyacl::simd::CMPMODE::mode, PYACL_REPEATS);      \
-  }                                                                                               \
-  template <class T>                                                                              \
-  void name(const T* src0, const T* src1, PYACL_STRIDES) {                                        \
-    PYACL_ON_2201(name, kCompare, T);                                                             \
-    static_assert(!std::is_integral_v<T>, #name " without a dst takes half or float");            \
-    pyacl::simd::compare_to_cmp_mask(PYACL_SIDES(name), pyacl::simd::CMPMODE::mode,               \
-                                     PYACL_REPEATS);                                              \
-  }                                                                                               \
-  template <class T>                                                                              \
-  void name##_scalar(uint8_t* dst, const T* src, pyacl::simd::Scalar<T> value, uint8_t repeat,    \
-                     uint16_t, uint16_t src_block_stride, uint16_t, uint16_t src_repeat_stride) { \
-    PYACL_ON_2201(name##_scalar, kCompares, T);                                                   \
-    using namespace pyacl::simd;                                                                  \
-    compare(dst, {#name "_scalar", type_of<T>(), {src}, scalar_side(value)},                      \
-            pyacl::simd::CMPMODE::mode,                                                           \
-            pyacl::simd::Repeats{0, repeat, {}, {src_block_stride, src_repeat_stride}, {}});      \
-  }                                                                                               \
-  PYACL_SYNC_FORM(name)                                                                           \
+#define PYACL_COMPARISON(name, mode)                                                               \
+  template <class T>                                                                               \
+  void name(uint8_t* dst, const T* src0, const T* src1, PYACL_STRIDES) {                           \
+    PYACL_ON_2201(name, kCompare, T);                                                              \
+    pyacl::simd::compare(dst, PYACL_SIDES(name), pyacl::simd::CMPMODE::mode, PYACL_REPEATS);       \
+  }                                                                                                \
+  template <class T>                                                                               \
+  void name(const T* src0, const T* src1, PYACL_STRIDES) {                                         \
+    PYACL_ON_2201(name, kCompare, T);                                                              \
+    static_assert(!std::is_integral_v<T>, #name " without a dst takes half or float");             \
+    pyacl::simd::compare_to_cmp_mask(PYACL_SIDES(name), pyacl::simd::CMPMODE::mode,                \
+                                     PYACL_REPEATS);                                               \
+  }                                                                                                \
+  template <class T>                                                                               \
+  void name##_scalar(uint8_t* dst, const T* src, pyacl::simd::Scalar<T> value, uint8_t repeat,     \
+                     uint16_t, uint16_t src_block_stride, uint16_t, uint16_t src_repeat_stride) {  \
+    PYACL_ON_2201(name##_scalar, kCompares, T);                                                    \
+    pyacl::simd::compare(                                                                          \
+        dst, {#name "_scalar", pyacl::simd::type_of<T>(), {src}, pyacl::simd::scalar_side(value)}, \
+        pyacl::simd::CMPMODE::mode,                                                                \
+        pyacl::simd::Repeats{0, repeat, {}, {src_block_stride, src_repeat_stride}, {}});           \
+  }                                                                                                \
+  PYACL_SYNC_FORM(name)                                                                            \
   PYACL_SYNC_FORM(name##_scalar)
 PYACL_COMPARISON(asc_lt, LT)
 PYACL_COMPARISON(asc_gt, GT)

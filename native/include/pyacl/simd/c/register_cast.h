@@ -15,6 +15,9 @@ void cast_in_c(Register<To>& dst, const Register<From>& src, const MaskBits& mas
 
 }  // namespace pyacl::simd
 
+// On dav-2201 the registers themselves are refused, so it is spared these hundreds of names.
+#if __NPU_ARCH__ == 3510
+
 // A name may end in _sat, and then in _v2 to _v4 for the later parts of the wider type's lane.
 #define PYACL_PART(name, part, mode, saturates, From, To)                                       \
   template <class T>                                                                            \
@@ -102,6 +105,8 @@ PYACL_SATURATING(asc_int642int32, CAST_NONE, 2, int64_t, int32_t)
 #undef PYACL_PARTS_2
 #undef PYACL_PARTS_1
 #undef PYACL_PART
+
+#endif
 
 #define PYACL_TO_WHOLE(name, mode)                                              \
   template <class T, class M>                                                   \
