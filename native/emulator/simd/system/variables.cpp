@@ -51,6 +51,13 @@ uint8_t*& system_workspace() {
   return per_block<Workspace>().start;
 }
 
+uint64_t& ffts_base() {
+  struct FftsBase {
+    uint64_t address;
+  };
+  return per_block<FftsBase>().address;
+}
+
 }  // namespace pyacl::simd
 
 namespace pyacl {

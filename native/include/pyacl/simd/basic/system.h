@@ -7,6 +7,7 @@
 #include "pyacl/simd/basic/repeat_params.h"
 #include "pyacl/simd/basic/scalar.h"
 #include "pyacl/simd/basic/tensor_list.h"
+#include "utils/base/sys_constants.h"
 
 inline uint8_t* GetSysWorkSpacePtr() { return pyacl::simd::system_workspace(); }
 inline void SetSysWorkSpacePtr(uint8_t* workspace) { pyacl::simd::system_workspace() = workspace; }

@@ -4,8 +4,7 @@
 #include "pyacl/scalar_math.h"
 #include "pyacl/simd/builtins.h"
 #include "pyacl/simd/runtime/system.h"
-
-constexpr uint64_t ASC_UB_SIZE = __NPU_ARCH__ == 3510 ? 248 * 1024 : 192 * 1024 - 256;
+#include "utils/base/sys_constants.h"
 
 inline void asc_init() { pyacl::simd::init_soc_state(); }
 
@@ -17,6 +16,11 @@ inline int64_t asc_get_core_id() { return pyacl::simd::core_id(); }
 inline int64_t asc_get_system_cycle() { return pyacl::simd::system_cycle(); }
 inline int64_t asc_get_program_counter() { return pyacl::simd::program_counter(); }
 inline void asc_get_arch_ver(uint32_t& core_version) { core_version = pyacl::simd::arch_version(); }
+
+#if __NPU_ARCH__ == 2201
+inline int64_t asc_get_ffts_base_addr() { return pyacl::simd::ffts_base(); }
+inline void asc_set_ffts_base_addr(uint64_t config) { pyacl::simd::ffts_base() = config; }
+#endif
 
 inline uint64_t asc_get_phy_buf_addr(uint64_t offset) {
   if (pyacl::kIsInstrumented) tell_observers(pyacl::Note::kPlainUbAddress);

@@ -18,6 +18,9 @@ uint32_t runtime_ub_bytes();
 // Null until the kernel sets it.
 uint8_t*& system_workspace();
 
+// Where a device keeps the flags between cores. The emulator keeps them elsewhere.
+uint64_t& ffts_base();
+
 struct TensorList {
   const uint64_t* shapes;
   const uint64_t* pointers;
