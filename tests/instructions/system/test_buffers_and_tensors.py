@@ -51,6 +51,20 @@ def test_tensors_tell_their_tag_shape_size_and_address(soc):
     assert out[10:].tolist() == [96, free, 128, 32, 6, 128]
 
 
+@both_chips
+def test_instructions_treat_a_tensor_trait_as_its_element_type():
+    empty = np.zeros(64 * 128, "u4")
+    plain, traited, _ = launch(
+        KERNELS.with_name("traits.asc"),
+        "both",
+        empty.view("f4"),
+        empty.view("f4"),
+        numbers(128, "f4"),
+    )
+    assert plain.any()
+    assert_array_equal(traited.view("u4"), plain.view("u4"))
+
+
 MISTAKES = [
     "InitBuffer: 320 bytes are asked for, but the TBufPool has only 256",
     "buffer number 3 of a TBufPool that has 2",
