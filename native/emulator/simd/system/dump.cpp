@@ -72,9 +72,11 @@ void print_dump(const Dump& dump) {
   const bool in_ub =
       dump.place == Dumped::kUb || (dump.place == Dumped::kGmOrUb && core.ub().is_near(dump.data));
   if (!in_register && dump.count > 0) {
-    barrier(Pipe::kAll, dump.api);  // As on a device, a dump shows what all earlier work has left.
+    // As on a device, a dump comes after all earlier work and before all later.
+    barrier(Pipe::kAll, dump.api);
     access(in_ub ? Space::kUb : Space::kGm, Access::kRead, Pipe::kScalar, dump.data,
            dump.count * size_of(dump.type), dump.api);
+    barrier(Pipe::kAll, dump.api);
   }
 
   char heading[160];
