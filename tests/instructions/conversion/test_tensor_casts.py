@@ -274,7 +274,7 @@ def test_the_control_register_has_the_mode_of_atomic_copies(soc):
         ("int4 count", 7, "count is 7, but must be even"),
         ("int4 mask", 7, "only one of lanes 6 and 7"),
         ("from the end", 256, "partly overlaps"),
-        ("overwrites", 0, "repeat 1 reads UB offset 128"),
+        ("overwrites", 0, "in repeat 0 the destination partly overlaps"),
         ("scaled", 0, "none is set"),
         ("to bytes", 0, "sign mode is false"),
         ("set ctrl", 49, "bit 49 of CTRL, which the emulator does not model"),

@@ -72,6 +72,7 @@ void compare(void* dst, const Sides& sides, CMPMODE mode, Extent extent) {
   require_aligned(dst, sides.api, "destination");
   SideReader a(sides, sides.a, strides_in(extent, &Repeats::a));
   SideReader b(sides, sides.b, strides_in(extent, &Repeats::b));
+  for (const SideReader* side : {&a, &b}) side->require_scalar_outside(dst, plan.times * bytes);
   for (const Side& side : {sides.a, sides.b}) {
     if (side.kind != Side::kTensor || extent.repeats) continue;
     require_same_or_disjoint(dst, plan.times * bytes, side.start, extent.count * size, sides.api);

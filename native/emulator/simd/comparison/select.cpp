@@ -42,7 +42,8 @@ void select_repeats(void* destination, SelectBits source, const Sides& sides, Ex
   SideReader a(sides, sides.a, strides_in(extent, &Repeats::a));
   SideReader b(sides, sides.b, strides_in(extent, &Repeats::b));
   for (const SideReader* side : {&a, &b}) {
-    if (side->operand.start) require_read_before_written(dst, side->operand, plan, api);
+    check_overlap(api, Op::kSelect, plan, dst, side->operand);
+    if (!extent.repeats) side->require_scalar_outside(destination, extent.count * size);
   }
   const auto blend = size == 1   ? blend_lanes<uint8_t>
                      : size == 2 ? blend_lanes<uint16_t>

@@ -26,6 +26,11 @@ class SideReader {
   void load(size_t repeat, const EnabledLanes& lanes) {
     if (operand.start) load_repeat(values, operand, repeat, lanes, api_);
   }
+  void require_scalar_outside(const void* dst, size_t bytes) const {
+    if (!overlap(dst, bytes, element_, operand.size)) return;
+    fault("%s: the scalar, at UB offset %td, lies in the destination. Copy it elsewhere first",
+          api_, ub_offset(element_));
+  }
   // Where a lane's value lies in UB, if it does.
   const void* origin(size_t repeat, size_t lane) const {
     return element_ ? element_ : operand.at(repeat, lane);

@@ -114,7 +114,7 @@ void cast_repeats(Op op, const CastOperands& cast, RoundMode mode, const Repeats
   const StridedOperand src{cast.src, unit.from_bytes, repeats.a};
   require_aligned(src.start, cast.api, "source");
   require_aligned(dst.start, cast.api, "destination");
-  require_read_before_written(dst, src, plan, cast.api);
+  check_overlap(cast.api, op, plan, dst, src);
   alignas(8) uint8_t sources[kVectorBytes] = {}, results[kVectorBytes];
   for (size_t repeat = 0; repeat < plan.times; ++repeat) {
     load_repeat(sources, src, repeat, plan.lanes_of(repeat), cast.api);

@@ -108,7 +108,7 @@ void cast_dequant(const CastOperands& operands, bool has_scale_table, bool to_up
   const StridedOperand src{operands.src, sizeof(int16_t), strides_in(extent, &Repeats::a)};
   require_aligned(src.start, api, "source");
   require_aligned(blocks.start, api, "destination");
-  require_read_before_written(blocks, src, plan, api);
+  check_overlap(api, Op::kCastDequant, plan, blocks, src);
 
   int16_t values[kLanes];
   for (size_t repeat = 0; repeat < plan.times; ++repeat) {

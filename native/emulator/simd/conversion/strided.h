@@ -2,7 +2,7 @@
 #pragma once
 
 #include "pyacl/simd/runtime/extent.h"
-#include "simd/repeats.h"
+#include "simd/elementwise/overlap.h"
 
 namespace pyacl::simd {
 
@@ -25,9 +25,9 @@ inline uint8_t* use_piece(Access kind, const void* start, size_t offset, size_t 
   return piece;
 }
 
-// Faults if a repeat reads a block that an earlier one writes, or if operands of one width overlap
-// only partly within a repeat.
-void require_read_before_written(const StridedOperand& dst, const StridedOperand& src,
-                                 const RepeatPlan& plan, const char* api);
+inline void check_overlap(const char* api, Op op, const RepeatPlan& plan, const StridedOperand& dst,
+                          const StridedOperand& src) {
+  check_overlap({api, op, kOther, nullptr, nullptr, nullptr, nullptr}, plan, dst, src, false);
+}
 
 }  // namespace pyacl::simd
