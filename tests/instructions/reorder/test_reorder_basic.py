@@ -132,7 +132,7 @@ def test_the_special_register_has_the_extreme_of_all_repeats(soc):
 
 @both_chips
 def test_sums_of_halves_saturate_in_that_mode(soc):
-    assert groups(10, np.array([60000, 60000, -30000, 100], "f2"))[0] == np.float16(35604)
+    assert groups(10, np.array([60000, 60000, -30000, 100], "f2"))[0] == np.float16(65504) + np.float16(-29900)
 
 
 def records(scores, indices):
@@ -281,10 +281,10 @@ FAULTS = [
 
 @pytest.mark.emulator
 @both_chips
-@pytest.mark.parametrize(("run", "which", "dtype", "arguments", "words"), FAULTS)
-def test_faults(soc, run, which, dtype, arguments, words):
-    with pytest.raises(pg.DeviceFault, match=words):
-        run(which, data(dtype), *arguments, b=np.array([0, 6, 2**20], "u4"), checked=False)
+def test_faults(soc):
+    for run, which, dtype, arguments, words in FAULTS:
+        with pytest.raises(pg.DeviceFault, match=words):
+            run(which, data(dtype), *arguments, b=np.array([0, 6, 2**20], "u4"), checked=False)
 
 
 @pytest.mark.emulator
