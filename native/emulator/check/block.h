@@ -17,6 +17,7 @@ class BlockCheck final : public Observer {
  private:
   void on_block_start(Kernel& kernel, pyacl::Block& block) override;
   void on_block_end(const BlockEnd& end) override;
+  void on_instruction(Op, pyacl::simd::Type, size_t) override { pipes_.mark_instruction(); }
 
   void on_access(Space space, Access kind, Pipe pipe, const volatile void* address, size_t bytes,
                  const char* api) override;

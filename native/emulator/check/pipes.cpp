@@ -27,7 +27,7 @@ void Pipes::enter_block(int arch) {
   accesses_.clear();
   over_.fill(issued_);
   at_last_event_ = issued_;
-  operation_start_ = issued_[kVector];
+  operation_start_ = instruction_start_ = issued_[kVector];
   function_start_ = kNever;
   for (auto& from : flags_) {
     for (auto& to : from) {
@@ -56,8 +56,11 @@ bool Pipes::is_ordered_by_compiler(const UbAccess& earlier, uint32_t number,
                                    const UbAccess& later) {
   if (earlier.pipe == later.pipe) {
     // On dav-3510 the vector pipe comes here only for a vector function's loads and stores.
+    const bool is_same_instruction =
+        number > instruction_start_ && later.api && earlier.api == later.api;
     return later.pipe == Pipe::kVector && arch_ == 2201 &&
-           (number > operation_start_ || (earlier.is_tensor_api() && later.is_tensor_api()));
+           (number > operation_start_ || is_same_instruction ||
+            (earlier.is_tensor_api() && later.is_tensor_api()));
   }
   const bool scalar_is_later = later.pipe == Pipe::kScalar;
   if (!scalar_is_later && earlier.pipe != Pipe::kScalar) return false;

@@ -40,6 +40,7 @@ class Pipes {
   // Goes on as if a hazard had been mended, so that one missing flag is one finding.
   void assume_flag(Pipe from, Pipe to);
   void mark_vector_function(bool is_entered);
+  void mark_instruction() { instruction_start_ = issued_[static_cast<int>(Pipe::kVector)]; }
   bool is_in_vector_function() const { return function_start_ != kNever; }
 
  private:
@@ -80,6 +81,7 @@ class Pipes {
   Counts at_last_event_{};
   std::array<Counts, kPipes> over_{};  // What is over before each pipe's next access.
   uint32_t operation_start_ = 0;       // A vector operation is its reads, and then a write.
+  uint32_t instruction_start_ = 0;     // An instruction may be many operations.
   uint32_t function_start_ = kNever;
   Flag flags_[kPipes][kPipes][kFlagIds] = {};
   Counts tokens_[pyacl::kPipeTokens] = {};

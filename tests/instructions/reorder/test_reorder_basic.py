@@ -81,7 +81,11 @@ def test_reductions_of_integers(soc, dtype):
 @pytest.mark.emulator
 @only_2201
 def test_the_work_buffer_loses_as_much_as_the_reference_says(soc):
-    for which, count, has_index, lost in [(0, 4096, 1, 512 + 32 + 32), (0, 4096, 0, 512), (2, 4096, 0, 0)]:
+    for which, count, has_index, lost in [
+        (0, 4096, 1, 512 + 32 + 32),
+        (0, 4096, 0, 512),
+        (2, 4096, 0, 0),
+    ]:
         work = whole(which, data("f4"), count, 0, 0, 0, has_index, stored=4)[3]
         assert_bits(work, np.full(lost, POISON, "u1"))
 
@@ -117,7 +121,11 @@ def test_the_orders_of_value_and_index(soc, dtype):
     a, unsigned = data(dtype).round(), f"u{dtype.itemsize}"
     values = np.where(enabled(dtype), a[positions(dtype, 3, 1, 8)], -np.inf).astype(dtype)
     value, index = values.max(1).view(unsigned), values.argmax(1).astype(unsigned)
-    layouts = {0: np.stack([value, index], 1), 1: np.stack([index, value], 1), 3: index.astype("u4")}
+    layouts = {
+        0: np.stack([value, index], 1),
+        1: np.stack([index, value], 1),
+        3: index.astype("u4"),
+    }
     for order, expected in layouts.items():
         assert_bits(groups(1, a, LOW, HIGH, 3, 1, 1, 8, order), expected)
 
@@ -132,7 +140,9 @@ def test_the_special_register_has_the_extreme_of_all_repeats(soc):
 
 @both_chips
 def test_sums_of_halves_saturate_in_that_mode(soc):
-    assert groups(10, np.array([60000, 60000, -30000, 100], "f2"))[0] == np.float16(65504) + np.float16(-29900)
+    assert groups(10, np.array([60000, 60000, -30000, 100], "f2"))[0] == np.float16(
+        65504
+    ) + np.float16(-29900)
 
 
 def records(scores, indices):
@@ -207,7 +217,11 @@ def test_scatter_and_interleaving(soc):
         expected[2 + picks[:300]] = a[:300]
         assert_bits(moves(3, a, 300, 2 * dtype.itemsize, b=picks * dtype.itemsize), expected)
         both = np.stack([a[:70], b[:70]])
-        for which, halves in [(4, both.T), (5, both.reshape(-1, 2).T), (6, a[:70].reshape(-1, 2).T)]:
+        for which, halves in [
+            (4, both.T),
+            (5, both.reshape(-1, 2).T),
+            (6, a[:70].reshape(-1, 2).T),
+        ]:
             first, second = halves.reshape(2, -1)
             expected = untouched(dtype)
             expected[: first.size], expected[1024 : 1024 + first.size] = first, second
