@@ -180,7 +180,7 @@ def test_merges(soc, dtype, which):
     assert_array_equal(counts.view("u2")[:4], np.histogram(taken, [0, 21, 24, 64, 73])[0])
 
     scores, lists = sorted_lists(dtype, [8] * 8)
-    order = np.argsort(-scores.reshape(2, 32), kind="stable") + [[0], [32]]
+    order = np.argsort(-scores.reshape(2, 32), kind="stable") + np.array([[0], [32]])
     assert_bits(sorting(which, lists.view(dtype), 8, 8, 8, 8, False, 15, 2), lists[order])
 
 
