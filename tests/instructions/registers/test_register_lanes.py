@@ -80,6 +80,11 @@ both(
     "asc_select(all, n, all, m); asc_copy(n, n, m); asc_copy(m, n); put(all, m);",
     lambda x, m: (N_BITS | ~M_BITS, N_BITS & M_BITS),
 )
+add(
+    "u1",
+    "MaskReg t; MaskXor(t, m, n, all); MaskNot(m, m, all); MaskAnd(m, m, n, all); put(t, m);",
+    lambda x, m: (M_BITS ^ N_BITS, ~M_BITS & N_BITS),
+)
 both(
     "u2 u4",
     "MaskGenWithRegTensor<T, 5>(m, a); put(m);",
@@ -91,7 +96,7 @@ both(
 )
 add(
     "f2 f4",
-    "pyacl::simd::set_vector_mask(1, 6); put(MoveMask<T>());",
+    "SetVectorMask<half>(1, 6); put(MoveMask<T>());",
     lambda x, m: np.isin(np.arange(len(m)), [1, 2, 64]).repeat(x.itemsize),
 )
 

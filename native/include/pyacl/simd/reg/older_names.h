@@ -1,6 +1,7 @@
 // The names that loads, stores, masks and reductions had when AscendC::Reg was MicroAPI.
 #pragma once
 
+#include "pyacl/simd/reg/elementwise.h"
 #include "pyacl/simd/reg/load.h"
 #include "pyacl/simd/reg/masks.h"
 #include "pyacl/simd/reg/rearrange.h"
@@ -44,9 +45,17 @@ void DataCopyScatter(T* baseAddr, S& srcReg, V& index, MaskReg& mask) {
   Scatter<T, U>(baseAddr, srcReg, index, mask);
 }
 
-inline void MaskSel(MaskReg& dst, MaskReg& src0, MaskReg& src1, MaskReg& mask) {
-  Select(dst, src0, src1, mask);
-}
+#define PYACL_OLDER_LOGIC(older, name)                                           \
+  inline void older(MaskReg& dst, MaskReg& src0, MaskReg& src1, MaskReg& mask) { \
+    name(dst, src0, src1, mask);                                                 \
+  }
+PYACL_OLDER_LOGIC(MaskAnd, And)
+PYACL_OLDER_LOGIC(MaskOr, Or)
+PYACL_OLDER_LOGIC(MaskXor, Xor)
+PYACL_OLDER_LOGIC(MaskSel, Select)
+#undef PYACL_OLDER_LOGIC
+
+inline void MaskNot(MaskReg& dst, MaskReg& src, MaskReg& mask) { Not(dst, src, mask); }
 
 template <HighLowPart part = HighLowPart::LOWEST>
 void MaskPack(MaskReg& dst, MaskReg& src) {

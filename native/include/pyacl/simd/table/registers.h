@@ -55,7 +55,7 @@ constexpr int kReducibleLanes = (k16BitLanes & ~kBFloat16) | k32BitLanes;
   PYACL_ON_3510(ROW, GatherRegisterBlocks, GatherB, kAnyLanes, \
       asc_gather_datablock, kCLanes | k64Bit) \
   PYACL_ON_3510(ROW, ScatterLanes, Scatter, kNumbers, asc_scatter, kNumbers & ~k64Bit) \
-  PYACL_ON_3510(ROW, PermuteLanes, Gather, kNarrowLanes, asc_gather, kUnpairedLanes) \
+  PYACL_ON_3510(ROW, PermuteLanes, Gather, kNarrowLanes, asc_gather, kUnpairedLanes & ~kFloat) \
   PYACL_ON_3510(ROW, MoveLanes, Move, kNumbers | kBool, asc_copy, kNumbers & ~k64Bit) \
   PYACL_ON_3510(ROW, InterleaveLanes, Interleave, kNumbers | kBool, asc_intlv, kUnpairedLanes) \
   PYACL_ON_3510(ROW, DeinterleaveLanes, DeInterleave, kNumbers | kBool, \
