@@ -164,7 +164,7 @@ def test_radix_sorts(soc, dtype):
 
 
 @both_chips
-@pytest.mark.parametrize("dtype", ["u1", "f4"])
+@pytest.mark.parametrize("dtype", ["u1", "i4"])
 def test_broadcast(soc, dtype):
     a = data(32, dtype)
     assert_bits(shapes(0, a, 5, 32, 1, 32), np.tile(a, 5))
@@ -282,13 +282,20 @@ def test_faults(soc, host):
         (reductions, 13, [4, 8], "srcInnerPad must be true"),
         (sorts, 2, [2, 32, 32, 6], "the tiling is not for this mode"),
         (sorts, 2, [2, 32, 4, 5], "k is 5, but must be 1 to 4"),
+        (sorts, 8, [2, 32, 32, 5], "isHasfinish needs TOPK_NORMAL"),
         (shapes, 0, [5, 13, 1, 13], r"srcShape\[1\] is 13"),
         (shapes, 0, [5, 8, 5, 1], "differ along axis 1"),
         (shapes, 3, [13], "transposeType is 13"),
         (shapes, 7, [2, 8, 8], "maskLastAxis is 8"),
     ]:
         with pytest.raises(pg.DeviceFault, match=words):
-            run(which, a, *arguments, b=tiling, checked=False)
+            run(
+                which,
+                a.view("i4") if (run, which) == (shapes, 0) else a,
+                *arguments,
+                b=tiling,
+                checked=False,
+            )
 
 
 @both_chips
@@ -299,7 +306,7 @@ def test_the_checker_follows_unwritten_sources(soc):
         (reductions, 3, [2, 64]),
         (reductions, 8, [2, 64]),
         (sorts, 0, [3]),
-        (shapes, 1, [96, 2, 96, 1]),
+        (shapes, 9, [2, 64, 64]),
     ]:
         with pytest.raises(pg.CheckError, match="uninitialized-read"):
             run(which, a, *arguments, loaded=320)

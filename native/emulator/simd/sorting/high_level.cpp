@@ -41,20 +41,24 @@ void require_top_k_shape(const char* api, const TopKOptions& options,
                          const AscendC::tiling::TopkTiling& tiling) {
   const bool is_small = options.mode == AscendC::TopKMode::TOPK_NSMALL;
   const bool is_radix = options.config.algo == AscendC::TopKAlgo::RADIX_SELECT;
+  if (options.has_finished && (is_small || is_radix)) {
+    fault("%s: isHasfinish needs TOPK_NORMAL and MERGE_SORT", api);
+  }
   require_in_range(api, "outter", options.rows, 1, this_block().ub_bytes);
   require_in_range(api, "inner", options.pitch, 32, is_small ? 32 : is_radix ? kMostSorted : 4096);
-  if (options.pitch % 32) fault("%s: inner is %d, but must be a multiple of 32", api, options.pitch);
+  if (options.pitch % 32)
+    fault("%s: inner is %d, but must be a multiple of 32", api, options.pitch);
   require_in_range(api, "n", options.length, 1, options.pitch);
   require_in_range(api, "k", options.k, 1, options.length);
   // The device takes k and the length of a row from the tiling.
-  const bool fits =
-      is_small ? tiling.allDataSize && int64_t{tiling.maskOffset} * options.pitch ==
-                                           int64_t{tiling.allDataSize} * options.k
-               : tiling.sortRepeat == options.pitch / kSortedPerRepeat &&
-                     tiling.maskVreducev2FourBytes == 2 * options.k;
+  const bool fits = is_small ? tiling.allDataSize && int64_t{tiling.maskOffset} * options.pitch ==
+                                                         int64_t{tiling.allDataSize} * options.k
+                             : tiling.sortRepeat == options.pitch / kSortedPerRepeat &&
+                                   tiling.maskVreducev2FourBytes == 2 * options.k;
   if (fits || is_radix) return;
-  fault("%s: the tiling is not for this mode with inner = %d and k = %d. Take it from TopKTilingFunc",
-        api, options.pitch, options.k);
+  fault(
+      "%s: the tiling is not for this mode with inner = %d and k = %d. Take it from TopKTilingFunc",
+      api, options.pitch, options.k);
 }
 
 }  // namespace
@@ -95,8 +99,10 @@ void sort_values(const UbCall& call, SortIndices indices, TmpBuffer tmp, uint32_
   const size_t size = size_of(call.type), index_bytes = size_t{count} * indices.size;
   const Range src{call.src, count * size}, dst{call.dst, count * (is_merge ? kRecordBytes : size)};
   begin_call(call, dst.bytes / size, count);
-  const Range dst_index = use_indices(Access::kWrite, api, config.hasDstIndex, indices.dst, index_bytes);
-  const Range src_index = use_indices(Access::kRead, api, config.hasSrcIndex, indices.src, index_bytes);
+  const Range dst_index =
+      use_indices(Access::kWrite, api, config.hasDstIndex, indices.dst, index_bytes);
+  const Range src_index =
+      use_indices(Access::kRead, api, config.hasSrcIndex, indices.src, index_bytes);
   require_separate(api, dst, dst_index, src, src_index);
   const uint32_t bytes = sort_tmp_bytes(count, size, indices.size, config, reuses_source);
   use_tmp(api, tmp, {bytes, bytes}, {dst, dst_index, src, src_index});
@@ -118,7 +124,9 @@ void top_k(const UbCall& call, SortIndices indices, const bool* finished, TmpBuf
   const bool is_small = options.mode == AscendC::TopKMode::TOPK_NSMALL;
   const bool is_radix = options.config.algo == AscendC::TopKAlgo::RADIX_SELECT;
   const size_t size = size_of(call.type), rows = options.rows, k = options.k;
-  const auto dst_pitch = [&](size_t each) { return is_small ? k * each : round_up_to_block(k * each); };
+  const auto dst_pitch = [&](size_t each) {
+    return is_small ? k * each : round_up_to_block(k * each);
+  };
   const size_t src_pitch = options.pitch * size, index_pitch = options.pitch * indices.size;
 
   const Range dst{call.dst, rows * dst_pitch(size)}, src{call.src, rows * src_pitch};
@@ -139,12 +147,13 @@ void top_k(const UbCall& call, SortIndices indices, const bool* finished, TmpBuf
                               : options.config.order == AscendC::TopKOrder::LARGEST;
   for (size_t row = 0; row < rows; ++row) {
     const uint8_t* values = byte_at(call.src, row * src_pitch);
-    const SortIndices of_row{byte_at(indices.dst, row * dst_pitch(4)),
-                             indices.src ? byte_at(indices.src, is_small * row * index_pitch) : nullptr,
-                             indices.size};
+    const SortIndices of_row{
+        byte_at(indices.dst, row * dst_pitch(4)),
+        indices.src ? byte_at(indices.src, is_small * row * index_pitch) : nullptr, indices.size};
     // A merge sort takes in the padding too.
-    SortEntry* best = sort_positions(call.type, values, is_radix ? options.length : options.pitch, k,
-                                     is_largest ? SortOrder::kDescending : SortOrder::kAscendingAfterNan);
+    SortEntry* best =
+        sort_positions(call.type, values, is_radix ? options.length : options.pitch, k,
+                       is_largest ? SortOrder::kDescending : SortOrder::kAscendingAfterNan);
     // No order is promised, so a program must not find one.
     if (!options.config.sorted) std::rotate(best, best + k / 2, best + k);
     write_sorted(best, k, byte_at(call.dst, row * dst_pitch(size)), values, size, of_row);

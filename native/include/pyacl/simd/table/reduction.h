@@ -82,7 +82,8 @@ constexpr int kIndexTypes = kFloats | kInt16 | kInt32;
   PYACL_HIGH_LEVEL_ROW(ROW, Extract, kFloats, kFloats) \
   PYACL_HIGH_LEVEL_ROW(ROW, Sort, kFloats, kNumbers) \
   PYACL_HIGH_LEVEL_ROW(ROW, TopK, kFloats, kNumbers) \
-  PYACL_HIGH_LEVEL_ROW(ROW, Broadcast, kFloats | k8Bit, kNumbers | kBool | kFloat8s | kComplex) \
+  PYACL_HIGH_LEVEL_ROW(ROW, Broadcast, kNumbers & ~k64Bit, \
+                       kNumbers | kBool | kFloat8s | kComplex) \
   PYACL_HIGH_LEVEL_ROW(ROW, Transpose, kMidNumbers, kMidNumbers | k8Bit | kBFloat16) \
   PYACL_HIGH_LEVEL_ROW(ROW, TransData, k16BitNumbers, k16BitNumbers) \
   PYACL_HIGH_LEVEL_ROW(ROW, Pad, kMidNumbers, kMidNumbers) \
