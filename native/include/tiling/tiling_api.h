@@ -1,6 +1,8 @@
 // The host side of the high-level API: tilings, and the sizes of temporary buffers.
 #pragma once
 
+#include <cstring>  // CANN's header brings it in, and programs rely on that.
+
 #include "pyacl/tiling/elementwise.h"
 #include "pyacl/tiling/normalization.h"
 #include "pyacl/tiling/quantization.h"
