@@ -82,7 +82,7 @@ void Simt::leave_threads() {
 
 void Simt::leave_block() {
   join();
-  polling_turns_ = polls_ = 0;
+  polling_turns_ = vain_turns_ = polls_ = 0;
 }
 
 void Simt::abandon() {
@@ -217,6 +217,7 @@ bool Simt::take_turn() {
     while (release_lanes(first)) has_moved = true;
   }
   if (waiting_) has_moved |= release_waiting();
+  if (has_moved) vain_turns_ = 0;
   if (polling_) has_moved |= release_polling();
   return has_moved;
 }

@@ -118,6 +118,7 @@ class Simt {
 
   uint32_t polling_ = 0;
   uint64_t polling_turns_ = 0;  // In this block.
+  uint64_t vain_turns_ = 0;     // The latest ones, in which nothing happened but waiting.
   uint32_t polls_ = 0;          // Since the block last gave way to others.
   bool shares_memory_ = false;  // Whether a loop has polled volatile memory or an atomic.
   bool has_failed_ = false;

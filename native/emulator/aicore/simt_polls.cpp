@@ -1,5 +1,6 @@
 // The part of Simt that looks after polling loops, and after scalar code beside a vector function.
 #include <algorithm>
+#include <thread>
 #include <utility>
 
 #include "aicore/core.h"
@@ -9,6 +10,14 @@ namespace {
 
 // So many polls take much longer than giving way to other blocks does.
 constexpr uint32_t kPollsPerBlockTurn = 64;
+
+// A block that has only waited for so many turns sleeps between them, to leave the CPUs to others.
+constexpr uint32_t kTurnsBeforeSleep = 256;
+constexpr std::chrono::milliseconds kSleep{1};
+
+bool is_waiting(const pyacl::Poll& poll) {
+  return poll.loop >= pyacl::Loop::kWait && poll.is_repeated;
+}
 
 // It has been round a loop that changes nothing.
 bool is_idle(const pyacl::Poll& poll) {
@@ -38,13 +47,16 @@ bool Simt::release_polling() {
     --polling_;
     resume(thread);
     has_moved |= fiber.state != State::kPolling || !is_idle(fiber.poll);
+    if (fiber.state != State::kPolling || !is_waiting(fiber.poll)) vain_turns_ = 0;
   }
   return has_moved;
 }
 
 void Simt::give_way_to_blocks() {
+  ++vain_turns_;
   if (++polling_turns_ < kPatience || polls_ < kPollsPerBlockTurn) return;
   polls_ = 0;
+  if (vain_turns_ > kTurnsBeforeSleep) std::this_thread::sleep_for(kSleep);
   Polls::yield();
 }
 
@@ -103,6 +115,7 @@ void Simt::give_way_to_threads(const pyacl::Poll& poll) {
     if (!is_busy()) join();
   }
   if (!has_hope) fault_on_endless_poll(poll);
+  if (!is_waiting(poll)) vain_turns_ = 0;
   ++polls_;
   give_way_to_blocks();
 }

@@ -10,6 +10,7 @@ from ..syntax import Function, end_of_statement, inside
 
 ATOMIC = re.compile(r"asc_atomic_\w+|Atomic(Add|Sub|Exch|Max|Min|Inc|Dec|Cas|And|Or|Xor)")
 _HINTS = frozenset({"asc_nop", "asc_dcci_single", "asc_dcci_entire"})
+_PAUSE = re.compile(r"asc_(nop|dcci_\w+)\([^;]*;")
 _TYPE_WORD = re.compile(r"__ubuf__|volatile|const|(reinterpret|static|const)_cast|u?int(\d+_t)?")
 _OPERATOR = re.compile(r"[-+*&|!<>=()\[\]]+|\d\w*")
 _ASSIGNMENT = re.compile(r"\+\+|--|(?<![=!<>])=(?!=)|<<=|>>=")
@@ -107,9 +108,12 @@ def _kind(tokens: Tokens, loop: range, function: Function, shared: set[str]) -> 
         # It may give up after a number of tries.
         tries = words & _HINTS or (words & shared and "break" in words)
         return "kShared" if tries or any(tokens[at] in shared for at in header) else ""
-    if keyword == "while" and _only_reads_ub(tokens, header, loop, function):
-        return "kUbWait"
-    return "kShared" if words & shared or any(map(ATOMIC.fullmatch, words)) else "kOpen"
+    is_shared = words & shared or any(map(ATOMIC.fullmatch, words))
+    if keyword == "while" and _only_tests(tokens, header, loop):
+        if _only_reads_ub(tokens, header, function):
+            return "kUbWait"
+        return "kWait" if is_shared else "kOpen"
+    return "kShared" if is_shared else "kOpen"
 
 
 def _is_counted(tokens: Tokens, header: range) -> bool:
@@ -122,12 +126,15 @@ def _is_counted(tokens: Tokens, header: range) -> bool:
     return any(tokens[at] in tested for at in step)
 
 
-def _only_reads_ub(tokens: Tokens, condition: range, loop: range, function: Function) -> bool:
+def _only_tests(tokens: Tokens, condition: range, loop: range) -> bool:
     body = "".join(tokens[at] for at in range(condition.stop + 1, loop.stop))
     text = "".join(tokens[at] for at in condition)
-    if body.replace("asc_nop()", "").strip("{};") or _ASSIGNMENT.search(text):
-        return False
-    in_ub = _declared(tokens, "__ubuf__", range(function.parameters.start, loop.start))
+    return not _PAUSE.sub("", body).strip("{};") and not _ASSIGNMENT.search(text)
+
+
+def _only_reads_ub(tokens: Tokens, condition: range, function: Function) -> bool:
+    text = "".join(tokens[at] for at in condition)
+    in_ub = _declared(tokens, "__ubuf__", range(function.parameters.start, condition.start))
     others = (tokens[at] for at in condition if tokens[at] not in in_ub)
     is_plain = all(_TYPE_WORD.fullmatch(each) or _OPERATOR.fullmatch(each) for each in others)
     # One pointer in UB may lead to another, in GM.

@@ -100,7 +100,7 @@ def _add_scopes(
 
 
 def _in_lockstep(tokens: Tokens, loop: Loop, callees: set[str]) -> Loop:
-    if loop.kind == "kShared" and _calls(tokens, range(loop.first, loop.last), callees):
+    if loop.kind in ("kShared", "kWait") and _calls(tokens, range(loop.first, loop.last), callees):
         return loop._replace(kind="kLockstep")
     return loop
 

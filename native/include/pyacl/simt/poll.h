@@ -10,7 +10,8 @@ enum class Loop : uint8_t {
   kOpen,      // No counter bounds it.
   kShared,    // It reads volatile memory, or uses an atomic.
   kLockstep,  // It also has a warp function, so its lanes must read the same values.
-  kUbWait,    // It does nothing but read UB, which only its own block can change.
+  kWait,      // It does nothing but test its condition.
+  kUbWait,    // That reads only UB, which only its own block can change.
 };
 
 struct Poll {
