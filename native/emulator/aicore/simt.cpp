@@ -62,7 +62,7 @@ void Simt::start(dim3 shape, pyacl::Entry entry, const void* closure) {
 void Simt::finish() {
   for (uint32_t turns_after_failure = 0; is_busy();) {
     if (!take_turn()) stall();
-    if (!polling_) continue;
+    if (!has_polled_) continue;
     if (has_failed_ && ++turns_after_failure > kPatience) break;
     give_way_to_blocks();
   }
@@ -218,6 +218,7 @@ bool Simt::take_turn() {
   }
   if (waiting_) has_moved |= release_waiting();
   if (has_moved) vain_turns_ = 0;
+  has_polled_ = polling_ > 0;
   if (polling_) has_moved |= release_polling();
   return has_moved;
 }

@@ -117,6 +117,7 @@ class Simt {
   bool has_tiles_ = false;
 
   uint32_t polling_ = 0;
+  bool has_polled_ = false;     // In the latest turn.
   uint64_t polling_turns_ = 0;  // In this block.
   uint64_t vain_turns_ = 0;     // The latest ones, in which nothing happened but waiting.
   uint32_t polls_ = 0;          // Since the block last gave way to others.

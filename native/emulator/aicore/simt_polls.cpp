@@ -70,7 +70,7 @@ void Simt::fault_on_endless_poll(const pyacl::Poll& poll) {
 void Simt::call(dim3 shape, pyacl::Entry entry, const void* closure) {
   join();
   start(shape, entry, closure);
-  for (uint32_t turns = 0; is_busy() && turns < kPatience; turns += polling_ > 0) {
+  for (uint32_t turns = 0; is_busy() && turns < kPatience; turns += has_polled_) {
     if (take_turn()) continue;
     if (polling_) break;
     stall();

@@ -106,7 +106,8 @@ def _kind(tokens: Tokens, loop: range, function: Function, shared: set[str]) -> 
         return ""
     if keyword == "for" and _is_counted(tokens, header):
         # It may give up after a number of tries.
-        tries = words & _HINTS or (words & shared and "break" in words)
+        is_innermost = len(tokens.find("for", "while", within=loop)) == 1
+        tries = is_innermost and (words & _HINTS or (words & shared and "break" in words))
         return "kShared" if tries or any(tokens[at] in shared for at in header) else ""
     is_shared = words & shared or any(map(ATOMIC.fullmatch, words))
     if keyword == "while" and _only_tests(tokens, header, loop):

@@ -45,7 +45,7 @@ class Polling {
   }
 
  private:
-  static constexpr uint32_t kTurn = kLoop == Loop::kOpen ? 256 : kLoop == Loop::kLockstep ? 4 : 32;
+  static constexpr uint32_t kTurn = kLoop == Loop::kOpen ? 256 : kLoop == Loop::kLockstep ? 2 : 32;
   uint64_t rounds_ = 0;
 };
 
