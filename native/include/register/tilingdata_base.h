@@ -4,6 +4,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// Programs count on getting these from here, as they do with CANN.
+#include <cstring>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "securec.h"
+
 namespace pyacl::host {
 
 // Prints why, and copies nothing, if the data does not fit.

@@ -110,7 +110,9 @@ class Cases:
 
     def parametrize(self):
         pairs = [
-            pytest.param(soc, number, id=f"{soc[6:9]} {number} {' '.join(case.lines.split())[-60:]}")
+            pytest.param(
+                soc, number, id=f"{soc[6:9]} {number} {' '.join(case.lines.split())[-60:]}"
+            )
             for soc in (A2, A5)
             for number, case in enumerate(self.all)
             if soc in case.chips
@@ -121,7 +123,9 @@ class Cases:
         if soc not in self.kernels:
             chosen = {i: case for i, case in enumerate(self.all) if soc in case.chips}
             text = SOURCE.replace("CASES", "".join(c.function(i) for i, c in chosen.items()))
-            text = text.replace("CALLS", "".join(f"if (which == {i}) case{i}(slots);" for i in chosen))
+            text = text.replace(
+                "CALLS", "".join(f"if (which == {i}) case{i}(slots);" for i in chosen)
+            )
             sizes = {"SLOTS": SLOTS, "SLOT_BYTES": SLOT_BYTES, "TMP_BYTES": TMP_BYTES}
             self.kernels[soc] = pg.compile_source(text, defines=sizes)
         return self.kernels[soc].kernel("run")
@@ -157,6 +161,8 @@ class Cases:
             tolerance = 0 if case.exact else TOLERANCES.get(expected.dtype.name, 0)
             if tolerance:
                 actual, expected = wide(results[name], expected)
-                np.testing.assert_allclose(actual, expected, tolerance, tolerance / 16, err_msg=name)
+                np.testing.assert_allclose(
+                    actual, expected, tolerance, tolerance / 16, err_msg=name
+                )
             else:
                 assert results[name].tobytes() == expected.tobytes(), (results[name], expected)

@@ -25,7 +25,9 @@ def gelu(x):
 
 
 def fast_gelu_v2(x):
-    return x * (np.sign(x) * (0.5 - 0.1444 * (np.minimum(abs(0.7071 * x), 1.769) - 1.769) ** 2) + 0.5)
+    return x * (
+        np.sign(x) * (0.5 - 0.1444 * (np.minimum(abs(0.7071 * x), 1.769) - 1.769) ** 2) + 0.5
+    )
 
 
 def add(lines, function, *sources, to=None, **options):
@@ -144,7 +146,7 @@ cases.add("Tanh(a, a)", *io, fault="the destination .* overlaps a source")
 cases.add("Tanh(y, a, a.ReinterpretCast<uint8_t>())", *io, fault="sharedTmpBuffer .* overlaps")
 cases.add("Tanh(y, a[1], 8)", *io, fault="aligned to 32 bytes")
 cases.add("PhiloxRandom(y, {}, {}, {4, 2, 8})", *io, fault="at least column", **only_950)
-cases.add("Tanh(y, a[2552], 16)", {"a": x}, {"y": x[:0]}, finding="ub-out-of-bounds")
+cases.add("Tanh(y, a[2552], 16)", {"a": x}, {"y": x[:0]}, finding="out-of-bounds")
 cases.add("Tanh(y, a[8], 141)", *io, finding="uninitialized-read")
 cases.add("Sin<float, true>(y, a)", {"y": x, "a": x}, {"a": garbage(N, "f4")}, has_garbage=True)
 cases.add(

@@ -13,7 +13,9 @@ only_950 = {"chips": (A5,)}
 
 
 def add(lines, result, chips=(A2, A5), has_garbage=False, fault="", **inputs):
-    cases.add(lines, inputs, {"y": result}, chips=chips, exact=True, has_garbage=has_garbage, fault=fault)
+    cases.add(
+        lines, inputs, {"y": result}, chips=chips, exact=True, has_garbage=has_garbage, fault=fault
+    )
 
 
 def to_int8(values, rounding=np.rint):
@@ -44,7 +46,11 @@ add("AscendQuant(y, x, tmp, s, o)", to_int8(h * s + o), x=h, **channel)
 add("AscendQuant(y, x, s, half(1), 32, 64)", to_int8(h[0] * np.tile(s[0, :32], 2) + 1), x=h, s=s)
 add("AscendQuant(y, x, s, o, 48, 48, 96)", q, x=h, **channel, fault="scaleCount is 48")
 
-add("AscendAntiQuant<int8_t, half, false>(y, x, half(3), half(0.1f), 32)", (q + np.float16(3)) * np.float16(0.1), x=q)
+add(
+    "AscendAntiQuant<int8_t, half, false>(y, x, half(3), half(0.1f), 32)",
+    (q + np.float16(3)) * np.float16(0.1),
+    x=q,
+)
 rows, columns = factors((2, 64), "f2"), factors((32, 2), BF16)
 add(
     "AscendAntiQuant<int8_t, half, false>(y, x, o, s, 32, {2, 64, 2, 64})",
@@ -93,8 +99,16 @@ for policy, (shape, k_dim) in [*SHARED.items(), ("GROUP", ((1, 64), 0))]:
         ("AntiQuantize", "true", q, ((q + b) * a).astype("f2")),
     ):
         if (name, policy) != ("AntiQuantize", "CHANNEL"):
-            config = f"static constexpr {name}Config k{{{name}Policy::PER_{policy}, {options}, {k_dim}}}"
-            add(f"{config}; {name}<k>(y, x, s, o, {{32, 64, 32}})", result, x=source, **both, **only_950)
+            config = (
+                f"static constexpr {name}Config k{{{name}Policy::PER_{policy}, {options}, {k_dim}}}"
+            )
+            add(
+                f"{config}; {name}<k>(y, x, s, o, {{32, 64, 32}})",
+                result,
+                x=source,
+                **both,
+                **only_950,
+            )
 
 add(
     """static constexpr QuantizeConfig k{QuantizePolicy::PER_TENSOR, true};
@@ -148,7 +162,12 @@ add(
     s=exponents.view(ml_dtypes.float8_e8m0fnu),
     **only_950,
 )
-cases.add("AscendQuant(y, x, s, o, 64, 64, 64)", {"x": h, "s": s, "o": o[:, :32]}, {"y": q[0]}, finding="uninitialized-read")
+cases.add(
+    "AscendQuant(y, x, s, o, 64, 64, 64)",
+    {"x": h, "s": s, "o": o[:, :32]},
+    {"y": q[0]},
+    finding="uninitialized-read",
+)
 
 
 @cases.parametrize()

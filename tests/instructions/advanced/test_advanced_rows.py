@@ -36,7 +36,9 @@ T = "SoftMaxTiling{}, {8, 64, 8, 64}"
 
 cases.add(f"SoftMax<float, false, true>(y, s, m, x, {T})", {"x": x}, {"y": y} | stats)
 cases.add(f"SoftMax<half>(x, s, m, x, tmp, {T})", {"x": h}, {"x": y.astype("f2")} | stats)
-cases.add(f"SoftMax<float, false, false, true>(y, s, m, x, {T})", {"x": nz(x)}, {"y": nz(y)} | stats)
+cases.add(
+    f"SoftMax<float, false, false, true>(y, s, m, x, {T})", {"x": nz(x)}, {"y": nz(y)} | stats
+)
 cases.add(
     "uint32_t d[] = {2, 4, 64}; x.SetShapeInfo(ShapeInfo(3, d)); SoftMax(y, x, SoftMaxTiling{})",
     {"x": x},
@@ -157,8 +159,12 @@ cases.add(
     chips=(A2,),
     fault="at least 3840",
 )
-cases.add("LayerNorm(y, m, v, x, w, b, 0.125f, LayerNormTiling{})", weights, results, fault="0 rows")
-SEPARATE = "LayerNormSeparateTiling t; GetLayerNormNDTilingInfo(dims(8, 64), 8192, 2, false, true, t);"
+cases.add(
+    "LayerNorm(y, m, v, x, w, b, 0.125f, LayerNormTiling{})", weights, results, fault="0 rows"
+)
+SEPARATE = (
+    "LayerNormSeparateTiling t; GetLayerNormNDTilingInfo(dims(8, 64), 8192, 2, false, true, t);"
+)
 cases.add(
     SEPARATE + "LayerNorm(y, m, r, x, w, b, 0.125f, {8, 64, 64}, t)",
     weights | {"x": h},
@@ -170,7 +176,10 @@ cases.add(
     + """static constexpr LayerNormConfig k{true, true, false, false};
     LayerNorm<float, bfloat16_t, false, k>(y, m, v, x, {}, {}, 0.125f, tmp, {8, 64, 64}, t)""",
     {"x": short},
-    {n: a.astype(t) for n, a, t in zip("ymv", normalized(*wide(short)), (BF16, "f4", "f4"), strict=True)},
+    {
+        n: a.astype(t)
+        for n, a, t in zip("ymv", normalized(*wide(short)), (BF16, "f4", "f4"), strict=True)
+    },
     chips=(A5,),
 )
 cases.add(
@@ -204,7 +213,10 @@ cases.add(
     GroupNorm(y, m, v, x, w, b, 0.125f, t)""",
     weights,
     as_type(
-        "f4", y=group.reshape(2, 8, 32) * gamma[:8, None] + beta[:8, None], m=group_mean, v=group_variance
+        "f4",
+        y=group.reshape(2, 8, 32) * gamma[:8, None] + beta[:8, None],
+        m=group_mean,
+        v=group_variance,
     ),
 )
 scaled = g.astype("f8") * gamma

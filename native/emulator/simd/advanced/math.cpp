@@ -74,6 +74,12 @@ void tell_sources(const MathCall& call, const Argument& dst) {
       depend_each(dst, 0, source, 0, call.count);
     }
   }
+  for (const Argument& source : call.sources) {
+    // A scalar that first_element has taken from a tensor.
+    for (size_t i = 0; source.is_scalar && source.start && i < call.count; ++i) {
+      depend(range_of(dst, i, 1), {source.start, size_of(source.type)});
+    }
+  }
 }
 
 TmpSize tmp_size_of(const MathCall& call) {

@@ -112,7 +112,15 @@ int arch_of(const PlatformAscendC& platform) {
 }
 
 bool give_math_sizes(const char* api, Op op, int chip, PYACL_SIZES) {
-  if (!has_elements(api, srcShape)) return false;
+  const bool is_angle = op == Op::kAdvSin || op == Op::kAdvCos;
+  const bool refuses_reuse = op == Op::kAdvReGlu || (is_angle && typeSize != 4);
+  if (!has_elements(api, srcShape) ||
+      !expect(!isReuseSource || !refuses_reuse, api, "isReuseSource must be false for this type") ||
+      !expect(chip == 3510 || simd::instruction(op).functions[0].types_on_2201 ||
+                  op == Op::kAdvClamp || op == Op::kAdvHypot,
+              api, "only Ascend 950 has this function")) {
+    return false;
+  }
   return give(simd::math_tmp_size(op, chip, srcShape.GetShapeSize(), typeSize, isReuseSource),
               maxValue, minValue);
 }

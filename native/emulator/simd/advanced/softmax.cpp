@@ -210,6 +210,7 @@ bool adjust_softmax(const SoftmaxMatrix& matrix, const Argument& max, bool is_pa
   x.is_packed = is_packed;
   x.use_statistic(Access::kRead, max, "maximum");
   x.use_matrix(Access::kWrite, matrix.dst, "destination");
+  use_tmp(x.api, matrix.tmp, {}, {});
   float value;
   widen(kFloat, &value, to, 0, 1);
   bool found = false;

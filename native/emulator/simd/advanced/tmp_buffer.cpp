@@ -4,11 +4,13 @@
 #include <cstring>
 
 #include "pyacl/simd/runtime/queues.h"
+#include "simd/repeats.h"
 #include "simd/state.h"
 
 namespace pyacl::simd {
 
 void use_tmp(const char* api, TmpBuffer tmp, TmpSize size, std::initializer_list<Range> operands) {
+  end_count_form();
   if (!size.max) return;
   if (!tmp.is_given) {
     if (!size.min) return;

@@ -14,7 +14,8 @@ struct TmpSize {
 };
 
 // Faults if the buffer is below the minimum or overlaps an operand. Then leaves garbage in as much
-// of it as the device may use. With a maximum of 0, it does nothing.
+// of it as the device may use. A maximum of 0 needs no buffer.
+// Every high-level function calls this, so it also resets the mask as they do.
 void use_tmp(const char* api, TmpBuffer tmp, TmpSize size, std::initializer_list<Range> operands);
 
 // Leaves garbage in UB that the device may overwrite, such as a source under isReuseSource.
