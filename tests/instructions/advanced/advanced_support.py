@@ -1,8 +1,8 @@
 """Runs a few lines of the high-level API on known tensors. A module's cases share one kernel.
 
 The lines see a LocalTensor for each named array, and `tmp`, a buffer of TMP_BYTES. Only the inputs
-have been written. To keep a case in one place, its lines call the host's tiling functions too, which
-only the emulator allows.
+have been written. To keep a case in one place, its lines call the host's tiling functions too,
+which only the emulator allows.
 """
 
 import contextlib
@@ -30,7 +30,7 @@ SOURCE = """
 #include "tiling/tiling_api.h"
 using namespace AscendC;
 using Bytes = LocalTensor<uint8_t>;
-template <class... Dims> TensorShape dims(Dims... sizes) { return TensorShape({sizes...}); }
+template <int64_t... sizes> const TensorShape dims({sizes...});
 Bytes first(Bytes buffer, uint32_t bytes) { buffer.SetSize(bytes); return buffer; }
 CASES
 __global__ __vector__ void run(GM_ADDR in, GM_ADDR out, __gm__ uint32_t* sizes, int32_t which) {
@@ -121,6 +121,7 @@ class Cases:
 
     def kernel(self, soc):
         if soc not in self.kernels:
+            self.kernels[soc] = None  # So that a failed compile is not repeated for each case.
             chosen = {i: case for i, case in enumerate(self.all) if soc in case.chips}
             text = SOURCE.replace("CASES", "".join(c.function(i) for i, c in chosen.items()))
             text = text.replace(
@@ -128,6 +129,7 @@ class Cases:
             )
             sizes = {"SLOTS": SLOTS, "SLOT_BYTES": SLOT_BYTES, "TMP_BYTES": TMP_BYTES}
             self.kernels[soc] = pg.compile_source(text, defines=sizes)
+        assert self.kernels[soc], "the cases did not compile: see the first failure"
         return self.kernels[soc].kernel("run")
 
     def run(self, soc, number):

@@ -13,14 +13,16 @@ CALLS = {
     "GetSinMaxMinTmpSize({SinAlgo::RADIAN_REDUCTION}, dims(40), 4, false, a, b)": ["544 544"],
     "GetAtanTmpBufferFactorSize(2, a, b)": ["12 0"],
     "GetPowerMaxMinTmpSize(dims(512), dims(1), false, 4, false, a, b)": ["10496 1536", "6144 6144"],
-    "a = GetSoftMaxMaxTmpSize(dims(20, 64), 4, false), b = GetSoftMaxMinTmpSize(dims(20, 64), 4, false)": [
+    """a = GetSoftMaxMaxTmpSize(dims(20, 64), 4, false);
+    b = GetSoftMaxMinTmpSize(dims(20, 64), 4, false)""": [
         "10880 544",
         "10880 6880",
     ],
     "SoftMaxTiling t; SoftMaxTilingFunc(dims(20, 64), 4, 8000, t); a = t.splitM, b = t.tailM": [
         "8 4"
     ],
-    """optiling::RmsNormTiling t; GetRmsNormTilingInfo(dims(20, 2, 64), dims(20, 2, 64), 8000, 2, t);
+    """optiling::RmsNormTiling t;
+    GetRmsNormTilingInfo(dims(20, 2, 64), dims(20, 2, 64), 8000, 2, t);
     a = t.get_mainBsLength(), b = t.get_tailBsLength()""": ["15 10"],
     "GetLayerNormMaxMinTmpSize(dims(8, 64), 4, false, true, false, a, b)": ["4640 544", "544 544"],
     "GetAscendDequantMaxMinTmpSize(dims(8, 64), 4, a, b)": ["2592 800"],

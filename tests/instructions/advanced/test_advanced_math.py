@@ -7,7 +7,7 @@ import pytest
 from advanced_support import Cases, garbage, uniform, wide
 from simd_support import A2, A5, BF16, compile_errors, numbers
 
-pytestmark = pytest.mark.emulator
+pytestmark = [pytest.mark.emulator, pytest.mark.usefixtures("runtime")]
 cases = Cases()
 N = 141
 
@@ -168,7 +168,7 @@ REFUSALS = {
     "Axpy(h, f, 1.0f, tmp, 8)": "the destination must be float",
     "LogicalAnd(f, f, f, 8)": "must be a tensor of bool",
     "IsNan(h, f, 8)": "must be bool, or have the source's type",
-    "Where(f, h, 0, f, 8)": "the tensors must have one element type",
+    "Where(f, h, 0, LocalTensor<bool>(), 8)": "the tensors must have one element type",
     "PhiloxRandom<8>(f, {}, {}, 8)": "Rounds must be 7 or 10",
     "AscendDequant(h, i, f)": "these types of destination, source and scale",
     "SoftmaxFlashV2(f, f, f, f, f, f, f, f, SoftMaxTiling{})": "only for ND and SOFTMAX_OUTPUT",

@@ -6,7 +6,7 @@ import pytest
 from advanced_support import Cases, padded, uniform
 from simd_support import A2, A5, BF16, numbers
 
-pytestmark = pytest.mark.emulator
+pytestmark = [pytest.mark.emulator, pytest.mark.usefixtures("runtime")]
 cases = Cases()
 E4M3, E2M1 = np.dtype(ml_dtypes.float8_e4m3fn), np.dtype(ml_dtypes.float4_e2m1fn)
 only_950 = {"chips": (A5,)}

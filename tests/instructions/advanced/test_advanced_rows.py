@@ -5,7 +5,7 @@ import pytest
 from advanced_support import Cases, garbage, padded, uniform, wide
 from simd_support import A2, A5, BF16
 
-pytestmark = pytest.mark.emulator
+pytestmark = [pytest.mark.emulator, pytest.mark.usefixtures("runtime")]
 cases = Cases()
 
 
@@ -91,9 +91,10 @@ cases.add(
 )
 cases.add(
     """static constexpr SoftmaxConfig k{false, 8, 64, SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC};
-    constexpr SoftMaxTiling t = SoftMaxFlashV2TilingFunc(SoftMaxShapeInfo{8, 64, 8, 64}, 4, 4, 512);
+    constexpr SoftMaxShapeInfo shape{8, 64, 8, 64};
+    constexpr SoftMaxTiling t = SoftMaxFlashV2TilingFunc(shape, 4, 4, 512);
     static_assert(t.splitM == 7 && t.tailM == 1);
-    SoftmaxFlashV2<float, true, false, false, false, k>(y, r, s, m, x, d, s, m, t, {8, 64, 8, 64})""",
+    SoftmaxFlashV2<float, true, false, false, false, k>(y, r, s, m, x, d, s, m, t, shape)""",
     as_type("f4", x=x, s=old_total, m=old_top),
     as_type("f4", y=new_e, r=top, s=new_total, m=new_top, d=decay),
 )
@@ -110,7 +111,8 @@ def add_flash_v3():
     e, total, top = powers(moved + (mean - new_mean) * scale, earlier)
     decay = np.exp(earlier - top)
     cases.add(
-        "SoftmaxFlashV3<half, float, true>(y, a, s, m, x, d, a, s, m, {}, {8, 512, 8, 512, 3, 8, 0.75})",
+        """const SoftMaxParams p{8, 512, 8, 512, 3, 8, 0.75};
+        SoftmaxFlashV3<half, float, true>(y, a, s, m, x, d, a, s, m, {}, p)""",
         before | {"x": x, "a": blocks(old_mean)},
         as_type("f2", y=e, d=blocks(decay, "f2"))
         | {"a": blocks(new_mean), "s": blocks(total + decay * old_total), "m": blocks(top)},
@@ -122,7 +124,11 @@ io = ({"x": x}, {"y": y})
 cases.add("SoftMax(y, x, SoftMaxTiling{})", *io, fault="the source has no shape")
 cases.add("SoftMax(y, x, SoftMaxTiling{}, {8, 60, 8, 60})", *io, fault="srcK is 60")
 cases.add(f"SoftMax(y, x, first(tmp, 512), {T})", *io, fault="at least (544|3360)")
-cases.add("SoftMax<float, false, true>(y, x, {}, {16, 32, 16, 32})", *io, fault="isBasicBlock")
+cases.add(
+    "SoftMax<float, false, true>(y, x, SoftMaxTiling{}, {16, 32, 16, 32})",
+    *io,
+    fault="isBasicBlock",
+)
 cases.add(f"SoftMax(y, x, {T})", {"x": x.ravel()[:-8]}, {"y": y}, finding="uninitialized-read")
 
 
@@ -136,7 +142,7 @@ weights = {"x": x, "w": gamma, "b": beta}
 unit, mean, variance = normalized(*wide(x))
 rstd = 1 / np.sqrt(variance + 0.125)
 layer = {"y": unit * gamma + beta, "m": mean, "v": variance}
-LAYER = "LayerNormTiling t; GetLayerNormNDTilingInfo(dims(2, 4, 64, {}), 4096, {}, false, t);"
+LAYER = "LayerNormTiling t; GetLayerNormNDTilingInfo(dims<2, 4, 64, {}>, 4096, {}, false, t);"
 cases.add(
     LAYER.format(64, 2) + "LayerNorm(y, m, v, x, w, b, half(0.125f), t)",
     as_type("f2", **weights),
@@ -163,7 +169,7 @@ cases.add(
     "LayerNorm(y, m, v, x, w, b, 0.125f, LayerNormTiling{})", weights, results, fault="0 rows"
 )
 SEPARATE = (
-    "LayerNormSeparateTiling t; GetLayerNormNDTilingInfo(dims(8, 64), 8192, 2, false, true, t);"
+    "LayerNormSeparateTiling t; GetLayerNormNDTilingInfo(dims<8, 64>, 8192, 2, false, true, t);"
 )
 cases.add(
     SEPARATE + "LayerNorm(y, m, r, x, w, b, 0.125f, {8, 64, 64}, t)",
@@ -188,28 +194,30 @@ cases.add(
     as_type("f4", y=unit * gamma, r=rstd),
 )
 cases.add(
-    """RmsNormTiling t; GetRmsNormTilingInfo(dims(2, 4, 64), dims(2, 4, 64), 1024, 4, t);
+    """RmsNormTiling t; GetRmsNormTilingInfo(dims<2, 4, 64>, dims<2, 4, 64>, 1024, 4, t);
     RmsNorm(x, x, w, first(tmp, 1024), 0.125f, t)""",
     weights,
     as_type("f4", x=x / np.sqrt((x.astype("f8") ** 2).mean(1, keepdims=True) + 0.125) * gamma),
 )
 deep, deep_mean, deep_variance = normalized(3 * x.astype("f8") + g)
 cases.add(
-    """DeepNormTiling t; GetDeepNormTilingInfo(dims(2, 4, 64), dims(2, 4, 64), 2048, 4, false, true, t);
+    """DeepNormTiling t;
+    GetDeepNormTilingInfo(dims<2, 4, 64>, dims<2, 4, 64>, 2048, 4, false, true, t);
     DeepNorm<float, false, true>(y, m, v, x, g, b, w, 3.0f, 0.125f, t)""",
     weights | {"g": g},
     as_type("f4", y=deep * gamma + beta, m=deep_mean, v=deep_variance),
 )
 batch, batch_mean, batch_variance = normalized(*wide(x), 0)
 cases.add(
-    """BatchNormTiling t; GetBatchNormNDTilingInfo(dims(8, 2, 32), dims(8, 2, 32), 4096, 4, false, t);
+    """BatchNormTiling t;
+    GetBatchNormNDTilingInfo(dims<8, 2, 32>, dims<8, 2, 32>, 4096, 4, false, t);
     BatchNorm(y, m, v, x, w, b, 0.125f, t)""",
     weights,
     as_type("f4", y=batch * gamma[:8, None] + beta[:8, None], m=batch_mean, v=batch_variance),
 )
 group, group_mean, group_variance = normalized(x.astype("f8").reshape(4, 128))
 cases.add(
-    """GroupNormTiling t; GetGroupNormNDTilingInfo(dims(2, 8, 4, 8), 8192, 4, false, 2, t);
+    """GroupNormTiling t; GetGroupNormNDTilingInfo(dims<2, 8, 4, 8>, 8192, 4, false, 2, t);
     GroupNorm(y, m, v, x, w, b, 0.125f, t)""",
     weights,
     as_type(
@@ -222,13 +230,14 @@ cases.add(
 scaled = g.astype("f8") * gamma
 dx = rstd * (scaled - scaled.mean(1, keepdims=True) - unit * (scaled * unit).mean(1, keepdims=True))
 cases.add(
-    """LayerNormGradTiling t; GetLayerNormGradNDTilingInfo(dims(2, 4, 64, 64), 16384, 4, false, t);
+    """LayerNormGradTiling t; GetLayerNormGradNDTilingInfo(dims<2, 4, 64, 64>, 16384, 4, false, t);
     LayerNormGrad(d, r, g, x, v, m, w, 0.125f, t)""",
     as_type("f4", g=g, x=x, v=variance, m=mean, w=gamma),
     as_type("f4", d=dx, r=unit),
 )
 cases.add(
-    """LayerNormGradBetaTiling t; GetLayerNormGradBetaNDTilingInfo(dims(2, 4, 64, 64), 512, 4, false, t);
+    """LayerNormGradBetaTiling t;
+    GetLayerNormGradBetaNDTilingInfo(dims<2, 4, 64, 64>, 512, 4, false, t);
     LayerNormGradBeta(w, b, x, g, t)""",
     {"g": g, "x": x},
     as_type("f4", w=(g.astype("f8") * x).sum(0), b=g.astype("f8").sum(0)),
@@ -242,7 +251,8 @@ WELFORD = """
       WelfordUpdate<half, float, false, k>(a, b, a, b, x[i * 64], p);
       PipeBarrier<PIPE_V>();
     }}
-    WelfordFinalizePara p{{8, 64, 8, {0}, {0} < 64 ? 7 : 0, 64 - {0}, 1.0f / 64, 1.0f / (448 + {0})}};
+    WelfordFinalizePara p{{8, 64, 8, {0}, {0} < 64 ? 7 : 0, 64 - {0},
+                          1.0f / 64, 1.0f / (448 + {0})}};
     WelfordFinalize(m, v, a, b, {1} p)"""
 for last, counts in ((64, ""), (24, ""), (24, "c, tmp,")):
     samples = x.astype("f8").ravel()[: 448 + last]
