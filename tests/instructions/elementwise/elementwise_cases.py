@@ -89,7 +89,7 @@ def rows_for(case):
 
 @functools.cache
 def _kernel(source, arch):
-    return pg.compile_source(source).kernel("run")
+    return pg.compile_source(source, options=["-O0"]).kernel("run")
 
 
 def run(cases, prelude="", only=None):

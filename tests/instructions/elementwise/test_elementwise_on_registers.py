@@ -13,7 +13,8 @@ pytestmark = [pytest.mark.usefixtures("runtime"), pytest.mark.parametrize("soc",
 PRELUDE = """
 using Reg::MaskMergeMode;
 using Reg::RegLayout;
-constexpr Reg::DivSpecificMode kDiv{MaskMergeMode::ZEROING, true, DivAlgo::PRECISION_0ULP_FTZ_FALSE};
+constexpr Reg::DivSpecificMode kDiv{MaskMergeMode::ZEROING, true,
+                                    DivAlgo::PRECISION_0ULP_FTZ_FALSE};
 constexpr Reg::ExpSpecificMode kExp{MaskMergeMode::ZEROING, ExpAlgo::PRECISION_1ULP_FTZ_FALSE};
 template <class D, class T, const Reg::RegTrait& kOfD, const Reg::RegTrait& kOfT, class F>
 __simd_vf__ void on_tensors(__ubuf__ D* d, __ubuf__ T* a, __ubuf__ T* b, __ubuf__ D* e,
@@ -96,7 +97,7 @@ def table_cases():
 
 
 def words(operation):
-    """x and y are the low words of numbers, whose high words are y and x. z and w get the result."""
+    """The low words of a 64-bit function of x and y go to z, and the high words to w."""
 
     def expect(d, a, b, e):
         x, y = a[:64].astype("u8"), b[:64].astype("u8")
@@ -179,7 +180,7 @@ def test_each_form_gives_what_numpy_does(checked):
 
 
 UNWRITTEN = [
-    Case("float", f"REG(1, 9, RegTensor<T> u; {code})")
+    Case("float", f"REG(1, 9, RegTensor<T, kTrait<1>> u; {code})")
     for code in [
         "Axpy(u, x, s, m); z = u",
         "Add<T, MaskMergeMode::MERGING>(u, x, y, m); z = u",
