@@ -30,6 +30,8 @@ constexpr bool takes_mode(Op op, AscendC::Reg::MaskMergeMode mode) {
          (mode == AscendC::Reg::MaskMergeMode::MERGING && can_merge);
 }
 
+constexpr bool shifts_by_scalar(Op op) { return op == Op::kShiftLefts || op == Op::kShiftRights; }
+
 // For sources that are the RegTensor U.
 template <class U>
 constexpr uint32_t register_options(AscendC::Reg::MaskMergeMode mode) {
@@ -97,12 +99,15 @@ namespace AscendC::Reg {
     PYACL_ONE_TYPE(U);                                        \
     PYACL_COMPUTE(name, op, U, PYACL_OPERANDS_##kind, 0);     \
   }
-#define PYACL_OF_SCALAR(name, op, converted)                      \
-  template <class T = DefaultType, class U, PYACL_MODE, class S>  \
-  void name(S& dstReg, S& srcReg, U scalarValue, MaskReg& mask) { \
-    PYACL_ONE_TYPE(S);                                            \
-    const E value = E(converted);                                 \
-    PYACL_COMPUTE(name, op, S, srcReg.reg, nullptr, &value, 0);   \
+#define PYACL_OF_SCALAR(name, op, converted)                                               \
+  template <class T = DefaultType, class U, PYACL_MODE, class S>                           \
+  void name(S& dstReg, S& srcReg, U scalarValue, MaskReg& mask) {                          \
+    PYACL_ONE_TYPE(S);                                                                     \
+    static_assert(                                                                         \
+        !pyacl::simd::shifts_by_scalar(pyacl::simd::Op::op) || std::is_same_v<U, int16_t>, \
+        #name " takes an int16_t distance");                                               \
+    const E value = E(converted);                                                          \
+    PYACL_COMPUTE(name, op, S, srcReg.reg, nullptr, &value, 0);                            \
   }
 #define PYACL_Unary(name, op) PYACL_OF_REGISTERS(name, op, Unary)
 #define PYACL_Binary(name, op) PYACL_OF_REGISTERS(name, op, Binary)
