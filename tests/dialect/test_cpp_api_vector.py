@@ -124,7 +124,8 @@ def test_reductions_give_the_value_and_its_first_index(dtype):
     assert np.isnan(launch("reduce", rows, dtype, 0, 200, False)[0][0, 0])
 
 
-def test_reduce_sum_adds_neighbours_in_a_tree():
+@pytest.mark.parametrize("soc", [A2])
+def test_reduce_sum_adds_neighbours_in_a_tree(soc):
     rows = rows_of("f2")
     level = np.where(np.arange(512) < 300, rows[1], 0).astype("f2")
     while level.size > 1:
