@@ -68,12 +68,17 @@ class Function(NamedTuple):
 
 
 @functools.cache
+#: The headers that only C and C++ programs use.
+UNBOUND_HEADERS = ("acl/acl_prof.h", "acl/acl_rt_compile.h", "acl/acl_rt_kernel.h")
+
+
 def declared_functions():
-    """The vendor's functions in the shipped headers."""
+    """The vendor's functions in the shipped headers that the binding covers."""
     prototype = re.compile(r"^(\w[\w *]*) ([aA]cl\w+)\(([^;]*)\);( +/\* 9\.x \*/)?", re.MULTILINE)
     return [
         Function(str(header.relative_to(INCLUDE)), returns, name, parameters, bool(mark))
         for header in sorted(INCLUDE.glob("*/**/*.h"))
+        if str(header.relative_to(INCLUDE)) not in UNBOUND_HEADERS
         for returns, name, parameters, mark in prototype.findall(header.read_text())
     ]
 

@@ -1,4 +1,4 @@
-# What the two packages share. `pyacl-gather env` copies them into a tree in CANN's shape.
+# What the two packages and ascendc.cmake share. `pyacl-gather env` copies them into a tree in CANN's shape.
 get_filename_component(_pyacl_home "${CMAKE_CURRENT_LIST_DIR}/../../../.." ABSOLUTE)
 if(NOT EXISTS "${_pyacl_home}/bin/pyacl-compiler")
   message(FATAL_ERROR "Run eval \"$(pyacl-gather env)\", and let CMake find this package through "
@@ -55,9 +55,9 @@ endfunction()
 
 # Turns the CMAKE_ASC_ variables into options. Those of a target come later, and win.
 function(pyacl_read_settings)
-  if(NOT "${CMAKE_ASC_RUN_MODE}" MATCHES "^(npu|sim|)$")
-    message(FATAL_ERROR "CMAKE_ASC_RUN_MODE is '${CMAKE_ASC_RUN_MODE}'; set it to npu or sim. "
-                        "The emulator runs both on the CPU.")
+  if(NOT "${CMAKE_ASC_RUN_MODE}" MATCHES "^(npu|sim|cpu|)$")
+    message(FATAL_ERROR "CMAKE_ASC_RUN_MODE is '${CMAKE_ASC_RUN_MODE}'; set it to npu, sim or "
+                        "cpu. The emulator runs all three on the CPU.")
   endif()
   set(options "-x asc")
   foreach(variable CMAKE_ASC_ARCHITECTURES SOC_VERSION)
@@ -71,6 +71,9 @@ function(pyacl_read_settings)
       break()
     endif()
   endforeach()
+  if(CMAKE_ASC_RUN_MODE STREQUAL "cpu")
+    string(APPEND options " -DASCENDC_CPU_DEBUG=1")
+  endif()
   if(CMAKE_ASC_ENABLE_SIMT)
     string(APPEND options " --enable-simt")
   endif()

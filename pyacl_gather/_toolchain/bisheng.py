@@ -19,6 +19,7 @@ PLATFORM_LIBRARIES = ("tiling_api", "platform")
 LINK_NAMES = (
     *(*RUNTIME_LIBRARIES, *PLATFORM_LIBRARIES, "ascendalog", "register", "graph_base"),
     *("acl_rtc", "runtime_camodel", "npu_drv_camodel"),
+    *("acl_prof", "msprofiler", "npu_drv", "ge_common_base"),
 )
 
 _TARGET = "aarch64-target-linux-gnu"

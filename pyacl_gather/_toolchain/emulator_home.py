@@ -12,16 +12,39 @@ import platform
 import shlex
 import sys
 import tempfile
+from collections.abc import Sequence
 from pathlib import Path
 
 from .._toolkit.discovery import EMULATOR_HOME_PREFIX, Install
 from . import bisheng
+from .emulator.bisheng_command import NAMES
 from .host_compiler import ACL_LINK_NAMES
 
 CMAKE_FOLDER = "compiler/tikcpp/ascendc_kernel_cmake"
 RUNTIME_FOLDER = "emulator"
+_CPU = f"{platform.machine()}-linux"
+COMPILER_FOLDER = f"{_CPU}/ccec_compiler/bin"
 
 _EMPTY_ARCHIVE = b"!<arch>\n"
+# The other places at which one release of CANN or another has the same thing.
+_ALIASES = {
+    "include": (
+        *(f"{_CPU}/include", "runtime/include", "acllib/include"),
+        *("asc/include", "compiler/tikcpp/tikcfw"),
+    ),
+    "lib64": (f"{_CPU}/lib64", "runtime/lib64", "acllib/lib64", "devlib", f"{_CPU}/devlib"),
+    "asc": (f"{_CPU}/asc",),
+    "compiler/tikcpp": (f"{_CPU}/tikcpp", "tools/tikcpp", "ascendc_devkit/tikcpp"),
+    f"{_CPU}/ccec_compiler": (
+        *("compiler/ccec_compiler", "tools/ccec_compiler", "tools/bisheng_compiler"),
+        "ascendc_devkit/ccec_compiler",
+    ),
+    f"{COMPILER_FOLDER}/bisheng": ("bin/bisheng", "compiler/bin/bisheng"),
+    "set_env.sh": ("bin/setenv.bash", f"{_CPU}/bin/setenv.bash"),
+    f"{CMAKE_FOLDER}/tikicpulibConfig.cmake": (
+        "tools/tikicpulib/lib/cmake/tikicpulibConfig.cmake",
+    ),
+}
 
 
 def make_home(emulator: Install, parent: Path) -> Path:
@@ -48,15 +71,23 @@ def _entries(emulator: Install, home: Path) -> dict[str, Path | bytes]:
         **{f"lib64/lib{name}.so": library for name in (*ACL_LINK_NAMES, *shared)},
         f"lib64/lib{static}.a": _EMPTY_ARCHIVE,
         f"lib64/{library.name}": library,
-        f"{platform.machine()}-linux/include": Path("../include"),
-        f"{platform.machine()}-linux/lib64": Path("../lib64"),
-        "bin/pyacl-compiler": os.fsencode(f'#!/bin/sh\nexec {shlex.join(map(str, driver))} "$@"\n'),
+        "bin/pyacl-compiler": _script(driver),
+        **{f"{COMPILER_FOLDER}/{name}": _script([*driver, "bisheng"]) for name in NAMES},
         "set_env.sh": os.fsencode(f'eval "$(cd / && {env})"\n'),
         **{
             f"{CMAKE_FOLDER}/{path.relative_to(packages)}": path.read_bytes()
             for path in packages.rglob("*.cmake")
         },
+        **{
+            alias: Path("../" * alias.count("/"), name)
+            for name, aliases in _ALIASES.items()
+            for alias in aliases
+        },
     }
+
+
+def _script(command: Sequence[object]) -> bytes:
+    return os.fsencode(f'#!/bin/sh\nexec {shlex.join(map(str, command))} "$@"\n')
 
 
 def _read(path: Path) -> Path | bytes | None:

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .._toolchain import cache
-from .._toolchain.emulator_home import CMAKE_FOLDER, RUNTIME_FOLDER, make_home
+from .._toolchain.emulator_home import CMAKE_FOLDER, COMPILER_FOLDER, RUNTIME_FOLDER, make_home
 from .._toolkit import find_install
 from .._toolkit.discovery import EMULATOR_HOME_PREFIX
 from .parsing import CommandParser
@@ -44,6 +44,8 @@ def run(arguments: Sequence[str]) -> int:
     variables = {
         "ASCEND_HOME_PATH": str(home),
         "ASCEND_TOOLKIT_HOME": str(home),
+        "ASCEND_AICPU_PATH": str(home),
+        "PATH": _put_first(home / COMPILER_FOLDER, "PATH", os.defpath),
         "CMAKE_PREFIX_PATH": _put_first(home / CMAKE_FOLDER, "CMAKE_PREFIX_PATH"),
         # For programs that a plain Makefile links. The names in lib64 would hide a real CANN.
         "LD_LIBRARY_PATH": _put_first(home / RUNTIME_FOLDER, "LD_LIBRARY_PATH"),
@@ -54,8 +56,8 @@ def run(arguments: Sequence[str]) -> int:
     return 0
 
 
-def _put_first(folder: Path, variable: str) -> str:
+def _put_first(folder: Path, variable: str, default: str = "") -> str:
     """Return the search path with `folder` in front, and without what earlier runs put there."""
-    entries = os.environ.get(variable, "").split(os.pathsep)
+    entries = os.environ.get(variable, default).split(os.pathsep)
     kept = [each for each in entries if each and f"/{EMULATOR_HOME_PREFIX}" not in each]
     return os.pathsep.join([str(folder), *kept])

@@ -222,7 +222,7 @@ def test_a_missing_instance_fails_the_link_of_a_shared_library_with_the_line_to_
 @pytest.mark.parametrize(
     ("setting", "remedy"),
     [
-        ("CMAKE_ASC_RUN_MODE=cpu", "is 'cpu'; set it to npu or sim"),
+        ("CMAKE_ASC_RUN_MODE=gpu", "is 'gpu'; set it to npu, sim or cpu"),
         ("CMAKE_ASC_ARCHITECTURES=dav-2002", "is 'dav-2002'; set it to one of dav-2201"),
         ("SOC_VERSION=Ascend310P3", "a chip that runs kernels: 910b, 910_93, 950"),
     ],

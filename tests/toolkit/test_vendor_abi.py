@@ -5,7 +5,7 @@ import sys
 import textwrap
 
 import pytest
-from fake_cann import COMPILER, INCLUDE, declared_functions, emulator_library
+from fake_cann import COMPILER, INCLUDE, UNBOUND_HEADERS, declared_functions, emulator_library
 from support import ROOT, reference_json, run
 
 from pyacl_gather import raw
@@ -56,7 +56,7 @@ def declared(kind):
 
 
 def header_text():
-    return "".join((INCLUDE / header).read_text() for header in HEADERS)
+    return "".join((INCLUDE / header).read_text() for header in HEADERS if header not in UNBOUND_HEADERS)
 
 
 def structs_with_fields():

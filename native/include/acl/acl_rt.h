@@ -3,6 +3,7 @@
 #define PYACL_ACL_ACL_RT_H
 
 #include "acl/acl_base.h"
+#include "acl/acl_rt_kernel.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -1,13 +1,8 @@
-// dim3, the built-in variables, and the loop over the threads of a block.
+// The built-in variables, and the loop over the threads of a block.
 #pragma once
 
+#include "pyacl/dim3.h"
 #include "pyacl/kernel_runtime.h"
-
-struct dim3 {
-  uint32_t x, y, z;
-  constexpr dim3(uint32_t width = 1, uint32_t height = 1, uint32_t depth = 1)
-      : x(width), y(height), z(depth) {}
-};
 
 namespace cce {
 using ::dim3;

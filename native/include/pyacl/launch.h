@@ -105,6 +105,21 @@ constexpr decltype(auto) stub_argument(const T& value) {
   }
 }
 
+// That function takes a pointer to a tiling struct that the kernel takes by value.
+template <class T>
+struct StructPointer {
+  operator T*() const { return address; }
+  operator T&() const { return *address; }
+
+  T* address;
+};
+
+template <class T, size_t = sizeof(T), class = std::enable_if_t<std::is_class_v<T>>,
+          class = std::enable_if_t<!std::is_constructible_v<T, float>>>
+constexpr StructPointer<T> stub_argument(T* const& value) {
+  return {value};
+}
+
 // That of this thread's last launch.
 uint32_t last_launch_status() noexcept;
 

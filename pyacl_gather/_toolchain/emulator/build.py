@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import re
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -46,12 +46,14 @@ def compile_object(
     language: str | None = None,
     folder: Path | None = None,
     variables: Mapping[str, str] | None = None,
+    extend: Callable[[str], str] = str,
 ) -> list[Path]:
     """Compile a file of kernels into a PIC object, and return every file that was read.
 
     The code is optimised unless `options` has ``-g`` or its own ``-O``. Warnings go to stderr.
     `language` overrides the suffix: asc, aicpu, or cpp for the launches of ``ascendc_library()``.
-    `folder` and `variables` are the compiler's, if not ours.
+    `folder` and `variables` are the compiler's, if not ours. `extend` may add generated code to
+    the preprocessed text.
     """
     run = functools.partial(run_command, folder=folder, variables=variables)
     target = _target(source, language or source.suffix[1:], arch, enable_simt)
@@ -68,7 +70,7 @@ def compile_object(
     has_host_code = re.search(r"\bint\s+main\s*\(|<<<", text)
     line_table = ["-g1"] if has_host_code else []
     command = [*compiler, *line_table, *options, *_options_for_compiler(text)]
-    rewritten = rewrite(text, target, include_dir, source.name)
+    rewritten = rewrite(extend(text), target, include_dir, source.name)
     warnings += from_preprocessor
     warnings += _compile(
         run, command, rewritten, include_dir, output, source.name, folder or Path()

@@ -2,6 +2,7 @@
 
     driver INCLUDE_DIR LIBRARY LINK_DIR compile [OPTIONS] -o OBJECT -c SOURCE
     driver INCLUDE_DIR LIBRARY LINK_DIR link COMMAND...
+    driver INCLUDE_DIR LIBRARY LINK_DIR bisheng ARGUMENTS...
 
 The script that ``pyacl-gather env`` writes fills in the first three.
 """
@@ -16,6 +17,7 @@ from pathlib import Path
 
 from ..options import host_options
 from ..response_files import ResponseFileError, expand
+from . import bisheng_command
 from .build import compile_object
 from .commands import BuildError
 from .depfiles import include_in_makefile, write_depfile
@@ -31,7 +33,14 @@ def main(arguments: Sequence[str]) -> int:
         if command[:1] == ["compile"]:
             _compile(command[1:], Path(include_dir))
         elif command[:1] == ["link"]:
-            _link(command[1:], Path(library), link_dir)
+            link = _for_link(command[1:], Path(library), link_dir)
+            os.execvp(link[0], link)
+        elif command[:1] == ["bisheng"]:
+            return bisheng_command.run(
+                command[1:],
+                Path(include_dir),
+                lambda link: _for_link(link, Path(library), link_dir),
+            )
         else:
             raise BuildError("only CMake runs this program. By hand, use pyacl-gather cc.")
     except (BuildError, ResponseFileError, OSError) as error:
@@ -56,7 +65,7 @@ def _compile(arguments: Sequence[str], include_dir: Path) -> None:
     files = compile_object(
         Path(values["-c"][-1]),
         output,
-        compiler=values["--host"],
+        compiler=bisheng_command.host_compiler(values["--host"]),
         include_dir=include_dir,
         arch=values["--npu-arch"][-1],
         enable_simt="--enable-simt" in options,
@@ -70,8 +79,10 @@ def _compile(arguments: Sequence[str], include_dir: Path) -> None:
         include_in_makefile(Path(values["--make-root"][-1]), output, files)
 
 
-def _link(command: list[str], library: Path, link_dir: str) -> None:
+def _for_link(command: list[str], library: Path, link_dir: str) -> list[str]:
     if "-o" in command and "-static" not in command:  # The archiver's commands come here too.
+        if Path(command[0]).name in bisheng_command.NAMES:
+            return command  # It comes back here.
         command = host_options(command)
         if errors := find_missing_instances(command):
             raise BuildError(errors)
@@ -79,4 +90,4 @@ def _link(command: list[str], library: Path, link_dir: str) -> None:
         first_option = next(at for at, word in enumerate(command) if word.startswith("-"))
         command[first_option:first_option] = ["-Xlinker", "-rpath", "-Xlinker", str(library.parent)]
         command += [f"-L{link_dir}", "-pthread", "-Wl,--as-needed", str(library)]
-    os.execvp(command[0], command)
+    return command
