@@ -39,8 +39,8 @@ __aicore__ inline void on_rows(GM_ADDR rows, int loaded, int stored, int type, F
 }
 
 // A kernel whose body sees the element type T, the operands `t`, a selector and the numbers `p`.
-#define BODY(name)                                                             \
-  template <class T>                                                           \
+#define BODY(name)   \
+  template <class T> \
   __aicore__ inline void name##_body(Operands<T> t, int which, __gm__ int64_t* p)
 #define RUN(name) \
   on_rows(rows, loaded, stored, type, [&](auto, auto t) { name##_body(t, which, p); })

@@ -9,7 +9,8 @@ namespace {
 constexpr size_t kChunk = 128;
 
 // Announces a reduction of rows to `results` elements. Padding is not read.
-void begin_rows(const UbCall& call, TmpBuffer tmp, TmpSize needed, PaddedRows rows, size_t results) {
+void begin_rows(const UbCall& call, TmpBuffer tmp, TmpSize needed, PaddedRows rows,
+                size_t results) {
   const size_t size = size_of(call.type), total = (rows.count - 1ul) * rows.pitch + rows.length;
   begin_call(call, results, total);
   use_tmp(call.api, tmp, needed, {{call.dst, results * size}, {call.src, total * size}});
@@ -99,7 +100,8 @@ void reduce_axis(const UbCall& call, TmpBuffer tmp, const uint32_t shape[2], boo
     is_last_axis ? reduce_along_rows(call, rows, total, scale)
                  : reduce_across_rows(call, rows, total, scale);
   });
-  if (reuses_source) spoil(call.api, call.src, ((rows.count - 1ul) * rows.pitch + rows.length) * size);
+  if (reuses_source)
+    spoil(call.api, call.src, ((rows.count - 1ul) * rows.pitch + rows.length) * size);
 }
 
 void sum_of_xor(const UbCall& call, const void* src1, TmpBuffer tmp, uint32_t count,

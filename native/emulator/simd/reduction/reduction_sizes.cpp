@@ -37,7 +37,8 @@ uint32_t axis_tmp_bytes(Op op, Type type, uint32_t rows, uint32_t columns, bool 
   }
   const uint32_t folded_bytes = folded_length(columns, rows > 1) * size;
   if (op == Op::kAdvReduceProd) {
-    return kVectorBytes + (reuses_source ? 0 : std::max(folded_bytes, kBlockBytes) + rows * kBlockBytes);
+    return kVectorBytes +
+           (reuses_source ? 0 : std::max(folded_bytes, kBlockBytes) + rows * kBlockBytes);
   }
   if (type == kUint8 && (op == Op::kAdvReduceAny || op == Op::kAdvReduceAll)) {
     return 2 * round_up_to_block(columns) + rows * kBlockBytes;
@@ -78,7 +79,8 @@ void give_axis_size(const char* api, simd::Op op, const ge::Shape& shape, ge::Da
 
 }  // namespace
 
-void GetSumMaxMinTmpSize(uint32_t n, uint32_t typeSize, bool, uint32_t& maxSize, uint32_t& minSize) {
+void GetSumMaxMinTmpSize(uint32_t n, uint32_t typeSize, bool, uint32_t& maxSize,
+                         uint32_t& minSize) {
   if (!expect(n > 0, __func__, "n is 0") || !is_float_size(__func__, typeSize)) return;
   maxSize = minSize = simd::sum_tmp_bytes(n, typeSize);
 }
@@ -118,12 +120,12 @@ void GetCumSumMaxMinTmpSize(const ge::Shape& srcShape, uint32_t typeSize, bool i
        maxValue, minValue);
 }
 
-#define PYACL_PATTERN_SIZES(name)                                                                       \
-  void Get##name##MaxMinTmpSize(const ge::Shape& shape, ge::DataType type,                      \
-                                AscendC::ReducePattern pattern, bool is_padded, bool reuses,    \
-                                uint32_t& max, uint32_t& min) {                                 \
+#define PYACL_PATTERN_SIZES(name)                                                                \
+  void Get##name##MaxMinTmpSize(const ge::Shape& shape, ge::DataType type,                       \
+                                AscendC::ReducePattern pattern, bool is_padded, bool reuses,     \
+                                uint32_t& max, uint32_t& min) {                                  \
     give_axis_size(__func__, simd::Op::kAdv##name, shape, type, pattern, is_padded, reuses, max, \
-                   min);                                                                        \
+                   min);                                                                         \
   }
 PYACL_PATTERN_REDUCTIONS(PYACL_PATTERN_SIZES)
 #undef PYACL_PATTERN_SIZES

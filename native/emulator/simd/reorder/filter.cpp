@@ -72,8 +72,9 @@ void drop_out(const UbCall& call, const uint8_t* mask, TmpBuffer tmp, float keep
   if (is_padded) {
     if (rows.count > 1) require_whole_blocks(api, "maskLastAxis", rows.pitch, 1);
     if (rows.length % (2 * each) || rows.length > rows.pitch * each) {
-      fault("%s: srcLastAxis is %u, but must use an even number of the %u bytes in a row of the mask",
-            api, rows.length, rows.pitch);
+      fault(
+          "%s: srcLastAxis is %u, but must use an even number of the %u bytes in a row of the mask",
+          api, rows.length, rows.pitch);
     }
   }
   const size_t pitch = is_padded ? rows.pitch * each : rows.length;

@@ -63,7 +63,8 @@ void move_planned(const UbCall& call, const uint32_t* offsets, uint32_t base,
       use_piece(gathers ? Access::kWrite : Access::kRead, linear.start, next, count * size, api);
       for (size_t lane = first; lane < first + count; ++lane, next += size) {
         const size_t number = repeat * lanes + lane;
-        uint8_t* element = at_offset(api, byte_at(indexed, base), values[lane], number, size, limit);
+        uint8_t* element =
+            at_offset(api, byte_at(indexed, base), values[lane], number, size, limit);
         if (taken.holds(element, 1)) {
           fault("%s: offset number %zu points into the %s. Give each operand its own buffer", api,
                 number, gathers ? "destination" : "source");

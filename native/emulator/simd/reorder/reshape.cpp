@@ -11,13 +11,14 @@ void fill_elements(void* dst, size_t count, const void* value, size_t size) {
 
 void require_tiled(const char* api, uint32_t height, uint32_t width) {
   if (height && width) return;
-  fault("%s: the tiling is for %u x %u elements. Take it from %sTilingFunc", api, height, width, api);
+  fault("%s: the tiling is for %u x %u elements. Take it from %sTilingFunc", api, height, width,
+        api);
 }
 
 }  // namespace
 
-void broadcast(const UbCall& call, TmpBuffer tmp, uint32_t rank, int axis, const uint32_t* dst_shape,
-               const uint32_t* src_shape) {
+void broadcast(const UbCall& call, TmpBuffer tmp, uint32_t rank, int axis,
+               const uint32_t* dst_shape, const uint32_t* src_shape) {
   const char* api = call.api;
   require_in_range(api, "the rank", rank, 1, kMostBroadcastAxes);
   Axis axes[kMostBroadcastAxes];
@@ -120,9 +121,8 @@ void change_format(const UbCall& call, TmpBuffer tmp, AscendC::TransDataConfig c
   fill_padding(call.dst, dst_count * kSize, plan.is_from_ncdhw ? 0 : kUbPoison);
   for (size_t c = 0; c < plan.c; ++c) {
     size_t to = c / kFractal * plan.pixels * pixel + c % kFractal, from = c * plan.d * plane;
-    Axis axes[] = {{plan.n, image, plan.c * plan.d * plane},
-                   {plan.d, depth, plane},
-                   {plan.pixels, pixel, 1}};
+    Axis axes[] = {
+        {plan.n, image, plan.c * plan.d * plane}, {plan.d, depth, plane}, {plan.pixels, pixel, 1}};
     if (!plan.is_from_ncdhw) {
       std::swap(to, from);
       for (Axis& axis : axes) std::swap(axis.dst_step, axis.src_step);

@@ -7,7 +7,8 @@ namespace pyacl::simd {
 TmpSize broadcast_tmp_size(int arch, size_t src_count, size_t rows, size_t columns, uint32_t size,
                            bool repeats_columns) {
   // 8-bit elements are broadcast as halves.
-  const uint32_t halves = size > 1 ? 0 : 2 * (round_up(src_count, 16) + round_up(rows * columns, 16));
+  const uint32_t halves =
+      size > 1 ? 0 : 2 * (round_up(src_count, 16) + round_up(rows * columns, 16));
   const TmpSize plain{halves + kBlockBytes, halves + kBlockBytes};
   if (src_count == 1 || src_count == rows * columns) return size == 1 ? plain : TmpSize{};
   if (arch != 2201) return {};
@@ -56,11 +57,11 @@ const char* plan_format_change(AscendC::TransDataConfig config, const Dimensions
   }
   const int64_t channel = 2 * d * round_up(h * w, kFractal), image = c1 * kFractal * channel;
   const int64_t all = n1 * kFractal * image;
-  const int64_t bytes =
-      !is_fractal_z   ? image + (is_from_ncdhw ? channel : 512)
-      : is_from_ncdhw ? all + std::max(c * channel, 2 * d * h * w * n1 * kFractal)
-                      : all * (n % kFractal || c % kFractal ? 2 : 1);
-  plan = {size_t(n), size_t(c), size_t(d), size_t(h * w), is_from_ncdhw, is_fractal_z, uint32_t(bytes)};
+  const int64_t bytes = !is_fractal_z   ? image + (is_from_ncdhw ? channel : 512)
+                        : is_from_ncdhw ? all + std::max(c * channel, 2 * d * h * w * n1 * kFractal)
+                                        : all * (n % kFractal || c % kFractal ? 2 : 1);
+  plan = {size_t(n),     size_t(c),    size_t(d),      size_t(h * w),
+          is_from_ncdhw, is_fractal_z, uint32_t(bytes)};
   return nullptr;
 }
 
@@ -117,8 +118,9 @@ void GetBroadCastMaxMinTmpSize(const platform_ascendc::PlatformAscendC& platform
     fits &= srcShape.GetDim(i) == 1 || srcShape.GetDim(i) == dstShape.GetDim(i);
   }
   if (!has_exact_rank(__func__, srcShape, rank) || !has_elements(__func__, dstShape) ||
-      !expect(fits, __func__, "each size of srcShape must be 1 or that of dstShape, and dav-2201 "
-                              "takes at most two")) {
+      !expect(fits, __func__,
+              "each size of srcShape must be 1 or that of dstShape, and dav-2201 "
+              "takes at most two")) {
     return;
   }
   const size_t columns = dstShape.GetDim(rank - 1);
@@ -136,7 +138,8 @@ void GetPadMaxMinTmpSize(const ge::Shape& srcShape, uint32_t typeSize, uint32_t&
 }
 
 void PadTilingFunc(const ge::Shape& srcShape, const ge::Shape& oriSrcShape,
-                   uint32_t stackBufferSize, uint32_t typeSize, AscendC::tiling::PadTiling& tiling) {
+                   uint32_t stackBufferSize, uint32_t typeSize,
+                   AscendC::tiling::PadTiling& tiling) {
   if (!is_matrix(__func__, srcShape, typeSize) || !has_exact_rank(__func__, oriSrcShape, 2)) return;
   tiling = {};
   const bool has_buffer = tile_by_width(__func__, srcShape, stackBufferSize, typeSize, tiling);
@@ -203,8 +206,9 @@ uint32_t GetDropOutMinTmpSize(const ge::Shape& srcShape, uint32_t, bool) {
   return simd::drop_out_tmp_size(srcShape.GetShapeSize()).min;
 }
 
-#define PYACL_SELECT_SIZE \
-  (is_float_size(__func__, srcTypeSize), select_size(src0Shape, src1Shape, maskShape, maskTypeSize, isReuseMask))
+#define PYACL_SELECT_SIZE                \
+  (is_float_size(__func__, srcTypeSize), \
+   select_size(src0Shape, src1Shape, maskShape, maskTypeSize, isReuseMask))
 #define PYACL_SELECT(name)                                                                     \
   void Get##name##MaxMinTmpSize(PYACL_SELECT_SHAPES, uint32_t& maxValue, uint32_t& minValue) { \
     give(PYACL_SELECT_SIZE, maxValue, minValue);                                               \

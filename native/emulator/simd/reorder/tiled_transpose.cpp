@@ -44,8 +44,10 @@ void transpose_heads(const UbCall& call, TmpBuffer tmp, Kind kind, const Tiling&
   const size_t dst_batch = swaps_heads(kind) || splits_heads(kind) ? apart : joined;
   const size_t src_batch = splits_heads(kind) ? joined : apart;
   if (tiling.param0 != kBlockBytes / size || !batches || !apart || rows % kFractal) {
-    fault("%s: the tiling is not for this kind and element size. Take it from "
-          "GetTransposeTilingInfo", call.api);
+    fault(
+        "%s: the tiling is not for this kind and element size. Take it from "
+        "GetTransposeTilingInfo",
+        call.api);
   }
   const Range dst{call.dst, batches * dst_batch * size}, src{call.src, batches * src_batch * size};
   begin_call(call, dst.bytes / size, src.bytes / size);
@@ -95,7 +97,10 @@ void transpose_axes(const UbCall& call, Kind kind, const Tiling& tiling) {
   if (kind == Kind::TRANSPOSE_ND2ND_210) return along({{w, h * n, 1}, {h, n, w}, {n, 1, h * w}});
   if (!interleaves) return along({{n, h * w, h * w}, {w, h, 1}, {h, 1, w}});
   // A block holds 16 columns of two rows, element by element.
-  along({{w / kFractal, h * kFractal, kFractal}, {h / 2, kBlockBytes, 2 * w}, {2, 1, w}, {kFractal, 2, 1}});
+  along({{w / kFractal, h * kFractal, kFractal},
+         {h / 2, kBlockBytes, 2 * w},
+         {2, 1, w},
+         {kFractal, 2, 1}});
 }
 
 Tiling tiling_of_heads(Kind kind, const ge::Shape& shape, uint32_t buffer_bytes, uint32_t size) {
@@ -106,19 +111,33 @@ Tiling tiling_of_heads(Kind kind, const ge::Shape& shape, uint32_t buffer_bytes,
   const uint32_t S = round_up(shape.GetDim(2), k), D = round_up(d, k), H = round_up(h, k);
   if (swaps_heads(kind)) {
     const uint32_t room = buffer_bytes / size / (k * k) * k * k, whole = S * k / room;
-    return {block, b,     n,     D,            S,     D / k,     room,  room / k,
-            S * k, whole, S * k % room, S * D, n * S * D, n * D, n * k, room / k * whole * n * D};
+    return {block,
+            b,
+            n,
+            D,
+            S,
+            D / k,
+            room,
+            room / k,
+            S * k,
+            whole,
+            S * k % room,
+            S * D,
+            n * S * D,
+            n * D,
+            n * k,
+            room / k * whole * n * D};
   }
   if (kind == Kind::TRANSPOSE_NZ2NZ_012_WITH_N) {
-    return {block, b, n, d, k / block, h, H / k, S / k, H, S, D / k, D, D - d, S * k, n * D / k,
-            n * D * S, H * S};
+    return {block, b,     n, d,     k / block, h,         H / k,     S / k, H,
+            S,     D / k, D, D - d, S * k,     n * D / k, n * D * S, H * S};
   }
   if (kind == Kind::TRANSPOSE_NZ2ND_012_WITH_N) {
-    return {block, b, n, d, h, H / k, S / k, D / k, D, D - d, S * k, n * D / k, S * D, D * k,
-            D * block, n * D * S, H * S, k / block};
+    return {block, b,     n,         d,     h,     H / k,     S / k,     D / k, D,
+            D - d, S * k, n * D / k, S * D, D * k, D * block, n * D * S, H * S, k / block};
   }
-  return {block, b, n, d, h, H / k, S / k, D / k, H, S * k, H * k, H * block, n * D * S, H * S,
-          k / block};
+  return {block, b,     n,     d,         h,         H / k, S / k,    D / k,
+          H,     S * k, H * k, H * block, n * D * S, H * S, k / block};
 }
 
 bool is_transpose_shape(const char* api, const ge::Shape& shape, uint32_t size, uint32_t number) {
@@ -127,8 +146,12 @@ bool is_transpose_shape(const char* api, const ge::Shape& shape, uint32_t size, 
                          kind == Kind::TRANSPOSE_ND2NZ_WITH_INTLV ||
                          (kind == Kind::TRANSPOSE_ND2ND_021 && shape.GetDimNum() == 2);
   return host::expect(number <= UINT8_MAX && is_supported(kind, host::arch()), api,
-                      "transposeTypeIn is %u, but must be 1 to 7, or 13 to 16 on dav-3510", number) &&
-         host::has_exact_rank(api, shape, is_from_nz(kind) ? 4 : is_matrix ? 2 : 3) &&
+                      "transposeTypeIn is %u, but must be 1 to 7, or 13 to 16 on dav-3510",
+                      number) &&
+         host::has_exact_rank(api, shape,
+                              is_from_nz(kind) ? 4
+                              : is_matrix      ? 2
+                                               : 3) &&
          (is_for_3510(kind) || host::is_float_size(api, size));
 }
 
@@ -191,7 +214,8 @@ void GetConfusionTransposeTilingInfo(const ge::Shape& shape, uint32_t buffer_byt
 
 void GetConfusionTransposeOnlyTilingInfo(const ge::Shape& shape, uint32_t buffer_bytes,
                                          uint32_t size, simd::Tiling& tiling) {
-  GetTransposeTilingInfo(shape, buffer_bytes, size, uint32_t(simd::Kind::TRANSPOSE_ND2ND_ONLY), tiling);
+  GetTransposeTilingInfo(shape, buffer_bytes, size, uint32_t(simd::Kind::TRANSPOSE_ND2ND_ONLY),
+                         tiling);
 }
 
 }  // namespace pyacl::host

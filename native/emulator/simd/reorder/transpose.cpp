@@ -146,9 +146,10 @@ void transpose_channels(const UbCall& call, const TmpBuffer& tmp,
     const int arch = this_block().arch;
     if (!instruction(Op::kTranspose).takes(Api::kTensor, arch, call.type) ||
         (arch == 2201 && call.type != kUint16)) {
-      fault("%s: TRANSPOSE_ND2ND_B16 does not take %s on this chip. Reinterpret 16-bit data as "
-            "uint16_t",
-            api, name_of(call.type));
+      fault(
+          "%s: TRANSPOSE_ND2ND_B16 does not take %s on this chip. Reinterpret 16-bit data as "
+          "uint16_t",
+          api, name_of(call.type));
     }
     require_in_range(api, "hSize", params.hSize, kSide, kSide);
     require_in_range(api, "wSize", params.wSize, kSide, kSide);
@@ -156,9 +157,10 @@ void transpose_channels(const UbCall& call, const TmpBuffer& tmp,
   }
   const bool to_nhwc = params.transposeType == TransposeType::TRANSPOSE_NCHW2NHWC;
   if (!to_nhwc && params.transposeType != TransposeType::TRANSPOSE_NHWC2NCHW) {
-    fault("%s: transposeType is %d, but TransposeParamsExt takes TRANSPOSE_ND2ND_B16, "
-          "TRANSPOSE_NCHW2NHWC or TRANSPOSE_NHWC2NCHW",
-          api, int(params.transposeType));
+    fault(
+        "%s: transposeType is %d, but TransposeParamsExt takes TRANSPOSE_ND2ND_B16, "
+        "TRANSPOSE_NCHW2NHWC or TRANSPOSE_NHWC2NCHW",
+        api, int(params.transposeType));
   }
   const size_t size = size_of(call.type), channels = params.cSize;
   const size_t pixels = size_t{params.hSize} * params.wSize, image = channels * pixels;

@@ -18,9 +18,10 @@ void require_repeatable(const char* api, const Merge& merge) {
                         byte_at(merge.lists[0], size_t{kRecordBytes} * list * merge.lengths[0]);
   }
   if (is_repeatable) return;
-  fault("%s: %ld repeats need four lists of one length, one after another, and no suspension. "
-        "Merge other lists one call at a time",
-        api, merge.repeats);
+  fault(
+      "%s: %ld repeats need four lists of one length, one after another, and no suspension. "
+      "Merge other lists one call at a time",
+      api, merge.repeats);
 }
 
 // Gives the list that each record of the result comes from, and returns their number. Of equal

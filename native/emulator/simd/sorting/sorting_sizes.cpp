@@ -106,7 +106,8 @@ void tile_small_top_k(bool is_2201, int32_t outter, int32_t k, int32_t size, boo
 
 }  // namespace
 
-uint32_t GetConcatTmpSize(const platform_ascendc::PlatformAscendC&, uint32_t, uint32_t dataTypeSize) {
+uint32_t GetConcatTmpSize(const platform_ascendc::PlatformAscendC&, uint32_t,
+                          uint32_t dataTypeSize) {
   is_float_size(__func__, dataTypeSize);
   return 0;
 }
@@ -129,8 +130,9 @@ void GetSortMaxMinTmpSize(const ge::Shape& srcShape, ge::DataType valueType, ge:
       !has_elements(__func__, srcShape)) {
     return;
   }
-  maxValue = minValue = simd::sort_tmp_bytes(srcShape.GetShapeSize(), size_of(element_type(valueType)),
-                                             size_of(index), config, isReuseSource);
+  maxValue = minValue =
+      simd::sort_tmp_bytes(srcShape.GetShapeSize(), size_of(element_type(valueType)),
+                           size_of(index), config, isReuseSource);
 }
 
 bool GetTopKMaxMinTmpSize(const platform_ascendc::PlatformAscendC& platform, int32_t inner,

@@ -6,7 +6,6 @@
 #include "pyacl/tiling/reorder_configs.h"
 #include "tiling/platform/platform_ascendc.h"
 
-
 namespace pyacl::host {
 
 // Reductions
@@ -25,9 +24,9 @@ void GetCumSumMaxMinTmpSize(const ge::Shape& srcShape, uint32_t typeSize, bool i
 #define PYACL_PATTERN_REDUCTIONS(EACH) \
   EACH(ReduceSum)                      \
   EACH(ReduceMean) EACH(ReduceProd) EACH(ReduceMax) EACH(ReduceMin) EACH(ReduceAny) EACH(ReduceAll)
-#define PYACL_PATTERN_SIZES(name)                                                                  \
-  void Get##name##MaxMinTmpSize(const ge::Shape& srcShape, ge::DataType dataType,          \
-                                AscendC::ReducePattern pattern, bool isSrcInnerPad,        \
+#define PYACL_PATTERN_SIZES(name)                                                   \
+  void Get##name##MaxMinTmpSize(const ge::Shape& srcShape, ge::DataType dataType,   \
+                                AscendC::ReducePattern pattern, bool isSrcInnerPad, \
                                 bool isReuseSource, uint32_t& maxValue, uint32_t& minValue);
 PYACL_PATTERN_REDUCTIONS(PYACL_PATTERN_SIZES)
 #undef PYACL_PATTERN_SIZES
@@ -74,11 +73,11 @@ bool GetTransDataMaxMinTmpSize(const platform_ascendc::PlatformAscendC& platform
                                ge::DataType dataType, const AscendC::TransDataConfig& config,
                                uint32_t& maxValue, uint32_t& minValue);
 
-#define PYACL_TRANSPOSE(name)                                                                     \
-  void Get##name##MaxMinTmpSize(const ge::Shape& srcShape, uint32_t typeSize,                     \
+#define PYACL_TRANSPOSE(name)                                                                      \
+  void Get##name##MaxMinTmpSize(const ge::Shape& srcShape, uint32_t typeSize,                      \
                                 uint32_t transposeTypeIn, uint32_t& maxValue, uint32_t& minValue); \
-  void Get##name##TilingInfo(const ge::Shape& srcShape, uint32_t stackBufferSize,                 \
-                             uint32_t typeSize, uint32_t transposeTypeIn,                         \
+  void Get##name##TilingInfo(const ge::Shape& srcShape, uint32_t stackBufferSize,                  \
+                             uint32_t typeSize, uint32_t transposeTypeIn,                          \
                              AscendC::tiling::ConfusionTransposeTiling& tiling);
 PYACL_TRANSPOSE(Transpose)
 PYACL_TRANSPOSE(ConfusionTranspose)
@@ -101,7 +100,7 @@ void GetDropOutMaxMinTmpSize(const ge::Shape& srcShape, uint32_t typeSize, bool 
 uint32_t GetDropOutMaxTmpSize(const ge::Shape& srcShape, uint32_t typeSize, bool isReuseSource);
 uint32_t GetDropOutMinTmpSize(const ge::Shape& srcShape, uint32_t typeSize, bool isReuseSource);
 
-#define PYACL_SELECT_SHAPES                                                      \
+#define PYACL_SELECT_SHAPES                                                     \
   const ge::Shape &src0Shape, const ge::Shape &src1Shape, uint32_t srcTypeSize, \
       const ge::Shape &maskShape, uint32_t maskTypeSize, bool isReuseMask
 #define PYACL_SELECT(name)                                                                    \

@@ -43,7 +43,8 @@ struct CumSumInfo {
 };
 
 #define PYACL_SUMS(TMP, tmp, ...)                                                                  \
-  template <class T, int32_t reduceDim = -1, bool isReuseSource = false, bool isBasicBlock = false> \
+  template <class T, int32_t reduceDim = -1, bool isReuseSource = false,                           \
+            bool isBasicBlock = false>                                                             \
   void Sum(const LocalTensor<T>& dst, const LocalTensor<T>& src, TMP() const SumParams& params) {  \
     static_assert(reduceDim == -1, "Sum reduces only the last axis: leave reduceDim at -1");       \
     PYACL_TENSOR_CALL(Sum, kAdvSum, dst, src);                                                     \
@@ -51,7 +52,8 @@ struct CumSumInfo {
   }                                                                                                \
   template <class T, class accType = T, bool isReuseSource = false, bool isBasicBlock = false,     \
             int32_t reduceDim = -1>                                                                \
-  void Mean(const LocalTensor<T>& dst, const LocalTensor<T>& src, TMP() const MeanParams& params) { \
+  void Mean(const LocalTensor<T>& dst, const LocalTensor<T>& src,                                  \
+            TMP() const MeanParams& params) {                                                      \
     static_assert(reduceDim == -1, "Mean reduces only the last axis: leave reduceDim at -1");      \
     static_assert(std::is_same_v<accType, T> || std::is_same_v<accType, float>,                    \
                   "Mean's accType is T or float");                                                 \
@@ -78,15 +80,15 @@ struct CumSumInfo {
 PYACL_EITHER_TMP(PYACL_SUMS, )
 #undef PYACL_SUMS
 
-#define PYACL_BY_PATTERN(TMP, tmp, name)                                                       \
-  template <class T, class pattern, bool isReuseSource = false>                                \
+#define PYACL_BY_PATTERN(TMP, tmp, name)                                                           \
+  template <class T, class pattern, bool isReuseSource = false>                                    \
   void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, TMP() const uint32_t srcShape[], \
-            bool srcInnerPad) {                                                                \
-    constexpr bool kIsLastAxis = std::is_same_v<pattern, Pattern::Reduce::AR>;                 \
-    static_assert(kIsLastAxis || std::is_same_v<pattern, Pattern::Reduce::RA>,                 \
-                  #name " takes Pattern::Reduce::AR or RA");                                   \
-    PYACL_TENSOR_CALL(name, kAdv##name, dst, src);                                             \
-    pyacl::simd::reduce_axis(call, tmp, srcShape, kIsLastAxis, srcInnerPad, isReuseSource);    \
+            bool srcInnerPad) {                                                                    \
+    constexpr bool kIsLastAxis = std::is_same_v<pattern, Pattern::Reduce::AR>;                     \
+    static_assert(kIsLastAxis || std::is_same_v<pattern, Pattern::Reduce::RA>,                     \
+                  #name " takes Pattern::Reduce::AR or RA");                                       \
+    PYACL_TENSOR_CALL(name, kAdv##name, dst, src);                                                 \
+    pyacl::simd::reduce_axis(call, tmp, srcShape, kIsLastAxis, srcInnerPad, isReuseSource);        \
   }
 PYACL_EITHER_TMP(PYACL_BY_PATTERN, ReduceSum)
 PYACL_EITHER_TMP(PYACL_BY_PATTERN, ReduceMean)

@@ -33,8 +33,8 @@ namespace AscendC {
     PYACL_TENSOR_CALL(name, kAdvBroadcast, dst, src);                                        \
     pyacl::simd::broadcast(call, tmp, dim, axis, dstShape, srcShape);                        \
   }
-#define PYACL_BROADCASTS(name)                                                         \
-  PYACL_BROADCAST(name, {}, const uint32_t srcShape[])                                 \
+#define PYACL_BROADCASTS(name)                                                           \
+  PYACL_BROADCAST(name, {}, const uint32_t srcShape[])                                   \
   PYACL_BROADCAST(name, pyacl::simd::tmp_of(sharedTmpBuffer), const uint32_t srcShape[], \
                   const LocalTensor<uint8_t>& sharedTmpBuffer)
 PYACL_BROADCASTS(Broadcast)
@@ -109,57 +109,57 @@ struct TransDataParams {
   U dstLayout;
 };
 
-#define PYACL_TRANSPOSE(TMP, tmp, name)                                                       \
-  template <class T>                                                                          \
-  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, TMP() TransposeType transposeType, \
-            const ConfusionTransposeTiling& tiling) {                                         \
-    PYACL_TENSOR_CALL(name, kAdvTranspose, dst, src);                                         \
-    pyacl::simd::transpose_tiled(call, tmp, transposeType, tiling);                           \
+#define PYACL_TRANSPOSE(TMP, tmp, name)                                                  \
+  template <class T>                                                                     \
+  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                        \
+            TMP() TransposeType transposeType, const ConfusionTransposeTiling& tiling) { \
+    PYACL_TENSOR_CALL(name, kAdvTranspose, dst, src);                                    \
+    pyacl::simd::transpose_tiled(call, tmp, transposeType, tiling);                      \
   }
 PYACL_EITHER_TMP(PYACL_TRANSPOSE, Transpose)
 PYACL_EITHER_TMP(PYACL_TRANSPOSE, ConfusionTranspose)
 #undef PYACL_TRANSPOSE
 
-#define PYACL_LAYOUTS(TMP, tmp, ...)                                                           \
-  template <class T>                                                                           \
-  void Pad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const PadParams& params,      \
-           TMP() const PadTiling& tiling) {                                                    \
-    PYACL_TENSOR_CALL(Pad, kAdvPad, dst, src);                                                 \
-    const T value = T(params.padValue);                                                        \
-    pyacl::simd::pad_rows(call, tmp, params.leftPad, params.rightPad, &value, tiling);         \
-  }                                                                                            \
-  template <class T>                                                                           \
-  void UnPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const UnPadParams& params,  \
-             TMP() const UnPadTiling& tiling) {                                                \
-    PYACL_TENSOR_CALL(UnPad, kAdvUnPad, dst, src);                                             \
-    static_cast<void>(tmp);                                                                    \
-    pyacl::simd::unpad_rows(call, params.rightPad, tiling);                                    \
-  }                                                                                            \
-  template <const TransDataConfig& config, class T, class U, class S>                          \
-  void TransData(const LocalTensor<T>& dst, const LocalTensor<T>& src,                         \
-                 TMP() const TransDataParams<U, S>& params) {                                  \
-    PYACL_TENSOR_CALL(TransData, kAdvTransData, dst, src);                                     \
-    pyacl::simd::change_format(call, tmp, config,                                              \
-                               pyacl::simd::dimensions_of(params.dstLayout.GetShape()),        \
-                               pyacl::simd::dimensions_of(params.srcLayout.GetShape()));       \
+#define PYACL_LAYOUTS(TMP, tmp, ...)                                                          \
+  template <class T>                                                                          \
+  void Pad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const PadParams& params,     \
+           TMP() const PadTiling& tiling) {                                                   \
+    PYACL_TENSOR_CALL(Pad, kAdvPad, dst, src);                                                \
+    const T value = T(params.padValue);                                                       \
+    pyacl::simd::pad_rows(call, tmp, params.leftPad, params.rightPad, &value, tiling);        \
+  }                                                                                           \
+  template <class T>                                                                          \
+  void UnPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const UnPadParams& params, \
+             TMP() const UnPadTiling& tiling) {                                               \
+    PYACL_TENSOR_CALL(UnPad, kAdvUnPad, dst, src);                                            \
+    static_cast<void>(tmp);                                                                   \
+    pyacl::simd::unpad_rows(call, params.rightPad, tiling);                                   \
+  }                                                                                           \
+  template <const TransDataConfig& config, class T, class U, class S>                         \
+  void TransData(const LocalTensor<T>& dst, const LocalTensor<T>& src,                        \
+                 TMP() const TransDataParams<U, S>& params) {                                 \
+    PYACL_TENSOR_CALL(TransData, kAdvTransData, dst, src);                                    \
+    pyacl::simd::change_format(call, tmp, config,                                             \
+                               pyacl::simd::dimensions_of(params.dstLayout.GetShape()),       \
+                               pyacl::simd::dimensions_of(params.srcLayout.GetShape()));      \
   }
 PYACL_EITHER_TMP(PYACL_LAYOUTS, )
 #undef PYACL_LAYOUTS
 
 // Filling, under the new names and the old
 
-#define PYACL_FILLS(fill, arange)                                                                \
-  template <class T>                                                                             \
-  void fill(const GlobalTensor<T>& gm, uint64_t size, T value) {                                 \
-    PYACL_REQUIRE_TYPE(fill, kTensor, kAdvFill, T);                                              \
+#define PYACL_FILLS(fill, arange)                                                           \
+  template <class T>                                                                        \
+  void fill(const GlobalTensor<T>& gm, uint64_t size, T value) {                            \
+    PYACL_REQUIRE_TYPE(fill, kTensor, kAdvFill, T);                                         \
     pyacl::simd::fill_gm(#fill, pyacl::simd::type_of<T>(), gm.GetPhyAddr(0), size, &value); \
-  }                                                                                              \
-  template <class T>                                                                             \
-  void arange(const LocalTensor<T>& dst, T firstValue, T diffValue, int32_t count) {             \
-    PYACL_REQUIRE_TYPE(arange, kTensor, kAdvArange, T);                                          \
-    pyacl::simd::count_up({#arange, pyacl::simd::Op::kAdvArange, pyacl::simd::type_of<T>(),      \
-                           dst.pyacl_data(), &firstValue},                                       \
-                          &diffValue, count);                                                    \
+  }                                                                                         \
+  template <class T>                                                                        \
+  void arange(const LocalTensor<T>& dst, T firstValue, T diffValue, int32_t count) {        \
+    PYACL_REQUIRE_TYPE(arange, kTensor, kAdvArange, T);                                     \
+    pyacl::simd::count_up({#arange, pyacl::simd::Op::kAdvArange, pyacl::simd::type_of<T>(), \
+                           dst.pyacl_data(), &firstValue},                                  \
+                          &diffValue, count);                                               \
   }
 PYACL_FILLS(Fill, Arange)
 PYACL_FILLS(InitGlobalMemory, ArithProgression)
@@ -179,17 +179,18 @@ struct DropOutShapeInfo {
   uint32_t maskLastAxis = 0;
 };
 
-#define PYACL_SELECT(name, is_scalar_first, ...)                                                 \
-  template <class T, class U, bool isReuseMask = true>                                           \
-  void name(const LocalTensor<T>& dst, __VA_ARGS__, const LocalTensor<U>& mask,                  \
-            const LocalTensor<uint8_t>& sharedTmpBuffer, const SelectWithBytesMaskShapeInfo& info) { \
-    static_assert(std::is_integral_v<U> && sizeof(U) <= 4,                                       \
-                  #name " takes a mask of bool, or of integers up to 32 bits");                  \
-    PYACL_TENSOR_CALL(name, kAdvSelect, dst, src);                                               \
-    pyacl::simd::select_by_bytes(call, src.GetSize(), &scalar, is_scalar_first,                  \
-                                 {mask.pyacl_data(), sizeof(U), mask.GetSize(), isReuseMask},    \
-                                 pyacl::simd::tmp_of(sharedTmpBuffer),                           \
-                                 {info.firstAxis, info.srcLastAxis, info.maskLastAxis});         \
+#define PYACL_SELECT(name, is_scalar_first, ...)                                              \
+  template <class T, class U, bool isReuseMask = true>                                        \
+  void name(const LocalTensor<T>& dst, __VA_ARGS__, const LocalTensor<U>& mask,               \
+            const LocalTensor<uint8_t>& sharedTmpBuffer,                                      \
+            const SelectWithBytesMaskShapeInfo& info) {                                       \
+    static_assert(std::is_integral_v<U> && sizeof(U) <= 4,                                    \
+                  #name " takes a mask of bool, or of integers up to 32 bits");               \
+    PYACL_TENSOR_CALL(name, kAdvSelect, dst, src);                                            \
+    pyacl::simd::select_by_bytes(call, src.GetSize(), &scalar, is_scalar_first,               \
+                                 {mask.pyacl_data(), sizeof(U), mask.GetSize(), isReuseMask}, \
+                                 pyacl::simd::tmp_of(sharedTmpBuffer),                        \
+                                 {info.firstAxis, info.srcLastAxis, info.maskLastAxis});      \
   }
 PYACL_SELECT(Select, false, const LocalTensor<T>& src, T scalar)
 PYACL_SELECT(Select, true, T scalar, const LocalTensor<T>& src)
@@ -197,15 +198,15 @@ PYACL_SELECT(SelectWithBytesMask, false, const LocalTensor<T>& src, T scalar)
 PYACL_SELECT(SelectWithBytesMask, true, T scalar, const LocalTensor<T>& src)
 #undef PYACL_SELECT
 
-#define PYACL_DROP_OUT(TMP, tmp, ...)                                                           \
-  template <class T, bool isInitBitMode = false, uint32_t dropOutMode = 0>                      \
-  void DropOut(const LocalTensor<T>& dst, const LocalTensor<T>& src,                            \
-               const LocalTensor<uint8_t>& mask, TMP() float keepProb,                          \
-               const DropOutShapeInfo& info) {                                                  \
-    static_assert(dropOutMode <= 4, "DropOut's dropOutMode is 0 to 4");                         \
-    PYACL_TENSOR_CALL(DropOut, kAdvDropOut, dst, src);                                          \
-    pyacl::simd::drop_out(call, mask.pyacl_data(), tmp, keepProb,                               \
-                          {info.firstAxis, info.srcLastAxis, info.maskLastAxis}, dropOutMode);  \
+#define PYACL_DROP_OUT(TMP, tmp, ...)                                                          \
+  template <class T, bool isInitBitMode = false, uint32_t dropOutMode = 0>                     \
+  void DropOut(const LocalTensor<T>& dst, const LocalTensor<T>& src,                           \
+               const LocalTensor<uint8_t>& mask, TMP() float keepProb,                         \
+               const DropOutShapeInfo& info) {                                                 \
+    static_assert(dropOutMode <= 4, "DropOut's dropOutMode is 0 to 4");                        \
+    PYACL_TENSOR_CALL(DropOut, kAdvDropOut, dst, src);                                         \
+    pyacl::simd::drop_out(call, mask.pyacl_data(), tmp, keepProb,                              \
+                          {info.firstAxis, info.srcLastAxis, info.maskLastAxis}, dropOutMode); \
   }
 PYACL_EITHER_TMP(PYACL_DROP_OUT, )
 #undef PYACL_DROP_OUT

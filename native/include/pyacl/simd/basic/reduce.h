@@ -11,21 +11,21 @@ enum class ReduceType { NONE = -1, SUM, MAX, MIN };
 
 // To one value
 
-#define PYACL_REDUCE(name)                                                                       \
-  template <class T>                                                                             \
-  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                                \
-            const LocalTensor<T>& sharedTmpBuffer, int32_t count, bool calIndex = false) {       \
-    PYACL_TENSOR_CALL(name, k##name, dst, src);                                                  \
-    pyacl::simd::reduce(call, sharedTmpBuffer.pyacl_data(), count, calIndex, true);              \
-  }                                                                                              \
-  template <class T>                                                                             \
-  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                                \
-            const LocalTensor<T>& sharedTmpBuffer, pyacl::simd::LaneMask mask,                   \
-            int32_t repeatTime, int32_t srcRepStride, bool calIndex = false) {                   \
-    PYACL_TENSOR_CALL(name, k##name, dst, src);                                                  \
-    PYACL_REQUIRE_MASK_FORM(name, k##name);                                                      \
-    pyacl::simd::reduce(call, sharedTmpBuffer.pyacl_data(), mask, repeatTime, srcRepStride,      \
-                        calIndex);                                                               \
+#define PYACL_REDUCE(name)                                                                         \
+  template <class T>                                                                               \
+  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                                  \
+            const LocalTensor<T>& sharedTmpBuffer, int32_t count, bool calIndex = false) {         \
+    PYACL_TENSOR_CALL(name, k##name, dst, src);                                                    \
+    pyacl::simd::reduce(call, sharedTmpBuffer.pyacl_data(), count, calIndex, true);                \
+  }                                                                                                \
+  template <class T>                                                                               \
+  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                                  \
+            const LocalTensor<T>& sharedTmpBuffer, pyacl::simd::LaneMask mask, int32_t repeatTime, \
+            int32_t srcRepStride, bool calIndex = false) {                                         \
+    PYACL_TENSOR_CALL(name, k##name, dst, src);                                                    \
+    PYACL_REQUIRE_MASK_FORM(name, k##name);                                                        \
+    pyacl::simd::reduce(call, sharedTmpBuffer.pyacl_data(), mask, repeatTime, srcRepStride,        \
+                        calIndex);                                                                 \
   }
 PYACL_REDUCE(ReduceMax)
 PYACL_REDUCE(ReduceMin)
@@ -79,7 +79,7 @@ namespace AscendC {
 #define PYACL_MASK_FIRST pyacl::simd::LaneMask mask, int32_t repeatTime
 #define PYACL_MASK_SECOND int32_t repeatTime, pyacl::simd::LaneMask mask
 #define PYACL_STRIDES int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride
-#define PYACL_REDUCE(name, sum_op, type, order)                        \
+#define PYACL_REDUCE(name, sum_op, type, order)                         \
   pyacl::simd::reduce_tensor<pyacl::simd::Op::sum_op, type, isSetMask>( \
       #name, dst, src, {mask, repeatTime, dstRepStride, srcBlkStride, srcRepStride}, order)
 
@@ -115,11 +115,11 @@ void RepeatReduceSum(const LocalTensor<U>& dst, const LocalTensor<T>& src, int32
   PYACL_REDUCE(RepeatReduceSum, kRepeatReduceSum, ReduceType::SUM, {});
 }
 
-#define PYACL_WHOLE(name, type)                                                     \
-  template <class T, bool isSetMask = true>                                         \
-  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, PYACL_MASK_FIRST, \
-            PYACL_STRIDES, ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX) {    \
-    PYACL_REDUCE(name, kRepeatReduceSum, ReduceType::type, order);                  \
+#define PYACL_WHOLE(name, type)                                                                    \
+  template <class T, bool isSetMask = true>                                                        \
+  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, PYACL_MASK_FIRST, PYACL_STRIDES, \
+            ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX) {                                  \
+    PYACL_REDUCE(name, kRepeatReduceSum, ReduceType::type, order);                                 \
   }
 PYACL_WHOLE(WholeReduceMax, MAX)
 PYACL_WHOLE(WholeReduceMin, MIN)
@@ -144,26 +144,25 @@ PYACL_PARTS(PairReduceSum, kPairReduceSum, SUM)
 
 // The special registers. The forms on integers give their bits.
 
-#define PYACL_LAST_SUM(name)                                                                 \
-  template <class T>                                                                         \
-  T name() {                                                                                 \
-    static_assert(pyacl::simd::type_of<T>() & pyacl::simd::kFloats,                          \
-                  #name " gives half or float");                                             \
-    return pyacl::simd::from_bits<T>(pyacl::simd::last_sum(#name, pyacl::simd::type_of<T>())); \
-  }                                                                                          \
+#define PYACL_LAST_SUM(name)                                                                       \
+  template <class T>                                                                               \
+  T name() {                                                                                       \
+    static_assert(pyacl::simd::type_of<T>() & pyacl::simd::kFloats, #name " gives half or float"); \
+    return pyacl::simd::from_bits<T>(pyacl::simd::last_sum(#name, pyacl::simd::type_of<T>()));     \
+  }                                                                                                \
   inline int64_t name() { return pyacl::simd::last_sum(#name, pyacl::simd::kOther); }
 PYACL_LAST_SUM(GetReduceRepeatSumSpr)
 PYACL_LAST_SUM(GetAccVal)
 #undef PYACL_LAST_SUM
 
-#define PYACL_LAST_EXTREMUM(name, Result)                                                    \
-  template <class T>                                                                         \
-  void name(Result& maxMinValue, Result& maxMinIndex) {                                      \
-    static_assert(__NPU_ARCH__ == 2201 && pyacl::simd::type_of<T>() & pyacl::simd::kFloats,  \
-                  #name " gives half or float, and only on dav-2201");                       \
-    const auto last = pyacl::simd::last_extremum(#name, pyacl::simd::type_of<T>());          \
-    maxMinValue = pyacl::simd::from_bits<Result>(last.value);                                \
-    maxMinIndex = pyacl::simd::from_bits<Result>(last.index);                                \
+#define PYACL_LAST_EXTREMUM(name, Result)                                                   \
+  template <class T>                                                                        \
+  void name(Result& maxMinValue, Result& maxMinIndex) {                                     \
+    static_assert(__NPU_ARCH__ == 2201 && pyacl::simd::type_of<T>() & pyacl::simd::kFloats, \
+                  #name " gives half or float, and only on dav-2201");                      \
+    const auto last = pyacl::simd::last_extremum(#name, pyacl::simd::type_of<T>());         \
+    maxMinValue = pyacl::simd::from_bits<Result>(last.value);                               \
+    maxMinIndex = pyacl::simd::from_bits<Result>(last.index);                               \
   }
 PYACL_LAST_EXTREMUM(GetReduceRepeatMaxMinSpr, T)
 PYACL_LAST_EXTREMUM(GetReduceRepeatMaxMinSpr, uint32_t)

@@ -20,9 +20,9 @@ UbCall call_on(const char* api, Op op, const AscendC::LocalTensor<T>& dst,
   PYACL_REQUIRE_TYPE(name, kTensor, op, PrimT<T>); \
   const pyacl::simd::UbCall call = pyacl::simd::call_on(#name, pyacl::simd::Op::op, dst, src)
 
-#define PYACL_REQUIRE_MASK_FORM(name, op)                                         \
+#define PYACL_REQUIRE_MASK_FORM(name, op)                                          \
   static_assert(!(pyacl::simd::instruction(pyacl::simd::Op::op).count_only_types & \
-                  pyacl::simd::type_of<PrimT<T>>()),                              \
+                  pyacl::simd::type_of<PrimT<T>>()),                               \
                 #name " has no form with a mask for this element type: pass a count")
 
 namespace AscendC {
@@ -74,21 +74,21 @@ struct TransDataTo5HDParams {
   uint16_t srcRepStride = 0;
 };
 
-#define PYACL_BY_OFFSETS(name, Stride)                                                            \
-  template <class T>                                                                              \
-  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                                 \
-            const LocalTensor<uint32_t>& offsets, uint32_t baseAddr, uint32_t count) {            \
-    PYACL_TENSOR_CALL(name, k##name, dst, src);                                                   \
-    pyacl::simd::move_by_offsets(call, offsets.pyacl_data(), baseAddr, count);                    \
-  }                                                                                               \
-  template <class T>                                                                              \
-  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                                 \
-            const LocalTensor<uint32_t>& offsets, uint32_t baseAddr, pyacl::simd::LaneMask mask,  \
-            uint8_t repeatTime, Stride repStride) {                                               \
-    PYACL_TENSOR_CALL(name, k##name, dst, src);                                                   \
-    PYACL_REQUIRE_MASK_FORM(name, k##name);                                                       \
-    pyacl::simd::move_by_offsets(call, offsets.pyacl_data(), baseAddr, mask, repeatTime,          \
-                                 repStride);                                                      \
+#define PYACL_BY_OFFSETS(name, Stride)                                                           \
+  template <class T>                                                                             \
+  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                                \
+            const LocalTensor<uint32_t>& offsets, uint32_t baseAddr, uint32_t count) {           \
+    PYACL_TENSOR_CALL(name, k##name, dst, src);                                                  \
+    pyacl::simd::move_by_offsets(call, offsets.pyacl_data(), baseAddr, count);                   \
+  }                                                                                              \
+  template <class T>                                                                             \
+  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                                \
+            const LocalTensor<uint32_t>& offsets, uint32_t baseAddr, pyacl::simd::LaneMask mask, \
+            uint8_t repeatTime, Stride repStride) {                                              \
+    PYACL_TENSOR_CALL(name, k##name, dst, src);                                                  \
+    PYACL_REQUIRE_MASK_FORM(name, k##name);                                                      \
+    pyacl::simd::move_by_offsets(call, offsets.pyacl_data(), baseAddr, mask, repeatTime,         \
+                                 repStride);                                                     \
   }
 PYACL_BY_OFFSETS(Gather, uint16_t)
 PYACL_BY_OFFSETS(Scatter, uint8_t)
@@ -145,12 +145,12 @@ void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src,
   pyacl::simd::transpose_channels(call, pyacl::simd::tmp_of(sharedTmpBuffer), transposeParams);
 }
 
-#define PYACL_TO_5HD(dst, src, are_lists_in_ub)                                             \
-  PYACL_REQUIRE_TYPE(TransDataTo5HD, kTensor, kTransDataTo5HD, PrimT<T>);                   \
-  pyacl::simd::transpose_blocks({"TransDataTo5HD", pyacl::simd::Op::kTransDataTo5HD,        \
-                                 pyacl::simd::type_of<PrimT<T>>(), dst, src},               \
+#define PYACL_TO_5HD(dst, src, are_lists_in_ub)                                              \
+  PYACL_REQUIRE_TYPE(TransDataTo5HD, kTensor, kTransDataTo5HD, PrimT<T>);                    \
+  pyacl::simd::transpose_blocks({"TransDataTo5HD", pyacl::simd::Op::kTransDataTo5HD,         \
+                                 pyacl::simd::type_of<PrimT<T>>(), dst, src},                \
                                 {params.dstHighHalf, params.srcHighHalf, params.repeatTimes, \
-                                 params.dstRepStride, params.srcRepStride},                 \
+                                 params.dstRepStride, params.srcRepStride},                  \
                                 are_lists_in_ub)
 
 template <class T>

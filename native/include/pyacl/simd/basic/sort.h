@@ -59,11 +59,12 @@ inline void GetMrgSortResult(uint16_t& mrgSortList1, uint16_t& mrgSortList2, uin
 }
 
 // CANN declares these on every chip, so a template that is never used may name them.
-#define PYACL_OLDER_CHIPS(name)                                                            \
-  template <class T, class... Arguments>                                                   \
-  void name(const LocalTensor<T>&, const Arguments&...) {                                  \
-    static_assert(!sizeof(T), #name " exists only on chips before A2: use Sort32, MrgSort, " \
-                                    "Concat and Extract");                                 \
+#define PYACL_OLDER_CHIPS(name)                                            \
+  template <class T, class... Arguments>                                   \
+  void name(const LocalTensor<T>&, const Arguments&...) {                  \
+    static_assert(!sizeof(T), #name                                        \
+                  " exists only on chips before A2: use Sort32, MrgSort, " \
+                  "Concat and Extract");                                   \
   }
 PYACL_OLDER_CHIPS(ProposalConcat)
 PYACL_OLDER_CHIPS(ProposalExtract)

@@ -6,7 +6,7 @@
 #include "pyacl/simd/runtime/sorting.h"
 
 // Checks the element type T against a row, and declares `call` for the library.
-#define PYACL_CALL(name, op, src)             \
+#define PYACL_CALL(name, op, src)            \
   PYACL_REQUIRE_TYPE(name, kPointer, op, T); \
   const pyacl::simd::UbCall call { #name, pyacl::simd::Op::op, pyacl::simd::type_of<T>(), dst, src }
 
@@ -20,34 +20,35 @@
 // Stands for the mask register.
 #define PYACL_CURRENT_MASK pyacl::simd::mask_if(false, 0)
 
-#define PYACL_REDUCE(name, op, order)                                                              \
-  template <class T>                                                                               \
-  void name(T* dst, const T* src, uint32_t count) {                                                \
-    PYACL_CALL(name, op, src);                                                                     \
-    pyacl::simd::reduce_groups(call, count, pyacl::simd::ReduceOrder::ORDER_##order);              \
-  }                                                                                                \
-  template <class T>                                                                               \
-  void name(T* dst, const T* src, uint8_t repeat, uint16_t dst_repeat_stride,                      \
-            uint16_t src_block_stride, uint16_t src_repeat_stride) {                               \
-    PYACL_CALL(name, op, src);                                                                     \
-    pyacl::simd::reduce_groups(                                                                    \
-        call, {PYACL_CURRENT_MASK, repeat, dst_repeat_stride, src_block_stride, src_repeat_stride}, \
-        pyacl::simd::ReduceOrder::ORDER_##order);                                                  \
-  }                                                                                                \
+#define PYACL_REDUCE(name, op, order)                                                         \
+  template <class T>                                                                          \
+  void name(T* dst, const T* src, uint32_t count) {                                           \
+    PYACL_CALL(name, op, src);                                                                \
+    pyacl::simd::reduce_groups(call, count, pyacl::simd::ReduceOrder::ORDER_##order);         \
+  }                                                                                           \
+  template <class T>                                                                          \
+  void name(T* dst, const T* src, uint8_t repeat, uint16_t dst_repeat_stride,                 \
+            uint16_t src_block_stride, uint16_t src_repeat_stride) {                          \
+    PYACL_CALL(name, op, src);                                                                \
+    pyacl::simd::reduce_groups(                                                               \
+        call,                                                                                 \
+        {PYACL_CURRENT_MASK, repeat, dst_repeat_stride, src_block_stride, src_repeat_stride}, \
+        pyacl::simd::ReduceOrder::ORDER_##order);                                             \
+  }                                                                                           \
   PYACL_WITH_SYNC(name)
-#define PYACL_EXTREMES(which, Which)                                                           \
-  PYACL_REDUCE(asc_datablock_reduce_##which, kBlockReduce##Which, ONLY_VALUE)                  \
-  PYACL_REDUCE(asc_repeat_reduce_##which##_value_index, kRepeatReduce##Which, VALUE_INDEX)     \
-  PYACL_REDUCE(asc_repeat_reduce_##which##_index_value, kRepeatReduce##Which, INDEX_VALUE)     \
-  PYACL_REDUCE(asc_repeat_reduce_##which##_only_value, kRepeatReduce##Which, ONLY_VALUE)       \
-  PYACL_REDUCE(asc_repeat_reduce_##which##_only_index, kRepeatReduce##Which, ONLY_INDEX)       \
-  template <class T>                                                                           \
-  void asc_get_reduce_##which##_cnt(T& val, uint32_t& index) {                                 \
-    PYACL_REQUIRE_TYPE(asc_get_reduce_##which##_cnt, kPointer, kRepeatReduce##Which, T);       \
-    const auto last =                                                                          \
+#define PYACL_EXTREMES(which, Which)                                                            \
+  PYACL_REDUCE(asc_datablock_reduce_##which, kBlockReduce##Which, ONLY_VALUE)                   \
+  PYACL_REDUCE(asc_repeat_reduce_##which##_value_index, kRepeatReduce##Which, VALUE_INDEX)      \
+  PYACL_REDUCE(asc_repeat_reduce_##which##_index_value, kRepeatReduce##Which, INDEX_VALUE)      \
+  PYACL_REDUCE(asc_repeat_reduce_##which##_only_value, kRepeatReduce##Which, ONLY_VALUE)        \
+  PYACL_REDUCE(asc_repeat_reduce_##which##_only_index, kRepeatReduce##Which, ONLY_INDEX)        \
+  template <class T>                                                                            \
+  void asc_get_reduce_##which##_cnt(T& val, uint32_t& index) {                                  \
+    PYACL_REQUIRE_TYPE(asc_get_reduce_##which##_cnt, kPointer, kRepeatReduce##Which, T);        \
+    const auto last =                                                                           \
         pyacl::simd::last_extremum("asc_get_reduce_" #which "_cnt", pyacl::simd::type_of<T>()); \
-    val = pyacl::simd::from_bits<T>(last.value);                                               \
-    index = last.index;                                                                        \
+    val = pyacl::simd::from_bits<T>(last.value);                                                \
+    index = last.index;                                                                         \
   }
 
 #if __NPU_ARCH__ == 2201
@@ -142,12 +143,12 @@ inline void asc_transto5hd_b8(ub_addr8_t dst, ub_addr8_t src, uint8_t repeat, ui
 }
 PYACL_WITH_SYNC(asc_transto5hd_b8)
 
-#define PYACL_TO_5HD(name, type)                                                           \
-  inline void name(ub_addr8_t dst, ub_addr8_t src, uint8_t repeat, uint16_t dst_stride,    \
-                   uint16_t src_stride) {                                                  \
-    pyacl::simd::transpose_blocks(#name, pyacl::simd::type, dst, src,                      \
-                                  {false, false, repeat, dst_stride, src_stride});         \
-  }                                                                                        \
+#define PYACL_TO_5HD(name, type)                                                        \
+  inline void name(ub_addr8_t dst, ub_addr8_t src, uint8_t repeat, uint16_t dst_stride, \
+                   uint16_t src_stride) {                                               \
+    pyacl::simd::transpose_blocks(#name, pyacl::simd::type, dst, src,                   \
+                                  {false, false, repeat, dst_stride, src_stride});      \
+  }                                                                                     \
   PYACL_WITH_SYNC(name)
 PYACL_TO_5HD(asc_transto5hd_b16, kUint16)
 PYACL_TO_5HD(asc_transto5hd_b32, kUint32)

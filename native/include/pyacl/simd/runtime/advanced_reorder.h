@@ -55,8 +55,8 @@ void top_k(const UbCall& call, SortIndices indices, const bool* finished, TmpBuf
 
 constexpr uint32_t kMostBroadcastAxes = 9;
 // A negative `axis` allows any number of them.
-void broadcast(const UbCall& call, TmpBuffer tmp, uint32_t rank, int axis, const uint32_t* dst_shape,
-               const uint32_t* src_shape);
+void broadcast(const UbCall& call, TmpBuffer tmp, uint32_t rank, int axis,
+               const uint32_t* dst_shape, const uint32_t* src_shape);
 void pad_rows(const UbCall& call, TmpBuffer tmp, uint32_t left, uint32_t right, const void* value,
               const AscendC::tiling::PadTiling& tiling);
 void unpad_rows(const UbCall& call, uint32_t right, const AscendC::tiling::UnPadTiling& tiling);
