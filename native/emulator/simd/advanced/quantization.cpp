@@ -175,8 +175,8 @@ void quantize_by_policy(const QuantCall& call, const QuantShape& shape) {
     plan.tmp = quant_tmp_size(shape.count);
   } else if (call.op == Op::kAdvDequantize || call.op == Op::kAdvAscendDequant) {
     plan.tmp = dequant_tmp_size(shape.m, n);
-  } else if (scale == kHalf && call.src.type == kInt8) {
-    plan.arithmetic = kHalf;
+  } else if (call.op == Op::kAdvAscendAntiQuant && (call.src.type & (kInt8 | kHiFloat8))) {
+    plan.arithmetic = scale;
   }
   run_plan(call, plan);
 }
@@ -225,7 +225,8 @@ void ascend_antiquant(const QuantCall& call, uint32_t size, uint32_t k, bool is_
     require_whole_blocks(api, "the source's size", size, call.src.type);
     plan = {size, size, kAllRows, 1};
   }
-  if (call.dst.type == kHalf && (call.src.type & (kInt8 | kInt4))) plan.arithmetic = kHalf;
+  if (call.dst.type == kHalf && (call.src.type & (kInt8 | kInt4 | kHiFloat8)))
+    plan.arithmetic = kHalf;
   plan.tmp =
       antiquant_tmp_size(rows, size, scales, is_transposed, from_fp4, call.dst.type == kHalf);
   run_plan(call, plan);

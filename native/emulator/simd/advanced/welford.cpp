@@ -55,8 +55,9 @@ void welford_update(const WelfordCall& call, const AscendC::WelfordUpdateParam& 
     notify(&Observer::on_copied, dst, src, written * sizeof(float));
   }
   for (size_t i = 0; i < count; ++i) {
-    const double x = get_float(call.samples, i), before = get_float(call.mean, i);
-    const double after = before + (x - before) * para.nRec;
+    // Each step in float, as on the device.
+    const float x = get_float(call.samples, i), before = get_float(call.mean, i);
+    const float after = before + (x - before) * para.nRec;
     set_float(call.mean, i, after);
     set_float(call.variance, i, get_float(call.variance, i) + (x - before) * (x - after));
   }
