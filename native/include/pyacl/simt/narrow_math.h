@@ -12,23 +12,23 @@
     return result;                          \
   }                                         \
   inline PYACL_PAIR of_pair(PYACL_PAIR x) { return {name(x.x), name(x.y)}; }
-#define PYACL_MATH(name, result) PYACL_OF_ONE(h##name, h2##name, PYACL_SATURATED(result))
-PYACL_MATH(exp, flushed(expf(x)))
-PYACL_MATH(exp2, flushed(exp2f(x)))
-PYACL_MATH(exp10, flushed(powf(10.0f, x)))
-PYACL_MATH(log, logf(x))
-PYACL_MATH(log2, log2f(x))
-PYACL_MATH(log10, log10f(x))
-PYACL_MATH(sqrt, sqrtf(flushed(x)))
-PYACL_MATH(rsqrt, 1 / sqrtf(flushed(x)))
-PYACL_MATH(rcp, flushed(1 / flushed(x)))
-PYACL_MATH(sin, sinf(x))
-PYACL_MATH(cos, cosf(x))
-PYACL_MATH(tanh, tanhf(x))
-PYACL_MATH(floor, floorf(x))
-PYACL_MATH(ceil, ceilf(x))
-PYACL_MATH(rint, rintf(x))
-PYACL_MATH(trunc, truncf(x))
+#define PYACL_NARROW_MATH(name, result) PYACL_OF_ONE(h##name, h2##name, PYACL_SATURATED(result))
+PYACL_NARROW_MATH(exp, flushed(expf(x)))
+PYACL_NARROW_MATH(exp2, flushed(exp2f(x)))
+PYACL_NARROW_MATH(exp10, flushed(powf(10.0f, x)))
+PYACL_NARROW_MATH(log, logf(x))
+PYACL_NARROW_MATH(log2, log2f(x))
+PYACL_NARROW_MATH(log10, log10f(x))
+PYACL_NARROW_MATH(sqrt, sqrtf(flushed(x)))
+PYACL_NARROW_MATH(rsqrt, 1 / sqrtf(flushed(x)))
+PYACL_NARROW_MATH(rcp, flushed(1 / flushed(x)))
+PYACL_NARROW_MATH(sin, sinf(x))
+PYACL_NARROW_MATH(cos, cosf(x))
+PYACL_NARROW_MATH(tanh, tanhf(x))
+PYACL_NARROW_MATH(floor, floorf(x))
+PYACL_NARROW_MATH(ceil, ceilf(x))
+PYACL_NARROW_MATH(rint, rintf(x))
+PYACL_NARROW_MATH(trunc, truncf(x))
 PYACL_OF_ONE(__hneg, __hnegx2, PYACL_BASIC(-x))
 
 inline PYACL_T __habs(PYACL_T x) { return PYACL_T::from_bits(x.bits & 0x7fff); }
@@ -126,7 +126,7 @@ inline PYACL_PAIR __lowhigh2highlow(PYACL_PAIR x) { return {x.y, x.x}; }
 #undef PYACL_SATURATED
 #undef PYACL_BASIC
 #undef PYACL_OF_ONE
-#undef PYACL_MATH
+#undef PYACL_NARROW_MATH
 #undef PYACL_OF_TWO
 #undef PYACL_OF_PAIRS
 #undef PYACL_PAIR_COMPARISONS
