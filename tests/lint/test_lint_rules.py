@@ -393,10 +393,10 @@ __global__ void kernel(int* out, half* h, bfloat16_t* b, GM_ADDR own) {
 
 SIMT_HALVES = """
 #include "simt_api/«asc_fp16¦asc_bf16».h"
-template <class T> __aicore__ inline T root(T x) { return hsqrt(x); }  // missing-include
+template <class T> __aicore__ inline T lead(T x) { return asc_shfl(x, 0); }  // missing-include
 __global__ void kernel(half* h, bfloat16_t* b, «GM_ADDR¦uint8_t*» bytes) {  // missing-name
   h[0] = asc_shfl(hexp(h[1]), 0) * h[2];
-  b[0] = root(b[1]);
+  b[0] = lead(b[1]);
   asc_syncthreads();
 }
 """
