@@ -11,6 +11,8 @@
 #include <string>
 #include <vector>
 
+#include "securec.h"
+
 namespace pyacl::host {
 
 // Prints why, and copies nothing, if the data does not fit.
