@@ -27,3 +27,13 @@ template <class T, class... None,
 constexpr auto abs(T x, None...) {
   return x <= 0 ? 0 - x : +x;
 }
+
+template <class... None, class = std::enable_if_t<sizeof...(None) == 0>>
+constexpr int64_t clz(uint64_t x, None...) {
+  return x ? __builtin_clzll(x) : 64;
+}
+
+template <class... None, class = std::enable_if_t<sizeof...(None) == 0>>
+constexpr int64_t bcnt1(uint64_t x, None...) {
+  return __builtin_popcountll(x);
+}

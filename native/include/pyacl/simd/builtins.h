@@ -32,11 +32,11 @@ enum event_t : int32_t {
   EVENT_ID7,
 };
 
-inline void set_flag(pipe_t from, pipe_t to, event_t id) {
+inline void set_flag(pipe_t from, pipe_t to, int32_t id) {
   pyacl::simd::set_flag(pyacl::Pipe(from), pyacl::Pipe(to), id, "set_flag");
 }
 
-inline void wait_flag(pipe_t from, pipe_t to, event_t id) {
+inline void wait_flag(pipe_t from, pipe_t to, int32_t id) {
   pyacl::simd::wait_flag(pyacl::Pipe(from), pyacl::Pipe(to), id, "wait_flag");
 }
 

@@ -3,11 +3,11 @@
 
 #include "pyacl/simd/memory_builtins.h"
 
-inline void asc_sync_notify(pipe_t from, pipe_t to, event_t id) {
+inline void asc_sync_notify(pipe_t from, pipe_t to, int32_t id) {
   pyacl::simd::set_flag(pyacl::Pipe(from), pyacl::Pipe(to), id, "asc_sync_notify");
 }
 
-inline void asc_sync_wait(pipe_t from, pipe_t to, event_t id) {
+inline void asc_sync_wait(pipe_t from, pipe_t to, int32_t id) {
   pyacl::simd::wait_flag(pyacl::Pipe(from), pyacl::Pipe(to), id, "asc_sync_wait");
 }
 
