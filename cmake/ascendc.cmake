@@ -1,7 +1,6 @@
 # The older toolchain: ascendc_library() and the functions that go with it.
 include_guard(GLOBAL)
 include("${CMAKE_CURRENT_LIST_DIR}/modules/PyaclPackage.cmake")
-include(GNUInstallDirs)
 if(POLICY CMP0116)
   cmake_policy(SET CMP0116 NEW)
 endif()
@@ -40,7 +39,7 @@ function(pyacl_add_kernel_objects result target sources)
   endforeach()
   set(options --npu-arch=${architecture} --cce-auto-sync -O2 $<$<CONFIG:Debug>:-g> ${ARGN}
               "${OPTIONS}" "--define=$<JOIN:${DEFINITIONS},$<SEMICOLON>--define=>")
-  # Make does not run a command again that has changed, so the options are in a file too.
+  # Make would expand a $(x) in a command, and does not notice when a command changes.
   file(GENERATE OUTPUT "${folder}/options.txt" CONTENT "${options}")
 
   set(objects "")
@@ -58,8 +57,8 @@ function(pyacl_add_kernel_objects result target sources)
     endif()
     add_custom_command(
       OUTPUT "${object}" BYPRODUCTS "${headers}/${name}.h" "${headers}/${name}.chevrons.h"
-      COMMAND ${bisheng} "--stubs=${headers}/${name}.h" "${options}" -MD -MF "${object}.d"
-              -o "${object}" -xcce -c "${source}"
+      COMMAND ${bisheng} "--stubs=${headers}/${name}.h" "--options-in=${folder}/options.txt"
+              -MD -MF "${object}.d" -o "${object}" -xcce -c "${source}"
       DEPENDS "${source}" "${folder}/options.txt" ${dependencies}
       COMMENT "Building Ascend C object ${name}.o" COMMAND_EXPAND_LISTS VERBATIM)
     list(APPEND objects "${object}")
@@ -82,6 +81,7 @@ function(ascendc_library target type)
                         LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/lib")
   target_include_directories(${target} INTERFACE "${CMAKE_BINARY_DIR}/include/${target}")
   target_include_directories(${target} SYSTEM INTERFACE "${PYACL_HOME}/include")
+  include(GNUInstallDirs)
   install(TARGETS ${target} DESTINATION ${CMAKE_INSTALL_LIBDIR} COMPONENT asc-devkit)
   install(DIRECTORY "${CMAKE_BINARY_DIR}/include/" DESTINATION include COMPONENT asc-devkit)
 endfunction()

@@ -1,4 +1,4 @@
-/* The part of acl_rt.h that loads binaries, and launches kernels by their function handles. */
+/* The part of acl_rt.h that Python does not bind: binaries, function handles and graph dumps. */
 #ifndef PYACL_ACL_ACL_RT_KERNEL_H
 #define PYACL_ACL_ACL_RT_KERNEL_H
 
@@ -12,6 +12,8 @@ extern "C" {
 #define ACL_RT_BINARY_MAGIC_ELF_AICORE 0x43554245U
 #define ACL_RT_BINARY_MAGIC_ELF_VECTOR_CORE 0x41415246U
 #define ACL_RT_BINARY_MAGIC_ELF_CUBE_CORE 0x41494343U
+#define ACL_MDLRI_DEBUG_JSON_PRINT_SUMMARY 0x0UL
+#define ACL_MDLRI_DEBUG_JSON_PRINT_VERBOSE 0x1UL
 
 typedef void* aclrtBinary;
 typedef void* aclrtBinHandle;
@@ -146,6 +148,9 @@ aclError aclrtLaunchSIMTKernelWithHostArgs(void* func, dim3 gridDim, dim3 blockD
                                            aclrtLaunchKernelCfg* cfg, void* hostArgs,
                                            size_t argsSize, aclrtPlaceHolderInfo* placeHolderArray,
                                            size_t placeHolderNum);
+
+/* modelRI is an aclmdlRI. */
+aclError aclmdlRIDebugJsonPrint(void* modelRI, const char* path, uint32_t flags); /* 9.x */
 
 #ifdef __cplusplus
 }

@@ -3,6 +3,7 @@
 Our CMake functions and aclrtc also give it these options:
 
     --host=WORD          a word of the host compiler's command
+    --options-in=FILE    more options, as a list of CMake's
     --define=MACRO       a definition with or without its -D, or nothing
     --stubs=STAMP        generate what ``ascendc_library()`` does
     --function-handles   describe each kernel for aclrtBinaryGetFunction
@@ -15,7 +16,7 @@ import re
 import shlex
 import subprocess
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -65,17 +66,23 @@ class _Command:
 
 def host_compiler(given: Sequence[str] = ()) -> list[str]:
     """Return the given command, else $CXX, else c++. A project may name us as either."""
-    for command in (list(given), shlex.split(os.environ.get("CXX", ""))):
-        if command and not any(Path(word).name in NAMES for word in command):
-            return command
-    return ["c++"]
+    if given and not _names_us(given):
+        return list(given)
+    variable = os.environ.get("CXX", "")
+    if not variable.strip() or _names_us(variable.split()):
+        return ["c++"]
+    return [variable] if Path(variable).is_file() else shlex.split(variable)
+
+
+def _names_us(command: Sequence[str]) -> bool:
+    return any(Path(word).name in NAMES for word in command)
 
 
 def run(
     arguments: Sequence[str], include_dir: Path, for_link: Callable[[list[str]], list[str]]
 ) -> int:
     """Return the exit status. `for_link` adds the emulator to a command that links."""
-    command = _parse(expand(arguments, Path.cwd())[0])
+    command = _parse(expand(list(_with_lists(arguments)), Path.cwd())[0])
     host, output = host_compiler(command.values.get("--host", ())), command.value("-o")
     archives = bool(command.flags & {"-lib", "--cce-build-static-lib"})
     only_compiles = bool(command.flags & {"-c", "-dc"})
@@ -118,6 +125,15 @@ def _call(command: list[str]) -> int:
     return int(subprocess.run(command, check=False).returncode != 0)
 
 
+def _with_lists(arguments: Sequence[str]) -> Iterator[str]:
+    for word in arguments:
+        if word.startswith("--options-in="):
+            items = re.split(r"(?<!\\);", os.fsdecode(Path(word.partition("=")[2]).read_bytes()))
+            yield from (item.replace("\\;", ";") for item in items if item)
+        else:
+            yield word
+
+
 def _parse(arguments: Sequence[str]) -> _Command:
     command, language, is_for_one_side = _Command(), "", False
     for option, implied in (("--cce-aicore-lang", "cce"), ("--asc-aicore-lang", "asc")):
@@ -125,8 +141,6 @@ def _parse(arguments: Sequence[str]) -> _Command:
     words = iter(arguments)
     for word in words:
         name, equals, value = word.partition("=")
-        if not word:  # What a generator expression of CMake's has left.
-            continue
         if word.startswith("-o") and len(word) > 2:
             command.values["-o"] = [word[2:]]
         elif name == "--define":
