@@ -67,11 +67,11 @@ class Function(NamedTuple):
     is_9_only: bool
 
 
-@functools.cache
 #: The headers that only C and C++ programs use.
 UNBOUND_HEADERS = ("acl/acl_prof.h", "acl/acl_rt_compile.h", "acl/acl_rt_kernel.h")
 
 
+@functools.cache
 def declared_functions():
     """The vendor's functions in the shipped headers that the binding covers."""
     prototype = re.compile(r"^(\w[\w *]*) ([aA]cl\w+)\(([^;]*)\);( +/\* 9\.x \*/)?", re.MULTILINE)

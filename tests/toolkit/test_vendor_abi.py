@@ -56,7 +56,9 @@ def declared(kind):
 
 
 def header_text():
-    return "".join((INCLUDE / header).read_text() for header in HEADERS if header not in UNBOUND_HEADERS)
+    return "".join(
+        (INCLUDE / header).read_text() for header in HEADERS if header not in UNBOUND_HEADERS
+    )
 
 
 def structs_with_fields():

@@ -44,8 +44,8 @@ void* open_library(const std::string& bytes) {
   // The file stays open, because the checker reads it.
   const int file = memfd_create("kernels", MFD_CLOEXEC);
   const std::string path = concat("/proc/", getpid(), "/fd/", file);
-  const bool is_written = file >= 0 && write(file, bytes.data(), bytes.size()) ==
-                                           static_cast<ssize_t>(bytes.size());
+  const bool is_written =
+      file >= 0 && write(file, bytes.data(), bytes.size()) == static_cast<ssize_t>(bytes.size());
   void* library = nullptr;
   std::string problem = is_written ? "" : "it cannot be put into a file";
   if (is_written && pyaclEmuCheckAbi(path.c_str()) == ACL_SUCCESS) {
@@ -179,8 +179,8 @@ aclError aclrtBinaryGetFunction(const aclrtBinHandle handle, const char* name,
     const std::lock_guard lock(immortal<Libraries>().mutex);
     aclrtFuncHandle& known = binary->functions[name];
     if (!known) {
-      known = handles<LoadedFunction>().add(
-          {name, handle, *static_cast<const pyacl::Function*>(code)});
+      known =
+          handles<LoadedFunction>().add({name, handle, *static_cast<const pyacl::Function*>(code)});
     }
     *function = known;
   });

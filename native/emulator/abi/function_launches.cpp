@@ -80,8 +80,9 @@ class FunctionLaunch {
       const auto [address, data] = non_null(placeholders, "placeHolderArray")[i];
       const size_t index = std::find(offsets.begin(), offsets.end(), address) - offsets.begin();
       if (index >= arguments_.size() || data < end || data >= size) {
-        fail(ACL_ERROR_INVALID_PARAM, "placeholder ", i, " has the offsets ", address, " and ", data,
-             "; the first must be a parameter's, and the second lie in [", end, ", ", size, ")");
+        fail(ACL_ERROR_INVALID_PARAM, "placeholder ", i, " has the offsets ", address, " and ",
+             data, "; the first must be a parameter's, and the second lie in [", end, ", ", size,
+             ")");
       }
       abi::check_argument(*function_, index, sizeof(void*));
       arguments_[index] = to_device(bytes + data, size - data);

@@ -121,8 +121,9 @@ std::string whole_source(const RtcProgram& program) {
   std::string text = concat("#line 1 \"", escaped_text(program.name, "\\%03o"), "\"\n",
                             program.source, "\n\n#line 1 \"<name expressions>\"\n");
   for (const auto& [expression, lowered] : program.lowered_names) {
-    text += concat("extern \"C\" [[gnu::visibility(\"default\")]] const ::pyacl::Function ",
-                   abi::kExpressionPrefix, lowered, " = ::pyacl::describe<(", expression, ")>();\n");
+    text +=
+        concat("extern \"C\" [[gnu::visibility(\"default\")]] const ::pyacl::Function ",
+               abi::kExpressionPrefix, lowered, " = ::pyacl::describe<(", expression, ")>();\n");
   }
   return text;
 }
@@ -223,8 +224,8 @@ aclError aclrtcGetBinData(aclrtcProg handle, char* data) {
 }
 
 aclError aclrtcGetCompileLogSize(aclrtcProg handle, size_t* size) {
-  return abi::guarded(
-      __func__, [&] { *rtc_input(size, "logSizeRet") = program_of(handle)->log.size() + 1; });
+  return abi::guarded(__func__,
+                      [&] { *rtc_input(size, "logSizeRet") = program_of(handle)->log.size() + 1; });
 }
 
 aclError aclrtcGetCompileLog(aclrtcProg handle, char* log) {
