@@ -5,7 +5,7 @@ COMPILE_STEP := $(addprefix pyacl_gather/,_ascendc _toolchain/emulator _toolchai
 BUILD_INPUTS := pyproject.toml CMakeLists.txt pyacl_gather/_toolkit/chip_table.py \
   $(shell find cmake native $(COMPILE_STEP) -type f ! -name '*.pyc')
 SELFTEST_SOURCES := pyacl_gather/_selftest/sources
-C_SOURCES := $(shell find native examples tests $(SELFTEST_SOURCES) \
+C_SOURCES := $(shell find native examples tests docs $(SELFTEST_SOURCES) \
   -name '*.[ch]' -o -name '*.cpp' -o -name '*.asc' -o -name '*.aicpu')
 
 # The programs of the extras, such as cmake, for the scripts in .ci.
@@ -78,7 +78,8 @@ sanitize-address sanitize-thread: sanitize-%: .venv/extra-test .venv/extra-dev
 bench: .venv/installed .venv/extra-bench
 	$(BIN)/pyacl-gather bench
 
-lint: .venv/installed .venv/extra-dev .venv/extra-lint
+lint: .venv/installed .venv/extra-dev .venv/extra-lint build/instructions.md
+	diff build/instructions.md $(INSTRUCTION_PAGE)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
@@ -90,7 +91,15 @@ lint: .venv/installed .venv/extra-dev .venv/extra-lint
 docs: $(DOCS_VENV)/installed
 	$(DOCS_VENV)/bin/mkdocs build
 
-format: .venv/extra-dev
+INSTRUCTION_PAGE := docs/reference/dialect/instructions.md
+
+build/instructions.md: docs/_site/instruction_table.cpp $(shell find native/include/pyacl -name '*.h')
+	@mkdir -p build
+	$(CXX) -std=c++17 -Wall -Wextra -Werror -Inative/include $< -o build/instruction_table
+	build/instruction_table > $@
+
+format: .venv/extra-dev build/instructions.md
+	cp build/instructions.md $(INSTRUCTION_PAGE)
 	$(BIN)/ruff check --fix-only .
 	$(BIN)/ruff format .
 	@echo clang-format

@@ -18,6 +18,15 @@ if(PYACL_GATHER_WERROR)
   list(APPEND options -Werror)
 endif()
 
+set(index ${generated_include_dir}/pyacl/index.json)
+add_custom_command(
+  OUTPUT ${index}
+  COMMAND ${CMAKE_COMMAND} -E env CXX=${CMAKE_CXX_COMPILER} ${Python_EXECUTABLE} -B ${compile_step}
+          --index ${dialect} ${generated_include_dir}
+  DEPENDS ${tools}
+  VERBATIM)
+add_custom_target(header_index ALL DEPENDS ${index})
+
 set(exports ${CMAKE_CURRENT_BINARY_DIR}/exports.map)
 file(GENERATE OUTPUT ${exports} CONTENT "{ global: launch_*; local: *; };\n")
 

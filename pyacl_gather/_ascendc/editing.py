@@ -13,7 +13,7 @@ from .lexer import lex, tokenize, unescaped
 from .preprocessed import Origin, Origins, pieces
 
 _UNROLL = re.compile(r"#\s*pragma\s+(no)?unroll\b")
-_DIALECT = re.compile(r"\b__(?:global|ubuf|simt_vf|aicpu)__\b")
+_DIALECT = re.compile(r"\b__(?:global|ubuf|sim[td]_vf|aicpu)__\b")
 _OPENERS = {")": "(", "]": "[", "}": "{"}
 _KEYWORD_TEXT = """
     return else do case throw new delete co_return co_await co_yield and or not if while for switch

@@ -18,6 +18,7 @@ from .lexer import lex
 
 # It starts with a literal, and not with ^, since that is searched for many times faster.
 _LINE_MARKER = re.compile(r'# (?<![^\n]# )\d+ "((?:[^"\\\n]|\\.)*)"([ \d]*)$', re.MULTILINE)
+_RAW_STRING = re.compile(r'R"[^\s()\\"]{0,16}\(')
 
 
 class Origin(enum.Enum):
@@ -39,12 +40,19 @@ class Origins:
 
     def of(self, header: Path, *, is_systems: bool = False) -> Origin:
         """Return a header's origin. `is_systems` is what the compiler takes it for."""
-        # Build scripts reach our headers through links. Resolving them is slow, and folders few.
-        folder, name = os.path.split(header)
-        real = os.path.realpath(header) if header.is_symlink() else self._resolved(folder) + name
+        real = self._real(header)
         if real.startswith(self._toolkit):
             return Origin.TOOLKIT
         return Origin.SYSTEM if is_systems and not real.startswith(self._users) else Origin.USER
+
+    def name_in_toolkit(self, header: Path) -> str:
+        """Return what includes a header of the first of the toolkit's folders."""
+        return self._real(header).removeprefix(self._toolkit[0])
+
+    def _real(self, header: Path) -> str:
+        # Build scripts reach our headers through links. Resolving them is slow, and folders few.
+        folder, _, name = (path := str(header)).rpartition("/")
+        return os.path.realpath(path) if os.path.islink(path) else self._resolved(folder) + name  # noqa: PTH114
 
 
 def _as_prefix(folder: str | Path) -> str:
@@ -109,10 +117,14 @@ def _path(quoted: str) -> Path:
 
 
 def _line_markers(text: str) -> Iterator[re.Match[str]]:
-    """Yield the line markers, but not the lines of raw strings that look like one."""
+    """Return the line markers, but not the lines of raw strings that look like one."""
+    return _outside_raw_strings(text) if _RAW_STRING.search(text) else _LINE_MARKER.finditer(text)
+
+
+def _outside_raw_strings(text: str) -> Iterator[re.Match[str]]:
     start = 0
     for marker in _LINE_MARKER.finditer(text):
-        if text.find('R"', start, marker.start()) >= 0:
+        if _RAW_STRING.search(text, start, marker.start()):
             ends = (token.end() for token in lex(text, start))
             start = next(end for end in ends if end >= marker.start())
         if start <= marker.start():

@@ -12,6 +12,10 @@ from .editing import Tokens
 ATTRIBUTES = frozenset(
     {"__attribute__", "__launch_bounds__", "__maxnreg__", "alignas", "decltype", "__typeof__"}
 )
+_NOT_DECLARED = (
+    *(*ATTRIBUTES, "__mix__", "static_assert", "noexcept", "sizeof", "template", "const", "enum"),
+    *("struct", "class", "true", "false", "nullptr", "int", "void", "bool", "float", "long"),
+)
 _BOUNDARIES = ("", ";", "{", "}")
 
 
@@ -121,6 +125,24 @@ def _parameter_list(tokens: Tokens, head: range) -> int | None:
 def _is_attribute(word: str) -> bool:
     """Bisheng has more of them than the emulator, such as ``__mix__(1, 2)``."""
     return word in ATTRIBUTES or bool(re.fullmatch(r"__\w+__", word))
+
+
+def declared_names(tokens: Tokens, statement: range) -> Iterator[int]:
+    """Yield the places of what a statement outside functions may declare, its main name first."""
+    skip_to, is_plain_enum = statement.start, False
+    for at in tokens.outermost(statement.start, statement.stop):
+        if at < skip_to:
+            continue
+        skip_to = after_template_arguments(tokens, at + 1)
+        is_plain_enum |= tokens[at] == "enum" and tokens[at + 1] not in ("class", "struct")
+        if tokens[at] == "{" and is_plain_enum:
+            yield from (each.start for each in split_list(tokens, inside(tokens, at)) if each)
+        elif tokens[at] == "operator" or (
+            tokens.is_name(at)
+            and tokens[skip_to] in ("=", "[", "(", "{", ":", ";", ",")
+            and tokens[at] not in _NOT_DECLARED
+        ):
+            yield at
 
 
 def before_template_arguments(tokens: Tokens, last: int) -> int:

@@ -20,6 +20,8 @@ class Target(NamedTuple):
     pure_simt: bool
     #: Whether launches are calls of generated functions, as under ``ascendc_library()``.
     has_stubs: bool = False
+    #: Whether the source tests a macro that only Cube cores have.
+    has_cube_code: bool = False
 
     @property
     def style(self) -> str:

@@ -23,7 +23,12 @@ from .uses import functions_used
 # Each tuple has the headers that give a part of the API. The first is the one to recommend.
 Headers = tuple[str, ...]
 
-_CPP_API = ("kernel_operator.h",)
+_CPP_API = (
+    "kernel_operator.h",
+    "kernel_operator_intf.h",
+    "kernel_basic_intf.h",
+    "kernel_vec_intf.h",
+)
 _C_API = ("c_api/asc_simd.h",)
 _COMMON = (*_CPP_API, "basic_api/kernel_common.h")
 _AICPU = ("aicpu_api.h",)
@@ -49,7 +54,6 @@ _BY_HEADER: dict[str, Headers] = {
     "pyacl/scalar_math.h": (*_SIMT_MATH, *_CPP_API, *_C_API),
     **{f"pyacl/simt/{name}.h": _SIMT_DEVICE for name in ("addresses", "conversions", "intrinsics")},
     "simt_api/vector_functions.h": (*_SIMT, "simt_api/vector_functions.h"),
-    **{f"pyacl/simd/{name}.h": _CPP_API for name in ("copy", "queue", "vector")},
     "pyacl/simt/cpp_api.h": _CPP_API,
 }
 _MACROS: dict[str, Headers] = {

@@ -27,9 +27,12 @@ _MATH_HEADER = re.compile(r"c?math|std_abs|abs\.h")
 _DEVICE_FUNCTION = re.compile(r"__\w+|printf|l*abs")
 _TRAITS_HEADER = re.compile(r"type_traits|initializer_list")
 # By their headers, the parts of the API that each kind of vector function cannot call.
-_SCALAR_API = r"simd/(builtins|copy|queue|sync|system|vector)|c_api/asc_simd"
+_SCALAR_API = (
+    r"simd/(builtins|advanced/\w+|c/(atomic|copy|sync)|basic/(atomic|block_sync|cast|compare|copy"
+    r"|elementwise|pipe|queue|reduce|reorder|sort|sync|system))"
+)
 _OUT_OF_REACH = {
-    "__simt_callee__": re.compile(rf"/({_SCALAR_API}|simd/registers)\.h$"),
+    "__simt_callee__": re.compile(rf"/({_SCALAR_API}|simd/(c/register|reg/)\w+)\.h$"),
     "__simd_callee__": re.compile(rf"/({_SCALAR_API}|simt/(atomics|cpp_api|sync|warp))\.h$"),
 }
 _DOUBLES = ("double", "long double")

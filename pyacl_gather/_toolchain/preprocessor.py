@@ -32,7 +32,7 @@ from .options import host_options, sort_options
 from .settings import expand_response_files
 
 # The emulator's prelude makes these vanish, but they tell a file's style and its variables.
-_KEPT_WORDS = ("__aicore__", "__vector__", "__simd_vf__", "__gm__", "GM_ADDR")
+_KEPT_WORDS = ("__aicore__", "__vector__", "__gm__", "GM_ADDR")
 # Follows the source. If it comes out, the preprocessor has read all.
 _END = "pg_end_of_source"
 _FOR_PREPROCESSOR = re.compile(r"-([DUIOi]|-include|-sysroot|std=|Wp,|Xpreprocessor)")

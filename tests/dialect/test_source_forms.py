@@ -117,3 +117,9 @@ def test_a_cc_file_with_secondary_headers_finds_templates_by_their_arguments(soc
     """)
     pg.compile(path).kernel("total")(out := pg.zeros(1, np.float32), blocks=1)
     assert out.numpy() == 8
+
+
+def test_a_mixed_kernel_whose_cube_part_would_be_dropped_is_refused():
+    body = "\n#ifdef __DAV_CUBE__\n*out = 1;\n#endif\n"
+    errors = compile_errors(f"__global__ __mix__(1, 2) void k(__gm__ int* out) {{{body}}}")
+    assert "the emulator has no Cube unit" in errors

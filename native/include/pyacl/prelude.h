@@ -6,6 +6,7 @@
 #define __global__ __global__
 #define __aicpu__ __aicpu__
 #define __simt_vf__ __simt_vf__
+#define __simd_vf__ __simd_vf__
 #define __ubuf__ __ubuf__
 #define __launch_bounds__(...) __launch_bounds__(__VA_ARGS__)
 #define __maxnreg__(...) __maxnreg__(__VA_ARGS__)
@@ -21,7 +22,6 @@
 #define __callee__
 #define __simt_callee__
 #define __simd_callee__
-#define __simd_vf__
 #define __gm__
 #define __local_mem__ __ubuf__
 #define __schedmode__(mode)  // A launch always has the cores that it needs.

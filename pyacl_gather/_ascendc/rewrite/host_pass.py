@@ -10,14 +10,14 @@ from pathlib import Path
 
 from ..editing import Tokens
 from ..preprocessed import marker_at
-from ..syntax import Function, outline
+from ..syntax import Function, declared_names, outline
 
 #: The host's reading must keep these, which the prelude defines away.
 DEVICE_QUALIFIERS = (
-    *("__aicore__", "__vector__", "__host_aicore__", "__simd_vf__"),
+    *("__aicore__", "__vector__", "__host_aicore__"),
     *("__callee__", "__simt_callee__", "__simd_callee__"),
 )
-_ON_DEVICE = (*DEVICE_QUALIFIERS, "__global__", "__simt_vf__", "constexpr")
+_ON_DEVICE = (*DEVICE_QUALIFIERS, "__global__", "__simt_vf__", "__simd_vf__", "constexpr")
 
 _Key = tuple[object, ...]
 
@@ -92,10 +92,4 @@ def _first_conflict(device: Tokens, host: Tokens, functions: list[Function]) -> 
 
 def _declared(tokens: Tokens, statement: range) -> int:
     """Return the place of the name that a statement declares."""
-    angles = 0
-    for at in tokens.outermost(statement.start, statement.stop):
-        angles += (tokens[at] == "<") - (tokens[at] == ">")
-        ends_name = tokens[at + 1] in ("=", "[", "(", "{", ":", ";")
-        if angles == 0 and ends_name and not tokens[at].startswith("__"):
-            return at
-    return statement.start
+    return next(declared_names(tokens, statement), statement.start)

@@ -34,14 +34,16 @@ def cores_of(tokens: Tokens, kernel: Function) -> Cores:
     return _MIXED[tokens[named[0]]] if named else _VECTOR_ONLY
 
 
-def problem_with_cores(tokens: Tokens, kernel: Function) -> str | None:
+def problem_with_cores(tokens: Tokens, kernel: Function, has_cube_code: bool) -> str | None:
     """Say why the vector cores alone cannot run the kernel, if they cannot."""
     cores = cores_of(tokens, kernel)
     if cores == _CUBE_ONLY:
         return f"it runs on Cube cores, {_NO_CUBE_UNIT}"
     if cores not in (_VECTOR_ONLY, *_MIXED.values()):
         return "__mix__ takes (0, 1), (1, 0), (1, 1) or (1, 2)"
-    if cores.cube and any(_gives_cube_cores_work(tokens, at) for at in tokens.find("if")):
+    if cores.cube and (
+        has_cube_code or any(_gives_cube_cores_work(tokens, at) for at in tokens.find("if"))
+    ):
         return f"it is a mixed kernel, and its file has code for Cube cores, {_NO_CUBE_UNIT}"
     return None
 

@@ -39,6 +39,13 @@ def rewrite_kernels(tokens: Tokens, functions: list[Function], target: Target) -
             _submit_body(tokens, function, function.body, bound, target)
 
 
+def mark_simd_functions(tokens: Tokens, functions: list[Function]) -> None:
+    """Tell observers where each SIMD vector function runs, also if it is called directly."""
+    for function in functions:
+        if function.body is not None and tokens.find("__simd_vf__", within=function.head):
+            tokens.append(function.body.start - 1, " const ::pyacl::simd::VectorScope pyacl_vf;")
+
+
 def _launch_bound(tokens: Tokens, function: Function) -> str:
     for at in tokens.find("__launch_bounds__", within=function.head):
         threads = next(split_list(tokens, inside(tokens, at + 1)))
@@ -63,7 +70,9 @@ def _problem(tokens: Tokens, function: Function, target: Target) -> str | None:
         return "an AI CPU kernel must return a status, as int32_t or uint32_t"
     if target.arch and "__global__" in words and not returns_void:
         return "a kernel must return void"
-    return problem_with_cores(tokens, function) if target.arch and "__global__" in words else None
+    if target.arch and "__global__" in words:
+        return problem_with_cores(tokens, function, target.has_cube_code)
+    return None
 
 
 def _submit_body(

@@ -25,7 +25,8 @@ def declare_called_templates(tokens: Tokens, text: str) -> None:
         for name in sorted(names)
         if not _is_value(name, tokens) and _is_function_and_no_type(name, text)
     )
-    tokens.prepend(0, "".join(declarations))
+    if names:
+        tokens.prepend(0, "".join(declarations))
 
 
 def _is_value(name: str, tokens: Tokens) -> bool:

@@ -8,7 +8,7 @@ from ..editing import Tokens
 from ..syntax import Outline, inside, outline, split_list
 from ..target import Target
 from .address_registers import pass_loop_indices
-from .kernels import rewrite_kernels
+from .kernels import mark_simd_functions, rewrite_kernels
 from .launches import rewrite_launches
 from .lookup import declare_called_templates
 from .notes import template_notes
@@ -23,6 +23,8 @@ def rewrite(text: str, target: Target, include_dir: Path, file: str = "") -> str
     _redirect_diagnostics(tokens, found)
     rewrite_kernels(tokens, found.functions, target)
     if target.arch == 3510:
+        if "struct VectorScope" in text:
+            mark_simd_functions(tokens, found.functions)
         pass_loop_indices(tokens, found.functions)
         track_progress(tokens, found.functions)
     rewrite_ub_arrays(tokens, found)
@@ -52,7 +54,9 @@ def _redirect_diagnostics(tokens: Tokens, found: Outline) -> None:
 
 
 def _remove_qualifiers(tokens: Tokens) -> None:
-    for at in tokens.find("__global__", "__aicpu__", "__simt_vf__", "__ubuf__", "__cube__"):
+    for at in tokens.find(
+        "__global__", "__aicpu__", "__simt_vf__", "__simd_vf__", "__ubuf__", "__cube__"
+    ):
         tokens.replace(at, " " * len(tokens[at]))
     for at in tokens.find("__launch_bounds__", "__maxnreg__", "__mix__"):
         tokens.erase(at, min(tokens.partner(at + 1) + 1, len(tokens)))

@@ -1,6 +1,7 @@
 """Compile one .asc or .aicpu file. Options after ``--`` go to the compiler, which is $CXX.
 
-With ``--cmake`` as the first argument, the others are those of `driver`.
+With ``--cmake`` as the first argument, the others are those of `driver`. With ``--index``, they
+are the folders that `header_index.write_index` takes.
 """
 
 import argparse
@@ -23,6 +24,10 @@ def main(arguments: list[str]) -> int:
     """Return the exit status."""
     if arguments[:1] == ["--cmake"]:
         return int(_import("_toolchain.emulator.driver").main(arguments[1:]))
+    compiler = shlex.split(os.environ.get("CXX") or "c++")
+    if arguments[:1] == ["--index"]:
+        _import("_toolchain.emulator.header_index").write_index(compiler, *map(Path, arguments[1:]))
+        return 0
     package = _import("_toolchain.emulator")
 
     parser = argparse.ArgumentParser(Path(__file__).parent.name, description=__doc__)
@@ -37,7 +42,7 @@ def main(arguments: list[str]) -> int:
         package.compile_object(
             parsed.source,
             parsed.output,
-            compiler=shlex.split(os.environ.get("CXX") or "c++"),
+            compiler=compiler,
             include_dir=parsed.include,
             arch=parsed.npu_arch,
             enable_simt=parsed.enable_simt,

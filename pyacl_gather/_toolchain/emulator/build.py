@@ -9,11 +9,14 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from ..._ascendc.pruning import pruned
 from ..._ascendc.rewrite.passes import rewrite
 from ..._ascendc.target import Target
 from ..options import as_operand, sort_options, unmodelled_options
 from .commands import BuildError, Run, run_command
 from .depfiles import take_depfile_options
+from .gaps import with_gaps_named
+from .header_index import only_on_3510, read_index
 from .instrumented import InstrumentedBuild, note_of_failure
 from .instrumented_input import instrumented_command, instrumented_source
 from .preprocessing import Reader
@@ -32,6 +35,7 @@ _CLANG_OPTIONS = """
     -Wno-unused-command-line-argument -Wno-parentheses-equality -Wno-self-assign
     -Wno-gnu-line-marker -Wno-unknown-warning-option -Wno-extern-c-compat -fno-finite-loops
 """
+_OTHER_THAN_ASSERTION = re.compile(r": error: (?!static.assert)")
 
 
 def compile_object(
@@ -64,32 +68,49 @@ def compile_object(
     options, macros = sort_options(options)
     options = [*_OPTIONS.split(), "-O0" if debug else "-O2", *options]
     reader = Reader(run, source, compiler, options, macros, target, include_dir, folder)
-    text, files, from_preprocessor = reader.read()
-
-    # A line table lets the checker name the host's calls.
-    has_host_code = re.search(r"\bint\s+main\s*\(|<<<", text)
-    line_table = ["-g1"] if has_host_code else []
-    command = [*compiler, *line_table, *options, *_options_for_compiler(text)]
-    rewritten = rewrite(extend(text), target, include_dir, source.name)
-    warnings += from_preprocessor
-    warnings += _compile(
-        run, command, rewritten, include_dir, output, source.name, folder or Path()
-    )
+    try:
+        reading = reader.read()
+        target = target._replace(has_cube_code=reading.has_cube_code)
+        text = rewrite(reading.text, target, include_dir, source.name)
+        # A line table lets the checker name the host's calls.
+        has_host_code = re.search(r"\bint\s+main\s*\(|<<<", reading.text)
+        line_table = ["-g1"] if has_host_code else []
+        command = [*compiler, *line_table, *options, *_options_for_compiler(text)]
+        build = functools.partial(
+            _compile, run, command, include_dir, output, source.name, folder or Path()
+        )
+        warnings += reading.warnings + _with_few_headers(build, text, include_dir)
+    except BuildError as error:
+        elsewhere = only_on_3510(include_dir) if target.arch == 2201 else []
+        raise BuildError(with_gaps_named(str(error), elsewhere)) from None
     if warnings:
         sys.stderr.write(warnings.decode(errors="replace"))
     if depfile:
-        depfile.write(files, output)
-    return files
+        depfile.write(reading.files, output)
+    return reading.files
+
+
+def _with_few_headers(build: Callable[[str], bytes], text: str, include_dir: Path) -> bytes:
+    try:
+        return build(shorter := pruned(text, read_index(include_dir), include_dir))
+    except BuildError as error:
+        # The index goes by names alone, so only the whole text can tell that one is unknown.
+        if shorter == text or not _OTHER_THAN_ASSERTION.search(str(error)):
+            raise
+        first = str(error)  # DEBUG
+    result = build(text)  # DEBUG
+    Path("/tmp/w/retries-" + str(abs(hash(first)))).write_text(first)  # DEBUG
+    return result  # DEBUG
 
 
 def _compile(
     run: Run,
     command: list[str],
-    text: str,
     include_dir: Path,
     output: Path,
     name: str,
     folder: Path,
+    text: str,
 ) -> bytes:
     """Make an object of the code and its instrumented build, side by side. Return the warnings."""
     is_clang = _is_clang(text)

@@ -19,6 +19,7 @@ from ..._text import source_text
 from ..options import as_operand
 from .commands import BuildError, Run
 
+_CUBE_MACRO = re.compile(rb"__DAV_\w*CUBE__")
 # The second byte of a GBK character can be a backslash, which would join the next line to it.
 _FALSE_CONTINUATION = re.compile(
     rb"(//(?:[^\n\x81-\xfe]|[\x81-\xfe][^\n])*?[\x81-\xfe]\\)(?=[ \t]*\r?\n)"
@@ -32,6 +33,7 @@ class Reading(NamedTuple):
     #: The source, and then its headers.
     files: list[Path]
     warnings: bytes
+    has_cube_code: bool = False
 
 
 @dataclass
@@ -53,8 +55,10 @@ class Reader:
         device = self._read_after(self.macros)
         origins = Origins(toolkit=[self.include_dir])
         ours = [path for path in device.files if origins.of(path) is Origin.TOOLKIT]
-        theirs = (p for p in device.files if p not in ours and not p.is_relative_to("/usr"))
+        theirs = [path for path in {*device.files} - {*ours} if not str(path).startswith("/usr/")]
+        _require_readable([path for path in theirs if path != device.files[0]])
         written = b"".join([os.fsencode(self.macros), *map(_read, theirs)]).replace(b"\0", b"")
+        device = device._replace(has_cube_code=bool(_CUBE_MACRO.search(written)))
         names = (*self.target.device_macros(), *HOST_MACROS)
         if not self.target.arch or not any(name.encode() in written for name in names):
             return device
@@ -67,7 +71,7 @@ class Reader:
             )
             return device._replace(warnings=device.warnings + warning.encode(errors="replace"))
         text = with_host_functions(device.text, host.text, self.include_dir)
-        return Reading(text, list(dict.fromkeys(device.files + host.files)), device.warnings)
+        return device._replace(text=text, files=list(dict.fromkeys(device.files + host.files)))
 
     def _for_host(self, our_headers: Sequence[Path]) -> str:
         """Return the lines that switch to the host's macros. Our headers need the device's."""
@@ -95,7 +99,6 @@ class Reader:
         text = with_absolute_paths(text, self.folder) if self.folder else text
         included = (path.absolute() for path in files_read(text) if path != Path(header.name))
         files = list(dict.fromkeys([self.source.absolute(), *included]))
-        _require_readable(files[1:])
         return Reading(text, files, result.stderr)
 
 

@@ -1,7 +1,7 @@
 // The part of BlockCheck that follows which bytes of each register have been written.
 #include <cstring>
 
-#include "check/block.h"
+#include "check/block/block.h"
 
 namespace emu::check {
 

@@ -2,7 +2,7 @@
 #include <string_view>
 #include <utility>
 
-#include "check/block.h"
+#include "check/block/block.h"
 
 namespace emu::check {
 namespace {

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "aicore/core.h"
-#include "check/counters.h"
-#include "check/pipes.h"
-#include "check/ub_map.h"
+#include "check/block/counters.h"
+#include "check/block/pipes.h"
+#include "check/block/ub_map.h"
 
 namespace emu::check {
 

@@ -1,7 +1,7 @@
 // Races between the blocks of one launch.
-#include <algorithm>
-
 #include "check/races.h"
+
+#include <algorithm>
 
 namespace emu::check {
 namespace {

@@ -2,7 +2,7 @@
 #include <cstring>
 #include <utility>
 
-#include "check/block.h"
+#include "check/block/block.h"
 
 namespace emu::check {
 namespace {

@@ -1,4 +1,4 @@
-#include "check/block.h"
+#include "check/block/block.h"
 
 #include <cstring>
 

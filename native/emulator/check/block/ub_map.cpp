@@ -1,4 +1,4 @@
-#include "check/ub_map.h"
+#include "check/block/ub_map.h"
 
 #include <algorithm>
 #include <cstring>

@@ -1,4 +1,4 @@
-#include "check/pipes.h"
+#include "check/block/pipes.h"
 
 #include <algorithm>
 
