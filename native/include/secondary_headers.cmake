@@ -9,7 +9,9 @@ foreach(line IN LISTS lines)
   separate_arguments(names UNIX_COMMAND ${line})
   foreach(folder IN LISTS folders)
     foreach(name IN LISTS names)
-      if(NOT EXISTS ${CMAKE_CURRENT_LIST_DIR}/${folder}/${name}.h)
+      if(EXISTS ${CMAKE_CURRENT_LIST_DIR}/${folder}/${name}.h)
+        file(REMOVE ${generated_include_dir}/${folder}/${name}.h) # From a build before we had it.
+      else()
         file(CONFIGURE OUTPUT ${generated_include_dir}/${folder}/${name}.h
              CONTENT "#include <${ours}>\n")
       endif()

@@ -28,8 +28,8 @@ _DEVICE_FUNCTION = re.compile(r"__\w+|printf|l*abs")
 _TRAITS_HEADER = re.compile(r"type_traits|initializer_list")
 # By their headers, the parts of the API that each kind of vector function cannot call.
 _SCALAR_API = (
-    r"simd/(builtins|advanced/\w+|c/(atomic|copy|sync)|basic/(atomic|block_sync|cast|compare|copy"
-    r"|elementwise|pipe|queue|reduce|reorder|sort|sync|system))"
+    r"simd/(builtins|advanced/\w+|c/(atomic|copy|sync|system)|basic/(atomic|block_sync|cast"
+    r"|compare|copy|elementwise|pipe|queue|reduce|reorder|sort|sync|system))"
 )
 _OUT_OF_REACH = {
     "__simt_callee__": re.compile(rf"/({_SCALAR_API}|simd/(c/register|reg/)\w+)\.h$"),

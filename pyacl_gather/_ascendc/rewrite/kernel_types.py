@@ -19,7 +19,7 @@ _VECTOR_ONLY = Cores(0, 1)
 _CUBE_ONLY = Cores(1, 0)
 _MIXED = {"KERNEL_TYPE_MIX_AIC_1_1": Cores(1, 1), "KERNEL_TYPE_MIX_AIC_1_2": Cores(1, 2)}
 _NO_CUBE_UNIT = "but the emulator has no Cube unit"
-_IDLE = ([], [";"], ["return", ";"])
+_IDLE: tuple[list[str], ...] = ([], [";"], ["return", ";"])
 
 
 def cores_of(tokens: Tokens, kernel: Function) -> Cores:
