@@ -1,4 +1,4 @@
-"""Ascend C kernels against np.take, and their compilation against plain C++."""
+"""Ascend C kernels against NumPy, and their compilation against plain C++."""
 
 from __future__ import annotations
 
@@ -56,6 +56,36 @@ __global__ __vector__ void twice(__gm__ float* x) {
 }
 """
 
+TILED_ADD_SOURCE = """
+#include "kernel_operator.h"
+using namespace AscendC;
+
+__global__ __vector__ void add(__gm__ float* x, __gm__ float* y, __gm__ float* z, uint32_t count) {
+  constexpr uint32_t tile = 4096;
+  GlobalTensor<float> xs, ys, zs;
+  xs.SetGlobalBuffer(x), ys.SetGlobalBuffer(y), zs.SetGlobalBuffer(z);
+  TPipe pipe;
+  TQue<TPosition::VECIN, 2> left, right;
+  TQue<TPosition::VECOUT, 2> sums;
+  pipe.InitBuffer(left, 2, tile * sizeof(float));
+  pipe.InitBuffer(right, 2, tile * sizeof(float));
+  pipe.InitBuffer(sums, 2, tile * sizeof(float));
+  const uint32_t share = count / GetBlockNum(), first = share * GetBlockIdx();
+  for (uint32_t at = first; at < first + share; at += tile) {
+    LocalTensor<float> a = left.AllocTensor<float>(), b = right.AllocTensor<float>();
+    DataCopy(a, xs[at], tile), DataCopy(b, ys[at], tile);
+    left.EnQue(a), right.EnQue(b);
+    a = left.DeQue<float>(), b = right.DeQue<float>();
+    LocalTensor<float> sum = sums.AllocTensor<float>();
+    Add(sum, a, b, tile);
+    sums.EnQue(sum), left.FreeTensor(a), right.FreeTensor(b);
+    sum = sums.DeQue<float>();
+    DataCopy(zs[at], sum, tile);
+    sums.FreeTensor(sum);
+  }
+}
+"""
+
 
 def users_kernel() -> pg.Kernel | None:
     """Compile the SIMT source, unless this machine has no compiler."""
@@ -63,6 +93,12 @@ def users_kernel() -> pg.Kernel | None:
         return pg.compile_source(SIMT_SOURCE).kernel("take_rows")
     except pg.ToolkitError:
         return None
+
+
+def launch_and_wait(launch: Call, stream: pg.Stream) -> None:
+    """Run a kernel to its end."""
+    launch()
+    stream.synchronize()
 
 
 def contenders(rows: int, width: int, count: int, stream: pg.Stream) -> dict[str, Call]:
@@ -87,13 +123,9 @@ def contenders(rows: int, width: int, count: int, stream: pg.Stream) -> dict[str
             x, positions, out, out.size, width, blocks=blocks, threads=threads, stream=stream
         )
 
-    def launch_and_wait(launch: Call) -> None:
-        launch()
-        stream.synchronize()
-
     calls: dict[str, Call] = {"np.take": lambda: np.take(table, index, axis=0)}
     for name, launch in launches.items():
-        calls[name] = functools.partial(launch_and_wait, launch)
+        calls[name] = functools.partial(launch_and_wait, launch, stream)
         out.copy_from(np.zeros(out.shape, np.float32))
         calls[name]()
         np.testing.assert_array_equal(out.numpy(), table[index])
@@ -119,6 +151,24 @@ def speed(bench: Bench) -> Iterator[Row]:
 def latency(bench: Bench) -> Iterator[Row]:
     """Gather 4 rows of 4 x 2 float32 and synchronise, against np.take."""
     return compare(bench, "us", 1e6, 20, 4, 2, 4)
+
+
+def tiled_add(bench: Bench) -> Iterator[Row]:
+    """Add 16M float32 in tiles through queues and synchronise, against np.add."""
+    x, y = np.random.default_rng(0).random((2, 1 << 24), np.float32)
+    expected = x + y
+    for stream in bench.streams(*EMULATED_CHIPS):
+        kernel = pg.compile_source(TILED_ADD_SOURCE).kernel("add")
+        arrays = pg.asarray(x), pg.asarray(y), pg.empty(x.shape, x.dtype)
+        launch = functools.partial(kernel, *arrays, x.size, blocks=32, stream=stream)
+        calls: dict[str, Call] = {
+            "ours_ms": functools.partial(launch_and_wait, launch, stream),
+            "numpy_ms": lambda: np.add(x, y, out=expected),
+        }
+        times = {name: each * 1e3 for name, each in bench.medians(calls, 1).items()}
+        np.testing.assert_array_equal(arrays[2].numpy(), expected)
+        ratio = times["ours_ms"] / times["numpy_ms"]
+        yield {"soc": pg.backend().soc, **times, "times_numpy": ratio}
 
 
 def seconds_of(function: Callable[..., object], *args: object) -> float:
@@ -149,4 +199,4 @@ def compilation(bench: Bench) -> Iterator[Row]:
             yield {"style": name, **times, "times_plain": cold / peer}
 
 
-SECTIONS = [speed, latency, compilation]
+SECTIONS = [speed, latency, tiled_add, compilation]

@@ -62,7 +62,7 @@ UB_FLOATS = 248 * 256
     [
         *(("two_arrays", 255, at) for at in (512, 700, 1024, 1 << 16, 1 << 17, 1 << 18)),
         *(("beside_dynamic", 7, UB_FLOATS + more) for more in (0, 14000, 20000)),
-        ("load_at", UB_FLOATS - 64, UB_FLOATS - 8),
+        ("load_at", UB_FLOATS - 8, UB_FLOATS),
     ],
 )
 def test_leaving_ub_is_reported_in_both_runs(name, inside, outside):

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 from fake_cann import INCLUDE
-from support import run, run_cli, run_python
+from support import ROOT, run, run_cli, run_python
 
 EMULATOR = {"PYACL_GATHER_BACKEND": "emulator"}
 STAMP = re.search(r'STAMP "(\w+)"', (INCLUDE / "pyacl/abi_stamp.h").read_text())[1].encode()
@@ -57,11 +57,12 @@ def built(tmp_path_factory):
 
 
 def test_the_stamp_covers_every_header_but_the_vendors_c_api():
-    names = sorted(str(path.relative_to(INCLUDE)) for path in INCLUDE.rglob("*.h"))
+    sources = ROOT / "native/include"  # The build adds headers that only include these.
+    names = sorted(str(path.relative_to(sources)) for path in sources.rglob("*.h"))
     hashes = "".join(
         f"{name} {hashlib.sha256((INCLUDE / name).read_bytes()).hexdigest()}\n"
         for name in names
-        if not name.startswith(("acl/", "aclnn/", "aclnnop/", "pyacl/abi_stamp.h"))
+        if not name.startswith(("acl/", "aclnn/", "aclnnop/"))
     )
     assert hashlib.sha256(hashes.encode()).hexdigest().startswith(STAMP.decode())
 

@@ -38,10 +38,10 @@ def _is_function_and_no_type(name: str, text: str) -> bool:
     is_function = False
     # The name leads the pattern, since that is searched for many times faster.
     for use in re.finditer(rf"{re.escape(name)}\b\s*(.)", text):
-        before = re.search(r"(?:\w+|\S)[ *&]*\Z", text[max(use.start() - 24, 0) : use.start()])
-        if not before or not re.fullmatch(r"(\w+|>)[ *&]+", before[0]):
+        before = re.search(r"(\w+|>)[\s*&]+\Z", text[max(use.start() - 40, 0) : use.start()])
+        if not before:
             continue
-        if (word := before[0].strip(" *&")) in ("struct", "class", "union", "using"):
+        if (word := before[1]) in ("struct", "class", "union", "using"):
             return False
         is_function |= use[1] == "(" and word not in ("return", "else")
     return is_function

@@ -71,7 +71,7 @@ def compile_object(
     try:
         reading = reader.read()
         target = target._replace(has_cube_code=reading.has_cube_code)
-        text = rewrite(reading.text, target, include_dir, source.name)
+        text = rewrite(extend(reading.text), target, include_dir, source.name)
         # A line table lets the checker name the host's calls.
         has_host_code = re.search(r"\bint\s+main\s*\(|<<<", reading.text)
         line_table = ["-g1"] if has_host_code else []
