@@ -13,7 +13,17 @@ nav:
   - Reference:
       - reference/api.md
       - reference/docstrings.md
-      - reference/*
+      - reference/*.md
+      - The dialect by topic:
+          - reference/dialect/system.md
+          - reference/dialect/copies.md
+          - reference/dialect/elementwise.md
+          - reference/dialect/conversion.md
+          - reference/dialect/reordering.md
+          - reference/dialect/registers.md
+          - reference/dialect/high-level.md
+          - reference/dialect/simt.md
+          - reference/dialect/instructions.md
       - glossary.md
   - Design notes:
       - design/*
