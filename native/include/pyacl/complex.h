@@ -23,5 +23,8 @@ struct Complex {
 
 }  // namespace AscendC
 
+// Kernels for dav-2201 define these names themselves.
+#if !defined(__NPU_ARCH__) || __NPU_ARCH__ == 3510
 using complex32 = AscendC::Complex<half>;
 using complex64 = AscendC::Complex<float>;
+#endif

@@ -197,4 +197,5 @@ PYACL_COMPARISON(>=)
 
 using half = pyacl::narrow::Float<pyacl::narrow::Half>;
 using float16_t = half;
+using float32_t = float;
 using bfloat16_t = pyacl::narrow::Float<pyacl::narrow::BFloat16>;

@@ -12,6 +12,7 @@ from .kernels import mark_simd_functions, rewrite_kernels
 from .launches import rewrite_launches
 from .lookup import declare_called_templates
 from .notes import template_notes
+from .static_configs import defer_calls_with_static_configs
 from .ub_arrays import rewrite_ub_arrays
 from .warps import track_progress
 
@@ -21,6 +22,7 @@ def rewrite(text: str, target: Target, include_dir: Path, file: str = "") -> str
     tokens = Tokens(text, include_dir)
     found = outline(tokens)
     _redirect_diagnostics(tokens, found)
+    defer_calls_with_static_configs(tokens, found, text)
     rewrite_kernels(tokens, found.functions, target)
     if target.arch == 3510:
         if "struct VectorScope" in text:

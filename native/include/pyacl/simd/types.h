@@ -12,29 +12,29 @@ constexpr uint32_t kBlockBytes = 32;
 constexpr uint32_t kVectorBytes = 256;
 
 // Each one's constant, its bit, its C++ type, and its name in messages.
-#define PYACL_ELEMENT_TYPES(TYPE)                \
-  TYPE(Int8, 0, int8_t, "int8")                  \
-  TYPE(Int16, 1, int16_t, "int16")               \
-  TYPE(Int32, 2, int32_t, "int32")               \
-  TYPE(Int64, 3, int64_t, "int64")               \
-  TYPE(Uint8, 4, uint8_t, "uint8")               \
-  TYPE(Uint16, 5, uint16_t, "uint16")            \
-  TYPE(Uint32, 6, uint32_t, "uint32")            \
-  TYPE(Uint64, 7, uint64_t, "uint64")            \
-  TYPE(Half, 8, half, "float16")                 \
-  TYPE(BFloat16, 9, bfloat16_t, "bfloat16")      \
-  TYPE(Float, 10, float, "float32")              \
-  TYPE(Bool, 11, bool, "bool")                   \
-  TYPE(Double, 12, double, "float64")            \
-  TYPE(HiFloat8, 13, hifloat8_t, "hifloat8")     \
-  TYPE(E4M3, 14, fp8_e4m3fn_t, "fp8_e4m3fn")     \
-  TYPE(E5M2, 15, fp8_e5m2_t, "fp8_e5m2")         \
-  TYPE(E8M0, 16, fp8_e8m0_t, "fp8_e8m0")         \
-  TYPE(E2M1Pair, 17, fp4x2_e2m1_t, "fp4x2_e2m1") \
-  TYPE(E1M2Pair, 18, fp4x2_e1m2_t, "fp4x2_e1m2") \
-  TYPE(Int4Pair, 19, int4x2_t, "int4x2")         \
-  TYPE(Complex32, 20, complex32, "complex32")    \
-  TYPE(Complex64, 21, complex64, "complex64")    \
+#define PYACL_ELEMENT_TYPES(TYPE)                           \
+  TYPE(Int8, 0, int8_t, "int8")                             \
+  TYPE(Int16, 1, int16_t, "int16")                          \
+  TYPE(Int32, 2, int32_t, "int32")                          \
+  TYPE(Int64, 3, int64_t, "int64")                          \
+  TYPE(Uint8, 4, uint8_t, "uint8")                          \
+  TYPE(Uint16, 5, uint16_t, "uint16")                       \
+  TYPE(Uint32, 6, uint32_t, "uint32")                       \
+  TYPE(Uint64, 7, uint64_t, "uint64")                       \
+  TYPE(Half, 8, half, "float16")                            \
+  TYPE(BFloat16, 9, bfloat16_t, "bfloat16")                 \
+  TYPE(Float, 10, float, "float32")                         \
+  TYPE(Bool, 11, bool, "bool")                              \
+  TYPE(Double, 12, double, "float64")                       \
+  TYPE(HiFloat8, 13, hifloat8_t, "hifloat8")                \
+  TYPE(E4M3, 14, fp8_e4m3fn_t, "fp8_e4m3fn")                \
+  TYPE(E5M2, 15, fp8_e5m2_t, "fp8_e5m2")                    \
+  TYPE(E8M0, 16, fp8_e8m0_t, "fp8_e8m0")                    \
+  TYPE(E2M1Pair, 17, fp4x2_e2m1_t, "fp4x2_e2m1")            \
+  TYPE(E1M2Pair, 18, fp4x2_e1m2_t, "fp4x2_e1m2")            \
+  TYPE(Int4Pair, 19, int4x2_t, "int4x2")                    \
+  TYPE(Complex32, 20, AscendC::Complex<half>, "complex32")  \
+  TYPE(Complex64, 21, AscendC::Complex<float>, "complex64") \
   TYPE(Int4, 22, int4b_t, "int4")
 
 // One bit each, so that a list of types is their sum.

@@ -53,8 +53,9 @@ void* compared_bits(const AscendC::LocalTensor<U>& dst) {
 
 template <class U>
 const void* selecting_bits(const AscendC::LocalTensor<U>& bits) {
-  static_assert(type_of<AscendC::PrimT<U>>() & kUnsigned,
-                "Select takes a selMask of unsigned integers: use ReinterpretCast");
+  // Compare writes int8_t too, and kernels pass its result straight on.
+  static_assert(type_of<AscendC::PrimT<U>>() & (kUnsigned | kInt8),
+                "Select takes a selMask of int8_t or unsigned integers: use ReinterpretCast");
   return bits.pyacl_data();
 }
 

@@ -30,6 +30,7 @@ void declare_kernel_type() {
 
 }  // namespace pyacl::simd
 
-#define KERNEL_TASK_TYPE_DEFAULT(type) pyacl::simd::declare_kernel_type<type>()
+// CANN's expand to nothing, so kernels may leave out the semicolon.
+#define KERNEL_TASK_TYPE_DEFAULT(type) pyacl::simd::declare_kernel_type<type>();
 // The type for one tiling key. All of a kernel's types must take the same cores.
-#define KERNEL_TASK_TYPE(key, type) pyacl::simd::declare_kernel_type<type>()
+#define KERNEL_TASK_TYPE(key, type) KERNEL_TASK_TYPE_DEFAULT(type)

@@ -28,3 +28,10 @@ void SetVectorMask(int32_t len) {
 }
 
 }  // namespace AscendC
+
+// The device compiler's own names for these.
+inline void set_mask_count() { AscendC::SetMaskCount(); }
+inline void set_mask_norm() { AscendC::SetMaskNorm(); }
+inline void set_vector_mask(uint64_t high, uint64_t low) {
+  pyacl::simd::set_vector_mask(high, low);
+}

@@ -1,6 +1,8 @@
 // Constants and helpers that the reference does not list, but that kernels use all the same.
 #pragma once
 
+#include <cstdint>
+
 #include "pyacl/simd/types.h"
 
 namespace AscendC {
@@ -55,6 +57,18 @@ constexpr int32_t CeilDivision(int32_t num1, int32_t num2) {
   return num2 == 0 ? 0 : int32_t((int64_t{num1} + num2 - 1) / num2);
 }
 
+// The bits of a scalar, as a U. Those above its own are zero.
+template <class T, class U = uint64_t>
+U GetScalarBitcodeValue(T scalarValue) {
+  U bits{};
+  __builtin_memcpy(static_cast<void*>(&bits), &scalarValue,
+                   sizeof(T) < sizeof(U) ? sizeof(T) : sizeof(U));
+  return bits;
+}
+
+// Binds only the compiler. It orders no pipes.
+inline void Barrier() { __asm__ volatile(""); }
+
 template <bool b>
 struct BoolInst {
   using Type = BoolInst;
@@ -103,3 +117,11 @@ struct SizeOfBits {
 constexpr int32_t g_coreType = AscendC::AIV;
 #define ASCEND_IS_NOT_AIV constexpr(false)
 #define ASCEND_IS_NOT_AIC constexpr(true)
+
+#define UB_ADDR __ubuf__ uint8_t*
+#ifndef likely
+#define likely(x) __builtin_expect(!!(x), 1)
+#endif
+#ifndef unlikely
+#define unlikely(x) __builtin_expect(!!(x), 0)
+#endif

@@ -20,6 +20,7 @@ void ClearSpr() {
 namespace Reg {
 
 using AscendC::ClearSpr;
+using AscendC::GetSpr;
 
 enum class GatherMaskMode { NO_STORE_REG, STORE_REG };
 enum class IndexOrder { INCREASE_ORDER, DECREASE_ORDER };

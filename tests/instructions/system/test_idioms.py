@@ -1,0 +1,47 @@
+"""What kernels in the field rely on, beyond the reference."""
+
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from numpy.testing import assert_array_equal
+from simd_support import A2, A5, both_chips, compile_errors, launch, numbers
+
+pytestmark = pytest.mark.emulator
+
+FILE = Path(__file__).with_name("idioms.asc")
+
+
+@both_chips
+def test_select_takes_int8_bits_and_the_built_ins_set_the_mask(soc):
+    x, y = numbers(64, "f4"), numbers(64, "f4", seed=1)
+    expected = np.maximum(x, y)
+    expected[:3] *= -1
+    assert_array_equal(launch(FILE, "greater", x, y, np.zeros_like(x))[2], expected)
+
+
+@both_chips
+def test_bits_of_scalars_and_dim3_of_wide_integers(soc):
+    [out] = launch(FILE, "scalars", np.zeros(3, "u8"), 8)
+    assert out.tolist() == [0xC000, 0x3FC00000, 841]
+
+
+@pytest.mark.parametrize("soc", [A5])
+def test_a_template_may_define_its_own_cast_traits(soc):
+    x = numbers(64, "f4")
+    _, out = launch(FILE, "floor_and_ceil", x, np.zeros((2, 64), "i4"))
+    assert_array_equal(out, [np.floor(x), np.ceil(x)])
+
+
+@pytest.mark.parametrize("soc", [A2])
+@pytest.mark.skipif(not shutil.which("g++"), reason="g++ is not installed")
+def test_errors_that_are_not_the_users_say_so(soc, monkeypatch):
+    monkeypatch.setenv("CXX", "g++")
+    errors = compile_errors(
+        "struct A { template <class T> void f() {} template <> void f<int>() {} };\n"
+        "void g() { vadd(); }"
+    )
+    assert "GCC, is the cause of `explicit specialization" in errors
+    assert "CXX=clang++" in errors
+    assert "`vadd` is part of Ascend C, but the emulator lacks the compiler's" in errors
