@@ -57,7 +57,7 @@ def _add_declarations(header: Header, tokens: Tokens) -> None:
 def pruned(text: str, index: dict[str, Header], include_dir: Path) -> str:
     """Return a preprocessed text that has only the line markers of the needless headers."""
     parts = list(_named_pieces(text, include_dir))
-    written = "".join(piece for name, piece in parts if not name)
+    written = "".join(piece for name, piece in parts if name not in index and name != "/")
     # Nothing mentions an operator by name.
     words = {"operator", *re.findall(r"\w+", written)}
     scopes = {"", *(name for name, ways in _INNER_NAMESPACES.items() if words.intersection(ways))}

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import re
 
-from ..editing import Tokens
+from ..editing import KEYWORDS, Tokens
 from ..syntax import after_template_arguments
 
 
@@ -23,25 +23,25 @@ def declare_called_templates(tokens: Tokens, text: str) -> None:
     declarations = (
         f"template <::pyacl::NoArgument*> void {name}(); "
         for name in sorted(names)
-        if not _is_value(name, tokens) and _is_function_and_no_type(name, text)
+        if _is_only_a_function(name, tokens, text)
     )
     if names:
         tokens.prepend(0, "".join(declarations))
 
 
-def _is_value(name: str, tokens: Tokens) -> bool:
-    """Whether the user has a variable of that name, as in ``size < a && b > (c)``."""
-    return any(tokens[at + 1] not in ("<", "(") for at in tokens.find(name))
-
-
-def _is_function_and_no_type(name: str, text: str) -> bool:
-    is_function = False
+def _is_only_a_function(name: str, tokens: Tokens, text: str) -> bool:
+    """Whether a function has that name, and no type or variable that a declaration would hide."""
+    # The words on either side of each use. Our own headers are only text.
+    uses = [(tokens[at - 1], tokens[at + 1]) for at in tokens.find(name)]
+    if any(after not in ("<", "(") for _, after in uses):  # As in `size < a && b > (c)`.
+        return False
     # The name leads the pattern, since that is searched for many times faster.
     for use in re.finditer(rf"{re.escape(name)}\b\s*(.)", text):
-        before = re.search(r"(\w+|>)[\s*&]+\Z", text[max(use.start() - 40, 0) : use.start()])
-        if not before:
-            continue
-        if (word := before[1]) in ("struct", "class", "union", "using"):
-            return False
-        is_function |= use[1] == "(" and word not in ("return", "else")
-    return is_function
+        if before := re.search(r"(\w+|>)[ *&]+\Z", text[max(use.start() - 24, 0) : use.start()]):
+            uses.append((before[1], use[1]))
+    if any(before in ("struct", "class", "union", "using") for before, _ in uses):
+        return False
+    return any(
+        after == "(" and re.fullmatch(r"\w+|[>*&]", before) and before not in KEYWORDS
+        for before, after in uses
+    )

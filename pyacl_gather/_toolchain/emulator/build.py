@@ -97,10 +97,7 @@ def _with_few_headers(build: Callable[[str], bytes], text: str, include_dir: Pat
         # The index goes by names alone, so only the whole text can tell that one is unknown.
         if shorter == text or not _OTHER_THAN_ASSERTION.search(str(error)):
             raise
-        first = str(error)  # DEBUG
-    result = build(text)  # DEBUG
-    Path("/tmp/w/retries-" + str(abs(hash(first)))).write_text(first)  # DEBUG
-    return result  # DEBUG
+    return build(text)
 
 
 def _compile(

@@ -17,7 +17,7 @@ _ONLY_ON_3510 = "pyacl/only_on_3510.txt"
 def write_index(compiler: Sequence[str], include_dir: Path, generated_dir: Path) -> None:
     """Index the headers that kernels include. `generated_dir` has the stamp, and gets the index."""
     simt = [f"simt_api/{path.name}" for path in sorted(include_dir.glob("simt_api/*.h"))]
-    both = ["kernel_operator.h", "c_api/asc_simd.h"]
+    both = ["kernel_operator.h", "c_api/asc_simd.h", "tiling/tiling_api.h"]
     index: dict[str, Header] = {}
     names = {}
     for arch, headers in (2201, both), (3510, [*both, *simt]):
