@@ -320,19 +320,3 @@ def test_output_beyond_the_print_buffer_is_dropped_with_a_note(module, capsys):
     text, note, _ = capsys.readouterr().out.split("\n")
     assert len(text) == 2**21
     assert "say filled its print buffer" in note
-
-
-@pytest.mark.dav_3510
-def test_a_tensor_may_end_in_the_reserved_ub_until_that_is_touched(runtime):
-    kernel = pg.compile_source("""
-        #include "kernel_operator.h"
-        __global__ __vector__ void put(uint32_t bytes, uint32_t at) {
-          AscendC::LocalMemAllocator<>().Alloc<uint8_t>(bytes).SetValue(at, 1);
-        }
-    """).kernel("put")
-    kernel(256 << 10, (248 << 10) - 1, blocks=1)
-    pg.Device().synchronize()
-    for arguments in (256 << 10, 248 << 10), ((256 << 10) + 32, 0):
-        kernel(*arguments, blocks=1)
-        with pytest.raises(pg.DeviceFault, match="UB"):
-            pg.Device().synchronize()

@@ -9,11 +9,6 @@ Buffer buffer_at(uint64_t offset, uint64_t bytes, const char* api) {
   // On a device GetPhyAddr gives an offset, so kernels pass it on in 32 bits.
   const uint32_t from_address = uint32_t(offset - reinterpret_cast<uintptr_t>(block.ub));
   if (offset > block.ub_bytes && from_address < block.ub_bytes) offset = from_address;
-  // On dav-3510 a tensor may end in the reserved 8 KB, if nothing touches that part of it.
-  const size_t reserved = block.arch == 3510 ? 8 << 10 : 0;
-  if (offset < block.ub_bytes && offset + bytes <= block.ub_bytes + reserved) {
-    bytes = std::min(bytes, block.ub_bytes - offset);
-  }
   claim_ub(offset + bytes, api);
   notify(&Observer::on_tensor_buffer, block.ub + offset, bytes, "a UB tensor");
   return {block.ub + offset, uint32_t(bytes)};
