@@ -88,7 +88,7 @@ REFUSALS = {
     "RegTensor<float, RegTraitNumTwo> t;": "RegTraitNumTwo is for 64-bit types",
     "LoadAlign(f, (half*)p);": "must be the RegTensor's element type",
     "LoadAlign<float, LoadDist::DIST_DINTLV_B32>(f, p);": "this LoadDist for one RegTensor",
-    "LoadAlign<long, LoadDist::DIST_BRC_B32>(w, (long*)p);": "only DIST_NORM for 64-bit types",
+    "LoadAlign<long, LoadDist::DIST_BRC_B32>(w, (long*)p);": "DIST_UNPACK_B32 for 64-bit types",
     "LoadAlign<float, PostLiteral::POST_MODE_NORMAL>(f, p, 8);": "no POST_MODE_NORMAL",
     "Two<long> t; Load(t, (long*)p);": "Load does not take RegTraitNumTwo",
     "Gather(f, p, f, m);": "Gather takes uint16_t indices",

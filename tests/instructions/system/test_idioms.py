@@ -34,6 +34,12 @@ def test_a_template_may_define_its_own_cast_traits(soc):
     assert_array_equal(out, [np.floor(x), np.ceil(x)])
 
 
+@pytest.mark.parametrize("soc", [A5])
+def test_a_load_widens_32_bits_into_a_register_of_64(soc):
+    x = numbers(32, "u4")
+    assert_array_equal(launch(FILE, "widen", x, np.zeros(32, "i8"))[1], x)
+
+
 @pytest.mark.parametrize("soc", [A2])
 @pytest.mark.skipif(not shutil.which("g++"), reason="g++ is not installed")
 def test_errors_that_are_not_the_users_say_so(soc, monkeypatch):

@@ -76,10 +76,12 @@ void LoadAlign(U& dstReg, T* srcAddr) {
   static constexpr simd::Transfer how = simd::transfer_of(dist);
   static_assert(how.unit && how.op != simd::Op::kLoadDeinterleave,
                 "LoadAlign does not have this LoadDist for one RegTensor");
-  static_assert(simd::instruction(how.op).takes(simd::Api::kReg, 3510,
-                                                simd::type_of<simd::ElementOf<T, U>>()) &&
+  constexpr simd::Type kType = simd::type_of<simd::ElementOf<T, U>>();
+  constexpr bool kWidens = dist == LoadDist::DIST_UNPACK_B32 && (kType & simd::k64Bit) != 0;
+  static_assert((kWidens || simd::instruction(how.op).takes(simd::Api::kReg, 3510, kType)) &&
                     (U::REG_NUM == 1 || dist == LoadDist::DIST_NORM),
-                "LoadAlign has only DIST_NORM for 64-bit types and RegTraitNumTwo");
+                "LoadAlign has only DIST_NORM and DIST_UNPACK_B32 for 64-bit types, and only "
+                "DIST_NORM for RegTraitNumTwo");
   simd::load_register(how, simd::operand(dstReg), srcAddr);
 }
 

@@ -29,7 +29,8 @@ struct [[gnu::may_alias]] RegTensor {
   using RegType = pyacl::simd::Register<T>;
   static constexpr RegTrait trait = regTrait;
   static constexpr int REG_NUM = regTrait.REG_NUM;
-  static_assert(REG_NUM == 1 || (REG_NUM == 2 && (sizeof(T) == 8 || std::is_same_v<T, complex32>)),
+  static_assert(REG_NUM == 1 ||
+                    (REG_NUM == 2 && (sizeof(T) == 8 || std::is_same_v<T, AscendC::Complex<half>>)),
                 "RegTensor: RegTraitNumTwo is for 64-bit types and complex32");
 
   RegTensor() {}
@@ -69,7 +70,8 @@ enum class MaskPattern {
 // The trait counts only for the types that can have two registers.
 template <class T, const RegTrait& regTrait>
 constexpr uint32_t kMaskBitsPerLane =
-    sizeof(T) == 8 || std::is_same_v<T, complex32> ? sizeof(T) / regTrait.REG_NUM : sizeof(T);
+    sizeof(T) == 8 || std::is_same_v<T, AscendC::Complex<half>> ? sizeof(T) / regTrait.REG_NUM
+                                                                : sizeof(T);
 
 template <class T, MaskPattern mode = MaskPattern::ALL, const RegTrait& regTrait = RegTraitNumOne,
           class Result = MaskReg>
