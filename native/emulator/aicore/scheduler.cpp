@@ -1,6 +1,7 @@
 #include "aicore/scheduler.h"
 
 #include <algorithm>
+#include <cstdio>
 #include <optional>
 #include <thread>
 
@@ -86,7 +87,26 @@ void BlockScheduler::give_way() {
   std::this_thread::yield();
 }
 
+// This is no fault, since the host or another stream may still write what they wait for.
+void BlockScheduler::note_stuck(uint32_t block) {
+  const std::lock_guard lock(mutex_);
+  const auto now = stuck_[block] = Clock::now();
+  const size_t stuck = std::count_if(stuck_.begin(), stuck_.end(), [&](const auto& each) {
+    return now - each.second < kPollingPause;
+  });
+  const size_t unstarted = kernel_.chunks_left();
+  if (has_warned_ || stuck < running_ || (unstarted && running_ + suspended_.size() < cores_))
+    return;
+  has_warned_ = true;
+  std::fprintf(stderr,
+               "warning: %s may be in a deadlock. For seconds, all its running blocks have only "
+               "polled GM: %zu poll, %zu wait at a meeting and %zu find no free core. Unless the "
+               "host or another stream writes what they wait for, it runs until its time limit.\n",
+               kernel_.call().name.c_str(), stuck, suspended_.size(), unstarted);
+}
+
 void BlockScheduler::rewind() {
+  stuck_.clear();
   is_stopped_ = false;
   awaits_core_ = false;
   counters_.clear();

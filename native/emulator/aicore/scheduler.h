@@ -6,6 +6,7 @@
 #pragma once
 
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <map>
 #include <mutex>
@@ -43,6 +44,9 @@ class BlockScheduler {
 
   // The calling block may be polling for another, so one that could run or start is woken.
   void give_way();
+  // A block has long done nothing but poll. It counts as stuck until it pauses.
+  void note_stuck(uint32_t block);
+  static constexpr std::chrono::seconds kPollingPause{1};
 
   // The launch has failed or is cancelled, so blocks that wait in vain are not at fault.
   void stop() { is_stopped_ = true; }
@@ -67,6 +71,8 @@ class BlockScheduler {
   bool awaits_core_ = false;                  // give_way() has called one, which has not entered.
   std::map<uint32_t, Suspended*> suspended_;  // By block, which is the order in which they go on.
   std::map<std::pair<const void*, uint32_t>, uint32_t> counters_;
+  std::map<uint32_t, std::chrono::steady_clock::time_point> stuck_;  // When each last said so.
+  bool has_warned_ = false;
 };
 
 }  // namespace emu

@@ -56,8 +56,9 @@ void Simt::give_way_to_blocks() {
   ++vain_turns_;
   if (++polling_turns_ < kPatience || polls_ < kPollsPerBlockTurn) return;
   polls_ = 0;
-  if (vain_turns_ > kTurnsBeforeSleep) std::this_thread::sleep_for(kSleep);
-  Polls::yield();
+  const bool only_waits = vain_turns_ > kTurnsBeforeSleep;
+  if (only_waits) std::this_thread::sleep_for(kSleep);
+  this_core().polls().yield(only_waits);
 }
 
 void Simt::fault_on_endless_poll(const pyacl::Poll& poll) {

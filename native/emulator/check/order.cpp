@@ -45,7 +45,7 @@ void BlockOrder::enter_block(LaunchOrder& launch, uint32_t block, bool has_flags
   launch_ = &launch;
   block_ = block;
   has_flags_ = has_flags;
-  phase_ = offers_ = 0;
+  phase_ = offers_ = loops_ = 0;
   has_written_ = has_data_ = has_written_since_receiving_ = false;
   known_ = {};
   history_.clear();
@@ -122,13 +122,19 @@ void BlockOrder::raise_flag(const void* address) {
   if (phase_) publish(flag_at(line_of(address)), false);
 }
 
-// The phase goes on, since ending one at each store would keep spans from merging.
+// The phase goes on within the cache line, since ending it would keep spans from merging.
 void BlockOrder::offer_flag(const void* address) {
   if (!has_flags_ || offers_ == kMostOffers || offered_ == line_of(address)) return;
   const Shield shield;
   ++offers_;
   offered_ = line_of(address);
   publish(flag_at(offered_), true);
+}
+
+// A flag says nothing about what its block writes later.
+void BlockOrder::close_offer() {
+  const Shield shield;
+  start_phase(phase_ + 1);
 }
 
 void BlockOrder::poll(const void* address) {

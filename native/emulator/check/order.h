@@ -57,8 +57,9 @@ class BlockOrder {
   void add_meeting_place(pyacl::Range place);
 
   // Call before noting a write. A scalar atomic alone is no reason to end a phase.
-  void before_write(bool is_scalar_atomic = false) {
+  void before_write(const void* address, bool is_scalar_atomic = false) {
     if (polled_count_) receive_polled();
+    if (offered_ && offered_ != line_of(address)) close_offer();
     has_written_ = has_written_since_receiving_ = true;
     has_data_ |= !is_scalar_atomic;
   }
@@ -67,10 +68,16 @@ class BlockOrder {
   void offer_flag(const void* address);
   // It is about to read one. What it learns there counts from its next write on.
   void poll(const void* address);
+  // Only a loop can wait for a flag. Elsewhere a read sees another block's write by luck.
+  void enter_loop() { ++loops_; }
+  void leave_loop() { --loops_; }
+  void read_flag(const void* address) {
+    if (loops_) poll(address);
+  }
   // For the cache line of an address, or for all if it is null.
   void flush(const void* address);
   void load(const void* address) {
-    if (flushed_ == kAllLines || flushed_ == line_of(address)) poll(address);
+    if (flushed_ == kAllLines || flushed_ == line_of(address)) read_flag(address);
   }
   // A block may also copy flags into UB, and look at them there.
   void fetch(const void* dst, const void* src, size_t bytes) {
@@ -79,7 +86,7 @@ class BlockOrder {
   }
   void load_from_ub(const void* address) {
     if (!fetched_.holds(address, 1)) return;
-    poll(fetched_from_ + (number_of(address) - number_of(fetched_.start)));
+    read_flag(fetched_from_ + (number_of(address) - number_of(fetched_.start)));
   }
 
  private:
@@ -91,6 +98,7 @@ class BlockOrder {
   void publish(LaunchOrder::Key key, bool includes_this_phase);
   void take_in(LaunchOrder::Key key);
   void receive_polled();
+  void close_offer();
   void start_phase(uint32_t phase);
 
   Footprint& footprint_;
@@ -105,6 +113,7 @@ class BlockOrder {
   SharedClock known_;  // With its own earlier phases.
   std::vector<Knowledge> history_;
 
+  uint32_t loops_ = 0;
   std::array<uintptr_t, 64> polled_{};
   size_t polled_count_ = 0;
   uintptr_t flushed_ = 0;

@@ -10,6 +10,15 @@ void require_no_negative_mask(int64_t lanes, const char* api) {
   if (lanes < 0) fault("%s: the mask is %ld, but must not be negative", api, lanes);
 }
 
+// The vendor's examples enable all lanes with the number that a repeat has of a narrower type.
+void require_mask_of_one_repeat(uint64_t mask, size_t lanes, const char* api) {
+  if (mask <= lanes || mask == 64 || mask == 128 || mask == 256) return;
+  fault(
+      "%s: the mask is %lu, but a repeat has %zu lanes. Use more repeats, or the form that takes a "
+      "count",
+      api, mask, lanes);
+}
+
 }  // namespace
 
 VectorMask& vector_mask() { return per_block<VectorMask>(); }
@@ -83,6 +92,7 @@ RepeatPlan plan_repeats(const LaneMask& mask, size_t times, size_t lanes, const 
           "SetMaskNorm first, or pass the count as the array {count, 0}",
           api, mask.lanes, mask.lanes);
     }
+    if (!current.is_counter && times) require_mask_of_one_repeat(mask.lanes, lanes, api);
     given = EnabledLanes::first(mask.lanes);
     if (is_2201) set_vector_mask(given.words[1], given.words[0]);
     if (current.is_counter) return plan_counted(mask.lanes, lanes, api);
@@ -100,8 +110,7 @@ void load_repeat(void* values, const StridedOperand& src, size_t repeat, const E
   lanes.for_each_run(src.group(), [&](size_t first, size_t count) {
     const uint8_t* from = src.at(repeat, first);
     const size_t bytes = count * src.size;
-    access(Space::kUb, Access::kRead, Pipe::kVector, from, bytes, api);
-    notify(&Observer::on_operand_piece, Access::kRead, api, src.start, from, bytes);
+    use_piece(Access::kRead, src.start, from, bytes, api);
     std::memcpy(static_cast<uint8_t*>(values) + first * src.size, from, bytes);
   });
 }
@@ -111,8 +120,7 @@ void store_repeat(const StridedOperand& dst, const void* values, size_t repeat,
   lanes.for_each_run(dst.group(), [&](size_t first, size_t count) {
     uint8_t* to = dst.at(repeat, first);
     const size_t bytes = count * dst.size;
-    access(Space::kUb, Access::kWrite, Pipe::kVector, to, bytes, api);
-    notify(&Observer::on_operand_piece, Access::kWrite, api, dst.start, to, bytes);
+    use_piece(Access::kWrite, dst.start, to, bytes, api);
     std::memcpy(to, static_cast<const uint8_t*>(values) + first * dst.size, bytes);
   });
 }

@@ -72,6 +72,13 @@ struct StridedOperand {
   Strides strides;
 };
 
+// Announces a piece of the operand that begins at `start`, on the vector pipe.
+inline void use_piece(Access kind, const void* start, const void* piece, size_t bytes,
+                      const char* api) {
+  access(Space::kUb, kind, Pipe::kVector, piece, bytes, api);
+  notify(&Observer::on_operand_piece, kind, api, start, piece, bytes);
+}
+
 // These two announce their accesses, on the vector pipe, and touch only the enabled lanes. `values`
 // has the lanes side by side. The caller has checked `start` with require_aligned.
 void load_repeat(void* values, const StridedOperand& src, size_t repeat, const EnabledLanes& lanes,

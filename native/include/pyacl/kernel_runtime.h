@@ -104,6 +104,9 @@ enum class Note : uint8_t {
   kTensorSize,
   kDroppedResult,  // That of the next atomic.
   kPoll,           // Scalar code and a SIMT vector function talk through memory that they poll.
+  kLoopStart,      // Of one that may be waiting for memory to change.
+  kLoopEnd,
+  kSharedLoop,  // Scalar code starts one that reads volatile memory, or uses an atomic.
 };
 
 // Call it only if kIsInstrumented, so that the plain build pays nothing.

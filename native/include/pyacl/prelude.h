@@ -38,6 +38,7 @@
 #include "pyacl/ub_arrays.h"
 
 #ifndef PYACL_AICPU
+#include "pyacl/simt/poll.h"
 using pyacl::builtins::block_idx;
 using pyacl::builtins::block_num;
 #endif

@@ -12,6 +12,7 @@ from .kernels import mark_simd_functions, rewrite_kernels
 from .launches import rewrite_launches
 from .lookup import declare_called_templates
 from .notes import template_notes
+from .polls import count_rounds, find_polls
 from .static_configs import defer_calls_with_static_configs
 from .ub_arrays import rewrite_ub_arrays
 from .warps import track_progress
@@ -29,6 +30,9 @@ def rewrite(text: str, target: Target, include_dir: Path, file: str = "") -> str
             mark_simd_functions(tokens, found.functions)
         pass_loop_indices(tokens, found.functions)
         track_progress(tokens, found.functions)
+    elif target.arch == 2201:
+        for loops in find_polls(tokens, found.functions).values():
+            count_rounds(tokens, loops)
     rewrite_ub_arrays(tokens, found)
     rewrite_launches(tokens, found.functions, target)
     _remove_qualifiers(tokens)

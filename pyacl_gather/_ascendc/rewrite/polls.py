@@ -10,6 +10,7 @@ from ..syntax import Function, end_of_statement, inside
 
 ATOMIC = re.compile(r"asc_atomic_\w+|Atomic(Add|Sub|Exch|Max|Min|Inc|Dec|Cas|And|Or|Xor)")
 _HINTS = frozenset({"asc_nop", "asc_dcci_single", "asc_dcci_entire"})
+_FRESH_READS = frozenset({"DataCacheCleanAndInvalid", "dcci", "ReadGmByPassDCache", "asc_load_dev"})
 _PAUSE = re.compile(r"asc_(nop|dcci_\w+)\([^;]*;")
 _TYPE_WORD = re.compile(r"__ubuf__|volatile|const|(reinterpret|static|const)_cast|u?int(\d+_t)?")
 _OPERATOR = re.compile(r"[-+*&|!<>=()\[\]]+|\d\w*")
@@ -60,7 +61,8 @@ def count_rounds(tokens: Tokens, loops: list[Loop]) -> None:
     for at, last, kind in loops:
         name = f"pyacl_poll_{at}"
         # After the token before, so that a #pragma stays next to its loop.
-        tokens.append(at - 1, f" {{ ::pyacl::Polling<::pyacl::Loop::{kind}, {at}> {name};")
+        polling = f"::pyacl::Polling<::pyacl::Loop::{kind}, {at}> {name}"
+        tokens.append(at - 1, f" {{ {polling} __attribute__((cleanup(pyacl_leave_loop)));")
         ends.append(last)
         if tokens[at] == "while" and kind == "kLockstep":
             tokens.append(at + 1, f"{name}.next_round(), ")
@@ -108,7 +110,9 @@ def _kind(tokens: Tokens, loop: range, function: Function, shared: set[str]) -> 
         # It may give up after a number of tries.
         is_innermost = len(tokens.find("for", "while", within=loop)) == 1
         tries = is_innermost and (words & _HINTS or (words & shared and "break" in words))
-        return "kShared" if tries or any(tokens[at] in shared for at in header) else ""
+        if tries or any(tokens[at] in shared for at in header):
+            return "kShared"
+        return "kOpen" if words & _FRESH_READS and words & {"break", "return"} else ""
     is_shared = words & shared or any(map(ATOMIC.fullmatch, words))
     if keyword == "while" and _only_tests(tokens, header, loop):
         if _only_reads_ub(tokens, header, function):

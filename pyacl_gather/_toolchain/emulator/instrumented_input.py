@@ -18,13 +18,14 @@ _OPTIONS = """
 # Optimising the instrumented build hides the lines of API calls, and stores such as ``*p += 1``.
 _OPTIMISE_INSTRUMENTED = "-DPYACL_OPTIMISE_INSTRUMENTED"
 _SETTINGS = ("asan-instrumentation-with-call-threshold=0", "asan-stack=0", "asan-globals=0")
+_SCALAR_ATOMICS = ("AtomicAdd", "AtomicMax", "AtomicMin", "AtomicCas", "AtomicExch")
 _UNWANTED_OPTION = re.compile(r"--coverage|-fprofile-.*|-ftest-coverage|-pg|-g.*")
 
 
 def instrumented_source(text: str, include_dir: Path) -> str:
     """Return the rewritten source as the instrumented build's build must see it."""
     text = text.replace("bool kIsInstrumented = false;", "bool kIsInstrumented = true;", 1)
-    if "asc_atomic_" not in text:
+    if "asc_atomic_" not in text and "AtomicAdd" not in text:
         return text
     # A block that never looks at an atomic's result cannot know that it is the last.
     tokens = Tokens(text, include_dir)
@@ -36,6 +37,8 @@ def instrumented_source(text: str, include_dir: Path) -> str:
 
 
 def _is_atomic(tokens: Tokens, at: int) -> bool:
+    if tokens[at] in _SCALAR_ATOMICS:
+        return tokens[at - 1] not in (".", "->")
     return tokens[at].startswith("Atomic" if tokens[at - 2] == "Simt" else "asc_atomic_")
 
 

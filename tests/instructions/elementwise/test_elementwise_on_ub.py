@@ -118,7 +118,7 @@ BITS = "uint64_t bits[] = {0x8000000000000005, 2}; "
 SPECIAL = [
     # Masks
     mapping("Add", "half", BITS + "Add(d, a, b, bits, 2, {})", [0, 2, 63, 65, 128, 130, 191, 193]),
-    mapping("Add", "float", "Add(d, a, b, 65, 2, {})", np.arange(128)),
+    mapping("Add", "float", "Add(d, a, b, 128, 2, {})", np.arange(128)),
     mapping("Add", "float", "Add(d, a, b, 0, 2, {})", []),
     mapping("Add", "float", "Add<T, false>(d, a, b, MASK_PLACEHOLDER, 1, {})", np.arange(64)),
     mapping("Abs", "half", "SetVectorMask<T>(2, 1); Abs<T, false>(d, a, 0, 1, {})", [0, 65]),
@@ -223,6 +223,7 @@ def test_each_form_gives_what_numpy_does(soc, checked):
 UNWRITTEN = "LocalTensor<T> u(TPosition::VECCALC, 4096, 64); "
 FAULTS = {
     "Add(d, a, b, -1, 1, {})": "the mask is -1",
+    "Add(d, a, b, 65, 1, {})": "Add: the mask is 65, but a repeat has 64 lanes",
     "SetMaskCount(); Add<T, false>(d, a, b, 0, 1, {})": "in counter mode the mask is a number",
     "SetMaskCount(); Add(d, a, b, 64, 1, {})": "Call SetMaskNorm first",
     "Add(d, d, a, 64, 2, {1, 1, 1, 0, 0, 8})": "repeat 1 reads UB offset 0, which an earlier",

@@ -60,7 +60,7 @@ void BlockCheck::gm_access(Access kind, Pipe pipe, const void* address, size_t b
   const bool is_update = kind == Access::kAtomic && pipe != Pipe::kMte3;
   const bool is_past_cache = std::exchange(bypasses_cache_, false) || (is_update && is_scalar);
   const bool needs_value = uses_value(kind, pipe, api) || (is_past_cache && !writes);
-  if (writes) order_.before_write(is_update);
+  if (writes) order_.before_write(address, is_update);
   who.is_filling = kind == Access::kWrite && is_fill(api);
   if (is_scalar && kind == Access::kWrite) {
     who.is_scalar = !is_past_cache;
@@ -69,11 +69,13 @@ void BlockCheck::gm_access(Access kind, Pipe pipe, const void* address, size_t b
     footprint_.require_written(*area, number_of(address), bytes, who);
   }
   if (is_update && !needs_value) on_filled(address, bytes, true);
+  const bool takes_ticket = is_update && !counters_.drops_next_result();
   if (is_update) counters_.on_atomic(address, true);
 
   if (is_past_cache) {
     if (writes) order_.raise_flag(address);
-    if (kind != Access::kWrite) order_.poll(address);
+    if (!writes) order_.read_flag(address);
+    if (takes_ticket) order_.poll(address);
   } else if (writes && pipe != Pipe::kVector && bytes <= kLargestFlag) {
     order_.offer_flag(address);
   } else if (is_scalar) {

@@ -73,6 +73,7 @@ void BlockCheck::on_block_start(Kernel& kernel, pyacl::Block& block) {
   const bool can_poll = style_ == pyacl::Style::kSimd && block.count > 1 &&
                         block.count <= kernel.block_scheduler().cores();
   order_.enter_block(run.order, block.index, can_poll);
+  if (!is_instrumented_) order_.enter_loop();  // Nothing tells where its loops are.
   bypasses_cache_ = false;
   pipes_.enter_block(block.arch);
   map_.enter_block();
@@ -158,7 +159,7 @@ void BlockCheck::raw_access(Access kind, const void* address, size_t bytes, cons
     return void(footprint_.load(address, bytes, who));
   }
   who.is_scalar = raw_pipe() == Pipe::kScalar;
-  order_.before_write();
+  order_.before_write(address);
   footprint_.store(address, bytes, who);
   if (who.is_scalar) order_.offer_flag(address);
 }
@@ -206,6 +207,12 @@ void BlockCheck::on_note(pyacl::Note note, const void* address) {
     case Note::kPoll:
       pipes_.assume_flag(Pipe::kVector, Pipe::kScalar);
       return pipes_.assume_flag(Pipe::kScalar, Pipe::kVector);
+    case Note::kLoopStart:
+      return order_.enter_loop();
+    case Note::kLoopEnd:
+      return order_.leave_loop();
+    case Note::kSharedLoop:
+      return pipes_.assume_threads_are_over();
     case Note::kDroppedResult:
       return counters_.drop_next_result();
   }

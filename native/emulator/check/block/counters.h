@@ -9,6 +9,7 @@ namespace emu::check {
 class Counters {
  public:
   void drop_next_result() { ++results_to_drop_; }
+  bool drops_next_result() const { return results_to_drop_; }
 
   void on_atomic(const void* address, bool is_in_gm) {
     if (is_in_gm) counter_ = address;

@@ -26,7 +26,7 @@ void Pipes::enter_block(int arch) {
   }
   accesses_.clear();
   over_.fill(issued_);
-  at_last_event_ = issued_;
+  at_last_event_ = over_with_threads_ = issued_;
   operation_start_ = instruction_start_ = issued_[kVector];
   function_start_ = kNever;
   for (auto& from : flags_) {
@@ -101,6 +101,10 @@ std::optional<Hazard> Pipes::access(const UbAccess& access, size_t offset, size_
   }
 
   const uint32_t number = ++issued_[pipe], identity = remember(access);
+  if (access.actor.thread != kNobody) {
+    over_with_threads_ = over;
+    over_with_threads_[kVector] = number;
+  }
   const int own = writes ? pipe : kPipes + pipe;
   std::optional<Hazard> hazard;
   for (size_t start = offset / kCell * kCell, end = offset + bytes; start < end; start += kCell) {
@@ -136,6 +140,11 @@ void Pipes::assume_flag(Pipe from, Pipe to) {
   Counts carried = over_for(from);
   at_last_event_[source] = carried[source] = issued_[source];
   take_in(to, carried);
+}
+
+void Pipes::assume_threads_are_over() {
+  at_last_event_[kVector] = std::max(at_last_event_[kVector], over_with_threads_[kVector]);
+  take_in(Pipe::kScalar, over_with_threads_);
 }
 
 void Pipes::take_in(Pipe pipe, const Counts& carried) {

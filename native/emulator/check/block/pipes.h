@@ -39,6 +39,8 @@ class Pipes {
   void report_flags_left_set(Footprint& footprint);
   // Goes on as if a hazard had been mended, so that one missing flag is one finding.
   void assume_flag(Pipe from, Pipe to);
+  // Scalar code may be polling for the end of the SIMT threads so far, but of no other work.
+  void assume_threads_are_over();
   void mark_vector_function(bool is_entered);
   void mark_instruction() { instruction_start_ = issued_[static_cast<int>(Pipe::kVector)]; }
   bool is_in_vector_function() const { return function_start_ != kNever; }
@@ -83,6 +85,7 @@ class Pipes {
   uint32_t operation_start_ = 0;       // A vector operation is its reads, and then a write.
   uint32_t instruction_start_ = 0;     // An instruction may be many operations.
   uint32_t function_start_ = kNever;
+  Counts over_with_threads_{};  // What is over once the latest access of a SIMT thread is.
   Flag flags_[kPipes][kPipes][kFlagIds] = {};
   Counts tokens_[pyacl::kPipeTokens] = {};
   Counts queue_flags_[kQueueFlags] = {};

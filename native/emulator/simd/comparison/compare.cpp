@@ -51,7 +51,7 @@ RepeatPlan plan_comparison(const Sides& sides, Extent extent, size_t lanes) {
 
 void* use_cmp_mask_operand(Access kind, const void* address, const char* api) {
   if (!address) fault_on_operand(address, api, "operand");
-  uint8_t* bytes = use_piece(kind, address, 0, sizeof(CmpMask::bytes), api);
+  uint8_t* bytes = use_piece_at(kind, address, 0, sizeof(CmpMask::bytes), api);
   if (ub_offset(address) % sizeof(CmpMask::bytes)) {
     fault("%s: the operand starts at UB offset %td, but must be aligned to 16 bytes", api,
           ub_offset(address));
@@ -81,7 +81,7 @@ void compare(void* dst, const Sides& sides, CMPMODE mode, Extent extent) {
   for (size_t repeat = 0; repeat < plan.times; ++repeat) {
     const EnabledLanes& enabled = plan.lanes_of(repeat);
     const EnabledLanes bits = compare_repeat(sides.type, mode, a, b, repeat, enabled);
-    uint8_t* results = use_piece(Access::kWrite, dst, repeat * bytes, bytes, sides.api);
+    uint8_t* results = use_piece_at(Access::kWrite, dst, repeat * bytes, bytes, sides.api);
     std::memcpy(results, bits.words, bytes);
     // Observers follow bytes, not bits. Counts are rounded up, so the last lanes of a byte are
     // often padding, and it goes by the first.

@@ -26,20 +26,22 @@ uint64_t gather_blocks_by_mask(const GatherByMask& gather, size_t lanes) {
       const size_t count = std::min(lanes - lane, kPerBlock);
       const size_t offset = kBlockBytes * (repeat * gather.src_strides.repeat +
                                            lane / kPerBlock * gather.src_strides.block);
-      const uint8_t* src = use_piece(Access::kRead, gather.src, offset, count * kSize, gather.api);
+      const uint8_t* src =
+          use_piece_at(Access::kRead, gather.src, offset, count * kSize, gather.api);
       span = std::max(span, offset + count * kSize);
       uint32_t bits = kPatterns[gather.pattern];
       const uint8_t* in_ub = nullptr;
       if (!gather.pattern) {
-        in_ub = use_piece(Access::kRead, gather.bits,
-                          repeat * gather.bits_stride * kBlockBytes + lane / 8, (count + 7) / 8,
-                          gather.api);
+        in_ub = use_piece_at(Access::kRead, gather.bits,
+                             repeat * gather.bits_stride * kBlockBytes + lane / 8, (count + 7) / 8,
+                             gather.api);
         std::memcpy(&bits, in_ub, (count + 7) / 8);
       }
       bits &= ~0u >> (32 - count);
       if (!bits) continue;
       const size_t some = __builtin_popcount(bits);
-      uint8_t* dst = use_piece(Access::kWrite, gather.dst, kept * kSize, some * kSize, gather.api);
+      uint8_t* dst =
+          use_piece_at(Access::kWrite, gather.dst, kept * kSize, some * kSize, gather.api);
       for (; bits; bits &= bits - 1, dst += kSize) {
         const size_t i = __builtin_ctz(bits);
         std::memmove(dst, src + i * kSize, kSize);

@@ -57,7 +57,7 @@ void select_repeats(void* destination, SelectBits source, const Sides& sides, Ex
     if (source.is_in_ub && (source.advances || repeat == 0)) {
       size_t end = 0;
       enabled.for_each_run(kMostLanes, [&](size_t first, size_t count) { end = first + count; });
-      in_ub = use_piece(Access::kRead, source.start, repeat * lanes / 8, (end + 7) / 8, api);
+      in_ub = use_piece_at(Access::kRead, source.start, repeat * lanes / 8, (end + 7) / 8, api);
       std::memcpy(bits, in_ub, (end + 7) / 8);
     } else if (repeat == 0) {
       std::memcpy(bits, source.start, lanes / 8);

@@ -18,7 +18,7 @@ class SideReader {
       return;
     }
     if (side.kind == Side::kElementInUb) {
-      element_ = use_piece(Access::kRead, side.start, 0, operand.size, api_);
+      element_ = use_piece_at(Access::kRead, side.start, 0, operand.size, api_);
     }
     broadcast_element(values, sizeof values, element_ ? element_ : &side.scalar, operand.size);
   }

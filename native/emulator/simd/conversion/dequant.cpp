@@ -116,8 +116,8 @@ void cast_dequant(const CastOperands& operands, bool has_scale_table, bool to_up
     plan.lanes_of(repeat).for_each_run(kDeqScales, [&](size_t lane, size_t count) {
       const size_t first = lane % kDeqScales;
       const size_t block = blocks.at(repeat, lane - first) - blocks.at(0, 0);
-      uint8_t* dst = use_piece(Access::kWrite, blocks.start,
-                               block + to_upper_halves * kDeqScales + first, count, api);
+      uint8_t* dst = use_piece_at(Access::kWrite, blocks.start,
+                                  block + to_upper_halves * kDeqScales + first, count, api);
       for (size_t i = 0; i < count; ++i)
         dst[i] = quantize_to_byte(values[lane + i], words[first + i]);
       notify(&Observer::on_computed, dst, 1, src.at(repeat, lane), nullptr, src.size, count);

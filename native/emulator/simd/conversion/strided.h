@@ -17,11 +17,10 @@ inline Strides strides_in(Extent extent, Strides Repeats::* operand) {
 }
 
 // Announces `bytes` bytes at `offset` in the operand that begins at `start`, and returns them.
-inline uint8_t* use_piece(Access kind, const void* start, size_t offset, size_t bytes,
-                          const char* api) {
+inline uint8_t* use_piece_at(Access kind, const void* start, size_t offset, size_t bytes,
+                             const char* api) {
   uint8_t* piece = static_cast<uint8_t*>(const_cast<void*>(start)) + offset;
-  access(Space::kUb, kind, Pipe::kVector, piece, bytes, api);
-  notify(&Observer::on_operand_piece, kind, api, start, piece, bytes);
+  use_piece(kind, start, piece, bytes, api);
   return piece;
 }
 

@@ -23,13 +23,6 @@ constexpr size_t round_up(size_t a, size_t b) { return divide_up(a, b) * b; }
 void require_aligned_to(size_t alignment, const void* address, const char* api, const char* role);
 void require_whole_blocks(const char* api, const char* name, size_t elements, size_t size);
 
-// Announces a piece of the operand that begins at `start`.
-inline void use_piece(Access kind, const void* start, const void* piece, size_t bytes,
-                      const char* api) {
-  access(Space::kUb, kind, Pipe::kVector, piece, bytes, api);
-  notify(&Observer::on_operand_piece, kind, api, start, piece, bytes);
-}
-
 // Announces the instruction, and a source and a destination that must not overlap.
 void begin_call(const UbCall& call, size_t dst_elements, size_t src_elements);
 // The same, but the two may start at one address.

@@ -33,9 +33,9 @@ template <Loop kLoop, uint32_t kPlace>
 class Polling {
  public:
   constexpr Polling() {
-    if (kIsInstrumented && kLoop != Loop::kOpen && !__builtin_is_constant_evaluated()) {
-      if (!simt_threads.count) tell_observers(Note::kPoll);
-    }
+    if (!kIsInstrumented || __builtin_is_constant_evaluated()) return;
+    tell_observers(Note::kLoopStart);
+    if (kLoop != Loop::kOpen && !simt_threads.count) tell_observers(Note::kSharedLoop);
   }
 
   constexpr void next_round(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {
@@ -50,3 +50,10 @@ class Polling {
 };
 
 }  // namespace pyacl
+
+// The cleanup function of a Polling. A destructor would keep a lambda from being constant.
+constexpr void pyacl_leave_loop(const void*) {
+  if (pyacl::kIsInstrumented && !__builtin_is_constant_evaluated()) {
+    pyacl::tell_observers(pyacl::Note::kLoopEnd);
+  }
+}
