@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from numpy.testing import assert_array_equal
-from simd_support import A2, A5, both_chips, compile_errors, launch, numbers
+from simd_support import A2, A5, BF16, both_chips, compile_errors, launch, numbers
 
 pytestmark = pytest.mark.emulator
 
@@ -25,6 +25,12 @@ def test_select_takes_int8_bits_and_the_built_ins_set_the_mask(soc):
 def test_bits_of_scalars_and_dim3_of_wide_integers(soc):
     [out] = launch(FILE, "scalars", np.zeros(3, "u8"), 8)
     assert out.tolist() == [0xC000, 0x3FC00000, 841]
+
+
+@both_chips
+def test_gm_is_filled_with_bfloat16(soc):
+    [out] = launch(FILE, "fill", np.zeros(32, BF16), 2.5)
+    assert out.tolist() == [2.5] * 20 + [0] * 12
 
 
 @pytest.mark.parametrize("soc", [A5])

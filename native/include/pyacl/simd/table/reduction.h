@@ -88,7 +88,7 @@ constexpr int kIndexTypes = kFloats | kInt16 | kInt32;
   PYACL_HIGH_LEVEL_ROW(ROW, TransData, k16BitNumbers, k16BitNumbers) \
   PYACL_HIGH_LEVEL_ROW(ROW, Pad, kMidNumbers, kMidNumbers) \
   PYACL_HIGH_LEVEL_ROW(ROW, UnPad, kMidNumbers, kMidNumbers) \
-  PYACL_HIGH_LEVEL_ROW(ROW, Fill, kMidNumbers, kNumbers) \
+  PYACL_HIGH_LEVEL_ROW(ROW, Fill, kMidNumbers | kBFloat16, kNumbers) \
   PYACL_HIGH_LEVEL_ROW(ROW, Arange, kIndexTypes, kIndexTypes | kInt64) \
   PYACL_HIGH_LEVEL_ROW(ROW, Select, kFloats, kFloats) \
   PYACL_HIGH_LEVEL_ROW(ROW, DropOut, kFloats, kFloats | kBFloat16)
