@@ -19,7 +19,7 @@ KERNELS = $(shell find native/kernels examples $(SELFTEST_SOURCES) -name '*.asc'
 PORTABLE_KERNELS = $(shell grep -LE 'simt_api/|threadIdx|_vf__' $(KERNELS))
 
 .PHONY: install demo testable test test-checked bench lint docs format clean dist test-wheel test-git test-aarch64
-.PHONY: test-slow test-instructions test-2201 test-8.1 test-fake-cann selftest
+.PHONY: test-slow test-dialect test-2201 test-8.1 test-fake-cann selftest
 .PHONY: soak sanitize sanitize-address sanitize-thread
 
 install: .venv/installed
@@ -31,30 +31,29 @@ demo: .venv/installed
 testable: .venv/installed .venv/extra-test
 	@$(BIN)/python -m compileall -q pyacl_gather tests
 
-# These take minutes, and choose their own chips.
-WITHOUT_INSTRUCTIONS := --ignore tests/instructions
+# The tests of the kernel language take minutes, and choose their own chips.
+DIALECT := tests/dialect tests/instructions tests/lint
+WITHOUT_DIALECT := $(addprefix --ignore ,$(DIALECT))
 
 test: testable
-	$(BIN)/pytest $(IN_PARALLEL) $(WITHOUT_INSTRUCTIONS) -m "not slow"
+	$(BIN)/pytest $(IN_PARALLEL) $(WITHOUT_DIALECT) -m "not slow"
 
 test-slow: testable
-	$(BIN)/pytest $(IN_PARALLEL) $(WITHOUT_INSTRUCTIONS) -m slow
+	$(BIN)/pytest $(IN_PARALLEL) $(WITHOUT_DIALECT) -m slow
 
-test-instructions: testable
-	$(BIN)/pytest $(IN_PARALLEL) tests/instructions
-
-# No setting changes what lint finds, and a release does not change the kernel language.
-WITHOUT_LINT := $(WITHOUT_INSTRUCTIONS) --ignore tests/lint
-WITHOUT_LANGUAGE := $(WITHOUT_LINT) --ignore tests/dialect --ignore tests/checker
+test-dialect: testable
+	$(BIN)/pytest $(IN_PARALLEL) $(DIALECT)
 
 test-2201: testable
-	PYACL_GATHER_SOC=Ascend910B1 $(BIN)/pytest $(IN_PARALLEL) $(WITHOUT_LINT)
+	PYACL_GATHER_SOC=Ascend910B1 $(BIN)/pytest $(IN_PARALLEL) $(WITHOUT_DIALECT)
 
+# A release changes neither the checker nor how kernels are built.
 test-8.1: testable
-	PYACL_GATHER_RELEASE=8.1 $(BIN)/pytest $(IN_PARALLEL) $(WITHOUT_LANGUAGE)
+	PYACL_GATHER_RELEASE=8.1 $(BIN)/pytest $(IN_PARALLEL) $(WITHOUT_DIALECT) \
+	  $(addprefix --ignore tests/,checker cmake compiler)
 
 test-fake-cann: testable
-	$(BIN)/python tests/on_fake_cann.py -m pytest $(IN_PARALLEL) $(WITHOUT_LINT)
+	$(BIN)/python tests/on_fake_cann.py -m pytest $(IN_PARALLEL) $(WITHOUT_DIALECT)
 
 # The fake CANN forwards to the emulator, so every probe must finish, and none may differ.
 selftest: testable

@@ -1,4 +1,5 @@
 // Prints docs/reference/dialect/instructions.md from the emulator's instruction table.
+#include <algorithm>
 #include <cstdio>
 #include <string>
 
@@ -30,7 +31,14 @@ void print(Api api, const char* title) {
     const auto [name, types_2201, types_3510] = row.functions[static_cast<int>(api)];
     if (!name) continue;
     const char* pipes[] = {"S", "V", "MTE2", "MTE3", "all"};
-    std::printf("| `%s` | %s |", name, pipes[static_cast<int>(row.pipe)]);
+    const auto is_namesake = [api, own = std::string(name)](const Instruction& other) {
+      const char* function = other.functions[static_cast<int>(api)].name;
+      return function && function == own;
+    };
+    const bool has_forms =
+        std::count_if(std::begin(kInstructions), std::end(kInstructions), is_namesake) > 1;
+    const std::string form = has_forms ? std::string(" (") + row.name + ")" : "";
+    std::printf("| `%s`%s | %s |", name, form.c_str(), pipes[static_cast<int>(row.pipe)]);
     if (on_2201) std::printf(" %s |", listed(types_2201).c_str());
     const bool has_more = types_2201 && (types_3510 & types_2201) == types_2201;
     const std::string more = listed(types_3510 & ~types_2201);
@@ -50,7 +58,8 @@ int main() {
       "These tables give the element types that each instruction takes on each architecture. An\n"
       "empty cell means that the architecture lacks the function. For a conversion they are the\n"
       "types of the source. One row stands for all forms and older names of a function, which the\n"
-      "[pages of the dialect](../dialect.md) list.");
+      "[pages of the dialect](../dialect.md) list. Where its forms take different types,\n"
+      "each has a row, with a name in brackets.");
   print(Api::kTensor, "The C++ API on tensors");
   print(Api::kReg, "The C++ API on registers");
   print(Api::kPointer, "The C API on pointers");
