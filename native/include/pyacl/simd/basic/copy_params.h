@@ -65,7 +65,7 @@ struct DataCopyPadExtParams {
       : isPad(pad),
         leftPadding(left),
         rightPadding(right),
-        paddingValue(__builtin_bit_cast(Value, value)) {}
+        paddingValue(pyacl::narrow::bit_cast<Value>(value)) {}
 
   bool isPad = false;
   uint8_t leftPadding = 0;
