@@ -133,3 +133,26 @@ def test_every_way_to_call_a_vector_function():
     """).kernel("kernel")
     kernel(y := pg.zeros(256, "i4"), blocks=1)
     assert y.numpy().tolist() == list(range(256))
+
+
+def test_a_missing_barrier_is_found_in_a_function_that_is_called_directly():
+    kernel = pg.compile_source("""
+        #include "kernel_operator.h"
+        using namespace AscendC::Reg;
+        __simd_vf__ void relay(__ubuf__ float* row, bool waits) {
+          RegTensor<float> stored, loaded;
+          MaskReg all = CreateMask<float>();
+          Duplicate(stored, 1.0f);
+          StoreAlign(row, stored, all);
+          if (waits) LocalMemBar<MemType::VEC_STORE, MemType::VEC_LOAD>();
+          LoadAlign(loaded, row);
+        }
+        __global__ __vector__ void call(bool waits) {
+          __ubuf__ float row[64];
+          relay(row, waits);
+        }
+    """).kernel("call")
+    with pg.check():
+        kernel(True, blocks=1)
+    with pytest.raises(pg.CheckError, match="pipe-hazard"), pg.check():
+        kernel(False, blocks=1)
