@@ -1,17 +1,33 @@
 #include "simd/state.h"
 
+#include <cstdlib>
+
 namespace pyacl::simd {
 
-State& state() {
-  // A thread runs one block at a time.
-  static thread_local State storage;
+namespace {
+
+constexpr int kMostParts = 32;
+
+struct Storage {
+  State state;
+  void* parts[kMostParts];
+};
+
+}  // namespace
+
+int new_part() {
+  static int count = 0;  // Only the library's static initialisers call this.
+  if (count == kMostParts) std::abort();
+  return count++;
+}
+
+State& start_state() {
   if (!running_block) fault("the SIMD API can only be used inside a kernel");
-  Block& block = this_block();
-  if (!block.simd_state) {
-    storage = {storage.serial + 1, {}, nullptr, {}};
-    block.simd_state = &storage;
-  }
-  return *static_cast<State*>(block.simd_state);
+  // A thread runs one block at a time.
+  Storage& storage = emu::per_thread<Storage>() = {};
+  storage.state.parts = storage.parts;
+  this_block().simd_state = &storage.state;
+  return storage.state;
 }
 
 ptrdiff_t ub_offset(const void* address) {

@@ -31,25 +31,34 @@ struct Layout {
 };
 
 struct State {
-  uint64_t serial;    // Differs for each block that this thread runs.
   PerPipePair flags;  // One bit for each event id.
   void* pipe;
   Layout layout;
+  void** parts;  // Those of per_block that the block has used, and null for the others.
 };
 
-State& state();
+State& start_state();
+
+inline State& state() {
+  const Block* block = running_block;
+  return block && block->simd_state ? *static_cast<State*>(block->simd_state) : start_state();
+}
+
+// An index into State::parts.
+int new_part();
+
+template <class T>
+inline const int kPartOf = new_part();
 
 // The running block's own T, which starts as T{}: a mode, or a special register.
 template <class T>
 T& per_block() {
   struct Slot {
-    uint64_t serial = 0;
-    T value{};
+    T value;
   };
-  const uint64_t serial = state().serial;
-  Slot& slot = emu::per_thread<Slot>();
-  if (slot.serial != serial) slot = {serial, T{}};
-  return slot.value;
+  void*& part = state().parts[kPartOf<T>];
+  if (!part) part = &(emu::per_thread<Slot>().value = T{});
+  return *static_cast<T*>(part);
 }
 
 constexpr size_t round_up_to_block(size_t bytes) {

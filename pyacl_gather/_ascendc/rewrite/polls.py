@@ -106,14 +106,16 @@ def _kind(tokens: Tokens, loop: range, function: Function, shared: set[str]) -> 
     header = inside(tokens, tokens.partner(loop[-2]) if keyword == "do" else loop.start + 1)
     if len(header) == 1 and tokens[header.start] in ("0", "false"):
         return ""
-    if keyword == "for" and _is_counted(tokens, header):
+    is_shared = words & shared or any(map(ATOMIC.fullmatch, words))
+    # Without fresh reads, one that steps in its body is counted too.
+    end = header.stop if is_shared or words & _FRESH_READS else loop.stop
+    if keyword == "for" and _is_counted(tokens, header, end):
         # It may give up after a number of tries.
         is_innermost = len(tokens.find("for", "while", within=loop)) == 1
         tries = is_innermost and (words & _HINTS or (words & shared and "break" in words))
         if tries or any(tokens[at] in shared for at in header):
             return "kShared"
         return "kOpen" if words & _FRESH_READS and words & {"break", "return"} else ""
-    is_shared = words & shared or any(map(ATOMIC.fullmatch, words))
     if keyword == "while" and _only_tests(tokens, header, loop):
         if _only_reads_ub(tokens, header, function):
             return "kUbWait"
@@ -121,14 +123,15 @@ def _kind(tokens: Tokens, loop: range, function: Function, shared: set[str]) -> 
     return "kShared" if is_shared else "kOpen"
 
 
-def _is_counted(tokens: Tokens, header: range) -> bool:
-    """Whether a `for` goes over a range, or tests a variable that it steps."""
+def _is_counted(tokens: Tokens, header: range, end: int) -> bool:
+    """Whether a `for` goes over a range, or tests a variable that it steps before `end`."""
     semicolons = semicolons_in(tokens, header)
     if len(semicolons) != 2:
         return True
     tested = {tokens[at] for at in range(*semicolons) if tokens.is_name(at)}
     step = range(semicolons[1], header.stop)
-    return any(tokens[at] in tested for at in step)
+    later = (at - 1 for at in tokens.find("+=", within=range(header.stop, end)) if len(step) > 1)
+    return any(tokens[at] in tested for at in (*step, *later))
 
 
 def _only_tests(tokens: Tokens, condition: range, loop: range) -> bool:

@@ -109,8 +109,9 @@ void repeat_element(uint8_t* start, size_t bytes, uint64_t element, size_t size)
   for (size_t i = 0; i < bytes; ++i) start[i] = element >> (i & (size - 1)) * 8;
 }
 
-void transfer(const Copy& copy, const Rows& rows, const Filler* filler, int64_t dst_offset,
-              int64_t src_offset) {
+// Work between two short copies keeps their cache misses from overlapping.
+[[gnu::flatten]] void transfer(const Copy& copy, const Rows& rows, const Filler* filler,
+                               int64_t dst_offset, int64_t src_offset) {
   const CopyModes& modes = per_block<CopyModes>();
   note_traffic(copy, rows);
   const size_t filled = filler ? round_up_to_block(filler->left + rows.bytes + filler->right) : 0;
