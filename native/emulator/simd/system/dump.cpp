@@ -82,8 +82,14 @@ void print_dump(const Dump& dump) {
   char heading[160];
   snprintf(heading, sizeof heading,
            "DumpTensor: desc=%u, addr=%tx, data_type=%s, position=%s, dump_size=%u\n", dump.label,
-           in_register ? 0 : in_ub ? ub_offset(dump.data) : reinterpret_cast<intptr_t>(dump.data),
-           name_of(dump.type), in_register ? "REG" : in_ub ? "UB" : "GM", dump.count);
+           in_register ? 0
+           : in_ub     ? ub_offset(dump.data)
+                       : reinterpret_cast<intptr_t>(dump.data),
+           name_of(dump.type),
+           in_register ? "REG"
+           : in_ub     ? "UB"
+                       : "GM",
+           dump.count);
   // One write, so that the dumps of different blocks do not mix.
   const emu::Core::Uninterrupted guard(core);
   std::string text = heading;

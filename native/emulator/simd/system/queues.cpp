@@ -68,7 +68,8 @@ Buffer allocate(Queue& queue, Flow flow) {
     Slot& slot = queue.slots[queue.next];
     queue.next = queue.next + 1 == queue.count ? 0 : queue.next + 1;
     if (slot.is_held) continue;
-    if (slot.buffer.id < 0) fault("AllocTensor: a buffer has no memory. Call InitBufHandle for each");
+    if (slot.buffer.id < 0)
+      fault("AllocTensor: a buffer has no memory. Call InitBufHandle for each");
     slot.is_held = true;
     activate(flow, slot.buffer.id);
     wait_until_emptied(slot);

@@ -25,8 +25,10 @@ TensorList read_tensor_list(const void* data, uint32_t bytes, uint32_t count) {
   }
   const uint64_t size = offset + 8 * uint64_t{list.count};
   if (bytes != ~0u && count != ~0u && (bytes != size || count != list.count)) {
-    fault("ListTensorDesc: length is %u and shapeSize is %u, but the list has %lu bytes and %u tensors",
-          bytes, count, size, list.count);
+    fault(
+        "ListTensorDesc: length is %u and shapeSize is %u, but the list has %lu bytes and %u "
+        "tensors",
+        bytes, count, size, list.count);
   }
   return list;
 }

@@ -46,10 +46,10 @@ using false_type = bool_constant<false>;
 template <size_t v>
 using Int = integral_constant<size_t, v>;
 
-#define PYACL_INT_OPERATOR(op)                       \
-  template <size_t a, size_t b>                      \
+#define PYACL_INT_OPERATOR(op)                          \
+  template <size_t a, size_t b>                         \
   constexpr Int<(a op b)> operator op(Int<a>, Int<b>) { \
-    return {};                                       \
+    return {};                                          \
   }
 PYACL_INT_OPERATOR(+)
 PYACL_INT_OPERATOR(-)

@@ -26,8 +26,15 @@ constexpr TQueConfig GetTQueConfig(bool nd2nz, bool nz2nd, bool scmBlockGroup, u
                                    uint32_t bufferNumber, uint32_t consumerSize,
                                    const TPosition c[], bool enableStaticEvtId,
                                    bool enableLoopQueue = false) {
-  return {nd2nz, nz2nd, scmBlockGroup, bufferLen, bufferNumber, consumerSize,
-          {c[0], c[1], c[2], c[3], c[4], c[5], c[6], c[7]}, enableStaticEvtId, enableLoopQueue};
+  return {nd2nz,
+          nz2nd,
+          scmBlockGroup,
+          bufferLen,
+          bufferNumber,
+          consumerSize,
+          {c[0], c[1], c[2], c[3], c[4], c[5], c[6], c[7]},
+          enableStaticEvtId,
+          enableLoopQueue};
 }
 
 }  // namespace AscendC
@@ -47,8 +54,9 @@ constexpr Flow flow_of(AscendC::TPosition src, AscendC::TPosition dst) {
 
 namespace AscendC {
 
-#define PYACL_REQUIRE_DEPTH(function) \
-  static_assert(depth > 0, "a queue of depth 0 has no " function ": it works on a tensor in place")
+#define PYACL_REQUIRE_DEPTH(function)                                                         \
+  static_assert(depth > 0, "a queue of depth 0 has no " function ": it works on a tensor in " \
+                                                                 "place")
 
 template <TPosition src, TPosition dst, int32_t depth, auto mask = 0>
 class TQueBind {

@@ -50,28 +50,30 @@ void GetUintDivMagicAndShift(T& magic, T& shift, T divisor) {
 }
 #endif
 
-#define PYACL_LIMIT(name, value)                              \
-  static constexpr T name() { return value; }                 \
-  static void name(const LocalTensor<T>& dst, uint32_t count) { \
-    Duplicate(dst, name(), count);                            \
-  }
+#define PYACL_LIMIT(name, value)              \
+  static constexpr T name() { return value; } \
+  static void name(const LocalTensor<T>& dst, uint32_t count) { Duplicate(dst, name(), count); }
 
 template <class T>
 struct NumericLimits {
  private:
-  static_assert(SupportType<T, int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t, half, float>() ||
-                    (__NPU_ARCH__ == 3510 && SupportType<T, bfloat16_t>()),
-                "NumericLimits does not take this type on this architecture");
+  static_assert(
+      SupportType<T, int8_t, uint8_t, int16_t, uint16_t, int32_t, uint32_t, half, float>() ||
+          (__NPU_ARCH__ == 3510 && SupportType<T, bfloat16_t>()),
+      "NumericLimits does not take this type on this architecture");
 
   static constexpr bool kIsFloat = !std::is_integral_v<T>;
   static constexpr uint32_t kSign = std::is_unsigned_v<T> ? 0 : 1u << (8 * sizeof(T) - 1);
   // The lowest bit of a float's exponent, and all of them.
-  static constexpr uint32_t kNormal = 1u << (sizeof(T) == 4 ? 23 : std::is_same_v<T, half> ? 10 : 7);
+  static constexpr uint32_t kNormal = 1u << (sizeof(T) == 4            ? 23
+                                             : std::is_same_v<T, half> ? 10
+                                                                       : 7);
   static constexpr uint32_t kInfinity = kSign - kNormal;
 
   static constexpr T from_bits(uint32_t bits) {
     if constexpr (kIsFloat) {
-      return pyacl::narrow::bit_cast<T>(std::conditional_t<sizeof(T) == 4, uint32_t, uint16_t>(bits));
+      return pyacl::narrow::bit_cast<T>(
+          std::conditional_t<sizeof(T) == 4, uint32_t, uint16_t>(bits));
     } else {
       return T(bits);
     }

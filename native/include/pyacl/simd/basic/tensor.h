@@ -34,8 +34,7 @@ template <class T>
 T get_element(Space space, T* start, uint64_t index) {
   const T& element = scalar_access(space, Access::kRead, start + index / kPacking<T>, "GetValue");
   if constexpr (kPacking<T> == 2) {
-    return narrow::bit_cast<T>(
-                              uint8_t(narrow::bit_cast<uint8_t>( element) >> index % 2 * 4 & 15));
+    return narrow::bit_cast<T>(uint8_t(narrow::bit_cast<uint8_t>(element) >> index % 2 * 4 & 15));
   } else {
     return element;
   }
@@ -44,7 +43,7 @@ T get_element(Space space, T* start, uint64_t index) {
 template <class T>
 void set_element(Space space, T* start, uint64_t index, T value) {
   if constexpr (kPacking<T> == 2) {
-    set_half_byte(space, start, index, narrow::bit_cast<uint8_t>( value));
+    set_half_byte(space, start, index, narrow::bit_cast<uint8_t>(value));
   } else {
     scalar_access(space, Access::kWrite, start + index, "SetValue") = value;
   }

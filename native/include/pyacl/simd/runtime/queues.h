@@ -79,7 +79,8 @@ void share_pool(Pool& pool, uint64_t bytes, const Pool& shared);
 void reset_pool(Pool& pool);
 
 // A TQueConfig may promise the count and the size. 0 promises nothing.
-void require_config(uint32_t count, uint32_t bytes, uint32_t promised_count, uint32_t promised_bytes);
+void require_config(uint32_t count, uint32_t bytes, uint32_t promised_count,
+                    uint32_t promised_bytes);
 void init_queue(Queue& queue, Slot* slots, int count);
 Buffer allocate(Queue& queue, Flow flow);
 bool enqueue(Queue& queue, Flow flow, int32_t id, int depth);
