@@ -59,7 +59,8 @@ def test_a_name_that_we_lack_is_told_from_a_typo(soc, compiler, monkeypatch):
 
 
 def test_no_name_is_called_missing_that_we_have():
-    index = read_index(find_install().include_dirs[0])
+    index = dict(read_index(find_install().include_dirs[0]))
+    del index["graph/types.h"]  # Its ge::DT_FLOAT is not the macro that kernels lack.
     declared = {
         name for header in index.values() for each in header["names"].values() for name in each
     }

@@ -123,3 +123,10 @@ def test_a_mixed_kernel_whose_cube_part_would_be_dropped_is_refused():
     body = "\n#ifdef __DAV_CUBE__\n*out = 1;\n#endif\n"
     errors = compile_errors(f"__global__ __mix__(1, 2) void k(__gm__ int* out) {{{body}}}")
     assert "the emulator has no Cube unit" in errors
+
+
+@pytest.mark.parametrize("defines", [{}, {"DT_FLOAT16": 1}])
+def test_an_if_on_a_data_type_that_nothing_defines_warns(defines, capsys):
+    test = "#if ORIG_DTYPE_X == DT_FLOAT16\n#endif\n"
+    pg.compile_source(test + "__global__ __vector__ void k() {}", defines=defines)
+    assert ("takes DT_FLOAT16 for 0" in capsys.readouterr().err) == (not defines)

@@ -20,6 +20,8 @@ from ..options import as_operand
 from .commands import BuildError, Run
 
 _CUBE_MACRO = re.compile(rb"__DAV_\w*CUBE__")
+# In an operator project these are macros. Here an #if would take each for 0.
+_DTYPE_TEST = re.compile(rb"^\s*#\s*(?:el)?if\b.*\b(DT_(?:FLOAT|BF16|U?INT|BOOL)\w*)", re.MULTILINE)
 # The second byte of a GBK character can be a backslash, which would join the next line to it.
 _FALSE_CONTINUATION = re.compile(
     rb"(//(?:[^\n\x81-\xfe]|[\x81-\xfe][^\n])*?[\x81-\xfe]\\)(?=[ \t]*\r?\n)"
@@ -34,6 +36,10 @@ class Reading(NamedTuple):
     files: list[Path]
     warnings: bytes
     has_cube_code: bool = False
+
+    def warned(self, warning: str) -> Reading:
+        """Return it with one more warning."""
+        return self._replace(warnings=self.warnings + warning.encode(errors="replace"))
 
 
 @dataclass
@@ -59,17 +65,21 @@ class Reader:
         _require_readable([path for path in theirs if path != device.files[0]])
         written = b"".join([os.fsencode(self.macros), *map(_read, theirs)]).replace(b"\0", b"")
         device = device._replace(has_cube_code=bool(_CUBE_MACRO.search(written)))
+        if (test := _DTYPE_TEST.search(written)) and b"define " + test[1] not in written:
+            device = device.warned(
+                f"{self.source.name}: warning: an #if takes {test[1].decode()} for 0, since only "
+                "operator projects define it. Define the DT_ macros with -D\n"
+            )
         names = (*self.target.device_macros(), *HOST_MACROS)
         if not self.target.arch or not any(name.encode() in written for name in names):
             return device
         try:
             host = self._read_after(self.macros + self._for_host(ours))
         except BuildError as error:
-            warning = (
+            return device.warned(
                 f"{self.source.name}: warning: it cannot be read without the device's macros, so "
                 f"its host code sees them too:\n{str(error).rstrip()}\n"
             )
-            return device._replace(warnings=device.warnings + warning.encode(errors="replace"))
         text = with_host_functions(device.text, host.text, self.include_dir)
         return device._replace(text=text, files=list(dict.fromkeys(device.files + host.files)))
 
