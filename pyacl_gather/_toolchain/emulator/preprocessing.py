@@ -6,7 +6,7 @@ import codecs
 import os
 import re
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from subprocess import CompletedProcess
@@ -60,9 +60,10 @@ class Reader:
         """Return the one text that the emulator compiles."""
         device = self._read_after(self.macros)
         origins = Origins(toolkit=[self.include_dir])
-        ours = [path for path in device.files if origins.of(path) is Origin.TOOLKIT]
-        theirs = [path for path in {*device.files} - {*ours} if not str(path).startswith("/usr/")]
-        _require_readable([path for path in theirs if path != device.files[0]])
+        source, *headers = device.files
+        ours = dict.fromkeys(path for path in headers if origins.of(path) is Origin.TOOLKIT)
+        theirs = [source, *(path for path in headers if path not in ours and not _is_systems(path))]
+        _require_readable(theirs[1:])
         written = b"".join([os.fsencode(self.macros), *map(_read, theirs)]).replace(b"\0", b"")
         device = device._replace(has_cube_code=bool(_CUBE_MACRO.search(written)))
         if (test := _DTYPE_TEST.search(written)) and b"define " + test[1] not in written:
@@ -83,7 +84,7 @@ class Reader:
         text = with_host_functions(device.text, host.text, self.include_dir)
         return device._replace(text=text, files=list(dict.fromkeys(device.files + host.files)))
 
-    def _for_host(self, our_headers: Sequence[Path]) -> str:
+    def _for_host(self, our_headers: Iterable[Path]) -> str:
         """Return the lines that switch to the host's macros. Our headers need the device's."""
         root = self.include_dir.resolve()
         lines = [f"include <{path.resolve().relative_to(root)}>" for path in our_headers]
@@ -112,9 +113,13 @@ class Reader:
         return Reading(text, files, result.stderr)
 
 
+def _is_systems(path: Path) -> bool:
+    return str(path).startswith(("/usr/include/", "/usr/lib/"))  # A project may be in /usr/src.
+
+
 def _require_readable(headers: Sequence[Path]) -> None:
     for path in headers:
-        if not path.is_relative_to("/usr") and _repair(_read(path)) is not None:
+        if not _is_systems(path) and _repair(_read(path)) is not None:
             raise BuildError(
                 f"{path}: error: the compiler misreads this header's encoding. Save it as UTF-8."
             )
