@@ -54,9 +54,10 @@ constexpr Flow flow_of(AscendC::TPosition src, AscendC::TPosition dst) {
 
 namespace AscendC {
 
-#define PYACL_REQUIRE_DEPTH(function)                                                         \
-  static_assert(depth > 0, "a queue of depth 0 has no " function ": it works on a tensor in " \
-                                                                 "place")
+#define PYACL_REQUIRE_DEPTH(function)                            \
+  static_assert(depth > 0, "a queue of depth 0 has no " function \
+                           ": it works on a tensor in "          \
+                           "place")
 
 template <TPosition src, TPosition dst, int32_t depth, auto mask = 0>
 class TQueBind {
