@@ -9,7 +9,8 @@ from support import ROOT
 
 LAYERS = [
     *("errors", "_warnings", "_text", "_ascendc", "_native", "_toolkit", "_toolchain", "runtime"),
-    *("raw", "_opcall", "array", "aclnn", "_launch", "compiler", "kernels", "tiling", "emulator"),
+    *("raw", "_opcall", "array", "aclnn", "_launch", "compiler", "_opproject", "kernels", "tiling"),
+    "emulator",
     *("_checker", "_lint", "experiments", "__init__", "_selftest", "_benchmarks", "cli"),
     "__main__",
 ]

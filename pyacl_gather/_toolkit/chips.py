@@ -26,6 +26,13 @@ def as_architecture(name: str) -> str:
     return known_architecture(name) or name.strip().lower()
 
 
+def config_name(soc: str) -> str:
+    """Return the name by which an operator's definition knows a chip, such as ascend910b."""
+    families = _families_of(soc)
+    key = next((name for name, family in FAMILIES.items() if family in families), _key(soc))
+    return f"ascend{key[:3] if key.startswith('350') else key}"
+
+
 def covers(name: str, soc: str) -> bool:
     """Return whether a user's name means the chip `soc`, or a family that has it."""
     key = _key(name)

@@ -1,0 +1,1 @@
+"""Operator projects: their definitions, generated API, kernels and packages."""

@@ -1,0 +1,74 @@
+"""A project's host library, with the code that it borrows from other folders."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from .._text import source_text
+from .._toolchain import cache, operator_host
+from ..errors import CompileError
+from .project import Project, host_files, repository_of
+
+# opbase keeps the headers of atvoss under the first, and their functions under the second.
+_OPBASE_HEADERS, _OPBASE_SOURCES = "/pkg_inc/op_common/", "/src/op_common/"
+
+
+def build_host(project: Project) -> Path:
+    """Return the cached library of the project's definitions, inference and tiling.
+
+    A repository links all its operators into one library, so an operator may call a function of
+    another. Such files are added one by one, as the linker asks for them.
+    """
+    options, environment = [*project.host_options, *project.options], project.environment
+    sources = list(project.host_sources)
+    while True:
+        objects = operator_host.compile_objects(sources, options, environment)
+        try:
+            return operator_host.link([each.file for each in objects], environment)
+        except CompileError as error:
+            others = [each for each in _candidates(project, objects) if each not in sources]
+            if not (more := _that_define(operator_host.undefined_symbols(error), others)):
+                raise
+            sources += more
+
+
+def _candidates(project: Project, objects: Sequence[cache.Entry]) -> list[Path]:
+    """Return the files near the headers that were read, the nearest first."""
+    headers = sorted({path for each in objects for path in each.dependencies.files})
+    near, around = [], [project.root / "op_host"]
+    repository = repository_of(project.root)
+    for header in (Path(each).resolve() for each in headers):
+        hosts = [each for each in header.parents if each.name == "op_host"]
+        if _OPBASE_HEADERS in str(header):
+            near.append(Path(str(header.parent).replace(_OPBASE_HEADERS, _OPBASE_SOURCES)))
+        elif header.is_relative_to(repository or project.root) and hosts:
+            near.append(header.parent)
+            around.append(hosts[0])
+    if repository:
+        around += [repository / "common/src/op_host", repository / "common/src/common"]
+    files = [file for folder in dict.fromkeys(near) for file in host_files(folder, project.arch)]
+    files += (file for folder in dict.fromkeys(around) for file in host_files(folder, None))
+    return list(dict.fromkeys(files))
+
+
+def _that_define(symbols: Iterable[str], files: Sequence[Path]) -> list[Path]:
+    """Return the first file that seems to define each symbol."""
+    texts = {file: source_text(file.read_bytes()) for file in files}
+    found = []
+    for pattern in map(_definition, sorted(symbols)):
+        found += [file for file, text in texts.items() if pattern.search(text)][:1]
+    return list(dict.fromkeys(found))
+
+
+def _definition(symbol: str) -> re.Pattern[str]:
+    """Return a pattern for the start of a function's body, or of a variable's value."""
+    plain = re.sub(r"\[abi:\w+\]|<[^()]*>", "", symbol).partition("(")[0].split()[-1]
+    *scopes, name = map(re.escape, plain.split("::"))
+    if symbol.startswith(("vtable for", "typeinfo for")):
+        return re.compile(rf"\b{name}::~?\w+\s*\([^;{{]*\{{")
+    # After a type, it is in a namespace. Else it has its class or namespace before it.
+    scope = rf"|\b{scopes[-1]}(<[^>]*>)?::" if scopes else ""
+    end = r"\([^;{]*\)[^;{()]*[{:]" if "(" in symbol else r"(\[[^]]*\])?\s*[={]"
+    return re.compile(rf"([\w>]\s+|[*&]\s*{scope}){name}\s*{end}")
