@@ -26,12 +26,8 @@ class Found(NamedTuple):
     package: Package | None = None
 
 
-def prototype(name: str) -> Prototype:
-    """Return the signature of an operator, such as "aclnnGather", as its header has it.
-
-    It prints as C, and lists the arguments that `plan` and `call` take. No library is loaded.
-    """
-    check_name(name)
+def declared(name: str) -> Prototype:
+    """Return an operator's prototype from the first header that has it."""
     for folders in _header_folders():
         if found := headers.find(name, folders):
             return found

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import reprlib
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple, TypeVar
 
 from .._toolkit.extension import fast_path, ffi, lib
 from .._toolkit.packages import package_settings
 from ..errors import (
     BAD_OPERATOR_ARGUMENT,
+    AclError,
     ArgumentTypeError,
     ClosedError,
     InvalidArgumentError,
@@ -36,6 +37,7 @@ from .roles import (
 from .values import ABSENT, NUMBER, VALUE_TYPES, as_tensor, members, require_present
 
 MOST_PARAMETERS = 250
+_T = TypeVar("_T")
 
 #: A call's tensors in the C order, under names such as ``self``, or ``x[0]`` in a list.
 Tensors = dict[str, View | None]
@@ -49,16 +51,16 @@ class Arguments(NamedTuple):
 
 
 class Operator(Signature):
-    """An operator's two C functions and its parameters."""
+    """An operator's two C functions and its parameters. Without `roles`, its header tells them."""
 
-    def __init__(self, found: catalog.Found) -> None:
+    def __init__(self, found: catalog.Found, roles: dict[str, str] | None = None) -> None:
         prototype, (stage_one, stage_two), package = found
         self.name = name = prototype.name
         self.parameters = prototype.parameters
-        self.is_known = name in KNOWN and package is None
+        self.is_known = name in KNOWN and package is None and roles is None
         #: Whether its executors may point into other descriptors than those that it is given.
         self.has_own_descriptors = package is not None and package.creates_descriptors()
-        self.roles = tensor_roles(prototype, self.is_known)
+        self.roles = roles or tensor_roles(prototype, self.is_known)
         super().__init__(self.roles, allows_in_place=not self.is_known or name in ELEMENTWISE)
         if len(self.parameters) > MOST_PARAMETERS:
             raise UnsupportedError(
@@ -157,6 +159,21 @@ class Operator(Signature):
         """
         if self.is_known:
             fast_path.remember(what, self.name, self.native, values, blank, rule, *args)
+
+    def recover(self, error: AclError) -> bool:
+        """After stage one has failed: remove the cause, and return whether to try again."""
+        return False
+
+    def run(self, stages: Callable[[], _T], args: Sequence[object]) -> _T:
+        """Return what `stages` does, which calls stage one on these arguments."""
+        while True:
+            try:
+                return stages()
+            except AclError as error:
+                if not self.recover(error):
+                    if error.call and error.call.startswith(self.name):
+                        self.add_call(error, args)
+                    raise
 
     def add_call(self, error: Exception, args: Sequence[object]) -> None:
         """Add the arguments to stage one's refusal, because CANN's own text may omit them."""

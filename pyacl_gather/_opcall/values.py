@@ -34,6 +34,12 @@ class ValueType(NamedTuple):
     encode: Callable[[Any, str], list[int]]
 
 
+class ExactScalar(NamedTuple):
+    """A number that becomes an aclScalar of its own dtype."""
+
+    value: np.generic
+
+
 def as_int64(value: object, name: str) -> int:
     """Return an integer parameter."""
     number = value if type(value) is int else as_int(value, name, BAD_OPERATOR_ARGUMENT)
@@ -122,7 +128,9 @@ def _scalar(value: Any, name: str) -> bytes:
     """Widen to the four types that torch_npu sends, which every operator therefore takes."""
     if isinstance(value, np.ndarray) and value.ndim == 0:
         value = value[()]
-    if isinstance(value, bool | np.bool_):
+    if isinstance(value, ExactScalar):
+        dtype, data = acl_code(value.value.dtype), value.value.tobytes()
+    elif isinstance(value, bool | np.bool_):
         dtype, data = lib.ACL_BOOL, _bool(value, name)
     elif isinstance(value, Integral):
         dtype, data = lib.ACL_INT64, _int64(value, name)

@@ -1,6 +1,6 @@
 """The two stages of aclnn operators: `plan` is the first, `Plan.launch` the second."""
 
-from .._opcall.catalog import prototype
+from .._opcall.compiled import prototype
 from ..errors import MissingHeaderError, MissingLibraryError, MissingSymbolError
 from .plans import Plan, call, plan
 

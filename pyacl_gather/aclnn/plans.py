@@ -6,12 +6,13 @@ import threading
 from collections.abc import Sequence
 from typing import Any, Literal, overload
 
-from .._opcall.operators import Operator, Tensors, find_operator
+from .._opcall.compiled import find_by_name
+from .._opcall.operators import Operator, Tensors
 from .._opcall.roles import TENSOR_LIST, WRITTEN, overlap_error
 from .._opcall.values import NUMBER, VALUE_TYPES
 from .._toolkit.extension import fast_path, ffi, lib
 from ..array.device_array import DeviceArray
-from ..errors import BAD_OPERATOR_ARGUMENT, AclError, ArgumentTypeError, InvalidArgumentError
+from ..errors import BAD_OPERATOR_ARGUMENT, ArgumentTypeError, InvalidArgumentError
 from ..runtime import core
 from ..runtime.device import mixed_devices
 from ..runtime.layout import Layout
@@ -32,17 +33,15 @@ class Plan(core.NativeObject):
     __slots__ = ("_device", "_operator", "_rebinding", "_tensors")
 
     def __init__(self, name: str, *args: object) -> None:
-        self._operator = operator = find_operator(name)
+        self._operator = operator = find_by_name(name)
         self._tensors, values = operator.convert(args)
         self._device = operator.check_tensors(self._tensors) or device_for(None)
         self._rebinding = threading.Lock()
         arguments = self._device.id, _natives(self._tensors), values, len(values)
         core.collect()
-        try:
-            self._native = core.create(lib.pg_plan_create, operator.native, *arguments)
-        except AclError as error:
-            _explain(error, operator, args)
-            raise
+        self._native = operator.run(
+            lambda: core.create(lib.pg_plan_create, operator.native, *arguments), args
+        )
 
     @property
     def workspace_size(self) -> int:
@@ -247,11 +246,6 @@ def _other_call(difference: str) -> InvalidArgumentError:
     return InvalidArgumentError(f"{difference}; make a new plan", code=BAD_OPERATOR_ARGUMENT)
 
 
-def _explain(error: AclError, operator: Operator, args: Sequence[object]) -> None:
-    if error.call and error.call.startswith(operator.name):
-        operator.add_call(error, args)
-
-
 def plan(name: str, *args: object) -> Plan:
     """Run stage one of the operator `name`, such as "aclnnGather", on arguments in the C order."""
     return Plan(name, *args)
@@ -276,20 +270,23 @@ def call(name: str, *args: object, stream: StreamLike = None, trim: bool = False
     """
     if trim is False and fast_path.repeat(name, stream, *args) is not None:
         return None
-    operator = find_operator(name)
+    return call_operator(find_by_name(name), name, args, stream, trim)
+
+
+def call_operator(
+    operator: Operator, what: object, args: Sequence[object], stream: StreamLike, trim: bool
+) -> Trimmed | None:
+    """Make a `call`, and let the fast path repeat it under the name or object `what`."""
     tensors, values = operator.convert(args)
     device = operator.check_tensors(tensors) or device_for(stream)
-    user = next((each for each, tensor in tensors.items() if tensor is not None), name)
+    user = next((each for each, tensor in tensors.items() if tensor is not None), operator.name)
     operands = operator.native, device.id, _natives(tensors), values
     target = native_stream(stream, device, user), core.label(operator.name)
-    try:
-        if _as_flag(trim):
-            shapes = _room_for_shapes(tensors)
-            core.call(lib.pg_operator_call_for_shapes, *operands, *target, shapes)
-            return _trimmed(tensors, shapes)
-        core.call(lib.pg_operator_call, *operands, NO_RULE, *target)
-    except AclError as error:
-        _explain(error, operator, args)
-        raise
-    operator.remember(name, args, values)
+    if _as_flag(trim):
+        shapes = _room_for_shapes(tensors)
+        launch = lib.pg_operator_call_for_shapes
+        operator.run(lambda: core.call(launch, *operands, *target, shapes), args)
+        return _trimmed(tensors, shapes)
+    operator.run(lambda: core.call(lib.pg_operator_call, *operands, NO_RULE, *target), args)
+    operator.remember(what, args, values)
     return None
