@@ -26,7 +26,8 @@ def build_host(project: Project) -> Path:
     while True:
         objects = operator_host.compile_objects(sources, options, environment)
         try:
-            return operator_host.link([each.file for each in objects], environment)
+            files = [each.file for each in objects]
+            return operator_host.link(files, environment, project.link_options)
         except CompileError as error:
             others = [each for each in _candidates(project, objects) if each not in sources]
             if not (more := _that_define(operator_host.undefined_symbols(error), others)):

@@ -32,6 +32,8 @@ class Project:
     options: tuple[str, ...] = ()
     host_options: tuple[str, ...] = ()
     kernel_settings: tuple[KernelSetting, ...] = ()
+    #: The project's own libraries that its host code calls.
+    link_options: tuple[str, ...] = ()
     environment: Environment = field(default_factory=Environment.current, compare=False)
 
     @property

@@ -26,7 +26,7 @@ _LOCK_FILE = "in-use.lock"
 _ENTRY = re.compile(r"(text-)?[0-9a-f]{32}")
 _CONTENT = re.compile(
     r"lock|kernels\.so|(manifest|preprocessed)\.json|(source|launchers)\.(asc|aicpu)"
-    r"|(build-|tmp)\w{8}"
+    r"|host\.(o|so)|package\.txt|(build-|package-|tmp)\w{8}"
 )
 
 

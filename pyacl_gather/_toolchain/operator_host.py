@@ -36,23 +36,25 @@ def compile_objects(
         return list(pool.map(lambda source: _object(source, options, environment), sources))
 
 
-def link(objects: Sequence[Path], environment: Environment) -> Path:
+def link(objects: Sequence[Path], environment: Environment, options: Sequence[str] = ()) -> Path:
     """Return a cached library of the objects. Other objects give another path."""
     install, compiler = find_install("emulator"), find_compiler(False, environment)
 
     def build(output: Path) -> Dependencies:
+        start_ns = output.parent.stat().st_ctime_ns
         # Unique symbols would be shared with another version of the operator in this process.
         script = output.with_suffix(".map")
         script.write_text("{ local: _Z*; };\n")
-        command = [*compiler, "-shared", "-pthread", *map(as_operand, objects)]
+        command = [*compiler, "-shared", "-pthread", *map(as_operand, objects), *options]
         command += ["-Wl,-Bsymbolic,--no-undefined,--gc-sections", "-Xlinker"]
         command += [f"--version-script={script}", str(install.runtime), "-Xlinker", "-rpath"]
         command += ["-Xlinker", str(install.runtime.parent), "-o", str(output)]
         _run(command, environment, LC_ALL="C")
-        return Dependencies({}, [], [])
+        return cache.start_search(environment, install.root, options, False).finish(start_ns)
 
     identity = kernel_compiler.identity(install, compiler, environment)
-    key = ["host library", list(map(file_digest, objects)), environment.variables, identity]
+    digests = list(map(file_digest, objects))
+    key = ["host library", digests, options, environment.variables, identity]
     return cache.find_or_build(key, build, "host.so").file
 
 
