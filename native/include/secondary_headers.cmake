@@ -11,6 +11,9 @@ foreach(line IN LISTS lines)
     foreach(name IN LISTS names)
       if(EXISTS ${CMAKE_CURRENT_LIST_DIR}/${folder}/${name}.h)
         file(REMOVE ${generated_include_dir}/${folder}/${name}.h) # From a build before we had it.
+      elseif(ours MATCHES "/$")
+        file(CONFIGURE OUTPUT ${generated_include_dir}/${folder}/${name}.h
+             CONTENT "#include <${ours}${name}.h>\n")
       else()
         file(CONFIGURE OUTPUT ${generated_include_dir}/${folder}/${name}.h
              CONTENT "#include <${ours}>\n")
