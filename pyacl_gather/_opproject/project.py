@@ -92,6 +92,13 @@ def _with_prefix(options: Sequence[str]) -> list[str]:
     return [f"-idirafter{each}" for each in found]
 
 
+def project_of(path: Path) -> Path | None:
+    """Return the project that a folder is, or in whose op_kernel a path lies."""
+    path = path.resolve()
+    roots = [path, *(each.parent for each in (path, *path.parents) if each.name == "op_kernel")]
+    return next((each for each in roots if (each / "op_host").is_dir()), None)
+
+
 def repository_of(root: Path) -> Path | None:
     """Return the top of the repository, such as ops-math, that an operator's folder lies in."""
     above = list(root.parents)[:_REPOSITORY_DEPTH]
