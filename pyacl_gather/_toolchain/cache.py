@@ -8,13 +8,14 @@ again. A process keeps the entries that it has looked up from being evicted.
 from __future__ import annotations
 
 import atexit
+import contextlib
 import errno
 import functools
 import json
 import os
 import shutil
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -88,6 +89,21 @@ def keep_text(text: str, name: str) -> Path:
         return folder / name
 
     return _write(f"text-{digest(data)}", write_in)
+
+
+def keep_links(links: Mapping[str, Path], folders: Sequence[str]) -> Path:
+    """Return a folder that holds symbolic links of these names, and empty folders."""
+
+    def write_in(entry: Path) -> Path:
+        folder = entry / "links"
+        for name in folders:
+            (folder / name).mkdir(parents=True, exist_ok=True)
+        for name, target in links.items():
+            with contextlib.suppress(FileExistsError):
+                (folder / name).symlink_to(target)
+        return folder
+
+    return _write(f"links-{_name([links, folders])}", write_in)
 
 
 def _name(key: object) -> str:

@@ -23,10 +23,10 @@ DEFAULT_LIMIT_MIB = 1024
 
 _LOCK_FILE = "in-use.lock"
 # The folder may hold the user's own files too, so both an entry's name and its contents must fit.
-_ENTRY = re.compile(r"(text-)?[0-9a-f]{32}")
+_ENTRY = re.compile(r"(text-|links-)?[0-9a-f]{32}")
 _CONTENT = re.compile(
     r"lock|kernels\.so|(manifest|preprocessed)\.json|(source|launchers)\.(asc|aicpu)"
-    r"|host\.(o|so)|package\.txt|(build-|package-|tmp)\w{8}"
+    r"|links|printed\.txt|host\.(o|so)|package\.txt|(build-|package-|tmp)\w{8}"
 )
 
 

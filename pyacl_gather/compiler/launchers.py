@@ -7,7 +7,7 @@ is the form that the vendor documents.
 from __future__ import annotations
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -18,6 +18,8 @@ from .._ascendc.source import Source, Style
 #: What the compiler's messages call the added code.
 FILE_NAME = "<generated launchers>"
 EXPORTED = 'extern "C" __attribute__((visibility("default")))'
+
+_Fields = Mapping[str, Mapping[str, bool]]
 
 
 class Instance(NamedTuple):
@@ -58,22 +60,27 @@ def _support() -> str:
 
 def addition(source: Source, parts: list[str]) -> Addition:
     """Return `parts` with the code that their describers need."""
+    return with_describers(source.fields, parts)
+
+
+def with_describers(fields: _Fields, parts: list[str]) -> Addition:
+    """Return `parts` with the code that describes the structs that `find_fields` has found."""
     place = f'#line 1 "{FILE_NAME}"\n'
-    return Addition(place + _support(), place + _field_probes(source) + "".join(parts))
+    return Addition(place + _support(), place + _field_probes(fields) + "".join(parts))
 
 
-def _field_probes(source: Source) -> str:
+def _field_probes(fields: _Fields) -> str:
     """Try the names on a struct. The compiler keeps those that are its data members.
 
     A struct is tried only with the names in its own definition, in its bases' and in nameless ones.
     """
     may_be_bits: dict[str, bool] = {}
-    for names in source.fields.values():
+    for names in fields.values():
         may_be_bits |= {name: bits or may_be_bits.get(name, False) for name, bits in names.items()}
     numbers = {name: number for number, name in enumerate(may_be_bits)}
     code = [_probe(name, number, may_be_bits[name]) for name, number in numbers.items()]
     calls = []
-    for group, (struct, names) in enumerate(source.fields.items()):
+    for group, (struct, names) in enumerate(fields.items()):
         # A class has its own name, and those of its bases, as members.
         test = f"#ifndef {struct}\n, int pg_S::{struct}::* = nullptr\n#endif\n" if struct else ""
         probes = "".join(

@@ -12,6 +12,8 @@ from .kernel_types import cores_of, problem_with_cores
 #: The type by which a kernel's body knows its kernel.
 KERNEL_TAG = "pyacl_kernel"
 
+# What pyacl/op/kernel.h makes of __global__.
+_CALLED_KERNEL = "pyacl_called_kernel"
 _POINTER_QUALIFIERS = ("const", "volatile", "__restrict", "__restrict__")
 
 
@@ -37,6 +39,26 @@ def rewrite_kernels(tokens: Tokens, functions: list[Function], target: Target) -
             tokens.append(opener, f' ::pyacl::enter_vector_function("{function.name}", {bound});')
         elif target.arch and is_core_kernel(tokens, function):
             _submit_body(tokens, function, function.body, bound, target)
+
+
+def inline_called_kernels(tokens: Tokens, functions: list[Function]) -> None:
+    """Make the kernels of an operator project plain functions, which its entries call.
+
+    They lose C linkage, so that one named ``abs`` is only an overload of the C library's.
+    """
+    marks = tokens.find(_CALLED_KERNEL)
+    for at in marks:
+        tokens.replace(at, "")
+    for function in functions if marks else ():
+        if not (own := tokens.find(_CALLED_KERNEL, within=function.head)):
+            continue
+        is_instance = tokens[function.head.start] == "template" and function.body is None
+        if not is_instance and not tokens.find("inline", "__inline__", within=function.head):
+            tokens.replace(own[0], "inline")
+        for at in tokens.find('"C"', within=function.head):
+            tokens.replace(at, '"C++"')
+        if function.scope.has_c_linkage:
+            tokens.prepend(function.head.start, 'extern "C++" ')
 
 
 def mark_simd_functions(tokens: Tokens, functions: list[Function]) -> None:

@@ -8,11 +8,13 @@ from ..editing import Tokens
 from ..syntax import Outline, inside, outline, split_list
 from ..target import Target
 from .address_registers import pass_loop_indices
-from .kernels import mark_simd_functions, rewrite_kernels
+from .kernels import inline_called_kernels, mark_simd_functions, rewrite_kernels
 from .launches import rewrite_launches
 from .lookup import declare_called_templates
 from .notes import template_notes
 from .polls import count_rounds, find_polls
+from .specializations import rewrite_member_specializations
+from .specifiers import mend_specifiers
 from .static_configs import defer_calls_with_static_configs
 from .ub_arrays import rewrite_ub_arrays
 from .warps import track_progress
@@ -24,6 +26,7 @@ def rewrite(text: str, target: Target, include_dir: Path, file: str = "") -> str
     found = outline(tokens)
     _redirect_diagnostics(tokens, found)
     defer_calls_with_static_configs(tokens, found, text)
+    inline_called_kernels(tokens, found.functions)
     rewrite_kernels(tokens, found.functions, target)
     if target.arch == 3510:
         if "struct VectorScope" in text:
@@ -36,6 +39,8 @@ def rewrite(text: str, target: Target, include_dir: Path, file: str = "") -> str
     rewrite_ub_arrays(tokens, found)
     rewrite_launches(tokens, found.functions, target)
     _remove_qualifiers(tokens)
+    mend_specifiers(tokens, found.functions)
+    rewrite_member_specializations(tokens, found)
     if target.arch:
         declare_called_templates(tokens, text)
     return tokens.render() + template_notes(tokens, found.functions, file)

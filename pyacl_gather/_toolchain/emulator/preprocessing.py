@@ -19,6 +19,9 @@ from ..._text import source_text
 from ..options import as_operand
 from .commands import BuildError, Run
 
+#: The option for an operator project's kernel, which CANN reads for the device alone.
+OPERATOR_KERNEL = "-DPYACL_OPERATOR_KERNEL"
+
 _CUBE_MACRO = re.compile(rb"__DAV_\w*CUBE__")
 # In an operator project these are macros. Here an #if would take each for 0.
 _DTYPE_TEST = re.compile(rb"^\s*#\s*(?:el)?if\b.*\b(DT_(?:FLOAT|BF16|U?INT|BOOL)\w*)", re.MULTILINE)
@@ -66,6 +69,8 @@ class Reader:
         _require_readable(theirs[1:])
         written = b"".join([os.fsencode(self.macros), *map(_read, theirs)]).replace(b"\0", b"")
         device = device._replace(has_cube_code=bool(_CUBE_MACRO.search(written)))
+        if OPERATOR_KERNEL in self.options:
+            return device
         if (test := _DTYPE_TEST.search(written)) and b"define " + test[1] not in written:
             device = device.warned(
                 f"{self.source.name}: warning: an #if takes {test[1].decode()} for 0, since only "

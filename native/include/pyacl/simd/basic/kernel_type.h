@@ -30,7 +30,9 @@ void declare_kernel_type() {
 
 }  // namespace pyacl::simd
 
+#ifndef PYACL_OPERATOR_KERNEL  // Its build reads the types itself.
 // CANN's expand to nothing, so kernels may leave out the semicolon.
 #define KERNEL_TASK_TYPE_DEFAULT(type) pyacl::simd::declare_kernel_type<type>();
 // The type for one tiling key. All of a kernel's types must take the same cores.
 #define KERNEL_TASK_TYPE(key, type) KERNEL_TASK_TYPE_DEFAULT(type)
+#endif

@@ -10,7 +10,11 @@
 #include "utils/base/sys_constants.h"
 
 inline uint8_t* GetSysWorkSpacePtr() { return pyacl::simd::system_workspace(); }
+#ifdef PYACL_OPERATOR_KERNEL
+inline void SetSysWorkSpacePtr(uint8_t*) {}  // An operator's is always that of its launch.
+#else
 inline void SetSysWorkSpacePtr(uint8_t* workspace) { pyacl::simd::system_workspace() = workspace; }
+#endif
 
 namespace AscendC {
 
