@@ -36,6 +36,7 @@ _CLANG_OPTIONS = """
     -Wno-gnu-line-marker -Wno-unknown-warning-option -Wno-extern-c-compat -fno-finite-loops
 """
 _OTHER_THAN_ASSERTION = re.compile(r": error: (?!static.assert)")
+_OTHER_THAN_NEW_MEANING = re.compile(r"error: (?!.*changes meaning of)")
 
 
 def compile_object(
@@ -121,9 +122,16 @@ def _compile(
             raise BuildError(f"{command[0]} gave no code")
         return InstrumentedBuild(sanitized, include_dir, is_clang, folder)
 
-    with ThreadPoolExecutor(1) as pool:
-        instrumented = pool.submit(make_instrumented)
-        plain = run([*command, *files], text.encode("latin-1"))
+    try:
+        with ThreadPoolExecutor(1) as pool:
+            instrumented = pool.submit(make_instrumented)
+            plain = run([*command, *files], text.encode("latin-1"))
+    except BuildError as error:
+        if "-fpermissive" in command or not _only_changes_meanings(str(error)):
+            raise
+        return _compile(
+            run, [*command, "-fpermissive", "-w"], include_dir, output, name, folder, text
+        )
     try:
         run(assemble, plain.stdout + instrumented.result().behind(plain.stdout))
     except BuildError as error:
@@ -132,6 +140,11 @@ def _compile(
         warning = f"{name}: warning: its instrumented build failed, so a check of it will fail:\n"
         return plain.stderr + f"{warning}{str(error).rstrip()}\n".encode(errors="replace")
     return plain.stderr
+
+
+def _only_changes_meanings(errors: str) -> bool:
+    """Whether GCC's one objection is to members such as ``Tiling Tiling;``, which Clang takes."""
+    return "changes meaning of" in errors and not _OTHER_THAN_NEW_MEANING.search(errors)
 
 
 def _is_clang(preprocessed: str) -> bool:
