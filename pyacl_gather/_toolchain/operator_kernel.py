@@ -18,6 +18,7 @@ from .settings import expand_response_files
 
 #: These choose the tiling keys that are built, and are not for the compiler.
 KEY_OPTIONS = ("--tiling_key=", "--kernel-template-input=")
+_LAST = "-idirafter"
 # Kernels test TILING_KEY_IS in statements of their own, to list the keys of an #if.
 _OPTIONS = ("-O2", "-DPYACL_OPERATOR_KERNEL", "-Wno-unused-value")
 
@@ -79,7 +80,11 @@ class KernelCompiler:
 
     @property
     def _options(self) -> list[str]:
-        return [*_OPTIONS, *(each for each in self.options if not each.startswith(KEY_OPTIONS))]
+        first = [each for each in self.options if not each.startswith((*KEY_OPTIONS, _LAST))]
+        # They stay behind our headers, but must not count as the system's, which we do not rewrite.
+        last = [each.removeprefix(_LAST) for each in self.options if each.startswith(_LAST)]
+        folders = (*find_install("emulator").include_dirs, *last)
+        return [*_OPTIONS, *first, *(f"-I{folder}" for folder in folders)]
 
     def _cached(self, text: str, name: str, make: Callable[[Unit, Path], list[Path]]) -> Path:
         install, environment = find_install("emulator"), self.environment

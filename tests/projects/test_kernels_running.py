@@ -49,7 +49,7 @@ ABS = """
     #endif
       } else if (TILING_KEY_IS(6)) {
         out[AscendC::GetBlockIdx()] = 10 + AscendC::GetSubBlockIdx();
-      } else if (TILING_KEY_IS(7)) {
+      } else if (is_last_key()) {
         GET_TILING_DATA(data, tiling);
         out[0] = data.count, out[1] = data.rows[0].steps[0];
       }
@@ -83,7 +83,10 @@ def keyed(tmp_path_factory):
     """An operator in a repository, with a header from another group's operator."""
     top = tmp_path_factory.mktemp("repository")
     (top / "common/inc").mkdir(parents=True)
-    twice = "template <class T> __aicore__ inline int64_t twice(T value) { return 2 * value; }"
+    twice = """
+        template <class T> __aicore__ inline int64_t twice(T value) { return 2 * value; }
+        __aicore__ inline bool is_last_key() { return TILING_KEY_IS(7); }
+    """
     write_project(top / "conversion/helper", {"op_kernel/arch22/twice.h": twice})
     files = {"op_kernel/abs.cpp": ABS, "op_kernel/arch22/structs.h": STRUCTS}
     project = write_project(top / "math/abs", files)
