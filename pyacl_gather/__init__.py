@@ -7,6 +7,7 @@ PYTEST_DONT_REWRITE: pytest would otherwise treat the whole package as a part of
 
 from . import aclnn, emulator, kernels, raw
 from ._checker import Finding, check
+from ._opproject.operator import Operator, OperatorTiling, compile_operator
 from .aclnn.family import embedding, gather_nd, index_select, take
 from .aclnn.gather import gather
 from .array.creation import asarray, empty, from_dlpack, zeros
@@ -56,6 +57,8 @@ __all__ = [
     "Kernel",
     "Library",
     "Module",
+    "Operator",
+    "OperatorTiling",
     "OutOfMemoryError",
     "Runtime",
     "Stream",
@@ -72,6 +75,7 @@ __all__ = [
     "benchmark",
     "check",
     "compile",
+    "compile_operator",
     "compile_source",
     "current_stream",
     "device_count",

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from .._text import source_text
 from .._toolchain import cache, operator_host
 from ..errors import CompileError
+from . import generated_api
+from .definition import Definition
 from .project import Project, host_files, repository_of
+from .table import Row
 
 # opbase keeps the headers of atvoss under the first, and their functions under the second.
 _OPBASE_HEADERS, _OPBASE_SOURCES = "/pkg_inc/op_common/", "/src/op_common/"
@@ -33,6 +36,17 @@ def build_host(project: Project) -> Path:
             if not (more := _that_define(operator_host.undefined_symbols(error), others)):
                 raise
             sources += more
+
+
+def build_api(
+    definitions: Iterable[Definition],
+    project: Project,
+    table: Mapping[str, list[Row]] | None = None,
+) -> Path:
+    """Return the cached library of the generated API. `table` has a package's other libraries."""
+    source = cache.keep_text(generated_api.source(definitions, table), "aclnn_api.cpp")
+    (compiled,) = operator_host.compile_objects([source], [], project.environment)
+    return operator_host.link([compiled.file], project.environment)
 
 
 def _candidates(project: Project, objects: Sequence[cache.Entry]) -> list[Path]:

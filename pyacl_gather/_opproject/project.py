@@ -46,6 +46,15 @@ class Project:
         """The architecture, such as dav-2201."""
         return chips.as_architecture(self.soc)
 
+    @property
+    def has_own_api(self) -> bool:
+        """Whether CANN would generate no API for it, as it has a hand-written one or none."""
+        folders = (self.root, self.root / "op_host")
+        lists = [each / "CMakeLists.txt" for each in folders]
+        return any((each / "op_api").is_dir() for each in folders) or any(
+            b"aclnn_exclude" in each.read_bytes() for each in lists if each.is_file()
+        )
+
     def kernel_file(self, op_type: str) -> Path | None:
         """Return the kernel's file, if the project's CMake files name one."""
         return next((each.file for each in self._settings(op_type) if each.file), None)

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from .. import __version__
 from ..errors import AclError, InvalidArgumentError, SettingError, ToolkitError
-from . import bench, cc, demo, env, gather, info, lint, ops, selftest
+from . import bench, build_op, cc, demo, env, gather, info, lint, ops, selftest
 from .parsing import CommandParser
 
 _COMMANDS = {
@@ -19,6 +19,7 @@ _COMMANDS = {
     "bench": bench,
     "selftest": selftest,
     "cc": cc,
+    "build-op": build_op,
     "lint": lint,
     "env": env,
 }

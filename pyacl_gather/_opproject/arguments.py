@@ -1,0 +1,152 @@
+"""The inputs and attributes of a call, checked against the operator's definition."""
+
+from __future__ import annotations
+
+import keyword
+import reprlib
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._opcall.values import VALUE_TYPES, members, require_present
+from ..array.device_array import DeviceArray, unwrapped
+from ..array.host import as_host
+from ..array.transfer import readable
+from ..errors import BAD_OPERATOR_ARGUMENT, ArgumentTypeError, ClosedError, InvalidArgumentError
+from ..runtime.dtypes import acl_code, device_dtype, require_no_records
+from ..runtime.streams import StreamLike
+from .definition import Attribute, Definition, Parameter
+
+_C_TYPES = {
+    "bool": "bool",
+    "int": "int64_t",
+    "float": "float",
+    "str": "char*",
+    **{f"list_{each}": f"acl{each.title()}Array*" for each in ("bool", "int", "float")},
+}
+_PYTHON_TYPES: dict[str, type] = {"bool": bool, "int": int, "float": float}
+
+
+class Operand(NamedTuple):
+    """One tensor of an input."""
+
+    array: DeviceArray | NDArray[Any]
+    #: Its elements, if the project's host code reads them.
+    values: NDArray[Any] | None
+    #: Whether it came as Python numbers, which take the dtype that the definition has.
+    is_untyped: bool
+
+    @property
+    def dtype(self) -> int:
+        """The number of its aclDataType."""
+        code = acl_code(self.array.dtype)
+        assert code is not None
+        return code
+
+
+#: For each input of the definition, its tensors. One that is absent has none.
+Inputs = list[list[Operand]]
+
+
+def read_inputs(
+    definition: Definition, given: Sequence[object], are_read: frozenset[int], stream: StreamLike
+) -> Inputs:
+    """Return the inputs. Those with a number in `are_read` are downloaded if need be."""
+    parameters = definition.inputs
+    missing = [each.name for each in parameters[len(given) :] if each.kind != "optional"]
+    if missing or len(given) > len(parameters):
+        names = ", ".join(each.name for each in parameters)
+        raise ArgumentTypeError(
+            f"{definition.type} takes the inputs ({names}), but got {len(given)}. Attributes, "
+            "out and stream go by keyword"
+        )
+    padded = [*given, *[None] * (len(parameters) - len(given))]
+    return [
+        _operands(parameter, value, number in are_read, stream)
+        for number, (parameter, value) in enumerate(zip(parameters, padded, strict=True))
+    ]
+
+
+def _operands(
+    parameter: Parameter, value: object, is_read: bool, stream: StreamLike
+) -> list[Operand]:
+    if value is None and parameter.kind == "optional":
+        return []
+    require_present(value, parameter.name)
+    is_list = parameter.kind == "dynamic" and parameter.form == "tensor"
+    named = members(value, parameter.name, "arrays") if is_list else {parameter.name: value}
+    return [_operand(parameter, each, name, is_read, stream) for name, each in named.items()]
+
+
+def _operand(
+    parameter: Parameter, value: object, name: str, is_read: bool, stream: StreamLike
+) -> Operand:
+    require_present(value, name)
+    array = value if isinstance(value, DeviceArray) else unwrapped(value, stream)
+    is_untyped = not hasattr(array, "dtype")
+    if isinstance(array, DeviceArray):
+        if array.is_closed:
+            raise ClosedError(f"{name}: {array._closed_error()}")
+        require_no_records(array.dtype, name)
+    elif parameter.in_place is not None:
+        raise ArgumentTypeError(
+            f"{name} is a {type(value).__name__}, but the operator changes it in place; pass a "
+            f"DeviceArray, such as asarray({name})",
+            code=BAD_OPERATOR_ARGUMENT,
+        )
+    else:
+        array = as_host(array, name, None)
+        array = array.astype(device_dtype(array.dtype, f"the dtype of {name}"), copy=False)
+    rank = {"scalar": 0, "scalar_list": 1}.get(parameter.form, array.ndim)
+    if array.ndim != rank:
+        raise InvalidArgumentError(
+            f"{name} has shape {array.shape}; pass {'a list of numbers' if rank else 'a number'}",
+            code=BAD_OPERATOR_ARGUMENT,
+        )
+    values = None
+    if is_read or parameter.form != "tensor":
+        values = array.numpy() if isinstance(array, DeviceArray) else readable(array)
+    return Operand(array, values, is_untyped)
+
+
+def keyword_of(attribute: Attribute) -> str:
+    """Return the keyword for an attribute: its name, with an underscore if that is taken."""
+    is_taken = attribute.name in ("out", "stream") or keyword.iskeyword(attribute.name)
+    return attribute.name + "_" * is_taken
+
+
+def read_attributes(definition: Definition, given: Mapping[str, object]) -> tuple[Any, ...]:
+    """Return a hashable value for each attribute of the definition."""
+    rest, values = dict(given), []
+    for each in definition.attributes:
+        value = rest.pop(keyword_of(each), None)
+        value = rest.pop(each.name, None) if value is None else value
+        values.append(each.default if value is None else _attribute(each, value))
+        if value is None and each.is_required and not rest.keys() - _keywords(definition):
+            raise ArgumentTypeError(
+                f"{definition.type} needs the attribute {each.name}; pass {keyword_of(each)}=..."
+            )
+    if rest:
+        known = ", ".join(_keywords(definition)) or "none"
+        name, value = rest.popitem()
+        raise ArgumentTypeError(
+            f"{definition.type} has no attribute {name!r}, which was given {reprlib.repr(value)}. "
+            f"Its attributes are: {known}. Inputs go by position"
+        )
+    return tuple(values)
+
+
+def _keywords(definition: Definition) -> list[str]:
+    return list(map(keyword_of, definition.attributes))
+
+
+def _attribute(attribute: Attribute, value: Any) -> Any:
+    if attribute.type == "int" and isinstance(value, type | np.dtype):
+        return VALUE_TYPES["aclDataType"].encode(value, attribute.name)[0]
+    VALUE_TYPES[_C_TYPES[attribute.type]].encode(value, attribute.name)
+    if attribute.type == "str":
+        return value if isinstance(value, str) else value.decode(errors="replace")
+    plain = _PYTHON_TYPES[attribute.type.removeprefix("list_")]
+    return tuple(map(plain, value)) if attribute.type.startswith("list_") else plain(value)
