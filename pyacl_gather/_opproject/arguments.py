@@ -1,4 +1,4 @@
-"""The inputs and attributes of a call, checked against the operator's definition."""
+"""The inputs, outputs and attributes of a call, checked against the operator's definition."""
 
 from __future__ import annotations
 
@@ -48,6 +48,8 @@ class Operand(NamedTuple):
 
 #: For each input of the definition, its tensors. One that is absent has none.
 Inputs = list[list[Operand]]
+#: For each output, its arrays. None where `out` leaves it to the inference.
+Outputs = list[list[Operand] | None]
 
 
 def read_inputs(
@@ -109,6 +111,57 @@ def _operand(
     if is_read or parameter.form != "tensor":
         values = array.numpy() if isinstance(array, DeviceArray) else readable(array)
     return Operand(array, values, is_untyped)
+
+
+def read_out(definition: Definition, out: object, inputs: Inputs, stream: StreamLike) -> Outputs:
+    """Return the arrays that `out` has, and those that are changed in place."""
+    parameters = definition.outputs
+    if out is None or (len(parameters) == 1 and not _is_tuple_of_one(out, parameters[0])):
+        entries: Sequence[object] = [out] * len(parameters)
+    elif isinstance(out, tuple | list) and len(out) == len(parameters):
+        entries = out
+    else:
+        names = ", ".join(each.name for each in parameters)
+        raise ArgumentTypeError(
+            f"out is {reprlib.repr(out)}, but {definition.type} has the outputs ({names}); pass a "
+            "tuple with an array for each",
+            code=BAD_OPERATOR_ARGUMENT,
+        )
+    given: Outputs = []
+    for each, entry in zip(parameters, entries, strict=True):
+        if each.in_place is not None and (changed := inputs[each.in_place]):
+            if entry is not None and entry is not changed[0].array:
+                raise ArgumentTypeError(
+                    f"out has another array for {each.name}, but {definition.type} changes that "
+                    "input in place; pass the input itself, or None",
+                    code=BAD_OPERATOR_ARGUMENT,
+                )
+            given.append(changed)
+        elif entry is None:
+            given.append([] if out is not None and each.kind == "optional" else None)
+        else:
+            listed = members(entry, "out", "arrays").values() if each.kind == "dynamic" else [entry]
+            given.append([_output(each.name, array, stream) for array in listed])
+    return given
+
+
+def _is_tuple_of_one(out: object, parameter: Parameter) -> bool:
+    return parameter.kind != "dynamic" and isinstance(out, tuple)
+
+
+def _output(name: str, value: object, stream: StreamLike) -> Operand:
+    array = value if isinstance(value, DeviceArray) else unwrapped(value, stream)
+    if not isinstance(array, DeviceArray | np.ndarray):
+        raise not_on_device(name, array)
+    return Operand(array, None, False)
+
+
+def not_on_device(name: str, value: object) -> ArgumentTypeError:
+    """Build the error for an output that a kernel cannot write."""
+    return ArgumentTypeError(
+        f"out is a {type(value).__name__} for {name}; pass a DeviceArray, such as one from empty()",
+        code=BAD_OPERATOR_ARGUMENT,
+    )
 
 
 def keyword_of(attribute: Attribute) -> str:

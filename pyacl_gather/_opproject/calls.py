@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import functools
-import reprlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,28 +10,25 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._opcall.compiled import CompiledOperator
-from .._opcall.roles import overlap_error
-from .._opcall.values import ExactScalar, members
+from .._opcall.values import ExactScalar
 from .._toolkit.extension import fast_path
 from ..aclnn.plans import call_operator
-from ..array.creation import asarray, empty
-from ..array.device_array import DeviceArray, unwrapped
+from ..array.device_array import DeviceArray
 from ..array.host import as_host
-from ..errors import BAD_OPERATOR_ARGUMENT, ArgumentTypeError
-from ..runtime.current import current_stream
-from ..runtime.device import Device
 from ..runtime.streams import StreamLike, device_for
 from . import columns, generated_api, host, table
-from .arguments import Inputs, Operand, read_attributes, read_inputs
+from .arguments import Inputs, Operand, Outputs, read_attributes, read_inputs, read_out
 from .columns import Typed, numpy_dtype
 from .definition import Definition, Parameter
 from .host import Tensor
 from .results import Host, Side, output_tensors
+from .staging import Staging
 
-_ARRAY_DTYPES = {"int": np.int64, "float": np.float32, "bool": np.bool_}
-
-#: For each output, its arrays. None where `out` leaves it to the inference.
-Outputs = list[list[Operand] | None]
+_ARRAY_DTYPES: dict[str, type[np.generic]] = {
+    "int": np.int64,
+    "float": np.float32,
+    "bool": np.bool_,
+}
 
 
 class _Call(NamedTuple):
@@ -91,12 +87,12 @@ class Caller:
         operands = [each for side in (*call.inputs, *call.given) for each in side or ()]
         arrays = (each.array for each in operands if isinstance(each.array, DeviceArray))
         device = next((each.device for each in arrays), None) or device_for(stream)
-        staging = _Staging(device, stream)
+        staging = Staging(device, stream)
         inputs = [
             tensors if _is_on_host(each, as_arrays) else list(map(staging.readable, tensors))
             for each, tensors in zip(definition.inputs, call.inputs, strict=True)
         ]
-        results, outputs = staging.outputs(definition, call, inputs)
+        results, outputs = staging.outputs(definition, call.given, call.outputs, inputs)
         parameters = self._parameters if as_arrays else self._tensor_parameters
         values = [
             call.attributes[each.attribute]
@@ -130,7 +126,7 @@ class Caller:
         definition, read = self._definition, self._read
         attributes = read_attributes(definition, named)
         inputs = read_inputs(definition, args, read.inference | read.tiling, stream)
-        given = _read_out(definition, out, inputs, stream)
+        given = read_out(definition, out, inputs, stream)
         column = columns.match(definition, [*_types(inputs), *_types(given)])
         inputs = _converted(definition, inputs, column)
         tensors = _side(definition, inputs, read.inference | read.tiling, column)
@@ -160,122 +156,6 @@ def _launch(
     if trim or fast_path.repeat(operator, stream, *values) is None:
         return call_operator(operator, operator, values, stream, trim)
     return None
-
-
-class _Staging:
-    """The dense device arrays that a kernel gets in place of others."""
-
-    def __init__(self, device: Device, stream: StreamLike) -> None:
-        self._device, self._stream = device, stream
-        self._copies: list[tuple[DeviceArray, DeviceArray]] = []
-
-    def readable(self, operand: Operand) -> Operand:
-        array = operand.array
-        if not isinstance(array, DeviceArray):
-            array = asarray(array, stream=self._queue(), device=self._device)
-        elif not array.is_contiguous:
-            array = empty(array.shape, array.dtype, device=self._device)
-            array.copy_from(operand.array, stream=self._queue())
-        return operand._replace(array=array)
-
-    def outputs(
-        self, definition: Definition, call: _Call, inputs: Inputs
-    ) -> tuple[list[list[DeviceArray]], list[list[DeviceArray]]]:
-        """Return the results, and the arrays that the kernel writes."""
-        read = [
-            o.array._open() for each in inputs for o in each if isinstance(o.array, DeviceArray)
-        ]
-        results, written = [], []
-        for each, given, tensors in zip(definition.outputs, call.given, call.outputs, strict=True):
-            if given is None:
-                arrays = [self._new(t.shape, numpy_dtype(t.dtype, each.name)) for t in tensors]
-                targets = arrays
-            else:
-                arrays = [_on_device(each.name, operand) for operand in given]
-                if each.in_place is not None and inputs[each.in_place]:
-                    targets = [_on_device(each.name, o) for o in inputs[each.in_place]]
-                else:
-                    targets = [self._writable(each.name, array, read) for array in arrays]
-                self._copies += ((a, t) for a, t in zip(arrays, targets, strict=True) if a is not t)
-            results.append(arrays)
-            written.append(targets)
-        return results, written
-
-    def copy_back(self) -> None:
-        for array, staged in self._copies:
-            array.copy_from(staged, stream=self._queue())
-
-    def _writable(self, name: str, array: DeviceArray, read: Sequence[Any]) -> DeviceArray:
-        view = array._open()
-        if view.layout.repeats_elements:
-            raise overlap_error(name, "itself, being a broadcast view")
-        # No definition says whether a kernel may write over what it has yet to read.
-        if array.is_contiguous and not any(view.may_alias(v) and view.overlaps(v) for v in read):
-            return array
-        staged = self._new(array.shape, array.dtype)
-        staged.copy_from(array, stream=self._queue())  # The kernel may add to it, or skip a part.
-        return staged
-
-    def _new(self, shape: tuple[int, ...], dtype: np.dtype[Any]) -> DeviceArray:
-        return empty(shape, dtype, device=self._device)
-
-    def _queue(self) -> StreamLike:
-        return current_stream(self._device) if self._stream is None else self._stream
-
-
-def _read_out(definition: Definition, out: object, inputs: Inputs, stream: StreamLike) -> Outputs:
-    parameters = definition.outputs
-    if out is None or (len(parameters) == 1 and not _is_tuple_of_one(out, parameters[0])):
-        entries: Sequence[object] = [out] * len(parameters)
-    elif isinstance(out, tuple | list) and len(out) == len(parameters):
-        entries = out
-    else:
-        names = ", ".join(each.name for each in parameters)
-        raise ArgumentTypeError(
-            f"out is {reprlib.repr(out)}, but {definition.type} has the outputs ({names}); pass a "
-            "tuple with an array for each",
-            code=BAD_OPERATOR_ARGUMENT,
-        )
-    given: Outputs = []
-    for each, entry in zip(parameters, entries, strict=True):
-        if each.in_place is not None and (changed := inputs[each.in_place]):
-            if entry is not None and entry is not changed[0].array:
-                raise ArgumentTypeError(
-                    f"out has another array for {each.name}, but {definition.type} changes that "
-                    "input in place; pass the input itself, or None",
-                    code=BAD_OPERATOR_ARGUMENT,
-                )
-            given.append(changed)
-        elif entry is None:
-            given.append([] if out is not None and each.kind == "optional" else None)
-        else:
-            listed = members(entry, "out", "arrays").values() if each.kind == "dynamic" else [entry]
-            given.append([_output(each.name, array, stream) for array in listed])
-    return given
-
-
-def _is_tuple_of_one(out: object, parameter: Parameter) -> bool:
-    return parameter.kind != "dynamic" and isinstance(out, tuple)
-
-
-def _output(name: str, value: object, stream: StreamLike) -> Operand:
-    array = value if isinstance(value, DeviceArray) else unwrapped(value, stream)
-    if not isinstance(array, DeviceArray | np.ndarray):
-        raise _not_on_device(name, array)
-    return Operand(array, None, False)
-
-
-def _on_device(name: str, operand: Operand) -> DeviceArray:
-    if not isinstance(operand.array, DeviceArray):
-        raise _not_on_device(name, operand.array)
-    return operand.array
-
-
-def _not_on_device(name: str, value: object) -> ArgumentTypeError:
-    return ArgumentTypeError(
-        f"out is a {type(value).__name__} for {name}; pass a DeviceArray, such as one from empty()",
-        code=BAD_OPERATOR_ARGUMENT,
-    )
 
 
 def _types(side: Sequence[Sequence[Operand] | None]) -> list[Typed | None]:

@@ -128,7 +128,8 @@ def _is_tested(macro: str, root: Path) -> bool:
 
 def _commands(file: Path) -> Iterator[_Command]:
     text = source_text(file.read_bytes()) if file.is_file() else ""
-    name, words, parentheses, blocks = "", [], 0, 0
+    words: list[str] = []
+    name, parentheses, blocks = "", 0, 0
     for token in (each[0] for each in _TOKEN.finditer(text) if not each[0].startswith("#")):
         if token == "(":
             parentheses += 1

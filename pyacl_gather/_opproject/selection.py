@@ -16,6 +16,7 @@ from .definition import Definition, read_definitions
 from .host_build import build_host
 from .project import Project
 
+_OP_ADD = re.compile(r"\bOP_ADD\s*\(\s*(\w+)")
 _ADD_CONFIG = re.compile(r'"(ascend\d\w*)"', re.IGNORECASE)
 
 
@@ -86,16 +87,14 @@ def _other_chips(what: str, named: tuple[str, ...] | list[str], soc: str) -> Uns
 
 def _narrowed(project: Project, name: str) -> Project:
     """Leave out the files of other operators, which may not even build here."""
-    own, others = [], []
-    for source in project.host_sources:
-        added = re.findall(r"\bOP_ADD\s*\(\s*(\w+)", source_text(source.read_bytes()))
-        (own if _plain(name) in map(_plain, added) else others).append((source, added))
-    rivals = {each for _, added in others for each in added}
-    if not own or not rivals:
+    texts = {each: source_text(each.read_bytes()) for each in project.host_sources}
+    added = {each for text in texts.values() for each in _OP_ADD.findall(text)}
+    rivals = {each for each in added if _plain(each) != _plain(name)}
+    if rivals == added:
         return project
 
     def is_rivals(source: Path) -> bool:
-        words = set(re.findall(r"\w+", source_text(source.read_bytes())))
+        words = set(re.findall(r"\w+", texts[source]))
         return bool(words & rivals) and _plain(name) not in map(_plain, words)
 
     kept = (each for each in project.host_sources if not is_rivals(each))
