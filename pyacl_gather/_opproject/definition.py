@@ -12,6 +12,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from .._toolchain import operator_host
 from ..errors import CompileError
 
 
@@ -62,7 +63,7 @@ class Definition:
     inputs: tuple[Parameter, ...]
     outputs: tuple[Parameter, ...]
     attributes: tuple[Attribute, ...]
-    #: Every name given to AddConfig, in lower case and sorted.
+    #: Every name given to AddConfig, in lower case and sorted. Without any, only `type` is set.
     chips: tuple[str, ...]
     #: The one that the rest is for: that asked for or, if the operator does not name it, the first.
     chip: str
@@ -81,10 +82,9 @@ class Definition:
 
 def read_definitions(library: Path, chip: str) -> list[Definition]:
     """Return the operators that a host library has given to OP_ADD."""
-    host = ctypes.CDLL(str(library))
-    describe = host.pyaclEmuDescribeOperators
+    describe = ctypes.CDLL(str(operator_host.runtime())).pyaclEmuDescribeOperators
     describe.restype = ctypes.c_char_p
-    found = json.loads(os.fsdecode(describe(ctypes.c_void_p(host._handle), chip.encode())))
+    found = json.loads(os.fsdecode(describe(os.fsencode(library.absolute()), chip.encode())))
     if isinstance(found, str):
         raise CompileError(found)
     return [_definition(each) for each in found]

@@ -7,6 +7,9 @@
 namespace emu::project {
 namespace {
 
+constexpr char kNeedsArrayDtypes[] =
+    "has ValueDepend, so its dtypes must be all DT_FLOAT, all DT_BOOL or all integers";
+
 bool is_integer(ge::DataType dtype) {
   static const std::set<ge::DataType> integers = {ge::DT_INT8,   ge::DT_INT16, ge::DT_INT32,
                                                   ge::DT_INT64,  ge::DT_UINT8, ge::DT_UINT16,
@@ -17,6 +20,10 @@ bool is_integer(ge::DataType dtype) {
 std::string input_problem(const ParameterRecord& input) {
   if (is_value_depend(input.value_depend) && (input.is_scalar || input.is_scalar_list)) {
     return "has ValueDepend, which a Scalar or ScalarList cannot have";
+  }
+  if (is_value_depend(input.value_depend) &&
+      host_array(input.dtypes.values) == Parameter::HostArray::kNone) {
+    return kNeedsArrayDtypes;
   }
   if (input.shape_depends_on_compute) return "has OutputShapeDependOnCompute, which is for outputs";
   if (input.version && input.kind != ops::OPTIONAL) return "has a Version, and so must be OPTIONAL";
@@ -47,7 +54,7 @@ std::string replacement_problem(const std::vector<ParameterRecord>& common,
 }
 
 // An aclIntArray holds int64, so each column with other integers needs a twin with those.
-std::string missing_int64_column(const Definition& definition) {
+std::string missing_int64_column(const Ports& common, const Definition& definition) {
   std::vector<std::vector<ge::DataType>> columns(definition.columns), widened(definition.columns);
   for (const auto* side : {&definition.inputs, &definition.outputs}) {
     for (const Parameter& each : *side) {
@@ -62,6 +69,9 @@ std::string missing_int64_column(const Definition& definition) {
   const std::set<std::vector<ge::DataType>> known(columns.begin(), columns.end());
   for (const Parameter& input : definition.inputs) {
     if (input.host_array != Parameter::HostArray::kInt) continue;
+    // CANN looks no further if the OpDef itself has only int64.
+    const auto& written = common.inputs[index_of(common.inputs, input.name)].dtypes.values;
+    if (std::set(written.begin(), written.end()) == std::set{ge::DT_INT64}) continue;
     for (size_t column = 0; column < definition.columns; ++column) {
       if (input.dtypes[column] == ge::DT_INT64 || known.count(widened[column])) continue;
       return concat("input ", input.name, " has ValueDepend and so comes as int64; add a column ",
@@ -113,10 +123,9 @@ std::string api_problem(const Ports& common, const Ports& replacements, const De
   for (const Parameter& input : on_chip.inputs) {
     if (input.value_depend == Parameter::ValueDepend::kNone) continue;
     if (host_array(input.dtypes) != Parameter::HostArray::kNone) continue;
-    return concat("input ", input.name, " has ValueDepend, so its dtypes must be all DT_FLOAT, ",
-                  "all DT_BOOL or all integers");
+    return concat("input ", input.name, " ", kNeedsArrayDtypes);
   }
-  return missing_int64_column(on_chip);
+  return missing_int64_column(common, on_chip);
 }
 
 }  // namespace emu::project

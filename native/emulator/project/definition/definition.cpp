@@ -5,6 +5,7 @@
 #include <cstring>
 
 #include "project/definition/columns.h"
+#include "project/host/running.h"
 #include "register/op_def_registry.h"
 
 namespace emu::project {
@@ -82,24 +83,24 @@ Definition on_chip(const ops::OpDef& written, const Ports& common, const std::st
   return definition;
 }
 
-Definition resolved(const ops::OpDef& written, const DefinitionRegistry& registry,
+// `configs` are those of REGISTER_OP_AICORE_CONFIG, which AddConfig overrides.
+Definition resolved(const ops::OpDef& written, pyacl::op::Configs configs,
                     const std::string& chip) {
   const auto& record = Records::of(written);
-  pyacl::op::Configs configs;
-  for (const auto& each : registry.configs) {
-    if (each.type == record.type) pyacl::op::put(configs, each.chip.c_str(), each.create());
-  }
   for (const auto& [name, config] : Records::configs(record.ai_core)) {
     configs.insert_or_assign(name, config);
   }
+  Definition definition;
+  definition.type = record.type;
+  // It is for the AI CPU alone, whose lists of dtypes make no columns.
+  if (configs.empty()) return definition;
+
   Ports common{Records::of(record.inputs), Records::of(record.outputs)};
   resolve_follows(common);
 
-  const std::string chosen = configs.count(chip) || configs.empty() ? chip : configs.begin()->first;
-  Definition definition;
+  const std::string chosen = configs.count(chip) ? chip : configs.begin()->first;
   try {
-    definition = on_chip(written, common, chosen,
-                         configs.empty() ? ops::OpAICoreConfig() : configs.at(chosen));
+    definition = on_chip(written, common, chosen, configs.at(chosen));
   } catch (const BadDefinition& bad) {
     fail(ACL_ERROR_INVALID_PARAM, "the definition of ", record.type, " for ", chosen,
          " is invalid: ", bad.text);
@@ -133,7 +134,16 @@ std::vector<Definition> read_definitions(void* library, const std::string& chip)
   }
   std::vector<Definition> definitions;
   for (const auto& each : registry.operators) {
-    definitions.push_back(resolved(each.create(each.type.c_str()), registry, chip));
+    ops::OpDef written("");
+    pyacl::op::Configs configs;
+    run_host_code({ACL_ERROR_INVALID_PARAM, concat("the definition of ", each.type), library}, [&] {
+      written = each.create(each.type.c_str());
+      for (const auto& config : registry.configs) {
+        if (config.type == each.type) pyacl::op::put(configs, config.chip.c_str(), config.create());
+      }
+      return ge::GRAPH_SUCCESS;
+    });
+    definitions.push_back(resolved(written, std::move(configs), chip));
   }
   return definitions;
 }

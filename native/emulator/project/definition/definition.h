@@ -55,7 +55,7 @@ using Attribute = pyacl::op::AttributeRecord;
 
 struct Definition {
   std::string type;
-  // Every name given to AddConfig, in lower case and sorted.
+  // Every name given to AddConfig, in lower case and sorted. Without any, only `type` is set.
   std::vector<std::string> chips;
   // The one that the rest is for: that asked for or, if the operator does not name it, the first.
   std::string chip;

@@ -3,7 +3,7 @@
 #include <exception>
 
 #include "device/error.h"
-#include "project/definition/definition.h"
+#include "project/host/library.h"
 
 namespace emu::project {
 namespace {
@@ -122,15 +122,13 @@ Json json(const Definition& definition) {
       .add("api_problem", definition.api_problem);
 }
 
-Json definitions_or_error(void* library, const char* chip) {
+Json definitions_or_error(const char* library, const char* chip) {
   try {
-    return json(read_definitions(library, chip));
+    return json(read_definitions(load_host_library(library).handle, chip));
   } catch (const Error& error) {
     return json(error.text);
   } catch (const std::exception& error) {
-    return json(concat("the constructor of an OpDef threw: ", error.what()));
-  } catch (...) {
-    return json("the constructor of an OpDef threw");
+    return json(error.what());
   }
 }
 
@@ -139,7 +137,7 @@ Json definitions_or_error(void* library, const char* chip) {
 
 // Returns a list of the definitions, or a string that says what is wrong with one. It is good until
 // the thread's next call. No device is needed, so this also serves a process that uses CANN.
-extern "C" const char* pyaclEmuDescribeOperators(void* library, const char* chip) {
+extern "C" const char* pyaclEmuDescribeOperators(const char* library, const char* chip) {
   thread_local std::string text;
   text = emu::project::definitions_or_error(library, chip).text;
   return text.c_str();
