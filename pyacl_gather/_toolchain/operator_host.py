@@ -58,6 +58,11 @@ def link(objects: Sequence[Path], environment: Environment, options: Sequence[st
     return cache.find_or_build(key, build, "host.so").file
 
 
+def runtime() -> Path:
+    """Return the library that runs the functions of a host library."""
+    return find_install("emulator").runtime
+
+
 def undefined_symbols(error: CompileError) -> set[str]:
     """Return what a failed link has missed, as C++ spells it."""
     return set(_UNDEFINED.findall(str(error)))

@@ -3,6 +3,7 @@
 #include <ucontext.h>
 
 #include <array>
+#include <atomic>
 #include <utility>
 
 #include "aicore/core.h"
@@ -22,6 +23,7 @@ struct Chain {
   size_t layers;
 };
 Chain chains[NSIG];
+std::atomic<void (*)(const Trap&)> host_handler{nullptr};
 
 Trap read_trap(int signal, const siginfo_t& info, const ucontext_t& context) {
 #if defined(__x86_64__)
@@ -58,6 +60,8 @@ void handle(int signal, siginfo_t* info, void* context) {
   } else if (core && core->is_in_block() && is_for_this_thread && signal != kInterruptSignal) {
     core->on_trap(trap);
   } else {
+    const auto on_host = host_handler.load();
+    if (on_host && is_for_this_thread && signal != kInterruptSignal) on_host(trap);
     pass_on(chains[signal].behind[Layer], signal, info, context);
   }
 }
@@ -103,6 +107,8 @@ void install_traps() {
     if (struct sigaction current; !is_in_front(signal, current)) get_in_front(signal);
   }
 }
+
+void set_host_trap_handler(void (*handler)(const Trap&)) { host_handler = handler; }
 
 void unblock_traps() {
   sigset_t signals;

@@ -14,6 +14,10 @@ constexpr int kInterruptSignal = SIGURG;
 void install_traps();
 void unblock_traps();
 
+// Gets the traps of threads that are in no block. If it returns, they are passed on.
+struct Trap;
+void set_host_trap_handler(void (*handler)(const Trap&));
+
 // Calls device code, and faults if it throws.
 void run_device_code(pyacl::Entry entry, const void* closure);
 

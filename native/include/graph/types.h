@@ -3,46 +3,89 @@
 
 #include <stdint.h>
 
+#include <atomic>
+#include <memory>
+#include <vector>
+
+#include "graph/c_types.h"
+#include "graph/error_codes.h"
+
+namespace pyacl::op {
+
+// "DT_FLOAT16" and "FRACTAL_NZ". Other numbers give "UNDEFINED" and "RESERVED".
+const char* data_type_name(int type) noexcept;
+const char* format_name(int format) noexcept;
+
+}  // namespace pyacl::op
+
 namespace ge {
 
-using graphStatus = uint32_t;
-constexpr graphStatus GRAPH_SUCCESS = 0;
-constexpr graphStatus GRAPH_FAILED = 0xFFFFFFFF;
+using char_t = char;
+using float32_t = float;
+using float64_t = double;
+using vector_bit_t = std::vector<bool>;
 
-// clang-format off
-enum DataType {
-  DT_FLOAT = 0, DT_FLOAT16 = 1, DT_INT8 = 2, DT_INT32 = 3, DT_UINT8 = 4, DT_INT16 = 6,
-  DT_UINT16 = 7, DT_UINT32 = 8, DT_INT64 = 9, DT_UINT64 = 10, DT_DOUBLE = 11, DT_BOOL = 12,
-  DT_STRING = 13, DT_DUAL_SUB_INT8 = 14, DT_DUAL_SUB_UINT8 = 15, DT_COMPLEX64 = 16,
-  DT_COMPLEX128 = 17, DT_QINT8 = 18, DT_QINT16 = 19, DT_QINT32 = 20, DT_QUINT8 = 21,
-  DT_QUINT16 = 22, DT_RESOURCE = 23, DT_STRING_REF = 24, DT_DUAL = 25, DT_VARIANT = 26,
-  DT_BF16 = 27, DT_UNDEFINED = 28, DT_INT4 = 29, DT_UINT1 = 30, DT_INT2 = 31, DT_UINT2 = 32,
-  DT_COMPLEX32 = 33, DT_HIFLOAT8 = 34, DT_FLOAT8_E5M2 = 35, DT_FLOAT8_E4M3FN = 36,
-  DT_FLOAT8_E8M0 = 37, DT_FLOAT6_E3M2 = 38, DT_FLOAT6_E2M3 = 39, DT_FLOAT4_E2M1 = 40,
-  DT_FLOAT4_E1M2 = 41, DT_MAX
-};
+constexpr int64_t SHAPE_RANGE_LOWER_LIMIT = 0;
+constexpr int64_t UNKNOWN_DIM = -1;
+constexpr int64_t UNKNOWN_DIM_NUM = -2;
+static const std::vector<int64_t> UNKNOWN_SHAPE{UNKNOWN_DIM};
+static const std::vector<int64_t> UNKNOWN_RANK{UNKNOWN_DIM_NUM};
+static const std::vector<int64_t> DUMMY_SHAPE{-3};
 
-enum Format {
-  FORMAT_NCHW = 0, FORMAT_NHWC = 1, FORMAT_ND = 2, FORMAT_NC1HWC0 = 3, FORMAT_FRACTAL_Z = 4,
-  FORMAT_NC1HWC0_C04 = 12, FORMAT_FRACTAL_Z_C04 = 13, FORMAT_CHWN = 14, FORMAT_HWCN = 16,
-  FORMAT_NDHWC = 27, FORMAT_FRACTAL_ZZ = 28, FORMAT_FRACTAL_NZ = 29, FORMAT_NCDHW = 30,
-  FORMAT_DHWCN = 31, FORMAT_NDC1HWC0 = 32, FORMAT_FRACTAL_Z_3D = 33, FORMAT_CN = 34,
-  FORMAT_NC = 35, FORMAT_DHWNC = 36, FORMAT_RESERVED = 40, FORMAT_ALL = 41, FORMAT_NULL = 42,
-  FORMAT_NCL = 47
-};
-// clang-format on
+#define PYACL_ROW(name, value, size) DT_##name = value,
+enum DataType { PYACL_GE_DATA_TYPES(PYACL_ROW) DT_MAX };
+#undef PYACL_ROW
+
+#define PYACL_ROW(name) FORMAT_##name,
+enum Format { PYACL_GE_FORMATS(PYACL_ROW) FORMAT_MAX = 0xff };
+#undef PYACL_ROW
+
+enum Placement { kPlacementHost, kPlacementDevice, kPlacementEnd };
 
 // A type that is narrower than a byte has this plus its bits as its size.
 constexpr int kDataTypeSizeBitOffset = 1000;
+constexpr uint32_t kBitNumOfOneByte = 8;
 
 // In bytes, or -1 for a type that has no fixed size.
 inline int GetSizeByDataType(DataType type) {
-  constexpr int b = kDataTypeSizeBitOffset;
-  constexpr int sizes[DT_MAX] = {4, 2, 1,  4, 1, -1,    2,     2,     4,     8,     8,
-                                 8, 1, -1, 1, 1, 8,     16,    1,     2,     4,     1,
-                                 2, 8, -1, 5, 8, 2,     -1,    b + 4, b + 1, b + 2, b + 2,
-                                 4, 1, 1,  1, 1, b + 6, b + 6, b + 4, b + 4};
-  return static_cast<unsigned>(type) < DT_MAX ? sizes[type] : -1;
+#define PYACL_ROW(name, value, size) \
+  if (type == value) return size;
+  PYACL_GE_DATA_TYPES(PYACL_ROW)
+#undef PYACL_ROW
+  return -1;
+}
+
+// Of `count` elements, or -1.
+inline int64_t GetSizeInBytes(int64_t count, DataType type) {
+  const int size = GetSizeByDataType(type);
+  const bool is_in_bits = size > kDataTypeSizeBitOffset;
+  int64_t total;
+  if (count < 0 || size < 0) return -1;
+  if (__builtin_mul_overflow(count, size % kDataTypeSizeBitOffset, &total)) return -1;
+  return is_in_bits ? total / 8 + (total % 8 != 0) : total;
+}
+
+// From its lowest bit, a format has 8 bits of primary format, 16 of subformat and 4 of C0.
+inline int32_t GetPrimaryFormat(int32_t format) { return format & 0xff; }
+inline int32_t GetSubFormat(int32_t format) { return format >> 8 & 0xffff; }
+inline int32_t GetC0Format(int32_t format) { return format >> 24 & 0xf; }
+inline bool HasSubFormat(int32_t format) { return GetSubFormat(format) != 0; }
+inline bool HasC0Format(int32_t format) { return GetC0Format(format) != 0; }
+inline int64_t GetC0Value(int32_t format) {
+  return HasC0Format(format) ? 1 << (GetC0Format(format) - 1) : -1;
+}
+inline int32_t GetFormatFromSub(int32_t primary, int32_t sub) {
+  return GetPrimaryFormat(primary) | (sub & 0xffff) << 8;
+}
+inline int32_t GetFormatFromC0(int32_t format, int32_t c0) {
+  return (format & 0xffffff) | (c0 & 0xf) << 24;
+}
+inline int32_t GetFormatFromSubAndC0(int32_t primary, int32_t sub, int32_t c0) {
+  return GetFormatFromC0(GetFormatFromSub(primary, sub), c0);
+}
+
+inline const char* GetFormatName(Format format) {
+  return pyacl::op::format_name(GetPrimaryFormat(format));
 }
 
 }  // namespace ge

@@ -3,43 +3,39 @@
 
 #include <stdint.h>
 
+#include <mutex>  // Projects count on getting it from here, as they do with CANN.
+
 #include "platform/soc_spec.h"
-
-namespace platform_ascendc {
-class PlatformAscendC;
-}
-
-namespace pyacl {
-platform_ascendc::PlatformAscendC* find_platform(const char* soc) noexcept;
-}
+#include "pyacl/op/platform.h"
 
 namespace platform_ascendc {
 
-// L2, HBM, FB and BT are left out, as the emulator does not know their sizes for each chip.
-enum class CoreMemType { L0_A = 0, L0_B = 1, L0_C = 2, L1 = 3, UB = 5 };
+enum class CoreMemType { L0_A, L0_B, L0_C, L1, L2, UB, HBM, FB, BT, RESERVED };
 
+// clang-format off
 enum class SocVersion {
-  ASCEND910,
-  ASCEND910B,
-  ASCEND310P,
-  ASCEND310B,
-  ASCEND950,
+  ASCEND910, ASCEND910B, ASCEND310P, ASCEND310B, ASCEND950, ASCEND910_55,
   ASCEND910_95 = ASCEND950,
-  ASCEND910_55,
-  ASCEND310 = 9,
-  ASCEND910_93 = 12,
+  AS31XM1, ASCEND031, ASCEND035, ASCEND310, ASCEND610, ASCEND610Lite, ASCEND910_93, BS9SX1A,
+  BS9SX2A, HI3796CV300CS, HI3796CV300ES, MC61AM21A, MC62, SD3403, KIRINX90, KIRIN9030, MC32DM11A,
+  ASCEND350,
   RESERVED_VERSION = 99999,
 };
+// clang-format on
 
 enum class ReservedSize { RESERVED_SIZE_8K, RESERVED_SIZE_16K, RESERVED_SIZE_32K };
 
 class PlatformAscendC {
  public:
-  uint32_t GetCoreNumAic() const { return ai_cores_; }
-  uint32_t GetCoreNumAiv() const { return vector_cores_; }
+  explicit PlatformAscendC(fe::PlatFormInfos* platformInfo) : info_(platformInfo) {}
+
+  uint32_t GetCoreNumAic() const { return chip().ai_cores; }
+  uint32_t GetCoreNumAiv() const {
+    return chip().is_split() ? chip().vector_cores : chip().ai_cores;
+  }
   // From A2 on, where the two kinds of core are separate, this counts the vector cores.
-  uint32_t GetCoreNum() const { return is_split() ? vector_cores_ : ai_cores_; }
-  uint32_t GetCoreNumVector() const { return arch_ == 2002 ? vector_cores_ : 0; }
+  uint32_t GetCoreNum() const { return chip().cores; }
+  uint32_t GetCoreNumVector() const { return chip().arch == 2002 ? chip().vector_cores : 0; }
 
   // The blocks of a launch on both kinds of core, or 0 if there are too many slices.
   uint32_t CalcTschNumBlocks(uint32_t sliceNum, uint32_t aicCoreNum, uint32_t aivCoreNum) const {
@@ -52,55 +48,31 @@ class PlatformAscendC {
   }
 
   void GetCoreMemSize(CoreMemType memType, uint64_t& size) const {
-    const uint64_t kept = arch_ == 2201 ? 256 : 0;  // For messages between cores.
-    switch (memType) {
-      case CoreMemType::L0_A:
-      case CoreMemType::L0_B:
-        size = 64 << 10;
-        return;
-      case CoreMemType::L0_C:
-        size = (arch_ == 2201 || arch_ == 3002 ? 128 : 256) << 10;
-        return;
-      case CoreMemType::L1:
-        size = ((is_split() ? 512 : 1024) << 10) - kept;
-        return;
-      case CoreMemType::UB:
-        size = ub_bytes_ - kept - reserved_bytes_;
-    }
+    size = pyacl::op::memory_bytes(chip(), static_cast<int>(memType));
+    const bool is_ub = memType == CoreMemType::UB;
+    // A2 keeps some of these two for messages between cores.
+    if (chip().arch == 2201 && (is_ub || memType == CoreMemType::L1)) size -= 256;
+    if (is_ub) size -= reserved_bytes_;
+  }
+  // In bytes for each cycle, of L2 or HBM.
+  void GetCoreMemBw(CoreMemType memType, uint64_t& bwSize) const {
+    bwSize = pyacl::op::memory_rate(chip(), static_cast<int>(memType));
   }
   void ReserveLocalMemory(ReservedSize size) { reserved_bytes_ = 8192 << static_cast<int>(size); }
 
-  uint32_t GetLibApiWorkSpaceSize() const { return (is_split() ? 16 : 2) << 20; }
-  uint32_t GetResGroupBarrierWorkSpaceSize() const { return arch_ == 2201 ? 1 << 20 : ~0u; }
+  uint32_t GetLibApiWorkSpaceSize() const { return (chip().is_split() ? 16 : 2) << 20; }
+  uint32_t GetResGroupBarrierWorkSpaceSize() const { return chip().arch == 2201 ? 1 << 20 : ~0u; }
   uint32_t GetResCubeGroupWorkSpaceSize() const { return GetResGroupBarrierWorkSpaceSize(); }
 
-  uint32_t GetVecRegLen() const { return arch_ == 3510 || arch_ == 3002 ? 256 : 0; }
-  NpuArch GetCurNpuArch() const { return static_cast<NpuArch>(arch_); }
-
-  SocVersion GetSocVersion() const {
-    switch (arch_) {
-      case 2002:
-        return SocVersion::ASCEND310P;
-      case 2201:
-        return SocVersion::ASCEND910B;
-      case 3002:
-        return SocVersion::ASCEND310B;
-      case 3510:
-        return SocVersion::ASCEND950;
-      default:
-        return SocVersion::ASCEND910;
-    }
-  }
+  uint32_t GetVecRegLen() const { return chip().arch == 3510 ? 256 : 0; }
+  NpuArch GetCurNpuArch() const { return static_cast<NpuArch>(chip().arch); }
+  // An A3 says ASCEND910B.
+  SocVersion GetSocVersion() const { return static_cast<SocVersion>(chip().soc_version); }
 
  private:
-  friend PlatformAscendC* pyacl::find_platform(const char* soc) noexcept;
+  const pyacl::op::Platform& chip() const { return pyacl::op::platform_of(info_); }
 
-  bool is_split() const { return arch_ == 2201 || arch_ == 3510; }
-
-  int arch_ = 0;
-  uint32_t ai_cores_ = 0;
-  uint32_t vector_cores_ = 0;
-  uint64_t ub_bytes_ = 0;
+  fe::PlatFormInfos* info_;
   uint32_t reserved_bytes_ = 0;
 };
 

@@ -1,0 +1,78 @@
+#include "project/host/messages.h"
+
+#include <cstring>
+
+namespace emu::project {
+namespace {
+
+std::string_view take_bytes(std::string_view& rest, size_t count) {
+  if (count > rest.size()) fail(ACL_ERROR_INVALID_PARAM, "the request is cut short");
+  const std::string_view taken = rest.substr(0, count);
+  rest.remove_prefix(count);
+  return taken;
+}
+
+}  // namespace
+
+int64_t Reader::number() {
+  int64_t value;
+  std::memcpy(&value, take_bytes(rest, sizeof value).data(), sizeof value);
+  return value;
+}
+
+std::string Reader::text() { return std::string(take_bytes(rest, number())); }
+
+// The bindings name every member, so that a new one cannot be left out of the cache's key.
+void write_call(Writer& write, const Call& call) {
+  const auto& [type, chip, inputs, outputs, attributes, deterministic] = call;
+  write(type);
+  write(chip);
+  for (const auto* side : {&inputs, &outputs}) {
+    write(side->size());
+    for (const HostArgument& argument : *side) {
+      write(argument.tensors.size());
+      for (const auto& [dtype, format, shape, values, strides, offset] : argument.tensors) {
+        write(dtype);
+        write(format);
+        write(shape);
+        write(values);
+        write(strides);
+        write(offset);
+      }
+    }
+  }
+  write(attributes.size());
+  for (const auto& [form, element_bytes, rows] : attributes) {
+    write(form);
+    write(element_bytes);
+    write(rows);
+  }
+  write(deterministic);
+}
+
+Call read_call(Reader& read) {
+  const auto number = [&] { return read.number(); };
+  const auto tensor = [&] {
+    HostTensor result;
+    result.dtype = static_cast<int>(number());
+    result.format = static_cast<int>(number());
+    result.shape = read.list(number);
+    if (number()) result.values = read.text();
+    result.strides = read.list(number);
+    result.offset = number();
+    return result;
+  };
+  const auto argument = [&] {
+    HostArgument result;
+    result.tensors = read.list(tensor);
+    return result;
+  };
+  const auto attribute = [&] {
+    return HostAttribute{static_cast<HostAttribute::Form>(number()), static_cast<size_t>(number()),
+                         read.list([&] { return read.text(); })};
+  };
+  return {read.text(),         read.text(),          read.list(argument),
+          read.list(argument), read.list(attribute), static_cast<int>(number())};
+}
+
+}  // namespace emu::project
