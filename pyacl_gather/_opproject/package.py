@@ -11,8 +11,10 @@ from typing import NamedTuple
 
 from .._toolkit import chips
 from .._toolkit.chip_table import FAMILIES, KERNEL_ARCHITECTURES, MODELS
-from ..errors import InvalidArgumentError
+from .._warnings import warn
+from ..errors import CompileError, InvalidArgumentError
 from . import generated_api, host, variants
+from .cube import cube_reason
 from .definition import Definition
 from .host_build import build_api
 from .project import Project
@@ -45,31 +47,57 @@ def soc_for(chip: str) -> str | None:
     return next((name for name in usable if chips.config_name(name) == chip), None)
 
 
-def build_parts(projects: Iterable[Project], name: str | None = None) -> list[Part]:
+def build_parts(
+    projects: Iterable[Project],
+    name: str | None = None,
+    *,
+    skips_failures: bool = False,
+    why_no_kernels: str = "",
+) -> list[Part]:
     """Compile every variant of the operators, with one project for each chip.
 
-    An operator is left out for a chip that its definition does not name.
+    An operator is left out for a chip that its definition does not name. One that needs the
+    Cube unit, or with `skips_failures` any that does not compile, has the reason for its kernels.
     """
     parts: dict[str, Part] = {}
+    failures = []
     for whole in projects:
         project, library, definitions = select(whole, name)
         for each in definitions:
-            if project.chip in each.chips:
-                part = parts.setdefault(each.type, Part(each, []))
-                part.rows.extend(_rows(project, library, each))
+            if project.chip not in each.chips:
+                continue
+            rows = parts.setdefault(each.type, Part(each, [])).rows
+            # The cache names its folders by their content, so equal libraries are stored once.
+            path = f"{_IMPLEMENTATION}/op_tiling/{library.parent.name}.so"
+            rows.append(Row("Host", project.chip, path, library))
+            reason = why_no_kernels
+            try:
+                rows += [] if reason else _kernel_rows(project, library, each)
+            except CompileError as error:
+                if not (skips_failures or cube_reason(error)):
+                    raise
+                failures.append(error)
+                reason = cube_reason(error) or f"its kernel did not compile: {_first_error(error)}"
+            if reason:
+                warn(f"{each.type} has no kernels for {project.chip}, so calls will fail: {reason}")
+                rows.append(Row("NoKernels", project.chip, reason))
+    if failures and not any(row.kind == "Kernels" for each in parts.values() for row in each.rows):
+        raise failures[0]
     return list(parts.values())
 
 
-def _rows(project: Project, library: Path, definition: Definition) -> list[Row]:
-    chip = project.chip
-    # The cache names its folders by their content, so equal libraries are stored once.
-    path = f"{_IMPLEMENTATION}/op_tiling/{library.parent.name}.so"
-    rows = [Row("Host", chip, path, library)]
+def _kernel_rows(project: Project, library: Path, definition: Definition) -> list[Row]:
+    rows: list[Row] = []
     for each in variants.build_all(project, definition, host.tiling_classes(library)):
         path = f"{_IMPLEMENTATION}/kernel/{definition.type}_{each.path.parent.name}.so"
         columns = sorted({column for column, _ in each.serves})
-        rows += (Row("Kernels", chip, path, each.path, column) for column in columns)
+        rows += (Row("Kernels", project.chip, path, each.path, column) for column in columns)
     return rows
+
+
+def _first_error(error: CompileError) -> str:
+    lines = str(error).splitlines()
+    return next((line for line in lines if "error: " in line), lines[0])
 
 
 def write_package(parts: Sequence[Part], folder: Path, project: Project) -> None:

@@ -12,8 +12,8 @@ from .._text import source_text
 from .._toolkit import chips
 from ..errors import ArgumentTypeError, CompileError, InvalidArgumentError, UnsupportedError
 from . import generated_api
+from .cube import build_host_with_cube
 from .definition import Definition, read_definitions
-from .host_build import build_host
 from .project import Project
 
 _OP_ADD = re.compile(r"\bOP_ADD\s*\(\s*(\w+)")
@@ -34,7 +34,7 @@ def select(project: Project, name: str | None, *, only_one: bool = False) -> Sel
         raise ArgumentTypeError(f"name is {reprlib.repr(name)}; pass one such as 'AddCustom'")
     part = project if name is None else _narrowed(project, name)
     try:
-        library = build_host(part)
+        library = build_host_with_cube(part)
     except CompileError:
         _require_mention_of_chip(part)
         raise
@@ -42,7 +42,7 @@ def select(project: Project, name: str | None, *, only_one: bool = False) -> Sel
     chosen = [each for each in definitions if name is None or _plain(each.type) == _plain(name)]
     chosen = [each for each in chosen if each.type == name] or chosen
     if not chosen and part != project:
-        definitions = read_definitions(build_host(project), project.chip)
+        definitions = read_definitions(build_host_with_cube(project), project.chip)
     if not definitions:
         raise CompileError(
             f"{project.root} defines no operator: none of its host files has OP_ADD(Name)"

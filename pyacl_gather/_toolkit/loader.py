@@ -59,6 +59,8 @@ class Toolkit:
         self.install = install
         #: Once ACL has started, the process stays with this toolkit.
         self.is_started = False
+        #: Whether any operator's stages have been handed out, so that one may have run.
+        self.has_found_operators = False
         is_cann = not install.is_emulator
         if is_cann and os.environ.get("PYACL_GATHER_CHECK") == "1":
             raise UnsupportedError(
@@ -71,7 +73,7 @@ class Toolkit:
             self._runtime = open_own(install, install.runtime, share_symbols=is_cann)
         except LoadError as error:
             raise self.unusable(str(error)) from None
-        libraries = [self._runtime]
+        self._libraries = libraries = [self._runtime]
         # The runtime is of use without operators, so their trouble is told when one is needed.
         self._why_no_descriptors = f"{install.runtime.parent} has no usable libnnopbase.so"
         if install.descriptors:
@@ -127,6 +129,7 @@ class Toolkit:
             try:
                 library = open_own(self.install, path, share_symbols=False)
                 if all(found := [lib.pg_dlsym(library, name.encode()) for name in names]):
+                    self.has_found_operators = True
                     return found
             except LoadError as error:
                 failures.append(str(error))
@@ -138,6 +141,12 @@ class Toolkit:
             "operator package for this chip.",
             call=names[0],
         )
+
+    def has_read_packages(self) -> bool:
+        """Whether CANN may have read ASCEND_CUSTOM_OPP_PATH, as it does for its first operator."""
+        # libnnopbase.so keeps what it has read here, whichever library has called an operator.
+        collector = first_symbol(self._libraries, "gBinCollector")
+        return bool(ffi.cast("void**", collector)[0]) if collector else self.has_found_operators
 
     def share_symbols(self) -> None:
         """Let libraries use ACL without linking it. CANN's symbols are shared from the start."""
