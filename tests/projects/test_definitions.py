@@ -149,6 +149,11 @@ def test_scalars_take_the_dtype_that_they_are_converted_to(valid):
     assert valid["Scalars"].outputs[0].has_init_value
 
 
+def test_a_chip_changes_the_columns_of_a_scalar_and_not_its_conversion(valid):
+    (alpha,) = valid["ScalarByChip"].inputs
+    assert (alpha.to_dtype, alpha.dtypes) == (FLOAT, (HALF,))
+
+
 def test_a_column_shares_a_kernel_only_with_one_that_exists(valid):
     assert valid["SharedKernels"].kernel_columns == (1, 1, 2, 3)
 

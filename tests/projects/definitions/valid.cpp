@@ -33,6 +33,14 @@ DEFINE(Scalars, {
   Output("y").ParamType(OPTIONAL).Follow("x").InitValue({ScalarType::FLOAT32, 1.5});
 });
 
+DEFINE(ScalarByChip, {
+  Input("alpha").Scalar().To(DT_FLOAT);
+  Output("y").DataTypeList({DT_FLOAT});
+  OpAICoreConfig config;
+  config.Input("alpha").Scalar().To(DT_FLOAT16);
+  AICore().AddConfig("Ascend910B", config);
+});
+
 DEFINE(SharedKernels, {
   Input("x")
       .DataType({DT_FLOAT16, DT_INT16, DT_FLOAT, DT_INT8})

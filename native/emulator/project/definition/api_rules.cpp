@@ -18,7 +18,7 @@ bool is_integer(ge::DataType dtype) {
 }
 
 std::string input_problem(const ParameterRecord& input) {
-  if (is_value_depend(input.value_depend) && (input.is_scalar || input.is_scalar_list)) {
+  if (is_value_depend(input.value_depend) && is_scalar(input)) {
     return "has ValueDepend, which a Scalar or ScalarList cannot have";
   }
   if (is_value_depend(input.value_depend) &&
@@ -37,14 +37,11 @@ std::string replacement_problem(const std::vector<ParameterRecord>& common,
                                 const ParameterRecord& replacement) {
   const int found = index_of(common, replacement.name);
   if (found < 0) return "is in the OpAICoreConfig, but not in the OpDef";
-  const bool is_scalar = replacement.is_scalar || replacement.is_scalar_list;
-  const bool is_converted =
-      !replacement.to_input.empty() || replacement.to_dtype != ge::DT_UNDEFINED;
-  const bool lacks_formats = replacement.formats.values.empty() && !is_scalar &&
+  const bool lacks_formats = replacement.formats.values.empty() && !is_scalar(replacement) &&
                              !is_value_depend(replacement.value_depend) &&
                              !is_value_depend(common[found].value_depend) &&
                              !common[found].formats.values.empty();
-  if ((replacement.dtypes.values.empty() && !is_converted) || lacks_formats) {
+  if ((replacement.dtypes.values.empty() && !is_converted(replacement)) || lacks_formats) {
     return "needs its own dtypes and formats in the OpAICoreConfig, where Follow does nothing";
   }
   if (replacement.auto_contiguous && replacement.ignore_contiguous) {

@@ -45,14 +45,14 @@ class Digits {
 
   // A row's dtype or format in a column, and that with which its kernel is looked up.
   std::pair<ge::DataType, ge::DataType> dtype(size_t row, size_t column) const {
-    const ParameterRecord &own = rows_[row].on_chip, &common = rows_[row].common;
-    if (!own.dtypes.is_followed) return pick(own.dtypes, own.dtypes, strides_[row].first, column);
+    const ParameterRecord& own = rows_[row].on_chip;
     size_t source = row;
     for (size_t steps = 0; rows_[source].on_chip.dtypes.is_followed; ++steps) {
-      if (steps == rows_.size())
-        refuse_definition("To and Follow lead from ", common.name, " in a circle");
-      const ParameterRecord& each = rows_[source].common;
-      source = input_row(rows_, each.to_input.empty() ? each.follows : each.to_input);
+      if (steps == rows_.size()) {
+        refuse_definition("To and Follow lead from ", own.name, " in a circle");
+      }
+      const std::string& to_input = rows_[source].on_chip.to_input;
+      source = input_row(rows_, to_input.empty() ? rows_[source].common.follows : to_input);
     }
     return pick(own.dtypes, rows_[source].on_chip.dtypes, strides_[source].first, column);
   }
@@ -110,7 +110,7 @@ void expand_columns(const Ports& common, const Ports& replacements, Definition& 
       signatures[column].insert(signatures[column].end(), {dtype, format});
       queries[column].insert(queries[column].end(), {kernel_dtype, kernel_format});
     }
-    if (!row.is_output && !row.is_scalar() && is_value_depend(row.common.value_depend)) {
+    if (!row.is_output && !is_scalar(row.common) && is_value_depend(row.common.value_depend)) {
       parameter.host_array = host_array(parameter.dtypes);
     }
     parameter.init_values = init_values(row, parameter.dtypes);

@@ -25,6 +25,14 @@ inline bool is_value_depend(ops::Option need) {
   return need == ops::REQUIRED || need == ops::OPTIONAL;
 }
 
+inline bool is_scalar(const ParameterRecord& record) {
+  return record.is_scalar || record.is_scalar_list;
+}
+
+inline bool is_converted(const ParameterRecord& record) {
+  return !record.to_input.empty() || record.to_dtype != ge::DT_UNDEFINED;
+}
+
 // Points each Follow at the input where its chain ends, and copies that input's lists.
 void resolve_follows(Ports& ports);
 

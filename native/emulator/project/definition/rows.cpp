@@ -8,7 +8,11 @@ void add_rows(std::vector<ParameterRow>& rows, const std::vector<ParameterRecord
   for (const ParameterRecord& record : common) {
     const int found = index_of(replacements, record.name);
     ParameterRecord on_chip = found < 0 ? record : replacements[found];
-    if (on_chip.dtypes.values.empty()) on_chip.dtypes = record.dtypes;
+    if (on_chip.dtypes.values.empty() && !is_converted(on_chip)) {
+      on_chip.dtypes = record.dtypes;
+      on_chip.to_input = record.to_input;
+      on_chip.to_dtype = record.to_dtype;
+    }
     if (on_chip.formats.values.empty()) on_chip.formats = record.formats;
     if (!is_value_depend(on_chip.value_depend)) on_chip.value_depend = record.value_depend;
     rows.push_back({record, on_chip, is_output});
@@ -21,22 +25,24 @@ void add_rows(std::vector<ParameterRow>& rows, const std::vector<ParameterRecord
 // Puts in the lists that the user need not, or cannot, choose.
 void complete(ParameterRow& row, const std::vector<ParameterRow>& rows) {
   ParameterRecord& record = row.on_chip;
-  if (row.is_output && row.is_scalar())
+  if (row.is_output && is_scalar(row.common)) {
     refuse_definition(row.label(), " cannot be a Scalar or ScalarList");
+  }
   if (row.common.kind == ops::IGNORE || row.common.kind > ops::VIRTUAL) {
     refuse_definition("the ParamType of ", row.label(), " must be REQUIRED, OPTIONAL or DYNAMIC");
   }
-  if (const std::string& name = row.common.to_input; !name.empty()) {
+  for (const std::string& name : {row.common.to_input, record.to_input}) {
     const int source = input_row(rows, name);
-    if (source < 0 || !rows[source].common.to_input.empty()) {
-      refuse_definition(row.label(), " has To(\"", name,
-                        "\"), which must name an input with its own dtypes");
-    }
-    record.dtypes = {{ge::DT_UNDEFINED}, true, true, record.dtypes.for_kernel};
-  } else if (row.common.to_dtype != ge::DT_UNDEFINED) {
-    record.dtypes = {{row.common.to_dtype}, true, false, {}};
+    if (name.empty() || (source >= 0 && rows[source].on_chip.to_input.empty())) continue;
+    refuse_definition(row.label(), " has To(\"", name,
+                      "\"), which must name an input with its own dtypes");
   }
-  if (record.formats.values.empty() || row.is_scalar() || is_value_depend(record.value_depend)) {
+  if (!record.to_input.empty()) {
+    record.dtypes = {{ge::DT_UNDEFINED}, true, true, record.dtypes.for_kernel};
+  } else if (record.to_dtype != ge::DT_UNDEFINED) {
+    record.dtypes = {{record.to_dtype}, true, false, {}};
+  }
+  if (record.formats.values.empty() || is_scalar(record) || is_value_depend(record.value_depend)) {
     record.formats = {{ge::FORMAT_ND}, true, false, {}};
   }
   if (record.dtypes.values.empty()) {
@@ -71,7 +77,7 @@ Parameter described(const ParameterRow& row, const std::vector<ParameterRow>& ro
     parameter.kind =
         common.kind == ops::DYNAMIC ? Parameter::Kind::kDynamic : Parameter::Kind::kOptional;
   }
-  if (row.is_scalar()) {
+  if (is_scalar(row.common)) {
     parameter.form = common.is_scalar ? Parameter::Form::kScalar : Parameter::Form::kScalarList;
   }
   if (!common.to_input.empty()) parameter.to_input = input_row(rows, common.to_input);

@@ -12,7 +12,6 @@ struct ParameterRow {
   bool is_output;
 
   std::string label() const { return concat(is_output ? "output " : "input ", common.name); }
-  bool is_scalar() const { return common.is_scalar || common.is_scalar_list; }
 };
 
 // The inputs and then the outputs. Each has dtypes and formats.
