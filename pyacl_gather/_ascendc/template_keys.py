@@ -16,6 +16,9 @@ INPUT_BIAS, OUTPUT_BIAS = 100_000_000, 900_000_000
 _NAMES = {"true": 1, "false": 0, **{f"C_{name}": value for name, value in CONSTANTS.items()}}
 _RANGE, _LIST, _MIX = range(3)
 
+#: Its kind, and the tokens of each argument.
+_Macro = tuple[str, list[list[str]]]
+
 
 class Field(NamedTuple):
     """A template parameter. The first takes a key's lowest bits."""
@@ -48,10 +51,17 @@ class TemplateKeys:
 
     def __init__(self, declaration: Tokens, selections: Tokens) -> None:
         """Take what stands in the parentheses of ASCENDC_TPL_ARGS_DECL and ASCENDC_TPL_SEL."""
-        self.fields = [_field(kind, parts) for kind, parts in _macros(declaration)]
+        self.fields = [_field(kind, parts) for kind, parts in _macros(declaration) if parts]
         if (bits := sum(field.bits for field in self.fields)) > 64:
             raise ValueError(f"ASCENDC_TPL_ARGS_DECL needs {bits} bits, but a tiling key has 64")
-        self.selections = [self._selection(each[1:-1]) for each in split(selections) if each]
+        # For CANN an ASCENDC_TPL_ARGS_SEL lasts until the next, wherever its bracket closes.
+        groups: list[list[_Macro]] = [[]]
+        for macro in _macros(selections):
+            if macro[0] == "ARGS":
+                groups.append([])
+            else:
+                groups[-1].append(macro)
+        self.selections = [self._selection(group) for group in groups if group]
         for (a, first), (b, second) in itertools.combinations(enumerate(self.selections, 1), 2):
             if all(set(first.values[name]) & set(each) for name, each in second.values.items()):
                 raise ValueError(f"ASCENDC_TPL_ARGS_SEL number {a} and {b} share a combination")
@@ -82,10 +92,10 @@ class TemplateKeys:
         having = (s for s in self.selections if all(v in s.values[f.name] for f, v in pairs))
         return next(having, None)
 
-    def _selection(self, tokens: Tokens) -> Selection:
+    def _selection(self, macros: list[_Macro]) -> Selection:
         fields = {field.name: field for field in self.fields}
         values, task_type, tiling_struct = {}, None, ""
-        for kind, parts in _macros(tokens):
+        for kind, parts in macros:
             if kind == "TILING_STRUCT":
                 tiling_struct = ", ".join(map(spell, parts))
             elif kind == "KERNEL_TYPE":
@@ -100,16 +110,12 @@ class TemplateKeys:
         return Selection(values, task_type, tiling_struct)
 
 
-def _macros(tokens: Tokens) -> Iterator[tuple[str, list[list[str]]]]:
-    """Yield the kind and the arguments of each macro in a list."""
-    for macro in filter(None, split(tokens)):
-        if macro[1:2] != ["("] or not macro[0].isupper() or len(macro) < 4:
-            raise ValueError(f"{spell(macro)} is none of the ASCENDC_TPL_ macros")
-        # Commas may be missing, since only CANN's scripts ever read these lists.
-        while macro[1:2] == ["("]:
-            end = closing(macro, 1)
-            yield macro[0], list(filter(None, split(macro[2:end])))
-            macro = macro[end + 1 :]
+def _macros(tokens: Tokens) -> Iterator[_Macro]:
+    """Yield what template_argument.h has made of the macros in a list."""
+    for at, token in enumerate(tokens):
+        if token.startswith("pyacl_") and tokens[at + 1 : at + 2] == ["("]:
+            arguments = split(tokens[at + 2 : closing(tokens, at + 1)])
+            yield token.removeprefix("pyacl_"), list(filter(None, arguments))
 
 
 def _field(kind: str, parts: list[list[str]]) -> Field:

@@ -46,8 +46,8 @@ class KernelSource:
     def __init__(self, compiler: KernelCompiler, definition: Definition, column: int) -> None:
         self.compiler, self.definition, self.column = compiler, definition, column
         self._text = source_text(compiler.path.read_bytes())
-        survey = self.text(UNKNOWN_KEY, "#define ASCENDC_TPL_PRE\n")
-        read = compiler.preprocess(survey)
+        self._survey = self.text(UNKNOWN_KEY, "#define ASCENDC_TPL_PRE\n")
+        read = compiler.preprocess(self._survey)
         self.tokens = read.tokens
         with self._as_compile_error():
             self.declaration = self._find_function()
@@ -55,7 +55,7 @@ class KernelSource:
             self._require_parameters()
             self._require_template()
         if not self.facts.listed_keys and not self.facts.template:
-            self._add_keys_of_directives(survey, read.headers)
+            self._add_keys_of_directives(read.headers)
 
     @property
     def tensor_names(self) -> list[str]:
@@ -109,7 +109,11 @@ class KernelSource:
     def _as_compile_error(self) -> Iterator[None]:
         try:
             yield
-        except ValueError as error:
+        except (ValueError, NoKernelError) as error:
+            # A header that is missing would be the true cause.
+            self.compiler.require_preprocessable(self._survey)
+            if isinstance(error, NoKernelError):
+                raise
             raise self.error(str(error)) from None
 
     def _column_macros(self) -> dict[str, object]:
@@ -202,12 +206,12 @@ class KernelSource:
                 )
         return ""
 
-    def _add_keys_of_directives(self, survey: str, headers: Sequence[str]) -> None:
+    def _add_keys_of_directives(self, headers: Sequence[str]) -> None:
         """Take the keys of a kernel that tests them only in #if."""
         texts = [self._text, *(source_text(Path(each).read_bytes()) for each in headers)]
         lines = "\n".join(_KEY_IN_DIRECTIVE.findall("\n".join(texts).replace("\\\n", "")))
         tests = [f"TILING_KEY_IS({m[1]})" if m[1] else m[0] for m in _KEY_TEST.finditer(lines)]
-        after = self.compiler.preprocess(survey, " ".join(tests)).after if tests else []
+        after = self.compiler.preprocess(self._survey, " ".join(tests)).after if tests else []
         if keys := [key for key in tested_keys(after)[0] if key]:
             self.facts.listed_keys = [0, *keys]
             warn(

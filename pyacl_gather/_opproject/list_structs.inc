@@ -36,7 +36,7 @@ template <class pg_T, class pg_Name> struct pg_note {
   PYACL_NOTE_REGISTERED(__VA_ARGS__);                                        \
   if constexpr (!::pyacl::kIsInstrumented) {                                 \
     constexpr unsigned pg_id = pg_id_of<__VA_ARGS__>();                      \
-    asm volatile(".pushsection pg_read,\"a\"\n.long %c0\n.popsection" : : "i"(pg_id)); \
+    asm volatile(".pushsection pg_read,\"a\"\n.balign 4\n.long %c0\n.popsection" : : "i"(pg_id)); \
   }
 extern "C" [[gnu::weak]] const unsigned __start_pg_read[], __stop_pg_read[];
 

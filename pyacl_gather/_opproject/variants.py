@@ -20,6 +20,8 @@ __all__ = ["KernelLibrary", "NoKernelError", "build_all", "build_variant"]
 # The compiler's time and memory grow faster than the count of a template's instances.
 _MOST_INSTANCES = 64
 
+_Reading = tuple[tuple[str, ...], tuple[Variant, ...]]
+
 
 class KernelLibrary(NamedTuple):
     """A library, and each column and tiling key that it is for."""
@@ -41,38 +43,34 @@ def build_all(
 ) -> list[KernelLibrary]:
     """Return as few cached libraries as hold every variant."""
     compiler = kernel_compiler(project, definition)
-    alike: dict[tuple[str, ...], list[KernelSource]] = defaultdict(list)
+    alike: dict[_Reading, list[KernelSource]] = defaultdict(list)
     for column in sorted(set(definition.kernel_columns)):
         source = KernelSource(compiler, definition, column)
-        alike[tuple(source.tokens)].append(source)
+        # A column must not find a key in its library that is tied to another's dtype.
+        alike[tuple(source.tokens), tuple(source.variants())].append(source)
 
     libraries = []
     can_share = True
-    for sources in alike.values():
-        users: dict[Variant, list[KernelSource]] = defaultdict(list)
-        for source in sources:
-            for variant in source.variants():
-                users[variant].append(source)
-        for batch in _batches(list(users)):
+    for (_, variants), sources in alike.items():
+        for batch in _batches(variants):
             if can_share and len(batch) > 1:
                 try:
                     path = compiler.library(unit_text(sources[0], batch, classes))
                 except CompileError:
                     can_share = False  # It needs its key as a constant, or it is wrong.
                 else:
-                    serves = tuple((each.column, v.key) for v in batch for each in users[v])
+                    serves = tuple((each.column, v.key) for each in sources for v in batch)
                     libraries.append(KernelLibrary(path, serves))
                     continue
             for variant in batch:
-                libraries += _with_constant_key(users[variant], variant, classes)
+                libraries += _with_constant_key(sources, variant, classes)
     return libraries
 
 
-def _batches(variants: list[Variant]) -> list[list[Variant]]:
-    if not any(each.template_arguments for each in variants):
-        return [variants] if variants else []
-    starts = range(0, len(variants), _MOST_INSTANCES)
-    return [variants[start : start + _MOST_INSTANCES] for start in starts]
+def _batches(variants: Sequence[Variant]) -> list[Sequence[Variant]]:
+    is_template = any(each.template_arguments for each in variants)
+    step = _MOST_INSTANCES if is_template else max(len(variants), 1)
+    return [variants[start : start + step] for start in range(0, len(variants), step)]
 
 
 def _with_constant_key(

@@ -18,6 +18,7 @@ from .settings import expand_response_files
 
 #: These choose the tiling keys that are built, and are not for the compiler.
 KEY_OPTIONS = ("--tiling_key=", "--kernel-template-input=")
+_END = "<end of the kernel>"
 _LAST = "-idirafter"
 # Kernels test TILING_KEY_IS in statements of their own, to list the keys of an #if.
 _OPTIONS = ("-O2", "-DPYACL_OPERATOR_KERNEL", "-Wno-unused-value")
@@ -44,6 +45,15 @@ class KernelCompiler:
             is_ascend_c=True,
         )
         return preprocessor.run(self.path, text.encode(errors="replace"), after)
+
+    def require_preprocessable(self, text: str) -> None:
+        """Raise what `preprocess` passes over, such as a missing header."""
+        try:
+            self.library(f'{text}\n#line 1 "{_END}"\n#error\n')
+        except CompileError as error:
+            if error.file != _END:
+                error.args = (str(error).partition(f"{_END}:")[0].strip(),)
+                raise error from None
 
     def library(self, text: str) -> Path:
         """Return a library for the emulator's executor."""

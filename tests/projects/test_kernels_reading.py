@@ -1,6 +1,7 @@
 """What is learnt from an operator's kernel before it is compiled, and what is refused then."""
 
 import dataclasses
+import re
 
 import pytest
 from kernel_support import FLOAT, HALF, NCHW, ND, define, read, write_project
@@ -24,6 +25,7 @@ def kernel(body="", before="", parameters=PARAMETERS, name="probe"):
 TEMPLATE = kernel(
     before="""
     #include "ascendc/host_api/tiling/template_argument.h"
+    #define BOOL 12
     ASCENDC_TPL_ARGS_DECL(Probe,
         ASCENDC_TPL_DATATYPE_DECL(T, C_DT_FLOAT, C_DT_FLOAT16, ASCENDC_TPL_INPUT(0)),
         ASCENDC_TPL_FORMAT_DECL(F, C_FORMAT_ND, C_FORMAT_NCHW, ASCENDC_TPL_OUTPUT(0)),
@@ -37,7 +39,8 @@ TEMPLATE = kernel(
         ASCENDC_TPL_ARGS_SEL(ASCENDC_TPL_KERNEL_TYPE_SEL(ASCENDC_TPL_AIV_ONLY),
             ASCENDC_TPL_DATATYPE_SEL(T, C_DT_FLOAT16), ASCENDC_TPL_FORMAT_SEL(F, C_FORMAT_ND),
             ASCENDC_TPL_UINT_SEL(N, ASCENDC_TPL_UI_RANGE, 1, 4, 5), ASCENDC_TPL_BOOL_SEL(B, 0),
-            ASCENDC_TPL_DETERMINISTIC_SEL(true), ASCENDC_TPL_TILING_STRUCT_SEL(ns::Other)),
+            ASCENDC_TPL_DETERMINISTIC_SEL(true)),
+        ASCENDC_TPL_TILING_STRUCT_SEL(ns::Other),  // CANN takes this as part of the last one.
     );
     template <class T, int F, int N, bool B>""",
     body="REGISTER_TILING_DEFAULT(Data);",
@@ -100,15 +103,16 @@ def test_build_options_narrow_the_keys(template, monkeypatch, option, count):
         ('UINT("N", 60, 1, 1), DTYPE("D", 1)', "", "needs 68 bits"),
         ('BOOL("B", 0, 2)', "", "has the value 2, but its limit is 1"),
         ('DTYPE("D", kHalf)', "", "has kHalf; CANN takes only numbers and macros"),
-        ('BOOL("B", 0)', '(BOOL("B", 1))', "the value 1, which its declaration lacks"),
-        ('BOOL("B", 0)', '(DTYPE("B", 0))', "no declaration of its kind"),
-        ('BOOL("A", 0), BOOL("B", 0)', '(BOOL("B", 0))', "no values for A"),
-        ('BOOL("B", 0, 1)', '(BOOL("B", 0)), (BOOL("B", 0, 1))', "1 and 2 share a combination"),
+        ('BOOL("B", 0)', 'BOOL("B", 1)', "the value 1, which its declaration lacks"),
+        ('BOOL("B", 0)', 'DTYPE("B", 0)', "no declaration of its kind"),
+        ('BOOL("A", 0), BOOL("B", 0)', 'BOOL("B", 0)', "no values for A"),
+        ('BOOL("B", 0, 1)', 'BOOL("B", 0), ARGS() BOOL("B", 0, 1)', "1 and 2 share a combination"),
     ],
 )
 def test_faulty_template_declarations_are_refused(declared, selected, words):
+    texts = (re.sub(r"\w+\(", r"pyacl_\g<0>", text) for text in (declared, selected))
     with pytest.raises(ValueError, match=words):
-        TemplateKeys(tokenize(declared), tokenize(selected))
+        TemplateKeys(*map(tokenize, texts))
 
 
 @pytest.mark.parametrize(
@@ -184,6 +188,11 @@ def test_kernel_that_does_not_fit_its_definition_is_refused(tmp_path, text, word
     with pytest.raises(pg.CompileError, match=words) as caught:
         read(tmp_path, text)
     assert caught.value.file == str(tmp_path / "op_kernel/probe.cpp")
+
+
+def test_missing_header_is_named_before_what_it_would_have_declared(tmp_path):
+    with pytest.raises(pg.CompileError, match=r"probe\.cpp:1:.*keys\.h"):
+        read(tmp_path, kernel(before='#include "keys.h"\ntemplate <int n>'))
 
 
 def test_get_tiling_data_without_a_struct_says_how_to_register_one(tmp_path):

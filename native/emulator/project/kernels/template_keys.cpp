@@ -6,7 +6,6 @@
 #include "pyacl/op/log.h"
 
 namespace pyacl::op {
-[[gnu::weak]] void log(LogLevel, const char*, int, const char*, ...) noexcept;  // TEMPORARY
 namespace {
 
 constexpr uint64_t kInvalidKey = ~uint64_t{0};
