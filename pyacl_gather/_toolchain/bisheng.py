@@ -20,6 +20,7 @@ LINK_NAMES = (
     *(*RUNTIME_LIBRARIES, *PLATFORM_LIBRARIES, "ascendalog", "register", "graph_base"),
     *("acl_rtc", "runtime_camodel", "npu_drv_camodel"),
     *("acl_prof", "msprofiler", "npu_drv", "ge_common_base"),
+    *("exe_graph", "graph", "metadef", "opp_registry", "rt2_registry", "ops_base"),
 )
 
 _TARGET = "aarch64-target-linux-gnu"

@@ -22,6 +22,7 @@ from .host_compiler import ACL_LINK_NAMES
 
 CMAKE_FOLDER = "compiler/tikcpp/ascendc_kernel_cmake"
 RUNTIME_FOLDER = "emulator"
+OPERATOR_FOLDER = "opp"
 _CPU = f"{platform.machine()}-linux"
 COMPILER_FOLDER = f"{_CPU}/ccec_compiler/bin"
 
@@ -54,6 +55,7 @@ def make_home(emulator: Install, parent: Path) -> Path:
     for name, content in _entries(emulator, home).items():
         if _read(home / name) != content:
             _write(home / name, content)
+    (home / OPERATOR_FOLDER / "vendors").mkdir(parents=True, exist_ok=True)  # Installers fill it.
     return home
 
 
@@ -64,6 +66,7 @@ def _entries(emulator: Install, home: Path) -> dict[str, Path | bytes]:
     driver = [sys.executable, "-E", Path(__file__).with_name("emulator"), "--cmake"]
     driver += [headers, library, home / "lib64"]
     env = shlex.join([sys.executable, "-m", "pyacl_gather", "env"])  # Run outside any checkout.
+    operators = shlex.join([sys.executable, "-m", "pyacl_gather._opproject.cmake"])
     packages = emulator.root / "cmake"
     return {
         "include": headers,
@@ -72,11 +75,15 @@ def _entries(emulator: Install, home: Path) -> dict[str, Path | bytes]:
         f"lib64/lib{static}.a": _EMPTY_ARCHIVE,
         f"lib64/{library.name}": library,
         "bin/pyacl-compiler": _script(driver),
+        "bin/pyacl-operators": os.fsencode(
+            f'#!/bin/sh\ncd / && PYACL_GATHER_BACKEND=emulator exec {operators} "$@"\n'
+        ),
         **{f"{COMPILER_FOLDER}/{name}": _script([*driver, "bisheng"]) for name in NAMES},
         "set_env.sh": os.fsencode(f'eval "$(cd / && {env})"\n'),
         **{
             f"{CMAKE_FOLDER}/{path.relative_to(packages)}": path.read_bytes()
-            for path in packages.rglob("*.cmake")
+            for path in packages.rglob("*.*")
+            if path.suffix != ".pyc"
         },
         **{
             alias: Path("../" * alias.count("/"), name)

@@ -11,7 +11,13 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .._toolchain import cache
-from .._toolchain.emulator_home import CMAKE_FOLDER, COMPILER_FOLDER, RUNTIME_FOLDER, make_home
+from .._toolchain.emulator_home import (
+    CMAKE_FOLDER,
+    COMPILER_FOLDER,
+    OPERATOR_FOLDER,
+    RUNTIME_FOLDER,
+    make_home,
+)
 from .._toolkit import find_install
 from .._toolkit.discovery import EMULATOR_HOME_PREFIX
 from .parsing import CommandParser
@@ -45,6 +51,7 @@ def run(arguments: Sequence[str]) -> int:
         "ASCEND_HOME_PATH": str(home),
         "ASCEND_TOOLKIT_HOME": str(home),
         "ASCEND_AICPU_PATH": str(home),
+        "ASCEND_OPP_PATH": str(home / OPERATOR_FOLDER),
         "PATH": _put_first(home / COMPILER_FOLDER, "PATH", os.defpath),
         "CMAKE_PREFIX_PATH": _put_first(home / CMAKE_FOLDER, "CMAKE_PREFIX_PATH"),
         # For programs that a plain Makefile links. The names in lib64 would hide a real CANN.

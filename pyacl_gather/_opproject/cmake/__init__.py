@@ -1,0 +1,1 @@
+"""The program behind the npu_op_ functions of our CMake package."""
