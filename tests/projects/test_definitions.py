@@ -60,6 +60,7 @@ WITHOUT_API = {
     'Output("y").Version(1);': "which outputs cannot have",
     'Input("x").AutoContiguous().IgnoreContiguous();': "both AutoContiguous and IgnoreContiguous",
     'Input("y").ParamType(OPTIONAL).Follow("x");': "y is both an input and an output",
+    'Attr("group").Int(); MC2().HcclGroup("group");': "must name a String attribute",
     'Attr("out").Int();': "a parameter `out`, a name that is taken",
     'Attr("default").Int();': "a parameter `default`, a name that is taken",
     'other.Input("x").AutoContiguous();': "on ascend950, input x needs its own dtypes",
@@ -152,6 +153,10 @@ def test_scalars_take_the_dtype_that_they_are_converted_to(valid):
 def test_a_chip_changes_the_columns_of_a_scalar_and_not_its_conversion(valid):
     (alpha,) = valid["ScalarByChip"].inputs
     assert (alpha.to_dtype, alpha.dtypes) == (FLOAT, (HALF,))
+
+
+def test_following_a_list_outweighs_the_chips_own_dtypes(valid):
+    assert valid["FollowByChip"].outputs[0].dtypes == (BF16, INT8)
 
 
 def test_a_column_shares_a_kernel_only_with_one_that_exists(valid):

@@ -141,12 +141,12 @@ class OpHostCPUDef : public pyacl::op::CpuSettings<OpHostCPUDef> {};
 // Marks an operator that communicates between devices.
 class OpMC2Def {
  public:
-  OpMC2Def& HcclGroup(const char*) {
-    has_group_ = true;
+  OpMC2Def& HcclGroup(const char* attribute) {
+    groups_.emplace_back(pyacl::op::text(attribute));
     return *this;
   }
   OpMC2Def& HcclGroup(const std::vector<const char*>& attributes) {
-    has_group_ |= !attributes.empty();
+    for (const char* each : attributes) HcclGroup(each);
     return *this;
   }
   void HcclServerType(enum HcclServerType, const char* /*chip*/ = nullptr) {}
@@ -154,7 +154,7 @@ class OpMC2Def {
  private:
   friend struct pyacl::op::Records;
 
-  bool has_group_ = false;
+  std::vector<std::string> groups_;
 };
 
 }  // namespace ops

@@ -41,6 +41,15 @@ DEFINE(ScalarByChip, {
   AICore().AddConfig("Ascend910B", config);
 });
 
+DEFINE(FollowByChip, {
+  Input("x").DataTypeList({DT_FLOAT});
+  Output("y").Follow("x");
+  OpAICoreConfig config;
+  config.Input("x").DataTypeList({DT_BF16, DT_INT8});
+  config.Output("y").DataTypeList({DT_BOOL});
+  AICore().AddConfig("ascend910b", config);
+});
+
 DEFINE(SharedKernels, {
   Input("x")
       .DataType({DT_FLOAT16, DT_INT16, DT_FLOAT, DT_INT8})

@@ -88,7 +88,8 @@ Parameter::HostArray host_array(const std::vector<ge::DataType>& dtypes) {
   return are_integers ? Parameter::HostArray::kInt : Parameter::HostArray::kNone;
 }
 
-std::string api_problem(const Ports& common, const std::vector<Attribute>& attributes) {
+std::string api_problem(const Ports& common, const std::vector<Attribute>& attributes,
+                        const std::vector<std::string>& hccl_groups) {
   for (const ParameterRecord& input : common.inputs) {
     const std::string problem = input_problem(input);
     if (!problem.empty()) return concat("input ", input.name, " ", problem);
@@ -105,6 +106,11 @@ std::string api_problem(const Ports& common, const std::vector<Attribute>& attri
     if (attribute.version && attribute.is_required) {
       return concat(label, " has a Version, and so must be OPTIONAL");
     }
+  }
+  for (const std::string& group : hccl_groups) {
+    const int found = index_of(attributes, group);
+    if (found >= 0 && attributes[found].type == ops::AttrDataType::ATTR_DT_STR) continue;
+    return concat("HcclGroup(\"", group, "\") must name a String attribute");
   }
   return "";
 }

@@ -41,7 +41,8 @@ void resolve_follows(Ports& ports);
 void expand_columns(const Ports& common, const Ports& replacements, Definition& definition);
 
 // Returns why CANN would generate no API from the OpDef's parameters, or nothing.
-std::string api_problem(const Ports& common, const std::vector<Attribute>& attributes);
+std::string api_problem(const Ports& common, const std::vector<Attribute>& attributes,
+                        const std::vector<std::string>& hccl_groups);
 // The same for what holds on one chip.
 std::string api_problem(const Ports& common, const Ports& replacements, const Definition& on_chip);
 

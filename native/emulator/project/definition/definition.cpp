@@ -72,7 +72,6 @@ Definition on_chip(const ops::OpDef& written, const Ports& common, const std::st
   definition.kernel_function = setting("opInterface.value");
   definition.matches_formats_strictly = record.format_match_mode == ops::FormatCheckOption::STRICT;
   definition.launches_with_empty_outputs = Records::launches_empty(record.ai_core);
-  definition.uses_hccl = Records::has_group(record.mc2);
   definition.tiling = Records::tiling(record.ai_core);
   definition.infer_shape = record.infer_shape;
   definition.infer_dtype = record.infer_dtype;
@@ -107,7 +106,7 @@ Definition resolved(const ops::OpDef& written, pyacl::op::Configs configs,
   }
 
   // CANN generates one API for all chips, so a fault on any of them stops it.
-  std::string problem = api_problem(common, definition.attributes);
+  std::string problem = api_problem(common, definition.attributes, Records::groups(record.mc2));
   for (const auto& [name, config] : configs) {
     definition.chips.push_back(name);
     if (!problem.empty() || name.rfind("kirin", 0) == 0) continue;

@@ -77,8 +77,6 @@ struct Definition {
   bool matches_formats_strictly = false;
   // LaunchWithZeroEleOutputTensors(true)
   bool launches_with_empty_outputs = false;
-  // MC2().HcclGroup(): the operator communicates between devices.
-  bool uses_hccl = false;
   // Why CANN would generate no API, if so. It builds such an operator only for a hand-written one.
   std::string api_problem;
 

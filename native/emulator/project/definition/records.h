@@ -31,7 +31,7 @@ struct Records {
   static const Configs& configs(const ops::OpAICoreDef& core) { return core.configs_; }
   static auto tiling(const ops::OpAICoreDef& core) { return core.tiling_; }
   static bool launches_empty(const ops::OpAICoreDef& core) { return core.launches_empty_; }
-  static bool has_group(const ops::OpMC2Def& mc2) { return mc2.has_group_; }
+  static const auto& groups(const ops::OpMC2Def& mc2) { return mc2.groups_; }
 };
 
 // The position of the parameter of that name, or -1.

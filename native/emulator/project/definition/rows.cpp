@@ -8,12 +8,14 @@ void add_rows(std::vector<ParameterRow>& rows, const std::vector<ParameterRecord
   for (const ParameterRecord& record : common) {
     const int found = index_of(replacements, record.name);
     ParameterRecord on_chip = found < 0 ? record : replacements[found];
-    if (on_chip.dtypes.values.empty() && !is_converted(on_chip)) {
+    // CANN applies a Follow of a DataTypeList or FormatList last, over the chip's own lists.
+    if (record.dtypes.is_followed || (on_chip.dtypes.values.empty() && !is_converted(on_chip))) {
       on_chip.dtypes = record.dtypes;
       on_chip.to_input = record.to_input;
       on_chip.to_dtype = record.to_dtype;
     }
-    if (on_chip.formats.values.empty()) on_chip.formats = record.formats;
+    if (record.formats.is_followed || on_chip.formats.values.empty())
+      on_chip.formats = record.formats;
     if (!is_value_depend(on_chip.value_depend)) on_chip.value_depend = record.value_depend;
     rows.push_back({record, on_chip, is_output});
   }
