@@ -142,6 +142,9 @@ std::vector<Definition> read_definitions(void* library, const std::string& chip)
       }
       return ge::GRAPH_SUCCESS;
     });
+    // Unless JOIN_OP_DEF is set, CANN's CMake functions build for each of ASCEND_COMPUTE_UNIT.
+    auto* unit = static_cast<const char* const*>(dlsym(library, "pyacl_compute_units"));
+    for (; unit && *unit; ++unit) configs.try_emplace(*unit, *unit);
     definitions.push_back(resolved(written, std::move(configs), chip));
   }
   return definitions;
