@@ -8,6 +8,8 @@ import pytest
 from numpy.testing import assert_array_equal
 from simd_support import A2, A5, BF16, both_chips, compile_errors, launch, numbers
 
+import pyacl_gather as pg
+
 pytestmark = pytest.mark.emulator
 
 FILE = Path(__file__).with_name("idioms.asc")
@@ -33,6 +35,20 @@ def test_gm_is_filled_with_bfloat16(soc):
     assert out.tolist() == [2.5] * 20 + [0] * 12
 
 
+@both_chips
+def test_the_built_ins_change_the_control_register(soc):
+    assert launch(FILE, "control", np.full(2, 7, "i8"))[0].tolist() == [0, 1]
+
+
+@both_chips
+def test_a_member_may_be_assigned_the_kernels_pipe(soc):
+    with pg.check():
+        [out] = launch(FILE, "copied_pipe", np.zeros(16, "f4"), False)
+    assert out.tolist() == [3] * 8 + [4] * 8
+    with pytest.raises(pg.DeviceFault, match="a TPipe with buffers is copied"):
+        launch(FILE, "copied_pipe", np.zeros(16, "f4"), True)
+
+
 @pytest.mark.parametrize("soc", [A5])
 def test_a_template_may_define_its_own_cast_traits(soc):
     x = numbers(64, "f4")
@@ -51,7 +67,7 @@ def test_a_load_widens_32_bits_into_a_register_of_64(soc):
 def test_errors_that_are_not_the_users_say_so(soc, monkeypatch):
     monkeypatch.setenv("CXX", "g++")
     errors = compile_errors(
-        "struct A { template <class T> void f() {} template <> void f<int>() {} };\n"
+        "struct A { template <class T> void f(T) {} template <> void f(int) {} };\n"
         "void g() { vadd(); }"
     )
     assert "GCC, is the cause of `explicit specialization" in errors

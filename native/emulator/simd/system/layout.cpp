@@ -48,17 +48,33 @@ void forget_layout() {
   deactivate(~uint64_t{0});
 }
 
+void require_one_pipe() {
+  if (per_block<Buffers>().second_pipe) {
+    fault(
+        "a second TPipe has been constructed, but only one may be alive. Pass the first by "
+        "pointer, or call its Destroy()");
+  }
+}
+
 }  // namespace
 
 void open_pipe(void* pipe) {
-  State& current = state();
-  if (current.pipe && current.pipe != pipe) {
-    fault(
-        "a second TPipe is constructed, but only one may be alive. Pass the first by pointer, or "
-        "call its Destroy()");
+  require_one_pipe();
+  if (state().pipe && state().pipe != pipe) {
+    per_block<Buffers>().second_pipe = pipe;
+    return;
   }
-  current.pipe = pipe;
+  state().pipe = pipe;
   forget_layout();
+}
+
+void copy_pipe(void* copy) {
+  if (state().layout.bytes || state().layout.buffers) {
+    fault("a TPipe with buffers is copied, which the emulator does not model. Pass it by pointer");
+  }
+  void*& second = per_block<Buffers>().second_pipe;
+  if (second == copy) second = nullptr;
+  state().pipe = copy;
 }
 
 void reset_pipe() {
@@ -67,6 +83,7 @@ void reset_pipe() {
 }
 
 void close_pipe(void* pipe, bool waits_for_all) {
+  require_one_pipe();
   if (state().pipe != pipe) return;
   if (waits_for_all) barrier(Pipe::kAll, "TPipe");
   Slot* slots = per_block<Buffers>().slots;
@@ -81,6 +98,7 @@ void* current_pipe() {
 }
 
 Slot* place_buffer(uint64_t offset, uint64_t bytes) {
+  require_one_pipe();
   Buffers& buffers = per_block<Buffers>();
   const int id = state().layout.buffers++;
   if (id == kMaxBuffers || buffers.pooled_ids >> id & 1) {

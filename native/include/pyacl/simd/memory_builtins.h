@@ -14,6 +14,10 @@ inline void dcci(const volatile void* address, uint64_t lines, uint64_t memory =
   pyacl::simd::flush_cache(lines == ENTIRE_DATA_CACHE ? nullptr : address);
 }
 
+inline void __builtin_cce_dcci(const volatile void* address, uint64_t lines, uint64_t memory) {
+  dcci(address, lines, memory);
+}
+
 inline void dsb(mem_dsb_t memory) {
   pyacl::simd::wait_for_memory(memory == DSB_ALL || memory == DSB_UB);
 }

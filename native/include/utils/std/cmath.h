@@ -1,4 +1,4 @@
-// sqrt and abs of AscendC::Std.
+// The arithmetic of AscendC::Std.
 #pragma once
 
 #include "pyacl/simd/types.h"
@@ -28,6 +28,21 @@ T abs(T src) {
   } else {
     return __builtin_fabsf(src);
   }
+}
+
+template <class T, class U>
+constexpr auto divide(const T& num1, const U& num2) {
+  return num1 / num2;
+}
+
+template <class T, class U>
+constexpr auto ceil_division(const T& num1, const U& num2) {
+  return Std::divide(num1 + num2 - 1, num2);
+}
+
+template <class T, class U>
+constexpr auto ceil_align(const T& num1, const U& num2) {
+  return num2 * Std::ceil_division(num1, num2);
 }
 
 }  // namespace AscendC::Std

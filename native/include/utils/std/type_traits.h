@@ -63,6 +63,18 @@ struct is_one_of : bool_constant<(is_same_v<T, Candidates> || ...)> {};
 template <class T, class... Candidates>
 inline constexpr bool is_one_of_v = is_one_of<T, Candidates...>::value;
 
+template <class T, T value, T... candidates>
+struct is_one_of_value : bool_constant<((value == candidates) || ...)> {};
+template <class T, T... values>
+inline constexpr bool is_one_of_value_v = is_one_of_value<T, values...>::value;
+
+template <class A, class B>
+using IsSame = bool_constant<is_same_v<A, B>>;
+template <class A, class B>
+using IsNotSame = bool_constant<!is_same_v<A, B>>;
+template <bool condition, class A, class B>
+using If = conditional_t<condition, A, B>;
+
 template <class T>
 struct is_integral : bool_constant<std::is_integral_v<T>> {};
 template <class T, T v>

@@ -3,6 +3,12 @@
 
 #include "pyacl/simd/runtime/control.h"
 
+// The device compiler's own names.
+inline int64_t get_ctrl() { return pyacl::simd::control_bits(0, 63); }
+inline void set_ctrl(uint64_t config) { pyacl::simd::set_control_bits("set_ctrl", 0, 63, config); }
+inline uint64_t sbitset0(uint64_t bits, int64_t index) { return bits & ~(1ull << (index & 63)); }
+inline uint64_t sbitset1(uint64_t bits, int64_t index) { return bits | 1ull << (index & 63); }
+
 namespace AscendC {
 
 enum class SaturationMode : uint8_t { FLOAT, FLOAT8, INT, CAST };

@@ -67,8 +67,17 @@ class TPipe {
     Init();
   }
   TPipe(const TPipe&) = delete;
-  TPipe& operator=(const TPipe&) = delete;
-  ~TPipe() { Destroy(); }
+  // A member that is assigned the kernel's TPipe stands in for it, until it is destroyed.
+  TPipe& operator=(const TPipe& source) {
+    source_ = const_cast<TPipe*>(&source);
+    spm_ = source.spm_;
+    pyacl::simd::copy_pipe(this);
+    return *this;
+  }
+  ~TPipe() {
+    Destroy();
+    if (source_) pyacl::simd::open_pipe(source_);
+  }
 
   void Init() { pyacl::simd::open_pipe(this); }
   void Reset() {
@@ -193,6 +202,7 @@ class TPipe {
   }
 
   void* spm_ = nullptr;
+  TPipe* source_ = nullptr;
 };
 
 }  // namespace AscendC

@@ -31,11 +31,18 @@ constexpr uint8_t B32_DATA_NUM_PER_BLOCK = 8;
 constexpr uint32_t ONE_BLK_HALF_NUM = 16;
 constexpr uint32_t ONE_BLK_FLOAT_NUM = 8;
 
+constexpr uint16_t TWO_BLK_SIZE = 2 * ONE_BLK_SIZE;
+constexpr int32_t B32_BIT_SIZE = 32;
+
 constexpr int32_t MIX = 0, AIC = 1, AIV = 2;
 
 constexpr uint32_t F32_INF = 0x7f800000;
 constexpr uint32_t F32_NEG_INF = 0xff800000;
 constexpr uint32_t F32_NAN = 0x7fc00000;
+union NotNumUnion {
+  float f;
+  uint32_t i;
+};
 
 constexpr uint32_t TOTAL_UB_SIZE = (__NPU_ARCH__ == 3510 ? 248 : 192) * 1024;
 constexpr uint32_t TMP_UB_SIZE = 8 * 1024;
