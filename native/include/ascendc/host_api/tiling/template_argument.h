@@ -77,6 +77,9 @@ constexpr uint64_t INVALID_TILING_KEY = ~uint64_t{0};
 
 #include "pyacl/op/template_keys.h"
 
+// Headers that the tiling shares with the kernel say `using namespace AscendC`.
+namespace AscendC {}
+
 #define ASCENDC_TPL_DTYPE_DECL(name, ...) \
   ::pyacl::op::KeyField {                 \
     #name, false, 8, { __VA_ARGS__ }      \
