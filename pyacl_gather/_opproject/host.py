@@ -167,19 +167,19 @@ def _call(
     request.number(len(attributes))
     for attribute, value in zip(definition.attributes, attributes, strict=True):
         _write_attribute(request, attribute, value)
-    return request.number(0)  # Not deterministic.
+    return request
 
 
 def _write_attribute(request: Request, attribute: Attribute, value: Any) -> None:
     if value is None:
-        request.number(_ABSENT, 1, 0)
+        request.number(_ABSENT, 1).bytes(b"")
     elif attribute.type == "str":
-        request.number(_VALUE, 1, 1).text(value)
+        request.number(_VALUE, 1).text(value)
     else:
         dtype = np.dtype(_ELEMENTS[attribute.type.removeprefix("list_")])
         request.number(_LIST if attribute.type.startswith("list_") else _VALUE)
         with np.errstate(over="ignore"):  # A double becomes infinite, as it does in C.
-            request.number(dtype.itemsize, 1).bytes(np.array(value, dtype).tobytes())
+            request.number(dtype.itemsize).bytes(np.array(value, dtype).tobytes())
 
 
 def _inferred(reply: Reply) -> Inferred:

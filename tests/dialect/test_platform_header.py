@@ -28,5 +28,5 @@ def test_platform_gives_the_figures_of_the_emulated_or_named_chip(tmp_path):
 
     assert run([program], PYACL_GATHER_SOC=None).stdout == "56 28 56 253952"
     assert run([program], PYACL_GATHER_SOC="Ascend910B4").stdout == "40 20 40 196352"
-    assert run([program, "Ascend310P3"]).stdout == "7 8 8 262144"
+    assert run([program, "Ascend310P3"]).stdout == "8 8 8 262144"  # Not separate cores.
     run([program, "Pentium"], status=3)

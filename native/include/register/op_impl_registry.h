@@ -4,6 +4,7 @@
 #include <initializer_list>
 #include <string>
 #include <unordered_set>
+#include <utility>
 
 #include "exe_graph/runtime/infer_datatype_context.h"
 #include "exe_graph/runtime/infer_shape_context.h"

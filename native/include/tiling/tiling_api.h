@@ -1,7 +1,9 @@
 // The host side of the high-level API: tilings, and the sizes of temporary buffers.
 #pragma once
 
-#include <cstring>  // CANN's header brings it in, and programs rely on that.
+// CANN's header brings these in, and programs rely on that.
+#include <algorithm>
+#include <cstring>
 
 #include "pyacl/tiling/elementwise.h"
 #include "pyacl/tiling/normalization.h"

@@ -31,8 +31,6 @@ struct HostTensor {
 
 // An input or output of the definition. One that is absent has no tensors.
 struct HostArgument {
-  std::string name;
-  bool is_dynamic = false;
   std::vector<HostTensor> tensors;
 };
 
@@ -44,7 +42,6 @@ struct Call {
   // Inference needs only the number of each one's tensors.
   std::vector<HostArgument> outputs;
   std::vector<HostAttribute> attributes;
-  int deterministic = 0;
 };
 
 // What inference says of one output tensor. What it did not set is empty.

@@ -62,16 +62,6 @@ const HostLibrary& load_host_library(const std::string& path) {
   });
 }
 
-std::vector<Definition> definitions_of(const HostLibrary& library, const std::string& config_name) {
-  std::vector<Definition> definitions;
-  const std::lock_guard lock(library.mutex);
-  run_host_code({ACL_ERROR_INVALID_PARAM, "the constructor of an OpDef", library.handle}, [&] {
-    definitions = read_definitions(library.handle, config_name);
-    return 0;
-  });
-  return definitions;
-}
-
 HostOperator& operator_of(const HostLibrary& library, const std::string& type,
                           const std::string& chip_name) {
   const std::lock_guard lock(library.mutex);
@@ -80,7 +70,7 @@ HostOperator& operator_of(const HostLibrary& library, const std::string& type,
 
   const Chip chip = find_chip(chip_name);
   const pyacl::op::Platform& platform = platform_for(chip);
-  for (Definition& definition : definitions_of(library, config_name(platform))) {
+  for (Definition& definition : read_definitions(library.handle, config_name(platform))) {
     if (definition.type != type) continue;
     const auto found = library.registered.find(type);
     HostOperator op{found == library.registered.end() ? Registered() : found->second,

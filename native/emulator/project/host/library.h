@@ -16,22 +16,21 @@ namespace emu::project {
 
 // An attribute's bytes: int64_t, float or bool elements, or a string's without its terminator.
 struct HostAttribute {
-  enum Form { kAbsent, kValue, kList, kListOfLists };
+  enum Form { kAbsent, kValue, kList };
 
   Form form = kAbsent;
   size_t element_bytes = 1;
-  // One for a value or a list.
-  std::vector<std::string> rows;
+  std::string bytes;
 
   // Also for a string, with its length.
   template <class T>
   static HostAttribute value(const T* data, size_t count = 1) {
     const char* const first = reinterpret_cast<const char*>(data);
-    return {kValue, sizeof(T), {std::string(first, first + count * sizeof(T))}};
+    return {kValue, sizeof(T), std::string(first, first + count * sizeof(T))};
   }
   template <class T>
   static HostAttribute list(const T* data, size_t count) {
-    return {kList, sizeof(T), value(data, count).rows};
+    return {kList, sizeof(T), value(data, count).bytes};
   }
 };
 
@@ -64,9 +63,6 @@ struct HostLibrary {
 
 // Loading a file twice gives the same one.
 const HostLibrary& load_host_library(const std::string& path);
-
-// As read_definitions, but a crash in an OpDef's constructor is an error.
-std::vector<Definition> definitions_of(const HostLibrary& library, const std::string& config_name);
 
 // `chip` is a full name, such as "Ascend910B1".
 HostOperator& operator_of(const HostLibrary& library, const std::string& type,

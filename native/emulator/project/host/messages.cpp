@@ -24,7 +24,7 @@ std::string Reader::text() { return std::string(take_bytes(rest, number())); }
 
 // The bindings name every member, so that a new one cannot be left out of the cache's key.
 void write_call(Writer& write, const Call& call) {
-  const auto& [type, chip, inputs, outputs, attributes, deterministic] = call;
+  const auto& [type, chip, inputs, outputs, attributes] = call;
   write(type);
   write(chip);
   for (const auto* side : {&inputs, &outputs}) {
@@ -42,12 +42,11 @@ void write_call(Writer& write, const Call& call) {
     }
   }
   write(attributes.size());
-  for (const auto& [form, element_bytes, rows] : attributes) {
+  for (const auto& [form, element_bytes, bytes] : attributes) {
     write(form);
     write(element_bytes);
-    write(rows);
+    write(bytes);
   }
-  write(deterministic);
 }
 
 Call read_call(Reader& read) {
@@ -62,17 +61,12 @@ Call read_call(Reader& read) {
     result.offset = number();
     return result;
   };
-  const auto argument = [&] {
-    HostArgument result;
-    result.tensors = read.list(tensor);
-    return result;
-  };
+  const auto argument = [&] { return HostArgument{read.list(tensor)}; };
   const auto attribute = [&] {
     return HostAttribute{static_cast<HostAttribute::Form>(number()), static_cast<size_t>(number()),
-                         read.list([&] { return read.text(); })};
+                         read.text()};
   };
-  return {read.text(),         read.text(),          read.list(argument),
-          read.list(argument), read.list(attribute), static_cast<int>(number())};
+  return {read.text(), read.text(), read.list(argument), read.list(argument), read.list(attribute)};
 }
 
 }  // namespace emu::project

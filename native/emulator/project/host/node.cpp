@@ -121,24 +121,17 @@ pyacl::op::Instance CallNode::instance_of(const HostTensor& tensor, const std::s
 
 const void* CallNode::store(const HostAttribute& attribute) {
   if (attribute.form == HostAttribute::kAbsent) return nullptr;
-  if (attribute.form == HostAttribute::kListOfLists) {
-    std::vector<const void*> rows;
-    for (const auto& row : attribute.rows) rows.push_back(store_list(row, attribute.element_bytes));
-    return store_list(HostAttribute::value(rows.data(), rows.size()).rows[0], sizeof(void*));
+  const std::string& bytes = attribute.bytes;
+  if (attribute.form == HostAttribute::kValue) {
+    char* const value = allocate(bytes.size());
+    bytes.copy(value, bytes.size());
+    return value;
   }
-  const std::string& bytes = attribute.rows.at(0);
-  if (attribute.form == HostAttribute::kList) return store_list(bytes, attribute.element_bytes);
-  char* const value = allocate(bytes.size());
-  bytes.copy(value, bytes.size());
-  return value;
-}
-
-const void* CallNode::store_list(const std::string& elements, size_t element_bytes) {
   auto* const list =
-      new (allocate(sizeof(gert::ContinuousVector) + elements.size())) gert::ContinuousVector;
-  list->Init(elements.size() / std::max<size_t>(element_bytes, 1));
+      new (allocate(sizeof(gert::ContinuousVector) + bytes.size())) gert::ContinuousVector;
+  list->Init(bytes.size() / std::max<size_t>(attribute.element_bytes, 1));
   list->SetSize(list->GetCapacity());
-  elements.copy(static_cast<char*>(list->MutableData()), elements.size());
+  bytes.copy(static_cast<char*>(list->MutableData()), bytes.size());
   return list;
 }
 

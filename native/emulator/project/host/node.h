@@ -59,7 +59,6 @@ class CallNode {
                           const std::vector<HostArgument>& arguments, const char* role);
   pyacl::op::Instance instance_of(const HostTensor& tensor, const std::string& name);
   const void* store(const HostAttribute& attribute);
-  const void* store_list(const std::string& elements, size_t element_bytes);
   char* allocate(size_t bytes);
 
   const HostOperator& op_;

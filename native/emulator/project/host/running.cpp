@@ -111,6 +111,7 @@ void run_host_code(const HostCode& code, const std::function<uint32_t()>& functi
     std::fprintf(stderr, "%s succeeded, but logged:%s\n", code.name.c_str(), run.errors.c_str());
     return;
   }
+  std::fflush(stdout);  // Many projects say what is wrong with printf.
   if (run.dropped) run.log += concat("\n  and ", run.dropped, " more lines");
   if (!run.log.empty()) failure += ". It logged:" + run.log;
   if (failure.back() == '.') failure.pop_back();

@@ -90,7 +90,7 @@ Tiling run_tiling(const HostLibrary& library, const Call& call) {
       (std::clamp(op.tiling_capacity, kLeastCapacity, kMostCapacity) + 63) / 64 * 64;
   const GuardedMemory memory(capacity, 16 << 20);
   gert::TilingData data(capacity, memory.data());
-  pyacl::op::TilingState state{&op.platform, op.compile_info.get(), call.deterministic, &data};
+  pyacl::op::TilingState state{&op.platform, op.compile_info.get(), &data};
   gert::TilingContext context(built.node(), state);
 
   const auto explain = [&](const void* address) {

@@ -57,7 +57,7 @@ class TypedContinuousVector : private ContinuousVector {
   T* MutableData() { return static_cast<T*>(ContinuousVector::MutableData()); }
 };
 
-// A list of lists. In memory, it is a list of their addresses.
+// A list of the addresses of lists. No generated API can take such an attribute.
 class ContinuousVectorVector : private ContinuousVector {
  public:
   using ContinuousVector::GetSize;

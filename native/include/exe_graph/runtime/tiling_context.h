@@ -26,7 +26,6 @@ constexpr size_t kMostWorkspaces = 20;
 struct TilingState {
   fe::PlatFormInfos* platform;
   const void* compile_info;
-  int32_t deterministic;
   gert::TilingData* data;
 
   uint64_t key = 0;
@@ -68,8 +67,9 @@ class TilingContext : public ExtendedKernelContext {
   bool OutputIsView(size_t index) const { return is_view(output(index)); }
 
   fe::PlatFormInfos* GetPlatformInfo() const { return state_.platform; }
-  int32_t GetDeterministic() const { return state_.deterministic != 0; }
-  int32_t GetDeterministicLevel() const { return state_.deterministic; }
+  // The emulator has no setting that asks for deterministic results.
+  int32_t GetDeterministic() const { return 0; }
+  int32_t GetDeterministicLevel() const { return 0; }
   // Null unless the operator has a TilingParse function.
   const void* GetCompileInfo() const { return state_.compile_info; }
   template <class T>
