@@ -19,7 +19,7 @@ KERNELS = $(shell find native/kernels examples $(SELFTEST_SOURCES) -name '*.asc'
 PORTABLE_KERNELS = $(shell grep -LE 'simt_api/|threadIdx|_vf__' $(KERNELS))
 
 .PHONY: install demo testable test test-checked bench lint docs format clean dist test-wheel test-git test-aarch64
-.PHONY: test-slow test-dialect test-2201 test-8.1 test-fake-cann selftest
+.PHONY: test-slow test-dialect test-projects test-2201 test-8.1 test-fake-cann selftest
 .PHONY: soak sanitize sanitize-address sanitize-thread
 
 install: .venv/installed
@@ -31,9 +31,9 @@ demo: .venv/installed
 testable: .venv/installed .venv/extra-test
 	@$(BIN)/python -m compileall -q pyacl_gather tests
 
-# The tests of the kernel language take minutes, and choose their own chips.
+# The tests of the kernel language and of operator projects take minutes, and choose their own chips.
 DIALECT := tests/dialect tests/instructions tests/lint
-WITHOUT_DIALECT := $(addprefix --ignore ,$(DIALECT))
+WITHOUT_DIALECT := $(addprefix --ignore ,$(DIALECT) tests/projects)
 
 test: testable
 	$(BIN)/pytest $(IN_PARALLEL) $(WITHOUT_DIALECT) -m "not slow"
@@ -43,6 +43,9 @@ test-slow: testable
 
 test-dialect: testable
 	$(BIN)/pytest $(IN_PARALLEL) $(DIALECT)
+
+test-projects: testable
+	$(BIN)/pytest $(IN_PARALLEL) tests/projects
 
 test-2201: testable
 	PYACL_GATHER_SOC=Ascend910B1 $(BIN)/pytest $(IN_PARALLEL) $(WITHOUT_DIALECT)
@@ -67,7 +70,7 @@ test-checked: testable
 	.ci/test-checked $(BIN)/python
 
 soak: .venv/installed .venv/extra-test
-	$(BIN)/pytest --numprocesses auto --maxprocesses 8 -m soak tests/robustness
+	$(BIN)/pytest --numprocesses auto --maxprocesses 8 -m soak tests/robustness -o faulthandler_timeout=600
 
 sanitize: sanitize-address sanitize-thread
 

@@ -5,6 +5,7 @@ nav:
       - tutorials/first-gather.md
       - tutorials/first-kernel.md
       - tutorials/tiling-pipeline.md
+      - tutorials/operator-project.md
       - glob: tutorials/*
         ignore_no_matches: true
   - How-to guides:
@@ -24,6 +25,13 @@ nav:
           - reference/dialect/high-level.md
           - reference/dialect/simt.md
           - reference/dialect/instructions.md
+      - Operator projects by topic:
+          - reference/projects/definitions.md
+          - reference/projects/tiling.md
+          - reference/projects/kernels.md
+          - reference/projects/calls.md
+          - reference/projects/headers.md
+          - reference/projects/cmake.md
       - glossary.md
   - Design notes:
       - design/*

@@ -20,6 +20,7 @@ NEEDS = {
     # These provoke a fault, or use the checker or the emulator's controls.
     "emulator": [
         *(f"docs/tutorials/first-{name}.md" for name in ("gather", "kernel")),
+        "docs/tutorials/operator-project.md",
         *(
             f"docs/how-to/{name}.md"
             for name in ("testing", "kernels", "gather", "debugging", "errors")
@@ -58,6 +59,7 @@ def follow(tutorial, folder):
             (folder / text.split()[1]).write_text(text)
         elif language == "python":
             steps.append(text)
+    (folder / "examples").symlink_to(ROOT / "examples")
     program = folder / steps[0].split()[1]
     # This takes the place of the blank line between two steps, so that line numbers hold.
     program.write_text(f"print(end={END_OF_STEP!r})\n".join(steps))

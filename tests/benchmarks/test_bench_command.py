@@ -53,6 +53,15 @@ def test_the_host_suite_runs_its_peers():
     assert len({row["used_bytes"] for row in memory}) == 1
 
 
+@pytest.mark.emulator
+@pytest.mark.slow
+def test_repeated_calls_of_a_project_run_its_tiling_once():
+    result = bench_after(WITHOUT_TORCH, "projects", "--quick", "--json")
+    compilation, calls = (each["rows"] for each in json.loads(result.stdout)["sections"])
+    assert len(compilation) == 1
+    assert {row["tilings_in_all"] for row in calls} == {1}
+
+
 def test_list_shows_the_sections_of_a_suite():
     lines = run_cli("bench", "--list", "kernels").stdout.splitlines()
     assert [line.split()[0] for line in lines][:2] == ["kernels.speed", "kernels.latency"]

@@ -8,7 +8,7 @@ namespace {
 constexpr size_t kScalarWords = 3;
 
 bool is_tensor(char kind) { return kind == 'r' || kind == 'w' || kind == 'u'; }
-bool is_tensor_list(char kind) { return kind == 'W' || kind == 'U'; }
+bool is_tensor_list(char kind) { return kind == 'R' || kind == 'W' || kind == 'U'; }
 
 // Calls visit(kind) for each view of a call.
 template <class Visit>
@@ -17,7 +17,7 @@ void for_each_view(const pg_operator& op, const int64_t* values, Visit visit) {
     if (is_tensor(*kind)) {
       visit(*kind);
     } else if (const int64_t value = *values++; is_tensor_list(*kind)) {
-      for (int64_t i = 0; i < value; ++i) visit(*kind == 'W' ? 'w' : 'u');
+      for (int64_t i = 0; i < value; ++i) visit(*kind - 'A' + 'a');
     }
   }
 }
