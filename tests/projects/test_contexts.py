@@ -24,7 +24,7 @@ X, Y = Tensor(FLOAT, (2, 3)), Tensor(FLOAT, (6,))
 DIMS = Tensor(INT64, (2,), values=struct.pack("2q", 4, 9))
 BIAS = Tensor(INT32, (3,))
 
-# The page's operator, under a second name too, and a library that can be told to crash as it loads.
+# The page's operator, a namesake of the other library's, and a way to crash while loading.
 AROUND_THE_PAGE = """
 #include "register/op_def_registry.h"
 struct Scale : ops::OpDef {
@@ -126,6 +126,7 @@ def test_attributes_are_followed_by_the_private_ones(probe):
 
 def test_what_a_tiling_decides_and_its_defaults(probe):
     assert probe.tile("decide") == (2**64 - 1, 5, (2**33, 96), 4096, b"")
+    assert probe.tile("shrink").data == struct.pack("i", 9)
     assert probe.tile("nothing") == (0, 0, (), 0, b"")
 
 
@@ -275,6 +276,7 @@ TILING_FAILURES = {
     "save short": "the buffer has 16 bytes, but the tiling data has 112",
     "save nested": "SaveToBuffer of Inner copies nothing on CANN",
     "write past": "it used byte 65536 of the tiling data, whose capacity is 65536",
+    "past struct": "wrote byte 280 of the tiling data, whose size is 256 bytes",
     "size past": "set the size of its data to 65537 bytes",
     "huge struct": "it added 1048576 bytes to 0 of tiling data",
     "workspaces": "it asked for 21 workspaces",

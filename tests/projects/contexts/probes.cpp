@@ -177,6 +177,11 @@ uint32_t Tile(gert::TilingContext* context) {
   if (mode == "save short") data.SaveToBuffer(raw.GetData(), 16);
   if (mode == "save nested") data.inner.SaveToBuffer(raw.GetData(), raw.GetCapacity());
   if (mode == "write past") static_cast<char*>(raw.GetData())[raw.GetCapacity()] = 1;
+  if (mode == "past struct") context->GetTilingData<int[64]>()[0][zero + 70] = 1;
+  if (mode == "shrink") {
+    context->GetTilingData<int[64]>()[0][63] = 1;
+    *context->GetTilingData<int>() = 9;
+  }
   if (mode == "size past") raw.SetDataSize(raw.GetCapacity() + 1);
   if (mode == "huge struct") context->GetTilingData<std::array<char, 1 << 20>>()->fill(1);
   if (mode == "workspaces") context->GetWorkspaceSizes(21)[0] = 1;

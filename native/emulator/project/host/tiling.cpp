@@ -9,6 +9,7 @@
 #include "project/host/messages.h"
 #include "project/host/node.h"
 #include "project/host/platform.h"
+#include "register/tilingdata_base.h"
 
 namespace emu::project {
 namespace {
@@ -76,6 +77,22 @@ void parse_once(const HostLibrary& library, HostOperator& op) {
   op.compile_info = info;
 }
 
+// Our capacity is larger than CANN's, so a write past the struct does not reach the guard.
+void refuse_stray_bytes(const HostLibrary& library, const std::string& name,
+                        const gert::TilingData& data, std::string_view bytes) {
+  size_t size = largest_size_of(data);
+  if (size == 0) return;  // The kernel says so, if it reads any data.
+  const auto first_stray = [&] { return bytes.find_first_not_of('\0', (size + 7) / 8 * 8); };
+  if (first_stray() == bytes.npos) return;
+  // A function may save a whole class, and pass on only its start.
+  for (const auto& entry : library.tiling_classes) {
+    size = std::max(size, entry.second()->GetDataSize());
+  }
+  if (first_stray() == bytes.npos) return;
+  fail(kTilingFailed, name, " wrote byte ", first_stray(), " of the tiling data, whose size is ",
+       data.GetDataSize(), " bytes. Check the indices of the struct's arrays, and SetDataSize");
+}
+
 Tiling run_tiling(const HostLibrary& library, const Call& call) {
   HostOperator& op = operator_of(library, call.type, call.chip);
   if (!op.tiling) {
@@ -106,6 +123,7 @@ Tiling run_tiling(const HostLibrary& library, const Call& call) {
     fail(kTilingFailed, name, " set the size of its data to ", data.GetDataSize(),
          " bytes, but the capacity is ", capacity);
   }
+  refuse_stray_bytes(library, name, data, {memory.data(), capacity});
   const size_t* const sizes = state.workspaces;
   const size_t count = std::min(state.workspace_count, pyacl::op::kMostWorkspaces);
   for (size_t i = count; i < pyacl::op::kMostWorkspaces; ++i) {

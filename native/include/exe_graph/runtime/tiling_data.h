@@ -35,7 +35,10 @@ class TilingData {
 
   size_t GetCapacity() const { return capacity_; }
   size_t GetDataSize() const { return size_; }
-  void SetDataSize(size_t size) { size_ = size; }
+  void SetDataSize(size_t size) {
+    size_ = size;
+    if (size > largest_size_) largest_size_ = size;
+  }
   void* GetData() { return data_; }
   const void* GetData() const { return data_; }
 
@@ -46,7 +49,7 @@ class TilingData {
                         size_, capacity_);
       return nullptr;
     }
-    size_ += bytes;
+    SetDataSize(size_ + bytes);
     return static_cast<char*>(data_) + size_ - bytes;
   }
 
@@ -64,8 +67,11 @@ class TilingData {
   }
 
  private:
+  friend size_t largest_size_of(const TilingData& data) { return data.largest_size_; }
+
   size_t capacity_;
   size_t size_;
+  size_t largest_size_ = 0;
   void* data_;
 };
 
