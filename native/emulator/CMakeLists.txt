@@ -25,6 +25,7 @@ foreach(path IN LISTS paths)
   list(APPEND objects $<TARGET_OBJECTS:emulator_${folder}>)
 endforeach()
 target_include_directories(emulator_abi PRIVATE ${generated_include_dir})
+target_include_directories(emulator_project_executor PRIVATE ${generated_include_dir})
 # An element-wise loop that happens to cross a cache line is much slower.
 target_compile_options(emulator_ops PRIVATE -falign-loops=64)
 # A dtype that the table lacks is an error in any build.

@@ -6,16 +6,17 @@ definition's dtypes and formats from 0.
 
 from __future__ import annotations
 
+import contextlib
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Literal, NamedTuple
 
 from .._toolkit import active_toolkit
 from .._toolkit.extension import ffi, lib
 from .._toolkit.loader import check_status
-from ..errors import AclError, ToolkitError
+from ..errors import AclError, ToolkitError, UnsupportedError
 
 _NO_KERNEL = 561003
 _MISSING = re.compile(r"has no kernel for column (\d+) and tiling key (\d+) on (\w+)")
@@ -62,6 +63,26 @@ def missing_kernel(error: AclError) -> Variant | None:
         return None
     column, key, chip = found[-1]  # Unread messages of earlier calls come first.
     return Variant(chip, int(column), int(key))
+
+
+@contextlib.contextmanager
+def host_values(values: Mapping[int, bytes]) -> Iterator[None]:
+    """Let tiling read the values of device tensors, given by their first elements' addresses.
+
+    A generated API cannot do that. It stands in for a hand-written one that has them on the host.
+    """
+    try:
+        control = active_toolkit().control("LendValues", "uintptr_t, const char*, size_t, int")
+    except UnsupportedError:
+        raise UnsupportedError(
+            "the tiling function reads the values of an input that CANN's generated API takes as "
+            "a device tensor. Give that input ValueDepend in the definition, and pass it flat"
+        ) from None
+    with contextlib.ExitStack() as loans:
+        for address, data in values.items():
+            check_status("pyaclEmuLendValues", control(address, data, len(data), True))
+            loans.callback(control, address, data, len(data), False)
+        yield
 
 
 class Row(NamedTuple):

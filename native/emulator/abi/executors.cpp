@@ -4,22 +4,6 @@
 
 using namespace emu;
 
-namespace {
-
-// No operator here has a list parameter, so every index is a bad one.
-aclnnStatus set_list_address(const char* function, const aclOpExecutor* executor, size_t index,
-                             const aclTensorList* list) {
-  return abi::guarded(function, [&] {
-    abi::non_null(executor, "executor", ACLNN_ERR_INNER_NULLPTR);
-    abi::non_null(list, "list", ACLNN_ERR_INNER_NULLPTR);
-    fail(ACLNN_ERR_PARAM_INVALID, "parameter ", index, " of ",
-         registry<aclOpExecutor>().get(executor, "executor")->operator_name,
-         " is not a tensor list");
-  });
-}
-
-}  // namespace
-
 aclnnStatus aclSetAclOpExecutorRepeatable(aclOpExecutor* executor) {
   return abi::guarded(__func__, [&] { make_repeatable(executor); });
 }
@@ -46,19 +30,25 @@ aclnnStatus aclSetTensorAddr(aclOpExecutor* executor, const size_t index, aclTen
                       [&] { set_address(executor, Numbering::kAll, index, tensor, address); });
 }
 
-aclnnStatus aclSetDynamicInputTensorAddr(aclOpExecutor* executor, size_t index, const size_t,
-                                         aclTensorList* list, void*) {
-  return set_list_address(__func__, executor, index, list);
+aclnnStatus aclSetDynamicInputTensorAddr(aclOpExecutor* executor, size_t index, const size_t member,
+                                         aclTensorList* list, void* address) {
+  return abi::guarded(__func__, [&] {
+    set_member_address(executor, Numbering::kInputs, index, member, list, address);
+  });
 }
 
-aclnnStatus aclSetDynamicOutputTensorAddr(aclOpExecutor* executor, size_t index, const size_t,
-                                          aclTensorList* list, void*) {
-  return set_list_address(__func__, executor, index, list);
+aclnnStatus aclSetDynamicOutputTensorAddr(aclOpExecutor* executor, size_t index,
+                                          const size_t member, aclTensorList* list, void* address) {
+  return abi::guarded(__func__, [&] {
+    set_member_address(executor, Numbering::kOutputs, index, member, list, address);
+  });
 }
 
-aclnnStatus aclSetDynamicTensorAddr(aclOpExecutor* executor, size_t index, const size_t,
-                                    aclTensorList* list, void*) {
-  return set_list_address(__func__, executor, index, list);
+aclnnStatus aclSetDynamicTensorAddr(aclOpExecutor* executor, size_t index, const size_t member,
+                                    aclTensorList* list, void* address) {
+  return abi::guarded(__func__, [&] {
+    set_member_address(executor, Numbering::kAll, index, member, list, address);
+  });
 }
 
 // The older spellings.

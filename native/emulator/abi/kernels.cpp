@@ -42,6 +42,7 @@ void submit(const KernelInfo& kernel, Closure closure,
   const aclError status = abi::guarded("aclrtLaunchKernel", [&] {
     auto work = make_kernel(kernel, launch, closure, pointers);
     core_pool().prepare();
+    if (kernel_receiver) return kernel_receiver->swap(work);
     if (check::is_on()) {
       for (const auto& [name, address] : pointers) check::expect(kernel.name, name, address);
     }

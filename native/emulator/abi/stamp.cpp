@@ -1,5 +1,7 @@
 // Refusing kernels that were built for another ABI. They would pass enum values and structs that
 // mean something else to this library.
+#include "abi/stamp.h"
+
 #include <errno.h>
 #include <link.h>
 
@@ -96,10 +98,12 @@ int exit_if_stale(dl_phdr_info* module, size_t, void*) {
 
 void pyacl::require_abi() noexcept { dl_iterate_phdr(exit_if_stale, nullptr); }
 
+bool emu::abi::has_stale_kernels(const char* path) { return notes_in_file(path).is_stale(); }
+
 // For Python, which asks before it loads a library, so that it can raise an error and go on.
 extern "C" aclError pyaclEmuCheckAbi(const char* path) {
   return abi::guarded(__func__, [&] {
-    const StampNotes notes = notes_in_file(abi::non_null(path, "path"));
-    if (notes.is_stale()) fail(ACL_ERROR_INVALID_PARAM, kRebuild);
+    if (abi::has_stale_kernels(abi::non_null(path, "path")))
+      fail(ACL_ERROR_INVALID_PARAM, kRebuild);
   });
 }

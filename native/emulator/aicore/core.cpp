@@ -226,6 +226,9 @@ std::string Core::explain(const Trap& trap) const {
   if (is_stack_overflow(trap)) {
     return "its stack overflowed. Look for endless recursion, or a large local array";
   }
+  if (const AddressHint* hint = hint_for(kernel_->hints, address)) {
+    return concat("it accessed ", hint->what, ": ", hint->cause);
+  }
   if (memory().is_reserved(address)) {
     return concat("it accessed unmapped memory at ", address, ", ", memory().locate(address));
   }

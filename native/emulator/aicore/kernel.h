@@ -3,6 +3,7 @@
 
 #include <mutex>
 
+#include "aicore/address_hints.h"
 #include "aicore/scheduler.h"
 #include "device/stream.h"
 #include "pyacl/launch.h"
@@ -52,6 +53,8 @@ class Kernel : public Work {
   void print(uint32_t block, std::string_view text);
   // Call when no block is left or running. This may destroy the kernel.
   void complete();
+
+  std::vector<AddressHint> hints;
 
  private:
   void run(size_t block) noexcept override;

@@ -97,6 +97,12 @@ Area* Footprint::leave_bounds(Access kind, uintptr_t& address, size_t& bytes, co
   if (area && !area->distance_to(address) && bytes <= area->end - address) return area;
 
   report(Rule::kOutOfBounds, actor, nullptr, [&](Finding& finding) {
+    const void* last = reinterpret_cast<const void*>(address + bytes - 1);
+    if (const AddressHint* hint = hint_for(run_->hints, last)) {
+      finding.summary = concat(run_->name, " ", verb_of(kind), " ", hint->what);
+      finding.remedy = hint->cause;
+      return;
+    }
     const bool is_evident =
         area && (region || recent_.size() == 1 || area->distance_to(address) < kNearBytes);
     const int64_t offset = area ? address - area->begin : 0;

@@ -72,6 +72,8 @@ HostFrames host_frames() {
         static const Module emulator = module_at(reinterpret_cast<const void*>(host_frames));
         auto& [frames, count] = *static_cast<Walk*>(data);
         const void* address = reinterpret_cast<const void*>(_Unwind_GetIP(context));
+        const void* first = GeneratedApiCall::caller();
+        if (!count && first && address != first) return _URC_NO_REASON;
         if (!emulator.holds(address)) frames[count++] = address;
         return count == frames.size() ? _URC_END_OF_STACK : _URC_NO_REASON;
       },

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 
+#include "aicore/address_hints.h"
 #include "check/order.h"
 #include "check/region.h"
 
@@ -62,6 +63,7 @@ struct Run {
 
   // What it can reach through its arguments. Fixed while it runs.
   std::vector<Area> reach;
+  std::vector<AddressHint> hints;
 
   // What its blocks hand in.
   std::mutex mutex;

@@ -77,6 +77,7 @@ std::shared_ptr<Run> new_run(Session& state, const Work& work, Moment moment, ui
     region.holders.push_back(run);
   }
   if (const auto* kernel = dynamic_cast<const Kernel*>(&work)) {
+    run->hints = kernel->hints;
     scan_arguments(state, *run, *kernel);
     find_instrumented_entry(state, *run, *kernel);
   }
@@ -131,8 +132,9 @@ void expect(const char* user, const char* name, const void* address, size_t byte
 void note_origin(Work& work) {
   Origin origin = current_origin();
   const auto* kernel = dynamic_cast<const Kernel*>(&work);
-  // An AI CPU kernel is queued by its caller, not from its own first line.
-  origin.is_launch = kernel && kernel->call().info.style != pyacl::Style::kAicpu;
+  // An AI CPU kernel, or an operator's, is queued by its caller and not from its own first line.
+  origin.is_launch =
+      kernel && kernel->call().info.style != pyacl::Style::kAicpu && !GeneratedApiCall::caller();
   origin.arguments = std::exchange(this_caller().arguments, {});
   // The descriptors of other work say exactly what it may touch.
   if (!kernel) origin.views.clear();

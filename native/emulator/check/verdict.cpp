@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "aicore/kernel.h"
 #include "check/footprint.h"
 #include "check/races.h"
-#include "device/work.h"
 
 namespace emu::check {
 namespace {
@@ -58,9 +58,10 @@ void judge(const std::shared_ptr<Run>& run, const Work& work, bool failed) {
     const auto footprint = std::make_unique<Footprint>();
     footprint->start(*run);
     work.trace(*footprint);
-    // A device writes the workspace, although the emulator has no need to.
+    // A device's built-in operator writes the workspace, although the emulator has no need to.
     for (const auto& [name, address, bytes] : run->origin->arguments) {
-      if (name == "workspace" && bytes) footprint->access(Access::kWrite, address, bytes, {});
+      if (name != "workspace" || !bytes || dynamic_cast<const Kernel*>(&work)) continue;
+      footprint->access(Access::kWrite, address, bytes, {});
     }
     footprint->hand_in();
   }

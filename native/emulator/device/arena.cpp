@@ -60,6 +60,12 @@ Arena::Pages Arena::map(size_t bytes) {
   return {start, size};
 }
 
+Arena::Pages Arena::set_aside(size_t bytes) {
+  const std::lock_guard lock(mutex_);
+  std::byte* start = carve(round_up(bytes, page_size()), page_size());
+  return {start, start ? bytes : 0};
+}
+
 void Arena::unmap(Pages pages) {
   const size_t guarded = pages.size + page_size();
   if (mmap(pages.start, guarded, PROT_NONE, kReserveFlags | MAP_FIXED, -1, 0) == MAP_FAILED) {

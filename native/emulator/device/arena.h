@@ -24,6 +24,8 @@ class Arena {
 
   // `start` is null if there is no room.
   Pages map(size_t bytes);
+  // Addresses that stay unmapped for good. Empty if there is no room.
+  Pages set_aside(size_t bytes);
   void unmap(Pages pages);
 
  private:

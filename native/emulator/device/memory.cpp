@@ -71,6 +71,18 @@ void* Memory::allocate_device(int device, size_t bytes, size_t padding) {
   return allocation->start;
 }
 
+std::shared_ptr<Allocation> Memory::allocate_own(size_t bytes) {
+  const auto allocation = map(Place::kDevice, bytes);
+  allocation->is_runtimes_own = true;
+  const std::lock_guard lock(mutex_);
+  return allocations_[allocation->start] = allocation;
+}
+
+void Memory::release_own(const Allocation& allocation) {
+  const std::lock_guard lock(mutex_);
+  allocations_.erase(allocation.start);
+}
+
 void* Memory::allocate_pinned(size_t bytes) {
   const auto allocation = map(Place::kPinned, bytes);
   std::unique_lock lock(mutex_);
@@ -115,7 +127,7 @@ std::shared_ptr<Allocation> Memory::withdraw(Place place, void* address) {
   const std::lock_guard lock(mutex_);
   Table& table = place == Place::kRegistered ? registered_ : allocations_;
   const auto entry = table.find(address);
-  if (entry == table.end() || entry->second->place != place) {
+  if (entry == table.end() || entry->second->place != place || entry->second->is_runtimes_own) {
     fail(place == Place::kRegistered ? ACL_ERROR_HOST_MEMORY_NOT_REGISTERED
                                      : ACL_ERROR_RT_PARAM_INVALID,
          address, " is not the start of live memory from ", source_of(place),
@@ -129,7 +141,9 @@ std::shared_ptr<Allocation> Memory::withdraw(Place place, void* address) {
 void Memory::release_device(int device) {
   const std::lock_guard lock(mutex_);
   for (auto entry = allocations_.begin(); entry != allocations_.end();) {
-    const bool doomed = entry->second->place == Place::kDevice && entry->second->device == device;
+    const Allocation& each = *entry->second;
+    const bool doomed =
+        each.place == Place::kDevice && each.device == device && !each.is_runtimes_own;
     entry = doomed ? forget(allocations_, entry) : std::next(entry);
   }
 }
@@ -190,8 +204,9 @@ size_t Memory::free_bytes(int device) {
 size_t Memory::count(Place place) {
   const std::lock_guard lock(mutex_);
   const Table& table = place == Place::kRegistered ? registered_ : allocations_;
-  return std::count_if(table.begin(), table.end(),
-                       [&](const auto& entry) { return entry.second->place == place; });
+  return std::count_if(table.begin(), table.end(), [&](const auto& entry) {
+    return entry.second->place == place && !entry.second->is_runtimes_own;
+  });
 }
 
 }  // namespace emu

@@ -23,8 +23,9 @@ struct Allocation {
   Place place = Place::kRegistered;
   int device = 0;
   std::byte* start = nullptr;
-  size_t size = 0;       // With padding.
-  size_t requested = 0;  // Without.
+  size_t size = 0;               // With padding.
+  size_t requested = 0;          // Without.
+  bool is_runtimes_own = false;  // The program neither counts nor frees it.
   std::atomic<bool> freed{false};
   Arena* arena = nullptr;
   Arena::Pages pages;
@@ -33,6 +34,11 @@ struct Allocation {
 class Memory {
  public:
   void* allocate_device(int device, size_t bytes, size_t padding);
+  // Device memory for the arguments of launches. It stays mapped until `release_own`.
+  std::shared_ptr<Allocation> allocate_own(size_t bytes);
+  void release_own(const Allocation& allocation);
+  // Device addresses that nothing will ever be mapped at.
+  Arena::Pages set_aside(size_t bytes) { return device_arena_.set_aside(bytes); }
   void* allocate_pinned(size_t bytes);
   void register_host(void* address, size_t bytes);
   void release(Place place, void* address);

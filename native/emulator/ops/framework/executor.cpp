@@ -7,6 +7,7 @@
 
 #include "device/runtime.h"
 #include "device/settings.h"
+#include "ops/framework/addresses.h"
 
 namespace emu {
 
@@ -68,48 +69,6 @@ class Hash {
   uint64_t value_ = 1;
 };
 
-void require_aligned(const char* what, const void* address) {
-  if (reinterpret_cast<uintptr_t>(address) % 32 == 0) return;
-  fail(ACLNN_ERR_PARAM_INVALID, "the address of ", what, " (", address,
-       ") is not aligned to 32 bytes. Express a slice through the offset, not the pointer");
-}
-
-// The memory of one launch. A bad address is a device fault, so it shows at synchronisation.
-class Addresses {
- public:
-  Addresses(const char* user, int device) : user_(user), device_(device) {}
-
-  std::byte* resolve(const char* what, void* base, int64_t first_byte, int64_t end_byte) {
-    require_aligned(what, base);
-    if (check::is_on()) check::expect(user_, what, base, end_byte);
-    try {
-      auto allocation = memory().find(base, end_byte, what);
-      if (!allocation || allocation->place == Place::kPinned) {
-        fail(0, what, " (", base, ") is not device memory");
-      }
-      if (allocation->place == Place::kDevice && allocation->device != device_) {
-        fail(0, what, " is on device ", allocation->device, ", but the stream on device ", device_);
-      }
-      allocations_.push_back(std::move(allocation));
-      return static_cast<std::byte*>(base) + first_byte;
-    } catch (const Error& error) {
-      if (problem_.empty()) problem_ = error.text;
-      return nullptr;
-    }
-  }
-
-  void hand_to(Work& work) {
-    work.uses(std::move(allocations_));
-    if (!problem_.empty()) work.doom(problem_);
-  }
-
- private:
-  const char* user_;
-  int device_;
-  std::vector<std::shared_ptr<Allocation>> allocations_;
-  std::string problem_;
-};
-
 std::unique_ptr<Work> bind(const Executor& executor, void* workspace, int device) {
   Addresses addresses(executor.operator_name, device);
   std::vector<std::byte*> first_elements;
@@ -121,9 +80,12 @@ std::unique_ptr<Work> bind(const Executor& executor, void* workspace, int device
            " was destroyed while its executor still points into it");
     }
     void* base = executor.cache_hit ? slot.planned_data : tensor->data;
-    first_elements.push_back(addresses.resolve(slot.name, base, slot.first_byte, slot.end_byte));
+    require_aligned(slot.name, base);
+    const bool is_good = addresses.add(slot.name, base, slot.end_byte);
+    first_elements.push_back(is_good ? static_cast<std::byte*>(base) + slot.first_byte : nullptr);
   }
-  addresses.resolve("workspace", workspace, 0, executor.plan->workspace_bytes);
+  require_aligned("workspace", workspace);
+  addresses.add("workspace", workspace, executor.plan->workspace_bytes);
   auto work = executor.plan->bind(executor.operator_name, first_elements);
   addresses.hand_to(*work);
   if (executor.replays_other_plan) {
@@ -135,6 +97,13 @@ std::unique_ptr<Work> bind(const Executor& executor, void* workspace, int device
   return work;
 }
 
+std::shared_ptr<Executor> find_executor(const aclOpExecutor* handle) {
+  if (!handle) fail(ACLNN_ERR_INNER_NULLPTR, "executor is NULL");
+  return registry<aclOpExecutor>().get(handle, "executor");
+}
+
+}  // namespace
+
 std::shared_ptr<Stream> stream_for_launch(aclrtStream handle) {
   try {
     return runtime().own_stream(handle);
@@ -143,13 +112,6 @@ std::shared_ptr<Stream> stream_for_launch(aclrtStream handle) {
          error.text);
   }
 }
-
-std::shared_ptr<Executor> find_executor(const aclOpExecutor* handle) {
-  if (!handle) fail(ACLNN_ERR_INNER_NULLPTR, "executor is NULL");
-  return registry<aclOpExecutor>().get(handle, "executor");
-}
-
-}  // namespace
 
 void begin_operator_call() { just_planned = nullptr; }
 
@@ -184,6 +146,7 @@ aclOpExecutor* new_executor(const char* operator_name, std::unique_ptr<OperatorP
 
 void make_repeatable(const aclOpExecutor* handle) {
   const auto executor = find_executor(handle);
+  if (executor->generated) executor->repeatable = true;
   if (executor->repeatable) return;
   const char* obstacle = executor->plan->not_repeatable_because;
   if (executor->cache_hit) obstacle = "stage one was a hit in this thread's executor cache";
@@ -198,6 +161,11 @@ void set_address(const aclOpExecutor* handle, Numbering numbering, size_t index,
                  const aclTensor* tensor, void* address) {
   const auto executor = find_executor(handle);
   if (!tensor) fail(ACLNN_ERR_INNER_NULLPTR, "tensor is NULL");
+  if (executor->generated) {
+    const auto moved = registry<aclTensor>().get(tensor, "tensor");
+    moved->data = address;
+    return executor->generated->move(numbering, index, std::nullopt, *moved);
+  }
   size_t count = executor->slots.size();
   if (numbering == Numbering::kInputs) count = executor->inputs;
   if (numbering == Numbering::kOutputs) count -= executor->inputs;
@@ -209,10 +177,31 @@ void set_address(const aclOpExecutor* handle, Numbering numbering, size_t index,
   registry<aclTensor>().get(tensor, "tensor")->data = address;
 }
 
+void set_member_address(const aclOpExecutor* handle, Numbering numbering, size_t parameter,
+                        size_t member, const aclTensorList* list, void* address) {
+  const auto executor = find_executor(handle);
+  if (!list) fail(ACLNN_ERR_INNER_NULLPTR, "list is NULL");
+  if (!executor->generated) {
+    fail(ACLNN_ERR_PARAM_INVALID, "parameter ", parameter, " of ", executor->operator_name,
+         " is not a tensor list");
+  }
+  const auto members = registry<aclTensorList>().get(list, "list");
+  if (member >= members->items.size()) {
+    fail(ACLNN_ERR_PARAM_INVALID, "relativeIndex is ", member, ", but the list has only ",
+         members->items.size(), " tensors");
+  }
+  const auto moved = registry<aclTensor>().get(members->items[member], "that member of the list");
+  moved->data = address;
+  executor->generated->move(numbering, parameter, member, *moved);
+}
+
 void launch(const char* operator_name, void* workspace, uint64_t workspace_bytes,
             const aclOpExecutor* handle, aclrtStream stream_handle) {
   begin_operator_call();
   const auto executor = registry<aclOpExecutor>().get(handle, "executor");
+  if (executor->generated) {
+    fail(ACLNN_ERR_PARAM_INVALID, "the executor was planned for ", executor->operator_name);
+  }
   const uint64_t needed = executor->plan->workspace_bytes;
   const bool lacks_workspace = !workspace && std::max(needed, workspace_bytes) > 0;
   if (!executor->repeatable || lacks_workspace) {

@@ -42,6 +42,18 @@ inline Argument argument(const char* name, const aclTensor* handle) {
 
 struct ThreadCache;
 
+enum class Numbering { kInputs, kOutputs, kAll };
+
+// Stage one's result for an operator project. It holds addresses, and needs no descriptor later.
+class GeneratedCall {
+ public:
+  virtual ~GeneratedCall() = default;
+
+  // `index` counts tensors or, with a `member`, parameters.
+  virtual void move(Numbering numbering, size_t index, std::optional<size_t> member,
+                    const Tensor& to) = 0;
+};
+
 template <>
 struct Descriptor<aclOpExecutor> {
   static constexpr const char* kName = "aclOpExecutor";
@@ -63,6 +75,7 @@ struct Descriptor<aclOpExecutor> {
   std::weak_ptr<ThreadCache> cache;
   bool replays_other_plan;
   bool repeatable = false;
+  std::unique_ptr<GeneratedCall> generated = nullptr;  // In place of the plan, slots and cache.
 };
 
 // Any stage, even one that fails, ends the chance to make the previous executor repeatable.
@@ -73,10 +86,13 @@ aclOpExecutor* new_executor(const char* operator_name, std::unique_ptr<OperatorP
                             const Argument* tensors, size_t inputs, size_t outputs);
 void make_repeatable(const aclOpExecutor* handle);
 
-enum class Numbering { kInputs, kOutputs, kAll };
 void set_address(const aclOpExecutor* handle, Numbering numbering, size_t index,
                  const aclTensor* tensor, void* address);
+void set_member_address(const aclOpExecutor* handle, Numbering numbering, size_t parameter,
+                        size_t member, const aclTensorList* list, void* address);
 
+// Needs the scheduler's lock.
+std::shared_ptr<Stream> stream_for_launch(aclrtStream handle);
 // Stage two.
 void launch(const char* operator_name, void* workspace, uint64_t workspace_bytes,
             const aclOpExecutor* handle, aclrtStream stream);

@@ -1,8 +1,8 @@
 // Stage one: the column, what becomes of strided views, the tiling, and the kernel for its key.
 #include <algorithm>
 
-#include "device/handles.h"
 #include "device/settings.h"
+#include "project/executor/lent_values.h"
 #include "project/executor/matching.h"
 #include "project/executor/planned_call.h"
 
@@ -49,7 +49,7 @@ void require_dense_or_handled(const Definition& definition, const Operands& oper
   }
 }
 
-HostArgument host_argument(const Definition& definition, const Given& given, bool keeps_strides) {
+HostArgument host_argument(const Definition& definition, const Given& given, bool is_input) {
   HostArgument argument;
   for (const Operand& operand : given.tensors) {
     HostTensor& tensor = argument.tensors.emplace_back();
@@ -59,7 +59,10 @@ HostArgument host_argument(const Definition& definition, const Given& given, boo
     if (!operand.handle) {
       const auto* values = reinterpret_cast<const char*>(operand.values.data());
       tensor.values.emplace(values, values + operand.values.size());
-    } else if (keeps_strides) {
+      continue;
+    }
+    if (is_input) tensor.values = lent_values(operand.first(), operand.dense_bytes());
+    if (is_input && given.parameter->ignore_contiguous) {
       tensor.strides = operand.layout.strides;
       tensor.offset = operand.layout.offset;
     }
@@ -97,16 +100,7 @@ Call host_call(const Definition& definition, const Operands& operands,
   call.type = definition.type;
   call.chip = chip().name;
   for (const Given& input : operands.inputs) {
-    call.inputs.push_back(host_argument(definition, input, input.parameter->ignore_contiguous));
-  }
-  for (const auto& [index, values] : lent_values()) {
-    if (index >= call.inputs.size() || call.inputs[index].tensors.size() != 1) continue;
-    const Operand& input = operands.inputs[index].tensors[0];
-    if (static_cast<int64_t>(values.size()) != input.dense_bytes()) {
-      fail(ACLNN_ERR_PARAM_INVALID, input.name, " has ", input.dense_bytes(),
-           " bytes, but the values given for it have ", values.size());
-    }
-    call.inputs[index].tensors[0].values = values;
+    call.inputs.push_back(host_argument(definition, input, true));
   }
   for (const Given& output : operands.outputs) {
     call.outputs.push_back(host_argument(definition, output, false));
@@ -151,13 +145,6 @@ void lay_out_workspace(PlannedCall& call) {
 }
 
 }  // namespace
-
-std::map<size_t, std::string>& lent_values() {
-  struct Lent {
-    std::map<size_t, std::string> values;
-  };
-  return per_thread<Lent>().values;
-}
 
 std::unique_ptr<PlannedCall> plan_call(const pyacl::op::Operator& op, pyacl::op::Arguments inputs,
                                        pyacl::op::Arguments outputs,

@@ -82,13 +82,15 @@ using Arguments = std::initializer_list<Argument>;
 
 // Stage one. Each list has an entry for each of the definition's inputs, outputs or attributes, in
 // their order, so an in-place parameter is in two. An attribute that is omitted, or optional and
-// NULL, takes its default.
+// NULL, takes its default. The checker blames the line that `caller` leads back to.
 aclnnStatus plan(const Operator& op, const char* function, Arguments inputs, Arguments outputs,
-                 Arguments attributes, uint64_t* workspace_size, aclOpExecutor** executor) noexcept;
+                 Arguments attributes, uint64_t* workspace_size, aclOpExecutor** executor,
+                 const void* caller = __builtin_return_address(0)) noexcept;
 
 // Stage two, for an executor from any of the operator's stage ones.
 aclnnStatus run(const Operator& op, const char* function, void* workspace, uint64_t workspace_size,
-                aclOpExecutor* executor, aclrtStream stream) noexcept;
+                aclOpExecutor* executor, aclrtStream stream,
+                const void* caller = __builtin_return_address(0)) noexcept;
 
 }  // namespace pyacl::op
 

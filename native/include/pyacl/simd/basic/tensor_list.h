@@ -46,7 +46,7 @@ class ListTensorDesc {
     list_ = pyacl::simd::read_tensor_list(data, length, shapeSize);
   }
 
-  uint32_t GetSize() const { return list_.count; }
+  uint32_t GetSize() const { return pyacl::simd::listed_count(list_); }
   template <class T>
   T* GetDataPtr(uint32_t index) const {
     return static_cast<T*>(pyacl::simd::listed_data(list_, index));

@@ -30,6 +30,7 @@ struct TensorList {
 
 // `bytes` and `count` are what the caller expects, or ~0.
 TensorList read_tensor_list(const void* data, uint32_t bytes, uint32_t count);
+uint32_t listed_count(const TensorList& list);
 void* listed_data(const TensorList& list, uint32_t index);
 // Returns the number of elements.
 uint64_t read_listed_shape(const TensorList& list, uint32_t index, uint64_t* shape);
