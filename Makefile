@@ -88,7 +88,7 @@ lint: .venv/installed .venv/extra-dev .venv/extra-lint build/instructions.md
 	@echo clang-format
 	@$(BIN)/clang-format --dry-run --Werror $(C_SOURCES)
 	$(BIN)/pyacl-gather lint --npu-arch=dav-3510 $(KERNELS)
-	$(BIN)/pyacl-gather lint --npu-arch=dav-2201 $(PORTABLE_KERNELS)
+	$(BIN)/pyacl-gather lint --npu-arch=dav-2201 $(PORTABLE_KERNELS) $(SELFTEST_SOURCES)/project
 
 docs: $(DOCS_VENV)/installed
 	$(DOCS_VENV)/bin/mkdocs build

@@ -8,8 +8,10 @@ import importlib.util
 from collections.abc import Sequence
 from pathlib import Path
 
+from .._opproject.project import project_of
 from .._toolchain.host_compiler import C_SUFFIXES, CXX_SUFFIXES
 from .._toolchain.kernel_compiler import KERNEL_SUFFIXES
+from .._toolkit.chip_table import KERNEL_ARCHITECTURES
 from ..compiler.build import require_kernels
 from ..errors import AclError, ToolkitError
 from ..runtime.device import backend
@@ -33,6 +35,10 @@ def run(arguments: Sequence[str]) -> int:
     parser = _parser()
     parsed = parser.parse_intermixed_args(arguments)
     for path in parsed.files:
+        if path.exists() and project_of(path):
+            continue
+        if path.is_dir():
+            parser.error(f"{path} is no file, and no operator project: it has no op_host")
         if path.suffix not in _SUFFIXES:
             suffixes = " ".join(_SUFFIXES)
             parser.error(
@@ -53,16 +59,32 @@ def _print_findings(parsed: argparse.Namespace) -> int:
 
     if (arch := parsed.npu_arch) is None:
         require_kernels(arch := backend().arch, backend().soc)
+    # A project that does not name the device's chip is linted for those that it does name.
+    others = [] if parsed.npu_arch else [each for each in KERNEL_ARCHITECTURES if each != arch]
     options = [word for option in parsed.options for word in option]
     if parsed.std:
         options.append(f"-std={parsed.std}")
     printed = set()  # Several files may include one header.
     for path in parsed.files:
-        for finding in lint(path, arch, options, parsed.enable_simt):
+        if root := project_of(path):
+            from .._lint.projects import lint_project
+
+            findings = lint_project(root, path, [arch, *others], _absolute(parsed.options))
+        else:
+            findings = lint(path, arch, options, parsed.enable_simt)
+        for finding in findings:
             if (key := (finding.file, finding.line, finding.column, finding.rule)) not in printed:
                 printed.add(key)
                 print(finding)
     return len(printed)
+
+
+def _absolute(options: Sequence[tuple[str, str]]) -> list[str]:
+    """Return the options as a project takes them, whose builds are cached."""
+    return [
+        flag + (value if flag in ("-D", "-U") else str(Path(value).absolute()))
+        for flag, value in options
+    ]
 
 
 def _option(flag: str, value: str) -> tuple[str, str]:
@@ -77,7 +99,13 @@ def _parser() -> CommandParser:
         f"{SUMMARY}\nThe status is 0 if the files and their headers are clean, and 1 if not.",
         "pyacl-gather lint kernel.asc -I include -DTILE=256 --npu-arch=dav-2201",
     )
-    parser.add_argument("files", nargs="+", type=Path, metavar="FILE", help="sources")
+    parser.add_argument(
+        "files",
+        nargs="+",
+        type=Path,
+        metavar="FILE",
+        help="sources, or the folder of an operator project",
+    )
     for flag, (value, text) in _PREPROCESSOR_OPTIONS.items():
         parser.add_argument(
             flag,

@@ -59,15 +59,17 @@
 #define GET_TILING_DATA(name, tiling) PYACL_READ_DEFAULT(name, tiling, PYACL_TILING_STRUCT)
 #define GET_TILING_DATA_WITH_STRUCT(Struct, name, tiling) \
   PYACL_READ_STRUCT("GET_TILING_DATA_WITH_STRUCT", name, tiling, false, Struct)
-#define GET_TILING_DATA_MEMBER(Struct, member, name, tiling)                               \
-  PYACL_NOTE_READ(Struct)                                                                  \
-  [[maybe_unused]] decltype(((Struct*)0)->member) name;                                    \
-  ::pyacl::op::read_member(&name, tiling, &((const Struct*)(const void*)(tiling))->member, \
+#define GET_TILING_DATA_MEMBER(Struct, member, name, tiling)                              \
+  PYACL_NOTE_READ(Struct)                                                                 \
+  [[maybe_unused]] decltype(((Struct*)0)->member) name;                                   \
+  ::pyacl::op::read_member(&name, tiling,                                                 \
+                           &((__gm__ const Struct*)(__gm__ const void*)(tiling))->member, \
                            sizeof name, "GET_TILING_DATA_MEMBER(" #Struct ", " #member ")");
-#define GET_TILING_DATA_PTR_WITH_STRUCT(Struct, pointer, tiling)                 \
-  PYACL_NOTE_READ(Struct)                                                        \
-  [[maybe_unused]] const Struct* pointer = (const Struct*)(const void*)(tiling); \
-  ::pyacl::op::require_tiling(pointer, sizeof(Struct),                           \
+#define GET_TILING_DATA_PTR_WITH_STRUCT(Struct, pointer, tiling) \
+  PYACL_NOTE_READ(Struct)                                        \
+  [[maybe_unused]] __gm__ const Struct* pointer =                \
+      (__gm__ const Struct*)(__gm__ const void*)(tiling);        \
+  ::pyacl::op::require_tiling(pointer, sizeof(Struct),           \
                               "GET_TILING_DATA_PTR_WITH_STRUCT(" #Struct ")");
 #define COPY_TILING_WITH_STRUCT(Struct, source, pointer)                                         \
   PYACL_READ_TILING("COPY_TILING_WITH_STRUCT(" #Struct ")", pyacl_copy_##pointer, source, false, \
