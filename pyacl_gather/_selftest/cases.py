@@ -24,8 +24,8 @@ CRASHED, TIMED_OUT, NOT_RUN = "crashed", "timed out", "not run"
 
 # Simple things first, and last what is likeliest to upset a device, so that the least is lost.
 _GROUPS = {
-    "check": ("arrays", "operators", "kernels", "user", "pipelines", "graphs"),
-    "probe": ("compiler", "aclnn", "runtime", "capture", "dialect", "memory", "aicpu"),
+    "check": ("arrays", "operators", "kernels", "user", "project", "pipelines", "graphs"),
+    "probe": ("compiler", "tiling", "aclnn", "runtime", "capture", "dialect", "memory", "aicpu"),
 }
 _MOST_CHARACTERS = 4000
 
