@@ -9,6 +9,9 @@ from pathlib import Path
 import fake_cann
 from support import run_python
 
+from pyacl_gather._toolchain.emulator_home import CMAKE_FOLDER, make_home
+from pyacl_gather._toolkit import find_install
+
 # It builds for the emulator that lies under the fake install. Told to PRETEND, it only records.
 BISHENG = """
 import json, os, subprocess, sys
@@ -33,6 +36,17 @@ class Cann:
         self.bisheng.parent.mkdir(parents=True)
         self.bisheng.write_text(f"#!{sys.executable}{BISHENG}")
         self.bisheng.chmod(0o755)
+
+    def add_operator_build(self):
+        """The emulator's npu_op_ functions stand in for CANN's. Each project is recorded."""
+        home = make_home(find_install("emulator"), self.folder)
+        config = self.install.root / CMAKE_FOLDER / "asc-config.cmake"
+        config.parent.mkdir(parents=True)
+        config.write_text(
+            f'include("{home / CMAKE_FOLDER}/ASCConfig.cmake")\n'
+            'file(READ "${CMAKE_SOURCE_DIR}/CMakeLists.txt" text)\n'
+            f'file(APPEND "{self.folder}/projects.log" "${{text}}")\n'
+        )
 
     def python(self, code, soc=A5, **variables):
         variables = self.install.environment(PYACL_GATHER_SOC=soc, **variables)

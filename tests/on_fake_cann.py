@@ -17,7 +17,8 @@ SILENT = """
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        install = Cann(Path(folder)).install
+        (cann := Cann(Path(folder))).add_operator_build()
+        install = cann.install
         install.build_runtime(aclrtSynchronizeStream=SILENT)
         variables = install.environment(PYACL_GATHER_BACKEND="cann", PYACL_GATHER_SOC=A5)
         variables["PYACL_GATHER_REQUIRE_SHARED"] = os.environ.get("PYACL_GATHER_REQUIRE_SHARED")

@@ -13,10 +13,11 @@ function(npu_op_code_gen)
   set(options "${arg_COMPILE_OPTIONS}")
   set(link_options "${arg_LINK_OPTIONS}")
   set(chips "${ASCEND_COMPUTE_UNIT}")
+  pyacl_truth(joins arg_JOIN_OP_DEF)
   set(compiler "${CMAKE_CXX_COMPILER}")
   string(TOUPPER "${CMAKE_BUILD_TYPE}" build_type)
   set(flags "${CMAKE_CXX_FLAGS}")
-  pyacl_note(code_gen package sources folder options link_options chips compiler
+  pyacl_note(code_gen package sources folder options link_options chips joins compiler
              CMAKE_CXX_COMPILER_ARG1 build_type flags)
   execute_process(COMMAND "${PYACL_HOME}/bin/pyacl-operators" generate "${PYACL_NOTES}" "${package}"
                   RESULT_VARIABLE status)

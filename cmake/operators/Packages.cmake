@@ -162,14 +162,6 @@ function(npu_op_package_add package)
   endforeach()
 endfunction()
 
-# Sets `result` to 1 or to nothing, since CMake has many spellings of each.
-function(pyacl_truth result variable)
-  set(${result} "" PARENT_SCOPE)
-  if(${variable})
-    set(${result} 1 PARENT_SCOPE)
-  endif()
-endfunction()
-
 macro(pyacl_add_api)
   get_property(generated GLOBAL PROPERTY PYACL_GENERATED_OF_${package})
   target_include_directories(${target} PRIVATE ${generated})

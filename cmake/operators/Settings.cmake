@@ -70,6 +70,14 @@ function(pyacl_read_pairs function pairs)
   endwhile()
 endfunction()
 
+# Sets `result` to 1 or to nothing, since CMake has many spellings of each.
+function(pyacl_truth result variable)
+  set(${result} "" PARENT_SCOPE)
+  if(${variable})
+    set(${result} 1 PARENT_SCOPE)
+  endif()
+endfunction()
+
 # Sets `result` to the paths that follow it, as seen from the current source folder.
 function(pyacl_absolute result)
   set(paths "")

@@ -166,6 +166,7 @@ class Operator(Signature):
 
     def run(self, stages: Callable[[], _T], args: Sequence[object]) -> _T:
         """Return what `stages` does, which calls stage one on these arguments."""
+        running()._toolkit.uses_operators = True
         while True:
             try:
                 return stages()

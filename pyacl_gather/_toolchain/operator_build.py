@@ -192,7 +192,8 @@ def _run_cmake(
 def _files_read(install: Install, sources: Sources) -> list[Path]:
     """Return the user's files that the build may have read. It does not tell."""
     host = Preprocessor(install, sources.arch, sources.host_options)
-    readers, files = [(path, host) for path in sources.host_files], []
+    readers = [(path, host) for path in sources.host_files]
+    files: list[Path] = []
     for path, options in sources.kernels.values():
         readers.append((path, Preprocessor(install, sources.arch, options, is_ascend_c=True)))
         # What a kernel includes may depend on the dtypes and the tiling key.

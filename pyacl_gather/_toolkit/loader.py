@@ -59,8 +59,8 @@ class Toolkit:
         self.install = install
         #: Once ACL has started, the process stays with this toolkit.
         self.is_started = False
-        #: Whether any operator's stages have been handed out, so that one may have run.
-        self.has_found_operators = False
+        #: Whether an operator has run, or one of the toolkit's has been looked up in order to run.
+        self.uses_operators = False
         is_cann = not install.is_emulator
         if is_cann and os.environ.get("PYACL_GATHER_CHECK") == "1":
             raise UnsupportedError(
@@ -129,7 +129,7 @@ class Toolkit:
             try:
                 library = open_own(self.install, path, share_symbols=False)
                 if all(found := [lib.pg_dlsym(library, name.encode()) for name in names]):
-                    self.has_found_operators = True
+                    self.uses_operators = True
                     return found
             except LoadError as error:
                 failures.append(str(error))
@@ -146,7 +146,7 @@ class Toolkit:
         """Whether CANN may have read ASCEND_CUSTOM_OPP_PATH, as it does for its first operator."""
         # libnnopbase.so keeps what it has read here, whichever library has called an operator.
         collector = first_symbol(self._libraries, "gBinCollector")
-        return bool(ffi.cast("void**", collector)[0]) if collector else self.has_found_operators
+        return bool(ffi.cast("void**", collector)[0]) if collector else self.uses_operators
 
     def share_symbols(self) -> None:
         """Let libraries use ACL without linking it. CANN's symbols are shared from the start."""

@@ -50,7 +50,6 @@ class Package(NamedTuple):
                     'the header and the library match, and that it is declared extern "C".',
                     call=name,
                 )
-        toolkit.has_found_operators = True
         return found
 
     def creates_descriptors(self) -> bool:

@@ -15,7 +15,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from ..._toolchain.dependencies import file_digest
-from ..._toolkit.chips import known_architecture
+from ..._toolkit.chips import config_name, known_architecture
 from ...errors import AclError, CompileError, ToolkitError, UnsupportedError
 from .. import generated_api, package
 from ..cmake_lists import KernelSetting
@@ -25,6 +25,10 @@ from ..selection import select
 from .notes import Notes
 
 _PLACEHOLDER = "// With CANN, generated code is here. The emulator's package has it elsewhere.\n"
+# The emulator adds these to what each operator's AddConfig names.
+_COMPUTE_UNITS = """
+extern "C" [[gnu::visibility("default")]] const char* const pyacl_compute_units[] = {{{}nullptr}};
+"""
 _PREFERENCE = """
 namespace pyacl {{
 void prefer_architecture(int arch) noexcept;
@@ -41,8 +45,9 @@ def generate(notes: Notes) -> None:
     _write_generated(notes, select(_projects(notes)[0], None).definitions)
 
 
-def build(notes: Notes, folder: Path) -> None:
-    """Write ``api.cpp`` and the headers into `folder`."""
+def build(notes: Notes) -> None:
+    """Write ``api.cpp``, and the headers to install."""
+    folder = notes.scratch
     projects = [_with_kernels(each, notes) for each in _projects(notes)]
     parts = package.build_parts(
         projects, skips_failures=notes.skips_failures, why_no_kernels=notes.why_no_kernels()
@@ -87,6 +92,10 @@ def _projects(notes: Notes) -> list[Project]:
         )
     if not (sources := tuple(notes.host_sources())):
         raise CompileError("the SRC of npu_op_code_gen has no C++ file")
+    if not notes.joins_chips:
+        names = "".join(f'"{config_name(soc)}", ' for soc in socs)
+        _write(notes.scratch, {"compute_units.cpp": _COMPUTE_UNITS.format(names)})
+        sources += (notes.scratch / "compute_units.cpp",)
     # The files are named one by one, so nothing is to be looked for around them.
     root = notes.generated
     project = Project(
@@ -132,7 +141,7 @@ def _write(folder: Path, files: Mapping[str, str]) -> None:
 
 def main(command: str, notes_folder: str, name: str) -> int:
     """Return the exit status."""
-    warnings.formatwarning = lambda message, *_: f"warning: {message}\n"  # type: ignore[assignment]
+    warnings.formatwarning = lambda message, *_: f"warning: {message}\n"
     try:
         notes = Notes(Path(notes_folder), name)
         if notes.compiler:
@@ -140,7 +149,7 @@ def main(command: str, notes_folder: str, name: str) -> int:
         if command == "generate":
             generate(notes)
         else:
-            build(notes, Path(notes_folder, name))
+            build(notes)
     except (AclError, CompileError, ToolkitError, OSError, ValueError) as error:
         print(error, file=sys.stderr)
         return 1

@@ -56,6 +56,10 @@ class Notes:
         #: Where the project expects the generated headers.
         self.generated = Path(last["folder"])
         self.chips = list(dict.fromkeys(map(config_name, items(last["chips"]))))
+        #: Whether an operator is built only for those of the chips that its AddConfig names.
+        self.joins_chips = bool(last["joins"])
+        #: Where we put files of our own.
+        self.scratch = folder / package
         #: The command of the project's C++ compiler, if it has enabled that language.
         self.compiler = items(last["compiler"]) + shlex.split(last["CMAKE_CXX_COMPILER_ARG1"])
         self._is_debug = last["build_type"] == "DEBUG"

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.16)
+project(app CXX)
+find_package(ours REQUIRED)
+add_executable(app main.cpp)
+target_link_libraries(app PRIVATE nnopbase rt2_registry acl_rt ours::ours)

@@ -1,0 +1,1 @@
+extern "C" int ours_version() { return 7; }

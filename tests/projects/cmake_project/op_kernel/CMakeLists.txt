@@ -1,0 +1,7 @@
+npu_op_kernel_options(kernels ALL OPTIONS -DFACTOR=5)
+npu_op_kernel_options(kernels ALL OPTIONS --save-temp-files)
+npu_op_kernel_options(kernels Shift COMPUTE_UNIT Ascend910_9391 OPTIONS -DFACTOR=2)
+npu_op_kernel_options(kernels Shift COMPUTE_UNIT ascend950 OPTIONS -DFACTOR=9)
+npu_op_kernel_sources(kernels OP_TYPE Shift KERNEL_DIR shift KERNEL_FILE entry.cpp)
+npu_op_kernel_library(kernels SRC_BASE ${CMAKE_CURRENT_SOURCE_DIR} TILING_LIBRARY cust_optiling)
+npu_op_package_add(${vendor_name} LIBRARY kernels)

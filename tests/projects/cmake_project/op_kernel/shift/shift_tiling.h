@@ -1,0 +1,6 @@
+#pragma once
+
+struct ShiftTiling {
+  int count;
+  int amount;
+};

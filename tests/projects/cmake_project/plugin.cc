@@ -1,0 +1,1 @@
+#error "only CANN can compile a plugin"

@@ -1,0 +1,1 @@
+int count_of(long size);
