@@ -62,6 +62,16 @@ def test_a_load_widens_32_bits_into_a_register_of_64(soc):
     assert_array_equal(launch(FILE, "widen", x, np.zeros(32, "i8"))[1], x)
 
 
+@pytest.mark.parametrize("soc", [A5])
+def test_a_table_of_registers_may_start_at_any_element(soc):
+    x = numbers(32, "u4")
+    expected = x.copy()
+    expected[17:25] = [7, 7, *x[5:11]]
+    assert_array_equal(launch(FILE, "shift", x, 12, 17)[0], expected)
+    with pytest.raises(pg.DeviceFault, match=r"Gather: the table .* aligned to 4 bytes"):
+        launch(FILE, "shift", x, 13, 17)
+
+
 @pytest.mark.parametrize("soc", [A2])
 @pytest.mark.skipif(not shutil.which("g++"), reason="g++ is not installed")
 def test_errors_that_are_not_the_users_say_so(soc, monkeypatch):

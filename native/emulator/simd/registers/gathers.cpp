@@ -3,6 +3,7 @@
 
 #include "aicore/core.h"
 #include "simd/registers/transfers.h"
+#include "simd/reorder/common.h"
 
 namespace pyacl::simd {
 namespace {
@@ -13,7 +14,8 @@ class IndexedLanes {
   IndexedLanes(const char* api, Access kind, RegisterOperand data, const void* table, uint32_t size,
                RegisterOperand index, const MaskBits& mask)
       : width(size == 8 ? data.lane_bytes() : index.size) {
-    require_aligned(table, api, "table");
+    // The reference asks for 32 bytes, but CANN's own library passes any element's address.
+    require_aligned_to(size, table, api, "table");
     const size_t room = emu::this_core().ub().room_at(table) / size;
     for (uint32_t i = 0; i < kVectorBytes / width; ++i) {
       if (!mask[i * width]) continue;

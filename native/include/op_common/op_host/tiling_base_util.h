@@ -18,8 +18,9 @@ inline bool IsRegbaseSocVersion(const gert::TilingParseContext* context) {
   return pyacl::op_common::has_vector_registers(context->GetPlatformInfo());
 }
 
-// A scalar counts as one element along one axis.
-inline const gert::Shape& EnsureNotScalar(const gert::Shape& inShape) {
+// A scalar counts as one element along one axis. A template, since atvoss defines it too.
+template <class = void>
+const gert::Shape& EnsureNotScalar(const gert::Shape& inShape) {
   static const gert::Shape one_element({1});
   return inShape.IsScalar() ? one_element : inShape;
 }

@@ -87,3 +87,16 @@ PYACL_OLDER_REDUCTION(PairReduceSum, PairReduceElem<PairReduce::SUM, T, mode>)
 #undef PYACL_OLDER_REDUCTION
 
 }  // namespace AscendC::Reg
+
+// Of the device compiler's own vector functions, there is only the one that fills with a scalar.
+inline constexpr std::integral_constant<AscendC::Reg::MaskMergeMode,
+                                        AscendC::Reg::MaskMergeMode::MERGING>
+    MODE_MERGING;
+inline constexpr std::integral_constant<AscendC::Reg::MaskMergeMode,
+                                        AscendC::Reg::MaskMergeMode::ZEROING>
+    MODE_ZEROING;
+
+template <class T, class U, class Mode>
+void vdup(AscendC::Reg::RegTensor<T>& dst, U value, vector_bool mask, Mode) {
+  AscendC::Reg::Duplicate<T, Mode::value>(dst, value, mask);
+}
