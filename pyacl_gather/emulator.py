@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import difflib
 from collections.abc import Iterator
 from typing import Any
 
@@ -66,6 +65,8 @@ def fail_next(function: str, code: int) -> None:
     order = active_toolkit().control("FailNext", "const char*, int")
     candidates = sorted(ACL_FUNCTIONS - _CANNOT_FAIL | {"aclrtLaunchKernel"})
     if function not in candidates:
+        import difflib
+
         close = difflib.get_close_matches(str(function), candidates, 1) or ["aclrtMalloc"]
         raise InvalidArgumentError(
             f"function is {function!r}; name an ACL function that can fail, such as {close[0]!r}"

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import os
 from collections.abc import Iterator
 from pathlib import Path
@@ -74,6 +73,8 @@ def _is_loaded(name: str) -> bool:
 
 
 def _compare(name: str, path: Path, library: SharedLibrary) -> Loaded:
+    import hashlib  # Slow to import.
+
     try:
         status, digest = path.stat(), hashlib.sha256(path.read_bytes()).digest()
     except OSError:
