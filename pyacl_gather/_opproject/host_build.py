@@ -62,10 +62,21 @@ def _candidates(project: Project, objects: Sequence[cache.Entry]) -> list[Path]:
             near.append(header.parent)
             around.append(hosts[0])
     if repository:
+        near += _dependencies(project.root, repository)
         around += [repository / "common/src/op_host", repository / "common/src/common"]
     files = [file for folder in dict.fromkeys(near) for file in host_files(folder, project.arch)]
     files += (file for folder in dict.fromkeys(around) for file in host_files(folder, None))
     return list(dict.fromkeys(files))
+
+
+def _dependencies(root: Path, repository: Path) -> list[Path]:
+    """Return op_host of the operators that the project's CMake files give as DEPENDENCIES."""
+    lists = [folder / "CMakeLists.txt" for folder in (root, root / "op_host")]
+    text = "".join(source_text(each.read_bytes()) for each in lists if each.is_file())
+    names = " ".join(re.findall(r'\bDEPENDENCIES((?:\s+"?[a-z]\w*"?)+)', text)).replace('"', "")
+    places = [root.parent, *sorted(repository.iterdir())]
+    folders = (place / name / "op_host" for name in names.split() for place in places)
+    return [each for each in folders if each.is_dir()]
 
 
 def _that_define(symbols: Iterable[str], files: Sequence[Path]) -> list[Path]:

@@ -99,7 +99,10 @@ def test_functions_of_other_operators_are_linked_as_they_are_needed(tmp_path):
         f"{lender}/a_unrelated.cpp": "#error never built\nint f() { return Hundreds(1); }",
         f"{lender}/tens.cpp": '#include "lender.h"\n'
         "int Lender::Tens() const { return 20 + Hundreds(1); }",
-        f"{lender}/arch35/hundreds.cpp": "int Hundreds(int n) { return 100 * n; }",
+        f"{lender}/arch35/hundreds.cpp": "int Thousands();\n"
+        "int Hundreds(int n) { return 100 * n + Thousands(); }",
+        "math/mine/CMakeLists.txt": "add_all_modules_sources(OPTYPE mine DEPENDENCIES far)",
+        "conversion/far/op_host/arch22/far.cpp": "int Thousands() { return 4000; }",
     }
     library = build_host(find_project(write(tmp_path, files) / "math/mine", A2))
-    assert read_definitions(library, "ascend910b")[0].attributes[0].default == 123
+    assert read_definitions(library, "ascend910b")[0].attributes[0].default == 4123
