@@ -72,6 +72,15 @@ def test_a_table_of_registers_may_start_at_any_element(soc):
         launch(FILE, "shift", x, 13, 17)
 
 
+@pytest.mark.parametrize("soc", [A5])
+def test_a_negative_nan_sorts_last_and_extract_takes_many_repeats(soc):
+    x = numbers(300 * 32, "f4").reshape(300, 32)
+    x[:, 3], x[:, 9] = -np.inf, np.inf
+    expected = np.argsort(-x, kind="stable") + 32 * np.arange(300)[:, None]
+    x[:, 3], x[:, 9] = np.copysign(np.nan, -1), np.copysign(np.nan, 1)
+    assert_array_equal(launch(FILE, "sort_groups", x, np.zeros(x.shape, "u4"), 300)[1], expected)
+
+
 @pytest.mark.parametrize("soc", [A2])
 @pytest.mark.skipif(not shutil.which("g++"), reason="g++ is not installed")
 def test_errors_that_are_not_the_users_say_so(soc, monkeypatch):

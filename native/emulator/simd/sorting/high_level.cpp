@@ -75,7 +75,9 @@ void sort_all_records(const UbCall& call, const uint32_t* indices, TmpBuffer tmp
 }
 
 void extract_records(const UbCall& call, uint32_t* indices, int64_t repeats) {
-  require_repeats(call.api, repeats, 0);
+  // The reference has one limit for both chips, but on dav-3510 this is a loop over registers.
+  require_in_range(call.api, "repeatTime", repeats, 0,
+                   this_block().arch == 3510 ? UINT16_MAX : UINT8_MAX);
   if (!repeats) return;
   const size_t size = size_of(call.type), count = repeats * kSortedPerRepeat;
   const Range index = use_indices(Access::kWrite, call.api, true, indices, count * sizeof *indices);

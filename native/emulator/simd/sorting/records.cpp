@@ -31,7 +31,7 @@ size_t choose_lists(Type type, const Merge& merge, int lists, size_t offset, Sor
   size_t taken[kMergedLists] = {};
   const auto look_at = [&](int list) {
     if (taken[list] == merge.lengths[list]) return;
-    heads[list] = sort_key(type, byte_at(merge.lists[list], offset + taken[list] * kRecordBytes));
+    heads[list] = record_key(type, byte_at(merge.lists[list], offset + taken[list] * kRecordBytes));
   };
   for (int list = 0; list < lists; ++list) look_at(list);
   for (size_t count = 0;; ++count) {
@@ -70,7 +70,7 @@ void sort_records(const UbCall& call, const uint32_t* indices, int64_t repeats, 
   const size_t count = is_full ? total : kSortedPerRepeat;
   for (size_t first = 0; first < total; first += count) {
     const SortEntry* sorted = sort_positions(call.type, byte_at(call.src, first * size), count,
-                                             count, SortOrder::kDescending);
+                                             count, SortOrder::kOfRecords);
     for (size_t i = 0; i < count; ++i) {
       uint8_t* record = byte_at(call.dst, (first + i) * kRecordBytes);
       const size_t position = first + sorted[i].position;
