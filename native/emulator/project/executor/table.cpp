@@ -88,7 +88,13 @@ const std::string& Table::file_of(Row& row) const {
 
 void Table::load_host(Row& row) const {
   const HostLibrary& library = load_host_library(file_of(row));
-  for (Definition& definition : read_definitions(library.handle, row.chip)) {
+  std::vector<Definition> definitions;
+  try {
+    definitions = read_definitions(library.handle, row.chip);
+  } catch (const Error& error) {
+    fail(ACLNN_ERR_INNER_OP_FILE_INVALID, row.file, ": ", error.text);
+  }
+  for (Definition& definition : definitions) {
     if (definition.type != op_.type) continue;
     row.host.reset(new HostSide{library, std::move(definition)});
     return;
