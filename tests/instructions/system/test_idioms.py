@@ -45,8 +45,15 @@ def test_a_member_may_be_assigned_the_kernels_pipe(soc):
     with pg.check():
         [out] = launch(FILE, "copied_pipe", np.zeros(16, "f4"), False)
     assert out.tolist() == [3] * 8 + [4] * 8
-    with pytest.raises(pg.DeviceFault, match="a TPipe with buffers is copied"):
+    with pytest.raises(pg.DeviceFault, match="a second TPipe"):
         launch(FILE, "copied_pipe", np.zeros(16, "f4"), True)
+
+
+@both_chips
+def test_only_one_of_two_pipes_may_have_buffers(soc):
+    assert launch(FILE, "two_pipes", np.zeros(1, "f4"), False)[0] == 5
+    with pytest.raises(pg.DeviceFault, match="a second TPipe is used while the first has buffers"):
+        launch(FILE, "two_pipes", np.zeros(1, "f4"), True)
 
 
 @pytest.mark.parametrize("soc", [A5])

@@ -16,6 +16,12 @@ void require_cast_mode(const CastOperands& cast, RoundMode mode) {
   const int allowed = cast_modes(this_block().arch, cast.from, cast.to);
   const bool is_known = mode <= RoundMode::CAST_HYBRID;
   if (is_known && allowed >> int(mode) & 1) return;
+  if (!allowed) {
+    fault(
+        "%s does not convert %s to %s on dav-%d: go through half for 8-bit integers, and through "
+        "float otherwise",
+        cast.api, name_of(cast.from), name_of(cast.to), this_block().arch);
+  }
   char list[128] = "";
   for (size_t i = 0; i < std::size(kModes); ++i) {
     if (allowed >> i & 1) std::strcat(std::strcat(list, *list ? ", " : ""), kModes[i]);

@@ -11,8 +11,6 @@ struct Buffers {
   Slot slots[kMaxBuffers];
   int32_t tags[kMaxBuffers];
   uint64_t pooled_ids;
-  // A TPipe that was constructed beside another. It may only be assigned to.
-  void* second_pipe;
   // For each kind of queue, the ids of the buffers that hold one of its flags.
   uint64_t active_ids[kPipes][kPipes];
 };

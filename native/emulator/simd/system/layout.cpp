@@ -48,33 +48,22 @@ void forget_layout() {
   deactivate(~uint64_t{0});
 }
 
-void require_one_pipe() {
-  if (per_block<Buffers>().second_pipe) {
-    fault(
-        "a second TPipe has been constructed, but only one may be alive. Pass the first by "
-        "pointer, or call its Destroy()");
-  }
-}
+bool has_buffers() { return state().layout.bytes || state().layout.buffers; }
 
 }  // namespace
 
-void open_pipe(void* pipe) {
-  require_one_pipe();
-  if (state().pipe && state().pipe != pipe) {
-    per_block<Buffers>().second_pipe = pipe;
-    return;
+void use_pipe(void* pipe) {
+  if (state().pipe != pipe && state().pipe && has_buffers()) {
+    fault(
+        "a second TPipe is used while the first has buffers, but only one may be in use. Pass the "
+        "first by pointer, or call its Destroy()");
   }
   state().pipe = pipe;
-  forget_layout();
 }
 
-void copy_pipe(void* copy) {
-  if (state().layout.bytes || state().layout.buffers) {
-    fault("a TPipe with buffers is copied, which the emulator does not model. Pass it by pointer");
-  }
-  void*& second = per_block<Buffers>().second_pipe;
-  if (second == copy) second = nullptr;
-  state().pipe = copy;
+void open_pipe(void* pipe) {
+  use_pipe(pipe);
+  forget_layout();
 }
 
 void reset_pipe() {
@@ -83,7 +72,6 @@ void reset_pipe() {
 }
 
 void close_pipe(void* pipe, bool waits_for_all) {
-  require_one_pipe();
   if (state().pipe != pipe) return;
   if (waits_for_all) barrier(Pipe::kAll, "TPipe");
   Slot* slots = per_block<Buffers>().slots;
@@ -98,7 +86,6 @@ void* current_pipe() {
 }
 
 Slot* place_buffer(uint64_t offset, uint64_t bytes) {
-  require_one_pipe();
   Buffers& buffers = per_block<Buffers>();
   const int id = state().layout.buffers++;
   if (id == kMaxBuffers || buffers.pooled_ids >> id & 1) {

@@ -18,9 +18,12 @@ template <bool kHasMask, class T, class U>
 void cast_tensor(const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<U>& src,
                  RoundMode mode, Extent extent) {
   constexpr Type kTo = type_of<AscendC::PrimT<T>>(), kFrom = type_of<AscendC::PrimT<U>>();
+  // An operator has one source for all its dtypes, and CANN takes any pair in a branch not taken.
+#ifndef PYACL_OPERATOR_KERNEL
   static_assert(cast_modes(__NPU_ARCH__, kFrom, kTo) != 0,
                 "Cast does not convert this pair of types: go through half for 8-bit integers, "
                 "and through float otherwise");
+#endif
   static_assert(!kHasMask || !((kTo | kFrom) & instruction(Op::kCast).count_only_types),
                 "Cast takes double and complex types only with a count");
   cast(cast_operands("Cast", dst, src), mode, extent);

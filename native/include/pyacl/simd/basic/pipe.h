@@ -59,7 +59,7 @@ class TBufPool {
   }
 };
 
-// Its state is the block's, since only one is alive at a time.
+// Its state is the block's, since only one has buffers at a time.
 class TPipe {
  public:
   TPipe() {
@@ -67,21 +67,17 @@ class TPipe {
     Init();
   }
   TPipe(const TPipe&) = delete;
-  // A member that is assigned the kernel's TPipe stands in for it, until it is destroyed.
   TPipe& operator=(const TPipe& source) {
-    source_ = const_cast<TPipe*>(&source);
     spm_ = source.spm_;
-    pyacl::simd::copy_pipe(this);
+    pyacl::simd::use_pipe(this);
     return *this;
   }
-  ~TPipe() {
-    Destroy();
-    if (source_) pyacl::simd::open_pipe(source_);
-  }
+  ~TPipe() { Destroy(); }
 
   void Init() { pyacl::simd::open_pipe(this); }
   void Reset() {
     pyacl::simd::reset_pipe();
+    pyacl::simd::use_pipe(this);
     pyacl::simd::init_soc_state();
   }
   void Destroy() { pyacl::simd::close_pipe(this, true); }
@@ -89,12 +85,14 @@ class TPipe {
 
   template <class T>
   bool InitBuffer(T& que, uint8_t num, uint32_t len) {
+    pyacl::simd::use_pipe(this);
     que.pyacl_init(pyacl::simd::lay_out(nullptr, num, len), num, len);
     return true;
   }
   // Each tuple is the address and the size of one buffer.
   template <class T, class U, class V, class... Addrs>
   bool InitBuffer(T& que, const Std::tuple<U, V>& addr0, const Addrs&... addrs) {
+    pyacl::simd::use_pipe(this);
     pyacl::simd::Slot* first = pyacl::simd::place_buffer(Std::get<0>(addr0), Std::get<1>(addr0));
     (pyacl::simd::place_buffer(Std::get<0>(addrs), Std::get<1>(addrs)), ...);
     que.pyacl_init(first, 1 + sizeof...(addrs), Std::get<1>(addr0));
@@ -102,12 +100,14 @@ class TPipe {
   }
   template <TPosition pos>
   bool InitBuffer(TBuf<pos>& buf, uint32_t len) {
+    pyacl::simd::use_pipe(this);
     buf.pyacl_buffer = pyacl::simd::lay_out(nullptr, 1, len)->buffer;
     return true;
   }
 
   template <class T>
   bool InitBufPool(T& bufPool, uint32_t len) {
+    pyacl::simd::use_pipe(this);
     pyacl::simd::init_pool(nullptr, bufPool.pyacl_pool, len);
     return true;
   }
@@ -202,7 +202,6 @@ class TPipe {
   }
 
   void* spm_ = nullptr;
-  TPipe* source_ = nullptr;
 };
 
 }  // namespace AscendC

@@ -63,8 +63,9 @@ Buffer pop_stack_buffer();
 int32_t& user_tag(int32_t id, const char* api);
 void set_half_byte(Space space, void* start, uint64_t index, uint8_t value);
 
+// A TPipe may take the place of another that has no buffers.
+void use_pipe(void* pipe);
 void open_pipe(void* pipe);
-void copy_pipe(void* copy);
 void reset_pipe();
 void close_pipe(void* pipe, bool waits_for_all);
 void* current_pipe();
