@@ -79,6 +79,7 @@ IN_C = {
         else asc_squeeze({WORDS}, 1, 1, 1, 1, 8, 8, 8);
         r.report(asc_get_rsvd_count())""",
     "older": "GatherMask(D, A, 3, {1, 2, 8, 0}); r.report(GetGatherMaskRemainCount())",
+    "utils": "GatherMask(D, A, 3, {1, 2, 8, 0}); r.report(AscendCUtils::GetRsvdCnt())",
 }
 FLEXIBLE = {
     "scalar first": "Compares(OUT, 2.0f, A, CMPMODE::LT, 64, 4, {})",
@@ -192,6 +193,7 @@ def test_the_c_api_and_the_older_gather_mask(soc):
     for p, count in enumerate([64, 128]):
         assert_gathered(CALLS[soc]("c reduce", X, None, MASK, p=p), X[:count][unpack(MASK, count)])
     assert_gathered(CALLS[soc]("older", X), X[:128:4])
+    assert_gathered(CALLS[soc]("utils", X), X[:128:4])
 
 
 @pytest.mark.emulator

@@ -217,3 +217,18 @@ def test_forms_that_the_chip_lacks_fail_to_compile(soc):
         "mixed: it is a mixed kernel, and its file has code for Cube cores",
     ):
         assert words in text
+
+
+@both_chips
+@pytest.mark.parametrize("form", [0, 1])
+def test_a_copy_within_ub_can_shift_data_down(soc, form):
+    expected = SOURCE.copy()
+    expected[16:656] = SOURCE[48:688]
+    assert_array_equal(run("shift", form, 16, 48, 40), expected)
+
+
+@both_chips
+@pytest.mark.emulator
+def test_a_copy_within_ub_cannot_shift_data_up(soc):
+    with pytest.raises(pg.DeviceFault, match=r"DataCopy: the destination .* partly overlaps"):
+        simd_support.launch(KERNELS, "shift", blank(), SOURCE, 0, np.array([48, 16, 40], "i4"))

@@ -41,7 +41,10 @@ void move_row(const Copy& copy, const CopyModes& modes, uint8_t* dst, const uint
     return update_elements(copy, modes, dst, src, bytes);
   }
   announce_pieces(copy, dst, bytes, src, bytes);
-  if (copy.route == Route::kUbToUb) require_same_or_disjoint(dst, bytes, src, bytes, copy.api);
+  // A copy runs upwards, so it can shift data down. The vendor's own operators rely on that.
+  if (copy.route == Route::kUbToUb && dst > src) {
+    require_same_or_disjoint(dst, bytes, src, bytes, copy.api);
+  }
   std::memmove(dst, src, bytes);
   notify(&Observer::on_copied, dst, src, bytes);
 }

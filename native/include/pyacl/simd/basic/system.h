@@ -7,6 +7,7 @@
 #include "pyacl/simd/basic/repeat_params.h"
 #include "pyacl/simd/basic/scalar.h"
 #include "pyacl/simd/basic/tensor_list.h"
+#include "pyacl/simd/runtime/comparison.h"
 #include "utils/base/sys_constants.h"
 
 inline uint8_t* GetSysWorkSpacePtr() { return pyacl::simd::system_workspace(); }
@@ -57,6 +58,9 @@ struct AscendCUtils {
   static int32_t GetC0Size() { return DEFAULT_C0_SIZE; }
   static int32_t GetC0Count(int32_t dtypeSize) { return DEFAULT_C0_SIZE / dtypeSize; }
   static int32_t GetDefaultBlockNum() { return DEFAULT_BLK_NUM; }
+#if __NPU_ARCH__ == 2201
+  static int64_t GetRsvdCnt() { return pyacl::simd::gathered_count(); }
+#endif
   // 1 keeps infinities and NaN, and anything else saturates them.
   static void SetOverflow(uint64_t ctrlValue) {
     constexpr int kBit = pyacl::simd::kKeepsInfinities;
