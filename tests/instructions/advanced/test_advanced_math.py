@@ -93,6 +93,9 @@ add("Digamma(y, a, 4)", lambda _: digammas, np.array([1, 2, 0.5, -0.5], "f4"))
 add("Sin(y, a)", lambda a: np.array([np.sin(65504.0), np.nan]), np.array([65504, 1e5], "f4"))
 cases.add(f"Axpy(y, a, half(3), tmp, {N})", {"a": h, "y": z}, {"y": 3 * h.astype("f4") + z})
 cases.add(f"Gelu(a, a, {N})", {"a": x}, {"a": gelu(x.astype("f8")).astype("f4")})
+for name in ("Floor", "Ceil", "Log", "Log2", "Log10", "Sin", "Cos"):
+    in_place = getattr(np, name.lower())(abs(x).astype("f8")).astype("f4")
+    cases.add(f"{name}(a, a, {N})", {"a": abs(x)}, {"a": in_place})
 
 only_950 = {"chips": (A5,)}
 odd = np.array([0, -0.0, 1, np.nan, np.inf, -np.inf, -2, 0], "f4")
@@ -143,6 +146,7 @@ cases.add(
     fault="InitBuffer has left.*at least 1024",
 )
 cases.add("Tanh(a, a)", *io, fault="the destination .* overlaps a source")
+cases.add("Sin<float, true>(a, a)", *io, fault="the destination .* overlaps a source")
 cases.add("Tanh(y, a, a.ReinterpretCast<uint8_t>())", *io, fault="sharedTmpBuffer .* overlaps")
 cases.add("Tanh(y, a[1], 8)", *io, fault="aligned to 32 bytes")
 cases.add("PhiloxRandom(y, {}, {}, {4, 2, 8})", *io, fault="at least column", **only_950)

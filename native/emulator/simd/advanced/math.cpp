@@ -103,6 +103,15 @@ TmpSize tmp_size_of(const MathCall& call) {
   return tmp;
 }
 
+// The reference allows fewer, but CANN's code reads these sources before it writes, and the
+// vendor's own operators rely on that.
+bool works_in_place(const MathCall& call) {
+  if (is_one_of(call.op, {Op::kAdvSin, Op::kAdvCos})) return !call.reuses_source;
+  return is_one_of(call.op, {Op::kAdvGelu, Op::kAdvFasterGelu, Op::kAdvFasterGeluV2, Op::kAdvRound,
+                             Op::kAdvTrunc, Op::kAdvFloor, Op::kAdvCeil, Op::kAdvLog, Op::kAdvLog2,
+                             Op::kAdvLog10});
+}
+
 }  // namespace
 
 void compute(const MathCall& call) {
@@ -117,8 +126,7 @@ void compute(const MathCall& call) {
   const Range dst = use_tensor(Access::kWrite, api, call.dst, call.count, "destination");
   const Range second = use_tensor(Access::kWrite, api, call.second_dst, call.count, "destination");
   if (op == Op::kAdvAxpy) sources[2] = {};  // That is the destination.
-  if (is_one_of(op, {Op::kAdvGelu, Op::kAdvFasterGelu, Op::kAdvFasterGeluV2, Op::kAdvRound,
-                     Op::kAdvTrunc})) {
+  if (works_in_place(call)) {
     require_same_or_disjoint(dst.start, dst.bytes, sources[0].start, sources[0].bytes, api);
   } else {
     for (const Range& source : sources) {

@@ -64,6 +64,10 @@ void begin_interleaving(const UbCall& call, void* dst1, size_t dst_count, size_t
 }  // namespace
 
 void transpose_blocks(const UbCall& call, const BlockTranspose& how, bool are_lists_in_ub) {
+  if (!instruction(call.op).takes(Api::kTensor, this_block().arch, call.type)) {
+    fault("%s does not take %s on dav-%d: ReinterpretCast to a type that it takes", call.api,
+          name_of(call.type), this_block().arch);
+  }
   if (!how.repeats) return;
   const size_t size = size_of(call.type);
   uint8_t *dst_list[kSide], *src_list[kSide];

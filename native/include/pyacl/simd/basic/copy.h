@@ -85,16 +85,16 @@ PYACL_DATA_COPY(GlobalTensor, LocalTensor)
 PYACL_DATA_COPY(LocalTensor, LocalTensor)
 #undef PYACL_DATA_COPY
 
-// The forms on pointers, which CANN keeps for itself and its own operators call.
-#define PYACL_POINTER_COPY(name, op, route)                                            \
-  template <class T>                                                                   \
-  void name(T* dst, const T* src, const DataCopyParams& params) {                      \
-    using namespace pyacl::simd;                                                       \
-    copy_blocks(typed_copy<Op::op>(#name, Route::route, dst, src), bursts_of(params)); \
+// The forms on pointers, which CANN's own operators call. They also give them odd GM addresses.
+#define PYACL_POINTER_COPY(name, route)                                       \
+  template <class T>                                                          \
+  void name(T* dst, const T* src, const DataCopyParams& params) {             \
+    pyacl::simd::copy_blocks({#name, pyacl::simd::Route::route, dst, src, 1}, \
+                             pyacl::simd::bursts_of(params));                 \
   }
-PYACL_POINTER_COPY(DataCopyGM2UBImpl, kCopyIn, kGmToUb)
-PYACL_POINTER_COPY(DataCopyUB2GMImpl, kCopyOut, kUbToGm)
-PYACL_POINTER_COPY(DataCopyUB2UBImpl, kCopyWithinUb, kUbToUb)
+PYACL_POINTER_COPY(DataCopyGM2UBImpl, kGmToUb)
+PYACL_POINTER_COPY(DataCopyUB2GMImpl, kUbToGm)
+PYACL_POINTER_COPY(DataCopyUB2UBImpl, kUbToUb)
 #undef PYACL_POINTER_COPY
 
 #define PYACL_SLICES(Dst, Src, op)                                                      \

@@ -145,8 +145,16 @@ void Transpose(const LocalTensor<T>& dst, const LocalTensor<T>& src,
   pyacl::simd::transpose_channels(call, pyacl::simd::tmp_of(sharedTmpBuffer), transposeParams);
 }
 
+// As with Cast, CANN takes any type in a branch that an operator does not take.
+#ifdef PYACL_OPERATOR_KERNEL
+#define PYACL_REQUIRE_5HD_TYPE
+#else
+#define PYACL_REQUIRE_5HD_TYPE \
+  PYACL_REQUIRE_TYPE(TransDataTo5HD, kTensor, kTransDataTo5HD, PrimT<T>)
+#endif
+
 #define PYACL_TO_5HD(dst, src, are_lists_in_ub)                                              \
-  PYACL_REQUIRE_TYPE(TransDataTo5HD, kTensor, kTransDataTo5HD, PrimT<T>);                    \
+  PYACL_REQUIRE_5HD_TYPE;                                                                    \
   pyacl::simd::transpose_blocks({"TransDataTo5HD", pyacl::simd::Op::kTransDataTo5HD,         \
                                  pyacl::simd::type_of<PrimT<T>>(), dst, src},                \
                                 {params.dstHighHalf, params.srcHighHalf, params.repeatTimes, \
@@ -177,6 +185,7 @@ void TransDataTo5HD(const LocalTensor<T> (&dstList)[NCHW_CONV_ADDR_LIST_SIZE],
 }
 
 #undef PYACL_TO_5HD
+#undef PYACL_REQUIRE_5HD_TYPE
 
 template <class T>
 void Interleave(const LocalTensor<T>& dst0, const LocalTensor<T>& dst1, const LocalTensor<T>& src0,
