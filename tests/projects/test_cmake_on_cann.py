@@ -8,17 +8,20 @@ import fake_cann
 import pytest
 from fake_bisheng import A2, Cann
 
+from pyacl_gather import UnsupportedError
 from pyacl_gather._selftest.cases import SOURCES
+from pyacl_gather._toolchain.operator_build import Kernel, Sources, build_package
+from pyacl_gather._toolkit import find_install
 
 PATH = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
 START = """
 import os
-def attempt(**options):
+def attempt():
     try:
-        op = pg.compile_operator("project", **options)
+        op = pg.compile_operator("project")
         x = np.arange(128, dtype=np.float32).reshape(2, 64)
         print("right" if np.array_equal(op(pg.asarray(x), factor=-3.0)[0], x * -3) else "wrong")
-    except (pg.ToolkitError, pg.UnsupportedError, pg.CompileError) as error:
+    except (pg.ToolkitError, pg.CompileError) as error:
         print(type(error).__name__, error)
 """
 GATHER = "pg.gather(pg.asarray([1.0, 2.0]), 0, [1])\n"
@@ -85,9 +88,12 @@ def test_cann_itself_tells_of_an_operator_that_another_library_has_called(cann):
         descriptors.write_bytes(original)
 
 
-def test_what_a_shell_would_interpret_is_refused(cann):
-    output = python(cann, "attempt(defines={'NAME': '`touch hit`'})")
-    assert output.startswith("UnsupportedError CANN's operator build cannot take '-DNAME=`touch")
+def test_what_a_shell_would_interpret_is_refused(cann, monkeypatch):
+    kernels = {"Scale": Kernel(cann.folder / "scale.cpp", ["-DNAME=`touch hit`"])}
+    monkeypatch.setenv("PATH", PATH)
+    monkeypatch.setenv("ASCEND_HOME_PATH", str(cann.install.root))
+    with pytest.raises(UnsupportedError, match="cannot take '-DNAME=`touch hit`'"):
+        build_package(find_install("cann"), Sources("ascend910b", "dav-2201", [], [], kernels))
 
 
 def test_a_toolkit_that_cannot_build_says_why(tmp_path):
