@@ -14,6 +14,8 @@ from .definition import Definition
 
 _NAMES = {code: name for name, code in ACL_CODES.items()}
 _MOST_LISTED = 24
+# NCHW, NHWC, ND, NCDHW, DHWCN and NCL, which an array fits.
+_PLAIN_FORMATS = (0, 1, 2, 30, 31, 47)
 
 
 class Typed(NamedTuple):
@@ -28,12 +30,18 @@ class Typed(NamedTuple):
 Types = Sequence[Typed | None]
 
 
-def match(definition: Definition, types: Types) -> int:
+def match(
+    definition: Definition, types: Types, remedy: str = "Convert the arrays, or add a column"
+) -> int:
     """Return the first column that has these dtypes, or else one to which they can be converted."""
     parameters = (*definition.inputs, *definition.outputs)
     given = [(each, typed) for each, typed in zip(parameters, types, strict=True) if typed]
+    plain_first = sorted(
+        range(definition.columns),
+        key=lambda column: any(each.formats[column] not in _PLAIN_FORMATS for each in parameters),
+    )
     for converts in (False, True):
-        for column in range(definition.columns):
+        for column in plain_first:
             if all(_fits(typed, each.dtypes[column], converts) for each, typed in given):
                 return column
     call = ", ".join(f"{each.name} is {_name(typed.dtype)}" for each, typed in given)
@@ -42,7 +50,7 @@ def match(definition: Definition, types: Types) -> int:
     more = f" and {len(listed) - _MOST_LISTED} more" * (len(listed) > _MOST_LISTED)
     raise InvalidArgumentError(
         f"{call}, but the definition of {definition.type} for {definition.chip} has only "
-        f"{', '.join(listed[:_MOST_LISTED])}{more}. Convert the arrays, or add a column",
+        f"{', '.join(listed[:_MOST_LISTED])}{more}. {remedy}",
         code=BAD_OPERATOR_ARGUMENT,
     )
 

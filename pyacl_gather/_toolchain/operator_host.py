@@ -20,9 +20,11 @@ from .files_read import depfile_options, read_depfile
 from .host_compiler import find_compiler
 from .options import as_operand, host_options
 
+# The older GCC that projects are written with has size_t after any standard header.
 _OPTIONS = """
     -std=gnu++17 -O1 -g1 -fPIC -pthread -fvisibility=hidden -fno-strict-aliasing -fwrapv
     -ffp-contract=off -fstack-clash-protection -ffunction-sections -Werror=return-type
+    -include stddef.h
 """
 # GNU ld and lld, and Clang's spelling of the first.
 _UNDEFINED = re.compile(r"undefined (?:reference to [`']|(?:hidden )?symbol: )(.+?)'?$", re.M)
