@@ -204,6 +204,11 @@ def status_error(
     kind, meaning, remedy = _STATUSES.get(code, (fallback, "", ""))
     if not call:
         return kind("\n  ".join(note.splitlines()) if is_device_fault else note, code=code)
+    # An operator that waits for its stream meets the faults there, and quotes their status.
+    if code == 361001 and any(
+        each is DeviceFault and f" {status}" in text for status, (each, *_) in _STATUSES.items()
+    ):
+        kind = DeviceFault
     if code == 507035 and has_gather:
         remedy = _CHECK_INDICES
     lines = [f"{call} failed with {code}" + (f" ({meaning})." if meaning else ".")]

@@ -15,7 +15,8 @@ foreach(path IN LISTS paths)
   file(GLOB sources CONFIGURE_DEPENDS ${path}/*.cpp)
   string(REPLACE / _ folder ${path})
   add_library(emulator_${folder} OBJECT ${sources})
-  target_include_directories(emulator_${folder} PRIVATE . ${generated} ${include_dir})
+  target_include_directories(emulator_${folder} PRIVATE . ${generated} ${include_dir}
+                             ${generated_include_dir})
   # C callers may pass any int as an enum.
   target_compile_options(emulator_${folder} PRIVATE -fno-strict-enums -fno-semantic-interposition)
   # The checker follows frame pointers from its hooks up to the user's line.
@@ -24,8 +25,6 @@ foreach(path IN LISTS paths)
   endif()
   list(APPEND objects $<TARGET_OBJECTS:emulator_${folder}>)
 endforeach()
-target_include_directories(emulator_abi PRIVATE ${generated_include_dir})
-target_include_directories(emulator_project_executor PRIVATE ${generated_include_dir})
 # An element-wise loop that happens to cross a cache line is much slower.
 target_compile_options(emulator_ops PRIVATE -falign-loops=64)
 # A dtype that the table lacks is an error in any build.

@@ -17,6 +17,7 @@ from ..array.transfer import readable
 from ..errors import BAD_OPERATOR_ARGUMENT, ArgumentTypeError, ClosedError, InvalidArgumentError
 from ..runtime.dtypes import acl_code, device_dtype, require_no_records
 from ..runtime.streams import StreamLike
+from . import columns
 from .definition import Attribute, Definition, Parameter
 
 _C_TYPES = {
@@ -76,7 +77,6 @@ def _operands(
 ) -> list[Operand]:
     if value is None and parameter.kind == "optional":
         return []
-    require_present(value, parameter.name)
     is_list = parameter.kind == "dynamic" and parameter.form == "tensor"
     named = members(value, parameter.name, "arrays") if is_list else {parameter.name: value}
     return [_operand(parameter, each, name, is_read, stream) for name, each in named.items()]
@@ -101,6 +101,9 @@ def _operand(
     else:
         array = as_host(array, name, None)
         array = array.astype(device_dtype(array.dtype, f"the dtype of {name}"), copy=False)
+        if is_untyped and not array.size:
+            # NumPy takes [] for floats, but it fits any column.
+            array = array.astype(columns.numpy_dtype(parameter.dtypes[0], name))
     rank = {"scalar": 0, "scalar_list": 1}.get(parameter.form, array.ndim)
     if array.ndim != rank:
         raise InvalidArgumentError(

@@ -11,7 +11,7 @@ from .._toolchain import cache, operator_host
 from ..errors import CompileError
 from . import generated_api
 from .definition import Definition
-from .project import Project, host_files, repository_of
+from .project import Project, host_files
 from .table import Row
 
 # opbase keeps the headers of atvoss under the first, and their functions under the second.
@@ -53,12 +53,12 @@ def _candidates(project: Project, objects: Sequence[cache.Entry]) -> list[Path]:
     """Return the files near the headers that were read, the nearest first."""
     headers = sorted({path for each in objects for path in each.dependencies.files})
     near, around = [], [project.root / "op_host"]
-    repository = repository_of(project.root)
+    repository = project.repository
     for header in (Path(each).resolve() for each in headers):
         hosts = [each for each in header.parents if each.name == "op_host"]
         if _OPBASE_HEADERS in str(header):
             near.append(Path(str(header.parent).replace(_OPBASE_HEADERS, _OPBASE_SOURCES)))
-        elif header.is_relative_to(repository or project.root) and hosts:
+        elif hosts and any(map(header.is_relative_to, (project.root, repository or project.root))):
             near.append(header.parent)
             around.append(hosts[0])
     if repository:

@@ -10,7 +10,8 @@ from .._text import source_text
 from .._toolchain import cache
 from ..errors import CompileError
 from .definition import Definition
-from .project import Project, host_files, repository_of
+from .project import Project, host_files
+from .repository import is_named
 
 _SIBLING = re.compile(rb'^\s*#\s*include\s*"(?:\.\./)+([\w-]+)/', re.MULTILINE)
 _HEADER_SUFFIXES = (".h", ".hpp", ".cpp", ".cc", ".inc", ".asc")
@@ -48,7 +49,7 @@ def include_options(project: Project) -> list[str]:
     There, each op_kernel is a folder with its operator's name, and all lie side by side.
     """
     folders = [project.kernel_folder]
-    if repository := repository_of(project.root):
+    if repository := project.repository:
         folders += [repository / "common/inc", repository / "common/inc/op_kernel"]
     if siblings := _siblings(project):
         links = cache.keep_links(siblings, _DEPTHS)
@@ -65,17 +66,19 @@ def _siblings(project: Project) -> dict[str, Path]:
         for file in filter(Path.is_file, files):
             for name in map(bytes.decode, _SIBLING.findall(file.read_bytes())):
                 if name not in found:
-                    found[name] = sibling = next(_named(project.root, name), None)
+                    found[name] = sibling = next(_named(project, name), None)
                     folders += [sibling] if sibling else []
     return {name: folder for name, folder in found.items() if folder}
 
 
-def _named(root: Path, name: str) -> Iterator[Path]:
+def _named(project: Project, name: str) -> Iterator[Path]:
     """Yield the op_kernel folders of the operators with this name, the nearest first."""
-    repository = repository_of(root)
+    root, repository = project.root, project.repository
+    if is_named(root, name):
+        yield project.kernel_folder
     yield from root.parent.glob(f"{name}/op_kernel")
     if repository is None:
         return
-    for above in (each for each in root.parents if each.is_relative_to(repository)):
+    for above in [each for each in root.parents if each.is_relative_to(repository)] or [repository]:
         for levels in ("", "*/", "*/*/"):
             yield from sorted(above.glob(f"{levels}{name}/op_kernel"))

@@ -12,11 +12,11 @@ from .._toolchain.host_compiler import CXX_SUFFIXES
 from .._toolkit import chips
 from ..errors import InvalidArgumentError
 from .cmake_lists import KernelSetting, read_settings
+from .repository import find_repository, own_folder_options
 
 # Hand-written code around the operator, which the generated API replaces or does not need.
 _SKIPPED_FOLDERS = frozenset({"op_api", "config", "tests", "build", "build_out", "CMakeFiles"})
 _ARCH_FOLDERS = {"arch22": "dav-2201", "arch32": "dav-2201", "arch35": "dav-3510"}
-_REPOSITORY_DEPTH = 4
 
 
 @dataclass(frozen=True)
@@ -45,6 +45,11 @@ class Project:
     def arch(self) -> str:
         """The architecture, such as dav-2201."""
         return chips.as_architecture(self.soc)
+
+    @property
+    def repository(self) -> Path | None:
+        """The top of the repository, such as ops-math, whose shared code it may use."""
+        return find_repository(self.root, self.options)
 
     @property
     def has_own_api(self) -> bool:
@@ -79,7 +84,7 @@ def find_project(path: Path, soc: str, options: Sequence[str] = ()) -> Project:
     graph = sorted((root / "op_graph").glob("*.cpp"))
     sources += (each for each in graph if b"InferDataType" in each.read_bytes())
     shared = [root / "op_host", root]
-    if repository := repository_of(root):
+    if repository := find_repository(root, options):
         shared += [repository, repository / "common/inc", repository / "common/inc/op_api"]
     host_macros, settings = read_settings(root, options)
     return Project(
@@ -88,7 +93,11 @@ def find_project(path: Path, soc: str, options: Sequence[str] = ()) -> Project:
         host_sources=tuple(sources),
         kernel_folder=root / "op_kernel",
         options=(*options, *_with_prefix(options)),
-        host_options=(*host_macros, *(f"-idirafter{folder}" for folder in shared)),
+        host_options=(
+            *host_macros,
+            *own_folder_options(root),
+            *(f"-idirafter{folder}" for folder in shared),
+        ),
         kernel_settings=settings,
     )
 
@@ -106,12 +115,6 @@ def project_of(path: Path) -> Path | None:
     path = path.resolve()
     roots = [path, *(each.parent for each in (path, *path.parents) if each.name == "op_kernel")]
     return next((each for each in roots if (each / "op_host").is_dir()), None)
-
-
-def repository_of(root: Path) -> Path | None:
-    """Return the top of the repository, such as ops-math, that an operator's folder lies in."""
-    above = list(root.parents)[:_REPOSITORY_DEPTH]
-    return next((each for each in above if (each / "common/inc").is_dir()), None)
 
 
 def host_files(folder: Path, arch: str | None) -> Iterator[Path]:

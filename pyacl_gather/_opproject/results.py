@@ -15,6 +15,10 @@ from .definition import Definition, Parameter
 from .host import Inferred, Tensor
 
 _MOST_LIST_MEMBERS = 256
+_WRONG_INFERENCE = (
+    "The outputs' dtypes are from the project's InferDataType, which CANN's generated API never "
+    "runs. Correct that function, or pass out="
+)
 
 Side = tuple[tuple[Tensor, ...], ...]
 #: For each output, the tensors that `out` has for it. None where they are to be inferred.
@@ -40,7 +44,8 @@ def output_tensors(
         dtype = out[0].dtype if out else found[0].dtype if found and out is None else None
         types.append(None if dtype is None else Typed(dtype))
     # An inference that the definition contradicts is refused here, as stage one would.
-    column = columns.match(definition, types) if any(types[len(inputs) :]) else column
+    if any(types[len(inputs) :]):
+        column = columns.match(definition, types, _WRONG_INFERENCE)
     outputs = []
     for parameter, found, out in zip(definition.outputs, inferred, given, strict=True):
         if out is not None:

@@ -15,6 +15,7 @@ from . import generated_api
 from .cube import build_host_with_cube
 from .definition import Definition, read_definitions
 from .project import Project
+from .repository import explain_missing_header
 
 _OP_ADD = re.compile(r"\bOP_ADD\s*\(\s*(\w+)")
 _ADD_CONFIG = re.compile(r'"(ascend\d\w*)"', re.IGNORECASE)
@@ -35,8 +36,9 @@ def select(project: Project, name: str | None, *, only_one: bool = False) -> Sel
     part = project if name is None else _narrowed(project, name)
     try:
         library = build_host_with_cube(part)
-    except CompileError:
+    except CompileError as error:
         _require_mention_of_chip(part)
+        explain_missing_header(error, part.repository)
         raise
     definitions = read_definitions(library, project.chip)
     chosen = [each for each in definitions if name is None or _plain(each.type) == _plain(name)]
@@ -68,7 +70,7 @@ def mentioned_chips(project: Project) -> list[str]:
     """Return the chips that the files with definitions name, which are read and not compiled."""
     texts = (source_text(each.read_bytes()) for each in project.host_sources)
     names = (name for text in texts if "AddConfig" in text for name in _ADD_CONFIG.findall(text))
-    return sorted({name.lower() for name in names})
+    return sorted({name.lower().replace("ascend910_95", "ascend950") for name in names})
 
 
 def _require_mention_of_chip(project: Project) -> None:

@@ -208,6 +208,12 @@ def test_a_kernel_that_gives_no_shape():
         positives(np.float32([np.nan]))
 
 
+def test_a_fault_while_waiting_for_a_shape():
+    x, values = pg.asarray(np.ones(20001, np.float32)), pg.empty(1, np.float32)
+    with pytest.raises(pg.DeviceFault, match="kernel positives"):
+        pg.aclnn.call("aclnnPositives", x, values, pg.empty(x.shape, np.int16), trim=True)
+
+
 NARROW = """
 #include "log/log.h"
 #include "register/op_def_registry.h"

@@ -123,6 +123,10 @@ def test_inference_and_tiling_see_each_calls_values(op, name):
         assert_array_equal(op(name)(x, lengths).numpy(), X[:count])
 
 
+def test_an_empty_list_takes_the_definitions_dtype(op):
+    assert op("Head")(X, []).shape == (0,)
+
+
 def test_an_input_is_changed_in_place(op):
     x = pg.asarray(X.astype(np.int32))
     for _ in range(3):

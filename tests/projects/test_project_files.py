@@ -6,6 +6,7 @@ import pyacl_gather as pg
 from pyacl_gather._opproject.definition import read_definitions
 from pyacl_gather._opproject.host_build import build_host
 from pyacl_gather._opproject.project import find_project
+from pyacl_gather._opproject.selection import select
 
 A2, A5 = "Ascend910B1", "Ascend950PR_9579"
 
@@ -106,3 +107,51 @@ def test_functions_of_other_operators_are_linked_as_they_are_needed(tmp_path):
     }
     library = build_host(find_project(write(tmp_path, files) / "math/mine", A2))
     assert read_definitions(library, "ascend910b")[0].attributes[0].default == 4123
+
+
+LONE = """
+    #include "math/mine/op_kernel/ones.h"
+    #include "../../../math/mine/op_kernel/tens.h"
+    #include "op_host/shared.h"
+    #include "register/op_def_registry.h"
+    struct Mine : ops::OpDef {
+      explicit Mine(const char* name) : OpDef(name) {
+        Input("x").DataType({ge::DT_FLOAT});
+        Output("y").DataType({ge::DT_FLOAT});
+        Attr("n").AttrType(ops::OPTIONAL).Int(Hundreds() + kTens + kOnes);
+        AICore().AddConfig("ascend910b").AddConfig("ascend910_95");
+      }
+    };
+    namespace ops { OP_ADD(Mine); }
+"""
+
+
+@pytest.fixture
+def lone(tmp_path):
+    """An operator that was copied out of its repository, renamed and edited."""
+    files = {
+        "repository/common/inc/op_host/shared.h": "int Hundreds();",
+        "repository/common/src/op_host/shared.cpp": "int Hundreds() { return 100; }",
+        "repository/math/mine/op_kernel/ones.h": "constexpr int kOnes = 9;",
+        "copy/op_host/mine_def.cpp": LONE,
+        "copy/op_kernel/ones.h": "constexpr int kOnes = 3;",
+        "copy/op_kernel/tens.h": "constexpr int kTens = 20;",
+    }
+    return write(tmp_path, files) / "copy"
+
+
+def test_a_copied_operator_finds_its_own_headers_and_the_shared_code(lone):
+    found = find_project(lone, A2, [f"-I{lone.parent}/repository/common/inc"])
+    assert select(found, None).definitions[0].attributes[0].default == 123
+
+
+@pytest.mark.parametrize("soc", [A2, A5])
+def test_a_header_that_stayed_in_the_repository_is_explained(lone, soc):
+    with pytest.raises(pg.CompileError, match=r"op_host/shared.h may be there: add .* common/inc"):
+        select(find_project(lone, soc), None)
+
+
+def test_the_tiling_api_brings_the_standard_headers_that_canns_does(tmp_path):
+    source = '#include "tiling/tiling_api.h"\nvoid f() { std::cout << std::sqrt(ceil(1.5)); }'
+    write(tmp_path, {"op_host/a.cpp": source, "op_kernel/a.cpp": ""})
+    assert build_host(find_project(tmp_path, A2)).is_file()

@@ -3,7 +3,9 @@
 
 // CANN's header brings these in, and programs rely on that.
 #include <algorithm>
+#include <cmath>
 #include <cstring>
+#include <iostream>
 
 #include "pyacl/tiling/elementwise.h"
 #include "pyacl/tiling/normalization.h"

@@ -2,9 +2,16 @@
 // includes either these or op_common/log/log.h.
 #pragma once
 
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+#include <atomic>
+#include <memory>
 #include <string>
 #include <type_traits>
 #include <unordered_map>
+#include <vector>
 
 #include "aclnn/opdev/op_errno.h"
 #include "pyacl/op/dlog.h"
