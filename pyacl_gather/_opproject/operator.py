@@ -11,6 +11,7 @@ from typing import Any
 from .._opcall import compiled
 from .._toolchain.settings import Defines, PathLike, as_path, define_options, include_options
 from ..compiler.build import require_kernels
+from ..compiler.kernel import LoadedFunction
 from ..errors import UnsupportedError
 from ..runtime.lifecycle import running
 from ..runtime.streams import StreamLike
@@ -42,9 +43,16 @@ class OperatorTiling:
         """The tiling data by name, with arrays as lists and structs as dicts."""
         return self._read_fields()
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Only this process can read the fields, so a copy takes them along.
+        fields = functools.partial(dict, self.fields)
+        return OperatorTiling, (self.key, self.blocks, self.workspace_size, self.data, fields)
 
-class Operator:
+
+class Operator(LoadedFunction):
     """An operator of a project. `compile_operator` makes one."""
+
+    _SOURCE = "compile_operator()"
 
     def __init__(self, project: Project, name: str | None) -> None:
         self._files = KernelFiles(project)

@@ -1,6 +1,8 @@
 """`compile_operator`, and the calls of an `Operator`."""
 
+import copy
 import functools
+import pickle
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -92,12 +94,23 @@ def test_queued_calls_keep_their_own_arrays_and_attributes(op, stream):
 def test_a_graph_replays_a_call(op, stream):
     x = pg.asarray(X)
     with stream.capture() as graph:
-        y, _ = op("Flip")(x[::2], scale=3.0)
+        y, _ = op("Flip")(x, scale=3.0)
     with graph:
         for factor in (2, 5):
             x.copy_from(X * factor)
             graph.launch(stream)
-            assert_array_equal(y.numpy(), 3 * factor * X[::2][::-1])
+            assert_array_equal(y.numpy(), 3 * factor * X[::-1])
+
+
+def test_an_operator_is_like_a_function_and_its_tiling_is_a_value(op):
+    flip = op("Flip")
+    assert copy.deepcopy(flip) is flip
+    with pytest.raises(TypeError, match=r"call compile_operator\(\) in the other"):
+        pickle.dumps(flip)
+    tiling = flip.tiling(X, scale=3.0)
+    stored = pickle.loads(pickle.dumps(tiling))
+    assert (stored, stored.fields) == (tiling, tiling.fields)
+    assert 3.0 in stored.fields.values()
 
 
 def test_tiling_runs_once_for_equal_calls(op):

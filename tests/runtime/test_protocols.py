@@ -59,7 +59,8 @@ MAKERS = {
 def test_every_public_class_is_tried():
     classes = {name for name in pg.__all__ if inspect.isclass(getattr(pg, name))}
     errors = {name for name in classes if issubclass(getattr(pg, name), Exception)}
-    assert classes - errors - set(MAKERS) == {"DeviceArray"}
+    # These have tests of their own.
+    assert classes - errors - set(MAKERS) == {"DeviceArray", "Operator", "OperatorTiling"}
 
 
 @pytest.mark.parametrize("name", MAKERS)

@@ -12,7 +12,10 @@ from pyacl_gather import raw
 from pyacl_gather._toolkit import extension, loader
 
 FUNCTIONS = sorted(function.name for function in declared_functions())
-HEADERS = sorted(str(path.relative_to(INCLUDE)) for path in INCLUDE.glob("acl*/**/*.h"))
+HEADERS = sorted(
+    {str(path.relative_to(INCLUDE)) for path in INCLUDE.glob("acl*/**/*.h")}
+    - {"aclnn/opdev/op_log.h", "aclnn/opdev/platform.h"}  # C++, for the host code of operators.
+)
 TYPEDEFS = [name for name in raw.ffi.list_types()[0] if not name.startswith("pg_")]
 CONSTANTS = sorted(set(dir(raw.lib)) - set(FUNCTIONS))
 REQUIRED = {*loader._RUNTIME_NEEDS.split(), *loader._OPERATORS_NEED.split()}

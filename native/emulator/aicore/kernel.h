@@ -17,6 +17,7 @@ struct KernelCall {
   dim3 grid;
   dim3 threads;
   size_t dynamic_ub_bytes;
+  bool is_operator;  // Of an operator project.
 
   uint32_t blocks() const { return grid.x * grid.y * grid.z; }
 };

@@ -127,10 +127,10 @@ std::unique_ptr<Kernel> make_kernel(const KernelInfo& info, const Launch& launch
   const dim3 grid = info.style == Style::kAicpu
                         ? dim3()
                         : dim3(launch.grid[0] * info.vector_cores, launch.grid[1], launch.grid[2]);
-  auto kernel =
-      std::make_unique<Kernel>(KernelCall{concat("kernel ", info.name), info, grid, launch.threads,
-                                          static_cast<size_t>(launch.dynamic_ub_bytes)},
-                               closure);
+  auto kernel = std::make_unique<Kernel>(
+      KernelCall{concat("kernel ", info.name), info, grid, launch.threads,
+                 static_cast<size_t>(launch.dynamic_ub_bytes), kernel_receiver != nullptr},
+      closure);
   hold_memory(*kernel, pointers);
   return kernel;
 }

@@ -17,8 +17,11 @@ constexpr size_t kKiB = 1024;
 // no round index spans one.
 constexpr size_t kGapShare = 29;
 constexpr size_t kSimtCache = 32 * kKiB;
+constexpr size_t kLargestSimtCache = 128 * kKiB;
 // This much beyond the dynamic area is checked for stray writes.
 constexpr size_t kFence = 256;
+
+bool is_written(uint8_t byte) { return byte != pyacl::kUbPoison; }
 
 }  // namespace
 
@@ -61,14 +64,15 @@ void Ub::enter_block(pyacl::Block& block, const KernelCall& call, bool with_anne
   claimed_ = 0;
   block.plain_ub_reads = {block.ub, block.ub_bytes};
   uses_simt_ = has_dynamic_array_ = false;
+  is_unsized_ = call.is_operator && !call.dynamic_ub_bytes;
 }
 
 void Ub::leave_block() {
+  if (is_unsized_ && uses_simt_) require_cache_untouched();
   if (!has_dynamic_array_) return;
   if (!uses_simt_) return spoil();
   const size_t asked = block_->dynamic_ub_bytes;
   const uint8_t* fence = block_->ub + asked;
-  const auto is_written = [](uint8_t byte) { return byte != pyacl::kUbPoison; };
   if (std::none_of(fence, fence + kFence, is_written)) return;
   fault(
       "it wrote past the %zu bytes of dynamic UB that the launch asked for, which corrupts a "
@@ -76,20 +80,33 @@ void Ub::leave_block() {
       asked);
 }
 
+// The cache takes all UB that was not asked for, up to its limit.
+void Ub::require_cache_untouched() const {
+  const size_t rest = block_->ub_bytes - kLargestSimtCache;
+  const size_t safe = rest - std::min(rest, block_->static_ub_bytes);
+  const uint8_t* start = block_->ub;
+  if (claimed_ <= safe || std::none_of(start + safe, start + claimed_, is_written)) return;
+  fault(
+      "it uses SIMT and wrote past the first %zu bytes of UB, where a device has its cache. Call "
+      "SetLocalMemorySize in the tiling function with the bytes that the kernel allocates",
+      safe);
+}
+
 void Ub::require_room(const char* who) const {
   const size_t asked = block_->dynamic_ub_bytes;
-  if (uses_simt_ && claimed_ > pyacl::ub_size(asked)) {
+  const bool spares_cache = uses_simt_ && !is_unsized_;
+  if (spares_cache && claimed_ > pyacl::ub_size(asked)) {
     fault(
         "%s: the kernel uses SIMT, so its launch must ask for the %zu bytes of dynamic UB that it "
         "allocates, but it asked for %zu",
         who, claimed_, asked);
   }
-  const size_t capacity = ub_capacity(block_->arch, uses_simt_);
+  const size_t capacity = ub_capacity(block_->arch, spares_cache);
   const size_t dynamic = std::max(claimed_, asked);
   if (dynamic <= capacity && block_->static_ub_bytes <= capacity - dynamic) return;
   fault("%s: UB overflows. %zu bytes of __ubuf__ arrays and %zu dynamic bytes exceed the %zu %s",
         who, block_->static_ub_bytes, dynamic, capacity,
-        uses_simt_ ? "that a kernel with SIMT may use" : "that it has");
+        spares_cache ? "that a kernel with SIMT may use" : "that it has");
 }
 
 void Ub::claim(size_t bytes, const char* who) {

@@ -48,6 +48,7 @@ class Ub {
   };
 
   void require_room(const char* who) const;
+  void require_cache_untouched() const;
   void restore_poison();
   uint8_t* annex() const { return end() + GuardedMapping::kGuard; }
   uint8_t* place_in_annex(size_t bytes);
@@ -60,6 +61,8 @@ class Ub {
   size_t gap_bytes_ = 0;  // Between the arrays in the annex.
   bool uses_simt_ = false;
   bool has_dynamic_array_ = false;
+  // An operator whose tiling set no size. The vendor's own allocate UB for SIMT all the same.
+  bool is_unsized_ = false;
   // Only what a block may have written is poisoned again: this range, and its arrays.
   uint8_t* dirty_start_;
   uint8_t* dirty_end_;

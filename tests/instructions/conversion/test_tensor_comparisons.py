@@ -114,6 +114,13 @@ def test_every_type_compares_in_every_mode(soc):
     assert_array_equal(unpack(CALLS[soc]("operator", X, Y), 512), X <= Y)
 
 
+@pytest.mark.parametrize("soc", [A5])
+def test_3510_compares_a_part_of_a_repeat(soc):
+    result = CALLS[soc]("count", X, Y, p=100)
+    assert_array_equal(unpack(result, 128), np.pad(X[:100] < Y[:100], (0, 28)))
+    assert (result[16:] == 0x55).all()
+
+
 @both_chips
 def test_nan_differs_from_itself_only_on_3510(soc):
     a, b = np.array([np.nan, 0.0], "f4"), np.array([np.nan, -0.0], "f4")

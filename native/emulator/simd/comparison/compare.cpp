@@ -38,7 +38,9 @@ EnabledLanes compare_repeat(Type type, CMPMODE mode, SideReader& a, SideReader& 
 }
 
 RepeatPlan plan_comparison(const Sides& sides, Extent extent, size_t lanes) {
-  if (!extent.repeats && extent.count % lanes) {
+  // The manual asks for whole repeats on both chips, but the vendor's own operators rely on the
+  // mask that dav-3510 gives the last one.
+  if (!extent.repeats && extent.count % lanes && this_block().arch == 2201) {
     fault(
         "%s: the count is %u, but the elements must fill whole repeats of 256 bytes. Round it up "
         "to a multiple of %zu",
