@@ -63,6 +63,11 @@ def test_fresh_memory_is_aligned_and_not_zero(acl, size):
         assert read(pointer, size).all()
 
 
+@pytest.mark.parametrize("soc", [A2])
+def test_a_pools_block_is_aligned_in_spite_of_the_padding(acl):
+    assert [address(acl.malloc(size)) % 512 for size in (512, 1024, 3584)] == [0, 0, 0]
+
+
 @pytest.mark.parametrize(
     ("soc", "function", "policy", "usable"),
     [

@@ -11,7 +11,10 @@
 namespace emu {
 namespace {
 
+// CANN promises only the first. Pools ask for multiples of the second, and the vendor's operators
+// count on tensors that start at one.
 constexpr size_t kAlignment = 64;
+constexpr size_t kPoolAlignment = 512;
 constexpr size_t kJustPast = 4096;
 constexpr size_t kWorthCheckingHost = size_t{32} << 20;
 
@@ -28,7 +31,7 @@ Allocation::~Allocation() {
 
 Memory& memory() { return immortal<Memory>(); }
 
-std::shared_ptr<Allocation> Memory::map(Place place, size_t size) {
+std::shared_ptr<Allocation> Memory::map(Place place, size_t size, size_t alignment) {
   auto allocation = std::make_shared<Allocation>();
   Arena& arena = place == Place::kDevice ? device_arena_ : pinned_arena_;
   if (size < kWorthCheckingHost || size < available_host_bytes()) {
@@ -43,7 +46,7 @@ std::shared_ptr<Allocation> Memory::map(Place place, size_t size) {
   allocation->place = place;
   allocation->size = allocation->requested = size;
   // Device memory ends at its guard page. Pinned memory starts on a page, as registering needs.
-  allocation->start = place == Place::kDevice ? start + mapped - round_up(size, kAlignment) : start;
+  allocation->start = place == Place::kDevice ? start + mapped - round_up(size, alignment) : start;
   std::memset(start, kPoison, mapped);
   return allocation;
 }
@@ -59,7 +62,8 @@ void* Memory::allocate_device(int device, size_t bytes, size_t padding) {
   std::unique_lock lock(mutex_);
   require_room();
   lock.unlock();  // Filling the pages takes long.
-  const auto allocation = map(Place::kDevice, size);
+  const auto allocation =
+      map(Place::kDevice, size, bytes % kPoolAlignment ? kAlignment : kPoolAlignment);
   allocation->device = device;
   allocation->requested = bytes;
   lock.lock();
@@ -72,7 +76,7 @@ void* Memory::allocate_device(int device, size_t bytes, size_t padding) {
 }
 
 std::shared_ptr<Allocation> Memory::allocate_own(size_t bytes) {
-  const auto allocation = map(Place::kDevice, bytes);
+  const auto allocation = map(Place::kDevice, bytes, kAlignment);
   allocation->is_runtimes_own = true;
   const std::lock_guard lock(mutex_);
   return allocations_[allocation->start] = allocation;
@@ -84,7 +88,7 @@ void Memory::release_own(const Allocation& allocation) {
 }
 
 void* Memory::allocate_pinned(size_t bytes) {
-  const auto allocation = map(Place::kPinned, bytes);
+  const auto allocation = map(Place::kPinned, bytes, kAlignment);
   std::unique_lock lock(mutex_);
   allocations_[allocation->start] = allocation;
   lock.unlock();

@@ -65,7 +65,7 @@ class Memory {
  private:
   using Table = std::map<const void*, std::shared_ptr<Allocation>>;
 
-  std::shared_ptr<Allocation> map(Place place, size_t size);
+  std::shared_ptr<Allocation> map(Place place, size_t size, size_t alignment);
   std::shared_ptr<Allocation> withdraw(Place place, void* address);
   Table::iterator forget(Table& table, Table::iterator entry);
 
