@@ -32,7 +32,7 @@ KERNEL = """
     #include "kernel_operator.h"
     using namespace AscendC;
     struct Data { int64_t offset; };
-    __simt_vf__ __aicore__ inline void Double(__gm__ float* x, __gm__ float* y, __ubuf__ float* ub) {
+    __simt_vf__ __aicore__ inline void Flip(__gm__ float* x, __gm__ float* y, __ubuf__ float* ub) {
       const uint32_t i = Simt::GetThreadIdx();
       ub[i] = 2 * x[i];
       Simt::ThreadBarrier();
@@ -45,7 +45,7 @@ KERNEL = """
       TBuf<TPosition::VECCALC> buffer;
       pipe.InitBuffer(buffer, 200 * 1024);
       auto* ub = (__ubuf__ float*)buffer.Get<uint8_t>()[data.offset].GetPhyAddr();
-      Simt::VF_CALL<Double>(Simt::Dim3(8), (__gm__ float*)x, (__gm__ float*)y, ub);
+      Simt::VF_CALL<Flip>(Simt::Dim3(8), (__gm__ float*)x, (__gm__ float*)y, ub);
     }
 """
 KIB = 1024
