@@ -45,7 +45,7 @@ class OperatorTiling:
 
     def __reduce__(self) -> tuple[Any, ...]:
         # Only this process can read the fields, so a copy takes them along.
-        fields = functools.partial(dict, self.fields)
+        fields = self.fields.copy
         return OperatorTiling, (self.key, self.blocks, self.workspace_size, self.data, fields)
 
 
