@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
-from .._toolkit.extension import ffi, lib
+from .._toolkit.extension import fast_path, ffi, lib
 from ..errors import ArgumentTypeError, InvalidArgumentError, UnsupportedError
 from ..runtime import core
 from ..runtime.device import Device, mixed_devices
@@ -15,6 +15,7 @@ from ..runtime.lifecycle import running
 from ..runtime.streams import Stream, StreamLike, device_for, native_stream
 from .arguments import Devices, Views, converter
 from .convention import Word
+from .packing import describe
 from .types import CType, Field, Pointer, aligned, leaves
 
 _opening = threading.Lock()
@@ -56,7 +57,9 @@ class Launcher:
         self.name = name
         self.names = [each for each, _ in parameters]
         self._converters = []
-        fields = []
+        self._parts = []
+        self.fields: list[Field] = []
+        fields = self.fields
         starts, end = [], self.STREAM.type.size + header
         for _, ctype in parameters:
             starts.append(aligned(end, ctype.alignment))
@@ -70,6 +73,7 @@ class Launcher:
         for (each, ctype), start, stop in zip(parameters, starts, [*starts[1:], end], strict=False):
             fields.append(Field(each, start, ctype))
             self._converters.append(converter(ctype, each, stop - start))
+            self._parts.append(describe(ctype, start, stop - start))
         pointers = [
             (leaf.offset, leaf.type.is_const)
             for field in fields
@@ -93,6 +97,15 @@ class Launcher:
                 "words": self._arrays[1],
             },
         )
+        self._packer = self.packer()
+
+    def packer(self, clues: Sequence[tuple[int, type, object]] = ()) -> object:
+        """Return the extension's form of this launcher.
+
+        It takes only the calls that have, at each place in `clues`, that type and dtype.
+        """
+        kept = self._native, self._arrays, self.name, self._converters
+        return fast_path.new_packer((*kept, self._parts, list(clues)))
 
     def as_shipped(self) -> Launcher:
         """Vouch that it does with its pointers just what they say, and return it."""
@@ -118,14 +131,20 @@ class Launcher:
 
     def submit(
         self,
-        args: Sequence[object],
+        args: tuple[object, ...],
         stream: StreamLike,
         header: bytes = b"",
-        result: Any = ffi.NULL,
         *,
         side_stream: Callable[[Device], Stream] | None = None,
-    ) -> None:
-        """Queue a call. With `side_stream`, the current stream's work runs there instead."""
+    ) -> bytes:
+        """Queue a call, and return the register that holds its result.
+
+        With `side_stream`, the current stream's work runs there instead.
+        """
+        if stream is not None or not side_stream:
+            done: bytes | None = fast_path.call_launcher(self._packer, args, stream, header)
+            if done:
+                return done
         views: Views = []
         devices: Devices = {}
         packed = self.pack(args, header, views, devices)
@@ -139,12 +158,14 @@ class Launcher:
             error.args = (f"{self.name}: {error.args[0]}",)
             raise
         launcher, label = self._native, core.label(self.name)
+        result = ffi.new("uint64_t*")
         if stream is None and side_stream:
             side = side_stream(device)._open()
             core.call(lib.pg_launch_aside, launcher, device._id, packed, views, native, side, label)
         else:
             call = (launcher, device._id, packed, views, _NO_INDEX_RULE)
             core.call(lib.pg_launch, *call, native, label, result)
+        return bytes(ffi.buffer(result))
 
 
 #: A launcher, its packed arguments, and the view behind each of their pointers.

@@ -14,6 +14,7 @@ from .._launch.convention import Word, in_integer_registers
 from .._launch.read_only import with_inputs
 from .._launch.submission import Launcher, wrong_count
 from .._launch.types import CType, Pointer
+from .._toolkit.extension import fast_path
 from ..errors import ArgumentTypeError, ClosedError, InvalidArgumentError
 from ..runtime.arguments import as_int, as_ints
 from ..runtime.streams import StreamLike
@@ -29,6 +30,8 @@ Dimensions = SupportsIndex | Sequence[SupportsIndex]
 
 # What a generated launcher calls pg_shape: the blocks, the threads and the dynamic UB.
 _SHAPE = struct.Struct("<7I4x")
+
+_launch = fast_path.launch_kernel
 
 
 def generated_launcher(
@@ -124,11 +127,15 @@ class CoreKernel(Kernel):
         self._template = template
         self._has_threads = has_threads
         self._thread_limit = min(declaration.thread_limit or MOST_THREADS, MOST_THREADS)
+        self._most_threads = self._thread_limit if has_threads else 0
         self._instantiate = instantiate
         self._by_dtypes: dict[tuple[object, ...], Launcher] = {}
+        #: The launchers so far, as the extension takes them.
+        self._packers: list[object] = []
         self._launcher = None
         if not (template and template.clues):
             self._launcher = instantiate(template.arguments() if template else "")
+            self._packers.append(self._launcher.packer())
 
     @property
     def name(self) -> str:
@@ -148,8 +155,12 @@ class CoreKernel(Kernel):
         `threads` is for pure SIMT kernels only, where it and `blocks` may have up to three
         dimensions. `dynamic_ub` is the size in bytes of each block's dynamic UB.
         """
-        launcher, shape = self._prepare(args, blocks, threads, dynamic_ub)
-        launcher.submit(args, stream, shape)
+        self._require_usable()
+        if not _launch(
+            self._packers, args, stream, blocks, threads, dynamic_ub, self._most_threads
+        ):
+            launcher, shape = self._prepare(args, blocks, threads, dynamic_ub)
+            launcher.submit(args, stream, shape)
 
     def _prepare(
         self, args: Sequence[object], blocks: object, threads: object, dynamic_ub: object
@@ -176,11 +187,13 @@ class CoreKernel(Kernel):
         assert self._template
         if len(args) != len(self._declaration.parameters):
             raise wrong_count(self.name, _names(self._declaration), len(args))
-        key: tuple[object, ...] = ()
+        key: tuple[Any, ...] = ()
         for index in self._template.clues:
             key += type(args[index]), getattr(args[index], "dtype", None)
         if (launcher := self._by_dtypes.get(key)) is None:
             launcher = self._by_dtypes[key] = self._instantiate(self._template.arguments(args))
+            clues = zip(self._template.clues, key[::2], key[1::2], strict=True)
+            self._packers.append(launcher.packer(list(clues)))
         return launcher
 
     def _shape(self, blocks: object, threads: object, dynamic_ub: object) -> bytes:

@@ -5,11 +5,10 @@ from __future__ import annotations
 import inspect
 import keyword
 import reprlib
+import struct
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
-
-import numpy as np
 
 from .._launch import declarations as c
 from .._launch.aicpu_output import watch_output
@@ -17,7 +16,7 @@ from .._launch.convention import Word, words_for
 from .._launch.submission import Launcher, open_library, wrong_count
 from .._launch.types import Field
 from .._toolchain.settings import PathLike, as_file
-from .._toolkit.extension import ffi, lib
+from .._toolkit.extension import lib
 from ..errors import ArgumentTypeError, InvalidArgumentError
 from ..runtime import core
 from .kernel import LoadedFunction
@@ -107,7 +106,7 @@ class _Function(LoadedFunction):
         self.__name__ = launcher.name
         self._library = library
         self._launcher = launcher
-        self._result = function.result
+        self._result = function.result and struct.Struct(function.result.dtype.char)
         self._names = [each for each, _ in function.parameters]
         self._stream_place = None
         if function.stream:
@@ -136,16 +135,17 @@ class _Function(LoadedFunction):
     def __call__(self, *args: Any, **keywords: Any) -> Any:
         if self._library._is_closed:
             raise self._library._closed_error()
-        if keywords or len(args) != len(self._names):
-            args = self._in_order(args, keywords)
-        stream = None
-        if (place := self._stream_place) is not None:
-            stream, args = args[place], args[:place] + args[place + 1 :]
-        if self._result is None:
-            return self._launcher.submit(args, stream)
-        result = ffi.new("uint64_t*")
-        self._launcher.submit(args, stream, result=result)
-        return np.frombuffer(ffi.buffer(result), self._result.dtype, 1).item()
+        place, count = self._stream_place, len(self._names)
+        if len(args) == place == count - 1 and len(keywords) == (self._names[-1] in keywords):
+            stream = keywords.get(self._names[-1])  # All that is left, and it may be left out.
+        else:
+            if keywords or len(args) != count:
+                args = self._in_order(args, keywords)
+            stream = None
+            if place is not None:
+                stream, args = args[place], args[:place] + args[place + 1 :]
+        register = self._launcher.submit(args, stream)
+        return self._result and self._result.unpack_from(register)[0]
 
     def __repr__(self) -> str:
         return f"<launcher {self._launcher.name}({', '.join(self._names)})>"

@@ -15,6 +15,7 @@ from ..array.device_array import DeviceArray
 from ..array.transfer import readable
 from ..runtime.arguments import as_int
 from ..runtime.streams import StreamLike
+from .recipes import repeat
 from .shipped import ShippedKernel
 
 _SOURCES = {"dav-2201": "gather_simd.asc", "dav-3510": "gather_simt.asc"}
@@ -64,13 +65,19 @@ def gather_rows(
     A device index is int32, uint32 or int64. An index outside ``[0, len(x))``, negative included,
     gives a row of zeros.
     """
+    done: DeviceArray | None = repeat(_ROWS, None, stream, (x, index, out), blocks, threads)
+    if done is not None:
+        return done
+    key = (x, index, out), blocks, threads
     _ROWS.require_chip()
     table, positions = table_and_index(x, index)
     row_bytes = math.prod(table.shape[1:]) * table.itemsize
     limit = index_limit(len(table), positions.dtype)
     sizes = (positions.size, row_bytes, limit, positions.itemsize)
     shape = positions.shape + table.shape[1:]
-    return _ROWS.run((table, positions), sizes, shape, table.dtype, out, stream, blocks, threads)
+    return _ROWS.run(
+        (table, positions), sizes, shape, table.dtype, out, stream, blocks, threads, key
+    )
 
 
 # fmt: off
@@ -117,6 +124,12 @@ def gather_v2(
     A negative `axis` counts from the rank of `x`, and a negative `batch_dims` from that of `index`.
     Indices are as in `gather_rows`: one outside ``[0, x.shape[axis])`` gives zeros.
     """
+    done: DeviceArray | None = repeat(
+        _V2, None, stream, (x, index, out), axis, batch_dims, blocks, threads
+    )
+    if done is not None:
+        return done
+    key = (x, index, out), axis, batch_dims, blocks, threads
     _V2.require_chip()
     table, positions = table_and_index(x, index)
     axis, batch_dims = _resolve_axes(table.shape, positions.shape, axis, batch_dims)
@@ -131,7 +144,7 @@ def gather_v2(
         positions.itemsize,
     )
     shape = table.shape[:axis] + picks + row
-    return _V2.run((table, positions), sizes, shape, table.dtype, out, stream, blocks, threads)
+    return _V2.run((table, positions), sizes, shape, table.dtype, out, stream, blocks, threads, key)
 
 
 def table_and_index(x: ArrayLike, index: ArrayLike) -> tuple[Array, Array]:

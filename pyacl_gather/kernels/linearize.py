@@ -15,6 +15,7 @@ from ..array.device_array import DeviceArray
 from ..array.transfer import readable
 from ..runtime.dtypes import in_native_order
 from ..runtime.streams import StreamLike
+from .recipes import repeat
 from .shipped import ShippedKernel
 
 _KERNEL = ShippedKernel(
@@ -73,6 +74,12 @@ def linearize_cache_indices(
     where the offset or the row is negative, or where there is no such table. `tables` and `rows`
     are 1-D, of equal length, and both int32 or both int64; a list takes the other's dtype.
     """
+    done: DeviceArray | None = repeat(
+        _KERNEL, None, stream, (cumsum, tables, rows, out), blocks, threads
+    )
+    if done is not None:
+        return done
+    key = (cumsum, tables, rows, out), blocks, threads
     _KERNEL.require_chip()
     offsets, ids = _as_vector(cumsum, "cumsum"), _as_vector(tables, "tables")
     numbers = _as_vector(rows, "rows")
@@ -100,7 +107,7 @@ def linearize_cache_indices(
         _convert(numbers, "rows", dtype),
     )
     sizes = (offsets.size - 1, numbers.size, dtype.itemsize)
-    return _KERNEL.run(inputs, sizes, numbers.shape, dtype, out, stream, blocks, threads)
+    return _KERNEL.run(inputs, sizes, numbers.shape, dtype, out, stream, blocks, threads, key)
 
 
 def _as_vector(values: ArrayLike, name: str) -> Array:

@@ -19,6 +19,7 @@ from ..array.transfer import readable
 from ..runtime.device import backend
 from ..runtime.lifecycle import running
 from ..runtime.streams import StreamLike
+from .recipes import repeat
 from .shipped import ShippedKernel
 
 _SOURCES = {"dav-3510": "reg_gather.asc"}
@@ -74,6 +75,12 @@ def reg_gather(
     index. Host indices are checked and converted. Device indices must lie in ``[0, x.size)``,
     and `check_indices` is as in `gather`.
     """
+    done: DeviceArray | None = repeat(
+        _ELEMENTS, None, stream, (x, index, out), blocks, threads, check_indices
+    )
+    if done is not None:
+        return done
+    key = (x, index, out), blocks, threads, check_indices
     _ELEMENTS.require_chip()
     table, positions = _as_table(x), as_integers(index, "index")
     if table.itemsize not in (2, 4):
@@ -93,7 +100,16 @@ def reg_gather(
     sizes = (table.nbytes, positions.size, table.itemsize)
     rule = _rule("index", table.size, values, check_indices)
     return _ELEMENTS.run(
-        inputs, sizes, positions.shape, table.dtype, out, stream, blocks, threads, rule
+        inputs,
+        sizes,
+        positions.shape,
+        table.dtype,
+        out,
+        stream,
+        blocks,
+        threads,
+        key if values is None else None,
+        rule,
     )
 
 
@@ -140,6 +156,12 @@ def reg_gather_datablock(
     `x` must fit in UB. Offsets are multiples of 32, and uint32 on the device. They are checked as
     the indices of `reg_gather` are.
     """
+    done: DeviceArray | None = repeat(
+        _BLOCKS, None, stream, (x, byte_offsets, out), blocks, threads, check_indices
+    )
+    if done is not None:
+        return done
+    key = (x, byte_offsets, out), blocks, threads, check_indices
     _BLOCKS.require_chip()
     name, dtype = "byte_offsets", np.dtype(np.uint32)
     table, offsets = _as_table(x), as_integers(byte_offsets, name)
@@ -157,7 +179,18 @@ def reg_gather_datablock(
     shape = (*outer, last * _BLOCK_BYTES // table.itemsize)
     inputs, sizes = (table, _as_dtype(offsets, dtype)), (table.nbytes, offsets.size)
     rule = _rule(name, end, values, check_indices)
-    return _BLOCKS.run(inputs, sizes, shape, table.dtype, out, stream, blocks, threads, rule)
+    return _BLOCKS.run(
+        inputs,
+        sizes,
+        shape,
+        table.dtype,
+        out,
+        stream,
+        blocks,
+        threads,
+        key if values is None else None,
+        rule,
+    )
 
 
 def _rule(name: str, size: int, checked: Host | None, check_indices: bool | None) -> Any:

@@ -17,6 +17,7 @@ from ..errors import UnsupportedError
 from ..runtime import core
 from ..runtime.device import backend
 from ..runtime.streams import StreamLike, native_stream
+from . import recipes
 from .grid import choose_grid, vector_cores
 from .launchers import shipped_launcher
 from .operands import Operands, Result
@@ -61,11 +62,13 @@ class ShippedKernel:
         stream: StreamLike,
         blocks: int | None,
         threads: int | None,
+        key: recipes.Key | None,
         index_rule: Any = ffi.NULL,
     ) -> Array:
         """Launch on checked inputs, for a result of `shape` and `dtype`, which it writes whole.
 
-        With `index_rule`, a check of the second input is queued beside the launch.
+        With `key`, `recipes.repeat` makes the calls like this one. With `index_rule`, a check of
+        the second input is queued beside the launch.
         """
         device = staging.choose_device(stream, *inputs, out)
         native = native_stream(stream, device, "an array")
@@ -86,4 +89,7 @@ class ShippedKernel:
             launcher._native.takes_indices = self._faults_on_bad_index
             packed = launcher.pack_without_arrays([*[None] * len(operands.natives), *sizes, *grid])
             queue((launcher, packed, operands.natives), native, index_rule)
+            if key:
+                call = recipes.packed(launcher, packed)
+                recipes.remember(self, key, call, [result], index_rule=index_rule)
         return operands.deliver()[0]

@@ -219,7 +219,7 @@ class Launching(core.NativeObject):
             core_stream,
             struct.itemsize,
             has_pointers,
-            self._tags.get(struct) or self._tags.setdefault(struct, next(_tag_numbers)),
+            self._tag(struct),
             first._native,
             first_packed,
             first_views,
@@ -229,6 +229,9 @@ class Launching(core.NativeObject):
             views,
             label,
         )
+
+    def _tag(self, struct: DType) -> int:
+        return self._tags.get(struct) or self._tags.setdefault(struct, next(_tag_numbers))
 
     def _launch_alone(self, kernel: Call, core_stream: Any) -> None:
         """Queue a core kernel that has no tiling, in order with the other users of its arrays."""

@@ -19,9 +19,11 @@ from ..aclnn.staging import Array, Host, as_integers, as_values, refusal
 from ..array.device_array import DeviceArray
 from ..array.transfer import readable
 from ..errors import ArgumentTypeError
+from ..kernels import recipes
 from ..kernels.gathers import index_limit, table_and_index
 from ..kernels.grid import blocks_for
 from ..kernels.operands import Operands, Result
+from ..kernels.recipes import repeat
 from ..runtime.device import backend
 from ..runtime.layout import Ints
 from ..runtime.streams import StreamLike
@@ -31,6 +33,7 @@ from .swiglu import OPTIONAL_INPUTS, Form, plan_swiglu
 
 _ABS_DTYPES = (np.dtype(np.float32), np.dtype(np.float16))
 _SLOT = TILING.VIEW
+_NO_OUTS = (None, None)
 
 
 class TilingPipeline(Launching):
@@ -61,9 +64,12 @@ class TilingPipeline(Launching):
     # fmt: on
     def abs(self, x: ArrayLike, *, out: Array | None = None) -> Array:
         """Return the absolute values of a float16 or float32 array. `out` may be `x`."""
+        done: DeviceArray | None = repeat(_plan_abs, self._native, self._stream, (x, out))
+        if done is not None:
+            return done
         values = x if isinstance(x, DeviceArray) else as_values(x, "x")
         plan = _plan_abs(self._target, values.shape, values.dtype)
-        return self._run(plan, {"x": values}, (out,))[0]
+        return self._run(_plan_abs, ((x, out),), plan, {"x": values}, (out,))[0]
 
     # fmt: off
     @overload
@@ -105,6 +111,10 @@ class TilingPipeline(Launching):
         still be writing. It is clamped to ``[0, len(index)]``. Indices are as in
         `kernels.gather_rows`: one outside ``[0, len(x))`` gives a row of zeros.
         """
+        operands = count, x, index, out
+        done: DeviceArray | None = repeat(_plan_rows, self._native, self._stream, operands)
+        if done is not None:
+            return done
         table, positions = table_and_index(x, index)
         if not positions.shape:
             raise refusal("index is 0-d, so it has no length; reshape it to (1,)")
@@ -116,7 +126,8 @@ class TilingPipeline(Launching):
         else:
             plan, on_device = _plan_rows(self._target, *forms, 0, number.itemsize), number
         inputs = {"count": on_device, "x": table, "index": positions}
-        return self._run(plan, inputs, (out,), for_tiler=1)[0]
+        place = plan.offset_of("count"), length
+        return self._run(_plan_rows, (operands,), plan, inputs, (out,), 1, place)[0]
 
     # fmt: off
     @overload
@@ -196,26 +207,37 @@ class TilingPipeline(Launching):
         """
         if out is not None and not (isinstance(out, tuple | list) and len(out) == 2):
             raise ArgumentTypeError(f"out is {reprlib.repr(out)}; pass a pair (y, scale), or None")
+        given = (weight_scale, activation_scale, bias, quant_scale)
+        outs = out or _NO_OUTS
+        key = (x, *given, *outs), activate_left
+        done: tuple[Array, Array] | None = repeat(plan_swiglu, self._native, self._stream, *key)
+        if done is not None:
+            return done
         if not isinstance(activate_left, int | np.bool_):
             raise ArgumentTypeError(f"activate_left is {reprlib.repr(activate_left)}; pass a bool")
         inputs: dict[str, Array | None] = {"x": (values := as_values(x, "x"))}
         forms: list[Form | None] = [(values.shape, values.dtype)]
-        given = (weight_scale, activation_scale, bias, quant_scale)
         for name, value in zip(OPTIONAL_INPUTS, given):  # noqa: B905 (strict is slow)
             array = inputs[name] = None if value is None else as_values(value, name)
             forms.append(None if array is None else (array.shape, array.dtype))
         plan = plan_swiglu(self._target, bool(activate_left), *forms)
-        y, scale = self._run(plan, inputs, out or (None, None))
+        y, scale = self._run(plan_swiglu, key, plan, inputs, outs)
         return y, scale
 
     def _run(
         self,
+        what: object,
+        key: recipes.Key,
         plan: Plan,
         inputs: Mapping[str, Array | None],
         outs: Sequence[Array | None],
         for_tiler: int = 0,
+        number: tuple[int, int] = (0, 0),
     ) -> list[Array]:
-        """Launch, and return the results. The first `for_tiler` inputs are the tiler's."""
+        """Launch, and return the results. The first `for_tiler` inputs are the tiler's.
+
+        `what`, `key` and `number` are for the recipe by which the extension repeats the launch.
+        """
         self._open()
         struct, tiler, tiler_args, kernel, args, results = plan
         stream = self._native_core()
@@ -229,6 +251,9 @@ class TilingPipeline(Launching):
             (kernel, args, [*views[for_tiler:], _SLOT]),
             stream,
         )
+        first, second = recipes.packed(tiler, tiler_args), recipes.packed(kernel, args)
+        tiling = recipes.Tiling(first, for_tiler, struct.itemsize, self._tag(struct), number)
+        recipes.remember(what, key, second, results, pipeline=self._native, tiling=tiling)
         return operands.deliver()
 
 

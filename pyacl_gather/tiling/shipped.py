@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from .._launch import declarations
 from .._launch.submission import Launcher, open_library
-from .._launch.types import DType
+from .._launch.types import DType, members
 from .._toolchain import host_tilers
 from .._toolkit.shipped import SOURCES, prebuilt_library
 from ..compiler import build_library
@@ -33,6 +33,11 @@ class Plan(NamedTuple):
     kernel: Launcher
     args: bytes
     results: tuple[Result, ...]
+
+    def offset_of(self, field: str) -> int:
+        """Return where a field of the tiler's struct lies in `tiler_args`."""
+        [(_, start, struct)] = self.tiler.fields
+        return start + next(each.offset for each in members(struct) if each.name == f".{field}")
 
 
 class Target(NamedTuple):

@@ -160,6 +160,13 @@ class NewView {
 // Borrowed. None if this thread has made no stream of the device current.
 PyObject* current_stream(int device);
 
+PyObject* new_packer(PyObject*, PyObject* description);
+PyObject* call_launcher(PyObject*, Arguments args, Py_ssize_t count);
+PyObject* launch_kernel(PyObject*, Arguments args, Py_ssize_t count);
+PyObject* repeat_launch(PyObject*, Arguments args, Py_ssize_t count);
+PyObject* remember_launch(PyObject*, Arguments args, Py_ssize_t count);
+void forget_launches();
+
 PyObject* push_stream(PyObject*, Arguments args, Py_ssize_t count);
 PyObject* pop_stream(PyObject*, Arguments args, Py_ssize_t count);
 PyObject* allocate(PyObject*, Arguments args, Py_ssize_t count);

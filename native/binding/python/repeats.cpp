@@ -224,6 +224,7 @@ PyObject* remember(PyObject*, Arguments args, Py_ssize_t count) {
 
 PyObject* forget(PyObject*, PyObject*) {
   Calls().swap(calls);
+  forget_launches();
   Py_RETURN_NONE;
 }
 
