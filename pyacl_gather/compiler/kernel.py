@@ -135,7 +135,7 @@ class CoreKernel(Kernel):
         self._launcher = None
         if not (template and template.clues):
             self._launcher = instantiate(template.arguments() if template else "")
-            self._packers.append(self._launcher.packer())
+            self._packers.append(self._launcher._packer)
 
     @property
     def name(self) -> str:

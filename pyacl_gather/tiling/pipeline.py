@@ -126,8 +126,7 @@ class TilingPipeline(Launching):
         else:
             plan, on_device = _plan_rows(self._target, *forms, 0, number.itemsize), number
         inputs = {"count": on_device, "x": table, "index": positions}
-        place = plan.offset_of("count"), length
-        return self._run(_plan_rows, (operands,), plan, inputs, (out,), 1, place)[0]
+        return self._run(_plan_rows, (operands,), plan, inputs, (out,), for_tiler=1)[0]
 
     # fmt: off
     @overload
@@ -232,14 +231,13 @@ class TilingPipeline(Launching):
         inputs: Mapping[str, Array | None],
         outs: Sequence[Array | None],
         for_tiler: int = 0,
-        number: tuple[int, int] = (0, 0),
     ) -> list[Array]:
         """Launch, and return the results. The first `for_tiler` inputs are the tiler's.
 
-        `what`, `key` and `number` are for the recipe by which the extension repeats the launch.
+        `what` and `key` are for the recipe by which the extension repeats the launch.
         """
         self._open()
-        struct, tiler, tiler_args, kernel, args, results = plan
+        struct, tiler, tiler_args, kernel, args, results, number = plan
         stream = self._native_core()
         operands = Operands(
             inputs, results, outs, self._device, stream, "the pipeline", self._launch_alone
@@ -291,7 +289,7 @@ def _plan_rows(
         "index_bytes": index_dtype.itemsize,
     }
     blocks = blocks_for(math.prod(result.shape) * dtype.itemsize, target.cores)
-    return target.plan("rows", fields, blocks, result)
+    return target.plan("rows", fields, blocks, result).with_number("count", index_shape[0])
 
 
 def _checked_count(count: ArrayLike, length: int) -> int | DeviceArray:

@@ -33,11 +33,14 @@ class Plan(NamedTuple):
     kernel: Launcher
     args: bytes
     results: tuple[Result, ...]
+    #: See `recipes.Tiling`.
+    number: tuple[int, int] = (0, 0)
 
-    def offset_of(self, field: str) -> int:
-        """Return where a field of the tiler's struct lies in `tiler_args`."""
+    def with_number(self, field: str, most: int) -> Plan:
+        """Return a plan whose repeats may have any value in that int64 field of the tiler's."""
         [(_, start, struct)] = self.tiler.fields
-        return start + next(each.offset for each in members(struct) if each.name == f".{field}")
+        offset = next(each.offset for each in members(struct) if each.name == f".{field}")
+        return self._replace(number=(start + offset, most))
 
 
 class Target(NamedTuple):
