@@ -17,11 +17,14 @@ from .._launch.types import CType, Pointer
 from .._toolkit.extension import fast_path
 from ..errors import ArgumentTypeError, ClosedError, InvalidArgumentError
 from ..runtime.arguments import as_int, as_ints
+from ..runtime.lifecycle import _Process
 from ..runtime.streams import StreamLike
 from .templates import Template
 
 if TYPE_CHECKING:
     from typing_extensions import Self
+
+    from .module import Module
 
 MOST_BLOCKS = 65535
 MOST_THREADS = 2048
@@ -121,9 +124,10 @@ class CoreKernel(Kernel):
         *,
         has_threads: bool,
         instantiate: Callable[[str], Launcher],
-        require_usable: Callable[[], None],
+        module: Module,
     ) -> None:
-        super().__init__(declaration, require_usable)
+        super().__init__(declaration, module._require_usable)
+        self._module = module
         self._template = template
         self._has_threads = has_threads
         self._thread_limit = min(declaration.thread_limit or MOST_THREADS, MOST_THREADS)
@@ -155,8 +159,9 @@ class CoreKernel(Kernel):
         `threads` is for pure SIMT kernels only, where it and `blocks` may have up to three
         dimensions. `dynamic_ub` is the size in bytes of each block's dynamic UB.
         """
-        self._require_usable()
-        if not _launch(
+        module = self._module  # Calling `_require_usable` would add a tenth to the cost.
+        is_usable = module._checked_runtime is _Process.runtime and not module._is_closed
+        if not is_usable or not _launch(
             self._packers, args, stream, blocks, threads, dynamic_ub, self._most_threads
         ):
             launcher, shape = self._prepare(args, blocks, threads, dynamic_ub)

@@ -171,7 +171,7 @@ class Module(core.Closeable):
             template,
             has_threads=source.style is Style.SIMT,
             instantiate=functools.partial(self._launcher, source, declaration, inputs),
-            require_usable=self._require_usable,
+            module=self,
         )
 
     def _find(self, name: str) -> tuple[Source, Declaration]:

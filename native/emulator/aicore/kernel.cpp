@@ -26,9 +26,12 @@ constexpr size_t kArgumentAlignment = 512;
 
 std::atomic<std::chrono::milliseconds> time_limit{kDefaultTimeLimit};
 
+// A type's size is a multiple of its alignment, and a small alignment takes malloc's quick way.
 void* copy_of(pyacl::Closure closure) {
+  const size_t lowest_bit = closure.bytes & -closure.bytes;
+  const size_t alignment = std::clamp(lowest_bit, alignof(std::max_align_t), kArgumentAlignment);
   void* copy = nullptr;
-  if (posix_memalign(&copy, kArgumentAlignment, closure.bytes) != 0) throw std::bad_alloc();
+  if (posix_memalign(&copy, alignment, closure.bytes) != 0) throw std::bad_alloc();
   if (closure.bytes) std::memcpy(copy, closure.data, closure.bytes);
   return copy;
 }

@@ -101,6 +101,7 @@ bool is_mapped(const void* address) {
 // A pointer that leads nowhere is left alone: it faults if the kernel follows it.
 void hold_memory(Kernel& kernel, std::initializer_list<pyacl::PointerArgument> pointers) {
   std::vector<std::shared_ptr<Allocation>> held;
+  held.reserve(pointers.size());
   for (const auto& [name, address] : pointers) {
     if (auto allocation = memory().holder(address)) {
       held.push_back(std::move(allocation));
@@ -115,7 +116,7 @@ void hold_memory(Kernel& kernel, std::initializer_list<pyacl::PointerArgument> p
 
 }  // namespace
 
-std::unique_ptr<Kernel> make_kernel(const KernelInfo& info, const Launch& launch,
+std::shared_ptr<Kernel> make_kernel(const KernelInfo& info, const Launch& launch,
                                     pyacl::Closure closure,
                                     std::initializer_list<pyacl::PointerArgument> pointers) {
   check_target(info, launch);
@@ -127,7 +128,7 @@ std::unique_ptr<Kernel> make_kernel(const KernelInfo& info, const Launch& launch
   const dim3 grid = info.style == Style::kAicpu
                         ? dim3()
                         : dim3(launch.grid[0] * info.vector_cores, launch.grid[1], launch.grid[2]);
-  auto kernel = std::make_unique<Kernel>(
+  auto kernel = std::make_shared<Kernel>(
       KernelCall{concat("kernel ", info.name), info, grid, launch.threads,
                  static_cast<size_t>(launch.dynamic_ub_bytes), kernel_receiver != nullptr},
       closure);

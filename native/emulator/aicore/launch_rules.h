@@ -6,12 +6,12 @@
 namespace emu {
 
 // Throws for a launch that breaks a rule.
-std::unique_ptr<Kernel> make_kernel(const pyacl::KernelInfo& info, const pyacl::Launch& launch,
+std::shared_ptr<Kernel> make_kernel(const pyacl::KernelInfo& info, const pyacl::Launch& launch,
                                     pyacl::Closure closure,
                                     std::initializer_list<pyacl::PointerArgument> pointers);
 
 // Unless this is null, the thread's launches leave their kernel here instead of queueing it.
-inline thread_local std::unique_ptr<Kernel>* kernel_receiver = nullptr;
+inline thread_local std::shared_ptr<Kernel>* kernel_receiver = nullptr;
 
 // Gives the stream to this kernel's kind of processor for good. Throws if the other kind has it.
 // Needs the scheduler's lock.

@@ -40,7 +40,7 @@ class KernelLaunch {
   std::vector<Extent> extents_;
   std::vector<AddressHint> hints_;
   const uint64_t* shapes_ = nullptr;
-  std::unique_ptr<Kernel> kernel_;
+  std::shared_ptr<Kernel> kernel_;
 };
 
 }  // namespace emu::project
