@@ -32,7 +32,7 @@ ObjectTable& objects() { return immortal<ObjectTable>(); }
 pg_handle publish(std::shared_ptr<Object> object) {
   const auto handle = reinterpret_cast<pg_handle>(next_serial++);
   const std::lock_guard lock(state_mutex());
-  objects().emplace(handle, object);
+  objects()[handle] = std::move(object);
   return handle;
 }
 

@@ -36,12 +36,18 @@ std::shared_ptr<Object> withdraw(pg_handle handle);
 // Destroys what finalizers have left for a safe point.
 void destroy_retired();
 
+// Needs state_mutex().
+inline const std::shared_ptr<Object>& find_while_locked(pg_handle handle) {
+  const ObjectTable& table = objects();
+  const auto entry = table.find(handle);
+  if (entry == table.end()) throw PG_CLOSED;
+  return entry->second;
+}
+
 template <class T>
 std::shared_ptr<T> find(pg_handle handle) {
   const std::lock_guard lock(state_mutex());
-  const auto entry = objects().find(handle);
-  if (entry == objects().end()) throw PG_CLOSED;
-  return std::static_pointer_cast<T>(entry->second);
+  return std::static_pointer_cast<T>(find_while_locked(handle));
 }
 
 // Call in a catch block.

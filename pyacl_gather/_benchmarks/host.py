@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import statistics
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 import numpy as np
 
@@ -22,12 +22,14 @@ TABLE = np.arange(1, 9, dtype=np.float32).reshape(4, 2)
 INDEX = np.array([[3, 0], [1, 1], [0, 2], [2, 3]])
 
 
-def microseconds(bench: Bench, loops: dict[str, Loop], stream: pg.Stream) -> dict[str, float]:
+def microseconds(bench: Bench, loops: dict[str, Loop], stream: pg.Stream, prepare: Callable[[], None] | None = None) -> dict[str, float]:
     """Return the median time of a call. The loops take turns, and the waits are not timed."""
     samples: dict[str, list[float]] = {name: [] for name in loops}
     for _ in range(3 if bench.quick else 300):
         for name, loop in loops.items():
             count = BATCH // 10 if "graph" in name else BATCH
+            if prepare and "unseen" in name:
+                prepare()
             loop(1)
             start = time.perf_counter()
             loop(count)
@@ -92,7 +94,7 @@ def calls(bench: Bench) -> Iterator[Row]:
 
 
 def others(bench: Bench) -> Iterator[Row]:
-    """Queue the other small calls. `unseen` has a shape that the package does not remember.
+    """Queue the other small calls. `unseen` has an offset that the package does not remember.
 
     `j` is an index that has changed, so the two rows with it differ by the cost of its check.
     """
@@ -126,6 +128,36 @@ def others(bench: Bench) -> Iterator[Row]:
             yield {"call": call, "ours_us": ours}
 
 
+def first_calls(bench: Bench) -> Iterator[Row]:
+    """Make an array from the pool, and gather from a table whose shape no call has had before.
+
+    The peers are NumPy's allocation, and the same gather from a table that has been seen often.
+    """
+    sizes = itertools.count(5)
+    tables: list[pg.DeviceArray] = []
+    for stream in bench.streams():
+        row, index, out = pg.asarray(TABLE[:1]), pg.asarray(INDEX), pg.empty((4, 2))
+
+        def prepare(row: pg.DeviceArray = row) -> None:
+            tables[:] = (row.broadcast_to((next(sizes), 2)) for _ in range(BATCH + 1))
+
+        names = {"np": np, "x": row.broadcast_to((4, 2)), "i": index, "y": out, "s": stream}
+        unchecked = "pg.gather({}, 0, i, {}stream=s, check_indices=False)".format
+        peers = {
+            "pg.empty((4, 2))": "np.empty((4, 2), np.float32)",
+            **{unchecked("unseen()", to): unchecked("x", to) for to in ("out=y, ", "")},
+        }
+        loops = {each: loop_of(each, unseen=tables.pop, **names) for each in (*peers, *peers.values())}
+        times = microseconds(bench, loops, stream, prepare)
+        prepare()
+        expected = np.take_along_axis(np.broadcast_to(TABLE[:1], (4, 2)), INDEX, 0)
+        for given in (None, pg.zeros((4, 2))):
+            result = pg.gather(tables.pop(), 0, index, out=given, stream=stream, check_indices=False)
+            np.testing.assert_array_equal(result.numpy(), expected)
+        for call, peer in peers.items():
+            yield {"call": call, "ours_us": times[call], "peer": peer, "peer_us": times[peer]}
+
+
 def memory(bench: Bench) -> Iterator[Row]:
     """Gather with ever-changing shapes, each used for a while, and watch what the process holds."""
     total = 2000 if bench.quick else 100_000
@@ -149,4 +181,4 @@ def memory(bench: Bench) -> Iterator[Row]:
                 }
 
 
-SECTIONS = [calls, others, memory]
+SECTIONS = [calls, others, first_calls, memory]

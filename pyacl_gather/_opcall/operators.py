@@ -154,8 +154,13 @@ class Operator(Signature):
     ) -> None:
         """After a call has succeeded: let ``fast_path.repeat(what, stream, *args)`` make its like.
 
-        The arrays in `args` are the tensors, in their order. With a `blank_view`, the last tensor
-        is a new array instead. Nothing is known of what other operators make of their addresses.
+        The arrays in `args`, also those in lists, are the tensors in their order. If a tensor is
+        None, `args` must be in the C order. Nothing is known of what other operators make of their
+        addresses.
+
+        `blank` makes the last tensors new arrays instead. A `blank_view` gives one, of the first
+        array's dtype. A list gives a tuple: it has a `blank_view` and its dtype for each tensor, or
+        None for one that is absent.
         """
         if self.is_known:
             fast_path.remember(what, self.name, self.native, values, blank, rule, *args)

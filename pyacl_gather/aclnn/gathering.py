@@ -83,6 +83,8 @@ def run(
             blank = blank_view(recipe.shape, table.dtype) if out is None else None
             args = (x, axis, index, out, check_indices)
             operator.remember(make_recipe, args, recipe.attributes, blank=blank, rule=check.rule)
+            if check_indices is False and operator.is_known and operator.name == "aclnnGather":
+                fast_path.allow_other_layouts(make_recipe, *args)
         return DeviceArray(result) if out is None else out
 
     source, picks = staging.as_values(x, x_name), staging.as_integers(index, "index")

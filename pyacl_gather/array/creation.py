@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from typing import cast
+
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from .._toolkit.extension import lib
+from .._toolkit.extension import fast_path, lib
 from ..errors import InvalidArgumentError
 from ..runtime import core
 from ..runtime.arguments import ShapeLike, as_shape
-from ..runtime.device import DeviceLike, as_device
-from ..runtime.dtypes import stored_dtype
+from ..runtime.device import DeviceLike, _this_thread, as_device
+from ..runtime.dtypes import is_record, stored_dtype, view_code
 from ..runtime.streams import StreamLike, device_for, native_stream
 from ..runtime.view import View
 from . import transfer
@@ -23,7 +25,19 @@ def empty(
     shape: ShapeLike, dtype: DTypeLike = np.float32, *, device: DeviceLike = None
 ) -> DeviceArray:
     """Return an array with undefined contents, which any stream may use at once."""
-    view = View.allocate(as_shape(shape), stored_dtype(dtype), as_device(device), None, True)
+    made: DeviceArray | None = fast_path.empty(shape, dtype, device, _this_thread.entered)
+    return _first_empty(shape, dtype, device) if made is None else made
+
+
+def _first_empty(shape: ShapeLike, dtype: object, device: DeviceLike) -> DeviceArray:
+    """Make the array, and tell the fast path what `dtype` and `device` have meant."""
+    sizes, item, target = as_shape(shape), stored_dtype(cast(DTypeLike, dtype)), as_device(device)
+    view = View.allocate(sizes, item, target, None, True)
+    # Anything else, such as a list of fields, may mean another dtype next time.
+    is_constant = isinstance(dtype, str | np.dtype) or dtype in (item.type, bool, int, float)
+    if is_constant and not is_record(item):
+        given = dtype, device, _this_thread.entered
+        fast_path.remember_empty(*given, item, target, view_code(item), item.itemsize)
     return DeviceArray(view)
 
 

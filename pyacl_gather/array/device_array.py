@@ -227,7 +227,7 @@ class DeviceArray(Protocols):
             )
 
 
-fast_path.introduce_arrays(Block, View, DeviceArray)
+fast_path.introduce_arrays(Block, View, DeviceArray, Layout)
 
 
 def _unpack(values: tuple[Any, ...], name: str) -> tuple[int, ...]:

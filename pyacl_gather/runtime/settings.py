@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 
 from .._toolkit import Toolkit, checking, chips, find_install
+from .._toolkit.extension import fast_path
 from .._toolkit.identity import Backend
 from ..errors import SettingError
 
@@ -24,6 +25,7 @@ _KEYS = [os.fsencode(_PREFIX + name) for name in _DEFAULTS]
 _SOC_KEY = os.fsencode(f"{_PREFIX}SOC")
 # Every new array asks, and os.environ.get takes a microsecond for each variable that is unset.
 _look_up = os.environ._data.get  # type: ignore[attr-defined]
+fast_path.introduce_variables(_look_up.__self__, _SOC_KEY)
 
 _TOO_LATE = (
     "It is read once, so set it before the first use of the package. Give a child process its own "

@@ -97,9 +97,9 @@ class View:
 @functools.lru_cache(256)
 def blank_view(shape: Ints, dtype: np.dtype[Any]) -> tuple[Layout, int, bytes]:
     """Return what the extension makes a dense view from: layout, size, and a bare `pg_view`."""
-    nbytes, layout = byte_size(shape, dtype.itemsize), Layout.dense(shape)
-    fields = [ffi.NULL, view_code(dtype), dtype.itemsize, 0, len(shape), shape + layout.strides]
-    return layout, nbytes, ffi.buffer(ffi.new("pg_view*", fields))[:]
+    byte_size(shape, dtype.itemsize)  # Refuses what no memory holds.
+    blank: tuple[Layout, int, bytes] = fast_path.blank(shape, view_code(dtype), dtype.itemsize)
+    return blank
 
 
 def shares_memory(*pair: Any) -> bool:

@@ -46,10 +46,11 @@ def test_a_wrong_result_fails_its_section_and_the_others_go_on():
 
 def test_the_host_suite_runs_its_peers():
     result = bench_after(WITHOUT_TORCH, "host", "--quick", "--json")
-    calls, others, memory = (each["rows"] for each in json.loads(result.stdout)["sections"])
+    calls, others, first, memory = (each["rows"] for each in json.loads(result.stdout)["sections"])
     assert [row["limit"] for row in calls] == [2, 0.35, 0.6, 0.1]
     assert all(row["cpp_us"] > 0 and row["peer_us"] > 0 for row in calls)
     assert others
+    assert all(row["ours_us"] > 0 and row["peer_us"] > 0 for row in first)
     assert len({row["used_bytes"] for row in memory}) == 1
 
 

@@ -104,7 +104,9 @@ void note_waiting_for(const std::vector<std::shared_ptr<Stream>>& streams) {
 }
 
 std::shared_ptr<Stream> find_stream(Context& context, pg_handle handle) {
-  return handle ? find<StreamName>(handle)->stream : context.default_stream();
+  if (!handle) return context.default_stream();
+  const std::lock_guard lock(state_mutex());
+  return static_cast<const StreamName&>(*find_while_locked(handle)).stream;
 }
 
 }  // namespace pg

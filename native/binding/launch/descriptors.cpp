@@ -22,6 +22,13 @@ void for_each_view(const pg_operator& op, const int64_t* values, Visit visit) {
   }
 }
 
+// Lets a vector build an access where it stays.
+template <class Make>
+struct InPlace {
+  operator Access() const { return make(); }
+  Make make;
+};
+
 // What torch_npu sends, and so what operators such as convolutions expect.
 aclFormat format_of_rank(int64_t rank) {
   switch (rank) {
@@ -47,10 +54,16 @@ Call::Call(const pg_operator& op, Context& context, const pg_view* const* views,
     unknown += kind == 'u';
   });
   accesses.reserve(view_count + unknown + 2);  // For an index check and the workspace.
+  std::unique_lock lock(state_mutex());
   for_each_view(op, values, [&](char kind) {
     const Mode mode = kind == 'r' ? Mode::kRead : kind == 'w' ? Mode::kWrite : Mode::kUnknown;
-    if (const pg_view* view = *views++) accesses.push_back(Access::of(*view, mode));
+    const pg_view* view = *views++;
+    if (!view) return;
+    const auto& block = find_while_locked(view->block);
+    const auto make = [&] { return Access::of(std::static_pointer_cast<Block>(block), *view, mode); };
+    accesses.emplace_back(InPlace<decltype(make)>{make});
   });
+  lock.unlock();
   // What may be an input must not carry a fault's mark into the results.
   for (size_t i = 0, count = accesses.size(); i < count; ++i) {
     if (accesses[i].mode != Mode::kUnknown) continue;

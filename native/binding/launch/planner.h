@@ -53,7 +53,7 @@ class KeptExecutor {
               int traits = kPlain);
 
  private:
-  std::mutex mutex_;
+  LightMutex mutex_;
   int calls_until_planning_;
   const Context* context_ = nullptr;
   std::unique_ptr<Executor> executor_;

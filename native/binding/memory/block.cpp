@@ -33,7 +33,7 @@ Block::~Block() {
     for (const auto& stream : context().streams_while_locked()) {
       const uint64_t kernel = stream->last_opaque();
       if (!stream->has_completed(kernel))
-        extent().note_use(stream, kernel, Use::kRead, range(), false, nullptr);
+        extent().note_use(*stream, kernel, Use::kRead, range(), false, nullptr);
     }
   }
   if (!is_blank_ || version != 0 || is_exposed_ || is_pinned()) memory_.untouched = 0;
@@ -89,7 +89,7 @@ void Block::note_host_write(const Region& region) {
   extent().note_overwritten(region);
 }
 
-void Access::note(const std::shared_ptr<Stream>& stream, uint64_t number) const {
+void Access::note(Stream& stream, uint64_t number) const {
   // A kernel holds a pointer even to no elements, so the pool must not hand the memory on yet.
   if (bytes() == 0 && !block->is_borrowed()) {
     const Region start = Region::of(block->address(), 1);

@@ -75,8 +75,8 @@ inline std::atomic<size_t> exposed_blocks{0};
 struct Access {
   static Access of(std::shared_ptr<Block> block, const pg_view& view, Mode mode) {
     block->item_size.store(view.item_size, std::memory_order_relaxed);
-    Region region = Region::of(block->address(), view);
-    return {std::move(block), std::move(region), mode, false, false, Outline::of(view)};
+    const std::byte* base = block->address();
+    return {std::move(block), Region::of(base, view), mode, false, false, Outline::of(view)};
   }
   static Access of(const pg_view& view, Mode mode) {
     return of(find<Block>(view.block), view, mode);
@@ -93,7 +93,7 @@ struct Access {
   bool may_read() const { return mode == Mode::kWrite ? is_opaque : mode != Mode::kScratch; }
   bool may_write() const { return mode == Mode::kRead ? is_opaque : mode != Mode::kScratch; }
   // These need state_mutex().
-  void note(const std::shared_ptr<Stream>& stream, uint64_t number) const;
+  void note(Stream& stream, uint64_t number) const;
   // Throws if the work would read what a fault has marked.
   void require_unspoiled(const std::vector<Region>& overwritten_first = {}) const;
 

@@ -90,19 +90,19 @@ void Extent::drop_finished_uses() {
 }
 
 // A graph's launch is noted late, so `number` need not be the stream's latest.
-void Extent::note_use(const std::shared_ptr<Stream>& stream, uint64_t number, Use::Kind kind,
+void Extent::note_use(Stream& stream, uint64_t number, Use::Kind kind,
                       const Region& region, bool overwrites, const char* kernel) {
   if (region.begin == region.end) return;
   if (overwrites && !marks_.empty()) note_overwritten(region);
   overwrites &= !kernel;  // It may have read what was there.
-  const auto is_alike = [&](const Use& use) { return use.stream == stream && use.kind == kind; };
+  const auto is_alike = [&](const Use& use) { return use.stream.get() == &stream && use.kind == kind; };
   const auto is_replaced = [&](const Use& use) {
     return overwrites && is_alike(use) && use.last < number && !use.open_scopes &&
            region.covers(use.region);
   };
   for (Use& use : uses_) {
     if (!is_alike(use) || !(use.region == region)) continue;
-    const bool is_fresh = stream->is_synchronized(use.last) || (overwrites && use.last < number);
+    const bool is_fresh = stream.is_synchronized(use.last) || (overwrites && use.last < number);
     if (is_fresh || number < use.first) use.first = number, use.first_kernel = kernel;
     if (use.last <= number) use.last_kernel = kernel;
     use.last = std::max(use.last, number);
@@ -110,9 +110,10 @@ void Extent::note_use(const std::shared_ptr<Stream>& stream, uint64_t number, Us
     return;
   }
   drop_finished_uses();
-  drop_if(uses_, is_replaced);
-  uses_.push_back({stream, region, kind, number, number, kernel, kernel, 0});
-  if (std::count_if(uses_.begin(), uses_.end(), is_alike) > kMostUses) make_room(*stream, kind);
+  if (overwrites) drop_if(uses_, is_replaced);
+  uses_.push_back({stream.shared_from_this(), region, kind, number, number, kernel, kernel, 0});
+  if (uses_.size() <= size_t{kMostUses}) return;
+  if (std::count_if(uses_.begin(), uses_.end(), is_alike) > kMostUses) make_room(stream, kind);
 }
 
 // Joins the uses that touch. If that is not enough, the older ones become one.

@@ -63,7 +63,7 @@ class Extent {
   const Region& range() const { return range_; }
 
   const std::vector<Use>& uses() const { return uses_; }
-  void note_use(const std::shared_ptr<Stream>& stream, uint64_t number, Use::Kind kind,
+  void note_use(Stream& stream, uint64_t number, Use::Kind kind,
                 const Region& region, bool overwrites, const char* kernel);
   void note_scope(const Stream& stream, const Region& region, bool opens);
   // Whether no stream but `except` may still touch the range.

@@ -1,8 +1,6 @@
 // The type and shape of a view, as a trace shows them.
 #pragma once
 
-#include <algorithm>
-
 #include "core.h"
 
 namespace pg {
@@ -13,7 +11,10 @@ struct Outline {
 
   static Outline of(const pg_view& view) {
     Outline outline{view.dtype, static_cast<int>(view.rank), {}};
-    std::copy_n(view.dims, std::min(outline.rank, kMostAxes), outline.sizes);
+    for (int axis = 0; axis < kMostAxes; ++axis) {  // Shorter than a call of memcpy.
+      if (axis == outline.rank) break;
+      outline.sizes[axis] = view.dims[axis];
+    }
     return outline;
   }
 

@@ -21,9 +21,9 @@ struct Region {
   static Region of(const void* base, const pg_view& view);
 
   bool has_gaps() const { return !steps.empty(); }
-  bool operator==(const Region& other) const {
-    return begin == other.begin && end == other.end && steps == other.steps &&
-           (item_size == other.item_size || !has_gaps());
+  [[gnu::always_inline]] bool operator==(const Region& other) const {
+    if (begin != other.begin || end != other.end) return false;
+    return has_gaps() ? item_size == other.item_size && steps == other.steps : !other.has_gaps();
   }
   // False only if the two surely have no byte in common.
   bool may_overlap(const Region& other) const {

@@ -1,10 +1,19 @@
 // Makes a Block, a View and a DeviceArray as their constructors would.
+#include <algorithm>
+
 #include "python/bridge.h"
 
 namespace pg::python {
 namespace {
 
+constexpr int64_t kMostBytes = int64_t{1} << 62;
+
 Ref instance_of(PyObject* type) { return Ref(PyType_GenericAlloc(as_type(type), 0)); }
+
+template <class... Items>
+Ref tuple_of(const Items&... items) {
+  return Ref(PyTuple_Pack(sizeof...(items), static_cast<PyObject*>(items)...));
+}
 
 void drop_owned(PyObject* owner) {
   drop(static_cast<pg_handle>(PyCapsule_GetPointer(owner, nullptr)));
@@ -19,6 +28,46 @@ void drop(pg_handle object) {
   PyErr_Fetch(&type, &value, &traceback);
   pg_drop(object);
   PyErr_Restore(type, value, traceback);
+}
+
+Ref make_blank(PyObject* shape, int dtype, int item_size) {
+  const Py_ssize_t rank = PyTuple_Size(shape);
+  const Ref storage(PyBytes_FromStringAndSize(nullptr, sizeof(pg_view) + 16 * rank));
+  const Ref strides(storage ? PyTuple_New(rank) : nullptr);
+  if (!strides) return Ref();
+  auto* const view = reinterpret_cast<pg_view*>(PyBytes_AsString(storage));
+  view->block = nullptr;
+  view->dtype = dtype, view->item_size = item_size, view->offset = 0, view->rank = rank;
+  int64_t step = 1, bytes = item_size;
+  bool is_empty = false;
+  for (Py_ssize_t axis = rank; axis-- > 0;) {
+    int overflow;  // It gives -1.
+    const int64_t size = PyLong_AsLongLongAndOverflow(PyTuple_GetItem(shape, axis), &overflow);
+    const int64_t factor = std::max<int64_t>(size, 1);
+    if (size < 0 || __builtin_mul_overflow(bytes, factor, &bytes) || bytes > kMostBytes) {
+      return Ref();
+    }
+    PyObject* const stride = PyLong_FromLongLong(step);
+    if (!stride) return Ref();
+    PyTuple_SetItem(strides, axis, stride);
+    view->dims[axis] = size, view->dims[rank + axis] = step;
+    step *= factor;
+    is_empty |= size == 0;
+  }
+  static const auto new_tuple = reinterpret_cast<newfunc>(PyType_GetSlot(&PyTuple_Type, Py_tp_new));
+  const Ref offset(PyLong_FromLong(0));
+  const Ref fields = tuple_of(shape, strides, offset);
+  const Ref arguments = fields ? tuple_of(fields) : Ref();
+  const Ref layout(arguments ? new_tuple(as_type(package.layout), arguments, nullptr) : nullptr);
+  const Ref size(layout ? PyLong_FromLongLong(is_empty ? 0 : bytes) : nullptr);
+  return size ? tuple_of(layout, size, storage) : Ref();
+}
+
+// blank(shape, dtype's code, item_size)
+PyObject* new_blank(PyObject*, Arguments args, Py_ssize_t) {
+  Ref blank = make_blank(args[0], PyLong_AsLong(args[1]), PyLong_AsLong(args[2]));
+  if (blank || PyErr_Occurred()) return blank.release();
+  return PyErr_Format(PyExc_ValueError, "no array has the shape %R", args[0]);
 }
 
 NewView::NewView(PyObject* blank) : blank_(blank) {

@@ -67,13 +67,16 @@ class Getter {
 struct Package {
   PyObject *any_pointer, *handle_type, *text_type, *stream_owners;
   PyObject *label_at, *conclude, *give_up, *borrow_stream, *npu_stream;
-  PyObject *stream, *block, *view, *array;
+  PyObject *stream, *block, *view, *array, *layout;
   Getter frame_back, frame_instruction;
   Slot device_id, stream_native, stream_device;
   Slot block_native, block_device, block_bytes, block_owner;
   Slot view_description, view_block, view_dtype, view_layout;
   Slot array_view, array_layout, array_dtype, array_device;
   const int* output_is_waiting;
+  PyTypeObject* plain_cdata;  // Null unless its objects are laid out as CData.
+  // The dict behind os.environ, and the key of the chip's variable.
+  PyObject *variables, *soc_variable;
 };
 
 inline Package package;
@@ -82,9 +85,20 @@ using Arguments = PyObject* const*;
 
 inline PyTypeObject* as_type(PyObject* type) { return reinterpret_cast<PyTypeObject*>(type); }
 
+// How a cdata starts, which `introduce_core` checks. cffi's converter takes ten times as long.
+struct CData {
+  PyObject head;
+  PyObject* ctype;
+  char* pointer;
+};
+
 template <class Pointer>
 Pointer pointer_in(PyObject* cdata) {
-  return cdata ? reinterpret_cast<Pointer>(pointer_in(cdata, package.any_pointer)) : nullptr;
+  if (!cdata) return nullptr;
+  if (package.plain_cdata && PyObject_TypeCheck(cdata, package.plain_cdata)) {
+    return reinterpret_cast<Pointer>(reinterpret_cast<CData*>(cdata)->pointer);
+  }
+  return reinterpret_cast<Pointer>(pointer_in(cdata, package.any_pointer));
 }
 
 inline int id_of(PyObject* device) {
@@ -138,10 +152,19 @@ Outcome call_core(Call&& call) {
 // The exception of a signal's handler, after PG_INTERRUPTED.
 PyObject* take_interruption(PyObject*, PyObject*);
 
-// A dense view in the making. `blank` has its layout, its size in bytes and its pg_view as bytes.
+// A blank is what a dense view is made from: its layout, its size in bytes and its pg_view as bytes.
+// `shape` is a tuple. Null, without an exception, if a size is negative or no memory holds it.
+Ref make_blank(PyObject* shape, int dtype, int item_size);
+
+// A dense view in the making.
 class NewView {
  public:
   explicit NewView(PyObject* blank);
+  NewView(NewView&& other)
+      : blank_(other.blank_),
+        storage_(std::move(other.storage_)),
+        native_(std::exchange(other.native_, nullptr)),
+        bytes_(other.bytes_) {}
   ~NewView();
 
   // Null with an exception. Its block is for the caller to allocate.
@@ -172,6 +195,11 @@ PyObject* pop_stream(PyObject*, Arguments args, Py_ssize_t count);
 PyObject* allocate(PyObject*, Arguments args, Py_ssize_t count);
 PyObject* repeat(PyObject*, Arguments args, Py_ssize_t count);
 PyObject* remember(PyObject*, Arguments args, Py_ssize_t count);
+PyObject* allow_other_layouts(PyObject*, Arguments args, Py_ssize_t count);
+PyObject* new_blank(PyObject*, Arguments args, Py_ssize_t count);
+PyObject* empty(PyObject*, Arguments args, Py_ssize_t count);
+PyObject* remember_empty(PyObject*, Arguments args, Py_ssize_t count);
+void forget_empties();
 PyObject* forget(PyObject*, PyObject*);
 
 }  // namespace pg::python

@@ -115,8 +115,19 @@ PyObject* introduce_core(PyObject*, Arguments args, Py_ssize_t) {
   Package& p = package;
   keep(args + 1, {&p.any_pointer, &p.handle_type, &p.text_type, &p.stream_owners, &p.label_at,
                   &p.conclude, &p.give_up});
+  const Ref sample(new_cdata(&p, p.any_pointer));
+  if (!sample) return nullptr;
+  const auto* seen = reinterpret_cast<const CData*>(static_cast<PyObject*>(sample));
+  if (seen->ctype == p.any_pointer && seen->pointer == reinterpret_cast<char*>(&p)) {
+    p.plain_cdata = seen->head.ob_type;
+  }
   return none_if(p.frame_back.find(args[0], "f_back") &&
                  p.frame_instruction.find(args[0], "f_lasti"));
+}
+
+PyObject* introduce_variables(PyObject*, Arguments args, Py_ssize_t) {
+  keep(args, {&package.variables, &package.soc_variable});
+  Py_RETURN_NONE;
 }
 
 PyObject* introduce_streams(PyObject*, Arguments args, Py_ssize_t) {
@@ -128,7 +139,7 @@ PyObject* introduce_streams(PyObject*, Arguments args, Py_ssize_t) {
 
 PyObject* introduce_arrays(PyObject*, Arguments args, Py_ssize_t) {
   Package& p = package;
-  keep(args, {&p.block, &p.view, &p.array});
+  keep(args, {&p.block, &p.view, &p.array, &p.layout});
   return none_if(p.block_native.find(p.block, "native") && p.block_device.find(p.block, "device") &&
                  p.block_bytes.find(p.block, "nbytes") && p.block_owner.find(p.block, "_owner") &&
                  p.view_description.find(p.view, "_description") &&
@@ -145,12 +156,17 @@ PyMethodDef fast(const char* name, PyObject* (*function)(PyObject*, Arguments, P
 
 PyMethodDef functions[] = {
     fast("introduce_core", introduce_core),
+    fast("introduce_variables", introduce_variables),
     fast("introduce_streams", introduce_streams),
     fast("introduce_arrays", introduce_arrays),
     fast("allocate", allocate),
     fast("launch_plan", launch<launch_plan>),
     fast("launch_graph", launch<pg_graph_launch>),
     fast("repeat", repeat),
+    fast("allow_other_layouts", allow_other_layouts),
+    fast("blank", new_blank),
+    fast("empty", empty),
+    fast("remember_empty", remember_empty),
     fast("remember", remember),
     fast("call_launcher", call_launcher),
     fast("launch_kernel", launch_kernel),

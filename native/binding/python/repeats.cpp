@@ -1,139 +1,24 @@
 // Operator calls that Python has checked and made before, with arrays of just the same kind.
-#include <unistd.h>
-
 #include <algorithm>
 #include <cstring>
 #include <memory>
 #include <optional>
-#include <string>
 #include <unordered_map>
-#include <vector>
 
-#include "acl/acl_base.h"
 #include "launch/repeated_call.h"
-#include "python/bridge.h"
+#include "python/signature.h"
 
 namespace pg::python {
 namespace {
 
 constexpr size_t kMostRemembered = 512;
-constexpr size_t kMostTensors = 4;
 
-// Changes whenever one of the variables does that name custom operator packages.
-int64_t package_settings() {
-  constexpr std::string_view kNames[] = {"ASCEND_CUSTOM_OPP_PATH=", "ASCEND_OPP_PATH="};
-  static auto* const seen = new std::string[2];
-  static int64_t version = 0;
-  const char* now[2] = {};
-  for (char** entry = environ; entry && *entry; ++entry) {
-    if ((*entry)[0] != 'A') continue;
-    for (int i = 0; i < 2; ++i) {
-      if (!now[i] && !std::strncmp(*entry, kNames[i].data(), kNames[i].size())) now[i] = *entry;
-    }
-  }
-  for (int i = 0; i < 2; ++i) {
-    if (now[i] ? seen[i] == now[i] : seen[i].empty()) continue;
-    seen[i] = now[i] ? now[i] : "";
-    ++version;
-  }
-  return version;
-}
-
-// All that the checks and stage one can depend on: everything about a call but its addresses.
-class Signature {
- public:
-  // `what` is an operator's name, or an object that stands for a function.
-  Signature(PyObject* what, Arguments args, Py_ssize_t count) {
-    is_valid_ = add_subject(what) && std::all_of(args, args + count, [&](PyObject* argument) {
-                  return add_argument(argument);
-                });
-    is_valid_ = is_valid_ && tensor_count > 0 && add(kOther, package_settings());
-    if (!is_valid_) PyErr_Clear();
-  }
-
-  bool is_valid() const { return is_valid_; }
-  std::vector<int64_t> words() const { return {words_, words_ + size_}; }
-  bool equals(const std::vector<int64_t>& other) const {
-    return std::equal(words_, words_ + size_, other.begin(), other.end());
-  }
-
-  uint64_t hash() const {
-    uint64_t sum = 0, salt = 0;
-    for (size_t i = 0; i < size_; ++i) {  // No product waits for the one before.
-      salt += 0x9e3779b97f4a7c15;
-      const auto product = static_cast<__uint128_t>(words_[i] ^ salt) * 0xd1342543de82ef95;
-      sum += static_cast<uint64_t>(product) ^ static_cast<uint64_t>(product >> 64);
-    }
-    return sum;
-  }
-
-  size_t tensor_count = 0;
-  Ref views[kMostTensors];  // They keep the memory, even if another thread closes an array.
-  const pg_view* natives[kMostTensors + 1];
-  PyObject* device = nullptr;  // The first tensor's.
-  PyObject* last_array = nullptr;
-
- private:
-  enum Kind : int64_t { kArray, kInteger, kFloat, kText, kOther };
-  static constexpr size_t kMostWords = 128;
-
-  bool add(const void* data, size_t bytes) {
-    const size_t words = (bytes + 7) / 8;
-    if (size_ + words > kMostWords) return false;
-    if (words) words_[size_ + words - 1] = 0;
-    std::memcpy(words_ + size_, data, bytes);
-    size_ += words;
-    return true;
-  }
-
-  template <class Value>
-  bool add(Kind kind, Value value) {
-    return add(&kind, sizeof kind) && add(&value, sizeof value);
-  }
-
-  bool add_subject(PyObject* what) {
-    if (!PyUnicode_CheckExact(what)) return add(kOther, what);
-    Py_ssize_t size;
-    const char* text = PyUnicode_AsUTF8AndSize(what, &size);
-    return text && add(kText, size) && add(text, size);
-  }
-
-  bool add_argument(PyObject* argument) {
-    if (Py_TYPE(argument) == as_type(package.array)) return add_array(argument);
-    if (argument == Py_None || PyBool_Check(argument)) return add(kOther, argument);
-    if (PyFloat_CheckExact(argument)) return add(kFloat, PyFloat_AsDouble(argument));
-    int overflow = 0;
-    return PyLong_CheckExact(argument) &&
-           add(kInteger, PyLong_AsLongLongAndOverflow(argument, &overflow)) && !overflow;
-  }
-
-  bool add_array(PyObject* array) {
-    PyObject* const view = package.array_view.of(array);
-    if (!view || view == Py_None || tensor_count == kMostTensors) return false;
-    PyObject* const description = package.view_description.of(view);
-    const auto* native = PyBytes_CheckExact(description)
-                             ? reinterpret_cast<const pg_view*>(PyBytes_AsString(description))
-                             : pointer_in<const pg_view*>(description);
-    PyObject* const bytes = package.block_bytes.of(package.view_block.of(view));
-    PyObject* const its_device = package.array_device.of(array);
-    if (native->dtype == ACL_DT_UNDEFINED) return false;  // Records, which no operator takes.
-    natives[tensor_count] = native;
-    int64_t first_in_block = 0;
-    while (natives[first_in_block]->block != native->block) ++first_in_block;
-    const int64_t small =
-        kArray | first_in_block << 8 | native->rank << 16 | int64_t{native->dtype} << 24;
-    const int64_t head[] = {small | int64_t{id_of(its_device)} << 32, native->offset,
-                            PyLong_AsSsize_t(bytes)};
-    if (!device) device = its_device;
-    last_array = array;
-    views[tensor_count++] = Ref::to(view);
-    return add(head, sizeof head) && add(native->dims, 2 * native->rank * sizeof(int64_t));
-  }
-
-  int64_t words_[kMostWords];
-  size_t size_ = 0;
-  bool is_valid_;
+// An array that the call allocates. Without a blank it is an optional result that is left out.
+struct Result {
+  Ref blank, dtype;
 };
+
+using Results = std::vector<Result>;
 
 // It holds no array, stream or device memory.
 struct Remembered {
@@ -146,83 +31,216 @@ struct Remembered {
   const pg_operator* op;
   std::vector<int64_t> values;
   std::optional<pg_index_rule> rule;
-  Ref blank;                   // Of the result, if the call allocates one.
+  std::vector<size_t> absent;  // The places of the tensors that are None.
+  Results results;
+  bool returns_tuple = false;
+  bool has_any_layouts = false;
   pg_handle native = nullptr;  // Made when the call comes again.
 };
 
 using Calls = std::unordered_map<uint64_t, std::shared_ptr<Remembered>>;
 Calls& calls = *new Calls;
 
-Outcome launch(Remembered& call, Signature& given, PyObject* stream, Ref& result) {
-  const int device = id_of(given.device);
-  if (!call.native && create_repeated(*call.op, device, call.values, call.native)) {
+std::shared_ptr<Remembered> recall(const Signature& given, uint64_t hash) {
+  const auto entry = calls.find(hash);
+  return entry != calls.end() && given.equals(entry->second->signature) ? entry->second : nullptr;
+}
+
+void keep(const Signature& given, std::shared_ptr<Remembered> call) {
+  call->signature = given.words();
+  // Starting afresh costs a call that is still in use one more trip through Python.
+  Calls forgotten;
+  if (calls.size() >= kMostRemembered) forgotten.swap(calls);
+  calls[given.hash()].swap(call);
+}
+
+// For a call without an index rule, absent tensors or results.
+std::shared_ptr<Remembered> another_call_like(const Remembered& model) {
+  auto call = std::make_shared<Remembered>();
+  call->what = Ref::to(model.what);
+  call->name = Ref::to(model.name);
+  call->op = model.op;
+  call->values = model.values;
+  return call;
+}
+
+// Whether x, the index and any `out` have layouts that need no look from Python.
+bool is_plain_gather(const std::vector<const pg_view*>& tensors, int64_t dim) {
+  const pg_view &x = *tensors[0], &index = *tensors[1];
+  const pg_view* out = tensors.size() > 2 ? tensors[2] : nullptr;
+  const int64_t rank = x.rank;
+  if (rank == 0 || index.rank != rank) return false;
+  if (out && (out->rank != rank || out->block == x.block || out->block == index.block)) {
+    return false;
+  }
+  for (int64_t axis = 0; axis < rank; ++axis) {
+    const int64_t size = index.dims[axis];
+    if (size == 0 || x.dims[axis] == 0) return false;
+    if (size > x.dims[axis] && axis != dim && axis != dim + rank) return false;
+    if (out && (out->dims[axis] != size || (size > 1 && out->dims[rank + axis] == 0))) return false;
+  }
+  return true;
+}
+
+// Whether it is among the latest that this function was asked about.
+bool has_come_before(uint64_t hash) {
+  static uint32_t latest[kMostRemembered];
+  static size_t count = 0;
+  uint32_t matches = 0;
+  for (const uint32_t each : latest) matches += each == static_cast<uint32_t>(hash);
+  latest[count++ % kMostRemembered] = hash;
+  return matches > 0;
+}
+
+// For a gather that differs from an earlier one in its layouts alone. Many such layouts come only
+// once, so at first they share that call, and have their result in `own`.
+std::shared_ptr<Remembered> adapt_gather(Signature& given, uint64_t hash, const Signature& ranks,
+                                         Results& own) {
+  const auto model = ranks.is_valid() ? recall(ranks, ranks.hash()) : nullptr;
+  if (!model || !is_plain_gather(given.natives(), model->values[0])) return nullptr;
+  if (given.natives().size() == 2) {
+    const pg_view& x = *given.natives()[0];
+    PyObject* const shape = PyTuple_GetItem(package.view_layout.of(given.view(1)), 0);
+    Ref blank = make_blank(shape, x.dtype, x.item_size);
+    if (!blank) return nullptr;
+    own.push_back({std::move(blank), Ref::to(package.view_dtype.of(given.view(0)))});
+  }
+  if (!has_come_before(hash)) return model;
+  const auto call = another_call_like(*model);
+  call->results.swap(own);
+  keep(given, call);
+  return call;
+}
+
+Ref finish_results(const Remembered& call, const Results& results, Signature& given) {
+  if (results.empty()) return Ref::to(given.last_array());
+  const auto finish = [&](size_t number) {
+    const auto& [blank, dtype] = results[number];
+    return blank ? given.results()[number].finish_as_array(dtype, given.device())
+                 : Ref::to(Py_None);
+  };
+  if (!call.returns_tuple) return finish(0);
+  Ref arrays(PyTuple_New(results.size()));
+  for (size_t number = 0; arrays && number < results.size(); ++number) {
+    Ref array = finish(number);
+    if (!array) return array;
+    PyTuple_SetItem(arrays, number, array.release());
+  }
+  return arrays;
+}
+
+Outcome launch(Remembered& call, const Results& results, Signature& given, PyObject* stream, Ref& result) {
+  if (!call.native && create_repeated(*call.op, id_of(given.device()), call.values, !call.has_any_layouts, call.native)) {
     return Outcome::kDeclined;
   }
   Target target;
-  const char* label = target.resolve(stream, given.device) ? label_for(call.name) : nullptr;
+  const char* label = target.resolve(stream, given.device()) ? label_for(call.name) : nullptr;
   if (!label) return PyErr_Occurred() ? Outcome::kRaised : Outcome::kDeclined;
-  NewView made(call.blank);
-  pg_view* const out = made.native();
-  if (call.blank && !out) return Outcome::kRaised;
-  given.natives[given.tensor_count] = out;
+  auto& tensors = given.natives();
+  for (const size_t place : call.absent) tensors.insert(tensors.begin() + place, nullptr);
+  for (const Result& each : results) {
+    tensors.push_back(given.results().emplace_back(each.blank).native());
+    if (each.blank && !tensors.back()) return Outcome::kRaised;
+  }
 
-  const pg_handle handle = target.handle();
   const Outcome outcome = call_core([&] {
-    if (out && !out->block) {
-      if (const pg_status status = pg_allocate_for(device, made.bytes(), handle, &out->block)) {
-        return status;
-      }
-    }
-    return launch_repeated(call.native, given.natives, call.rule ? &*call.rule : nullptr, handle,
-                           label);
+    return launch_repeated(call.native, tensors, results.size(),
+                           call.rule ? &*call.rule : nullptr, target.handle(), label);
   });
   if (outcome != Outcome::kDone) return outcome;
-  result = out ? made.finish_as_array(package.view_dtype.of(given.views[0]), given.device)
-               : Ref::to(given.last_array);
+  result = finish_results(call, results, given);
   return result ? outcome : Outcome::kRaised;
+}
+
+// Finds the absent tensors. Returns whether the arrays and the results then fill all places.
+bool place_tensors(Remembered& call, size_t arrays, Arguments args, Py_ssize_t count) {
+  std::vector<size_t> nones;
+  size_t places = 0;
+  const int64_t* value = call.values.data();
+  for (Py_ssize_t parameter = 0; const char kind = call.op->kinds[parameter]; ++parameter) {
+    if (std::strchr("rwu", kind)) {
+      if (parameter < count && args[parameter] == Py_None) nones.push_back(places);
+      ++places;
+    } else if (const int64_t length = *value++; std::strchr("RWU", kind) && length > 0) {
+      places += length;
+    }
+  }
+  if (places < arrays + call.results.size()) return false;
+  places -= call.results.size();
+  if (arrays == places) return true;
+  call.absent.assign(nones.begin(), std::lower_bound(nones.begin(), nones.end(), places));
+  return arrays + call.absent.size() == places;
 }
 
 }  // namespace
 
-// repeat(what, stream, *args): returns the result, or None if Python has to make the call.
+// repeat(what, stream, *args): returns None if Python has to make the call. Else it returns what
+// it has allocated, or if that is nothing, the last array.
 PyObject* repeat(PyObject*, Arguments args, Py_ssize_t count) {
   Signature given(args[0], args + 2, count - 2);
   if (!given.is_valid()) Py_RETURN_NONE;
   const uint64_t hash = given.hash();
-  const auto entry = calls.find(hash);
-  if (entry == calls.end() || !given.equals(entry->second->signature)) Py_RETURN_NONE;
-  const std::shared_ptr<Remembered> call = entry->second;
+  auto call = recall(given, hash);
+  Results own;
+  if (!call) {
+    const Signature ranks(args[0], args + 2, count - 2, Signature::kRanks);
+    call = adapt_gather(given, hash, ranks, own);
+    if (!call) return PyErr_Occurred() ? nullptr : Ref::to(Py_None).release();
+  }
   Ref result;
-  const Outcome outcome = launch(*call, given, args[1], result);
+  const Outcome outcome = launch(*call, own.empty() ? call->results : own, given, args[1], result);
   if (outcome == Outcome::kDone) return result.release();
   calls.erase(hash);  // Its executor is not trusted after a failure.
   if (outcome == Outcome::kRaised) return nullptr;
   Py_RETURN_NONE;
 }
 
-// remember(what, name, operator, values, blank, index_rule, *args)
+// remember(what, name, operator, values, results, index_rule, *args): see Operator.remember.
 PyObject* remember(PyObject*, Arguments args, Py_ssize_t count) {
-  const Signature given(args[0], args + 6, count - 6);
+  Signature given(args[0], args + 6, count - 6);
   if (!given.is_valid()) Py_RETURN_NONE;
   auto call = std::make_shared<Remembered>();
-  call->signature = given.words();
   call->what = Ref::to(args[0]);
   call->name = Ref::to(args[1]);
   call->op = pointer_in<const pg_operator*>(args[2]);
   for (Py_ssize_t i = 0, size = PyList_Size(args[3]); i < size; ++i) {
     call->values.push_back(PyLong_AsLongLong(PyList_GetItem(args[3], i)));
   }
-  if (args[4] != Py_None) call->blank = Ref::to(args[4]);
+  if (PyList_Check(args[4])) {
+    call->returns_tuple = true;
+    for (Py_ssize_t i = 0; i < PyList_Size(args[4]); ++i) {
+      PyObject* const pair = PyList_GetItem(args[4], i);
+      const auto item = [&](int at) {
+        return Ref::to(pair == Py_None ? nullptr : PyTuple_GetItem(pair, at));
+      };
+      call->results.push_back({item(0), item(1)});
+    }
+  } else if (args[4] != Py_None) {
+    call->results.push_back({Ref::to(args[4]), Ref::to(package.view_dtype.of(given.view(0)))});
+  }
   if (const auto* rule = pointer_in<const pg_index_rule*>(args[5])) call->rule = *rule;
   if (PyErr_Occurred()) return nullptr;
-  // Starting afresh costs a call that is still in use one more trip through Python.
-  Calls forgotten;
-  if (calls.size() >= kMostRemembered) forgotten.swap(calls);
-  calls[given.hash()].swap(call);
+  if (place_tensors(*call, given.natives().size(), args + 6, count - 6)) {
+    keep(given, std::move(call));
+  }
+  Py_RETURN_NONE;
+}
+
+// allow_other_layouts(what, *args): for an aclnnGather without an index rule that has just been
+// remembered.
+PyObject* allow_other_layouts(PyObject*, Arguments args, Py_ssize_t count) {
+  const Signature given(args[0], args + 1, count - 1);
+  const Signature ranks(args[0], args + 1, count - 1, Signature::kRanks);
+  const auto call = given.is_valid() ? recall(given, given.hash()) : nullptr;
+  if (!call || !ranks.is_valid()) Py_RETURN_NONE;
+  auto model = another_call_like(*call);
+  model->has_any_layouts = true;
+  keep(ranks, std::move(model));
   Py_RETURN_NONE;
 }
 
 PyObject* forget(PyObject*, PyObject*) {
+  forget_empties();
   Calls().swap(calls);
   forget_launches();
   Py_RETURN_NONE;

@@ -165,7 +165,7 @@ void note_graph_launches(const Stream* unless_all_on) {
     graph->is_noted_ = true;
     const GraphLaunch& launch = *graph->latest;
     if (launch.stream->is_synchronized(launch.number)) continue;
-    for (const Access& access : graph->accesses) access.note(launch.stream, launch.number);
+    for (const Access& access : graph->accesses) access.note(*launch.stream, launch.number);
   }
   unnoted().clear();
 }

@@ -118,12 +118,11 @@ uint64_t Stream::record(const ContextGuard& guard, const std::vector<Access>& ac
     return 0;
   }
   if (label) std::tie(last_labelled_, last_task_) = std::pair(next_number(), task);
-  const auto self = shared_from_this();
   std::unique_lock lock(state_mutex());
   const uint64_t number = submitted_ + 1;
   submitted_.store(number, std::memory_order_release);
   for (const Access& access : accesses) {
-    access.note(self, number);
+    access.note(*this, number);
     if (!access.may_write()) continue;
     if (!(traits & kGraph)) ++access.block->version;
     if (access.block->is_pinned()) outcome.last_download = number;
