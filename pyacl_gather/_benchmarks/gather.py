@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 import pyacl_gather as pg
 
@@ -33,6 +34,23 @@ class Workload:
         table, index = ((rows * factor, columns) for rows, columns in (self.table, self.index))
         return Workload(self.name, table, index, self.dim, self.whole_rows, self.broadcast)
 
+    def data(self) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
+        """Return the table, and the index as it is stored."""
+        rng = np.random.default_rng(0)
+        table = rng.random(self.table, np.float32)
+        shape = (self.index[0], 1) if self.whole_rows else self.index
+        stored = rng.integers(self.table[self.dim], size=shape)
+        if self.whole_rows and not self.broadcast:
+            stored = np.broadcast_to(stored, self.index).copy()
+        return table, stored
+
+    def bytes_moved(self) -> int:
+        """Return the least traffic: the index, the result, and the table's lines that are read."""
+        table, stored = self.data()
+        lines = (np.arange(table.size, dtype=np.int32) // (64 // 4)).reshape(self.table)
+        read = np.take_along_axis(lines, np.broadcast_to(stored, self.index), self.dim)
+        return stored.nbytes + 4 * read.size + 64 * int(np.count_nonzero(np.bincount(read.ravel())))
+
 
 WORKLOADS = [
     Workload("Rows", (100_000, 128), (12_288, 128), 0, whole_rows=True, broadcast=True),
@@ -45,12 +63,8 @@ WORKLOADS = [
 
 def contenders(workload: Workload, stream: pg.Stream, torch: Any = None) -> dict[str, Call]:
     """Prepare the same gather for each library, and check that they agree."""
-    rng = np.random.default_rng(0)
     dim, shape = workload.dim, workload.index
-    table = rng.random(workload.table, np.float32)
-    stored = rng.integers(workload.table[dim], size=(shape[0], 1) if workload.whole_rows else shape)
-    if not workload.broadcast:
-        stored = np.broadcast_to(stored, shape).copy()
+    table, stored = workload.data()
     index = np.broadcast_to(stored, shape)
 
     x, positions = pg.asarray(table), pg.asarray(stored).broadcast_to(shape)
@@ -72,14 +86,37 @@ def contenders(workload: Workload, stream: pg.Stream, torch: Any = None) -> dict
     return calls
 
 
+def plain_copy(traffic: int, stream: pg.Stream) -> Call:
+    """Prepare a copy that reads and writes so many bytes. Emulated, it is a threaded memcpy."""
+    values = np.arange(traffic // 8, dtype=np.int32)
+    source, target = pg.asarray(values), pg.empty(values.shape, np.int32)
+    with stream.capture() as graph:  # Which leaves next to nothing for the host to do.
+        target.copy_from(source, stream=stream)
+
+    def copy() -> None:
+        graph.launch(stream)
+        stream.synchronize()
+
+    copy()
+    np.testing.assert_array_equal(target.numpy(), values)
+    return copy
+
+
 def speed(bench: Bench) -> Iterator[Row]:
     """Gather and synchronise, with the data on the device. The speed-up is on the faster peer."""
     for stream in bench.streams():
         ratios = []
         for workload in WORKLOADS:
-            seconds = bench.medians(contenders(workload, stream, bench.torch))
+            calls = contenders(workload, stream, bench.torch)
+            seconds = bench.medians({**calls, "memcpy": plain_copy(workload.bytes_moved(), stream)})
             ratios.append(min(seconds["numpy"], seconds.get("torch", math.inf)) / seconds["ours"])
-            yield {"workload": workload.name, **columns(seconds, "ms", 1e3), "speed_up": ratios[-1]}
+            yield {
+                "workload": workload.name,
+                **columns(seconds, "ms", 1e3),
+                "speed_up": ratios[-1],
+                "memcpy_ms": seconds["memcpy"] * 1e3,
+                "times_memcpy": seconds["ours"] / seconds["memcpy"],
+            }
         yield {"workload": "geometric mean", "speed_up": statistics.geometric_mean(ratios)}
 
 

@@ -7,6 +7,7 @@ import pytest
 from support import assert_same_bits, gather_oracle, random_bits, run_python
 
 import pyacl_gather as pg
+from aclnn.large_gathers import large_gathers
 
 # The shape of self, that of the stored index, that of the index, and dim. Sizes are odd, so that
 # the last chunk, strip and vector are all partial.
@@ -20,6 +21,8 @@ PATTERNS = {
     "across, packed": ((1201, 523), (701, 523), (701, 523), 0),
     "along, dense": ((67, 1001), (67, 503), (67, 503), 1),
     "along, sparse": ((5003, 257), (5003, 7), (5003, 7), 1),
+    "along, sparse, in a small table": ((53, 257), (53, 7), (53, 7), 1),
+    "along, sparse, long rows": ((131, 5003), (131, 131), (131, 131), 1),
     "along, one line": ((1001,), (50001,), (50001,), 0),
     "along, strided": ((1001, 3), (50001, 1), (50001, 1), 0),
     "one value a row": ((259, 131), (259, 1), (259, 131), 1),
@@ -61,14 +64,30 @@ def check_all_patterns():
                 check_pattern(*pattern, dtype, index_dtype)
 
 
+def check_large_results():
+    for case in large_gathers():
+        x = pg.asarray(case.table)
+        for stored, expected in case.rounds():
+            index = pg.asarray(stored).broadcast_to(case.shape)
+            whole = pg.zeros(case.out_shape, x.dtype)
+            pg.gather(x, case.dim, index, out=case.view(whole), check_indices=False)
+            if expected is None:
+                with pytest.raises(pg.DeviceFault, match="must lie in"):
+                    whole.numpy()
+            else:
+                assert_same_bits(whole.numpy(), expected)
+
+
 @pytest.mark.emulator
 @pytest.mark.parametrize("threads", [1, 3])
-@pytest.mark.parametrize("simd", ["portable", "avx2"])
-def test_every_path_matches_numpy_and_finds_bad_indices(simd, threads):
-    if simd == "avx2" and "avx2" not in Path("/proc/cpuinfo").read_text():
-        pytest.skip("this CPU has no AVX2")
+@pytest.mark.parametrize("simd", ["portable", "avx2", "avx512", "neon"])
+@pytest.mark.parametrize("check", ["check_all_patterns", "check_large_results"])
+def test_every_path_matches_numpy_and_finds_bad_indices(check, simd, threads):
+    flag = {"portable": "", "avx2": "avx2", "avx512": "avx512f", "neon": "asimd"}[simd]
+    if flag not in Path("/proc/cpuinfo").read_text():
+        pytest.skip(f"this CPU has no {simd}")
     run_python(
-        "from aclnn.test_gather_paths import check_all_patterns; check_all_patterns()",
+        f"from aclnn.test_gather_paths import {check}; {check}()",
         PYACL_GATHER_SIMD=simd,
         PYACL_GATHER_THREADS=threads,
         PYACL_GATHER_SOC="Ascend910B1",

@@ -355,3 +355,45 @@ def test_a_trace_shows_the_wait_as_an_arrow(stream, other):
 def test_ordered_is_a_bool(runtime):
     with pytest.raises(TypeError, match="ordered is 'no'"):
         pg.Stream(ordered="no")
+
+
+@pytest.mark.emulator
+@pytest.mark.parametrize("second", KINDS)
+@pytest.mark.parametrize("written", [np.s_[:16], np.s_[:]])
+def test_a_third_stream_waits_for_a_write_that_a_second_one_follows(stream, other, second, written):
+    x, y = pg.asarray(VALUES), pg.zeros(32)
+    first_write, second_write = pg.asarray(np.tile(-VALUES, 2))[written], second(x, y[:16])
+    index, z = pg.asarray(REVERSE), pg.zeros(16)
+    read = y[written][-16:]  # What the second has overwritten, or what it has left.
+    with pg.Stream() as third, paused(stream):
+        y[written].copy_from(first_write, stream=stream)
+        second_write(other)
+        pg.gather(read, 0, index, out=z, stream=third)
+        assert is_held_up(third)
+    assert_array_equal(z.numpy(), VALUES if written.stop else -VALUES[::-1])
+
+
+@pytest.mark.emulator
+def test_a_kernel_that_only_reads_does_not_stand_in_for_the_writer(stream, other):
+    x, y, z, w = pg.asarray(VALUES), pg.zeros(16), pg.zeros(16), pg.zeros(16)
+    write, first_read, second_read = by_gather(x, y), by_kernel(y, z), by_gather(y, w)
+    with pg.Stream() as third, paused(stream):
+        write(stream)
+        first_read(other)
+        second_read(third)
+        assert is_held_up(third)
+    assert_array_equal(w.numpy(), VALUES)
+
+
+@pytest.mark.emulator
+@pytest.mark.parametrize("kind", [by_gather, by_kernel])
+def test_memory_that_goes_round_many_streams_takes_few_waits(runtime, kind):
+    """With a wait for each other stream, these launches would overfill the queues."""
+    x, y = pg.asarray(VALUES), pg.zeros(16)
+    steps = [kind(x, y), kind(y, x)]
+    with contextlib.ExitStack() as stack:
+        streams = [stack.enter_context(pg.Stream()) for _ in range(15)]
+        with paused(streams[0]):
+            for step in range(15 * 201):
+                steps[step % 2](streams[step % 15])
+        assert_array_equal(y.numpy(), VALUES[::-1])

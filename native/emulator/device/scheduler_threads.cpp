@@ -77,7 +77,7 @@ bool Scheduler::has_room_to_work() const {
 // Runs chunks of the work whose turn it is. Returns whether that work was large.
 bool Scheduler::work_until(Lock& lock, Clock::time_point deadline) {
   const std::shared_ptr<Stream> stream = ready_.front();
-  std::rotate(ready_.begin(), ready_.begin() + 1, ready_.end());
+  if (ready_.size() > 1) ready_.push_back(stream), ready_.pop_front();
   Work& work = first_work(*stream);
   const bool large = !work.is_small();
   work.check_memory();
@@ -92,7 +92,8 @@ bool Scheduler::work_until(Lock& lock, Clock::time_point deadline) {
   --busy_threads_;
   --stream->hands;
   if (!work.chunks_left()) {
-    ready_.erase(std::remove(ready_.begin(), ready_.end(), stream), ready_.end());
+    const auto place = std::find(ready_.rbegin(), ready_.rend(), stream);  // It is near the end.
+    if (place != ready_.rend()) ready_.erase(std::next(place).base());
     if (stream->hands == 0) complete_work(stream);
   }
   return large;

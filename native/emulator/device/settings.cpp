@@ -7,6 +7,7 @@
 #include <charconv>
 #include <cstdlib>
 #include <fstream>
+#include <vector>
 #include <list>
 #include <mutex>
 #include <optional>
@@ -51,18 +52,23 @@ bool read_release_8_1() {
   return release == "8.1";
 }
 
-bool read_avx2() {
-#ifdef __x86_64__
-  const bool supported = __builtin_cpu_supports("avx2");
-#else
-  const bool supported = false;
+Simd read_simd() {
+  std::vector<std::pair<const char*, Simd>> supported;  // The best first.
+#if defined(__x86_64__)
+  if (__builtin_cpu_supports("avx512f")) supported.emplace_back("avx512", Simd::kAvx512);
+  if (__builtin_cpu_supports("avx2")) supported.emplace_back("avx2", Simd::kAvx2);
+#elif defined(__aarch64__)
+  supported.emplace_back("neon", Simd::kNeon);  // Linux on aarch64 requires it.
 #endif
-  const std::string_view simd = variable("PYACL_GATHER_SIMD", "auto");
-  if (simd == "auto") return supported;
-  if (simd == "portable") return false;
-  if (simd == "avx2" && supported) return true;
-  fail(ACL_ERROR_INTERNAL_ERROR, "PYACL_GATHER_SIMD is '", simd, "'; this CPU takes auto",
-       supported ? ", avx2" : "", " or portable");
+  const std::string_view wanted = variable("PYACL_GATHER_SIMD", "auto");
+  std::string names = "auto";
+  for (const auto& [name, simd] : supported) {
+    if (wanted == "auto" || wanted == name) return simd;
+    names += concat(", ", name);
+  }
+  if (wanted == "auto" || wanted == "portable") return Simd::kPortable;
+  fail(ACL_ERROR_INTERNAL_ERROR, "PYACL_GATHER_SIMD is '", wanted, "'; this CPU takes ", names,
+       " or portable");
 }
 
 // Parsing stops at the first bad entry; ids that do not ascend leave no device at all.
@@ -113,7 +119,7 @@ Settings read_settings() {
   read.device_bytes = number("PYACL_GATHER_MEMORY_MIB", default_mib, 1, 131072) * kMiB;
   read.threads = number("PYACL_GATHER_THREADS", std::min<size_t>(usable_cores(), 16), 1, 256);
   number("PYACL_GATHER_CHECK", 0, 0, 1);
-  read.avx2 = read_avx2();
+  read.simd = read_simd();
   if (!std::getenv("DISABLE_L2_CACHE")) {
     read.executor_cache_limit = parse_number(variable("ACLNN_CACHE_LIMIT")).value_or(10000);
   }

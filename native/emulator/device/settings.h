@@ -7,12 +7,15 @@
 
 namespace emu {
 
+// The host's vector instructions that operators use.
+enum class Simd { kPortable, kAvx2, kAvx512, kNeon };
+
 struct Settings {
   bool release_8_1;
   int devices;
   size_t device_bytes;
   size_t threads;
-  bool avx2;
+  Simd simd;
   size_t executor_cache_limit;
 };
 

@@ -89,7 +89,8 @@ std::unique_ptr<OperatorPlan> plan_extreme(const Chip& chip, const Argument& sel
   plan->cacheable = !rounds_int64;  // Those casts run on the AI CPU.
 
   problem.which = which;
-  problem.kernels = extremes_kernels(input.dtype, rounds_int64, settings().avx2);
+  const bool avx2 = settings().simd == Simd::kAvx2 || settings().simd == Simd::kAvx512;
+  problem.kernels = extremes_kernels(input.dtype, rounds_int64, avx2);
   problem.store_positions = conversion(ACL_INT64, positions.dtype);
   problem.item_size = item_size(input.dtype);
   problem.index_size = item_size(positions.dtype);

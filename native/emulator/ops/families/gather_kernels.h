@@ -21,15 +21,17 @@ struct Panel {
   int64_t axis_stride;
 };
 
-// Both kernels stop and return false at an index that they cannot use.
+// The kernels stop and return false at an index that they cannot use.
 struct Method {
   bool (*fast)(const Panel&);  // Takes indices in [0, axis_size) only.
+  // If not null, the same past the cache, for panels whose rows are whole lines of the result.
+  bool (*streamed)(const Panel&) = nullptr;
   bool (*careful)(const Panel&, IndexRule);
   int64_t tile_rows;
   int64_t tile_columns;
 };
 
 Method choose_method(const Panel& panel, size_t item_size, size_t index_size, int64_t tile_elements,
-                     bool avx2);
+                     Simd simd);
 
 }  // namespace emu

@@ -5,10 +5,9 @@
 
 namespace emu {
 
-// Stops and returns false at an index outside [0, axis_size).
-bool copy_rows(const Panel& panel, size_t item_size, size_t index_size, bool past_cache);
-
-// Whether what a panel reads and writes is more than a CPU's caches are likely to hold.
-bool overflows_cache(const Panel& panel, size_t item_size);
+// Both stop and return false at an index outside [0, axis_size).
+bool copy_rows(const Panel& panel, size_t item_size, size_t index_size);
+// Writes past the cache. Each row of the result must be whole lines.
+bool stream_rows(const Panel& panel, size_t item_size, size_t index_size);
 
 }  // namespace emu

@@ -4,6 +4,7 @@
 
 #include "check/footprint.h"
 #include "device/settings.h"
+#include "ops/families/cache_lines.h"
 
 namespace emu {
 namespace {
@@ -30,7 +31,7 @@ class GatherWork final : public TiledWork {
       index_size = sizeof(int64_t);
     }
     method_ = choose_method(whole, problem_->item_size, index_size, nest.chunk_elements(),
-                            settings().avx2);
+                            settings().simd);
     if (has_many_axes()) {
       const int64_t per_row = whole.columns.index ? std::min(method_.tile_columns, kBatch) : 1;
       if (whole.columns.index) method_.tile_columns = per_row;
@@ -75,7 +76,15 @@ class GatherWork final : public TiledWork {
   }
 
   bool run_panel(const Panel& part, IndexRule rule) const {
-    return method_.fast(part) || method_.careful(part, rule);
+    const bool streams = method_.streamed && has_whole_lines(part);
+    const bool done = streams ? method_.streamed(part) : method_.fast(part);
+    if (streams) end_streaming();
+    return done || method_.careful(part, rule);
+  }
+
+  bool has_whole_lines(const Panel& part) const {
+    const uintptr_t edges = (part.columns.size | part.rows.out) * problem_->item_size;
+    return (edges | reinterpret_cast<uintptr_t>(part.out)) % kLineBytes == 0;
   }
 
   Panel panel(const Tile& tile) const {
