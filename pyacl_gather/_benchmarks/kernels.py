@@ -16,6 +16,7 @@ import pyacl_gather as pg
 
 from .._toolchain.host_compiler import find_compiler
 from .harness import Bench, Call, Row
+from .simt_loops import grid_stride
 
 EMULATED_CHIPS = ("Ascend950PR_9579", "Ascend910B1")
 
@@ -199,4 +200,4 @@ def compilation(bench: Bench) -> Iterator[Row]:
             yield {"style": name, **times, "times_plain": cold / peer}
 
 
-SECTIONS = [speed, latency, tiled_add, compilation]
+SECTIONS = [speed, latency, grid_stride, tiled_add, compilation]

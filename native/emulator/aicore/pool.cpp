@@ -26,6 +26,7 @@ constexpr auto kStall = 1s;
 CorePool& core_pool() { return immortal<CorePool>(); }
 
 void CorePool::prepare() {
+  if (has_watchdog_) return;
   const std::lock_guard lock(mutex_);
   if (seats_.empty()) add_core();
   if (has_watchdog_) return;
@@ -34,15 +35,19 @@ void CorePool::prepare() {
 }
 
 void CorePool::start(Kernel& kernel) {
-  {
-    const std::lock_guard lock(mutex_);
-    call_for_core(kernel);
-  }
-  watch(std::min(kernel.deadline(), Clock::now() + kStall));
+  const auto deadline = std::min(kernel.deadline(), Clock::now() + kStall);
+  Lock lock(mutex_, std::defer_lock);
+  relock(lock);
+  call_for_core(kernel);
+  inspect_by(deadline);
 }
 
 void CorePool::watch(Clock::time_point deadline) {
   const std::lock_guard lock(mutex_);
+  inspect_by(deadline);
+}
+
+void CorePool::inspect_by(Clock::time_point deadline) {
   if (deadline >= next_inspection_) return;
   next_inspection_ = deadline;
   deadline_moved_.notify_one();
@@ -84,7 +89,7 @@ void CorePool::await_call(std::unique_lock<std::mutex>& lock) {
     lock.unlock();
     const auto until = Clock::now() + kSpin;
     while (call_count_ == seen && Clock::now() < until) std::this_thread::yield();
-    lock.lock();
+    relock(lock);
   }
   ++sleeping_;
   called_.wait(lock, [&] { return !calls_.empty(); });
@@ -115,7 +120,7 @@ void CorePool::core_loop(Seat& seat) {
     --idle_;
     lock.unlock();
     work_on(*kernel);
-    lock.lock();
+    relock(lock);
 
     seat.kernel = nullptr;
     ++idle_;
@@ -126,7 +131,7 @@ void CorePool::core_loop(Seat& seat) {
     if (std::any_of(seats_.begin(), seats_.end(), is_on_it)) continue;
     lock.unlock();
     kernel->complete();
-    lock.lock();
+    relock(lock);
   }
 }
 

@@ -31,6 +31,7 @@ class CorePool {
 
   bool call_for_core(Kernel& kernel);
   void add_core();
+  void inspect_by(Clock::time_point deadline);
   void await_call(std::unique_lock<std::mutex>& lock);
   void reinforce_stalled();
   void work_on(Kernel& kernel);
@@ -46,7 +47,7 @@ class CorePool {
   std::atomic<size_t> engaged_{0};     // Cores at work, and calls not yet answered.
   size_t idle_ = 0;
   size_t sleeping_ = 0;
-  bool has_watchdog_ = false;
+  std::atomic<bool> has_watchdog_{false};
   Clock::time_point next_inspection_ = Clock::time_point::max();
 };
 

@@ -10,6 +10,7 @@
 
 namespace pyacl {
 PYACL_PER_CORE Threads simt_threads;
+PYACL_PER_CORE Row* simt_row;
 PYACL_PER_CORE WarpScope* innermost_warp_scope;
 }  // namespace pyacl
 
@@ -46,6 +47,7 @@ void Simt::start(dim3 shape, pyacl::Entry entry, const void* closure) {
   entry_ = entry;
   closure_ = closure;
   blockDim = shape;
+  pyacl::simt_row = reinterpret_cast<pyacl::Row*>(row_.start());
   shares_memory_ = false;
   if (std::exchange(has_tiles_, false)) std::fill_n(tile_arrivals_, kTiles, 0);
   callers_scope_ = innermost_warp_scope;

@@ -12,6 +12,7 @@
 
 #include "aicore/mapping.h"
 #include "aicore/stack_notes.h"
+#include "pyacl/simt/in_step.h"
 #include "pyacl/simt/sync.h"
 
 namespace emu {
@@ -97,6 +98,7 @@ class Simt {
 
   GuardedMapping stack_{size_t{1} << 20};
   StackNotes notes_{stack_};
+  GuardedMapping row_{sizeof(pyacl::Row)};
   std::vector<Fiber> fibers_;
   pyacl::Entry entry_ = nullptr;
   const void* closure_ = nullptr;

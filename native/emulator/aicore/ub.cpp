@@ -42,8 +42,9 @@ void Ub::spoil() {
 }
 
 void Ub::restore_poison() {
-  std::memset(dirty_start_, pyacl::kUbPoison, dirty_end_ - dirty_start_);
-  std::memset(end() - dirty_arrays_, pyacl::kUbPoison, dirty_arrays_);
+  // A memset of no bytes is slow at a page that is not mapped, where it makes a masked store.
+  if (dirty_end_ > dirty_start_) std::memset(dirty_start_, pyacl::kUbPoison, dirty_end_ - dirty_start_);
+  if (dirty_arrays_) std::memset(end() - dirty_arrays_, pyacl::kUbPoison, dirty_arrays_);
 }
 
 void Ub::enter_block(pyacl::Block& block, const KernelCall& call, bool with_annex) {

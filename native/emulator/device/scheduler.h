@@ -83,6 +83,9 @@ class Scheduler {
 
 Scheduler& scheduler();
 
+// For a lock that is held only briefly, where trying again beats going to sleep on it.
+void relock(Lock& lock);
+
 // Set while a thread runs a user's callback, where a wait can deadlock.
 inline thread_local bool in_callback = false;
 void require_outside_callback();

@@ -18,6 +18,8 @@ using namespace std::chrono_literals;
 constexpr auto kTurn = 1ms;
 // Sleeping and being woken costs about this much, so shorter gaps are spun through.
 constexpr auto kSpin = 100us;
+// A tiny kernel ends within this time. A longer one needs the CPU of the thread that waits.
+constexpr auto kKernelSpin = 25us;
 // While tasks keep coming, one worker looks in at this interval, and small ones wake nobody.
 constexpr auto kDoze = 500us;
 constexpr int kDozesBeforeSleep = 20;
@@ -30,7 +32,8 @@ void relax() {
 #endif
 }
 
-// The lock is held only briefly, so trying again beats going to sleep on it.
+}  // namespace
+
 void relock(Lock& lock) {
   for (int attempt = 0; attempt < 200; ++attempt) {
     if (lock.try_lock()) return;
@@ -38,8 +41,6 @@ void relock(Lock& lock) {
   }
   lock.lock();
 }
-
-}  // namespace
 
 void require_outside_callback() {
   if (!in_callback) return;
@@ -108,7 +109,7 @@ void Scheduler::spin(Lock& lock, Clock::time_point deadline) {
 
 bool Scheduler::wait(Lock& lock, const Condition& done, Clock::time_point deadline) {
   require_outside_callback();
-  auto spin_until = Clock::time_point::min();
+  auto spin_until = running_elsewhere_ ? Clock::now() + kKernelSpin : Clock::time_point::min();
   while (!done()) {
     const auto now = Clock::now();
     if (now >= deadline) break;

@@ -44,6 +44,7 @@ using pyacl::builtins::block_num;
 #endif
 
 #if __NPU_ARCH__ == 3510 && !defined(PYACL_AICPU)
+#include "pyacl/simt/in_step.h"
 #include "pyacl/simt/vf_call.h"
 using pyacl::builtins::blockDim;
 using pyacl::builtins::blockIdx;

@@ -8,6 +8,7 @@ from ..editing import Tokens
 from ..syntax import Outline, inside, outline, split_list
 from ..target import Target
 from .address_registers import pass_loop_indices
+from .in_step import run_loops_in_step
 from .kernels import inline_called_kernels, mark_simd_functions, rewrite_kernels
 from .launches import rewrite_launches
 from .lookup import declare_called_templates
@@ -20,8 +21,11 @@ from .ub_arrays import rewrite_ub_arrays
 from .warps import track_progress
 
 
-def rewrite(text: str, target: Target, include_dir: Path, file: str = "") -> str:
-    """Rewrite what comes from the user's files. `text` has one character for each byte."""
+def rewrite(text: str, target: Target, include_dir: Path, file: str = "", *, in_step: bool = True) -> str:
+    """Rewrite what comes from the user's files. `text` has one character for each byte.
+
+    With `in_step`, some SIMT loops run faster, but a correct source may fail to compile.
+    """
     tokens = Tokens(text, include_dir)
     found = outline(tokens)
     _redirect_diagnostics(tokens, found)
@@ -32,6 +36,8 @@ def rewrite(text: str, target: Target, include_dir: Path, file: str = "") -> str
         if "struct VectorScope" in text:
             mark_simd_functions(tokens, found.functions)
         pass_loop_indices(tokens, found.functions)
+        if in_step:
+            run_loops_in_step(tokens, found, target)
         track_progress(tokens, found.functions)
     elif target.arch == 2201:
         for loops in find_polls(tokens, found.functions).values():

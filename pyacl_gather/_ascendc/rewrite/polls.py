@@ -37,11 +37,16 @@ def semicolons_in(tokens: Tokens, header: range) -> list[int]:
     return [at for at in tokens.outermost(header.start, header.stop) if tokens[at] == ";"]
 
 
+def volatile_names(tokens: Tokens) -> set[str]:
+    """Return the words that may stand for volatile memory."""
+    return {"volatile", *_declared(tokens, "volatile", range(len(tokens)))}
+
+
 def find_polls(tokens: Tokens, functions: list[Function]) -> dict[range, list[Loop]]:
     """Return the loops that may poll, by the body of their function."""
     if not tokens.find("for", "while"):
         return {}
-    shared = {"volatile", *_HINTS, *_declared(tokens, "volatile", range(len(tokens)))}
+    shared = volatile_names(tokens) | _HINTS
     found = {}
     for function in _on_device(tokens, functions):
         if function.body is None or tokens.find("constexpr", within=function.head):

@@ -10,6 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from ..._ascendc.pruning import pruned
+from ..._ascendc.rewrite.in_step import TURN
 from ..._ascendc.rewrite.passes import rewrite
 from ..._ascendc.target import Target
 from ..options import as_operand, sort_options, unmodelled_options
@@ -72,7 +73,11 @@ def compile_object(
     try:
         reading = reader.read()
         target = target._replace(has_cube_code=reading.has_cube_code)
-        text = rewrite(extend(reading.text), target, include_dir, source.name)
+        rewritten = functools.partial(
+            rewrite, extend(reading.text), target, include_dir, source.name
+        )
+        # A debugger should find each thread running its loop from start to end.
+        text = rewritten(in_step=not debug)
         # A line table lets the checker name the host's calls.
         has_host_code = re.search(r"\bint\s+main\s*\(|<<<", reading.text)
         line_table = ["-g1"] if has_host_code else []
@@ -80,7 +85,7 @@ def compile_object(
         build = functools.partial(
             _compile, run, command, include_dir, output, source.name, folder or Path()
         )
-        warnings += reading.warnings + _with_few_headers(build, text, include_dir)
+        warnings += reading.warnings + _with_shortcuts(build, text, rewritten, include_dir)
     except BuildError as error:
         elsewhere = only_on_3510(include_dir) if target.arch == 2201 else []
         raise BuildError(with_gaps_named(str(error), elsewhere)) from None
@@ -91,12 +96,17 @@ def compile_object(
     return reading.files
 
 
-def _with_few_headers(build: Callable[[str], bytes], text: str, include_dir: Path) -> bytes:
+def _with_shortcuts(
+    build: Callable[[str], bytes], text: str, rewritten: Callable[..., str], include_dir: Path
+) -> bytes:
+    """Try with few headers and with loops in step. Errors are those of the text without either."""
     try:
         return build(shorter := pruned(text, read_index(include_dir), include_dir))
     except BuildError as error:
+        if TURN in text:
+            text = rewritten(in_step=False)
         # The index goes by names alone, so only the whole text can tell that one is unknown.
-        if shorter == text or not _OTHER_THAN_ASSERTION.search(str(error)):
+        elif shorter == text or not _OTHER_THAN_ASSERTION.search(str(error)):
             raise
     return build(text)
 

@@ -107,7 +107,7 @@ void copy_blocks(const Copy& copy, const Bursts& bursts) {
                            (bursts.length + bursts.dst_gap) * kBlockBytes});
 }
 
-[[gnu::flatten]] void copy_bytes(const Copy& copy, const Bursts& bursts, const Padding& padding) {
+[[gnu::flatten, gnu::noinline]] static void copy_any_bytes(const Copy& copy, const Bursts& bursts, const Padding& padding) {
   if (!start_bytes(copy, bursts.count, bursts.length)) return;
   const bool in = copy.route == Route::kGmToUb;
   const int64_t ub_gap = bursts.count == 1 ? 0 : in ? bursts.dst_gap : bursts.src_gap;
@@ -127,6 +127,13 @@ void copy_blocks(const Copy& copy, const Bursts& bursts) {
   }
   const int64_t step = ub_step(filler.left + bursts.length + filler.right);
   transfer(copy, {bursts.count, bursts.length, gm_step, step}, &filler);
+}
+
+[[gnu::flatten]] void copy_bytes(const Copy& copy, const Bursts& bursts, const Padding& padding) {
+  const bool is_one_row = copy.route == Route::kGmToUb && bursts.count == 1 && bursts.length;
+  const bool is_bare = !padding.left && !padding.right && !padding.value;
+  if (is_one_row && is_bare && fetch_plainly(copy, bursts.length)) return;
+  copy_any_bytes(copy, bursts, padding);
 }
 
 void copy_compactly(const Copy& copy, const Bursts& bursts, const Padding& padding) {

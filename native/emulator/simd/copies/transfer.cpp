@@ -129,6 +129,18 @@ void repeat_element(uint8_t* start, size_t bytes, uint64_t element, size_t size)
   });
 }
 
+bool fetch_plainly(const Copy& copy, uint32_t bytes) {
+  const Block* const block = running_block;
+  if (!block || !block->plain_gm.holds(copy.src, bytes)) return false;
+  if (!block->plain_ub_writes.holds(copy.dst, bytes)) return false;
+  if ((reinterpret_cast<uintptr_t>(copy.dst) | bytes) % kBlockBytes) return false;
+  const auto& [inner, outer] = per_block<CopyModes>().loops[static_cast<int>(Route::kGmToUb)];
+  if (inner.size != 1 || outer.size != 1) return false;
+  note_traffic(copy, {1, bytes, 0, 0});
+  std::memcpy(copy.dst, copy.src, bytes);
+  return true;
+}
+
 void transfer_compactly(const Copy& copy, const Rows& rows, const Filler& filler) {
   const CopyModes& modes = per_block<CopyModes>();
   note_traffic(copy, rows);

@@ -41,6 +41,9 @@ void repeat_element(uint8_t* start, size_t bytes, uint64_t element, size_t size)
 // Moves rows that start so many bytes into the operands, and follows the block's modes.
 void transfer(const Copy& copy, const Rows& rows, const Filler* filler = nullptr,
               int64_t dst_offset = 0, int64_t src_offset = 0);
+// The short way for whole blocks from GM to UB. False if it has done nothing, because an observer,
+// a loop mode or a closer look at the addresses needs transfer().
+bool fetch_plainly(const Copy& copy, uint32_t bytes);
 // Into UB, without gaps. Only the end is padded.
 void transfer_compactly(const Copy& copy, const Rows& rows, const Filler& filler);
 
