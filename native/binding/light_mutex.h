@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include <atomic>
-#include <ctime>
 
 namespace pg {
 
@@ -17,30 +16,27 @@ class LightMutex {
     if (!try_lock()) wait();
   }
 
-  bool try_lock() { return !is_held_.exchange(true, std::memory_order_acquire); }
+  bool try_lock() {
+    int expected = kFree;
+    return state_.compare_exchange_strong(expected, kHeld, std::memory_order_acquire);
+  }
 
-  // Without a fence, which would cost as much as the lock, it may overlook a thread that has only
-  // just come to wait. That one finds the mutex free as it goes to sleep, or at worst after a nap.
   void unlock() {
-    is_held_.store(false, std::memory_order_release);
-    if (is_awaited_.load(std::memory_order_relaxed)) wake();
+    if (state_.exchange(kFree, std::memory_order_release) == kAwaited) futex(FUTEX_WAKE_PRIVATE, 1);
   }
 
  private:
+  enum { kFree, kHeld, kAwaited };
+
   [[gnu::cold]] void wait() {
-    constexpr timespec kNap{0, 1'000'000};
-    // Whoever is woken sets the flag again, for those who still sleep.
-    for (is_awaited_ = true; !try_lock(); is_awaited_ = true) futex(FUTEX_WAIT_PRIVATE, &kNap);
+    while (state_.exchange(kAwaited, std::memory_order_acquire) != kFree) {
+      futex(FUTEX_WAIT_PRIVATE, kAwaited);
+    }
   }
 
-  [[gnu::cold]] void wake() {
-    if (is_awaited_.exchange(false)) futex(FUTEX_WAKE_PRIVATE, nullptr);
-  }
+  void futex(int operation, int value) { syscall(SYS_futex, &state_, operation, value, nullptr); }
 
-  void futex(int operation, const timespec* timeout) { syscall(SYS_futex, &is_held_, operation, 1, timeout); }
-
-  std::atomic<int> is_held_{false};
-  std::atomic<bool> is_awaited_{false};
+  std::atomic<int> state_{kFree};
 };
 
 }  // namespace pg

@@ -22,7 +22,12 @@ TABLE = np.arange(1, 9, dtype=np.float32).reshape(4, 2)
 INDEX = np.array([[3, 0], [1, 1], [0, 2], [2, 3]])
 
 
-def microseconds(bench: Bench, loops: dict[str, Loop], stream: pg.Stream, prepare: Callable[[], None] | None = None) -> dict[str, float]:
+def microseconds(
+    bench: Bench,
+    loops: dict[str, Loop],
+    stream: pg.Stream,
+    prepare: Callable[[], None] | None = None,
+) -> dict[str, float]:
     """Return the median time of a call. The loops take turns, and the waits are not timed."""
     samples: dict[str, list[float]] = {name: [] for name in loops}
     for _ in range(3 if bench.quick else 300):
@@ -147,12 +152,16 @@ def first_calls(bench: Bench) -> Iterator[Row]:
             "pg.empty((4, 2))": "np.empty((4, 2), np.float32)",
             **{unchecked("unseen()", to): unchecked("x", to) for to in ("out=y, ", "")},
         }
-        loops = {each: loop_of(each, unseen=tables.pop, **names) for each in (*peers, *peers.values())}
+        loops = {
+            each: loop_of(each, unseen=tables.pop, **names) for each in (*peers, *peers.values())
+        }
         times = microseconds(bench, loops, stream, prepare)
         prepare()
         expected = np.take_along_axis(np.broadcast_to(TABLE[:1], (4, 2)), INDEX, 0)
         for given in (None, pg.zeros((4, 2))):
-            result = pg.gather(tables.pop(), 0, index, out=given, stream=stream, check_indices=False)
+            result = pg.gather(
+                tables.pop(), 0, index, out=given, stream=stream, check_indices=False
+            )
             np.testing.assert_array_equal(result.numpy(), expected)
         for call, peer in peers.items():
             yield {"call": call, "ours_us": times[call], "peer": peer, "peer_us": times[peer]}

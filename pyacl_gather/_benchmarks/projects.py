@@ -15,6 +15,7 @@ import pyacl_gather as pg
 
 from .._toolchain.host_compiler import find_compiler
 from .harness import Bench, Call, Row
+from .host import loop_of, microseconds
 from .kernels import TILED_ADD_SOURCE, launch_and_wait, seconds_of
 
 _HOST = """
@@ -146,4 +147,22 @@ def calls(bench: Bench) -> Iterator[Row]:
         yield {"call": name, "ours_us": each * 1e6, "peer_us": peer_us, "tilings_in_all": runs}
 
 
-SECTIONS = [compilation, calls]
+def host(bench: Bench) -> Iterator[Row]:
+    """Queue a project's addition of 4096 float32. The peer is plan.launch of aclnnAdd."""
+    if pg.backend().name != "emulator":
+        return
+    with tempfile.TemporaryDirectory() as folder:
+        op = _first_call(_write(Path(folder)))
+        x, z = pg.asarray(_X), pg.empty(_X.shape)
+        with pg.Stream() as stream, pg.aclnn.plan("aclnnAdd", x, x, 1.0, z) as plan:
+            ours = ("op(x, x, stream=s)", "op(x, x, out=z, stream=s)")
+            names = {"op": op, "x": x, "z": z, "s": stream, "plan": plan}
+            loops = {each: loop_of(each, **names) for each in ("plan.launch(s)", *ours)}
+            times = microseconds(bench, loops, stream)
+            np.testing.assert_array_equal(op(x, x).numpy(), 2 * _X)
+    peer = times["plan.launch(s)"]
+    for call in ours:
+        yield {"call": call, "ours_us": times[call], "plan_us": peer, "ratio": times[call] / peer}
+
+
+SECTIONS = [compilation, calls, host]

@@ -49,10 +49,14 @@ class CompiledOperator(Operator):
         blank: object = None,
         rule: Any = ffi.NULL,
     ) -> None:
-        """As in `Operator`, if aclSetTensorAddr numbers the arrays in `args` as we do."""
-        pairs = zip(self.parameters, args, strict=True)
-        if self._is_repeatable and all(a is not None for p, a in pairs if p.type == TENSOR):
+        """As in `Operator`, if the call can be repeated."""
+        if self.can_repeat(args):
             fast_path.remember(what, self.name, self.native, values, blank, rule, *args)
+
+    def can_repeat(self, args: Sequence[object]) -> bool:
+        """Return whether aclSetTensorAddr numbers the arrays in `args` as we do."""
+        pairs = zip(self.parameters, args, strict=True)
+        return self._is_repeatable and all(a is not None for p, a in pairs if p.type == TENSOR)
 
 
 def register(operator: CompiledOperator) -> None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Mapping, Sequence
+from operator import is_
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,11 +12,12 @@ import numpy as np
 
 from .._opcall.compiled import CompiledOperator
 from .._opcall.values import ExactScalar
-from .._toolkit.extension import fast_path
+from .._toolkit.extension import fast_path, ffi
 from ..aclnn.plans import call_operator
 from ..array.device_array import DeviceArray
 from ..array.host import as_host
 from ..runtime.streams import StreamLike, device_for
+from ..runtime.view import blank_view
 from . import columns, generated_api, host, table
 from .arguments import Inputs, Operand, Outputs, read_attributes, read_inputs, read_out
 from .columns import Typed, numpy_dtype
@@ -118,7 +120,29 @@ class Caller:
             if trimmed and each.output is not None and each.name in trimmed:
                 results[each.output] = [_shaped(results[each.output][0], trimmed[each.name])]
         found = tuple(map(_one_or_list, definition.outputs, results))
+        if not (staging.has_copied or self._read.inference or self._read.tiling):
+            self._remember(operator, values, (args, (*named.items(),), out), found)
         return found[0] if len(found) == 1 else found
+
+    def _remember(
+        self,
+        operator: CompiledOperator,
+        values: list[Any],
+        key: tuple[object, object, object],
+        found: tuple[Any, ...],
+    ) -> None:
+        """Let the fast path repeat a call, if its results are new arrays or just what `out` is."""
+        out, blanks = key[-1], None
+        if not operator.can_repeat(values) or not all(isinstance(a, DeviceArray) for a in found):
+            return
+        if out is None:
+            blanks = [(blank_view(each.shape, each.dtype), each.dtype) for each in found]
+        elif out is not found[0] and not (
+            len(found) > 1 and type(out) is tuple and all(map(is_, out, found))
+        ):
+            return
+        words = operator.convert(values).values
+        fast_path.remember(self, operator.name, operator.native, words, blanks, ffi.NULL, *key)
 
     def _prepare(
         self, args: Sequence[object], out: object, stream: StreamLike, named: Mapping[str, object]

@@ -10,6 +10,7 @@ from typing import Any
 
 from .._opcall import compiled
 from .._toolchain.settings import Defines, PathLike, as_path, define_options, include_options
+from .._toolkit.extension import fast_path
 from ..compiler.build import require_kernels
 from ..compiler.kernel import LoadedFunction
 from ..errors import UnsupportedError
@@ -22,6 +23,8 @@ from .fields import read_fields
 from .loading import KernelFiles, load_api
 from .project import Project, find_project
 from .selection import require_chip, select
+
+_repeat = fast_path.repeat
 
 
 @dataclass(frozen=True)
@@ -83,8 +86,16 @@ class Operator(LoadedFunction):
         a list for a dynamic one. Without `out`, the project's inference gives the outputs' shapes.
         With several outputs `out` is a tuple. The first call that needs a kernel compiles it.
         """
-        self._require_same_chip()
-        return self._caller.call(inputs, out, stream, attributes)
+        # As in `Caller._remember`.
+        done = _repeat(
+            self._caller, stream, inputs, (*attributes.items(),) if attributes else (), out
+        )
+        if done is None:
+            self._require_same_chip()
+            return self._caller.call(inputs, out, stream, attributes)
+        if out is None:
+            return done[0] if len(done) == 1 else done
+        return out
 
     def tiling(self, /, *inputs: Any, out: Any = None, **attributes: Any) -> OperatorTiling:
         """Return the tiling of a call with these arguments, and launch nothing.

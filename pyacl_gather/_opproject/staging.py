@@ -25,6 +25,8 @@ class Staging:
 
     def __init__(self, device: Device, stream: StreamLike) -> None:
         self._device, self._stream = device, stream
+        #: Whether the kernel gets any array that the caller does not.
+        self.has_copied = False
         self._copies: list[tuple[DeviceArray, DeviceArray]] = []
 
     def readable(self, operand: Operand) -> Operand:
@@ -35,6 +37,7 @@ class Staging:
         elif not array.is_contiguous:
             array = empty(array.shape, array.dtype, device=self._device)
             array.copy_from(operand.array, stream=self._queue())
+        self.has_copied |= array is not operand.array
         return operand._replace(array=array)
 
     def outputs(
@@ -72,6 +75,7 @@ class Staging:
         # No definition says whether a kernel may write over what it has yet to read.
         if array.is_contiguous and not any(view.may_alias(v) and view.overlaps(v) for v in read):
             return array
+        self.has_copied = True
         staged = self._new(array.shape, array.dtype)
         staged.copy_from(array, stream=self._queue())  # The kernel may add to it, or skip a part.
         return staged

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from aclnn.large_gathers import large_gathers
 from support import assert_same_bits, gather_oracle, random_bits, run_python
 
 import pyacl_gather as pg
-from aclnn.large_gathers import large_gathers
 
 # The shape of self, that of the stored index, that of the index, and dim. Sizes are odd, so that
 # the last chunk, strip and vector are all partial.

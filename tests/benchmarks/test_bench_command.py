@@ -58,9 +58,20 @@ def test_the_host_suite_runs_its_peers():
 @pytest.mark.slow
 def test_repeated_calls_of_a_project_run_its_tiling_once():
     result = bench_after(WITHOUT_TORCH, "projects", "--quick", "--json")
-    compilation, calls = (each["rows"] for each in json.loads(result.stdout)["sections"])
-    assert len(compilation) == 1
+    compilation, calls, host = (each["rows"] for each in json.loads(result.stdout)["sections"])
+    assert (len(compilation), len(host)) == (1, 2)
     assert {row["tilings_in_all"] for row in calls} == {1}
+
+
+@pytest.mark.emulator
+@pytest.mark.dav_3510
+@pytest.mark.slow
+def test_launches_loops_and_growth_check_their_results():
+    suites = ("launches", "kernels.grid_stride", "scaling")
+    sections = json.loads(bench_after(WITHOUT_TORCH, *suites, "--quick", "--json").stdout)[
+        "sections"
+    ]
+    assert [len(each["rows"]) for each in sections] == [5, 12, 1, 12, 6, 2]
 
 
 def test_list_shows_the_sections_of_a_suite():

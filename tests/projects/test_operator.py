@@ -6,6 +6,7 @@ import pickle
 import shutil
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -89,6 +90,42 @@ def test_queued_calls_keep_their_own_arrays_and_attributes(op, stream):
         results = [flip(x, x, scale=n // 3, stream=stream)[0] for n, x in enumerate(arrays)]
     for n, y in enumerate(results):
         assert_array_equal(y.numpy(), n // 3 * (X + n)[::-1] + X + n)
+
+
+@pytest.mark.parametrize("has_out", [False, True])
+def test_a_repeated_call_needs_no_python_and_follows_its_arguments(op, has_out):
+    flip = op("Flip")
+
+    def call(n, scale):
+        x = pg.asarray(X + n)
+        out = (pg.zeros(12), pg.zeros(1)) if has_out else None
+        y, first = found = flip(x, pg.asarray(X), scale=scale, out=out)
+        assert out is None or found == out
+        assert_array_equal(y.numpy(), scale * (X + n)[::-1] + X, strict=True)
+        assert_array_equal(first.numpy(), X[:1] + n, strict=True)
+
+    call(0, 2.0), call(0, 3.0)
+    with mock.patch.object(type(flip._caller), "call", side_effect=AssertionError):
+        for n in range(1, 7):
+            call(n, 2.0 + n % 2)
+
+
+def test_a_repeated_call_by_name_takes_other_lists(op):
+    op("Deal")
+    for n in range(4):
+        out = [pg.zeros(6), pg.zeros(6)]
+        pg.aclnn.call("aclnnDeal", pg.asarray(X + n), 2, out)
+        assert_array_equal([y.numpy() for y in out], X.reshape(6, 2).T + n)
+
+
+def test_calls_that_copy_or_allocate_a_part_are_right_each_time(op):
+    flip, other = op("Flip"), pg.zeros(12)
+    for n in range(4):
+        x, y = pg.asarray(X + n), pg.zeros(12)
+        assert_array_equal(flip(x, other, out=(y, None))[1].numpy(), X[:1] + n)
+        flip(x, other, out=(x, pg.empty(1)))
+        assert_array_equal([x.numpy(), y.numpy()], [X[::-1] + n] * 2)
+        assert_array_equal(flip(x[::2], other[:6])[0].numpy(), X[1::2] + n)
 
 
 def test_a_graph_replays_a_call(op, stream):

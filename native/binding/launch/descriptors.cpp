@@ -60,7 +60,9 @@ Call::Call(const pg_operator& op, Context& context, const pg_view* const* views,
     const pg_view* view = *views++;
     if (!view) return;
     const auto& block = find_while_locked(view->block);
-    const auto make = [&] { return Access::of(std::static_pointer_cast<Block>(block), *view, mode); };
+    const auto make = [&] {
+      return Access::of(std::static_pointer_cast<Block>(block), *view, mode);
+    };
     accesses.emplace_back(InPlace<decltype(make)>{make});
   });
   lock.unlock();

@@ -18,7 +18,8 @@ bool may_alias(const std::vector<Access>& accesses) {
   return false;
 }
 
-// Zero means never. After a list without members it is in doubt how an executor numbers its tensors.
+// Zero means never. After a list without members it is in doubt how an executor numbers its
+// tensors.
 int calls_until_planning(const pg_operator& op, const int64_t* values) {
   for (const char* kind = op.kinds; *kind; ++kind) {
     if (std::strchr("rwu", *kind)) continue;
@@ -29,7 +30,8 @@ int calls_until_planning(const pg_operator& op, const int64_t* values) {
 
 class RepeatedCall final : public Object {
  public:
-  RepeatedCall(const pg_operator& op, Context& context, std::vector<int64_t> values, bool keeps_executor)
+  RepeatedCall(const pg_operator& op, Context& context, std::vector<int64_t> values,
+               bool keeps_executor)
       : op_(op),
         context_(context),
         values_(std::move(values)),
@@ -38,8 +40,8 @@ class RepeatedCall final : public Object {
 
   bool needs_safe_point() const override { return true; }
 
-  void launch(const std::vector<const pg_view*>& views, size_t results, const pg_index_rule* rule, pg_handle stream_handle,
-              const char* label) {
+  void launch(const std::vector<const pg_view*>& views, size_t results, const pg_index_rule* rule,
+              pg_handle stream_handle, const char* label) {
     const auto stream = find_stream(context_, stream_handle);
     for (auto next = views.end() - results; next != views.end(); ++next) {
       auto* const view = const_cast<pg_view*>(*next);
@@ -71,13 +73,17 @@ class RepeatedCall final : public Object {
 
 pg_status create_repeated(const pg_operator& op, int device, const std::vector<int64_t>& values,
                           bool keeps_executor, pg_handle& repeated) noexcept {
-  return guarded(
-      [&] { repeated = publish(std::make_shared<RepeatedCall>(op, Context::of(device), values, keeps_executor)); });
+  return guarded([&] {
+    repeated =
+        publish(std::make_shared<RepeatedCall>(op, Context::of(device), values, keeps_executor));
+  });
 }
 
-pg_status launch_repeated(pg_handle repeated, const std::vector<const pg_view*>& views, size_t results,
-                          const pg_index_rule* rule, pg_handle stream, const char* label) noexcept {
-  return guarded([&] { find<RepeatedCall>(repeated)->launch(views, results, rule, stream, label); });
+pg_status launch_repeated(pg_handle repeated, const std::vector<const pg_view*>& views,
+                          size_t results, const pg_index_rule* rule, pg_handle stream,
+                          const char* label) noexcept {
+  return guarded(
+      [&] { find<RepeatedCall>(repeated)->launch(views, results, rule, stream, label); });
 }
 
 }  // namespace pg

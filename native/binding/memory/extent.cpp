@@ -91,12 +91,14 @@ void Extent::drop_finished_uses() {
 }
 
 // A graph's launch is noted late, so `number` need not be the stream's latest.
-void Extent::note_use(Stream& stream, uint64_t number, Use::Kind kind,
-                      const Region& region, bool overwrites, const char* kernel) {
+void Extent::note_use(Stream& stream, uint64_t number, Use::Kind kind, const Region& region,
+                      bool overwrites, const char* kernel) {
   if (region.begin == region.end) return;
   if (overwrites && !marks_.empty()) note_overwritten(region);
   overwrites &= !kernel;  // It may have read what was there.
-  const auto is_alike = [&](const Use& use) { return use.stream.get() == &stream && use.kind == kind; };
+  const auto is_alike = [&](const Use& use) {
+    return use.stream.get() == &stream && use.kind == kind;
+  };
   const auto is_replaced = [&](const Use& use) {
     return overwrites && is_alike(use) && use.last < number && !use.open_scopes &&
            region.covers(use.region);

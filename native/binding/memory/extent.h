@@ -44,7 +44,7 @@ struct Use {
   // The names of the users' kernels that were the first and the last. Null for other work.
   const char* first_kernel;
   const char* last_kernel;
-  int open_scopes;  // While there are any, other code may queue a write unseen.
+  int open_scopes;                 // While there are any, other code may queue a write unseen.
   uint64_t followed = UINT64_MAX;  // What `last` was when such a write was queued.
 };
 
@@ -66,13 +66,14 @@ class Extent {
   const Region& range() const { return range_; }
 
   const std::vector<Use>& uses() const { return uses_; }
-  void note_use(Stream& stream, uint64_t number, Use::Kind kind,
-                const Region& region, bool overwrites, const char* kernel);
+  void note_use(Stream& stream, uint64_t number, Use::Kind kind, const Region& region,
+                bool overwrites, const char* kernel);
   // A write of `region` has been queued behind the uses for which `is_awaited` holds.
   template <class Condition>
   void note_followed(const Region& region, Condition&& is_awaited) {
     for (Use& use : uses_) {
-      if (!use.is_followed() && is_awaited(use) && region.covers(use.region)) use.followed = use.last;
+      if (!use.is_followed() && is_awaited(use) && region.covers(use.region))
+        use.followed = use.last;
     }
   }
   void note_scope(const Stream& stream, const Region& region, bool opens);

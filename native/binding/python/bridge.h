@@ -152,8 +152,9 @@ Outcome call_core(Call&& call) {
 // The exception of a signal's handler, after PG_INTERRUPTED.
 PyObject* take_interruption(PyObject*, PyObject*);
 
-// A blank is what a dense view is made from: its layout, its size in bytes and its pg_view as bytes.
-// `shape` is a tuple. Null, without an exception, if a size is negative or no memory holds it.
+// A blank is what a dense view is made from: its layout, its size in bytes and its pg_view as
+// bytes. `shape` is a tuple. Null, without an exception, if a size is negative or no memory holds
+// it.
 Ref make_blank(PyObject* shape, int dtype, int item_size);
 
 // A dense view in the making.

@@ -129,8 +129,10 @@ Ref finish_results(const Remembered& call, const Results& results, Signature& gi
   return arrays;
 }
 
-Outcome launch(Remembered& call, const Results& results, Signature& given, PyObject* stream, Ref& result) {
-  if (!call.native && create_repeated(*call.op, id_of(given.device()), call.values, !call.has_any_layouts, call.native)) {
+Outcome launch(Remembered& call, const Results& results, Signature& given, PyObject* stream,
+               Ref& result) {
+  if (!call.native && create_repeated(*call.op, id_of(given.device()), call.values,
+                                      !call.has_any_layouts, call.native)) {
     return Outcome::kDeclined;
   }
   Target target;
@@ -144,8 +146,8 @@ Outcome launch(Remembered& call, const Results& results, Signature& given, PyObj
   }
 
   const Outcome outcome = call_core([&] {
-    return launch_repeated(call.native, tensors, results.size(),
-                           call.rule ? &*call.rule : nullptr, target.handle(), label);
+    return launch_repeated(call.native, tensors, results.size(), call.rule ? &*call.rule : nullptr,
+                           target.handle(), label);
   });
   if (outcome != Outcome::kDone) return outcome;
   result = finish_results(call, results, given);

@@ -11,7 +11,9 @@ namespace emu {
 struct AddressHint {
   pyacl::Range range;
   const char* what;  // "its workspace"
-  std::string cause;
+  // Worded only when it is needed.
+  std::string (*cause)(uint64_t asked);
+  uint64_t asked;
 };
 
 inline const AddressHint* hint_for(const std::vector<AddressHint>& hints, const void* address) {

@@ -227,7 +227,7 @@ std::string Core::explain(const Trap& trap) const {
     return "its stack overflowed. Look for endless recursion, or a large local array";
   }
   if (const AddressHint* hint = hint_for(kernel_->hints, address)) {
-    return concat("it accessed ", hint->what, ": ", hint->cause);
+    return concat("it accessed ", hint->what, ": ", hint->cause(hint->asked));
   }
   if (memory().is_reserved(address)) {
     return concat("it accessed unmapped memory at ", address, ", ", memory().locate(address));

@@ -16,6 +16,8 @@ using namespace std::chrono_literals;
 
 // Sleeping and being woken costs about this much, so shorter gaps are spun through.
 constexpr auto kSpin = 100us;
+// A kernel that takes less than this is over before a second core is of any help.
+constexpr auto kBrief = 20us;
 // An interruption is ignored where it is not safe, so it is repeated.
 constexpr auto kRetry = 1ms;
 // If no block starts for so long, the running ones may be polling for those that have not.
@@ -99,13 +101,21 @@ void CorePool::await_call(std::unique_lock<std::mutex>& lock) {
 void CorePool::work_on(Kernel& kernel) {
   install_traps();
   const size_t cpus = settings().threads;
+  const auto alone_until = Clock::now() + kBrief;
+  const bool was_brief = kernel.entry() == brief_entry_;
   kernel.block_scheduler().enter();
-  do {
-    if (engaged_ < cpus && kernel.chunks_left() > 1) {
+  for (bool has_run = true; has_run;) {
+    const size_t left = kernel.chunks_left();
+    if (engaged_ < cpus && left > 1 && !(was_brief && Clock::now() < alone_until)) {
       const std::lock_guard lock(mutex_);
       if (engaged_ < cpus) call_for_core(kernel);
     }
-  } while (kernel.run_next_chunk());
+    // The first block stands for all, as later ones may share a CPU with the other core.
+    const bool is_timed = left > 1 && left == kernel.call().blocks();
+    const auto start = is_timed ? Clock::now() : Clock::time_point();
+    has_run = kernel.run_next_chunk();
+    if (is_timed) brief_entry_ = (Clock::now() - start) * left < kBrief ? kernel.entry() : nullptr;
+  }
   kernel.block_scheduler().leave();
 }
 

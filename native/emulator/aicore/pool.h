@@ -48,6 +48,7 @@ class CorePool {
   size_t idle_ = 0;
   size_t sleeping_ = 0;
   std::atomic<bool> has_watchdog_{false};
+  std::atomic<pyacl::Entry> brief_entry_{nullptr};  // The last kernel, if one core would have done.
   Clock::time_point next_inspection_ = Clock::time_point::max();
 };
 

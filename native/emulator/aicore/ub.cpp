@@ -43,7 +43,8 @@ void Ub::spoil() {
 
 void Ub::restore_poison() {
   // A memset of no bytes is slow at a page that is not mapped, where it makes a masked store.
-  if (dirty_end_ > dirty_start_) std::memset(dirty_start_, pyacl::kUbPoison, dirty_end_ - dirty_start_);
+  if (dirty_end_ > dirty_start_)
+    std::memset(dirty_start_, pyacl::kUbPoison, dirty_end_ - dirty_start_);
   if (dirty_arrays_) std::memset(end() - dirty_arrays_, pyacl::kUbPoison, dirty_arrays_);
 }
 

@@ -100,7 +100,7 @@ Area* Footprint::leave_bounds(Access kind, uintptr_t& address, size_t& bytes, co
     const void* last = reinterpret_cast<const void*>(address + bytes - 1);
     if (const AddressHint* hint = hint_for(run_->hints, last)) {
       finding.summary = concat(run_->name, " ", verb_of(kind), " ", hint->what);
-      finding.remedy = hint->cause;
+      finding.remedy = hint->cause(hint->asked);
       return;
     }
     const bool is_evident =

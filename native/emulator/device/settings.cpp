@@ -7,10 +7,10 @@
 #include <charconv>
 #include <cstdlib>
 #include <fstream>
-#include <vector>
 #include <list>
 #include <mutex>
 #include <optional>
+#include <vector>
 
 #include "device/error.h"
 #include "device/handles.h"

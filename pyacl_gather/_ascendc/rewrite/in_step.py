@@ -170,7 +170,7 @@ def _rewrite(
     if tokens.find("&", "&&", within=function.parameters) or tokens.find("__func__", within=body):
         return
 
-    kept, remembered = [], []
+    kept, remembered, scalars = [], [], []
     steady = {*parameters, *_BUILTINS, "warpSize", *prologue.constants}
     steady.update(tokens[at] for at in range(function.head.start, function.parameters.start))
     for variable, name in zip(prologue.variables, names, strict=True):
@@ -184,6 +184,7 @@ def _rewrite(
             remembered.append(variable.initial)
         if is_steady:
             steady.add(name)
+            scalars += [name] * ("const" not in words)
         else:
             kept.append(name)
     if len(kept) + len(remembered) > _SLOTS:
@@ -195,13 +196,15 @@ def _rewrite(
     for action in prologue.actions:
         tokens.prepend(action.start, f"if ({TURN}.is_fresh()) {{ ")
         tokens.append(action[-1], " }")
-    _rewrite_loop(tokens, loop, ", ".join([str(len(remembered)), *kept]))
+    # A struct may change through its members, of which the text says too little.
+    checks = "".join(f" static_assert(::std::is_scalar_v<decltype({name})>);" for name in scalars)
+    _rewrite_loop(tokens, loop, ", ".join([str(len(remembered)), *kept]), checks)
     integers = [name for name, is_integer in parameters.items() if is_integer]
     divisors = _rewrite_divisions(tokens, range(loop.opener, ahead.stop), integers)
     builtins = "".join(f", [[maybe_unused]] const ::dim3 {name}" for name in _BUILTINS)
     start = f"[=](::pyacl::Turn& {TURN}{builtins}) __attribute__((always_inline)) {{"
     # The more a turn must load and store, the longer a loop must be to gain.
-    tokens.append(body.start - 1, f" ::pyacl::in_step({_TRIAL + len(kept)}, {start}")
+    tokens.append(body.start - 1, f" ::pyacl::in_step({_TRIAL + 2 * len(kept)}, {start}")
     tokens.prepend(body.stop, f"}}{''.join(f', {name}' for name in divisors)}); ")
 
 
@@ -213,9 +216,9 @@ def _specifiers(tokens: Tokens, name: int) -> set[str]:
     return {tokens[at] for at in range(start - 1, name)}
 
 
-def _rewrite_loop(tokens: Tokens, loop: _Loop, state: str) -> None:
+def _rewrite_loop(tokens: Tokens, loop: _Loop, state: str, checks: str) -> None:
     closer = tokens.partner(loop.keyword + 1)
-    resume = f" if ({TURN}.resume({state})) {{ for (;"
+    resume = f"{checks} if ({TURN}.resume({state})) {{ for (;"
     pause = f"__extension__({{ if ({TURN}.pause({state})) return; }})"
     leave = f" }} if ({TURN}.leave({state})) return;"
     if tokens[loop.keyword] == "for":

@@ -21,7 +21,9 @@ from .ub_arrays import rewrite_ub_arrays
 from .warps import track_progress
 
 
-def rewrite(text: str, target: Target, include_dir: Path, file: str = "", *, in_step: bool = True) -> str:
+def rewrite(
+    text: str, target: Target, include_dir: Path, file: str = "", *, in_step: bool = True
+) -> str:
     """Rewrite what comes from the user's files. `text` has one character for each byte.
 
     With `in_step`, some SIMT loops run faster, but a correct source may fail to compile.

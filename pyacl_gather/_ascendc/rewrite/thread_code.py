@@ -110,7 +110,9 @@ class ThreadCode:
         if any(f.name.startswith("operator") for f in self._functions):
             return True
         if before == "=" and after in (";", ","):
-            return tokens[at - 3] in ("&", "&&", ")")
+            declared = tokens[at - 3]  # A type of the user's may be a reference, or hold one.
+            is_own_type = tokens.is_name(at - 3) and not _TYPE.fullmatch(declared)
+            return declared in ("&", "&&", ")", ">") or (is_own_type and tokens.is_name(at - 2))
         if before == "(" and after == ")" and _TYPE.fullmatch(tokens[at - 2]):
             return False
         opens = before in ("(", ",", "?", ":", "=", "{", ")", "return")
@@ -121,13 +123,16 @@ class ThreadCode:
             at += 2
         return at + 1
 
+    def _ends_type(self, at: int) -> bool:
+        word = self._tokens[at]
+        return word == "*" or word in self._types or bool(_TYPE.fullmatch(word))
+
     def _is_prefix(self, at: int) -> bool:
         tokens = self._tokens
         if tokens[at - 1] == ")":  # It may end a cast.
             opener = tokens.partner(at - 1)
-            is_cast = tokens[at - 2] == "*" or _TYPE.fullmatch(tokens[at - 2])
-            is_cast = is_cast or tokens[at - 2] in self._types or tokens[at - 2] in self.names
-            return bool(is_cast) and tokens[opener - 1] != "sizeof"
+            is_cast = self._ends_type(at - 2) or tokens[at - 2] in self.names
+            return is_cast and tokens[opener - 1] != "sizeof"
         return not (tokens.is_name(at - 1) or tokens[at - 1][0].isdigit())
 
     def _is_call(self, at: int) -> bool:
@@ -135,8 +140,7 @@ class ThreadCode:
         if tokens[at] == "]":
             return tokens[at + 1] == "("
         if tokens[at] == ")" and tokens[at + 1] == "(":  # (*f)(x), unlike (int)(x) and if (a) (b).
-            is_cast = tokens[at - 1] == "*" or _TYPE.fullmatch(tokens[at - 1])
-            is_cast = is_cast or tokens[at - 1] in self._types
+            is_cast = self._ends_type(at - 1)
             return not is_cast and tokens[tokens.partner(at) - 1] not in ("if", "for", "while")
         return tokens.is_name(at) and tokens[after_template_arguments(tokens, at + 1)] == "("
 

@@ -12,6 +12,7 @@ import pyacl_gather as pg
 from pyacl_gather._ascendc.rewrite.in_step import TURN
 from pyacl_gather._ascendc.rewrite.passes import rewrite
 from pyacl_gather._ascendc.target import Target
+from pyacl_gather.compiler import build_library
 
 pytestmark = [pytest.mark.dav_3510, pytest.mark.emulator]
 
@@ -22,7 +23,7 @@ X = np.random.default_rng(0).integers(-(2**31) + 1, 2**31, 40_000, "i4")
 
 @functools.cache
 def module(in_step=True):
-    return pg.compile(SOURCE, options=["--enable-simt", *STRICT, *([] if in_step else ["-g"])])
+    return pg.compile(SOURCE, options=["--enable-simt", *STRICT], debug=not in_step)
 
 
 def run(kernel, n=X.size, width=7, x=X, blocks=2, threads=64):
@@ -32,7 +33,7 @@ def run(kernel, n=X.size, width=7, x=X, blocks=2, threads=64):
 
 
 def test_which_loops_run_in_step(tmp_path):
-    text = re.sub(r"#.*(\\\n.*)?", "", SOURCE.read_text()).replace("__aicore__", "")
+    text = re.sub(r"#(.*\\\n)?.*", "", SOURCE.read_text()).replace("__aicore__", "")
     head = r"__global__ void \1(const int* x, int* out, int n, int width)"
     text = re.sub(r"KERNEL\((\w+)\)", head, text)
     kernels = rewrite(text, Target(3510, pure_simt=True), tmp_path).split("\n\n")
@@ -40,7 +41,7 @@ def test_which_loops_run_in_step(tmp_path):
     assert len(found) == text.count("__global__")
     assert found == {name: not name.startswith("alone") for name in found}
     # A failed compile would have been tried again without the rewriting.
-    assert b"run_ahead" in Path(module().path).read_bytes()
+    assert b"run_ahead" in build_library(SOURCE, options=["--enable-simt", *STRICT]).read_bytes()
 
 
 @pytest.mark.parametrize(
@@ -96,7 +97,31 @@ def test_a_source_that_only_compiles_without_it():
     assert_array_equal(run(kernel, blocks=1), 8 + np.arange(X.size) // 64)
 
 
-def test_a_vector_function():
+@pytest.mark.parametrize(
+    ("declaration", "step"),
+    [
+        ("Sums sums = start;", "out[i] = sums.each[0] += 1;"),
+        ("Sums sums = start;", "out[i] = sums.next();"),
+        ("int sum = 0;", "Alias same = sum; out[i] = ++same;"),
+    ],
+)
+def test_a_variable_that_changes_out_of_sight(declaration, step):
+    source = f"""
+    struct Sums {{ int each[1]; __aicore__ int next() {{ return ++each[0]; }} }};
+    using Alias = int&;
+    __global__ void count(int* out, int n, Sums start) {{
+      {declaration}
+      for (int i = threadIdx.x; i < n; i += blockDim.x) {{ {step} }}
+    }}"""
+    kernel, out = (
+        pg.compile_source(source, options=["--enable-simt"]).kernel("count"),
+        pg.zeros(4096, "i4"),
+    )
+    kernel(out, 4096, {"each": [0]}, blocks=1, threads=64)
+    assert_array_equal(out.numpy(), 1 + np.arange(4096) // 64)
+
+
+def test_a_vector_function(tmp_path):
     source = """
     __simt_vf__ inline void Twice(const int* x, int* out, int n) {
       for (int i = threadIdx.x; i < n; i += blockDim.x) out[i] = 2 * x[i];
@@ -105,6 +130,6 @@ def test_a_vector_function():
       asc_vf_call<Twice>(dim3(100), x, out, n);
       asc_vf_call<Twice>(dim3(width), out, out, n);
     }"""
-    built = pg.compile_source(source)
-    assert b"run_ahead" in Path(built.path).read_bytes()
-    assert_array_equal(run(built.kernel("twice"), blocks=1, threads=None), 4 * X)
+    (path := tmp_path / "twice.asc").write_text(source)
+    assert b"run_ahead" in build_library(path).read_bytes()
+    assert_array_equal(run(pg.compile(path).kernel("twice"), blocks=1, threads=None), 4 * X)

@@ -288,9 +288,11 @@ void choose_across(const Panel& panel, Method& method, Simd simd) {
       return compiled<K, &K::template across_packed<decltype(cpu)>, decltype(cpu)>;
     });
   }
-  // A CPU fetches neighbouring lines together. Strips are wider if there are enough for the threads.
-  const int64_t lines = columns.size / K::kPerLine / (2 * settings().threads);
-  method.tile_columns = K::kPerLine * std::clamp<int64_t>(lines, 1, getenv("LL") ? atoi(getenv("LL")) : 4);
+  // A CPU fetches neighbouring lines together. So strips are wider if there are enough for the
+  // threads, and if one still fits the cache.
+  const int64_t lines = std::min<int64_t>(columns.size / K::kPerLine / (2 * settings().threads),
+                                          2 * kCacheBytes / kLineBytes / panel.axis_size);
+  method.tile_columns = K::kPerLine * std::clamp<int64_t>(lines, 1, 4);
   method.tile_rows = std::min(rows.size, 8 * panel.axis_size);
 }
 

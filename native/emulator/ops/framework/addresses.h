@@ -9,7 +9,9 @@ void require_aligned(const char* what, const void* address);
 
 class Addresses {
  public:
-  Addresses(const char* user, int device) : user_(user), device_(device) {}
+  Addresses(const char* user, int device) : user_(user), device_(device) {
+    allocations_.reserve(4);
+  }
 
   // Returns whether the bytes are memory of this device.
   bool add(const char* what, const void* start, size_t bytes);

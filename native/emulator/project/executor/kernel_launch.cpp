@@ -28,6 +28,10 @@ std::string workspace_cause(uint64_t asked) {
                 asked - std::min(asked, kSystemWorkspaceBytes), ". Set the size to ", remedy);
 }
 
+std::string system_workspace_cause(uint64_t) {
+  return "that part is for CANN's own libraries. Use the kernel's workspace argument";
+}
+
 // The offset of the pointers; for each tensor its rank, a 1, and its sizes; and the pointers.
 std::vector<uint64_t> list_words(const Given& list, const std::vector<void*>& pointers) {
   std::vector<uint64_t> words(1);
@@ -68,7 +72,10 @@ KernelLaunch::KernelLaunch(const PlannedCall& call, std::byte* workspace)
     fail(ACL_ERROR_RT_PARAM_INVALID, "the tiling function of ", call.op->type,
          " left the number of blocks at 0. Call SetBlockDim with 1 or more");
   }
+  // With the tiling data and a workspace.
+  const size_t count = call.operands.inputs.size() + call.operands.outputs.size() + 2;
   std::vector<void*> tensors;
+  tensors.reserve(count), extents_.reserve(count), hints_.reserve(2);
   for (const Given& input : call.operands.inputs) tensors.push_back(pass(input, true));
   for (const Given& output : call.operands.outputs) {
     tensors.push_back(pass(output, !output.is_in_place));
@@ -128,10 +135,8 @@ void* KernelLaunch::pass_workspace() {
   if (asked <= kSystemWorkspaceBytes) {
     const auto [start, size] = missing_workspace();
     hints_.push_back(
-        {{start, kSystemWorkspaceBytes},
-         "the system workspace",
-         "that part is for CANN's own libraries. Use the kernel's workspace argument"});
-    hints_.push_back({{start, size}, "a workspace that it does not have", workspace_cause(asked)});
+        {{start, kSystemWorkspaceBytes}, "the system workspace", system_workspace_cause, asked});
+    hints_.push_back({{start, size}, "a workspace that it does not have", workspace_cause, asked});
     return start;
   }
   extents_.push_back(
@@ -139,7 +144,8 @@ void* KernelLaunch::pass_workspace() {
   const bool is_last = asked == call_.workspace_bytes;
   hints_.push_back({{workspace_ + asked, is_last ? kJustBehind : 512},
                     "past the end of its workspace",
-                    workspace_cause(asked)});
+                    workspace_cause,
+                    asked});
   return workspace_;
 }
 

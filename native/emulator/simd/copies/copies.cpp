@@ -107,7 +107,8 @@ void copy_blocks(const Copy& copy, const Bursts& bursts) {
                            (bursts.length + bursts.dst_gap) * kBlockBytes});
 }
 
-[[gnu::flatten, gnu::noinline]] static void copy_any_bytes(const Copy& copy, const Bursts& bursts, const Padding& padding) {
+[[gnu::flatten, gnu::noinline]] static void copy_any_bytes(const Copy& copy, const Bursts& bursts,
+                                                           const Padding& padding) {
   if (!start_bytes(copy, bursts.count, bursts.length)) return;
   const bool in = copy.route == Route::kGmToUb;
   const int64_t ub_gap = bursts.count == 1 ? 0 : in ? bursts.dst_gap : bursts.src_gap;
