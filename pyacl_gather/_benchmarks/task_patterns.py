@@ -64,7 +64,9 @@ def _slices(tasks: Tasks) -> pg.DeviceArray:
 
 def _chain(tasks: Tasks) -> pg.DeviceArray:
     source, out = tasks.x, tasks.spare
-    for stream, _ in tasks.turns(4):  # With an event and two waits.
+    for stream, _ in tasks.turns(
+        3 + len(tasks.streams)
+    ):  # With events, and a wait for each stream.
         pg.gather(source, 0, tasks.index, out=out, stream=stream)
         source, out = out, tasks.outs[0] if out is tasks.spare else tasks.spare
     return source

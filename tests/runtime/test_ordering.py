@@ -386,14 +386,15 @@ def test_a_kernel_that_only_reads_does_not_stand_in_for_the_writer(stream, other
 
 
 @pytest.mark.emulator
-@pytest.mark.parametrize("kind", [by_gather, by_kernel])
-def test_memory_that_goes_round_many_streams_takes_few_waits(runtime, kind):
-    """With a wait for each other stream, these launches would overfill the queues."""
-    x, y = pg.asarray(VALUES), pg.zeros(16)
-    steps = [kind(x, y), kind(y, x)]
-    with contextlib.ExitStack() as stack:
-        streams = [stack.enter_context(pg.Stream()) for _ in range(15)]
-        with paused(streams[0]):
-            for step in range(15 * 201):
-                steps[step % 2](streams[step % 15])
-        assert_array_equal(y.numpy(), VALUES[::-1])
+def test_a_write_that_is_aborted_does_not_stand_in_for_an_earlier_one(stream, other):
+    y = pg.zeros(16)
+    writes = [by_gather(pg.asarray(VALUES * factor), y) for factor in (1, 2, 3)]
+    with pg.Stream() as third, paused(stream):
+        writes[0](stream)
+        writes[1](other)
+        assert pg.raw.lib.aclrtStreamAbort(other) == 0
+        with contextlib.suppress(pg.AclError):
+            other.synchronize()
+        writes[2](third)
+        assert is_held_up(third)
+    assert_array_equal(y.numpy(), 3 * VALUES[::-1])

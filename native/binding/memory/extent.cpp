@@ -24,7 +24,6 @@ void widen(Use& use, const Use& added) {
   if (use.first_kernel != added.first_kernel) use.first_kernel = nullptr;
   if (use.last_kernel != added.last_kernel) use.last_kernel = nullptr;
   use.open_scopes += added.open_scopes;
-  use.followed = UINT64_MAX;
 }
 
 }  // namespace
@@ -173,7 +172,6 @@ void Extent::forget_contents(const Region& range) {
       use.region = range;
       use.kind = Use::kScratch;
       use.open_scopes = 0;
-      use.followed = UINT64_MAX;
     }
     if (&*kept != &use) *kept = std::move(use);
     ++kept;

@@ -33,8 +33,6 @@ struct Use {
   // Only a synchronisation tells whether a write has succeeded.
   bool may_be_writing() const;
   bool has_completed() const;
-  // Whether another stream's write of the whole region waits for it. To wait for that is enough.
-  bool is_followed() const { return followed == last; }
 
   std::shared_ptr<Stream> stream;
   Region region;
@@ -44,8 +42,7 @@ struct Use {
   // The names of the users' kernels that were the first and the last. Null for other work.
   const char* first_kernel;
   const char* last_kernel;
-  int open_scopes;                 // While there are any, other code may queue a write unseen.
-  uint64_t followed = UINT64_MAX;  // What `last` was when such a write was queued.
+  int open_scopes;  // While there are any, other code may queue a write unseen.
 };
 
 // A range of addresses that overlaps no other. Whoever holds one keeps it in the map.
@@ -68,14 +65,6 @@ class Extent {
   const std::vector<Use>& uses() const { return uses_; }
   void note_use(Stream& stream, uint64_t number, Use::Kind kind, const Region& region,
                 bool overwrites, const char* kernel);
-  // A write of `region` has been queued behind the uses for which `is_awaited` holds.
-  template <class Condition>
-  void note_followed(const Region& region, Condition&& is_awaited) {
-    for (Use& use : uses_) {
-      if (!use.is_followed() && is_awaited(use) && region.covers(use.region))
-        use.followed = use.last;
-    }
-  }
   void note_scope(const Stream& stream, const Region& region, bool opens);
   // Whether no stream but `except` may still touch the range.
   bool is_at_rest(const Region& range, const Stream* except = nullptr) const;

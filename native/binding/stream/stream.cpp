@@ -125,7 +125,6 @@ uint64_t Stream::record(const ContextGuard& guard, const std::vector<Access>& ac
     access.note(*this, number);
     if (!access.may_write()) continue;
     if (!(traits & kGraph)) ++access.block->version;
-    if (!(traits & kGraph) && !waits_.empty()) note_followed(access);
     if (access.block->is_pinned()) outcome.last_download = number;
     if (const auto& fault = outcome.fault_since_admission) {
       access.block->extent().spoil(*this, number - 1, {number, number}, fault);

@@ -191,7 +191,6 @@ class Stream : public std::enable_shared_from_this<Stream> {
   std::optional<Failure> end_watch();
   // These need state_mutex().
   uint64_t awaited(const Stream& source) const;
-  void note_followed(const Access& write) const;
   Conflicts examine(const std::vector<Access>& accesses, bool is_ordered);
   // These need the turn.
   void record_fence(uint64_t number, bool is_submission);

@@ -11,15 +11,6 @@ uint64_t Stream::awaited(const Stream& source) const {
   return 0;
 }
 
-// Without this, memory that goes round n streams would cost each launch n waits.
-void Stream::note_followed(const Access& write) const {
-  const bool replaces_or_reads = write.mode == Mode::kWrite || write.may_read();
-  if (!is_ordered_ || write.mode == Mode::kRead || !replaces_or_reads || !write.bytes()) return;
-  write.block->extent().note_followed(write.region, [&](const Use& use) {
-    return use.stream.get() != this && !use.has_completed() && use.last <= awaited(*use.stream);
-  });
-}
-
 // Returns the waits that the work still needs, and notes whose results it may use.
 Stream::Conflicts Stream::examine(const std::vector<Access>& accesses, bool is_ordered) {
   Conflicts conflicts;
@@ -42,8 +33,6 @@ Stream::Conflicts Stream::examine(const std::vector<Access>& accesses, bool is_o
           access.mode == Mode::kRead && (use.kind == Use::kRead || use.kind == Use::kConst);
       if (!is_ordered || both_read || !use.region.may_overlap(access.region)) continue;
       const Stream& source = *use.stream;
-      // The write that follows it has replaced its result, or depends on it.
-      if (use.is_followed() && !use.open_scopes && &source.context_ == &context_) continue;
       // Another device's fault is found only by a wait on the host.
       const bool has_ended = is_input && &source.context_ != &context_
                                  ? source.is_synchronized(use.last)
