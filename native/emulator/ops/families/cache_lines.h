@@ -8,8 +8,6 @@
 
 #if defined(__x86_64__)
 #include <immintrin.h>
-#elif defined(__aarch64__)
-#include <arm_neon.h>
 #endif
 
 namespace emu {
@@ -79,12 +77,13 @@ struct Avx512Cpu {
 // The compiler already vectorises the baseline with NEON, but never writes past the cache.
 struct NeonCpu : BaselineCpu {
   static void stream(void* to, const void* from) {
-    using Half = uint8_t[32];
+    // arm_neon.h has a float16_t of its own.
+    using Register = char __attribute__((vector_size(16), aligned(1), may_alias));
+    const auto* source = static_cast<const Register*>(from);
     for (int i = 0; i < 2; ++i) {
-      const uint8_t* source = static_cast<const Half*>(from)[i];
       asm("stnp %q1, %q2, %0"
-          : "=Q"(static_cast<Half*>(to)[i])
-          : "w"(vld1q_u8(source)), "w"(vld1q_u8(source + 16)));
+          : "=Q"(static_cast<char (*)[32]>(to)[i])
+          : "w"(source[2 * i]), "w"(source[2 * i + 1]));
     }
   }
 };

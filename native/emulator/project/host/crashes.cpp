@@ -114,7 +114,10 @@ void prepare() {
   }
   // Its first call is not safe in a handler.
   _Unwind_Backtrace([](_Unwind_Context*, void*) { return _URC_END_OF_STACK; }, nullptr);
-  std::atexit(report_exit);
+  // With std::atexit, nothing would link against a ThreadSanitizer build of this library.
+  static const struct AtExit {
+    ~AtExit() { report_exit(); }
+  } at_exit;
   set_host_trap_handler(on_trap);
 }
 
