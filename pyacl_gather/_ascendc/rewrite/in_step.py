@@ -33,6 +33,9 @@ class _Loop(NamedTuple):
 class _Variable(NamedTuple):
     name: int
     initial: range
+    specifiers: set[str]
+    #: Whether a `const` before its name would affect no other variable.
+    may_be_const: bool
 
 
 class _Prologue(NamedTuple):
@@ -128,7 +131,8 @@ def _read_prologue(tokens: Tokens, statements: list[range]) -> _Prologue | None:
 def _variables(tokens: Tokens, declaration: range) -> list[_Variable]:
     """Return nothing unless it reads ``type a = value, b = value``."""
     found: list[_Variable] = []
-    for item in split_list(tokens, declaration):
+    items = list(split_list(tokens, declaration))
+    for item in items:
         equals = next(iter(tokens.find("=", within=item)), item.start)
         left = range(item.start, equals)
         if len(left) < (1 if found else 2) or not tokens.is_name(equals - 1):
@@ -138,7 +142,11 @@ def _variables(tokens: Tokens, declaration: range) -> list[_Variable]:
         is_assignment = tokens[equals - 2] == "::" or (tokens[item.start] == "*" and not found)
         if is_assignment or tokens[equals + 1] == "{":
             return []
-        found.append(_Variable(equals - 1, range(equals + 1, item.stop)))
+        may_be_const = len(items) == 1 or tokens[equals - 2] == "*"
+        words = _specifiers(tokens, equals - 1)
+        if found and "*" not in words | found[0].specifiers:
+            words = found[0].specifiers
+        found.append(_Variable(equals - 1, range(equals + 1, item.stop), words, may_be_const))
     return found
 
 
@@ -151,6 +159,32 @@ def _parameters(tokens: Tokens, function: Function) -> dict[str, bool]:
     return found
 
 
+def _has_plain_names(
+    tokens: Tokens,
+    code: ThreadCode,
+    function: Function,
+    body: range,
+    prologue: _Prologue,
+    loop: _Loop,
+) -> bool:
+    """Whether each name means one thing, and the threads may share the parameters."""
+    shared = [*_parameters(tokens, function), *_BUILTINS]
+    names = [tokens[variable.name] for variable in prologue.variables]
+    if len({*names, *shared}) < len(names) + len(shared):
+        return False
+    if any(map(code.has_other_meaning, (*names, *_BUILTINS))):
+        return False
+    # The loop's own variables move to an outer scope, where a second declaration would be no error.
+    for at in tokens.find(*names, within=range(loop.opener, loop.last)):
+        if tokens.is_name(at - 1):
+            return False
+    # The lambda makes them const, so the compiler finds the changes that are not plain.
+    if any(code.is_assigned(at) or code.is_exposed(at) for at in tokens.find(*shared, within=body)):
+        return False
+    has_references = tokens.find("&", "&&", within=function.parameters)
+    return not has_references and not tokens.find("__func__", within=body)
+
+
 def _rewrite(
     tokens: Tokens,
     code: ThreadCode,
@@ -159,48 +193,44 @@ def _rewrite(
     prologue: _Prologue,
     loop: _Loop,
 ) -> None:
-    parameters, ahead = _parameters(tokens, function), range(body.start, loop.last + 1)
-    names = [tokens[variable.name] for variable in prologue.variables]
-    own = [*names, *parameters, *_BUILTINS]
-    if len(set(own)) < len(own) or not code.names.keys().isdisjoint(_BUILTINS):
+    if not _has_plain_names(tokens, code, function, body, prologue, loop):
         return
-    # The lambda makes them const, so the compiler finds the changes that are not plain.
-    if any(map(code.is_assigned, tokens.find(*parameters, *_BUILTINS, within=body))):
-        return
-    if tokens.find("&", "&&", within=function.parameters) or tokens.find("__func__", within=body):
-        return
-
-    kept, remembered, scalars = [], [], []
+    parameters = _parameters(tokens, function)
+    kept, remembered, frozen = [], [], []
     steady = {*parameters, *_BUILTINS, "warpSize", *prologue.constants}
     steady.update(tokens[at] for at in range(function.head.start, function.parameters.start))
-    for variable, name in zip(prologue.variables, names, strict=True):
+    steady -= {tokens[variable.name] for variable in prologue.variables}
+    for variable in prologue.variables:
+        name, words = tokens[variable.name], variable.specifiers
         is_repeatable = code.is_arithmetic(variable.initial, steady)
-        uses = tokens.find(name, within=range(variable.initial.stop, ahead.stop))
-        words = _specifiers(tokens, variable.name)
-        is_steady = "const" in words or not any(map(code.may_change, uses))
+        uses = tokens.find(name, within=range(variable.initial.stop, body.stop))
+        # The text only guesses that a variable stays as it is, so the compiler must agree.
+        is_frozen = variable.may_be_const and not any(map(code.may_change, uses))
+        is_steady = "const" in words or is_frozen
         if "*" in words and not (is_repeatable and is_steady):
             return  # A turn keeps no pointers.
         if not is_repeatable:
             remembered.append(variable.initial)
-        if is_steady:
-            steady.add(name)
-            scalars += [name] * ("const" not in words)
-        else:
+        if not is_steady:
             kept.append(name)
+            continue
+        steady.add(name)
+        frozen += [variable.name] * ("const" not in words)
     if len(kept) + len(remembered) > _SLOTS:
         return
 
+    for at in frozen:
+        tokens.prepend(at, "const ")
     for slot, initial in enumerate(remembered):
         tokens.prepend(initial.start, f"{TURN}.once({slot}, [&] {{ return ")
         tokens.append(initial[-1], "; })")
     for action in prologue.actions:
         tokens.prepend(action.start, f"if ({TURN}.is_fresh()) {{ ")
         tokens.append(action[-1], " }")
-    # A struct may change through its members, of which the text says too little.
-    checks = "".join(f" static_assert(::std::is_scalar_v<decltype({name})>);" for name in scalars)
-    _rewrite_loop(tokens, loop, ", ".join([str(len(remembered)), *kept]), checks)
+    _rewrite_loop(tokens, loop, ", ".join([str(len(remembered)), *kept]))
     integers = [name for name, is_integer in parameters.items() if is_integer]
-    divisors = _rewrite_divisions(tokens, range(loop.opener, ahead.stop), integers)
+    rounds = range(0) if code.may_have_bit_fields else range(loop.opener, loop.last + 1)
+    divisors = _rewrite_divisions(tokens, rounds, integers)
     builtins = "".join(f", [[maybe_unused]] const ::dim3 {name}" for name in _BUILTINS)
     start = f"[=](::pyacl::Turn& {TURN}{builtins}) __attribute__((always_inline)) {{"
     # The more a turn must load and store, the longer a loop must be to gain.
@@ -216,9 +246,9 @@ def _specifiers(tokens: Tokens, name: int) -> set[str]:
     return {tokens[at] for at in range(start - 1, name)}
 
 
-def _rewrite_loop(tokens: Tokens, loop: _Loop, state: str, checks: str) -> None:
+def _rewrite_loop(tokens: Tokens, loop: _Loop, state: str) -> None:
     closer = tokens.partner(loop.keyword + 1)
-    resume = f"{checks} if ({TURN}.resume({state})) {{ for (;"
+    resume = f" if ({TURN}.resume({state})) {{ for (;"
     pause = f"__extension__({{ if ({TURN}.pause({state})) return; }})"
     leave = f" }} if ({TURN}.leave({state})) return;"
     if tokens[loop.keyword] == "for":

@@ -20,7 +20,18 @@ _MATHS = re.compile(
     r"|__[a-z0-9]+(2|_as_)\w+|__(popc|clz|ffs|brev|u?mul(64)?hi|builtin_expect)l*|asc_(ld|st)c[ga]"
 )
 _ACCUMULATION = re.compile(r"asc_atomic_(add|sub|min|max|and|or|xor)")
-_OBSCURE = frozenset({"goto", "static", "thread_local", "asm", "__asm", "__asm__", "throw", "new"})
+_OBSCURE = {
+    "goto",
+    "static",
+    "thread_local",
+    "asm",
+    "__asm",
+    "__asm__",
+    "throw",
+    "new",
+    "const_cast",
+}
+_BEFORE_LABELS = ("struct", "class", "enum", "case")
 _ASSIGNMENT = re.compile(r"(<<|>>|[-+*/%&|^])?=|\+\+|--")
 
 
@@ -41,6 +52,13 @@ class ThreadCode:
         keywords = tokens.find("struct", "class", "typename", "using")
         self._types = {tokens[at + 1] for at in keywords if tokens.is_name(at + 1)}
         heads = {function.head.start for function in found.functions}
+        #: A bit-field is promoted in another way than a parameter of its type.
+        self.may_have_bit_fields = any(
+            tokens.is_name(at - 1)
+            and tokens.is_name(at - 2)
+            and tokens[at - 2] not in _BEFORE_LABELS
+            for at in tokens.find(":")
+        )
         #: Those that are declared outside functions, and whether each is a constant.
         self.names = {
             tokens[at]: _is_constant(tokens, statement)
@@ -78,7 +96,7 @@ class ThreadCode:
         tokens = self._tokens
         for at in code:
             word = tokens[at]
-            if word in ("[", "->", "{") or _ASSIGNMENT.fullmatch(word):
+            if word in ("[", "->", "{") or self._assigns(at):
                 return False
             if word in ("*", "&") and tokens[at + 1] not in (")", ">") and self._is_prefix(at):
                 return False
@@ -99,10 +117,29 @@ class ThreadCode:
             return True
         if tokens[at - 1] in ("++", "--"):
             return tokens[after] not in ("[", "->")
-        return tokens[at - 1] != "*" and bool(_ASSIGNMENT.fullmatch(tokens[after]))
+        return tokens[at - 1] != "*" and self._assigns(after)
+
+    def is_exposed(self, at: int) -> bool:
+        """Whether this use of a variable takes its address, or casts it to a reference."""
+        tokens, start, after = self._tokens, at, self._after_members(at)
+        while tokens[start - 1] == "(":
+            start -= 1
+        if tokens[after] in ("[", "->"):
+            return False
+        is_cast = tokens[start - 1] == ")" and tokens[start - 2] in ("&", "&&")
+        return is_cast or (tokens[start - 1] == "&" and self._is_prefix(start - 1))
+
+    def has_other_meaning(self, name: str) -> bool:
+        """Whether the file also uses the name of a local variable for a constant or a type."""
+        return name in self.names or name in self._types
+
+    def _assigns(self, at: int) -> bool:
+        # The lexer splits >>=, as a template's arguments may end in it.
+        is_shift = (self._tokens[at], self._tokens[at + 1]) == (">", ">=")
+        return is_shift or bool(_ASSIGNMENT.fullmatch(self._tokens[at]))
 
     def may_change(self, at: int) -> bool:
-        """Whether this use of a number may change it, also through a reference or a pointer."""
+        """Guess whether this use of a number changes it, also through a reference or a pointer."""
         tokens = self._tokens
         before, after = tokens[at - 1], tokens[at + 1]
         if self.is_assigned(at) or (before == "&" and after not in ("[", "->")):
@@ -110,9 +147,7 @@ class ThreadCode:
         if any(f.name.startswith("operator") for f in self._functions):
             return True
         if before == "=" and after in (";", ","):
-            declared = tokens[at - 3]  # A type of the user's may be a reference, or hold one.
-            is_own_type = tokens.is_name(at - 3) and not _TYPE.fullmatch(declared)
-            return declared in ("&", "&&", ")", ">") or (is_own_type and tokens.is_name(at - 2))
+            return tokens[at - 3] in ("&", "&&", ")")
         if before == "(" and after == ")" and _TYPE.fullmatch(tokens[at - 2]):
             return False
         opens = before in ("(", ",", "?", ":", "=", "{", ")", "return")
@@ -129,11 +164,12 @@ class ThreadCode:
 
     def _is_prefix(self, at: int) -> bool:
         tokens = self._tokens
-        if tokens[at - 1] == ")":  # It may end a cast.
+        if tokens[at - 1] == ")":  # It may end a cast, unless no type could stand there.
             opener = tokens.partner(at - 1)
-            is_cast = self._ends_type(at - 2) or tokens[at - 2] in self.names
-            return is_cast and tokens[opener - 1] != "sizeof"
-        return not (tokens.is_name(at - 1) or tokens[at - 1][0].isdigit())
+            words = (tokens[each] for each in tokens.outermost(opener + 1, at - 1))
+            is_value = any(word in (".", "+", "-", "/", "%") for word in words)
+            return not is_value and tokens[opener - 1] != "sizeof"
+        return not (tokens.is_name(at - 1) or tokens[at - 1][0].isdigit() or tokens[at - 1] == "]")
 
     def _is_call(self, at: int) -> bool:
         tokens = self._tokens

@@ -97,28 +97,58 @@ def test_a_source_that_only_compiles_without_it():
     assert_array_equal(run(kernel, blocks=1), 8 + np.arange(X.size) // 64)
 
 
-@pytest.mark.parametrize(
-    ("declaration", "step"),
-    [
-        ("Sums sums = start;", "out[i] = sums.each[0] += 1;"),
-        ("Sums sums = start;", "out[i] = sums.next();"),
-        ("int sum = 0;", "Alias same = sum; out[i] = ++same;"),
-    ],
-)
-def test_a_variable_that_changes_out_of_sight(declaration, step):
-    source = f"""
-    struct Sums {{ int each[1]; __aicore__ int next() {{ return ++each[0]; }} }};
-    using Alias = int&;
-    __global__ void count(int* out, int n, Sums start) {{
-      {declaration}
-      for (int i = threadIdx.x; i < n; i += blockDim.x) {{ {step} }}
-    }}"""
+COUNTING = """
+struct Sums { int each[1]; __aicore__ int next() { return ++each[0]; } };
+struct Pair { int& sum; int step; };
+struct Packed { unsigned low : 16, high : 16; };
+using Alias = int&;
+constexpr int global = 1;
+__aicore__ inline int Next(unsigned* state) { return ++*state; }
+__global__ void count(int* out, int n, int zero, int one, Sums start) {
+  PROLOGUE
+  for (int i = threadIdx.x; i < n; i += blockDim.x) { ROUND }
+}"""
+# In each, a thread writes the number of its round.
+HARD_TO_READ = {
+    "member": ("Sums sums = start;", "out[i] = sums.each[0] += 1;"),
+    "method": ("Sums sums = start;", "out[i] = sums.next();"),
+    "alias": ("int sum = 0;", "Alias same = sum; out[i] = ++same;"),
+    "designator": ("int sum = 0;", "Pair p{.sum = sum, .step = 1}; out[i] = p.sum += p.step;"),
+    "shift": ("unsigned bits = 1u << 30;", "out[i] = __builtin_clz(bits); bits >>= 1;"),
+    "early shift": ("int w = 128; if (n) w >>= 1;", "out[i] = i / w + 1;"),
+    "kernel's name": (
+        "int count = 1; if (n) count = 32; int w = count * 2;",
+        "out[i] = i / w + 1;",
+    ),
+    "constant's name": (
+        "int global = 1; if (n) global = 64; int w = global;",
+        "out[i] = i / w + 1;",
+    ),
+    "cast": ("", "out[i] = Next((unsigned*)&zero);"),
+    "typedef": (
+        "typedef int T; int* own = out + threadIdx.x; int first = (T)*own;",
+        "out[i] = first + i / 64 + 1;",
+    ),
+    "bit-field": ("", "Packed p{unsigned(i), 0}; out[i] = (p.low / one - n < 0) + i / 64;"),
+}
+
+
+@pytest.mark.parametrize("case", HARD_TO_READ)
+def test_code_that_is_hard_to_read(case):
+    source = COUNTING.replace("PROLOGUE", HARD_TO_READ[case][0])
+    source = source.replace("ROUND", HARD_TO_READ[case][1])
     kernel, out = (
         pg.compile_source(source, options=["--enable-simt"]).kernel("count"),
-        pg.zeros(4096, "i4"),
+        pg.zeros(1920, "i4"),
     )
-    kernel(out, 4096, {"each": [0]}, blocks=1, threads=64)
-    assert_array_equal(out.numpy(), 1 + np.arange(4096) // 64)
+    kernel(out, out.size, 0, 1, {"each": [0]}, blocks=1, threads=64)
+    assert_array_equal(out.numpy(), 1 + np.arange(out.size) // 64)
+
+
+def test_a_counter_that_is_declared_twice_does_not_compile():
+    source = COUNTING.replace("PROLOGUE", "").replace("ROUND", "int i = 0; out[i] = 1;")
+    with pytest.raises(pg.CompileError, match=r"rede\w+ of"):
+        pg.compile_source(source, options=["--enable-simt"])
 
 
 def test_a_vector_function(tmp_path):
