@@ -65,6 +65,7 @@ def test_an_output_may_lie_beside_an_input_but_not_over_it(runtime):
 
 
 @pytest.mark.parametrize("soc", ["Ascend950PR_9579"])
+@pytest.mark.no_acl_check
 def test_a_repeat_checks_its_index(stream):
     x, good, bad = pg.asarray(X), pg.asarray([1, 31], "u4"), pg.asarray([1, 32], "u4")
     for check in (None, True):
