@@ -135,6 +135,7 @@ def test_each_struct_gives_the_same_values_or_the_same_error(module, runtime):
     assert out.numpy().tolist() == [1, 1, 9, 12, 15, 18, 21, 1]
 
 
+@pytest.mark.emulator
 def test_scalars_and_dtypes_may_change_from_call_to_call(module, stream):
     add, dtypes = module.kernel("add"), ("f4", "i4")
     for dtype in dtypes:
@@ -153,6 +154,7 @@ def test_scalars_and_dtypes_may_change_from_call_to_call(module, stream):
         add(outs[0], outs[1], 1, blocks=1, threads=8)
 
 
+@pytest.mark.emulator
 def test_streams_are_ordered_and_a_fault_names_the_line(module, stream):
     add, x, y, z = module.kernel("add<float>"), pg.asarray(X), pg.zeros(8), pg.zeros(8)
     with pg.Stream() as other, natively():

@@ -25,6 +25,7 @@ def pipe(request, stream):
         yield created
 
 
+@pytest.mark.emulator
 def test_a_repeat_takes_other_arrays_and_keeps_them_until_it_has_run(stream):
     kernels.gather_rows(pg.asarray(X), pg.asarray(ROWS))
     with paused(stream), natively(), pg.use_stream(stream):
@@ -93,6 +94,7 @@ def test_a_pipeline_repeats_with_any_count(pipe):
     assert pipe.last_tiling()["count"] == 4
 
 
+@pytest.mark.emulator
 def test_a_pipeline_repeats_in_place_and_behind_other_streams(pipe):
     x, flat = pg.zeros(X.shape), pg.zeros(33)
     pipe.abs(x, out=pg.empty(X.shape))
