@@ -71,6 +71,12 @@ class Bench:
                 yield stream
 
 
+def launch_and_wait(launch: Call, stream: pg.Stream) -> None:
+    """Run queued work to its end."""
+    launch()
+    stream.synchronize()
+
+
 def columns(seconds: dict[str, float], unit: str, scale: float) -> Row:
     """Return each library's time."""
     return {

@@ -15,7 +15,7 @@ import numpy as np
 import pyacl_gather as pg
 
 from .._toolchain.host_compiler import find_compiler
-from .harness import Bench, Call, Row
+from .harness import Bench, Call, Row, launch_and_wait
 from .simt_loops import grid_stride
 
 EMULATED_CHIPS = ("Ascend950PR_9579", "Ascend910B1")
@@ -94,12 +94,6 @@ def users_kernel() -> pg.Kernel | None:
         return pg.compile_source(SIMT_SOURCE).kernel("take_rows")
     except pg.ToolkitError:
         return None
-
-
-def launch_and_wait(launch: Call, stream: pg.Stream) -> None:
-    """Run a kernel to its end."""
-    launch()
-    stream.synchronize()
 
 
 def contenders(rows: int, width: int, count: int, stream: pg.Stream) -> dict[str, Call]:

@@ -14,9 +14,9 @@ import numpy as np
 import pyacl_gather as pg
 
 from .._toolchain.host_compiler import find_compiler
-from .harness import Bench, Call, Row
+from .harness import Bench, Call, Row, launch_and_wait
 from .host import loop_of, microseconds
-from .kernels import TILED_ADD_SOURCE, launch_and_wait, seconds_of
+from .kernels import TILED_ADD_SOURCE, seconds_of
 
 _HOST = """
 #include "add_tiling.h"

@@ -9,7 +9,7 @@ import numpy as np
 
 import pyacl_gather as pg
 
-from .harness import Bench, Call, Row
+from .harness import Bench, Call, Row, launch_and_wait
 
 _WORK = {
     "scale": "out[i] = 3 * x[i];",
@@ -48,9 +48,12 @@ def grid_stride(bench: Bench) -> Iterator[Row]:
             shapes = {"flat": (x.size // _FLAT_THREADS, _FLAT_THREADS)}
             shapes |= {f"{blocks} x {threads}": (blocks, threads) for blocks, threads in _GRIDS}
             calls: dict[str, Call] = {}
-            for grid, shape in shapes.items():
+            for grid, (blocks, threads) in shapes.items():
                 kernel = module.kernel(f"{name}_{'flat' if grid == 'flat' else 'loop'}")
-                calls[grid] = functools.partial(_run, kernel, arguments, *shape, stream)
+                launch = functools.partial(
+                    kernel, *arguments, blocks=blocks, threads=threads, stream=stream
+                )
+                calls[grid] = functools.partial(launch_and_wait, launch, stream)
                 out.copy_from(np.zeros_like(x))
                 calls[grid]()
                 np.testing.assert_array_equal(out.numpy(), expected[name])
@@ -59,10 +62,3 @@ def grid_stride(bench: Bench) -> Iterator[Row]:
             for grid, ours in seconds.items():
                 times = {"ours_ms": ours * 1e3, "flat_ms": flat * 1e3, "times_flat": ours / flat}
                 yield {"kernel": name, "grid": grid, **times}
-
-
-def _run(
-    kernel: pg.Kernel, arguments: tuple[object, ...], blocks: int, threads: int, stream: pg.Stream
-) -> None:
-    kernel(*arguments, blocks=blocks, threads=threads, stream=stream)
-    stream.synchronize()

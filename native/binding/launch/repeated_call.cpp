@@ -46,9 +46,7 @@ class RepeatedCall final : public Object {
     for (auto next = views.end() - results; next != views.end(); ++next) {
       auto* const view = const_cast<pg_view*>(*next);
       if (!view || view->block) continue;
-      size_t bytes = view->item_size;
-      for (int64_t axis = 0; axis < view->rank; ++axis) bytes *= view->dims[axis];
-      view->block = publish(context_.device_pool.allocate(bytes, stream.get()));
+      view->block = publish(context_.device_pool.allocate(dense_bytes(*view), stream.get()));
     }
     Call call(op_, context_, views.data(), values_.data());
     if (may_alias(call.accesses)) throw PG_CLOSED;

@@ -11,6 +11,13 @@
 
 namespace pg {
 
+// What a view's elements take without gaps.
+inline int64_t dense_bytes(const pg_view& view) {
+  int64_t bytes = view.item_size;
+  for (int64_t axis = 0; axis < view.rank; ++axis) bytes *= view.dims[axis];
+  return bytes;
+}
+
 // In addresses, so that views of different blocks over the same memory can be compared.
 struct Region {
   static Region of(const void* start, size_t bytes) {

@@ -101,6 +101,14 @@ Pointer pointer_in(PyObject* cdata) {
   return reinterpret_cast<Pointer>(pointer_in(cdata, package.any_pointer));
 }
 
+// The pg_view of a View, which keeps it as bytes or as a cdata.
+inline const pg_view* native_of(PyObject* view) {
+  PyObject* const description = package.view_description.of(view);
+  return PyBytes_CheckExact(description)
+             ? reinterpret_cast<const pg_view*>(PyBytes_AsString(description))
+             : pointer_in<const pg_view*>(description);
+}
+
 inline int id_of(PyObject* device) {
   PyObject* const id = package.device_id.of(device);
   return id ? PyLong_AsLong(id) : -1;

@@ -33,10 +33,7 @@ class KernelArrays {
     PyObject* const its_device = package.array_device.of(array);
     if (!device_) device_ = Ref::to(its_device);
     if (its_device != device_ && id_of(its_device) != id_of(device_)) return nullptr;
-    PyObject* const description = package.view_description.of(view);
-    const auto* native = PyBytes_CheckExact(description)
-                             ? reinterpret_cast<const pg_view*>(PyBytes_AsString(description))
-                             : pointer_in<const pg_view*>(description);
+    const pg_view* native = native_of(view);
     if (!is_dense(*native)) return nullptr;
     has_borrowed_ |= Py_TYPE(package.view_block.of(view)) != as_type(package.block);
     views_[count_++] = Ref::to(view).release();

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "acl/acl_base.h"
+#include "memory/region.h"
 #include "python/kernel_arrays.h"
 
 namespace pg::python {
@@ -136,9 +137,8 @@ using Recipes = std::unordered_map<std::string_view, std::shared_ptr<const Recip
 Recipes& recipes = *new Recipes;
 
 std::pair<int64_t, int64_t> byte_range(const pg_view& view) {
-  int64_t bytes = view.item_size;
-  for (int64_t axis = 0; axis < view.rank; ++axis) bytes *= view.dims[axis];
-  return {view.offset * view.item_size, view.offset * view.item_size + bytes};
+  const int64_t begin = view.offset * view.item_size;
+  return {begin, begin + dense_bytes(view)};
 }
 
 bool outputs_are_apart(const Recipe& recipe, const ShippedCall& call) {

@@ -121,10 +121,7 @@ bool Signature::add_argument(PyObject* argument, int depth) {
 bool Signature::add_array(PyObject* array) {
   PyObject* const view = package.array_view.of(array);
   if (!view || view == Py_None) return false;
-  PyObject* const description = package.view_description.of(view);
-  const auto* native = PyBytes_CheckExact(description)
-                           ? reinterpret_cast<const pg_view*>(PyBytes_AsString(description))
-                           : pointer_in<const pg_view*>(description);
+  const pg_view* native = native_of(view);
   if (native->dtype == ACL_DT_UNDEFINED) return false;  // Records, which no operator takes.
   auto& natives = room_->natives;
   natives.push_back(native);

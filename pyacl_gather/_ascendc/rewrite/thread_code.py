@@ -10,7 +10,7 @@ from .polls import find_polls, volatile_names
 
 INTEGER = re.compile(r"u?int(8|16|32|64|ptr)_t|s?size_t|ptrdiff_t|int|unsigned|signed|long|short")
 _TYPE = re.compile(rf"{INTEGER.pattern}|char|bool|float|double|half|bfloat16_t|void")
-_CAST = re.compile(rf"{_TYPE.pattern}|(static|reinterpret|const)_cast|sizeof|alignof|decltype")
+_CAST = re.compile(rf"{_TYPE.pattern}|(static|reinterpret)_cast|sizeof|alignof|decltype")
 # The toolkit's functions that only compute.
 _MATHS = re.compile(
     r"(a?(sin|cos|tan)(h|pi|2)?|sincos|exp(2|10|m1)?|log(2|10|1p)?|pow|r?sqrt|r?cbrt|erfc?|hypot"
