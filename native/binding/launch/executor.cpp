@@ -61,7 +61,7 @@ void Executor::launch(const ContextGuard& guard, Call& call, Stream& stream,
 
   void* scratch = nullptr;
   if (workspace_size_ > 0) {
-    call.accesses.push_back(workspace ? Access::of(*workspace, Mode::kScratch)
+    call.accesses.push_back(workspace ? Access::of(*workspace, Mode::kWrite)
                                       : stream.workspace(workspace_size_));
     scratch = call.accesses.back().address();
     if (const size_t given = call.accesses.back().bytes(); given < workspace_size_) {
