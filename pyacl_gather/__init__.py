@@ -11,9 +11,12 @@ import typing as _typing
 from . import aclnn, emulator, raw
 from .aclnn.family import embedding, gather_nd, index_select, take
 from .aclnn.gather import gather
-from .array.creation import asarray, empty, from_dlpack, zeros
+from .aclnn.scattering import index_add, scatter, scatter_add
+from .aclnn.sorting import argsort, topk
+from .array.creation import asarray, empty, empty_like, from_dlpack, zeros, zeros_like
 from .array.device_array import DeviceArray
 from .array.foreign import from_pointer
+from .array.functions import arange, concat, full, ones, where
 from .errors import (
     AclError,
     CheckError,
@@ -32,6 +35,7 @@ from .runtime.graphs import Graph
 from .runtime.lifecycle import Runtime
 from .runtime.memory import DeviceBuffer, empty_cache, memory_stats, pinned_empty
 from .runtime.streams import Event, Stream
+from .runtime.waits import no_host_wait
 
 # A first gather needs none of these, so each is imported when one of its names is first used.
 _LAZY_NAMES = {
@@ -103,6 +107,8 @@ __all__ = [
     "Trace",
     "UnsupportedError",
     "aclnn",
+    "arange",
+    "argsort",
     "asarray",
     "backend",
     "benchmark",
@@ -110,26 +116,37 @@ __all__ = [
     "compile",
     "compile_operator",
     "compile_source",
+    "concat",
     "current_stream",
     "device_count",
     "embedding",
     "empty",
     "empty_cache",
+    "empty_like",
     "emulator",
     "from_dlpack",
     "from_pointer",
+    "full",
     "gather",
     "gather_nd",
+    "index_add",
     "index_select",
     "init",
     "kernels",
     "load",
     "memory_stats",
+    "no_host_wait",
+    "ones",
     "pinned_empty",
     "raw",
+    "scatter",
+    "scatter_add",
     "sweep",
     "take",
+    "topk",
     "trace",
     "use_stream",
+    "where",
     "zeros",
+    "zeros_like",
 ]

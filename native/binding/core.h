@@ -103,12 +103,13 @@ typedef struct {
 
 #define PG_MOST_COORDINATES 8
 
-/* The values that a gather's index may have. The index is the call's second array. */
+/* The values that an index may have. */
 typedef struct {
   const pg_operator* cast;
   const pg_operator* max;
   const pg_operator* min;
   const char* name;
+  int place;          /* Which of the call's arrays it is. */
   bool reduces_int32; /* Whether this chip's max and min take int32, beside int64. */
   bool counts_from_end;
   int first_axis; /* -1 if the index counts through the whole array. */
@@ -135,6 +136,8 @@ pg_failure pg_last_cause(void);
 const char* pg_intern(const char* text);
 /* After a timeout or Ctrl-C: closing the streams that this thread waited for will not wait. */
 void pg_give_up(void);
+/* Counts this thread's no_host_wait blocks, and returns how many it is in. */
+int pg_ban_waits(int change);
 
 /* Any object */
 bool pg_is_open(pg_handle object);
@@ -201,6 +204,8 @@ pg_status pg_empty_cache(int device, bool wipes);
 
 /* Host access: wait until the view may be read or written, copy, then say what was written. */
 pg_status pg_prepare_read(const pg_view* view);
+/* Waits too, but only tells whether a read may raise a fault, and leaves that for the next wait. */
+pg_status pg_may_have_failed(const pg_view* view, bool* answer);
 pg_status pg_prepare_write(const pg_view* view);
 pg_status pg_copy_now(pg_handle block, size_t offset, void* other, size_t width, size_t height,
                       size_t pitch, int kind);
@@ -209,7 +214,7 @@ pg_status pg_note_copy(pg_handle dst, pg_handle src);
 pg_status pg_zero_now(const pg_view* view);
 pg_status pg_finish_write(const pg_view* view);
 
-/* Queued copies, of views without gaps */
+/* Queued copies, of views without gaps. Only a pinned `dst` may have some, as rows of bytes. */
 pg_status pg_copy(pg_handle stream, const pg_view* dst, const pg_view* src, const char* label);
 pg_status pg_zero(pg_handle stream, const pg_view* dst, const char* label);
 

@@ -26,7 +26,10 @@ foreach(path IN LISTS paths)
   list(APPEND objects $<TARGET_OBJECTS:emulator_${folder}>)
 endforeach()
 # An element-wise loop that happens to cross a cache line is much slower.
-target_compile_options(emulator_ops PRIVATE -falign-loops=64)
+# A fused multiply-add would make results depend on the host.
+foreach(target emulator_ops emulator_ops_families)
+  target_compile_options(${target} PRIVATE -falign-loops=64 -ffp-contract=off)
+endforeach()
 # A dtype that the table lacks is an error in any build.
 target_compile_options(emulator_ops_framework PRIVATE -Werror=switch)
 # What the compiler inlines into these loops must not depend on the rest of their folder.

@@ -46,12 +46,12 @@ class CompiledOperator(Operator):
         args: Sequence[object],
         values: list[int],
         *,
-        blank: object = None,
+        results: object = None,
         rule: Any = ffi.NULL,
     ) -> None:
         """As in `Operator`, if the call can be repeated."""
         if self.can_repeat(args):
-            fast_path.remember(what, self.name, self.native, values, blank, rule, *args)
+            fast_path.remember(what, self.name, self.native, values, results, rule, *args)
 
     def can_repeat(self, args: Sequence[object]) -> bool:
         """Return whether aclSetTensorAddr numbers the arrays in `args` as we do."""

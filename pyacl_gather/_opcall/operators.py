@@ -23,10 +23,11 @@ from ..runtime.view import HasView, View
 from . import catalog
 from .prototypes import STAGE_ONE, Prototype
 from .roles import (
-    ELEMENTWISE,
     GATHERS,
+    IN_PLACE,
     KNOWN,
     LIKELY_WRITTEN,
+    SCATTERS,
     TENSOR,
     TENSOR_LIST,
     UNKNOWN,
@@ -61,7 +62,7 @@ class Operator(Signature):
         #: Whether its executors may point into other descriptors than those that it is given.
         self.has_own_descriptors = package is not None and package.creates_descriptors()
         self.roles = roles or tensor_roles(prototype, self.is_known)
-        super().__init__(self.roles, allows_in_place=not self.is_known or name in ELEMENTWISE)
+        super().__init__(self.roles, allows_in_place=not self.is_known or name in IN_PLACE)
         if len(self.parameters) > MOST_PARAMETERS:
             raise UnsupportedError(
                 f"{name} has {len(self.parameters)} parameters, but the most is {MOST_PARAMETERS}"
@@ -81,7 +82,7 @@ class Operator(Signature):
             "stage_two": stage_two,
             "kinds": lib.pg_intern(_kinds(prototype, self.roles).encode()),
             "format_follows_rank": not self.is_known,
-            "takes_indices": name in GATHERS,
+            "takes_indices": name in GATHERS | SCATTERS,
             "word_count": len(self._words),
             "words": self._words,
         }
@@ -106,7 +107,7 @@ class Operator(Signature):
             elif (value_type := VALUE_TYPES[ctype]).kind == NUMBER:
                 values += value_type.encode(value, name)
             elif value is None:
-                if self.is_known:
+                if self.is_known and self.name != "aclnnClamp":  # Its limits are optional.
                     require_present(value, name, "a number")
                 values.append(ABSENT)
             else:
@@ -149,7 +150,7 @@ class Operator(Signature):
         args: Sequence[object],
         values: list[int],
         *,
-        blank: object = None,
+        results: object = None,
         rule: Any = ffi.NULL,
     ) -> None:
         """After a call has succeeded: let ``fast_path.repeat(what, stream, *args)`` make its like.
@@ -158,12 +159,11 @@ class Operator(Signature):
         None, `args` must be in the C order. Nothing is known of what other operators make of their
         addresses.
 
-        `blank` makes the last tensors new arrays instead. A `blank_view` gives one, of the first
-        array's dtype. A list gives a tuple: it has a `blank_view` and its dtype for each tensor, or
-        None for one that is absent.
+        `results` makes the last tensors new arrays instead. A `blank_view` with its dtype gives
+        one. A list of such pairs gives a tuple, and has None for a tensor that is absent.
         """
         if self.is_known:
-            fast_path.remember(what, self.name, self.native, values, blank, rule, *args)
+            fast_path.remember(what, self.name, self.native, values, results, rule, *args)
 
     def recover(self, error: AclError) -> bool:
         """After stage one has failed: remove the cause, and return whether to try again."""
@@ -200,7 +200,7 @@ class Operator(Signature):
         if not view.layout.is_contiguous:
             raise InvalidArgumentError(
                 f"{name} is not contiguous ({view} with strides {view.byte_strides}), and "
-                f"{self.name} may ignore strides; copy it with empty() and copy_from() first",
+                f"{self.name} may ignore strides; pass {name}.copy()",
                 code=BAD_OPERATOR_ARGUMENT,
             )
 

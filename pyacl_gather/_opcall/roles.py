@@ -16,20 +16,49 @@ READ, WRITTEN, UNKNOWN = "r", "w", "u"
 LIKELY_WRITTEN = "l"
 TENSOR, TENSOR_LIST = "aclTensor*", "aclTensorList*"
 
-ELEMENTWISE = frozenset({"aclnnAbs", "aclnnAdd", "aclnnCast"})
-_WITH_TWO_RESULTS = frozenset({"aclnnMaxDim", "aclnnMinDim"})
+_ARITHMETIC = ("Add", "Adds", "Sub", "Subs", "Mul", "Muls", "Div", "Divs")
+_RELATIONS = ("Eq", "Ne", "Lt", "Le", "Gt", "Ge")
+_ELEMENTWISE = frozenset(
+    {
+        *(
+            "aclnnAbs",
+            "aclnnNeg",
+            "aclnnCast",
+            "aclnnClamp",
+            "aclnnSWhere",
+            "aclnnRsub",
+            "aclnnRsubs",
+        ),
+        *(f"aclnn{form}{name}" for name in _ARITHMETIC for form in ("", "Inplace")),
+        *(f"aclnn{name}{form}" for name in _RELATIONS for form in ("Tensor", "Scalar")),
+    }
+)
+_OVERWRITING = frozenset(
+    {"aclnnInplaceCopy", "aclnnInplaceFillScalar", "aclnnInplaceZero", "aclnnInplaceOne"}
+)
+_WITH_TWO_RESULTS = frozenset({"aclnnMaxDim", "aclnnMinDim", "aclnnTopk"})
+_OTHERS = frozenset(
+    {
+        *("aclnnReduceSum", "aclnnMean", "aclnnAmax", "aclnnAmin", "aclnnArgMax"),
+        *("aclnnArange", "aclnnCat", "aclnnArgsort"),
+    }
+)
+SCATTERS = frozenset({"aclnnScatter", "aclnnScatterAdd", "aclnnIndexAdd", "aclnnInplaceIndexCopy"})
 GATHERS = frozenset(
     {
         *("aclnnGather", "aclnnGatherV2", "aclnnGatherV3", "aclnnGatherNd"),
         *("aclnnIndexSelect", "aclnnTake", "aclnnEmbedding"),
     }
 )
-#: In the toolkit these follow strides, need every tensor, and write only the last one or two.
-KNOWN = ELEMENTWISE | _WITH_TWO_RESULTS | GATHERS
+#: In the toolkit these follow strides and need every tensor, and we know which they write.
+KNOWN = _ELEMENTWISE | _OVERWRITING | _WITH_TWO_RESULTS | _OTHERS | GATHERS | SCATTERS
+#: Those whose output may also be an input.
+IN_PLACE = _ELEMENTWISE | SCATTERS
 
 #: Those whose key in ACL's executor cache has every argument. That of aclnnGatherV3 has none of its
-#: attributes, and other operators leave out attributes or even tensors.
-WITH_COMPLETE_KEY = KNOWN - {"aclnnGatherV3"}
+#: attributes, and other operators leave out attributes or even tensors. A scatter's plan depends on
+#: whether two addresses are equal.
+WITH_COMPLETE_KEY = KNOWN - SCATTERS - {"aclnnGatherV3"}
 
 _RESULT_NAME = re.compile(r"(out|output|result|y)\d*|out[A-Z_].*|.*(?<![gG]rad)(Out|Output|_out)")
 
@@ -42,8 +71,7 @@ def tensor_roles(prototype: Prototype, is_known: bool) -> dict[str, str]:
     """
     tensors = [each for each in prototype.parameters if each.type in (TENSOR, TENSOR_LIST)]
     if is_known:
-        results = tensors[-2:] if prototype.name in _WITH_TWO_RESULTS else tensors[-1:]
-        return {each.name: WRITTEN if each in results else READ for each in tensors}
+        return _known_roles(prototype.name, [each.name for each in tensors])
     roles = {each.name: UNKNOWN for each in tensors}
     candidates = _result_candidates(prototype, tensors)
     # Some inputs lack their const, and inputs come first. So the results surely begin only where
@@ -53,6 +81,16 @@ def tensor_roles(prototype: Prototype, is_known: bool) -> dict[str, str]:
         name = each.name.removesuffix("Optional")
         is_result |= each is candidates[-1] or bool(_RESULT_NAME.fullmatch(name))
         roles[each.name] = WRITTEN if is_result else LIKELY_WRITTEN
+    return roles
+
+
+def _known_roles(operator: str, tensors: list[str]) -> dict[str, str]:
+    roles = dict.fromkeys(tensors, READ)
+    if "Inplace" not in operator:
+        roles.update(dict.fromkeys(tensors[-2 if operator in _WITH_TWO_RESULTS else -1 :], WRITTEN))
+    # aclnnIndexAdd adds to self, and then copies that to out.
+    if "Inplace" in operator or operator == "aclnnIndexAdd":
+        roles[tensors[0]] = WRITTEN if operator in _OVERWRITING else LIKELY_WRITTEN
     return roles
 
 

@@ -50,8 +50,8 @@ def as_int64(value: object, name: str) -> int:
 
 def as_tensor(value: object, name: str) -> View:
     """Return a tensor parameter."""
-    if isinstance(value, HasView):
-        view = value._open()
+    if isinstance(value, HasView | View):
+        view = value if isinstance(value, View) else value._open()
         require_no_records(view.dtype, name)
         return view
     require_present(value, name)

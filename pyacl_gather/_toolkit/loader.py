@@ -36,9 +36,9 @@ _RUNTIME_NEEDS = """
     aclrtSynchronizeStream aclrtStreamWaitEvent aclrtCreateEventExWithFlag aclrtDestroyEvent
     aclrtRecordEvent aclrtQueryEventStatus aclrtSynchronizeEvent aclrtEventElapsedTime aclrtMalloc
     aclrtFree aclrtMallocHost aclrtFreeHost aclrtGetMemInfo aclrtMemcpy aclrtMemcpy2d
-    aclrtMemcpyAsync aclrtMemset aclrtMemsetAsync aclrtGetLastError aclmdlRICaptureBegin
-    aclmdlRICaptureEnd aclmdlRICaptureGetInfo aclmdlRIExecuteAsync aclmdlRIDestroy
-    aclrtStreamGetId aclrtGetThreadLastTaskId aclrtSetExceptionInfoCallback
+    aclrtMemcpyAsync aclrtMemcpy2dAsync aclrtMemset aclrtMemsetAsync aclrtGetLastError
+    aclmdlRICaptureBegin aclmdlRICaptureEnd aclmdlRICaptureGetInfo aclmdlRIExecuteAsync
+    aclmdlRIDestroy aclrtStreamGetId aclrtGetThreadLastTaskId aclrtSetExceptionInfoCallback
     aclrtGetTaskIdFromExceptionInfo aclrtGetStreamIdFromExceptionInfo
     aclrtGetDeviceIdFromExceptionInfo aclrtGetErrorCodeFromExceptionInfo
 """

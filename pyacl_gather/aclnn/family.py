@@ -12,42 +12,43 @@ from numpy.typing import ArrayLike
 
 from .._opcall.values import as_int64
 from ..array.device_array import DeviceArray
+from ..array.ops.checks import refusal, resolve_axis
+from ..array.ops.copies import MAX_OPERATOR_RANK
+from ..array.ops.gathers import REMEMBERED_RECIPES, Recast, Recipe, RecipeMaker, take_along
+from ..array.ops.indices import Bounds
 from ..runtime.arguments import as_shape
 from ..runtime.layout import Ints
 from ..runtime.streams import StreamLike
-from .gathering import REMEMBERED_RECIPES, Recast, Recipe, RecipeMaker, repeat, run
-from .indices import Bounds
-from .overloads import Out, Tensor
-from .staging import Array, Host, refusal
-
-_MAX_OPERATOR_RANK = 8
+from .gathering import repeat, run
+from .overloads import Fill, Out, Tensor
+from .staging import Array, Host
 
 
 # fmt: off
 @overload
 def index_select(
     x: ArrayLike, dim: int, index: ArrayLike, *, out: Out, stream: StreamLike = None,
-    check_indices: bool | None = None,
+    check_indices: bool | None = None, fill_value: Fill = None,
 ) -> Out: ...
 @overload
 def index_select(
     x: DeviceArray, dim: int, index: ArrayLike, *, out: None = None, stream: StreamLike = None,
-    check_indices: bool | None = None,
+    check_indices: bool | None = None, fill_value: Fill = None,
 ) -> DeviceArray: ...
 @overload
 def index_select(
     x: ArrayLike, dim: int, index: DeviceArray, *, out: None = None, stream: StreamLike = None,
-    check_indices: bool | None = None,
+    check_indices: bool | None = None, fill_value: Fill = None,
 ) -> DeviceArray: ...
 @overload
 def index_select(
     x: Tensor, dim: int, index: ArrayLike, *, out: None = None, stream: StreamLike = None,
-    check_indices: bool | None = None,
+    check_indices: bool | None = None, fill_value: Fill = None,
 ) -> Array: ...
 @overload
 def index_select(
     x: ArrayLike, dim: int, index: ArrayLike, *, out: None = None, stream: StreamLike = None,
-    check_indices: bool | None = None,
+    check_indices: bool | None = None, fill_value: Fill = None,
 ) -> Host: ...
 # fmt: on
 def index_select(
@@ -58,42 +59,50 @@ def index_select(
     out: Array | None = None,
     stream: StreamLike = None,
     check_indices: bool | None = None,
+    fill_value: Fill = None,
 ) -> Array:
     """Pick whole slices along one axis: for ``dim=0``, ``out[i] = x[index[i]]``.
 
     `index` is 1-D, or 0-d, which counts as one entry. The result has the rank of `x`.
     Host and device arrays, the keywords and the valid indices are as in `gather`.
     """
-    if (done := repeat(_index_select, stream, x, dim, index, out, check_indices)) is not None:
+    done = (
+        repeat(_index_select, stream, x, dim, index, out, check_indices)
+        if fill_value is None
+        else None
+    )
+    if done is not None:
         return done
-    return run(_index_select, x, as_int64(dim, "dim"), index, out, stream, check_indices)
+    return run(
+        _index_select, x, as_int64(dim, "dim"), index, out, stream, check_indices, fill_value
+    )
 
 
 # fmt: off
 @overload
 def take(
     x: ArrayLike, index: ArrayLike, axis: int | None = None, *, out: Out, stream: StreamLike = None,
-    check_indices: bool | None = None,
+    check_indices: bool | None = None, fill_value: Fill = None,
 ) -> Out: ...
 @overload
 def take(
     x: DeviceArray, index: ArrayLike, axis: int | None = None, *, out: None = None,
-    stream: StreamLike = None, check_indices: bool | None = None,
+    stream: StreamLike = None, check_indices: bool | None = None, fill_value: Fill = None,
 ) -> DeviceArray: ...
 @overload
 def take(
     x: ArrayLike, index: DeviceArray, axis: int | None = None, *, out: None = None,
-    stream: StreamLike = None, check_indices: bool | None = None,
+    stream: StreamLike = None, check_indices: bool | None = None, fill_value: Fill = None,
 ) -> DeviceArray: ...
 @overload
 def take(
     x: Tensor, index: ArrayLike, axis: int | None = None, *, out: None = None,
-    stream: StreamLike = None, check_indices: bool | None = None,
+    stream: StreamLike = None, check_indices: bool | None = None, fill_value: Fill = None,
 ) -> Array: ...
 @overload
 def take(
     x: ArrayLike, index: ArrayLike, axis: int | None = None, *, out: None = None,
-    stream: StreamLike = None, check_indices: bool | None = None,
+    stream: StreamLike = None, check_indices: bool | None = None, fill_value: Fill = None,
 ) -> Host: ...
 # fmt: on
 def take(
@@ -104,44 +113,50 @@ def take(
     out: Array | None = None,
     stream: StreamLike = None,
     check_indices: bool | None = None,
+    fill_value: Fill = None,
 ) -> Array:
     """Return ``np.take(x, index, axis)``: the axes of `index` take the place of `axis`.
 
     Without `axis`, indices count through all of `x` in row-major order.
     Host and device arrays, the keywords and the valid indices are as in `gather`.
     """
-    make_recipe: RecipeMaker = _take_flat if axis is None else _take_along
-    if (done := repeat(make_recipe, stream, x, axis, index, out, check_indices)) is not None:
+    make_recipe: RecipeMaker = _take_flat if axis is None else take_along
+    done = (
+        repeat(make_recipe, stream, x, axis, index, out, check_indices)
+        if fill_value is None
+        else None
+    )
+    if done is not None:
         return done
     axis = None if axis is None else as_int64(axis, "axis")
-    return run(make_recipe, x, axis, index, out, stream, check_indices)
+    return run(make_recipe, x, axis, index, out, stream, check_indices, fill_value)
 
 
 # fmt: off
 @overload
 def embedding(
     weight: ArrayLike, index: ArrayLike, *, out: Out, stream: StreamLike = None,
-    check_indices: bool | None = None,
+    check_indices: bool | None = None, fill_value: Fill = None,
 ) -> Out: ...
 @overload
 def embedding(
     weight: DeviceArray, index: ArrayLike, *, out: None = None, stream: StreamLike = None,
-    check_indices: bool | None = None,
+    check_indices: bool | None = None, fill_value: Fill = None,
 ) -> DeviceArray: ...
 @overload
 def embedding(
     weight: ArrayLike, index: DeviceArray, *, out: None = None, stream: StreamLike = None,
-    check_indices: bool | None = None,
+    check_indices: bool | None = None, fill_value: Fill = None,
 ) -> DeviceArray: ...
 @overload
 def embedding(
     weight: Tensor, index: ArrayLike, *, out: None = None, stream: StreamLike = None,
-    check_indices: bool | None = None,
+    check_indices: bool | None = None, fill_value: Fill = None,
 ) -> Array: ...
 @overload
 def embedding(
     weight: ArrayLike, index: ArrayLike, *, out: None = None, stream: StreamLike = None,
-    check_indices: bool | None = None,
+    check_indices: bool | None = None, fill_value: Fill = None,
 ) -> Host: ...
 # fmt: on
 def embedding(
@@ -151,41 +166,47 @@ def embedding(
     out: Array | None = None,
     stream: StreamLike = None,
     check_indices: bool | None = None,
+    fill_value: Fill = None,
 ) -> Array:
     """Look up rows of the 2-D `weight`. The result has the shape of `index` and one more axis.
 
     Host and device arrays, the keywords and the valid indices are as in `gather`.
     """
-    if (done := repeat(_embedding, stream, weight, None, index, out, check_indices)) is not None:
+    done = (
+        repeat(_embedding, stream, weight, None, index, out, check_indices)
+        if fill_value is None
+        else None
+    )
+    if done is not None:
         return done
-    return run(_embedding, weight, None, index, out, stream, check_indices, "weight")
+    return run(_embedding, weight, None, index, out, stream, check_indices, fill_value, "weight")
 
 
 # fmt: off
 @overload
 def gather_nd(
     x: ArrayLike, index: ArrayLike, *, out: Out, stream: StreamLike = None,
-    check_indices: bool | None = None,
+    check_indices: bool | None = None, fill_value: Fill = None,
 ) -> Out: ...
 @overload
 def gather_nd(
     x: DeviceArray, index: ArrayLike, *, out: None = None, stream: StreamLike = None,
-    check_indices: bool | None = None,
+    check_indices: bool | None = None, fill_value: Fill = None,
 ) -> DeviceArray: ...
 @overload
 def gather_nd(
     x: ArrayLike, index: DeviceArray, *, out: None = None, stream: StreamLike = None,
-    check_indices: bool | None = None,
+    check_indices: bool | None = None, fill_value: Fill = None,
 ) -> DeviceArray: ...
 @overload
 def gather_nd(
     x: Tensor, index: ArrayLike, *, out: None = None, stream: StreamLike = None,
-    check_indices: bool | None = None,
+    check_indices: bool | None = None, fill_value: Fill = None,
 ) -> Array: ...
 @overload
 def gather_nd(
     x: ArrayLike, index: ArrayLike, *, out: None = None, stream: StreamLike = None,
-    check_indices: bool | None = None,
+    check_indices: bool | None = None, fill_value: Fill = None,
 ) -> Host: ...
 # fmt: on
 def gather_nd(
@@ -195,6 +216,7 @@ def gather_nd(
     out: Array | None = None,
     stream: StreamLike = None,
     check_indices: bool | None = None,
+    fill_value: Fill = None,
 ) -> Array:
     """Pick by coordinates: ``out[p] = x[tuple(index[p])]``.
 
@@ -202,9 +224,14 @@ def gather_nd(
     shape ``index.shape[:-1] + x.shape[k:]``.
     Host and device arrays, the keywords and the valid indices are as in `gather`.
     """
-    if (done := repeat(_gather_nd, stream, x, None, index, out, check_indices)) is not None:
+    done = (
+        repeat(_gather_nd, stream, x, None, index, out, check_indices)
+        if fill_value is None
+        else None
+    )
+    if done is not None:
         return done
-    return run(_gather_nd, x, None, index, out, stream, check_indices)
+    return run(_gather_nd, x, None, index, out, stream, check_indices, fill_value)
 
 
 @functools.lru_cache(REMEMBERED_RECIPES)
@@ -215,36 +242,23 @@ def _index_select(_: np.dtype[Any], x: Ints, dim: int, index: Ints) -> Recipe:
     if not x and count != 1:
         raise refusal(f"x is 0-d, but index has {count} entries; pass one, or reshape x to (1,)")
     shape = (*x[:axis], count, *x[axis + 1 :]) if x else ()
-    return Recipe("aclnnIndexSelect", [axis], shape, Bounds(axis, x[axis : axis + 1] or (1,)))
+    bounds = Bounds(axis, x[axis : axis + 1] or (1,))
+    return Recipe("aclnnIndexSelect", [axis], shape, bounds, math.prod(x[axis + 1 :]))
 
 
 @functools.lru_cache(REMEMBERED_RECIPES)
 def _take_flat(dtype: np.dtype[Any], x: Ints, _: None, index: Ints) -> Recipe:
     flat = (math.prod(index),)
-    recast = Recast(dtype, x, flat, flat) if len(index) > _MAX_OPERATOR_RANK else None
-    return Recipe("aclnnTake", [], index, Bounds(None, (math.prod(x),)), recast)
-
-
-@functools.lru_cache(REMEMBERED_RECIPES)
-def _take_along(dtype: np.dtype[Any], x: Ints, axis: int, index: Ints) -> Recipe:
-    axis = resolve_axis(x, axis, "axis")
-    before, size, after = x[:axis], x[axis : axis + 1] or (1,), x[axis + 1 :]
-    shape, bounds = as_shape(before + index + after), Bounds(axis, size)
-    # aclnnGatherV2 knows no wide unsigned types, has its own idea of 0-d, and limits the ranks.
-    moved = np.dtype(f"i{dtype.itemsize}") if dtype.kind == "u" and dtype.itemsize > 1 else dtype
-    picks = index or (1,)
-    if len(before + picks + after) > _MAX_OPERATOR_RANK:
-        before, picks, after = (math.prod(before),), (math.prod(picks),), (math.prod(after),)
-    recast = Recast(moved, before + size + after, picks, before + picks + after)
-    is_plain = recast == (dtype, x, index, shape)
-    return Recipe("aclnnGatherV2", [len(before)], shape, bounds, None if is_plain else recast)
+    recast = Recast(dtype, x, flat, flat) if len(index) > MAX_OPERATOR_RANK else None
+    return Recipe("aclnnTake", [], index, Bounds(None, (math.prod(x),)), 1, recast)
 
 
 @functools.lru_cache(REMEMBERED_RECIPES)
 def _embedding(_: np.dtype[Any], weight: Ints, __: None, index: Ints) -> Recipe:
     if len(weight) != 2:
         raise refusal(f"weight has shape {weight}, but must be 2-D; take() allows any rank")
-    return Recipe("aclnnEmbedding", [], as_shape((*index, weight[1])), Bounds(0, weight[:1]))
+    shape = as_shape((*index, weight[1]))
+    return Recipe("aclnnEmbedding", [], shape, Bounds(0, weight[:1]), weight[1])
 
 
 @functools.lru_cache(REMEMBERED_RECIPES)
@@ -257,12 +271,6 @@ def _gather_nd(_: np.dtype[Any], x: Ints, __: None, index: Ints) -> Recipe:
             f"from 1 to {len(x)} coordinates"
         )
     shape = as_shape(index[:-1] + x[index[-1] :])
-    return Recipe("aclnnGatherNd", [True], shape, Bounds(0, x[: index[-1]]))
-
-
-def resolve_axis(shape: Ints, axis: int, name: str) -> int:
-    """Count an axis from the front. 0-d counts as 1-D."""
-    rank = len(shape) or 1
-    if not -rank <= axis < rank:
-        raise refusal(f"{name} is {axis}, but x has shape {shape}; pass one in [{-rank}, {rank})")
-    return axis % rank
+    return Recipe(
+        "aclnnGatherNd", [True], shape, Bounds(0, x[: index[-1]]), math.prod(x[index[-1] :])
+    )

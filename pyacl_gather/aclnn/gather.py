@@ -11,11 +11,12 @@ from numpy.typing import ArrayLike
 
 from .._opcall.values import as_int64
 from ..array.device_array import DeviceArray
+from ..array.ops.gathers import REMEMBERED_RECIPES, Recipe
+from ..array.ops.indices import Bounds
 from ..runtime.layout import Ints
 from ..runtime.streams import StreamLike
-from .gathering import REMEMBERED_RECIPES, Recipe, repeat, run
-from .indices import Bounds
-from .overloads import Out, Tensor
+from .gathering import repeat, run
+from .overloads import Fill, Out, Tensor
 from .staging import Array, Host
 
 
@@ -23,27 +24,27 @@ from .staging import Array, Host
 @overload
 def gather(
     x: ArrayLike, dim: int, index: ArrayLike, *, out: Out, stream: StreamLike = None,
-    check_indices: bool | None = None,
+    check_indices: bool | None = None, fill_value: Fill = None,
 ) -> Out: ...
 @overload
 def gather(
     x: DeviceArray, dim: int, index: ArrayLike, *, out: None = None, stream: StreamLike = None,
-    check_indices: bool | None = None,
+    check_indices: bool | None = None, fill_value: Fill = None,
 ) -> DeviceArray: ...
 @overload
 def gather(
     x: ArrayLike, dim: int, index: DeviceArray, *, out: None = None, stream: StreamLike = None,
-    check_indices: bool | None = None,
+    check_indices: bool | None = None, fill_value: Fill = None,
 ) -> DeviceArray: ...
 @overload
 def gather(
     x: Tensor, dim: int, index: ArrayLike, *, out: None = None, stream: StreamLike = None,
-    check_indices: bool | None = None,
+    check_indices: bool | None = None, fill_value: Fill = None,
 ) -> Array: ...
 @overload
 def gather(
     x: ArrayLike, dim: int, index: ArrayLike, *, out: None = None, stream: StreamLike = None,
-    check_indices: bool | None = None,
+    check_indices: bool | None = None, fill_value: Fill = None,
 ) -> Host: ...
 # fmt: on
 def gather(
@@ -54,6 +55,7 @@ def gather(
     out: Array | None = None,
     stream: StreamLike = None,
     check_indices: bool | None = None,
+    fill_value: Fill = None,
 ) -> Array:
     """Pick elements along one axis: for ``dim=0``, ``out[i, j] = x[index[i, j], j]``.
 
@@ -64,24 +66,22 @@ def gather(
     Host indices are checked at the call, and may be negative. Device indices should lie in
     ``[0, n)``: a bad one is a `DeviceFault` at the next wait or read. With ``check_indices=True``
     it is an IndexError at the call, which then synchronises. With False nothing is checked.
+
+    With `fill_value`, any index outside ``[0, n)`` gives that value instead, and so does -1.
     """
-    if (done := repeat(_recipe, stream, x, dim, index, out, check_indices)) is not None:
+    done = (
+        repeat(_recipe, stream, x, dim, index, out, check_indices) if fill_value is None else None
+    )
+    if done is not None:
         return done
-    return run(_recipe, x, as_int64(dim, "dim"), index, out, stream, check_indices)
+    return run(_recipe, x, as_int64(dim, "dim"), index, out, stream, check_indices, fill_value)
 
 
 @functools.lru_cache(REMEMBERED_RECIPES)
 def _recipe(_: np.dtype[Any], x: Ints, dim: int, index: Ints) -> Recipe:
-    return Recipe(
-        "aclnnGather", [dim], index, _bounds(x or (1,), dim, index or (1,)), checks_out=True
-    )
-
-
-def _bounds(x: Ints, dim: int, index: Ints) -> Bounds | None:
-    """Return None for the shapes that stage one refuses."""
-    rank = len(x)
-    if len(index) != rank or not -rank <= dim < rank or x[dim] == 0:
-        return None
-    if any(index[axis] > x[axis] for axis in range(rank) if axis != dim % rank):
-        return None
-    return Bounds(dim % rank, (x[dim],))
+    sizes, picks = x or (1,), index or (1,)
+    rank = len(sizes)
+    fits = len(picks) == rank and -rank <= dim < rank
+    fits = fits and all(picks[axis] <= sizes[axis] for axis in range(rank) if axis != dim % rank)
+    bounds = Bounds(dim % rank, (sizes[dim],)) if fits and sizes[dim] else None
+    return Recipe("aclnnGather", [dim], index, bounds, 1 if fits else None, checks_out=True)

@@ -8,6 +8,8 @@ from __future__ import annotations
 
 from typing import Protocol, TypeVar
 
+import numpy as np
+
 from .staging import Array, Host
 
 Out = TypeVar("Out", bound=Array)
@@ -21,3 +23,7 @@ class Tensor(Protocol):
 
     def data_ptr(self) -> int:
         """Return the address of the first element."""
+
+
+#: What a gather gives for an index that is out of range. None makes that an error.
+Fill = complex | np.generic | None

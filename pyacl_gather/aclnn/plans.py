@@ -12,6 +12,7 @@ from .._opcall.roles import TENSOR_LIST, WRITTEN, overlap_error
 from .._opcall.values import NUMBER, VALUE_TYPES
 from .._toolkit.extension import fast_path, ffi, lib
 from ..array.device_array import DeviceArray
+from ..array.ops.index_rules import NO_RULE
 from ..errors import BAD_OPERATOR_ARGUMENT, ArgumentTypeError, InvalidArgumentError
 from ..runtime import core
 from ..runtime.device import mixed_devices
@@ -19,7 +20,6 @@ from ..runtime.layout import Layout
 from ..runtime.memory import Block, DeviceBuffer, DeviceMemory
 from ..runtime.streams import StreamLike, device_for, native_stream
 from ..runtime.view import View
-from .index_rules import NO_RULE
 
 _WORKSPACE_ALIGNMENT = 32
 

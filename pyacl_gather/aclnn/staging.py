@@ -12,32 +12,34 @@ from .._opcall.roles import overlap_error
 from .._opcall.values import require_present
 from ..array import transfer
 from ..array.device_array import DeviceArray, unwrapped
-from ..array.host import as_host, require_writable_host
-from ..errors import BAD_OPERATOR_ARGUMENT, InvalidArgumentError
+from ..array.host import as_exact, as_host, require_writable_host
+from ..array.ops import indices
+from ..array.ops.queue import Queue
 from ..runtime.arguments import as_shape
 from ..runtime.device import Device
-from ..runtime.dtypes import device_dtype, in_native_order, require_no_records
-from ..runtime.layout import Ints
-from ..runtime.streams import StreamLike, device_for
+from ..runtime.dtypes import device_dtype, require_no_records
+from ..runtime.streams import StreamLike, device_for, native_stream
 from ..runtime.view import View, shares_memory
-from . import indices
+from ..runtime.waits import may_wait
 
 Host = NDArray[Any]
 Array = DeviceArray | Host
 
 
-def refusal(message: str) -> InvalidArgumentError:
-    """Build the error for a dtype or shape that does not fit, with stage one's code."""
-    return InvalidArgumentError(message, code=BAD_OPERATOR_ARGUMENT)
+def as_values(values: object, name: str, for_lists: np.dtype[Any] | None = None) -> Array:
+    """Return an input as an array of a dtype that a device can hold.
 
-
-def as_values(values: object, name: str) -> Array:
-    """Return an input as an array of a dtype that a device can hold."""
+    A list gets the dtype `for_lists`, if that is given.
+    """
     if isinstance(values := unwrapped(values), DeviceArray):
         require_no_records(values.dtype, name)
         return values
     require_present(values, name)
-    host = as_host(values, name)
+    host = (
+        as_exact(values, name, for_lists)
+        if for_lists is not None and not hasattr(values, "dtype")
+        else as_host(values, name)
+    )
     require_no_records(host.dtype, name)
     device_dtype(host.dtype, f"the dtype of {name}")
     return host
@@ -58,37 +60,32 @@ def choose_device(stream: StreamLike, *arrays: Array | None) -> Device:
     return device_for(stream, next(devices, None))
 
 
-def stage_input(array: Array, device: Device, prepare: Callable[[Host], Host] = np.asarray) -> View:
+def queue_for(stream: StreamLike, *arrays: Array | None, name: str = "x") -> Queue:
+    """Return the queue for work on these arrays, of which `name` is the first."""
+    device = choose_device(stream, *arrays)
+    return Queue(device, native_stream(stream, device, name))
+
+
+def stage_input(array: Array, queue: Queue, prepare: Callable[[Host], Host] = np.asarray) -> View:
     """Return an input on the device. What is broadcast stays so, and is sent only once."""
     if isinstance(array, DeviceArray):
         return array._open()
     once = tuple(slice(None) if stride else slice(1) for stride in array.strides)
     values = prepare(transfer.readable(array)[(*once, ...)])
-    view = View.allocate(as_shape(values.shape), device_dtype(values.dtype), device)
-    transfer.upload(view, values)
-    if values.shape == array.shape:
-        return view
-    return View(view.block, view.dtype, view.layout.broadcast_to(array.shape))
+    view = View.allocate(as_shape(values.shape), device_dtype(values.dtype), queue.device)
+    if may_wait():
+        transfer.upload(view, values)
+    else:
+        transfer.queue_upload(queue, view, values, is_snapshot=True)
+    return view if values.shape == array.shape else view.broadcast_to(array.shape)
 
 
-def dense(view: View, stream: Any) -> View:
-    """Return the view if it is contiguous, else a copy that is. `stream` is a native handle."""
-    if view.layout.is_contiguous:
-        return view
-    copy = View.allocate(view.layout.shape, view.dtype, view.block.device)
-    transfer.copy_on_device(copy, view, stream)
-    return copy
-
-
-def check_like_result(
-    out_shape: Ints, out_dtype: np.dtype[Any], shape: Ints, dtype: np.dtype[Any], name: str = "out"
-) -> None:
-    """Refuse an `out` of another shape or dtype than the result has."""
-    if out_shape != shape or in_native_order(out_dtype) != dtype:
-        raise refusal(
-            f"{name} is {out_dtype} of shape {out_shape}, but the result is {dtype} of shape "
-            f"{shape}; pass such an array, or None"
-        )
+def stage_output(out: Array | None, device: Device, **inputs: Array) -> View | None:
+    """Return where the device writes a result that goes to `out`, if there is one."""
+    if out is None or isinstance(out, DeviceArray):
+        return None if out is None else out._open()
+    check_host_out(out, **inputs)
+    return View.allocate(out.shape, device_dtype(out.dtype, "the dtype of out"), device)
 
 
 def check_host_out(out: Host, **inputs: Array) -> None:

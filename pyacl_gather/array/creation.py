@@ -15,9 +15,11 @@ from ..runtime.device import DeviceLike, _this_thread, as_device
 from ..runtime.dtypes import is_record, stored_dtype, view_code
 from ..runtime.streams import StreamLike, device_for, native_stream
 from ..runtime.view import View
+from ..runtime.waits import may_wait
 from . import transfer
-from .device_array import DeviceArray
+from .device_array import DeviceArray, unwrapped
 from .dlpack.borrow import borrow, borrow_if_foreign
+from .functions import full
 from .host import as_host
 
 
@@ -45,17 +47,58 @@ def zeros(
     shape: ShapeLike,
     dtype: DTypeLike = np.float32,
     *,
+    out: DeviceArray | None = None,
     stream: StreamLike = None,
     device: DeviceLike = None,
 ) -> DeviceArray:
     """Return an array of zeros. The filling is queued as a copy is."""
+    if out is not None:
+        return full(
+            shape,
+            np.zeros((), stored_dtype(dtype))[()],
+            dtype,
+            out=out,
+            stream=stream,
+            device=device,
+        )
     view = View.allocate(as_shape(shape), stored_dtype(dtype), device_for(stream, device))
     array, native = DeviceArray(view), native_stream(stream, view.block.device, "the array")
-    if array.size and native:
+    if array.size and (native or not may_wait()):
         core.call(lib.pg_zero, native, view.native, core.label("zeros"))
     elif array.size:
         core.call(lib.pg_zero_now, view.native)
     return array
+
+
+def empty_like(
+    x: DeviceArray | ArrayLike, dtype: DTypeLike | None = None, *, device: DeviceLike = None
+) -> DeviceArray:
+    """Return an `empty` array with the shape of `x`, and by default its dtype and device."""
+    shape, item, home = _like(x, dtype, device)
+    return empty(shape, item, device=home)
+
+
+def zeros_like(
+    x: DeviceArray | ArrayLike,
+    dtype: DTypeLike | None = None,
+    *,
+    out: DeviceArray | None = None,
+    stream: StreamLike = None,
+    device: DeviceLike = None,
+) -> DeviceArray:
+    """Return `zeros` with the shape of `x`, and by default its dtype and device."""
+    shape, item, home = _like(x, dtype, device)
+    return zeros(shape, item, out=out, stream=stream, device=home)
+
+
+def _like(
+    x: object, dtype: DTypeLike | None, device: DeviceLike
+) -> tuple[ShapeLike, DTypeLike, DeviceLike]:
+    found = unwrapped(x)
+    model = found if isinstance(found, DeviceArray) else as_host(found, "x")
+    if device is None and isinstance(model, DeviceArray):
+        device = model.device
+    return model.shape, model.dtype if dtype is None else dtype, device
 
 
 def asarray(
@@ -69,9 +112,9 @@ def asarray(
 
     A structured dtype gives a table of records, for your own kernels.
 
-    A DeviceArray is returned as it is, unless `dtype` or `device` differs; then it goes through
-    the host. With `stream` the copy is queued, as in `DeviceArray.copy_from`. Other libraries'
-    arrays are taken as by `from_dlpack`.
+    A DeviceArray is returned as it is, unless `dtype` or `device` differs; to another device it
+    goes through the host. With `stream` the copy is queued, as in `DeviceArray.copy_from`. Other
+    libraries' arrays are taken as by `from_dlpack`.
     """
     found, is_writable = borrow_if_foreign(obj, stream)
     obj = _adopt(found, is_writable, stream, None, None) if isinstance(found, View) else found
@@ -80,8 +123,10 @@ def asarray(
         if obj.is_closed:
             raise obj._closed_error()
         device = obj.device if device is None else as_device(device)
-        if device == obj.device and (wanted is None or wanted == obj.dtype):
-            return obj
+        if device == obj.device:
+            return (
+                obj if wanted is None or wanted == obj.dtype else obj.astype(wanted, stream=stream)
+            )
         obj = obj.numpy()
     elif isinstance(obj, np.ndarray) and wanted is not None and wanted != obj.dtype:
         obj = transfer.readable(obj)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import reprlib
 import sys
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, cast
@@ -14,16 +13,19 @@ from .._toolkit.extension import fast_path
 from ..errors import ArgumentTypeError, InvalidArgumentError
 from ..runtime.arguments import ShapeLike, as_ints, as_shape, byte_size
 from ..runtime.device import Device
-from ..runtime.dtypes import in_native_order
+from ..runtime.dtypes import acl_code, in_native_order, stored_dtype
 from ..runtime.layout import Layout
 from ..runtime.memory import Block
 from ..runtime.streams import StreamLike, native_stream
 from ..runtime.view import View
-from . import transfer
+from . import printing, transfer
 from .dlpack.borrow import borrow_if_foreign
 from .dlpack.export import export, require_capable_consumer
 from .dlpack.protocol import EXTENSION_DEVICE
-from .host import as_host, require_writable_host
+from .host import as_exact, as_host, require_writable_host
+from .ops import copies, gathers, indexing
+from .ops.operands import assign, queue_for
+from .ops.queue import Queue
 from .protocols import Protocols
 
 if TYPE_CHECKING:
@@ -34,7 +36,8 @@ class DeviceArray(Protocols):
     """A strided array in device memory. `asarray`, `empty` and `zeros` make one.
 
     Basic slicing, `T`, `transpose`, `reshape` and `broadcast_to` give views, which share the
-    memory and keep it alive.
+    memory and keep it alive. Arithmetic, comparisons, assignment and indexing with an array of
+    integers are queued on the current stream, and have the dtypes and shapes of NumPy 2.
     """
 
     __slots__ = ("_device", "_dtype", "_layout", "_view")
@@ -130,7 +133,9 @@ class DeviceArray(Protocols):
             self._require_like(src, "src")
             transfer.copy_on_device(view, src._open(), native)
         else:
-            host = as_host(src, "src") if hasattr(src, "dtype") else self._convert(src)
+            host = (
+                as_host(src, "src") if hasattr(src, "dtype") else as_exact(src, "src", self._dtype)
+            )
             self._require_like(host, "src")
             transfer.upload(view, host, native, given=src)
 
@@ -150,8 +155,55 @@ class DeviceArray(Protocols):
         else:
             transfer.download(dst, view, native)
 
+    def item(self) -> Any:
+        """Wait for an array of one element, and return that as a Python number."""
+        return self._element("item()")
+
+    def tolist(self) -> Any:
+        """Wait for the array, and return its values as nested lists."""
+        return self.numpy().tolist()
+
+    def astype(
+        self, dtype: DTypeLike, *, out: DeviceArray | None = None, stream: StreamLike = None
+    ) -> DeviceArray:
+        """Return a contiguous copy in another dtype."""
+        wanted = stored_dtype(dtype)
+
+        def compute(queue: Queue, target: View | None) -> View:
+            view = self._open()
+            return copies.write_result(
+                queue, target, (self.shape, wanted), (), lambda to: copies.copy(queue, to, view)
+            )
+
+        return self._computed(copies.copy, (acl_code(wanted),), out, stream, compute)
+
+    def copy(self, *, out: DeviceArray | None = None, stream: StreamLike = None) -> DeviceArray:
+        """Return a contiguous copy."""
+        return self.astype(self._dtype, out=out, stream=stream)
+
+    def fill(self, value: object, *, stream: StreamLike = None) -> None:
+        """Set every element to a number, which may be in a 0-d array."""
+        if fast_path.repeat(assign, stream, self, value) is None:
+            queue = queue_for(stream, self)
+            assign(queue, self._open(), value)
+            queue.remember(assign, (self, value))
+
     def __getitem__(self, key: Any) -> DeviceArray:
-        return self._viewed(self._layout.select(key))
+        if not indexing.has_array(key):
+            return self._viewed(self._layout.select(key))
+        args = self, 0, key, None, None
+        done: DeviceArray | None = fast_path.repeat(gathers.take_along, None, *args)
+        if done is not None:
+            return done
+        return DeviceArray(
+            indexing.get(queue_for(None, self), self._open(), key, (gathers.take_along, args))
+        )
+
+    def __setitem__(self, key: Any, value: object) -> None:
+        if indexing.has_array(key):
+            indexing.put(queue_for(None, self), self._open(), key, value)
+        else:
+            self[key].fill(value)
 
     @property
     def T(self) -> DeviceArray:
@@ -191,8 +243,15 @@ class DeviceArray(Protocols):
         return map(self.__getitem__, range(len(self)))
 
     def __repr__(self) -> str:
-        closed = ", closed" if self.is_closed else ""
-        return f"<DeviceArray: {self._dtype}, shape {self.shape}, device {self._device.id}{closed}>"
+        return self._as_text(is_repr=True)
+
+    def __str__(self) -> str:
+        return self._as_text(is_repr=False)
+
+    def _as_text(self, *, is_repr: bool) -> str:
+        if (view := self._view) is None or self.is_closed:
+            return printing.without_values(self._dtype, self.shape, self._device.id, "closed")
+        return printing.as_text(view, is_repr=is_repr)
 
     def _open(self) -> View:
         if (view := self._view) is None:
@@ -207,17 +266,7 @@ class DeviceArray(Protocols):
         if self.is_closed:
             raise self._closed_error()
         byte_size(layout.shape, self.itemsize)
-        return DeviceArray(View(self._open().block, self._dtype, layout))
-
-    def _convert(self, values: ArrayLike) -> NDArray[Any]:
-        """Give Python numbers this array's dtype. Only floats may be rounded on the way."""
-        given = as_host(values, "src")
-        converted = as_host(values, "src", self._dtype)
-        if self._dtype.kind in "biu" and not np.array_equal(given, converted):
-            raise InvalidArgumentError(
-                f"src is {reprlib.repr(values)}, which {self._dtype} cannot hold exactly"
-            )
-        return converted
+        return DeviceArray(self._open().with_layout(layout))
 
     def _require_like(self, other: DeviceArray | NDArray[Any], name: str) -> None:
         if other.shape != self.shape or in_native_order(other.dtype) != self._dtype:

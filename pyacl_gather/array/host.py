@@ -32,6 +32,16 @@ def as_host(values: object, name: str, dtype: np.dtype[Any] | None = None) -> ND
         ) from None
 
 
+def as_exact(values: object, name: str, dtype: np.dtype[Any]) -> NDArray[Any]:
+    """Give Python numbers a dtype. Only floats may be rounded on the way."""
+    given, converted = as_host(values, name), as_host(values, name, dtype)
+    if dtype.kind in "biu" and not np.array_equal(given, converted):
+        raise InvalidArgumentError(
+            f"{name} is {reprlib.repr(values)}, which {dtype} cannot hold exactly"
+        )
+    return converted
+
+
 def _require_records(values: Any, dtype: np.dtype[Any]) -> None:
     """Stop NumPy from pairing fields by position, and from giving one number to every field."""
     names = dtype.names or ()

@@ -9,10 +9,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import ArgumentTypeError
-from ..runtime.view import HasView
+from .operators import Operators
+from .ops.arithmetic import BY_UFUNC
 
-_COMPUTE = "compute on the host with x.numpy(), or on the device with aclnn.call()"
-_STORE = "compute the values first, and store them with x.copy_from(values)"
+_COMPUTE = (
+    "on the device it has + - * /, the comparisons, -x, abs(x), where() and aclnn.call(), or "
+    "compute on the host with x.numpy()"
+)
+_STORE = "compute the values first, and store them with x[...] = values"
+# NumPy would call the array's method of the same name.
+_WITH_METHODS = {np.sum, np.mean, np.max, np.amax, np.min, np.amin, np.argmax}
 
 
 def _lacks(what: str, remedy: str) -> ArgumentTypeError:
@@ -26,27 +32,7 @@ def _refusal(what: str, remedy: str = _COMPUTE) -> Callable[..., NoReturn]:
     return refuse
 
 
-def _binary(symbol: str, remedy: str = _COMPUTE) -> Callable[[Any, Any], Any]:
-    def operate(self: object, other: object) -> Any:
-        if isinstance(other, np.ndarray | np.generic):
-            return NotImplemented  # NumPy downloads the array, and computes on the host.
-        raise _lacks(symbol, remedy)
-
-    return operate
-
-
-def _equality(symbol: str) -> Callable[[Any, Any], Any]:
-    compare = _binary(symbol, "compare x.numpy() for values, or use `is` for identity")
-
-    def operate(self: object, other: Any) -> Any:
-        kinds = (int, float, complex, list, tuple, range)
-        has_values = isinstance(other, kinds) or hasattr(type(other), "__array__")
-        return compare(self, other) if has_values else NotImplemented
-
-    return operate
-
-
-class Protocols(HasView):
+class Protocols(Operators):
     """The part of `DeviceArray` that Python's built-ins and NumPy's functions meet."""
 
     __slots__ = ()
@@ -61,7 +47,7 @@ class Protocols(HasView):
         raise NotImplementedError
 
     def __bool__(self) -> bool:
-        return bool(self._element("bool()", "use x.numpy().any() or x.numpy().all()"))
+        return bool(self._element("bool()", "use x.max() for any, or x.min() for all"))
 
     def __int__(self) -> int:
         return int(self._element("int()"))
@@ -82,11 +68,20 @@ class Protocols(HasView):
         return value in self.numpy()
 
     def __array_ufunc__(self, ufunc: np.ufunc, method: str, *inputs: Any, **options: Any) -> Any:
+        # That is how NumPy hands over `ndarray + x`.
+        is_operator = ufunc in BY_UFUNC and method == "__call__" and not options
+        if is_operator and isinstance(inputs[0], np.ndarray | np.generic):
+            return self._binary(BY_UFUNC[ufunc], *inputs)
         targets = inputs[:1] if method == "at" else options.get("out", ())
         if any(isinstance(each, Protocols) for each in targets):
             raise _lacks(f"being written by np.{ufunc.__name__}", _STORE)
         options = {name: _downloaded(value) for name, value in options.items()}
         return getattr(ufunc, method)(*map(_downloaded, inputs), **options)
+
+    def __array_function__(self, function: Any, _: object, args: Any, options: Any) -> Any:
+        if function in _WITH_METHODS and args:
+            args = (_downloaded(args[0]), *args[1:])
+        return getattr(function, "__wrapped__", function)(*args, **options)
 
     def _element(self, user: str, remedy: str = "index it first, or use x.numpy()") -> Any:
         if any(size != 1 for size in self.shape):
@@ -101,37 +96,23 @@ class Protocols(HasView):
     # A size or a kernel's scalar that came from the device would wait for it unseen.
     __index__ = _refusal("use as an integer", "download its element with int(x)")
     __buffer__ = _refusal("the buffer protocol, since the host cannot reach it", "use x.numpy()")
-    __setitem__ = _refusal("item assignment", "use x[key].copy_from(values)")
     __delitem__ = _refusal("item deletion", "take a slice, or pick elements with take()")
 
-    __eq__, __ne__ = _equality("=="), _equality("!=")
-    __hash__ = object.__hash__
-    __lt__, __le__, __gt__, __ge__ = _binary("<"), _binary("<="), _binary(">"), _binary(">=")
-
-    __add__ = __radd__ = _binary("+")
-    __sub__ = __rsub__ = _binary("-")
-    __mul__ = __rmul__ = _binary("*")
-    __truediv__ = __rtruediv__ = _binary("/")
-    __floordiv__ = __rfloordiv__ = _binary("//")
-    __mod__ = __rmod__ = _binary("%")
-    __divmod__ = __rdivmod__ = _binary("divmod()")
-    __pow__ = __rpow__ = _binary("**")
-    __matmul__ = __rmatmul__ = _binary("@")
-    __and__ = __rand__ = _binary("&")
-    __or__ = __ror__ = _binary("|")
-    __xor__ = __rxor__ = _binary("^")
-    __lshift__ = __rlshift__ = _binary("<<")
-    __rshift__ = __rrshift__ = _binary(">>")
-    __neg__ = __pos__ = __invert__ = _refusal("unary operators")
-    __abs__ = _refusal("abs()")
-    __round__ = __trunc__ = __floor__ = __ceil__ = _refusal("rounding")
-
-    # Else `x += ndarray` would bind x to a host array, and leave the device's memory as it was.
-    __iadd__ = __isub__ = __imul__ = __itruediv__ = __ifloordiv__ = __imod__ = __ipow__ = (
-        __imatmul__
-    ) = __iand__ = __ior__ = __ixor__ = __ilshift__ = __irshift__ = _refusal(
-        "in-place operators", _STORE
+    __floordiv__ = __rfloordiv__ = _refusal("//")
+    __mod__ = __rmod__ = _refusal("%")
+    __divmod__ = __rdivmod__ = _refusal("divmod()")
+    __pow__ = __rpow__ = _refusal("**")
+    __matmul__ = __rmatmul__ = _refusal("@")
+    __and__ = __rand__ = _refusal("&", f"for masks use *. Else, {_COMPUTE}")
+    __or__ = __ror__ = _refusal("|", f"for masks use +. Else, {_COMPUTE}")
+    __xor__ = __rxor__ = _refusal("^")
+    __lshift__ = __rlshift__ = _refusal("<<")
+    __rshift__ = __rrshift__ = _refusal(">>")
+    __pos__, __invert__ = (
+        _refusal("+x", "use x.copy()"),
+        _refusal("~x", "for a mask, use x == False"),
     )
+    __round__ = __trunc__ = __floor__ = __ceil__ = _refusal("rounding")
 
 
 def _downloaded(value: object) -> object:

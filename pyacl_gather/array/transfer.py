@@ -1,7 +1,7 @@
 """Copies between views and ndarrays, of any layout.
 
-ACL queues only a copy that has no gaps, has its host side pinned, and (on CANN 8.1) has both ends
-aligned. Any other copy waits for the stream and then runs at once.
+ACL queues only a copy whose host side is pinned and whose device side has no gaps. So a view with
+gaps goes through a dense copy on the device, and ordinary memory through a pinned snapshot.
 """
 
 from __future__ import annotations
@@ -16,16 +16,20 @@ from numpy.typing import NDArray
 
 from .._toolkit import checking
 from .._toolkit.extension import ffi, lib
-from ..errors import AclError, InvalidArgumentError
+from ..errors import AclError
 from ..runtime import core
+from ..runtime.device import backend
 from ..runtime.dtypes import has_address_field
 from ..runtime.layout import Layout, Run
 from ..runtime.memory import host_address, pinned_array, pinned_extent
-from ..runtime.streams import is_capturing, synchronize
+from ..runtime.streams import synchronize
 from ..runtime.view import View
+from ..runtime.waits import may_wait
 from .host import is_literal
+from .ops import copies
+from .ops.copies import MEMCPY_ALIGNMENT, can_memcpy, require_writable
+from .ops.queue import Queue
 
-_ASYNC_ALIGNMENT = 64
 _MAX_2D_WIDTH = 5_000_000
 _MAX_2D_HEIGHT = 5_242_880
 
@@ -35,22 +39,10 @@ def upload(dst: View, src: NDArray[Any], stream: Any = None, given: object = Non
 
     `given` is what the user has passed, if `src` was made from that.
     """
-    _require_writable(dst)
-    if stream and _can_queue(dst):
-        source = _queueable_host(src, dst)
-        if source is None:
-            if is_capturing(stream) and not is_literal(given):
-                raise _would_freeze(src)
-            readable(src)
-            staged = pinned_array(src.shape, dst.dtype, dst.block.device)
-            np.copyto(staged, src)
-            source = _queueable_host(staged, dst)
-        elif has_address_field(dst.dtype) and is_capturing(stream):
-            core.call(lib.pg_note_address_table, dst.block.native)
-        assert source is not None
-        core.call(lib.pg_copy, stream, dst.native, source[1], core.label("a copy to the device"))
+    if stream or not may_wait():
+        queue_upload(Queue(dst.block.device, stream), dst, src, given, is_snapshot=not stream)
         return
-    _wait_for_stream(stream, dst)
+    require_writable(dst)
     readable(src)
     core.call(lib.pg_prepare_write, dst.native)
     if dst.layout.is_contiguous:
@@ -63,10 +55,39 @@ def upload(dst: View, src: NDArray[Any], stream: Any = None, given: object = Non
     core.call(lib.pg_finish_write, dst.native)
 
 
+def queue_upload(
+    queue: Queue, dst: View, src: NDArray[Any], given: object = None, *, is_snapshot: bool
+) -> None:
+    """Queue a copy from the host. Unless it `is_snapshot`, pinned memory is read when it runs."""
+    require_writable(dst)
+    if dst.layout.size == 0:
+        return
+    source = (
+        pinned_extent(src)
+        if not is_snapshot and src.flags.c_contiguous and _is_queueable(src, dst)
+        else None
+    )
+    is_recorded = source is not None and has_address_field(dst.dtype) and queue.is_capturing
+    if source is None:
+        if queue.is_capturing and not is_literal(given):
+            raise _would_freeze(src)
+        staged = pinned_array(src.shape, dst.dtype, dst.block.device)
+        np.copyto(staged, readable(src))
+        source = pinned_extent(staged)
+    assert source is not None
+    target = dst if can_memcpy(dst) else queue.empty(dst.layout.shape, dst.dtype)
+    if is_recorded:
+        core.call(lib.pg_note_address_table, target.block.native)
+    queue.memcpy(target.native, source[1], "a copy to the device")
+    copies.copy(queue, dst, target)
+
+
 def download(dst: NDArray[Any], src: View, stream: Any = None) -> None:
     """Copy to the host. Only a pinned `dst` can be filled later than the return."""
-    if stream and _can_queue(src) and (target := _queueable_host(dst, src)):
-        core.call(lib.pg_copy, stream, target[1], src.native, core.label("a copy to the host"))
+    if stream and src.layout.size and _is_queueable(dst, src) and (target := _pinned_rows(dst)):
+        queue = Queue(src.block.device, stream)
+        source = src if can_memcpy(src) else copies.duplicate(queue, src)
+        queue.memcpy(target, source.native, "a copy to the host")
         return
     _wait_for_stream(stream, src)
     core.call(lib.pg_prepare_read, src.native)
@@ -85,21 +106,22 @@ def to_numpy(src: View) -> NDArray[Any]:
 
 
 def copy_on_device(dst: View, src: View, stream: Any = None) -> None:
-    """Copy between views. With gaps, overlap or two devices, that goes through the host."""
-    _require_writable(dst)
-    is_direct = (
-        dst.block.device == src.block.device
-        and dst.layout.is_contiguous
-        and src.layout.is_contiguous
-        and not dst.overlaps(src)
-    )
-    if stream and is_direct and _can_queue(dst) and _can_queue(src):
-        core.call(lib.pg_copy, stream, dst.native, src.native, core.label("a copy on the device"))
-        return
-    _wait_for_stream(stream, dst)
-    if not is_direct:
+    """Copy between views. From one device to another, that goes through the host."""
+    require_writable(dst)
+    if dst.block.device != src.block.device:
+        _wait_for_stream(stream, dst)
         with checking.described(is_relay=True):
             upload(dst, to_numpy(src))
+        return
+    is_queued = stream or not may_wait()
+    if (
+        is_queued
+        or not (dst.layout.is_contiguous and src.layout.is_contiguous)
+        or dst.overlaps(src)
+    ):
+        copies.copy(Queue(dst.block.device, stream), dst, src)
+        if not is_queued:
+            core.call(lib.pg_prepare_read, dst.native)
         return
     core.call(lib.pg_prepare_read, src.native)
     core.call(lib.pg_prepare_write, dst.native)
@@ -175,18 +197,10 @@ def _fetch(src: View) -> NDArray[Any]:
     return packed.transpose(np.argsort(rows.axes))
 
 
-def _require_writable(view: View) -> None:
-    if view.layout.repeats_elements:
-        raise InvalidArgumentError(
-            f"the destination, {view}, is a broadcast view whose elements overlap; copy into the "
-            "array that it was made from"
-        )
-
-
 def _would_freeze(src: NDArray[Any]) -> AclError:
     trouble = "is ordinary host memory"
     if pinned_extent(src):
-        trouble = f"needs converting, has gaps or does not start on {_ASYNC_ALIGNMENT} bytes"
+        trouble = "needs converting, has gaps, or is not aligned as CANN 8 needs it"
     return AclError(
         f"the source of this copy, {src.dtype} of shape {src.shape}, {trouble}, so every launch of "
         "the graph would repeat what it holds now. Copy from a whole array from pinned_empty(), "
@@ -195,15 +209,34 @@ def _would_freeze(src: NDArray[Any]) -> AclError:
     )
 
 
-def _can_queue(view: View) -> bool:
-    is_aligned = (view.block.skew + view.byte_offset) % _ASYNC_ALIGNMENT == 0
-    return is_aligned and view.layout.size > 0 and view.layout.is_contiguous
+def _is_queueable(array: NDArray[Any], partner: View) -> bool:
+    """Return whether ACL could copy these bytes in the background, if they were pinned."""
+    is_aligned = host_address(array) % MEMCPY_ALIGNMENT == 0
+    return array.dtype == partner.dtype and (is_aligned or _takes_any_address(backend().version))
 
 
-def _queueable_host(array: NDArray[Any], partner: View) -> tuple[Any, Any] | None:
-    is_aligned = host_address(array) % _ASYNC_ALIGNMENT == 0
-    is_plain = array.flags.c_contiguous and array.dtype == partner.dtype
-    return pinned_extent(array) if is_aligned and is_plain else None
+def _takes_any_address(version: str) -> bool:
+    major = version.partition(".")[0]
+    return major.isdecimal() and int(major) >= 9
+
+
+def _pinned_rows(array: NDArray[Any]) -> Any:
+    """Return the native view of a pinned array that is one run of bytes, or evenly spaced ones."""
+    extent = pinned_extent(array)
+    if extent is None or array.flags.c_contiguous:
+        return extent and extent[1]
+    runs = Layout((*array.shape, array.itemsize), (*array.strides, 1)).runs()
+    rows, row = runs if len(runs) == 2 else (runs[0], Run([], 1, 1))
+    is_regular = rows.size * row.size == array.nbytes and row.stride == 1 and rows.stride > row.size
+    if not is_regular or row.size > _MAX_2D_WIDTH or rows.size > _MAX_2D_HEIGHT:
+        return None
+    offset = host_address(array) - extent[0].address
+    return extent[0].describe(lib.ACL_UINT8, 1, offset, (rows.size, row.size), (rows.stride, 1))
+
+
+def is_pinned(array: NDArray[Any]) -> bool:
+    """Return whether an ndarray's memory comes from `pinned_empty`."""
+    return pinned_extent(array) is not None
 
 
 def _wait_for_stream(stream: Any, view: View) -> None:

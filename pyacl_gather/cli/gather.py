@@ -13,9 +13,10 @@ import numpy as np
 from .. import aclnn, kernels
 from ..aclnn import family
 from ..aclnn.gather import gather
-from ..aclnn.indices import Bounds, require_integers
 from ..aclnn.staging import Host
 from ..array.creation import asarray, empty
+from ..array.ops.checks import resolve_axis
+from ..array.ops.indices import Bounds, require_integers
 from ..errors import InvalidArgumentError, UnsupportedError
 from ..experiments import files
 from .array_files import ArrayFile, Form
@@ -34,7 +35,7 @@ class _Operation(NamedTuple):
 
 
 def _gather_v3(x: Host, index: Host, dim: int = 0, batch_dims: int = 0) -> Host:
-    axis = family.resolve_axis(x.shape, dim, "dim")
+    axis = resolve_axis(x.shape, dim, "dim")
     require_integers(index.dtype)
     bounds = Bounds(axis, x.shape[axis : axis + 1] or (1,))
     table, positions = asarray(x), asarray(bounds.portable(index))

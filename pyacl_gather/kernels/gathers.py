@@ -10,8 +10,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..aclnn.overloads import Out, Tensor
-from ..aclnn.staging import Array, Host, as_integers, as_values, refusal
+from ..aclnn.staging import Array, Host, as_integers, as_values
 from ..array.device_array import DeviceArray
+from ..array.ops.checks import refusal
+from ..array.ops.indices import padded
 from ..array.transfer import readable
 from ..runtime.arguments import as_int
 from ..runtime.streams import StreamLike
@@ -159,11 +161,7 @@ def table_and_index(x: ArrayLike, index: ArrayLike) -> tuple[Array, Array]:
             f"index has dtype {positions.dtype}, but on the device it must be int32, uint32 or "
             "int64; convert it with asarray(index, np.int64)"
         )
-    # What int64 cannot hold is out of range, and so is -1.
-    fits = (readable(positions) >= 0) & (positions < 2**63)
-    wide = np.full(positions.shape, -1, np.int64)
-    wide[fits] = positions[fits]
-    return table, wide
+    return table, padded(readable(positions))
 
 
 def index_limit(rows: int, dtype: np.dtype[Any]) -> int:

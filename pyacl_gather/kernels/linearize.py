@@ -8,10 +8,11 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..aclnn.indices import first_entry
 from ..aclnn.overloads import Out, Tensor
-from ..aclnn.staging import Array, Host, as_integers, refusal
+from ..aclnn.staging import Array, Host, as_integers
 from ..array.device_array import DeviceArray
+from ..array.ops.checks import refusal
+from ..array.ops.indices import first_entry
 from ..array.transfer import readable
 from ..runtime.dtypes import in_native_order
 from ..runtime.streams import StreamLike

@@ -15,6 +15,8 @@ from ..aclnn import staging
 from ..aclnn.staging import Array
 from ..array import transfer
 from ..array.device_array import DeviceArray
+from ..array.ops.checks import require_like_result
+from ..array.ops.queue import Queue
 from ..runtime.arguments import as_shape
 from ..runtime.device import Device, mixed_devices
 from ..runtime.dtypes import in_native_order
@@ -70,7 +72,11 @@ class Operands:
             return
 
         _check_arrays(inputs, results, outs, device, user)
-        views = {name: _stage(array, device) for name, array in inputs.items() if array is not None}
+        views = {
+            name: _stage(array, Queue(device, stream))
+            for name, array in inputs.items()
+            if array is not None
+        }
         self._results = [
             out._open()
             if isinstance(out, DeviceArray)
@@ -147,14 +153,14 @@ def _check_arrays(
         if not isinstance(out, DeviceArray):
             others = {k: v for k, v in given.items() if not (allows_in_place and v is out)}
             staging.check_host_out(out, **others)
-        staging.check_like_result(out.shape, out.dtype, shape, dtype, name)
+        require_like_result(out.shape, out.dtype, shape, dtype, name)
         given[name] = out
     for name, array in given.items():
         if isinstance(array, DeviceArray) and array._device._id != device._id:
             raise mixed_devices(user, device, name, array.device)
 
 
-def _stage(array: Array, device: Device) -> View:
+def _stage(array: Array, queue: Queue) -> View:
     if isinstance(array, np.ndarray) and 0 in array.strides and not array.flags.c_contiguous:
         array = transfer.readable(array).copy()  # The kernels know no strides.
-    return staging.stage_input(array, device)
+    return staging.stage_input(array, queue)

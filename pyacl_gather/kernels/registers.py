@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .._toolkit.identity import Backend, ub_bytes
-from ..aclnn.index_rules import NO_RULE, as_choice, index_rule
-from ..aclnn.indices import Bounds, first_entry
 from ..aclnn.overloads import Out, Tensor
-from ..aclnn.staging import Array, Host, as_integers, as_values, refusal
+from ..aclnn.staging import Array, Host, as_integers, as_values
 from ..array.device_array import DeviceArray
+from ..array.ops.checks import refusal
+from ..array.ops.index_rules import NO_RULE, as_choice, index_rule
+from ..array.ops.indices import Bounds, first_entry
 from ..array.transfer import readable
 from ..runtime.device import backend
 from ..runtime.lifecycle import running

@@ -146,7 +146,7 @@ class Layout(NamedTuple):
             if left % size:
                 raise InvalidArgumentError(
                     f"reshaping this view of shape {self.shape} to {wanted} needs a copy; make "
-                    "one with empty() and copy_from() first"
+                    "one with copy() first"
                 )
             strides.append(stride)
             left, stride = left // size, stride * size
@@ -171,7 +171,8 @@ def _resolve_slice(part: slice, size: int) -> tuple[int, int, int]:
         raise InvalidArgumentError(f"{part} needs integer bounds and a step above 0") from None
     if step < 0:
         raise InvalidArgumentError(
-            f"{part} has a negative step, which a device view cannot have; reverse on the host"
+            f"{part} has a negative step, which a device view cannot have; index with "
+            "arange(n - 1, -1, -1) for a reversed copy"
         )
     length = len(range(start, stop, step))
     return (start, length, step) if length else (0, 0, 1)
@@ -183,7 +184,7 @@ def _resolve_position(part: Any, axis: int, size: int) -> int:
     if not isinstance(part, int | np.integer) or isinstance(part, bool):
         raise IndexError(
             f"a device array cannot be indexed with a {type(part).__name__}; use integers, slices, "
-            "None and ..., or call gather()"
+            "None, ... and one array of integers"
         )
     position = as_int(part, "the index")
     if not -size <= position < size:

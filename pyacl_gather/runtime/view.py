@@ -66,6 +66,18 @@ class View:
         """The strides as NumPy counts them."""
         return tuple(stride * self.dtype.itemsize for stride in self.layout.strides)
 
+    def with_layout(self, layout: Layout) -> View:
+        """Return other elements of the same block."""
+        return View(self.block, self.dtype, layout)
+
+    def reshape(self, shape: Ints) -> View:
+        """Return the same elements in another shape. Raises if that needs a copy."""
+        return self.with_layout(self.layout.reshape(shape))
+
+    def broadcast_to(self, shape: Ints) -> View:
+        """Return the elements repeated to fill a shape."""
+        return self.with_layout(self.layout.broadcast_to(shape))
+
     def overlaps(self, other: View) -> bool:
         """Return whether the two have an element in common."""
         return self.may_alias(other) and shares_memory(self._outline(), other._outline())

@@ -15,8 +15,9 @@ from numpy.typing import ArrayLike
 from .._launch.arguments import TILING
 from .._launch.types import DType
 from ..aclnn.overloads import OtherOut, Out, Tensor
-from ..aclnn.staging import Array, Host, as_integers, as_values, refusal
+from ..aclnn.staging import Array, Host, as_integers, as_values
 from ..array.device_array import DeviceArray
+from ..array.ops.checks import refusal
 from ..array.transfer import readable
 from ..errors import ArgumentTypeError
 from ..kernels import recipes

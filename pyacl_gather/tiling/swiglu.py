@@ -8,7 +8,7 @@ import math
 import numpy as np
 
 from .._launch.types import DType
-from ..aclnn.staging import refusal
+from ..array.ops.checks import refusal
 from ..kernels.operands import Result
 from ..runtime.layout import Ints
 from .shipped import Plan, Target

@@ -205,7 +205,7 @@ pg_status pg_event_wait(pg_handle handle, double seconds) {
   return guarded([&] {
     const auto event = find<Event>(handle);
     const ContextGuard guard(event->context);
-    require_not_capturing_here("Event.synchronize()");
+    require_wait_allowed("Event.synchronize()");
     const auto stream = event->latest().stream;
     const HostSpan seen("synchronize", stream.get());
     if (!poll_until(slice_end(seconds), [&] { return event->is_complete(guard); })) {

@@ -1,6 +1,7 @@
 // Allocation, host access and copies.
 #include "memory/addresses.h"
 #include "stream/capture.h"
+#include "stream/faults.h"
 
 using namespace pg;
 
@@ -96,6 +97,28 @@ pg_status pg_prepare_read(const pg_view* view) {
   });
 }
 
+pg_status pg_may_have_failed(const pg_view* view, bool* answer) {
+  return guarded([&] {
+    require_wait_allowed(kHostAccess);
+    const Access access = Access::of(*view, Mode::kRead);
+    std::unique_lock lock(state_mutex());
+    const auto streams = access.block->obstacles(access.region, false);
+    lock.unlock();
+    *answer = false;
+    for (const auto& stream : streams) {
+      const ContextGuard guard(stream->context());
+      const uint64_t last = stream->next_number() - 1;
+      const auto has_completed = [&] { return stream->refresh(), stream->has_completed(last); };
+      if (!poll_until(slice_end(), has_completed)) {
+        stream->watch_for_faults();
+        note_waiting_for({stream});
+        throw PG_PENDING;
+      }
+      *answer |= has_unraised_faults(guard, *stream, last);
+    }
+  });
+}
+
 pg_status pg_prepare_write(const pg_view* view) {
   return guarded([&] {
     const Access access = Access::of(*view, Mode::kWrite);
@@ -144,7 +167,7 @@ pg_status pg_note_copy(pg_handle dst, pg_handle src) {
 
 pg_status pg_zero_now(const pg_view* view) {
   return guarded([&] {
-    require_not_capturing_here("zeros() without stream=");
+    require_wait_allowed("zeros() without stream=");
     const auto block = find<Block>(view->block);
     if (is_observed()) observe_host_access(Access::of(*view, Mode::kWrite));
     const ContextGuard guard(block->context());
@@ -163,6 +186,11 @@ pg_status pg_copy(pg_handle handle, const pg_view* dst_view, const pg_view* src_
     const auto stream = find_stream(context, handle);
     if (src.block->is_pinned() && exposed_blocks) look_for_addresses(dst, src, *stream);
     stream->submit(ContextGuard(context), accesses, label, [&] {
+      if (dst.bytes() > src.bytes()) {
+        const int64_t *rows = dst_view->dims, height = rows[0], width = rows[1], pitch = rows[2];
+        return PG_CHECK(aclrtMemcpy2dAsync, dst.address(), pitch, src.address(), width, width,
+                        height, ACL_MEMCPY_DEVICE_TO_HOST, stream->handle());
+      }
       PG_CHECK(aclrtMemcpyAsync, dst.address(), dst.bytes(), src.address(), src.bytes(),
                direction(*dst.block, *src.block), stream->handle());
     });

@@ -26,6 +26,7 @@ pg_status pg_observer_stop(pg_handle observer) {
 pg_status pg_observer_wait(pg_handle handle) {
   return guarded([&] {
     const auto observer = find<Observer>(handle);
+    require_no_ban_on_waits("the end of a trace or a timing");
     std::vector<std::shared_ptr<Stream>> streams;
     {
       const std::lock_guard lock(observing());

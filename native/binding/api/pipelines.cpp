@@ -82,7 +82,7 @@ class Pipeline final : public Object {
   int read_latest(void* tiling, size_t bytes) {
     const ContextGuard guard(context);
     const auto lock = take_turn();
-    require_not_capturing_here("last_tiling()");
+    require_wait_allowed("last_tiling()");
     if (!aicpu_->synchronize(guard, slice_end())) throw PG_PENDING;
     const auto [block, tag, launcher] = latest_.place();
     if (!block) return 0;
@@ -104,6 +104,7 @@ class Pipeline final : public Object {
   void finish() {
     const auto core = latest_core();
     if (!core || core->is_capturing() || !context.is_open() || context.is_dead()) return;
+    require_no_ban_on_waits("closing a pipeline");
     const ContextGuard guard(context);
     if (core->finish(guard, slice_end())) return;
     if (!core->is_stalled() && !aicpu_->is_stalled()) throw PG_PENDING;
@@ -228,6 +229,7 @@ pg_status pg_pipeline_wait(pg_handle handle, double seconds) {
   return guarded([&] {
     const auto core = find<Pipeline>(handle)->latest_core();
     if (!core || core->is_capturing()) return;
+    require_no_ban_on_waits("waiting for a pipeline");
     if (!core->finish(ContextGuard(core->context()), slice_end(seconds), Raise::kAll))
       throw PG_PENDING;
   });

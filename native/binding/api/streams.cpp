@@ -78,6 +78,9 @@ void close_stream(pg_handle handle, bool wait) {
     return;
   }
   const bool is_last_of_borrowed = !stream->is_owned() && stream->names == 1;
+  const bool has_work = !stream->is_synchronized(stream->next_number() - 1);
+  if (wait && has_work && (name->owner || is_last_of_borrowed))
+    require_no_ban_on_waits("closing a stream");
   bool idle = true;
   try {
     if (name->owner) {
@@ -161,9 +164,11 @@ pg_status pg_device_memory_info(int device, size_t* free_bytes, size_t* total_by
   });
 }
 
+int pg_ban_waits(int change) { return wait_bans += change; }
+
 pg_status pg_device_wait(int device, double seconds) {
   return guarded([&] {
-    require_not_capturing_here("Device.synchronize()");
+    require_wait_allowed("Device.synchronize()");
     if (!Context::of(device).synchronize(slice_end(seconds))) throw PG_PENDING;
   });
 }
@@ -238,9 +243,8 @@ pg_status pg_stream_query(pg_handle handle, bool* idle) {
 pg_status pg_stream_wait(pg_handle handle, double seconds) {
   return guarded([&] {
     const auto stream = find<StreamName>(handle)->stream;
-    require_not_capturing_here(
-        "waiting for a stream (synchronize(), or a copy that is strided, misaligned or into "
-        "pageable memory)");
+    require_wait_allowed(
+        "waiting for a stream (synchronize(), or a copy into memory that is not pinned)");
     if (!stream->synchronize(ContextGuard(stream->context()), slice_end(seconds))) throw PG_PENDING;
   });
 }

@@ -57,7 +57,7 @@ bool KnownIndex::is_for(const Access& index, const pg_view& view,
 void CheckedIndex::check(const ContextGuard& guard, Stream& stream, const pg_index_rule& rule,
                          const pg_view& view, std::vector<Access>& accesses, const char* label,
                          IndexExecutors* executors) {
-  const Access& index = accesses[1];
+  const Access& index = accesses[rule.place];
   if (index.bytes() == 0) return;
   if (stream.is_capturing()) return check_in_graph(guard, stream, rule, view, index, label);
   auto& all_known = index.block->known_indices;

@@ -46,12 +46,12 @@ struct KnownIndex {
 // Lasts for a gather's call. It queues the check that the index needs, if any.
 class CheckedIndex {
  public:
-  // The index is the second of `accesses`, to which this may add. A call that is often
+  // The index is one of `accesses`, to which this may add. A call that is often
   // repeated brings `executors` along.
   CheckedIndex(const ContextGuard& guard, Stream& stream, const pg_index_rule* rule,
                const pg_view* const* views, std::vector<Access>& accesses, const char* label,
                IndexExecutors* executors = nullptr) {
-    if (rule) check(guard, stream, *rule, *views[1], accesses, label, executors);
+    if (rule) check(guard, stream, *rule, *views[rule->place], accesses, label, executors);
   }
   CheckedIndex(const CheckedIndex&) = delete;
   // If the gather has been refused, its index is of no interest.

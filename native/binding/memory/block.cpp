@@ -123,6 +123,7 @@ void wait_for_users(const Access& access) {
   std::unique_lock lock(state_mutex());
   const auto streams = access.block->obstacles(access.region, access.mode != Mode::kRead);
   lock.unlock();
+  if (!streams.empty() || !access.block->is_pinned()) require_no_ban_on_waits(kHostAccess);
   for (const auto& stream : streams) {
     if (!stream->finish(ContextGuard(stream->context()), slice_end())) throw PG_PENDING;
   }

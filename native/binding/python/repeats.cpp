@@ -208,17 +208,17 @@ PyObject* remember(PyObject*, Arguments args, Py_ssize_t count) {
   for (Py_ssize_t i = 0, size = PyList_Size(args[3]); i < size; ++i) {
     call->values.push_back(PyLong_AsLongLong(PyList_GetItem(args[3], i)));
   }
-  if (PyList_Check(args[4])) {
-    call->returns_tuple = true;
-    for (Py_ssize_t i = 0; i < PyList_Size(args[4]); ++i) {
-      PyObject* const pair = PyList_GetItem(args[4], i);
-      const auto item = [&](int at) {
-        return Ref::to(pair == Py_None ? nullptr : PyTuple_GetItem(pair, at));
-      };
-      call->results.push_back({item(0), item(1)});
-    }
+  const auto add_result = [&](PyObject* pair) {
+    const auto item = [&](int at) {
+      return Ref::to(pair == Py_None ? nullptr : PyTuple_GetItem(pair, at));
+    };
+    call->results.push_back({item(0), item(1)});
+  };
+  call->returns_tuple = PyList_Check(args[4]);
+  if (call->returns_tuple) {
+    for (Py_ssize_t i = 0; i < PyList_Size(args[4]); ++i) add_result(PyList_GetItem(args[4], i));
   } else if (args[4] != Py_None) {
-    call->results.push_back({Ref::to(args[4]), Ref::to(package.view_dtype.of(given.view(0)))});
+    add_result(args[4]);
   }
   if (const auto* rule = pointer_in<const pg_index_rule*>(args[5])) call->rule = *rule;
   if (PyErr_Occurred()) return nullptr;

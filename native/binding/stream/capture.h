@@ -101,11 +101,14 @@ inline std::atomic<int> capture_count{0};
 inline bool is_anyone_capturing() { return capture_count.load(std::memory_order_relaxed) > 0; }
 
 constexpr const char* kHostAccess =
-    "host access to an array (numpy(), a NumPy operand, check_indices=True, a copy or fill that "
-    "cannot be queued)";
+    "host access to an array (numpy(), item(), if on an array, a NumPy operand, "
+    "check_indices=True, a copy "
+    "that cannot be queued)";
 
 [[noreturn]] void refuse_for_capture(int code, const std::string& why);
-// Throws if this thread has begun a capture. `what` names a call that waits for the device.
+// Throws if this thread has begun a capture, or is in a no_host_wait block. `what` names a call
+// that waits for the device.
+void require_wait_allowed(const char* what);
 void require_not_capturing_here(const char* what);
 // For work that is not captured: throws if it reads what this thread's capture has yet to write,
 // or has gone to another device's default stream.

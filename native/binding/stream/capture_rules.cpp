@@ -13,6 +13,11 @@ bool Capture::writes(const Access& access) const {
 
 void refuse_for_capture(int code, const std::string& why) { throw Failure{code, {}, {}, why}; }
 
+void require_wait_allowed(const char* what) {
+  require_not_capturing_here(what);
+  require_no_ban_on_waits(what);
+}
+
 void require_not_capturing_here(const char* what) {
   if (!is_anyone_capturing()) return;
   const std::lock_guard lock(state_mutex());

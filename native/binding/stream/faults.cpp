@@ -284,6 +284,22 @@ void raise_faults(const ContextGuard& guard, Stream& stream, uint64_t number, Ra
   if (fault) throw *fault;
 }
 
+bool has_unraised_faults(const ContextGuard& guard, Stream& stream, uint64_t number) {
+  std::unique_lock lock(state_mutex());
+  const auto reach = reach_of(stream, number);
+  lock.unlock();
+  const std::lock_guard alone(stream.context().judging);
+  for (const auto& [each, until] : reach) read_index_checks(guard, *each, until);
+  lock.lock();
+  const auto is_new = [](const Fault& fault) { return fault.source != Fault::kUpstream; };
+  const bool answer = std::any_of(reach.begin(), reach.end(), [&](const Reach& each) {
+    return std::any_of(each.stream->outcome.faults.begin(), each.stream->outcome.faults.end(),
+                       is_new);
+  });
+  lock.unlock();
+  return answer;
+}
+
 std::shared_ptr<const Failure> fault_of(const Stream& stream, uint64_t number) {
   const std::lock_guard lock(state_mutex());
   for (const auto& [numbers, fault] : stream.outcome.spoiled) {

@@ -11,6 +11,8 @@ void listen_for_failed_tasks();
 // Call when the stream has completed `number`. Throws the first fault of that work, or of work on
 // other streams that it depends on.
 void raise_faults(const ContextGuard& guard, Stream& stream, uint64_t number, Raise which);
+// Whether that may throw. It leaves the faults to be raised.
+bool has_unraised_faults(const ContextGuard& guard, Stream& stream, uint64_t number);
 // The fault that has spoiled a submission, if a wait has raised it.
 std::shared_ptr<const Failure> fault_of(const Stream& stream, uint64_t number);
 

@@ -62,6 +62,7 @@ void Stream::wait_for(const ContextGuard& guard, const std::shared_ptr<Stream>& 
   if (source.get() == this) return;
   // Pinned memory can be shared by two devices, but an event cannot.
   if (&source->context_ != &context_) {
+    require_no_ban_on_waits("using pinned memory that another device's work has used");
     if (!source->finish(ContextGuard(source->context_), slice_end())) throw PG_PENDING;
     return;
   }

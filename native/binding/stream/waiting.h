@@ -6,11 +6,28 @@
 #include <mutex>
 #include <thread>
 
+#include "acl.h"
+
 namespace pg {
 
 using Clock = std::chrono::steady_clock;
 
 constexpr double kSliceSeconds = 0.05;
+
+// How many no_host_wait blocks this thread is in.
+inline thread_local int wait_bans = 0;
+
+// `what` names a call that waits for the device.
+inline void require_no_ban_on_waits(const char* what) {
+  if (wait_bans == 0) return;
+  throw Failure{
+      ACL_ERROR_RT_FEATURE_NOT_SUPPORT,
+      {},
+      {},
+      std::string(what) +
+          " would make this thread wait for the device, inside no_host_wait(). Keep the values on "
+          "the device, copy them to pinned memory on a stream, or move the call out of the block"};
+}
 
 inline Clock::time_point slice_end(double seconds = kSliceSeconds) {
   const std::chrono::duration<double> slice(std::clamp(seconds, 0.0, kSliceSeconds));

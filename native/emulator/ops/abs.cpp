@@ -22,18 +22,10 @@ auto magnitude(T value) {
   }
 }
 
-template <class T>
-void take_magnitudes(const void* const* inputs, void* const* outputs, const Number&,
-                     int64_t count) {
-  const T* values = static_cast<const T*>(inputs[0]);
-  auto* results = static_cast<decltype(magnitude(T{}))*>(outputs[0]);
-  for (int64_t i = 0; i < count; ++i) results[i] = magnitude(values[i]);
-}
-
 std::unique_ptr<OperatorPlan> plan_abs(const Chip& chip, const Argument& self,
                                        const Argument& out) {
   const Layout &input = self.layout(), &output = out.layout();
-  if (chip.arch != Arch::kA2 || input.dtype != ACL_COMPLEX64) {
+  if (!chip.is_a2_or_later() || input.dtype != ACL_COMPLEX64) {
     check_dtype(chip, self, {ACL_DOUBLE, ACL_INT16});
     check_same_dtype(out, self);
   } else if (output.dtype != ACL_FLOAT) {
@@ -54,7 +46,10 @@ std::unique_ptr<OperatorPlan> plan_abs(const Chip& chip, const Argument& self,
   if (is_a_copy && self.tensor->data == out.tensor->data && input.offset == output.offset) {
     plan->not_repeatable_because = "it is a copy whose source and destination are the same";
   }
-  const auto loop = [](auto value) -> Arithmetic { return take_magnitudes<decltype(value)>; };
+  const auto loop = [](auto value) -> Arithmetic {
+    using T = decltype(value);
+    return map_one<T, decltype(magnitude(value)), magnitude<T>>;
+  };
   plan->connect(with_type(input.dtype, loop), {{input, input.dtype}, {output, output.dtype}});
   return plan;
 }
@@ -66,7 +61,4 @@ aclnnStatus aclnnAbsGetWorkspaceSize(const aclTensor* self, aclTensor* out, uint
   const StageOne stage{__func__, "aclnnAbs", size, executor};
   return stage.plan(plan_abs, Input{"self", self}, Output{"out", out});
 }
-
-aclnnStatus aclnnAbs(void* workspace, uint64_t size, aclOpExecutor* executor, aclrtStream stream) {
-  return stage_two(__func__, workspace, size, executor, stream);
-}
+EMU_STAGE_TWO(aclnnAbs)

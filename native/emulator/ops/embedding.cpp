@@ -42,8 +42,4 @@ aclnnStatus aclnnEmbeddingGetWorkspaceSize(const aclTensor* weight, const aclTen
   return stage.plan(plan_embedding, Input{"weight", weight}, Input{"indices", indices},
                     Output{"out", out});
 }
-
-aclnnStatus aclnnEmbedding(void* workspace, uint64_t size, aclOpExecutor* executor,
-                           aclrtStream stream) {
-  return stage_two(__func__, workspace, size, executor, stream);
-}
+EMU_STAGE_TWO(aclnnEmbedding)

@@ -53,19 +53,6 @@ uint64_t element_kernel_workspace(const GatherOperands& given, size_t axis) {
   return bytes;
 }
 
-class ElementPlan final : public GatherPlan {
- public:
-  // Off the gathered axis, self is read only as far as index goes.
-  Layout touched(size_t tensor, Layout view) const override {
-    for (size_t other = 0; tensor == 0 && other < view.rank(); ++other) {
-      if (other != axis) view.shape[other] = problem().index_shape[other];
-    }
-    return view;
-  }
-
-  size_t axis = 0;
-};
-
 std::unique_ptr<OperatorPlan> plan_gather(const Chip& chip, const Argument& self_tensor,
                                           int64_t dim, const Argument& index_tensor,
                                           const Argument& out) {
@@ -75,8 +62,8 @@ std::unique_ptr<OperatorPlan> plan_gather(const Chip& chip, const Argument& self
               {ACL_FLOAT8_E5M2, ACL_FLOAT8_E4M3FN, ACL_FLOAT8_E8M0});
   check_same_dtype(given.out, given.self);
   if (!index.is_empty()) check_index_dtype(given.index);
-  auto plan = std::make_unique<ElementPlan>();
-  const size_t axis = plan->axis = check_shapes(given, dim);
+  auto plan = std::make_unique<GatherPlan>();
+  const size_t axis = check_shapes(given, dim);
   plan->attributes = {dim};
   if (index.is_empty()) return plan;
 
@@ -113,8 +100,4 @@ aclnnStatus aclnnGatherGetWorkspaceSize(const aclTensor* self, int64_t dim, cons
   return stage.plan(plan_gather, Input{"self", self}, dim, Input{"index", index},
                     Output{"out", out});
 }
-
-aclnnStatus aclnnGather(void* workspace, uint64_t size, aclOpExecutor* executor,
-                        aclrtStream stream) {
-  return stage_two(__func__, workspace, size, executor, stream);
-}
+EMU_STAGE_TWO(aclnnGather)

@@ -42,8 +42,4 @@ aclnnStatus aclnnGatherNdGetWorkspaceSize(const aclTensor* self, const aclTensor
   return stage.plan(plan_gather_nd, Input{"self", self}, Input{"indices", indices}, wraps_negative,
                     Output{"out", out});
 }
-
-aclnnStatus aclnnGatherNd(void* workspace, uint64_t size, aclOpExecutor* executor,
-                          aclrtStream stream) {
-  return stage_two(__func__, workspace, size, executor, stream);
-}
+EMU_STAGE_TWO(aclnnGatherNd)

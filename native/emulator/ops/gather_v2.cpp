@@ -33,8 +33,4 @@ aclnnStatus aclnnGatherV2GetWorkspaceSize(const aclTensor* self, int64_t dim,
   return stage.plan(plan_gather_v2, Input{"self", self}, dim, Input{"index", index},
                     Output{"out", out});
 }
-
-aclnnStatus aclnnGatherV2(void* workspace, uint64_t size, aclOpExecutor* executor,
-                          aclrtStream stream) {
-  return stage_two(__func__, workspace, size, executor, stream);
-}
+EMU_STAGE_TWO(aclnnGatherV2)

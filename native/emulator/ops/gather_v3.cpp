@@ -59,8 +59,4 @@ aclnnStatus aclnnGatherV3GetWorkspaceSize(const aclTensor* self, int64_t dim,
   return stage.plan(plan_gather_v3, Input{"self", self}, dim, Input{"index", index}, batch_dims,
                     mode, Output{"out", out});
 }
-
-aclnnStatus aclnnGatherV3(void* workspace, uint64_t size, aclOpExecutor* executor,
-                          aclrtStream stream) {
-  return stage_two(__func__, workspace, size, executor, stream);
-}
+EMU_STAGE_TWO(aclnnGatherV3)

@@ -37,8 +37,4 @@ aclnnStatus aclnnIndexSelectGetWorkspaceSize(const aclTensor* self, int64_t dim,
   return stage.plan(plan_index_select, Input{"self", self}, dim, Input{"index", index},
                     Output{"out", out});
 }
-
-aclnnStatus aclnnIndexSelect(void* workspace, uint64_t size, aclOpExecutor* executor,
-                             aclrtStream stream) {
-  return stage_two(__func__, workspace, size, executor, stream);
-}
+EMU_STAGE_TWO(aclnnIndexSelect)

@@ -12,8 +12,4 @@ aclnnStatus aclnnMinDimGetWorkspaceSize(const aclTensor* self, int64_t dim, bool
   return stage.plan(plan_extreme, Input{"self", self}, dim, keepdim, Output{"out", out},
                     Output{"indices", indices}, Extreme::kMin);
 }
-
-aclnnStatus aclnnMinDim(void* workspace, uint64_t size, aclOpExecutor* executor,
-                        aclrtStream stream) {
-  return stage_two(__func__, workspace, size, executor, stream);
-}
+EMU_STAGE_TWO(aclnnMinDim)

@@ -3,13 +3,14 @@
 #include "ops/framework/elementwise.h"
 #include "ops/framework/rules.h"
 #include "ops/framework/stages.h"
+#include "ops/framework/vectors.h"
 
 using namespace emu;
 
 namespace {
 
 template <class T>
-void choose(const void* const* inputs, void* const* outputs, const Number&, int64_t count) {
+void choose(const void* const* inputs, void* const* outputs, const Numbers&, int64_t count) {
   const auto* condition = static_cast<const uint8_t*>(inputs[0]);
   const T *self = static_cast<const T*>(inputs[1]), *other = static_cast<const T*>(inputs[2]);
   T* out = static_cast<T*>(outputs[0]);
@@ -60,9 +61,9 @@ std::unique_ptr<OperatorPlan> plan_s_where(const Chip& chip, const Argument& con
   plan->cacheable = is_one_of(common, {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_INT8, ACL_UINT8,
                                        ACL_INT32, ACL_INT64, ACL_BOOL});
 
-  const auto loop = [](auto value) -> Arithmetic { return choose<decltype(value)>; };
+  const auto loop = [](auto value) -> Arithmetic { return vectorised<choose<decltype(value)>>(); };
   plan->connect(
-      with_type(common, loop),
+      with_word(item_size(common), loop),
       {{mask, mask.dtype}, {self.layout(), common}, {other.layout(), common}, {output, common}});
   plan->problem.is_defined = is_choice_defined;
   return plan;
@@ -77,8 +78,4 @@ aclnnStatus aclnnSWhereGetWorkspaceSize(const aclTensor* condition, const aclTen
   return stage.plan(plan_s_where, Input{"condition", condition}, Input{"self", self},
                     Input{"other", other}, Output{"out", out});
 }
-
-aclnnStatus aclnnSWhere(void* workspace, uint64_t size, aclOpExecutor* executor,
-                        aclrtStream stream) {
-  return stage_two(__func__, workspace, size, executor, stream);
-}
+EMU_STAGE_TWO(aclnnSWhere)

@@ -56,7 +56,4 @@ aclnnStatus aclnnTakeGetWorkspaceSize(const aclTensor* self, const aclTensor* in
   const StageOne stage{__func__, "aclnnTake", size, executor};
   return stage.plan(plan_take, Input{"self", self}, Input{"index", index}, Output{"out", out});
 }
-
-aclnnStatus aclnnTake(void* workspace, uint64_t size, aclOpExecutor* executor, aclrtStream stream) {
-  return stage_two(__func__, workspace, size, executor, stream);
-}
+EMU_STAGE_TWO(aclnnTake)

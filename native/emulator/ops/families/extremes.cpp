@@ -1,6 +1,5 @@
 #include "ops/families/extremes.h"
 
-#include "device/settings.h"
 #include "ops/families/extremes_work.h"
 #include "ops/framework/rules.h"
 
@@ -14,6 +13,7 @@ class ExtremesPlan final : public OperatorPlan {
  public:
   std::unique_ptr<Work> bind(const char* name,
                              const std::vector<std::byte*>& first) const override {
+    if (!problem.has_values) return new_extremes_work(name, problem, first[0], nullptr, first[1]);
     return new_extremes_work(name, problem, first[0], first[1], first[2]);
   }
 
@@ -45,12 +45,30 @@ aclDataType check_positions(const Chip& chip, const Layout& indices, int64_t len
 }
 
 void check_reduced_shape(const Argument& output, const Layout& self, size_t axis, bool keepdim) {
-  Layout result;
-  result.shape = at_least_1d(self.shape);
-  result.shape[axis] = 1;
-  if (!keepdim) result.shape.erase(result.shape.begin() + axis);
-  // A single element may have any rank.
-  if (result.elements() != 1 || output.layout().elements() != 1) check_shape(output, result.shape);
+  Dims shape = at_least_1d(self.shape);
+  shape[axis] = 1;
+  if (!keepdim) shape.erase(shape.begin() + axis);
+  check_result_shape(output, shape);
+}
+
+ExtremesProblem search_along(size_t axis, bool keepdim, const Layout& input, const Layout& values,
+                             const Layout& positions, Extreme which, bool rounds_int64) {
+  ExtremesProblem problem;
+  problem.length = at_least_1d(input.shape)[axis];
+  problem.stride = problem.length == 1 ? 1 : input.strides[axis];
+  problem.which = which;
+  problem.kernels = extremes_kernels(input.dtype, rounds_int64);
+  problem.store_positions = conversion(ACL_INT64, positions.dtype);
+  problem.item_size = item_size(input.dtype);
+  problem.index_size = item_size(positions.dtype);
+  for (size_t from = 0; from < input.rank(); ++from) {
+    if (from == axis || input.shape[from] == 1) continue;
+    const size_t to = from > axis && !keepdim ? from - 1 : from;
+    problem.nest.add(
+        {input.shape[from], input.strides[from], positions.strides[to], values.strides[to]});
+  }
+  problem.nest.merge();
+  return problem;
 }
 
 }  // namespace
@@ -70,12 +88,9 @@ std::unique_ptr<OperatorPlan> plan_extreme(const Chip& chip, const Argument& sel
   plan->attributes = {dim, keepdim};
   if (input.is_empty()) return plan;
 
-  ExtremesProblem& problem = plan->problem;
-  problem.length = at_least_1d(input.shape)[axis];
-  problem.stride = problem.length == 1 ? 1 : input.strides[axis];
   plan->workspace_bytes = kLeastWorkspace;
   plan_input(*plan, self, true, kFailedStep);
-  const aclDataType counted = check_positions(chip, positions, problem.length);
+  const aclDataType counted = check_positions(chip, positions, at_least_1d(input.shape)[axis]);
   for (const Argument* output : {&indices, &out}) {
     check_reduced_shape(*output, input, axis, keepdim);
     plan_output(chip, *plan, *output, kFailedStep);
@@ -88,19 +103,26 @@ std::unique_ptr<OperatorPlan> plan_extreme(const Chip& chip, const Argument& sel
   if (counted != positions.dtype) plan->workspace_bytes += temporary_bytes(positions, counted);
   plan->cacheable = !rounds_int64;  // Those casts run on the AI CPU.
 
-  problem.which = which;
-  const bool avx2 = settings().simd == Simd::kAvx2 || settings().simd == Simd::kAvx512;
-  problem.kernels = extremes_kernels(input.dtype, rounds_int64, avx2);
-  problem.store_positions = conversion(ACL_INT64, positions.dtype);
-  problem.item_size = item_size(input.dtype);
-  problem.index_size = item_size(positions.dtype);
-  for (size_t from = 0; from < input.rank(); ++from) {
-    if (from == axis || input.shape[from] == 1) continue;
-    const size_t to = from > axis && !keepdim ? from - 1 : from;
-    problem.nest.add(
-        {input.shape[from], input.strides[from], positions.strides[to], values.strides[to]});
-  }
-  problem.nest.merge();
+  plan->problem = search_along(axis, keepdim, input, values, positions, which, rounds_int64);
+  return plan;
+}
+
+std::unique_ptr<OperatorPlan> plan_arg_max(const Chip& chip, const Argument& self, int64_t dim,
+                                           bool keepdim, const Argument& out) {
+  const Layout &input = self.layout(), &positions = out.layout();
+  check_number(chip, self, {ACL_DOUBLE, ACL_INT16}, {ACL_UINT16});
+  check_rank(self);
+  check_rank(out);
+  const size_t axis = check_dim(dim, self);
+  auto plan = std::make_unique<ExtremesPlan>();
+  plan->attributes = {dim, keepdim};
+  if (input.is_empty() || positions.is_empty()) return plan;
+
+  check_index_dtype(out);
+  check_reduced_shape(out, input, axis, keepdim);
+  plan_views(chip, *plan, {&self}, out);
+  plan->problem = search_along(axis, keepdim, input, positions, positions, Extreme::kMax, false);
+  plan->problem.has_values = false;
   return plan;
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ops/framework/element_types.h"
+#include "ops/framework/vectors.h"
 
 namespace emu {
 namespace {
@@ -13,7 +14,7 @@ namespace {
 template <class T>
 struct IntegerOrder {
   using Element = T;
-  using Key = T;
+  using Key = std::conditional_t<sizeof(T) == 8, int64_t, int32_t>;
   static Key key(T value, Key flip) { return value ^ flip; }
   static T result(T value) { return value; }
 };
@@ -26,13 +27,14 @@ struct BoolOrder {
 };
 
 // On the bits of a float. The two zeros are equal, and NaN beats every number.
-template <class Bits, int32_t kInfinity>
+template <class Bits, int64_t kInfinity>
 struct FloatOrder {
   using Element = Bits;
-  using Key = int32_t;
+  using Key = typename IntegerOrder<Bits>::Key;
   static Key key(Bits bits, Key flip) {
     const Key magnitude = bits & std::numeric_limits<Bits>::max();
-    return magnitude > kInfinity ? INT32_MAX : (bits < 0 ? -magnitude : magnitude) ^ flip;
+    return magnitude > Key{kInfinity} ? std::numeric_limits<Key>::max()
+                                      : (bits < 0 ? -magnitude : magnitude) ^ flip;
   }
   static Bits result(Bits bits) { return bits; }
 };
@@ -92,14 +94,6 @@ void search_strip(const Strip& strip, Extreme which, Winners& winners) {
 }
 
 template <class Order>
-#ifdef __x86_64__
-[[gnu::target("avx2")]]
-#endif
-[[gnu::flatten]] void search_with_avx2(const Strip& strip, Extreme which, Winners& winners) {
-  search_strip<Order>(strip, which, winners);
-}
-
-template <class Order>
 void store_winners(const Strip& strip, const int64_t* rows, void* out, int64_t out_step) {
   using Element = typename Order::Element;
   const auto* values = reinterpret_cast<const Element*>(strip.first);
@@ -110,20 +104,25 @@ void store_winners(const Strip& strip, const int64_t* rows, void* out, int64_t o
 }
 
 template <class Order>
-ExtremesKernels kernels_for(bool avx2) {
-  return {avx2 ? search_with_avx2<Order> : search_strip<Order>, store_winners<Order>};
+ExtremesKernels kernels_for() {
+  return {vectorised<search_strip<Order>>(), store_winners<Order>};
 }
 
 }  // namespace
 
-ExtremesKernels extremes_kernels(aclDataType dtype, bool rounds_int64, bool avx2) {
-  if (dtype == ACL_BOOL) return kernels_for<BoolOrder>(avx2);
-  if (dtype == ACL_INT32) return kernels_for<IntegerOrder<int32_t>>(avx2);
-  if (dtype == ACL_INT64 && rounds_int64) return kernels_for<RoundedOrder>(avx2);
-  if (dtype == ACL_INT64) return kernels_for<IntegerOrder<int64_t>>(avx2);
-  if (dtype == ACL_FLOAT16) return kernels_for<FloatOrder<int16_t, 0x7c00>>(avx2);
-  if (dtype == ACL_BF16) return kernels_for<FloatOrder<int16_t, 0x7f80>>(avx2);
-  if (dtype == ACL_FLOAT) return kernels_for<Float32Order>(avx2);
+ExtremesKernels extremes_kernels(aclDataType dtype, bool rounds_int64) {
+  if (dtype == ACL_BOOL) return kernels_for<BoolOrder>();
+  if (dtype == ACL_INT8) return kernels_for<IntegerOrder<int8_t>>();
+  if (dtype == ACL_UINT8) return kernels_for<IntegerOrder<uint8_t>>();
+  if (dtype == ACL_INT16) return kernels_for<IntegerOrder<int16_t>>();
+  if (dtype == ACL_UINT16) return kernels_for<IntegerOrder<uint16_t>>();
+  if (dtype == ACL_INT32) return kernels_for<IntegerOrder<int32_t>>();
+  if (dtype == ACL_INT64 && rounds_int64) return kernels_for<RoundedOrder>();
+  if (dtype == ACL_INT64) return kernels_for<IntegerOrder<int64_t>>();
+  if (dtype == ACL_FLOAT16) return kernels_for<FloatOrder<int16_t, 0x7c00>>();
+  if (dtype == ACL_BF16) return kernels_for<FloatOrder<int16_t, 0x7f80>>();
+  if (dtype == ACL_FLOAT) return kernels_for<Float32Order>();
+  if (dtype == ACL_DOUBLE) return kernels_for<FloatOrder<int64_t, 0x7ff0000000000000>>();
   refuse("there is no comparison of ", dtype_name(dtype));
 }
 

@@ -1,4 +1,4 @@
-// The inner loops of aclnnMaxDim and aclnnMinDim.
+// The inner loops of aclnnMaxDim, aclnnMinDim and aclnnArgMax.
 #pragma once
 
 #include <cstddef>
@@ -44,6 +44,6 @@ struct ExtremesKernels {
 };
 
 // With `rounds_int64`, values pass through float32.
-ExtremesKernels extremes_kernels(aclDataType dtype, bool rounds_int64, bool avx2);
+ExtremesKernels extremes_kernels(aclDataType dtype, bool rounds_int64);
 
 }  // namespace emu

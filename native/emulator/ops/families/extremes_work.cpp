@@ -63,7 +63,7 @@ class ExtremesWork final : public Work {
         }
       }
       for (int64_t column = 0; column < strip.columns; ++column) {
-        footprint.write(out_at(results, column), item, is_defined[column]);
+        if (out_) footprint.write(out_at(results, column), item, is_defined[column]);
         footprint.write(index_at(results, column), problem_.index_size, is_defined[column]);
       }
     }
@@ -94,7 +94,7 @@ class ExtremesWork final : public Work {
     Winners winners;
     problem_.kernels.search(part, problem_.which, winners);
     if (parts_ > 1 && !merge(number, strip.columns, first_row, winners)) return;
-    problem_.kernels.store(strip, winners.rows, out_at(results, 0), results.columns.out);
+    if (out_) problem_.kernels.store(strip, winners.rows, out_at(results, 0), results.columns.out);
     problem_.store_positions(winners.rows, 1, index_at(results, 0), results.columns.index,
                              strip.columns);
   }

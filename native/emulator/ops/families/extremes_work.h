@@ -1,4 +1,4 @@
-// Runs aclnnMaxDim or aclnnMinDim in chunks, which may also cut the reduced axis.
+// Searches for extremes in chunks, which may also cut the reduced axis.
 #pragma once
 
 #include "ops/families/extremes_kernels.h"
@@ -13,6 +13,7 @@ struct ExtremesProblem {
   int64_t length;
   int64_t stride;
   Extreme which;
+  bool has_values = true;  // Else `out` is null.
   ExtremesKernels kernels;
   Conversion store_positions;
   int64_t item_size;

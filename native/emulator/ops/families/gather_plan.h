@@ -25,9 +25,6 @@ class GatherPlan : public OperatorPlan {
 
   std::unique_ptr<Work> bind(const char* name, const std::vector<std::byte*>& first) const override;
 
- protected:
-  const GatherProblem& problem() const { return *problem_; }
-
  private:
   std::shared_ptr<GatherProblem> problem_;
 };

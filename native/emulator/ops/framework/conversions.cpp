@@ -1,8 +1,14 @@
 #include "ops/framework/conversions.h"
 
 #include <algorithm>
+#include <cstring>
 
 #include "ops/framework/element_types.h"
+#include "ops/framework/vectors.h"
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
 
 namespace emu {
 namespace {
@@ -50,6 +56,56 @@ void convert(const void* from, int64_t from_step, void* to, int64_t to_step, int
   }
 }
 
+template <class Word>
+void move(const void* from, int64_t from_step, void* to, int64_t to_step, int64_t count) {
+  if (to_step == 1 && from_step == 1) {
+    std::memmove(to, from, count * sizeof(Word));
+  } else if (to_step == 1 && from_step == 0) {
+    std::fill_n(static_cast<Word*>(to), count, Word(*static_cast<const Word*>(from)));
+  } else {
+    convert<Word, Word>(from, from_step, to, to_step, count);
+  }
+}
+
+#ifdef __x86_64__
+template <class From, class To>
+[[gnu::target("avx2,f16c")]] void convert_with_f16c(const void* from, int64_t from_step, void* to,
+                                                    int64_t to_step, int64_t count) {
+  const From* values = static_cast<const From*>(from);
+  To* out = static_cast<To*>(to);
+  for (; from_step == 1 && to_step == 1 && count >= 8; count -= 8, values += 8, out += 8) {
+    if constexpr (std::is_same_v<To, float>) {
+      const __m128i halves = _mm_loadu_si128(reinterpret_cast<const __m128i*>(values));
+      _mm256_storeu_ps(out, _mm256_cvtph_ps(halves));
+    } else {
+      _mm_storeu_si128(reinterpret_cast<__m128i*>(out),
+                       _mm256_cvtps_ph(_mm256_loadu_ps(values), _MM_FROUND_TO_NEAREST_INT));
+    }
+  }
+  convert<From, To>(values, from_step, out, to_step, count);
+}
+#endif
+
+template <class T, class... Choices>
+constexpr bool kIsAmong = (std::is_same_v<T, Choices> || ...);
+
+template <class From, class To>
+Conversion conversion_between() {
+#ifdef __x86_64__
+  if constexpr (kIsAmong<std::pair<From, To>, std::pair<Half, float>, std::pair<float, Half>>) {
+    if (has_avx2()) return convert_with_f16c<From, To>;
+  }
+#endif
+  if constexpr (std::is_same_v<From, To>) {
+    return nullptr;  // That is a move.
+  } else if constexpr (kIsAmong<From, float, BFloat16, int32_t, Bool> &&
+                       kIsAmong<To, float, double, BFloat16, int32_t, int64_t>) {
+    return vectorised<convert<From, To>>();
+  } else {
+    return convert<From, To>;
+  }
+}
+
 template <class Format>
 Conversion float8_conversion(aclDataType other, bool is_to_float8) {
   const auto with = [&](auto value) -> Conversion {
@@ -65,7 +121,9 @@ Conversion float8_conversion(aclDataType other, bool is_to_float8) {
 }  // namespace
 
 Conversion conversion(aclDataType from, aclDataType to) {
-  if (from == to && item_size(from) == 1) return convert<uint8_t, uint8_t>;
+  if (from == to) {
+    return with_word(item_size(from), [](auto word) { return vectorised<move<decltype(word)>>(); });
+  }
   for (const aclDataType float8 : {ACL_FLOAT8_E5M2, ACL_FLOAT8_E4M3FN}) {
     if (from != float8 && to != float8) continue;
     const auto find =
@@ -74,7 +132,7 @@ Conversion conversion(aclDataType from, aclDataType to) {
   }
   return with_type(from, [&](auto source) {
     return with_type(
-        to, [](auto target) -> Conversion { return convert<decltype(source), decltype(target)>; });
+        to, [](auto target) { return conversion_between<decltype(source), decltype(target)>(); });
   });
 }
 

@@ -1,6 +1,7 @@
 // The C++ type behind each dtype that operators compute with, and how a device casts one value.
 #pragma once
 
+#include <array>
 #include <cmath>
 #include <complex>
 #include <limits>
@@ -49,6 +50,15 @@ auto with_type(aclDataType dtype, Visit visit) {
 #undef OTHER
 #undef UNSIZED
   refuse("there is no arithmetic on ", dtype_name(dtype));
+}
+
+// The same with a type of that many bytes, for work that only moves elements.
+template <class Visit>
+auto with_word(size_t bytes, Visit visit) {
+  if (bytes == 1) return visit(uint8_t{});
+  if (bytes == 2) return visit(uint16_t{});
+  if (bytes == 4) return visit(uint32_t{});
+  return bytes == 8 ? visit(uint64_t{}) : visit(std::array<uint64_t, 2>{});
 }
 
 // Rounds towards zero and saturates. NaN gives 0.

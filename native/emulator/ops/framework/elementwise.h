@@ -2,16 +2,24 @@
 // casts.
 #pragma once
 
+#include <numeric>
+
 #include "acl/error_codes/rt_error_codes.h"
-#include "check/footprint.h"
 #include "ops/framework/conversions.h"
 #include "ops/framework/loops.h"
 #include "ops/framework/promotion.h"
+#include "ops/framework/tasks.h"
 
 namespace emu {
 
-// Works on dense runs of `count` elements. An output may be an input.
-using Arithmetic = void (*)(const void* const* inputs, void* const* outputs, const Number& scalar,
+constexpr int64_t kMostLanes = 256;
+constexpr int kConstantInput = -1;
+
+// An operator's scalars.
+using Numbers = std::array<Number, 2>;
+
+// Works on dense runs of at most kMostLanes elements. An output may be an input.
+using Arithmetic = void (*)(const void* const* inputs, void* const* outputs, const Numbers& numbers,
                             int64_t count);
 
 // For the checker: whether the results at one position are initialised, given the inputs' elements
@@ -31,7 +39,14 @@ struct ElementwiseProblem {
   NestOf<TileOver<kTensors>> nest;
   std::array<Port, kTensors> ports;
   Arithmetic arithmetic;
-  Number scalar;
+  Numbers numbers;
+  // Which of the operator's tensors each operand is, unless it is the constant.
+  std::array<int, kTensors> sources = [] {
+    std::array<int, kTensors> in_order;
+    std::iota(in_order.begin(), in_order.end(), 0);
+    return in_order;
+  }();
+  Element constant{};
   IsDefined is_defined = [](const void* const*, const bool* is_initialised) {
     return std::count(is_initialised, is_initialised + kInputs, false) == 0;
   };
@@ -40,16 +55,24 @@ struct ElementwiseProblem {
 template <size_t kInputs, size_t kOutputs>
 class ElementwiseWork final : public TiledWorkOf<TileOver<kInputs + kOutputs>> {
   static constexpr size_t kTensors = kInputs + kOutputs;
-  static constexpr int64_t kLanes = 256;
   using Problem = ElementwiseProblem<kInputs, kOutputs>;
   using Piece = TileOver<kTensors>;
 
  public:
   ElementwiseWork(const char* name, const Problem& problem, const std::vector<std::byte*>& first)
       : TiledWorkOf<Piece>(name, ACL_ERROR_RT_VECTOR_CORE_EXCEPTION), problem_(problem) {
-    std::copy_n(first.begin(), kTensors, tensors_.begin());
+    for (size_t i = 0; i < kTensors; ++i) {
+      const int source = problem_.sources[i];
+      tensors_[i] = source == kConstantInput ? problem_.constant.bytes : first[source];
+    }
     const auto& nest = problem_.nest;
-    const int64_t columns = std::min(nest.columns().size, nest.chunk_elements());
+    // The rows of a transposed input share cache lines, so a tile must have many of them.
+    bool is_transposed = false;
+    for (size_t i = 0; i < kInputs; ++i) {
+      is_transposed |= nest.rows().steps[i] > 0 && nest.rows().steps[i] < nest.columns().steps[i];
+    }
+    const int64_t columns =
+        std::min(nest.columns().size, is_transposed ? 128 : nest.chunk_elements());
     this->cut(nest, std::min(nest.rows().size, nest.chunk_elements() / columns), columns);
   }
 
@@ -61,15 +84,15 @@ class ElementwiseWork final : public TiledWorkOf<TileOver<kInputs + kOutputs>> {
   // Rows can be short, so the loops over the tensors are unrolled, and work on local copies.
   template <size_t... kEach>
   bool run_rows(const Piece tile, std::index_sequence<kEach...>) const {
-    alignas(64) std::byte buffers[kTensors][kLanes * sizeof(std::complex<double>)];
+    alignas(64) std::byte buffers[kTensors][kMostLanes * sizeof(std::complex<double>)];
     const Conversion convert[] = {problem_.ports[kEach].convert...};
     const auto& steps = tile.columns.steps;
     const int64_t row_bytes[] = {tile.rows.steps[kEach] * problem_.ports[kEach].item_size...};
     const int64_t column_bytes[] = {steps[kEach] * problem_.ports[kEach].item_size...};
     std::byte* const first[] = {element(kEach, tile, 0, 0)...};
     for (int64_t row = 0; row < tile.rows.size; ++row) {
-      for (int64_t done = 0; done < tile.columns.size; done += kLanes) {
-        const int64_t count = std::min(kLanes, tile.columns.size - done);
+      for (int64_t done = 0; done < tile.columns.size; done += kMostLanes) {
+        const int64_t count = std::min(kMostLanes, tile.columns.size - done);
         const auto place = [&](size_t i) {
           return first[i] + row * row_bytes[i] + done * column_bytes[i];
         };
@@ -82,7 +105,7 @@ class ElementwiseWork final : public TiledWorkOf<TileOver<kInputs + kOutputs>> {
           if (i >= kInputs && convert[i]) convert[i](buffers[i], 1, place(i), steps[i], count);
         };
         void* const runs[] = {load(kEach)...};
-        problem_.arithmetic(runs, runs + kInputs, problem_.scalar, count);
+        problem_.arithmetic(runs, runs + kInputs, problem_.numbers, count);
         (store(kEach), ...);
       }
     }
@@ -95,8 +118,9 @@ class ElementwiseWork final : public TiledWorkOf<TileOver<kInputs + kOutputs>> {
       std::array<bool, kInputs> is_initialised;
       for (size_t i = 0; i != kInputs; ++i) {
         inputs[i] = element(i, row, 0, column);
-        footprint.read(inputs[i], problem_.ports[i].item_size);
-        is_initialised[i] = footprint.is_written(inputs[i], problem_.ports[i].item_size);
+        is_initialised[i] =
+            problem_.sources[i] == kConstantInput ||
+            read_run(footprint, element(i, row, 0, column), problem_.ports[i].item_size);
       }
       const bool is_defined = problem_.is_defined(inputs.data(), is_initialised.data());
       for (size_t i = kInputs; i < kTensors; ++i) {
@@ -112,9 +136,24 @@ class ElementwiseWork final : public TiledWorkOf<TileOver<kInputs + kOutputs>> {
     return tensors_[tensor] + offset * problem_.ports[tensor].item_size;
   }
 
-  const Problem problem_;
+  Problem problem_;
   std::array<std::byte*, kTensors> tensors_;
 };
+
+// The arithmetic for a function of one element, or of two, that gives a `Result`.
+template <class T, class Result, Result (*kFunction)(T)>
+void map_one(const void* const* inputs, void* const* outputs, const Numbers&, int64_t count) {
+  const T* values = static_cast<const T*>(inputs[0]);
+  Result* out = static_cast<Result*>(outputs[0]);
+  for (int64_t i = 0; i < count; ++i) out[i] = kFunction(values[i]);
+}
+
+template <class T, class Result, Result (*kFunction)(T, T)>
+void map_two(const void* const* inputs, void* const* outputs, const Numbers&, int64_t count) {
+  const T *a = static_cast<const T*>(inputs[0]), *b = static_cast<const T*>(inputs[1]);
+  Result* out = static_cast<Result*>(outputs[0]);
+  for (int64_t i = 0; i < count; ++i) out[i] = kFunction(a[i], b[i]);
+}
 
 // A tensor, and the dtype in which the arithmetic takes or gives its elements.
 struct Operand {
@@ -133,10 +172,7 @@ class ElementwisePlan final : public OperatorPlan {
     for (size_t axis = 0; axis < shape.size(); ++axis) {
       LoopOver<kTensors> loop{shape[axis]};
       for (size_t i = 0; i < kTensors; ++i) {
-        const Layout& tensor = operands[i].layout;
-        const size_t added = shape.size() - tensor.rank();
-        const bool is_broadcast = axis < added || tensor.shape[axis - added] == 1;
-        loop.steps[i] = is_broadcast ? 0 : tensor.strides[axis - added];
+        loop.steps[i] = operands[i].layout.stride_in(shape, axis);
       }
       problem.nest.add(loop);
     }

@@ -72,7 +72,7 @@ class Hash {
 std::unique_ptr<Work> bind(const Executor& executor, void* workspace, int device) {
   Addresses addresses(executor.operator_name, device);
   std::vector<std::byte*> first_elements;
-  first_elements.reserve(executor.slots.size());
+  first_elements.reserve(executor.slots.size() + 1);
   for (const Executor::Slot& slot : executor.slots) {
     const auto tensor = registry<aclTensor>().find(slot.handle);
     if (!tensor) {
@@ -86,6 +86,7 @@ std::unique_ptr<Work> bind(const Executor& executor, void* workspace, int device
   }
   require_aligned("workspace", workspace);
   addresses.add("workspace", workspace, executor.plan->workspace_bytes);
+  first_elements.push_back(static_cast<std::byte*>(workspace));
   auto work = executor.plan->bind(executor.operator_name, first_elements);
   addresses.hand_to(*work);
   if (executor.replays_other_plan) {
@@ -181,7 +182,8 @@ void set_member_address(const aclOpExecutor* handle, Numbering numbering, size_t
                         size_t member, const aclTensorList* list, void* address) {
   const auto executor = find_executor(handle);
   if (!list) fail(ACLNN_ERR_INNER_NULLPTR, "list is NULL");
-  if (!executor->generated) {
+  if (!executor->generated &&
+      !(executor->plan->takes_list && parameter == 0 && numbering != Numbering::kOutputs)) {
     fail(ACLNN_ERR_PARAM_INVALID, "parameter ", parameter, " of ", executor->operator_name,
          " is not a tensor list");
   }
@@ -192,7 +194,7 @@ void set_member_address(const aclOpExecutor* handle, Numbering numbering, size_t
   }
   const auto moved = registry<aclTensor>().get(members->items[member], "that member of the list");
   moved->data = address;
-  executor->generated->move(numbering, parameter, member, *moved);
+  if (executor->generated) executor->generated->move(numbering, parameter, member, *moved);
 }
 
 void launch(const char* operator_name, void* workspace, uint64_t workspace_bytes,

@@ -14,15 +14,14 @@ class OperatorPlan {
  public:
   virtual ~OperatorPlan() = default;
 
-  // `first_elements` has an address for each tensor, the inputs and then the outputs.
+  // `first_elements` has an address for each tensor, the inputs and then the outputs, and last
+  // that of the workspace.
   virtual std::unique_ptr<Work> bind(const char* operator_name,
                                      const std::vector<std::byte*>& first_elements) const = 0;
 
-  // The part of a tensor argument that a launch may read, if it is an input, or that it writes.
-  virtual Layout touched(size_t /*tensor*/, Layout view) const { return view; }
-
   uint64_t workspace_bytes = 0;  // Zero if and only if there is nothing to do.
   bool cacheable = true;
+  bool takes_list = false;          // As its first parameter.
   std::vector<int64_t> attributes;  // As the executor cache's key has them.
   int64_t unkeyed = 0;  // Stands for attributes that shape the plan, but that the key omits.
   const char* not_repeatable_because = nullptr;

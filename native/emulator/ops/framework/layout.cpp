@@ -45,6 +45,11 @@ int64_t Layout::elements() const { return product(shape); }
 
 int64_t Layout::storage_elements() const { return product(storage_shape); }
 
+int64_t Layout::stride_in(const Dims& whole, size_t axis) const {
+  const size_t added = whole.size() - rank();
+  return axis < added || shape[axis - added] == 1 ? 0 : strides[axis - added];
+}
+
 int64_t Layout::end() const {
   int64_t last = offset;
   for (size_t axis = 0; axis < rank(); ++axis) {

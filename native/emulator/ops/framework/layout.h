@@ -26,6 +26,8 @@ struct Layout {
   int64_t storage_elements() const;
   // One past the last element that the view reaches, counted from the start of the storage.
   int64_t end() const;
+  // Along an axis of a shape that it broadcasts to.
+  int64_t stride_in(const Dims& whole, size_t axis) const;
 };
 
 Dims dense_strides(const Dims& shape);

@@ -89,6 +89,25 @@ class NestOf {
   // The runs of the innermost loop, counted through all the others.
   int64_t row_count() const;
   Tile row(int64_t number) const;
+  int64_t size() const { return saturating_multiply(row_count(), columns().size); }
+  // Calls `visit` with each piece of a row that lies in a range of positions.
+  template <class Visit>
+  void for_runs(int64_t first, int64_t end, Visit visit) const {
+    while (first < end) {
+      Tile run = row(first / columns().size);
+      const int64_t column = first % columns().size;
+      run.advance(columns(), column);
+      first += run.columns.size = std::min(columns().size - column, end - first);
+      visit(run);
+    }
+  }
+  // The same with each position.
+  template <class Visit>
+  void for_each(int64_t first, int64_t end, Visit visit) const {
+    for_runs(first, end, [&](Tile at) {
+      for (int64_t left = at.columns.size; left > 0; --left, at.advance(at.columns, 1)) visit(at);
+    });
+  }
   // Enough chunks to keep the threads level, each large enough to be worth handing out.
   int64_t chunk_elements() const;
 
@@ -177,8 +196,7 @@ Tile NestOf<Tile>::row(int64_t number) const {
 
 template <class Tile>
 int64_t NestOf<Tile>::chunk_elements() const {
-  const int64_t elements = saturating_multiply(row_count(), columns().size);
-  return std::clamp<int64_t>(elements / (8 * settings().threads), 2048, kMostChunkElements);
+  return std::clamp<int64_t>(size() / (8 * settings().threads), 2048, kMostChunkElements);
 }
 
 template <class Tile>

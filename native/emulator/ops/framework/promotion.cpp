@@ -2,6 +2,8 @@
 
 #include <cstring>
 
+#include "ops/framework/conversions.h"
+
 namespace emu {
 
 Kind kind_of(aclDataType dtype) {
@@ -21,6 +23,41 @@ aclDataType promote(aclDataType a, aclDataType b) {
   if (item_size(a) != item_size(b)) return item_size(a) > item_size(b) ? a : b;
   // Only int8 with uint8, and float16 with bfloat16, are left.
   return kind_of(a) == Kind::kInteger ? ACL_INT16 : ACL_FLOAT;
+}
+
+aclDataType promote_weakly(aclDataType strong, aclDataType weak) {
+  if (kind_of(weak) <= kind_of(strong)) return strong;
+  if (kind_of(strong) != Kind::kFloat) return weak;
+  return strong == ACL_DOUBLE ? ACL_COMPLEX128 : ACL_COMPLEX64;
+}
+
+aclDataType promote_on_950(aclDataType tensor, aclDataType scalar) {
+  const Kind kind = kind_of(scalar);
+  if (kind < Kind::kFloat) return promote_weakly(tensor, scalar);
+  return promote_weakly(tensor, kind == Kind::kFloat ? ACL_FLOAT : ACL_COMPLEX64);
+}
+
+Scalar scalar_in(const aclScalar* handle, const char* name) {
+  const Scalar scalar = *registry<aclScalar>().get(handle, name);
+  number_in(scalar, name);
+  return scalar;
+}
+
+Element cast_scalar(const Scalar& scalar, aclDataType dtype) {
+  Element given, result{};
+  std::memcpy(given.bytes, scalar.value, sizeof given.bytes);
+  conversion(scalar.dtype, dtype)(given.bytes, 1, result.bytes, 1, 1);
+  return result;
+}
+
+void add_to_key(std::vector<int64_t>& attributes, const Scalar& scalar) {
+  int64_t words[] = {scalar.dtype, 0, 0};
+  std::memcpy(words + 1, scalar.value, item_size(scalar.dtype));
+  attributes.insert(attributes.end(), std::begin(words), std::end(words));
+}
+
+Number number_as(const Scalar& scalar, aclDataType dtype) {
+  return number_in(scalar_of(dtype, cast_scalar(scalar, dtype)), "a scalar");
 }
 
 Number number_in(const Descriptor<aclScalar>& scalar, const char* name) {

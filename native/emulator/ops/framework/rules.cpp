@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "ops/framework/loops.h"
+#include "ops/framework/promotion.h"
 
 namespace emu {
 namespace {
@@ -51,14 +52,31 @@ bool casts_freely(const Chip& chip, aclDataType dtype) {
          (chip.is_a2_or_later() && dtype == ACL_BF16);
 }
 
+bool is_usual(const Chip& chip, aclDataType dtype, Dtypes further, Dtypes on_950) {
+  return is_one_of(dtype,
+                   {ACL_FLOAT, ACL_FLOAT16, ACL_INT8, ACL_UINT8, ACL_INT32, ACL_INT64, ACL_BOOL}) ||
+         is_one_of(dtype, further) || (chip.is_a2_or_later() && dtype == ACL_BF16) ||
+         (chip.traits().is_regbase && is_one_of(dtype, on_950));
+}
+
 void check_dtype(const Chip& chip, const Argument& tensor, Dtypes further, Dtypes on_950) {
   const auto is_supported = [&](aclDataType dtype) {
-    return is_one_of(dtype, {ACL_FLOAT, ACL_FLOAT16, ACL_INT8, ACL_UINT8, ACL_INT32, ACL_INT64,
-                             ACL_BOOL}) ||
-           is_one_of(dtype, further) || (chip.is_a2_or_later() && dtype == ACL_BF16) ||
-           (chip.traits().is_regbase && is_one_of(dtype, on_950));
+    return is_usual(chip, dtype, further, on_950);
   };
   check_dtype_by(is_supported, chip, tensor.name, tensor.layout().dtype);
+}
+
+void check_number(const Chip& chip, const Argument& tensor, Dtypes further, Dtypes on_950) {
+  const auto is_supported = [&](aclDataType dtype) {
+    return dtype != ACL_BOOL && is_usual(chip, dtype, further, on_950);
+  };
+  check_dtype_by(is_supported, chip, tensor.name, tensor.layout().dtype);
+}
+
+void check_cast(aclDataType result, const Argument& out) {
+  if (can_cast(result, out.layout().dtype)) return;
+  refuse(out.name, " has dtype ", dtype_name(out.layout().dtype), ", but the result is ",
+         dtype_name(result), ", which cannot be cast to that");
 }
 
 void check_same_dtype(const Argument& out, const Argument& input) {
@@ -100,6 +118,12 @@ void check_rank(const Argument& tensor) {
 void check_shape(const Argument& out, const Dims& expected, aclError code) {
   if (out.layout().shape == expected) return;
   fail(code, out.name, " has shape ", out.layout().shape, ", but the result has shape ", expected);
+}
+
+void check_result_shape(const Argument& out, const Dims& expected) {
+  const bool is_single =
+      std::all_of(expected.begin(), expected.end(), [](int64_t size) { return size == 1; });
+  if (!is_single || out.layout().elements() != 1) check_shape(out, expected);
 }
 
 Dims broadcast_shape(std::initializer_list<const Argument*> tensors) {

@@ -36,7 +36,12 @@ void check_dtype_by(Predicate is_supported, const Chip& chip, const char* name, 
 
 // Most operators take float32, float16, int8, uint8, int32, int64 and bool, and from A2 on
 // bfloat16. It takes `further` on every chip, and `on_950` there.
+bool is_usual(const Chip& chip, aclDataType dtype, Dtypes further, Dtypes on_950 = {});
 void check_dtype(const Chip& chip, const Argument& tensor, Dtypes further, Dtypes on_950 = {});
+// The same without bool.
+void check_number(const Chip& chip, const Argument& tensor, Dtypes further, Dtypes on_950 = {});
+// Refuses an output that cannot hold a result of that dtype.
+void check_cast(aclDataType result, const Argument& out);
 void check_same_dtype(const Argument& out, const Argument& input);
 void check_index_dtype(const Argument& index);
 void check_public_format(const Argument& tensor);
@@ -46,6 +51,8 @@ void check_sizes(const Argument& tensor);
 void check_rank(const Argument& tensor);
 void check_shape(const Argument& out, const Dims& expected,
                  aclError code = ACLNN_ERR_PARAM_INVALID);
+// The same, but a single element may have any rank.
+void check_result_shape(const Argument& out, const Dims& expected);
 // The shape that all of them broadcast to.
 Dims broadcast_shape(std::initializer_list<const Argument*> tensors);
 // Returns `dim` counted from the front.

@@ -32,9 +32,7 @@ struct StageOne {
     constexpr size_t kInputs = (0 + ... + std::is_same_v<Parameters, Input>);
     constexpr size_t kOutputs = (0 + ... + std::is_same_v<Parameters, Output>);
     return abi::guarded(function, [&] {
-      begin_operator_call();
-      abi::non_null(workspace_size, "workspaceSize", ACLNN_ERR_PARAM_NULLPTR);
-      abi::non_null(executor, "executor", ACLNN_ERR_PARAM_NULLPTR);
+      begin();
       Argument tensors[kInputs + kOutputs];
       Slots slots{tensors, tensors + kInputs};
       // Braces evaluate in order, so the tensors keep theirs.
@@ -46,7 +44,33 @@ struct StageOne {
     });
   }
 
+  // For an operator whose inputs are one list. `make_plan` takes the chip, the members and `out`.
+  template <class Planner>
+  aclnnStatus plan_list(Planner make_plan, const char* name, const aclTensorList* list,
+                        const Output& out) const {
+    return abi::guarded(function, [&] {
+      begin();
+      std::vector<Argument> tensors;
+      for (const aclTensor* member : registry<aclTensorList>().get(list, name)->items) {
+        tensors.push_back(argument(name, member));
+      }
+      const Argument result = argument(out.name, out.handle);
+      std::unique_ptr<OperatorPlan> made = make_plan(chip(), tensors, result);
+      made->takes_list = true;
+      *workspace_size = made->workspace_bytes;
+      tensors.push_back(result);
+      *executor =
+          new_executor(operator_name, std::move(made), tensors.data(), tensors.size() - 1, 1);
+    });
+  }
+
  private:
+  void begin() const {
+    begin_operator_call();
+    abi::non_null(workspace_size, "workspaceSize", ACLNN_ERR_PARAM_NULLPTR);
+    abi::non_null(executor, "executor", ACLNN_ERR_PARAM_NULLPTR);
+  }
+
   struct Slots {
     const Argument& take(const Input& given) {
       return *input++ = argument(given.name, given.handle);
@@ -71,3 +95,8 @@ aclnnStatus stage_two(const char* function, void* workspace, uint64_t workspace_
                       const aclOpExecutor* executor, aclrtStream stream);
 
 }  // namespace emu
+
+#define EMU_STAGE_TWO(name)                                                                       \
+  aclnnStatus name(void* workspace, uint64_t size, aclOpExecutor* executor, aclrtStream stream) { \
+    return emu::stage_two(#name, workspace, size, executor, stream);                              \
+  }

@@ -8,12 +8,13 @@ from typing import Any
 
 import numpy as np
 
-from .._opcall.operators import built_in_operator
-from .._toolkit.chip_table import ARCHITECTURES
-from .._toolkit.extension import ffi, lib
-from ..errors import ArgumentTypeError
-from ..runtime.view import View
+from ..._opcall.operators import built_in_operator
+from ..._toolkit.chip_table import ARCHITECTURES
+from ..._toolkit.extension import ffi, lib
+from ...errors import ArgumentTypeError
+from ...runtime.view import View
 from .indices import Bounds
+from .queue import Queue
 
 NO_RULE = ffi.NULL
 
@@ -52,8 +53,10 @@ def can_check_on_device(arch: str, bounds: Bounds, index: View) -> bool:
 
 
 @functools.lru_cache(maxsize=256)
-def index_rule(arch: str, bounds: Bounds, *, name: str = "index", counts_from_end: bool) -> Any:
-    """Return the core's `pg_index_rule`."""
+def index_rule(
+    arch: str, bounds: Bounds, *, name: str = "index", place: int = 1, counts_from_end: bool
+) -> Any:
+    """Return the core's `pg_index_rule`. `place` tells which of the call's arrays the index is."""
     return ffi.new(
         "pg_index_rule*",
         {
@@ -61,6 +64,7 @@ def index_rule(arch: str, bounds: Bounds, *, name: str = "index", counts_from_en
             "max": built_in_operator("aclnnMaxDim").native,
             "min": built_in_operator("aclnnMinDim").native,
             "name": lib.pg_intern(name.encode()),
+            "place": place,
             "reduces_int32": arch in _REGBASE,
             "counts_from_end": counts_from_end,
             "first_axis": -1 if bounds.first_axis is None else bounds.first_axis,
@@ -68,3 +72,8 @@ def index_rule(arch: str, bounds: Bounds, *, name: str = "index", counts_from_en
             "sizes": bounds.sizes,
         },
     )
+
+
+def clamp(queue: Queue, index: View, size: int, out: View, **check: Any) -> None:
+    """Write the nearest values in ``[0, size)`` to `out`. `check` is for `Queue.call`."""
+    queue.call("aclnnClamp", index, 0, min(size - 1, np.iinfo(index.dtype).max), out, **check)

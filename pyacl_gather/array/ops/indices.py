@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..array.host import as_host
-from ..errors import BAD_OPERATOR_ARGUMENT, InvalidArgumentError
+from ...errors import BAD_OPERATOR_ARGUMENT, InvalidArgumentError
+from ..host import as_host
 
 
 def require_integers(dtype: np.dtype[Any], name: str = "index") -> None:
@@ -36,6 +36,14 @@ def host_index(index: object, name: str) -> NDArray[Any]:
             return items
     require_integers(array.dtype, name)
     return array
+
+
+def padded(index: NDArray[Any]) -> NDArray[Any]:
+    """Return a host index as int64, with -1 for what that cannot hold."""
+    fits = (index >= 0) & (index < 2**63)
+    wide = np.full(index.shape, -1, np.int64)
+    wide[fits] = index[fits]
+    return wide
 
 
 def first_entry(name: str, values: NDArray[Any], where: Any) -> str:

@@ -1,0 +1,25 @@
+// aclnnLtTensor and aclnnLtScalar: self < other.
+#include "aclnnop/aclnn_lt_scalar.h"
+#include "aclnnop/aclnn_lt_tensor.h"
+#include "ops/families/comparisons.h"
+#include "ops/framework/stages.h"
+
+using namespace emu;
+
+aclnnStatus aclnnLtTensorGetWorkspaceSize(const aclTensor* self, const aclTensor* other,
+                                          aclTensor* out, uint64_t* size,
+                                          aclOpExecutor** executor) {
+  const StageOne stage{__func__, "aclnnLtTensor", size, executor};
+  return stage.plan(plan_comparison, Input{"self", self}, Input{"other", other}, Output{"out", out},
+                    Comparison::kLt);
+}
+EMU_STAGE_TWO(aclnnLtTensor)
+
+aclnnStatus aclnnLtScalarGetWorkspaceSize(const aclTensor* self, const aclScalar* other,
+                                          aclTensor* out, uint64_t* size,
+                                          aclOpExecutor** executor) {
+  const StageOne stage{__func__, "aclnnLtScalar", size, executor};
+  return stage.plan(plan_scalar_comparison, Input{"self", self}, other, Output{"out", out},
+                    Comparison::kLt);
+}
+EMU_STAGE_TWO(aclnnLtScalar)

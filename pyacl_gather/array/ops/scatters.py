@@ -1,0 +1,34 @@
+"""Writing where a device index points, and never outside the target."""
+
+from __future__ import annotations
+
+from ...runtime.device import backend
+from ...runtime.view import View
+from .. import transfer
+from . import copies, index_rules
+from .indices import Bounds
+from .queue import Queue
+
+
+def safe_index(
+    queue: Queue, index: View, bounds: Bounds, check_indices: bool | None, operator: str
+) -> View:
+    """Return the index as a scatter gets it: checked as for a gather, and contiguous.
+
+    The check on the device stops nothing, so the values are also clamped to the axis.
+    """
+    arch, size = backend().arch, bounds.sizes[0]
+    if size == 0:
+        raise IndexError(f"index has entries, but axis {bounds.first_axis} has size 0")
+    if check_indices is None and index_rules.can_check_on_device(arch, bounds, index):
+        rule = index_rules.index_rule(arch, bounds, place=0, counts_from_end=False)
+        clamped = queue.empty(index.layout.shape, index.dtype)
+        index_rules.clamp(
+            queue, index, size, clamped, rule=rule, label=f"aclnnClamp for {operator}"
+        )
+        return clamped
+    if check_indices is None or check_indices:
+        distinct = index.with_layout(index.layout.without_repeats())
+        bounds.check(transfer.to_numpy(distinct), allow_negative=False)
+    # For a broadcast index, a device takes other kernels, which assume more than they check.
+    return copies.contiguous(queue, index)
