@@ -22,10 +22,17 @@ def values(shape, dtype, rng, special=True):
     if dtype.kind in "iu":
         limits = np.iinfo(dtype)
         extremes = [limits.min, limits.max] * special
-        return np.array(rng.choice(np.array([*range(max(limits.min, -6), 7), *extremes], dtype), shape), dtype)
-    choices = [*np.arange(-12, 13) / 4, *[np.nan, np.inf, -np.inf, -0.0] * (special and dtype.kind != "c")]
+        return np.array(
+            rng.choice(np.array([*range(max(limits.min, -6), 7), *extremes], dtype), shape), dtype
+        )
+    choices = [
+        *np.arange(-12, 13) / 4,
+        *[np.nan, np.inf, -np.inf, -0.0] * (special and dtype.kind != "c"),
+    ]
     numbers = rng.choice(choices, shape)
-    return np.array(numbers + 1j * rng.choice(choices, shape) if dtype.kind == "c" else numbers).astype(dtype)
+    return np.array(
+        numbers + 1j * rng.choice(choices, shape) if dtype.kind == "c" else numbers
+    ).astype(dtype)
 
 
 def on_device(host, rng):

@@ -11,7 +11,10 @@ from views import ALL, BFLOAT16, REAL, SEEDS, assert_same, on_device, values
 
 import pyacl_gather as pg
 
-pytestmark = [pytest.mark.usefixtures("runtime"), pytest.mark.filterwarnings("ignore::RuntimeWarning")]
+pytestmark = [
+    pytest.mark.usefixtures("runtime"),
+    pytest.mark.filterwarnings("ignore::RuntimeWarning"),
+]
 SHAPES = array_shapes(max_dims=4, max_side=6)
 ORDERED = [*map(np.dtype, "bBhilef"), BFLOAT16]
 SCATTERS = ["scatter", "scatter_add", "index_add"]
@@ -50,13 +53,19 @@ def test_argsort(shape, dtype, descending, seed):
     host, dim = values(shape, dtype, rng), int(rng.integers(-len(shape), len(shape)))
     x = on_device(host, rng)
     for _ in range(2):
-        assert_picks(x, dim, pg.argsort(x, dim, descending=descending), in_order(host, dim, descending))
+        assert_picks(
+            x, dim, pg.argsort(x, dim, descending=descending), in_order(host, dim, descending)
+        )
 
 
-@pytest.mark.parametrize("shape", [(150001,), (2, 70001), (70001, 2), (300, 300), (20, 65537)], ids=str)
+@pytest.mark.parametrize(
+    "shape", [(150001,), (2, 70001), (70001, 2), (300, 300), (20, 65537)], ids=str
+)
 @pytest.mark.parametrize("dtype", ["f4", "i8", "i1"])
 def test_long_axes(shape, dtype):
-    host = (np.random.default_rng(0).normal(size=shape) * (30 if dtype == "i1" else 1e12)).astype(dtype)
+    host = (np.random.default_rng(0).normal(size=shape) * (30 if dtype == "i1" else 1e12)).astype(
+        dtype
+    )
     x, dim = pg.asarray(host), int(np.argmax(shape))
     expected = in_order(host, dim, True)
     assert_picks(x, dim, pg.argsort(x, dim, descending=True), expected)
@@ -74,7 +83,11 @@ def scatter_case(name, shape, dtype, rng):
         src_shape = [size + rng.integers(2) for size in sizes]
     index = rng.integers(shape[dim], size=sizes)
     if name == "scatter":  # Which of two values for one place wins is not defined.
-        index = rng.random((*sizes[:dim], shape[dim], *sizes[dim + 1 :])).argsort(dim).take(range(sizes[dim]), dim)
+        index = (
+            rng.random((*sizes[:dim], shape[dim], *sizes[dim + 1 :]))
+            .argsort(dim)
+            .take(range(sizes[dim]), dim)
+        )
     special = dtype.kind in "iu" or name == "scatter"
     return values(shape, dtype, rng, special), dim, index, values(src_shape, dtype, rng, special)
 
@@ -111,10 +124,14 @@ def test_they_mean_what_they_mean_in_torch(shape, dtype, seed):
     rng, dtype = np.random.default_rng(seed), np.dtype(dtype)
     for name in SCATTERS:
         x, dim, index, src = scatter_case(name, shape, dtype, rng)
-        expected = getattr(torch, name)(torch.tensor(x), dim, torch.tensor(index), torch.tensor(src))
+        expected = getattr(torch, name)(
+            torch.tensor(x), dim, torch.tensor(index), torch.tensor(src)
+        )
         assert_array_equal(getattr(pg, name)(x, dim, index, src), expected.numpy(), strict=True)
     x, k = values(shape, dtype, rng), int(rng.integers(shape[dim] + 1))
-    assert_array_equal(pg.topk(x, k, dim)[0], torch.topk(torch.tensor(x), k, dim)[0].numpy(), strict=True)
+    assert_array_equal(
+        pg.topk(x, k, dim)[0], torch.topk(torch.tensor(x), k, dim)[0].numpy(), strict=True
+    )
     if dtype != np.float64:
         ordered = np.take_along_axis(x, pg.argsort(x, dim), dim)
         assert_array_equal(ordered, torch.sort(torch.tensor(x), dim)[0].numpy())
@@ -204,18 +221,27 @@ def test_bad_arguments(use, message):
 
 
 @settings(max_examples=100)
-@given(array_shapes(min_dims=2, max_dims=3, min_side=0, max_side=4), st.sampled_from(REAL), st.sampled_from("il"), SEEDS)
+@given(
+    array_shapes(min_dims=2, max_dims=3, min_side=0, max_side=4),
+    st.sampled_from(REAL),
+    st.sampled_from("il"),
+    SEEDS,
+)
 def test_fill_value(shape, dtype, index_dtype, seed):
     rng = np.random.default_rng(seed)
     host, dim = values(shape, dtype, rng), int(rng.integers(len(shape)))
     x, limits = on_device(host, rng), np.iinfo(index_dtype)
 
     def picks(shape):
-        return rng.choice([0, 0, 1, 1, 2, 3, 4, -1, limits.min, limits.max], shape).astype(index_dtype)
+        return rng.choice([0, 0, 1, 1, 2, 3, 4, -1, limits.min, limits.max], shape).astype(
+            index_dtype
+        )
 
     def padded(array, axes):
         """With the value in an extra last place on each axis."""
-        result = np.ones([size + (axis in axes) for axis, size in enumerate(array.shape)], array.dtype)
+        result = np.ones(
+            [size + (axis in axes) for axis, size in enumerate(array.shape)], array.dtype
+        )
         result[tuple(map(slice, array.shape))] = array
         return result
 
@@ -226,14 +252,36 @@ def test_fill_value(shape, dtype, index_dtype, seed):
         assert_same(function(index, fill_value=1, out=out), expected)
 
     table, size = padded(host, [dim]), shape[dim]
-    check(lambda i, **k: pg.gather(x, dim, i, **k), picks((*shape[:dim], 3, *shape[dim + 1 :])), size, lambda i: np.take_along_axis(table, i, dim))
-    check(lambda i, **k: pg.index_select(x, dim, i, **k), picks(5), size, lambda i: table.take(i, dim))
+    check(
+        lambda i, **k: pg.gather(x, dim, i, **k),
+        picks((*shape[:dim], 3, *shape[dim + 1 :])),
+        size,
+        lambda i: np.take_along_axis(table, i, dim),
+    )
+    check(
+        lambda i, **k: pg.index_select(x, dim, i, **k), picks(5), size, lambda i: table.take(i, dim)
+    )
     check(lambda i, **k: pg.take(x, i, dim, **k), picks((2, 3)), size, lambda i: table.take(i, dim))
-    check(lambda i, **k: pg.take(x, i, **k), picks((2, 3)), host.size, lambda i: padded(host.ravel(), [0])[i])
+    check(
+        lambda i, **k: pg.take(x, i, **k),
+        picks((2, 3)),
+        host.size,
+        lambda i: padded(host.ravel(), [0])[i],
+    )
     if dtype in (np.float32, np.int64):
-        check(lambda i, **k: pg.gather_nd(x, i, **k), picks((7, 2)), shape[:2], lambda i: padded(host, [0, 1])[tuple(i.T)])
+        check(
+            lambda i, **k: pg.gather_nd(x, i, **k),
+            picks((7, 2)),
+            shape[:2],
+            lambda i: padded(host, [0, 1])[tuple(i.T)],
+        )
     if dtype in (np.float32, np.int64) and len(shape) == 2:
-        check(lambda i, **k: pg.embedding(x, i, **k), picks((2, 3)), shape[0], lambda i: padded(host, [0])[i])
+        check(
+            lambda i, **k: pg.embedding(x, i, **k),
+            picks((2, 3)),
+            shape[0],
+            lambda i: padded(host, [0])[i],
+        )
 
 
 def test_fill_value_on_the_host():

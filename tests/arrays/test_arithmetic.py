@@ -11,7 +11,10 @@ from views import ALL, BFLOAT16, REAL, SEEDS, SHAPES, assert_same, on_device, va
 
 import pyacl_gather as pg
 
-pytestmark = [pytest.mark.usefixtures("runtime"), pytest.mark.filterwarnings("ignore::RuntimeWarning")]
+pytestmark = [
+    pytest.mark.usefixtures("runtime"),
+    pytest.mark.filterwarnings("ignore::RuntimeWarning"),
+]
 
 ARITHMETIC = [operator.add, operator.sub, operator.mul, operator.truediv]
 IN_PLACE = [operator.iadd, operator.isub, operator.imul, operator.itruediv]
@@ -35,6 +38,9 @@ def agrees(apply, hosts, devices):
     try:
         expected = apply(*hosts)
     except (TypeError, OverflowError) as error:
+        if apply not in ARITHMETIC and isinstance(error, OverflowError):  # For bools alone.
+            assert_same(apply(*devices), apply(*(each + 0 for each in hosts)))
+            return
         with pytest.raises(TypeError if isinstance(error, TypeError) else OverflowError):
             apply(*devices)
         return
@@ -140,7 +146,10 @@ def test_astype(shape, before, after, seed):
 @given(shapes(3), st.sampled_from(REAL), DTYPES, st.sampled_from([None, 1, 0.5]), SEEDS)
 def test_where(sizes, condition, dtype, number, seed):
     rng = np.random.default_rng(seed)
-    hosts = [values(*pair, rng) for pair in zip(sizes.input_shapes, (condition, dtype, "i1"), strict=True)]
+    hosts = [
+        values(*pair, rng)
+        for pair in zip(sizes.input_shapes, (condition, dtype, "i1"), strict=True)
+    ]
     devices = [on_device(each, rng) for each in hosts]
     if number is not None:
         hosts[2] = devices[2] = number
@@ -180,10 +189,18 @@ def test_equality_with_what_has_no_values_is_false():
         (lambda x: x + x.T, pg.InvalidArgumentError, r"\(2, 3\) and \(3, 2\), which do not"),
         (lambda x: x + 300, OverflowError, r"300, which int8 cannot hold.*astype"),
         (lambda x: operator.iadd(x[0], x), pg.InvalidArgumentError, r"write x = x \+ y"),
-        (lambda x: operator.iadd(x[0].broadcast_to((2, 3)), 1), pg.InvalidArgumentError, "broadcast view"),
+        (
+            lambda x: operator.iadd(x[0].broadcast_to((2, 3)), 1),
+            pg.InvalidArgumentError,
+            "broadcast view",
+        ),
         (lambda x: x.astype("f4", out=x), pg.InvalidArgumentError, "the result is float32"),
         (lambda x: x.copy(out=np.ones((2, 3))), TypeError, "pass a DeviceArray"),
-        (lambda x: x.reshape(2, 3, *[1] * 7) + 1, pg.InvalidArgumentError, "rank 9, but the most is 8"),
+        (
+            lambda x: x.reshape(2, 3, *[1] * 7) + 1,
+            pg.InvalidArgumentError,
+            "rank 9, but the most is 8",
+        ),
         (lambda x: pg.zeros(2, [("a", "i4")]) + 1, pg.InvalidArgumentError, "records"),
     ],
 )

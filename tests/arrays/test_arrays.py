@@ -200,7 +200,7 @@ def test_a_copy_between_devices():
         (lambda a: a[2], IndexError, "index 2 is out of range for axis 0 of size 2"),
         (lambda a: a[0, 0, 0], IndexError, "too many"),
         (lambda a: a[..., ...], IndexError, "too many"),
-        (lambda a: a[[0, 1]], IndexError, "call gather"),
+        (lambda a: a[0.5], IndexError, "one array of integers"),
         (lambda a: a[True], IndexError, "bool"),
         (lambda a: a.reshape(4), ValueError, "cannot hold"),
         (lambda a: a.reshape(-1, -1), ValueError, "negative"),

@@ -72,7 +72,9 @@ def test_a_key_with_an_array(shape, dtype, index_dtype, seed):
     # Which of two values for one place wins is not defined.
     index = rng.permutation(size)[: rng.integers(size + 1)]
     index = (index - size * rng.integers(2, size=len(index))).astype(index_dtype)
-    index = index.reshape([index.shape, (-1, 1), () if len(index) == 1 else index.shape][rng.integers(3)])
+    index = index.reshape(
+        [index.shape, (-1, 1), () if len(index) == 1 else index.shape][rng.integers(3)]
+    )
     key = [[slice(None), slice(1, None), 0][rng.integers(3)] for _ in shape]
     key[axis] = index
     if axis and rng.random() < 0.3:

@@ -56,7 +56,15 @@ def test_arange(data):
 
 @pytest.mark.parametrize(
     "arguments",
-    [(100001,), (0,), (2**63 - 5, 2**63 - 1), (2**64 - 5, 2**64, 1, "u8"), (5, 250, 7, "u1"), (0, 9, 1, BFLOAT16), (2, 2.5, 0.25)],
+    [
+        (100001,),
+        (0,),
+        (2**63 - 5, 2**63 - 1),
+        (2**64 - 5, 2**64, 1, "u8"),
+        (5, 250, 7, "u1"),
+        (0, 9, 1, BFLOAT16),
+        (2, 2.5, 0.25),
+    ],
     ids=str,
 )
 def test_arange_at_its_edges(arguments):
@@ -64,7 +72,11 @@ def test_arange_at_its_edges(arguments):
 
 
 @settings(max_examples=100)
-@given(SHAPES.filter(len), st.lists(st.sampled_from(ALL[:-3] + ALL[-2:]), min_size=1, max_size=4), SEEDS)
+@given(
+    SHAPES.filter(len),
+    st.lists(st.sampled_from(ALL[:-3] + ALL[-2:]), min_size=1, max_size=4),
+    SEEDS,
+)
 def test_concat(shape, dtypes, seed):
     rng = np.random.default_rng(seed)
     axis = int(rng.integers(-len(shape), len(shape)))

@@ -13,7 +13,11 @@ pytestmark = pytest.mark.usefixtures("runtime")
 @pytest.mark.parametrize("shape", [(), (0, 3), (4,), (2, 3), (5000,), (40, 1, 50), (6, 7, 300)])
 @pytest.mark.parametrize("dtype", [np.int32, np.float32])
 def test_it_prints_as_numpy_does(shape, dtype):
-    host = (np.random.default_rng(0).normal(size=shape) * 100).astype(dtype) if shape else np.array(5, dtype)
+    host = (
+        (np.random.default_rng(0).normal(size=shape) * 100).astype(dtype)
+        if shape
+        else np.array(5, dtype)
+    )
     x = pg.asarray(host)
     for options in ({}, {"edgeitems": 1, "threshold": 5, "precision": 2}):
         with np.printoptions(**options):
@@ -32,7 +36,8 @@ def test_it_downloads_only_what_it_prints(tmp_path):
     with pg.trace(tmp_path / "trace.json"):
         assert "shape=(1000, 1000)" in repr(x)
     events = json.loads((tmp_path / "trace.json").read_text())["traceEvents"]
-    assert sum(each["args"]["bytes"] for each in events if "host" in each["name"]) == 6 * 6 * 4
+    copies = [each["args"] for each in events if each["name"] == "copy to the host"]
+    assert copies and {np.prod(each["shapes"][0]) for each in copies} == {6 * 6}
 
 
 def test_it_never_raises(stream):

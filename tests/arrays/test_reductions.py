@@ -8,7 +8,10 @@ from views import ALL, BFLOAT16, REAL, SEEDS, SHAPES, assert_same, on_device, va
 
 import pyacl_gather as pg
 
-pytestmark = [pytest.mark.usefixtures("runtime"), pytest.mark.filterwarnings("ignore::RuntimeWarning")]
+pytestmark = [
+    pytest.mark.usefixtures("runtime"),
+    pytest.mark.filterwarnings("ignore::RuntimeWarning"),
+]
 NAMES = ["sum", "mean", "max", "min", "argmax"]
 
 
@@ -47,7 +50,9 @@ def test_it_is_numpys(name, shape, keepdims, seed, data):
     assert result is out
 
 
-@pytest.mark.parametrize("shape", [(300007,), (3, 70001), (70001, 3), (40, 9001), (9001, 40), (67, 33, 129)])
+@pytest.mark.parametrize(
+    "shape", [(300007,), (3, 70001), (70001, 3), (40, 9001), (9001, 40), (67, 33, 129)]
+)
 @pytest.mark.parametrize("dtype", [np.float32, np.int16], ids=str)
 def test_large_arrays_are_cut_into_tasks(shape, dtype):
     rng = np.random.default_rng(0)
@@ -56,7 +61,9 @@ def test_large_arrays_are_cut_into_tasks(shape, dtype):
         for axis in (None, *range(len(shape))):
             for name in NAMES:
                 expected = getattr(same.astype(np.float64), name)(axis)
-                assert_same(getattr(x, name)(axis), expected.astype(getattr(same[:1], name)().dtype), 1e-6)
+                assert_same(
+                    getattr(x, name)(axis), expected.astype(getattr(same[:1], name)().dtype), 1e-6
+                )
 
 
 @pytest.mark.parametrize("dtype", [np.float32, np.float64])

@@ -54,6 +54,10 @@ class Call:
     def _convert(self, value):
         if isinstance(value, dict):
             return self.acl.tensor(**value)
+        if isinstance(value, tuple):
+            array = lib.aclCreateIntArray(value, len(value))
+            self.acl.callback(lib.aclDestroyIntArray, array)
+            return array
         if isinstance(value, np.generic):
             held = np.array(value)
             scalar = lib.aclCreateScalar(host(held), ACL_DTYPES[value.dtype.name])

@@ -41,7 +41,7 @@ def test_each_chip_has_its_dtypes(acl, soc):
     real = {dtype.name for dtype in REAL} - ({"bfloat16"} if soc == P310 else set())
     for name in ACL_DTYPES:
         x, magnitude = tensor([2], name), tensor([2], name.replace("complex64", "float32"))
-        has_abs = name in real or (name, soc) == ("complex64", A2)
+        has_abs = name in real or (name == "complex64" and soc != P310)
         assert Call(acl, "aclnnAbs", x, magnitude).status == INVALID * (not has_abs), name
         has_add = name in real or "complex" in name
         assert Call(acl, "aclnnAdd", x, x, ONE, x).status == INVALID * (not has_add), name
@@ -68,8 +68,8 @@ REFUSED = {
     "cannot be cast to bool": ("aclnnAdd", BOOL, BOOL, np.float32(1), BOOL),
     "alpha has dtype complex128": ("aclnnAdd", F, F, np.complex128(1), F),
     "alpha cannot be used": ("aclnnAdd", F, F, ml_dtypes.float8_e5m2(1), F),
-    "the sum is float32": ("aclnnAdd", I32, F, ONE, I32),
-    "the sum is int32": ("aclnnAdd", I32, BOOL, ONE, BOOL),
+    "the result is float32": ("aclnnAdd", I32, F, ONE, I32),
+    "the result is int32": ("aclnnAdd", I32, BOOL, ONE, BOOL),
 }
 
 

@@ -19,19 +19,54 @@ HEADERS = sorted(
 TYPEDEFS = [name for name in raw.ffi.list_types()[0] if not name.startswith("pg_")]
 CONSTANTS = sorted(set(dir(raw.lib)) - set(FUNCTIONS))
 REQUIRED = {*loader._RUNTIME_NEEDS.split(), *loader._OPERATORS_NEED.split()}
-# The table stops at the gather family. These follow the documented order of the arguments.
-RESULTS = "aclTensor *, uint64_t *, aclOpExecutor **"
+# The table stops at the gather family. These are from the headers of ops-math and ops-nn, with a
+# letter for each parameter.
+TYPES = {
+    "t": "const aclTensor *",
+    "T": "aclTensor *",
+    "l": "const aclTensorList *",
+    "s": "const aclScalar *",
+    "a": "const aclIntArray *",
+    "i": "int64_t",
+    "b": "bool",
+    "d": "aclDataType",
+}
+OPERATORS = {
+    "ttsT": "Add Sub Rsub",
+    "tssT": "Adds Subs Rsubs Clamp",
+    "tts": "InplaceAdd",
+    "tss": "InplaceAdds",
+    "Tts": "InplaceSub",
+    "Tss": "InplaceSubs",
+    "tsT": "Muls Divs EqScalar NeScalar LtScalar LeScalar GtScalar GeScalar",
+    "ttT": "Mul Div EqTensor NeTensor LtTensor LeTensor GtTensor GeTensor",
+    "Ts": "InplaceMuls InplaceDivs InplaceFillScalar",
+    "Tt": "InplaceMul InplaceDiv InplaceCopy",
+    "tT": "Neg Abs",
+    "T": "InplaceZero",
+    "t": "InplaceOne",
+    "sssT": "Arange",
+    "liT": "Cat",
+    "tabdT": "ReduceSum Mean",
+    "tabT": "Amax Amin",
+    "tibT": "ArgMax Argsort",
+    "tiibbTT": "Topk",
+    "tittiT": "Scatter",
+    "tittT": "ScatterAdd",
+    "tittsT": "IndexAdd",
+    "Titt": "InplaceIndexCopy",
+    "tdT": "Cast",
+    "tibTT": "MaxDim MinDim",
+    "tttT": "SWhere",
+}
 NOT_IN_THE_TABLE = {
-    "aclnnAbsGetWorkspaceSize": f"const aclTensor *, {RESULTS}",
-    "aclnnAddGetWorkspaceSize": f"{'const aclTensor *, ' * 2}const aclScalar *, {RESULTS}",
-    "aclnnCastGetWorkspaceSize": f"const aclTensor *, aclDataType, {RESULTS}",
-    "aclnnMaxDimGetWorkspaceSize": f"const aclTensor *, int64_t, bool, aclTensor *, {RESULTS}",
-    "aclnnMinDimGetWorkspaceSize": f"const aclTensor *, int64_t, bool, aclTensor *, {RESULTS}",
-    "aclnnSWhereGetWorkspaceSize": f"{'const aclTensor *, ' * 3}{RESULTS}",
-    **dict.fromkeys(
-        ["aclnnAbs", "aclnnAdd", "aclnnCast", "aclnnMaxDim", "aclnnMinDim", "aclnnSWhere"],
-        "void *, uint64_t, aclOpExecutor *, aclrtStream",
-    ),
+    f"aclnn{name}{stage}": parameters
+    for letters, names in OPERATORS.items()
+    for name in names.split()
+    for stage, parameters in {
+        "GetWorkspaceSize": ", ".join([*map(TYPES.get, letters), "uint64_t *, aclOpExecutor **"]),
+        "": "void *, uint64_t, aclOpExecutor *, aclrtStream",
+    }.items()
 }
 
 

@@ -1,9 +1,12 @@
-"""Copies, streams, events and DLPack."""
+"""Copies, the array functions, streams, events and DLPack."""
 
 from __future__ import annotations
 
 import importlib
 import importlib.util
+import itertools
+from collections.abc import Callable
+from typing import Any
 
 import numpy as np
 
@@ -37,6 +40,54 @@ def copies(log: Log) -> None:
             second[offset:].copy_to(pinned, stream=stream)
             stream.synchronize()
             expect(pinned, flat[offset:])
+
+
+def expressions(log: Log) -> None:
+    """Arithmetic, comparisons and reductions, also where integers wrap and on NaN."""
+    with_nan = values((40, 33))
+    with_nan[3, 5] = np.nan
+    cases = {dtype: values((40, 33), dtype) for dtype in ("float32", "int8", "int64", "uint32")}
+    functions: dict[str, Callable[[Any, Any], Any]] = {
+        "x * x - 7": lambda _, x: x * x - 7,
+        "x / 2.5": lambda _, x: x / 2.5,
+        "where": lambda lib, x: lib.where(x[:, 0] <= x.T, x.T, 0),
+        "sum": lambda _, x: x.sum(0),
+        "max": lambda _, x: x.max(1),
+        "argmax": lambda _, x: x.argmax(1),
+    }
+    for (dtype, host), (name, function) in itertools.product(cases.items(), functions.items()):
+        with log.step(f"{name} of {dtype}"):
+            expect(function(pg, pg.asarray(host)), function(np, host))
+    with log.step("NaN"):
+        x = pg.asarray(with_nan)
+        expect(x.argmax(1), with_nan.argmax(1))
+        require(np.isnan(x.min().item()), "the minimum has passed over NaN")
+        require(pg.topk(x[3], 1)[1].item() == 5, "topk does not take NaN for the largest")
+    with log.step("arange and concat"):
+        expect(pg.concat([pg.arange(70), pg.arange(9, 0, -2)]), np.r_[:70, 9:0:-2])
+
+
+def scatters(log: Log) -> None:
+    """Sorts, scatters with repeated indices, assignment by an index, and padding."""
+    host, source, rows = values((50, 16)), values((200, 16)), positions(50, 200)
+    x, src, index = map(pg.asarray, (host, source, rows))
+    added = host.copy()
+    np.add.at(added, rows, source)
+    with log.step("index_add"):
+        expect(pg.index_add(x, 0, index, src), added)
+    with log.step("scatter_add"):
+        expect(pg.scatter_add(x, 0, index[:, None].broadcast_to(src.shape), src), added)
+    with log.step("argsort and scatter"):
+        order = pg.argsort(x)
+        expect(ordered := pg.gather(x, 1, order), np.sort(host))
+        expect(pg.scatter(pg.zeros_like(x), 1, order, ordered), host)
+    with log.step("topk"):
+        expect(pg.topk(x, 3)[0], np.sort(host)[:, :-4:-1])
+    with log.step("fill_value"):
+        expect(pg.take(x, pg.asarray([0, -1]), fill_value=0), np.array([host[0, 0], 0], host.dtype))
+    with log.step("x[index] = values"):
+        x[pg.asarray([-1, 7])], host[[-1, 7]] = src[:2], source[:2]
+        expect(x, host)
 
 
 def streams(log: Log) -> None:
@@ -91,4 +142,4 @@ def torch_npu(log: Log) -> None:
         expect(torch.from_dlpack(pg.asarray(host)).cpu().numpy(), host)
 
 
-CASES = (copies, streams, dlpack, torch_npu)
+CASES = (copies, expressions, scatters, streams, dlpack, torch_npu)

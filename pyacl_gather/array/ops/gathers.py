@@ -123,13 +123,13 @@ def run_padded(
     x_name: str,
 ) -> View:
     """Gather, but give `fill` for an index that is out of range. The operator sees none."""
-    if recipe.slice_size is None or not math.prod(recipe.shape):
+    if recipe.slice_size is None:
         return run(queue, recipe, x, index, out, False, x_name)
     operator = find_operator(recipe.operator)
     _, _, out = _check_tensors(
         queue, operator, recipe._replace(checks_out=False), x, index, out, x_name
     )
-    if recipe.bounds is None or 0 in recipe.bounds.sizes:
+    if recipe.bounds is None or 0 in (*recipe.bounds.sizes, *recipe.shape):
         copies.fill(queue, out, fill)
         return out
     sizes = recipe.bounds.sizes

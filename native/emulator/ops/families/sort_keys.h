@@ -101,6 +101,30 @@ Keyed<Key>* sort_keyed(Keyed<Key>* items, Keyed<Key>* spare, int64_t count, int 
   return items;
 }
 
+constexpr int64_t kKeyBatch = 256;
+
+// Finds the `wanted` smallest of one batch, with a search for each. It overwrites the keys.
+template <class Key>
+void take_smallest(Key* keys, int64_t count, int64_t wanted, Keyed<Key>* items) {
+  constexpr Key kTaken = ~Key{0};
+  alignas(64) Key positions[kKeyBatch];
+  for (Key i = 0; i < Key(count); ++i) positions[i] = i;
+  Key taken = kTaken;
+  for (int64_t found = 0; found < wanted; ++found) {
+    // Whole vectors are stored, since a load of one stalls behind the store of a single lane.
+    Key least = kTaken;
+    for (int64_t i = 0; i < count; ++i) {
+      const Key mask = -Key{positions[i] == taken};
+      positions[i] |= mask;
+      least = std::min(least, keys[i] |= mask);
+    }
+    taken = kTaken;
+    for (int64_t i = 0; i < count; ++i)
+      taken = std::min(taken, positions[i] | -Key{keys[i] != least});
+    items[found] = {uint32_t(taken), least};
+  }
+}
+
 // Puts an item in place of the largest of a heap.
 template <class Key>
 void replace_largest(Keyed<Key>* heap, int64_t count, Keyed<Key> item) {

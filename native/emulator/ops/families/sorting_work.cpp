@@ -1,7 +1,5 @@
 #include "ops/families/sorting_work.h"
 
-#include <cstring>
-
 #include "device/handles.h"
 #include "ops/families/sort_keys.h"
 #include "ops/framework/tasks.h"
@@ -11,7 +9,6 @@ namespace {
 
 // A lane up to this length is one thread's. A longer one is cut into parts.
 constexpr int64_t kLongLane = 1 << 16;
-constexpr int64_t kKeyBatch = 256;
 
 struct SortCut {
   explicit SortCut(const SortProblem& problem)
@@ -114,10 +111,13 @@ class Sorter {
     const Loop& axis = problem_.axis;
     auto* positions = reinterpret_cast<int64_t*>(tensors_.positions) + lane.out;
     for (int64_t i = first; i < end; ++i) positions[i * axis.out] = items[i].position;
-    for (int64_t i = first; tensors_.values && i < end; ++i) {
-      std::memcpy(tensors_.values + (lane.index + i * axis.index) * item_size_,
-                  element(lane, items[i].position), item_size_);
-    }
+    if (!tensors_.values) return;
+    with_word(item_size_, [&](auto word) {
+      auto* values = reinterpret_cast<decltype(word)*>(tensors_.values) + lane.index;
+      const auto* elements = reinterpret_cast<const decltype(word)*>(element(lane, 0));
+      for (int64_t i = first; i < end; ++i)
+        values[i * axis.index] = elements[items[i].position * axis.self];
+    });
   }
 
   void sort_whole(int64_t first, int64_t end) const {
@@ -125,7 +125,16 @@ class Sorter {
     auto& buffer = per_thread<Buffer>();
     if (buffer.size() < size_t(2 * size)) buffer.resize(2 * size);
     Item* const items = buffer.data();
+    const bool searches =
+        cut_.length <= kKeyBatch && problem_.count <= std::min<int64_t>(cut_.length / 2, 32);
+    const auto search = vectorised<take_smallest<Key>>();
     problem_.lanes.for_each(first, end, [&](const Tile& lane) {
+      if (searches) {
+        for_keys(lane, 0, cut_.length, [&](Key* keys, int64_t count, uint32_t) {
+          search(keys, count, problem_.count, items);
+        });
+        return store(lane, items, 0, problem_.count);
+      }
       cut_.selects ? select(lane, 0, cut_.length, items) : load(lane, 0, size, items);
       if (cut_.selects) std::sort_heap(items, items + size);
       store(lane, cut_.selects ? items : sort_keyed(items, items + size, size, item_size_), 0,
