@@ -2,16 +2,21 @@
 
 from __future__ import annotations
 
+import ctypes
 import functools
 import importlib
 import os
 import statistics
+import subprocess
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
 import pyacl_gather as pg
+
+from .._toolchain.host_compiler import find_compiler
 
 Call = Callable[[], object]
 #: Text and numbers by column. None stands for a peer that is absent.
@@ -69,6 +74,19 @@ class Bench:
         for soc in emulated_chips if is_emulated and emulated_chips else (None,):
             with pg.init(soc=soc), pg.Stream() as stream:
                 yield stream
+
+
+def compile_peer(source: str) -> ctypes.CDLL | None:
+    """Build and load C++ for the host, unless this machine has no compiler."""
+    with tempfile.TemporaryDirectory() as folder:
+        library = Path(folder, "peer.so")
+        options = ["-O2", "-pthread", "-shared", "-fPIC", "-xc++", "-", "-o", str(library)]
+        try:
+            command = [*find_compiler(is_c=False), *options]
+            subprocess.run(command, input=source, text=True, capture_output=True, check=True)
+        except (pg.ToolkitError, OSError, subprocess.CalledProcessError):
+            return None
+        return ctypes.CDLL(str(library))
 
 
 def launch_and_wait(launch: Call, stream: pg.Stream) -> None:

@@ -4,20 +4,17 @@ from __future__ import annotations
 
 import contextlib
 import ctypes
-import subprocess
-import tempfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from ctypes import POINTER, byref, c_int, c_int64, c_uint64, c_void_p
-from pathlib import Path
 from typing import Any
 
 import pyacl_gather as pg
 
-from .._toolchain.host_compiler import find_compiler
 from ..runtime.core import to_int
 from ..runtime.dtypes import ACL_CODES
 from ..runtime.lifecycle import running
+from .harness import compile_peer
 
 _ND = 2
 _INTS = POINTER(c_int64)
@@ -100,18 +97,6 @@ def _functions() -> dict[str, Any]:
     return functions
 
 
-def _compile_loops() -> ctypes.CDLL | None:
-    with tempfile.TemporaryDirectory() as folder:
-        library = Path(folder, "loops.so")
-        options = ["-O2", "-shared", "-fPIC", "-xc++", "-", "-o", str(library)]
-        try:
-            command = [*find_compiler(is_c=False), *options]
-            subprocess.run(command, input=_LOOPS, text=True, capture_output=True, check=True)
-        except (pg.ToolkitError, OSError, subprocess.CalledProcessError):
-            return None
-        return ctypes.CDLL(str(library))
-
-
 class Peers:
     """Gathers along axis 0 of three dense 2-D arrays of one shape, with all arguments prepared."""
 
@@ -142,7 +127,7 @@ class Peers:
                 "ctypes stage two": lambda count: self._stage_two(launch, count),
                 "ctypes sequence": self._sequence,
             }
-            if library := _compile_loops():
+            if library := compile_peer(_LOOPS):
                 steps = ("aclCreateTensor", "aclnnGatherGetWorkspaceSize", "aclnnGather")
                 sequence = (
                     *(acl[name] for name in (*steps, "aclDestroyTensor")),

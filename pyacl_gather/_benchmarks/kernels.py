@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import functools
 import statistics
 import subprocess
@@ -15,7 +16,7 @@ import numpy as np
 import pyacl_gather as pg
 
 from .._toolchain.host_compiler import find_compiler
-from .harness import Bench, Call, Row, launch_and_wait
+from .harness import Bench, Call, Row, compile_peer, launch_and_wait
 from .simt_loops import grid_stride
 
 EMULATED_CHIPS = ("Ascend950PR_9579", "Ascend910B1")
@@ -29,6 +30,28 @@ __global__ __launch_bounds__(2048) void take_rows(const float* x, const int64_t*
   for (uint64_t i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x) {
     out[i] = x[index[i / width] * width + i % width];
   }
+}
+"""
+
+# The same work for each element with nothing to emulate, and so the limit for that kernel.
+PLAIN_SOURCE = """
+#include <cstdint>
+#include <thread>
+#include <vector>
+
+extern "C" void take_rows(const float* x, const int64_t* index, float* out, uint64_t count,
+                          uint64_t width, uint64_t threads) {
+  const auto work = [=](uint64_t part) {
+    const uint64_t reciprocal = UINT64_MAX / width, end = count * (part + 1) / threads;
+    for (uint64_t i = count * part / threads; i < end; ++i) {
+      const uint64_t row = (unsigned __int128)(i + 1) * reciprocal >> 64;
+      out[i] = x[index[row] * width + i - row * width];
+    }
+  };
+  std::vector<std::thread> others;
+  for (uint64_t part = 1; part < threads; ++part) others.emplace_back(work, part);
+  work(0);
+  for (std::thread& other : others) other.join();
 }
 """
 
@@ -143,6 +166,25 @@ def speed(bench: Bench) -> Iterator[Row]:
     return compare(bench, "ms", 1e3, 1, 100_000, 128, 12_288)
 
 
+def limit(bench: Bench) -> Iterator[Row]:
+    """Do the user's SIMT gather as a plain C++ loop over the elements, on the same threads."""
+    rng = np.random.default_rng(0)
+    table, index = rng.random((100_000, 128), np.float32), rng.integers(100_000, size=12_288)
+    out = np.zeros((len(index), 128), np.float32)
+    arguments = [ctypes.c_void_p(each.ctypes.data) for each in (table, index, out)]
+    sizes = [*map(ctypes.c_uint64, (out.size, 128, bench.threads))]
+    for stream in bench.streams(EMULATED_CHIPS[0]):
+        calls, peer = contenders(*table.shape, len(index), stream), compile_peer(PLAIN_SOURCE)
+        if peer is None or "a user's SIMT" not in calls:
+            return
+        calls = {name: calls[name] for name in ("np.take", "a user's SIMT")}
+        calls["plain C++"] = functools.partial(peer.take_rows, *arguments, *sizes)
+        seconds = bench.medians(calls)
+        np.testing.assert_array_equal(out, table[index])
+        for name, each in seconds.items():
+            yield {"code": name, "time_ms": each * 1e3, "times_numpy": each / seconds["np.take"]}
+
+
 def latency(bench: Bench) -> Iterator[Row]:
     """Gather 4 rows of 4 x 2 float32 and synchronise, against np.take."""
     return compare(bench, "us", 1e6, 20, 4, 2, 4)
@@ -194,4 +236,4 @@ def compilation(bench: Bench) -> Iterator[Row]:
             yield {"style": name, **times, "times_plain": cold / peer}
 
 
-SECTIONS = [speed, latency, grid_stride, tiled_add, compilation]
+SECTIONS = [speed, limit, latency, grid_stride, tiled_add, compilation]

@@ -143,7 +143,8 @@ def test_repeated_indices_on_any_number_of_threads(threads):
     code = """
         import numpy as np, pyacl_gather as pg
         rng = np.random.default_rng(0)
-        for shape, dim in ((200000,), 0), ((3000, 70), 0), ((3, 70000), 1), ((70000, 3), 0), ((9, 40000), 0):
+        shapes = (200000,), (3000, 70), (70000, 3), (9, 40000)
+        for shape, dim in [*((each, 0) for each in shapes), ((3, 70000), 1)]:
             src = rng.integers(-9, 9, shape).astype(np.float32)
             x = np.ones((*shape[:dim], 5, *shape[dim + 1 :]), np.float32)
             index, expected = rng.integers(5, size=shape), x.copy()
