@@ -174,7 +174,7 @@ def limit(bench: Bench) -> Iterator[Row]:
     arguments = [ctypes.c_void_p(each.ctypes.data) for each in (table, index, out)]
     sizes = [*map(ctypes.c_uint64, (out.size, 128, bench.threads))]
     for stream in bench.streams(EMULATED_CHIPS[0]):
-        calls, peer = contenders(*table.shape, len(index), stream), compile_peer(PLAIN_SOURCE)
+        calls, peer = contenders(100_000, 128, len(index), stream), compile_peer(PLAIN_SOURCE)
         if peer is None or "a user's SIMT" not in calls:
             return
         calls = {name: calls[name] for name in ("np.take", "a user's SIMT")}
@@ -236,4 +236,4 @@ def compilation(bench: Bench) -> Iterator[Row]:
             yield {"style": name, **times, "times_plain": cold / peer}
 
 
-SECTIONS = [speed, limit, latency, grid_stride, tiled_add, compilation]
+SECTIONS = [speed, latency, limit, grid_stride, tiled_add, compilation]

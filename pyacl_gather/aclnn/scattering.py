@@ -139,7 +139,7 @@ def _run(
     queue = staging.queue_for(stream, base, picks, values, out)
     target = staging.stage_output(out, queue.device) or queue.empty(base.shape, dtype)
     require_like_result(target.layout.shape, target.dtype, base.shape, dtype)
-    copies.require_writable(on_queue(queue, target, "out"))
+    copies.require_writable(target)
     start = on_queue(queue, staging.stage_input(base, queue), "x")
     positions = _at_least_1d(
         on_queue(queue, staging.stage_input(picks, queue, bounds.portable), "index")

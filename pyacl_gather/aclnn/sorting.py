@@ -119,10 +119,10 @@ def argsort(
     view = staging.stage_input(source, queue)
 
     def launch(result: View) -> None:
-        if (source.shape or (1,))[axis] == 1:  # Some chips refuse that for bfloat16.
-            copies.fill(queue, result, np.int64(0))
-        else:
-            queue.call("aclnnArgsort", as_comparable(queue, view), axis, descending, result)
+        keys = as_comparable(queue, view)
+        if keys.dtype.name == "bfloat16" and (source.shape or (1,))[axis] == 1:
+            keys = copies.converted(queue, keys, np.dtype(np.float32))  # Some chips refuse it.
+        queue.call("aclnnArgsort", keys, axis, descending, result)
 
     result = copies.write_result(queue, target, (source.shape, _INT64), (view,), launch)
     queue.remember(argsort, (x, dim, descending, out), *(() if target else (result,)))

@@ -16,7 +16,7 @@ from ..array.host import as_exact, as_host, require_writable_host
 from ..array.ops import indices
 from ..array.ops.queue import Queue
 from ..runtime.arguments import as_shape
-from ..runtime.device import Device
+from ..runtime.device import Device, mixed_devices
 from ..runtime.dtypes import device_dtype, require_no_records
 from ..runtime.streams import StreamLike, device_for, native_stream
 from ..runtime.view import View, shares_memory
@@ -82,8 +82,12 @@ def stage_input(array: Array, queue: Queue, prepare: Callable[[Host], Host] = np
 
 def stage_output(out: Array | None, device: Device, **inputs: Array) -> View | None:
     """Return where the device writes a result that goes to `out`, if there is one."""
-    if out is None or isinstance(out, DeviceArray):
-        return None if out is None else out._open()
+    if out is None:
+        return None
+    if isinstance(out, DeviceArray):
+        if out.device != device:
+            raise mixed_devices(next(iter(inputs), "x"), device, "out", out.device)
+        return out._open()
     check_host_out(out, **inputs)
     return View.allocate(out.shape, device_dtype(out.dtype, "the dtype of out"), device)
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from numbers import Number
 from typing import TYPE_CHECKING, Any
 
 from .._toolkit.extension import fast_path
@@ -56,6 +57,12 @@ def _unary(function: Callable[[Queue, View], View]) -> Callable[[Any], Any]:
         )
 
     return operate
+
+
+def _is_comparable(value: object) -> bool:
+    """Return whether ``==`` must compare elements or raise. Python would answer a plain False."""
+    holds_numbers = isinstance(value, Number | Sequence) and not isinstance(value, str | bytes)
+    return holds_numbers or has_values(value)
 
 
 class Operators(HasView):
@@ -148,7 +155,7 @@ class Operators(HasView):
 
     def _binary(self, op: Binary, a: object, b: object) -> Any:
         other = b if a is self else a
-        if op in (arithmetic.EQUAL, arithmetic.UNEQUAL) and not has_values(other):
+        if op in (arithmetic.EQUAL, arithmetic.UNEQUAL) and not _is_comparable(other):
             return NotImplemented
         queue = queue_for(None, self)
         x, y = (as_operand(queue, each, "the operand") for each in (a, b))

@@ -79,8 +79,9 @@ class Protocols(Operators):
         return getattr(ufunc, method)(*map(_downloaded, inputs), **options)
 
     def __array_function__(self, function: Any, _: object, args: Any, options: Any) -> Any:
-        if function in _WITH_METHODS and args:
-            args = (_downloaded(args[0]), *args[1:])
+        if function in _WITH_METHODS:
+            options = dict(options)
+            args = (_downloaded(args[0] if args else options.pop("a")), *args[1:])
         return getattr(function, "__wrapped__", function)(*args, **options)
 
     def _element(self, user: str, remedy: str = "index it first, or use x.numpy()") -> Any:

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from .._toolkit import checking
 from .._toolkit.extension import ffi, lib
-from ..errors import AclError
+from ..errors import AclError, UnsupportedError
 from ..runtime import core
 from ..runtime.device import backend
 from ..runtime.dtypes import has_address_field
@@ -89,6 +89,12 @@ def download(dst: NDArray[Any], src: View, stream: Any = None) -> None:
         source = src if can_memcpy(src) else copies.duplicate(queue, src)
         queue.memcpy(target, source.native, "a copy to the host")
         return
+    if stream and src.layout.size and not may_wait() and is_pinned(dst):
+        raise UnsupportedError(
+            f"the target of this copy, pinned {dst.dtype} with strides {dst.strides}, needs "
+            "converting, has uneven gaps, or is not aligned to 64 bytes as CANN 8 needs it. So the "
+            "copy would wait, inside no_host_wait(); copy to a whole array from pinned_empty()"
+        )
     _wait_for_stream(stream, src)
     core.call(lib.pg_prepare_read, src.native)
     _wait_for_host(dst, lib.pg_prepare_write)

@@ -192,6 +192,29 @@ def test_a_graph_checks_its_index_at_each_launch(stream):
         stream.synchronize()
 
 
+@pytest.mark.parametrize("name", SCATTERS)
+def test_a_graph_that_updates_in_place_keeps_a_faults_mark(name, stream):
+    x, index = pg.zeros(4), pg.asarray([9])
+    with stream.capture() as graph:
+        getattr(pg, name)(x, 0, index, 1, out=x)
+    graph.launch(stream)
+    with pytest.raises(pg.DeviceFault):
+        stream.synchronize()
+    index[0] = 0
+    with pytest.raises(pg.DeviceFault):
+        graph.launch(stream)
+    with pytest.raises(pg.DeviceFault):
+        x.numpy()
+
+
+@pytest.mark.two_devices
+def test_a_sort_of_one_element_is_checked_like_any_other():
+    with pytest.raises(pg.InvalidArgumentError, match="device 1"):
+        pg.argsort(pg.ones(1, device=1), out=pg.zeros(1, np.int64))
+    with pytest.raises(pg.DeviceFault):
+        pg.argsort(pg.ones(4)[pg.asarray([9])]).numpy()
+
+
 def test_the_source_and_the_index_may_lie_in_the_target():
     x = pg.asarray([2, 0, 1, 50])
     pg.scatter_add(x, 0, x[:3], x[1:], out=x)

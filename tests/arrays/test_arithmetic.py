@@ -1,6 +1,9 @@
 """Arithmetic, comparisons, casts and `where` on device arrays, against NumPy."""
 
+import array as arrays
 import operator
+from decimal import Decimal
+from fractions import Fraction
 
 import numpy as np
 import pytest
@@ -174,6 +177,16 @@ def test_a_pinned_operand_is_read_at_the_call(stream):
             pinned[:] = step
             results.append(x + pinned)
     assert [each.tolist() for each in results] == [[step] * 4 for step in range(50)]
+
+
+@pytest.mark.parametrize("other", [Decimal(1), Fraction(1), arrays.array("d", [1]), bytearray(1)])
+def test_equality_with_other_numbers_is_no_plain_false(other):
+    with pytest.raises(TypeError, match="pass a number"):
+        assert pg.ones(1) == other
+
+
+def test_numpy_reduces_an_array_that_is_given_by_keyword():
+    assert np.mean(a=pg.asarray([1.0, 4.0])) == 2.5
 
 
 def test_equality_with_what_has_no_values_is_false():

@@ -110,7 +110,9 @@ def test_a_bad_index_is_a_fault_and_writes_nothing_outside(bad):
     whole = pg.zeros((12, 8))
     x = whole[4:8]
     x[pg.asarray([0, bad])] = 1
-    with pytest.raises(pg.DeviceFault, match=rf"index\[1\] is {bad}, but axis 0 has size 4"):
+    with pytest.raises(
+        pg.DeviceFault, match=rf"index\[1\] is {bad}, but axis 0 has size 4.*\[-4, 3"
+    ):
         x.numpy()
     with pytest.raises(pg.DeviceFault):
         x.numpy()

@@ -83,6 +83,18 @@ def test_a_download_into_part_of_a_pinned_array_is_queued(stream, key):
     assert_array_equal(pinned, expected)
 
 
+def test_a_pinned_target_that_cannot_be_queued_says_why(stream):
+    x, pinned = pg.ones((2, 2, 2)), pg.pinned_empty((3, 3, 3))
+    with pg.no_host_wait(), pytest.raises(pg.UnsupportedError, match="has uneven gaps"):
+        x.copy_to(pinned[:2, :2, :2], stream=stream)
+
+
+def test_a_graph_does_not_freeze_an_array_without_axes(stream):
+    x = pg.ones(4)
+    with pytest.raises(pg.AclError, match="would repeat what it holds now"), stream.capture():
+        x * np.array(2, np.float32)
+
+
 @pytest.mark.emulator
 def test_operators_go_to_the_current_stream_and_are_no_race():
     with pg.check(), pg.Stream() as first, pg.Stream() as second:

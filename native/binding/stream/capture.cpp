@@ -154,7 +154,11 @@ void Capture::note(const Stream& stream, const std::vector<Access>& accesses, co
   const bool is_listed = std::count(labels.begin(), labels.end(), label);
   if (!is_listed && !(traits & kUnlisted)) labels.push_back(label);
   graph_->traits |= traits & (kOpaque | kIndexed);
-  for (const Access& access : accesses) {
+  // A task reads what was there before it, so its own writes must not hide its inputs.
+  std::vector<Access> reads_first = accesses;
+  std::stable_partition(reads_first.begin(), reads_first.end(),
+                        [](const Access& access) { return access.mode != Mode::kWrite; });
+  for (const Access& access : reads_first) {
     if (access.may_write()) ++access.block->version;
     const auto [first, last] = visits_.equal_range(access.block.get());
     const auto same = std::find_if(first, last, [&](const auto& entry) {

@@ -74,6 +74,6 @@ def index_rule(
     )
 
 
-def clamp(queue: Queue, index: View, size: int, out: View, **check: Any) -> None:
-    """Write the nearest values in ``[0, size)`` to `out`. `check` is for `Queue.call`."""
-    queue.call("aclnnClamp", index, 0, min(size - 1, np.iinfo(index.dtype).max), out, **check)
+def clamp(queue: Queue, index: View, size: int, out: View, lowest: int = 0, **check: Any) -> None:
+    """Write the nearest values in ``[lowest, size)`` to `out`. `check` is for `Queue.call`."""
+    queue.call("aclnnClamp", index, lowest, min(size - 1, np.iinfo(index.dtype).max), out, **check)

@@ -60,21 +60,19 @@ def put(queue: Queue, x: View, key: object, value: object) -> None:
     slices = copies.reshaped(queue, source.broadcast_to(shape), (*before, count, *after))
     index = copies.reshaped(queue, index, (count,))
     if check_indices is None:
-        index = _counted_from_start(queue, index, size)
-    index = safe_index(queue, index, Bounds(axis, (size,)), check_indices, "aclnnInplaceIndexCopy")
+        index = safe_index(
+            queue,
+            copies.converted(queue, index, _INT64),
+            Bounds(axis, (size,)),
+            None,
+            "aclnnInplaceIndexCopy",
+            allow_negative=True,
+        )
+        is_negative = arithmetic.binary(queue, arithmetic.LESS, index, 0)
+        shift = arithmetic.binary(queue, arithmetic.MULTIPLY, is_negative, size)
+        index = arithmetic.binary(queue, arithmetic.ADD, index, shift)
     target, slices = copies.as_movable(view), copies.as_movable(slices)
     queue.call("aclnnInplaceIndexCopy", target, axis, index, slices)
-
-
-def _counted_from_start(queue: Queue, index: View, size: int) -> View:
-    """Add the size to the negative values that are in range. The check names the others."""
-    index = copies.converted(queue, index, _INT64)
-    is_negative = arithmetic.binary(queue, arithmetic.LESS, index, 0)
-    is_in_range = arithmetic.binary(queue, arithmetic.AT_LEAST, index, -size)
-    wraps = arithmetic.binary(queue, arithmetic.MULTIPLY, is_negative, is_in_range)
-    return arithmetic.binary(
-        queue, arithmetic.ADD, index, arithmetic.binary(queue, arithmetic.MULTIPLY, wraps, size)
-    )
 
 
 def _is_array(part: object) -> bool:

@@ -18,7 +18,7 @@ from ...runtime.streams import StreamLike, device_for, native_stream
 from ...runtime.view import HasView, View
 from .. import transfer
 from ..dlpack.borrow import borrow_if_foreign
-from ..host import as_host
+from ..host import as_host, is_literal
 from . import copies
 from .checks import refusal
 from .queue import DType, Queue
@@ -71,7 +71,8 @@ def as_operand(queue: Queue, value: object, name: str) -> Operand:
     if not isinstance(found, View):
         host = as_host(found, name)
         host = host.astype(device_dtype(host.dtype, f"the dtype of {name}"), copy=False)
-        is_number = host.ndim == 0 and not transfer.is_pinned(host)
+        may_change = transfer.is_pinned(host) or (queue.is_capturing and not is_literal(value))
+        is_number = host.ndim == 0 and not may_change
         return host.reshape(1)[0] if is_number else _uploaded(queue, host, value)
     require_no_records(found.dtype, name)
     return found

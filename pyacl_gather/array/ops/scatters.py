@@ -11,7 +11,13 @@ from .queue import Queue
 
 
 def safe_index(
-    queue: Queue, index: View, bounds: Bounds, check_indices: bool | None, operator: str
+    queue: Queue,
+    index: View,
+    bounds: Bounds,
+    check_indices: bool | None,
+    operator: str,
+    *,
+    allow_negative: bool = False,
 ) -> View:
     """Return the index as a scatter gets it: checked as for a gather, and contiguous.
 
@@ -21,14 +27,13 @@ def safe_index(
     if size == 0:
         raise IndexError(f"index has entries, but axis {bounds.first_axis} has size 0")
     if check_indices is None and index_rules.can_check_on_device(arch, bounds, index):
-        rule = index_rules.index_rule(arch, bounds, place=0, counts_from_end=False)
+        rule = index_rules.index_rule(arch, bounds, place=0, counts_from_end=allow_negative)
         clamped = queue.empty(index.layout.shape, index.dtype)
-        index_rules.clamp(
-            queue, index, size, clamped, rule=rule, label=f"aclnnClamp for {operator}"
-        )
+        lowest, label = -size if allow_negative else 0, f"aclnnClamp for {operator}"
+        index_rules.clamp(queue, index, size, clamped, lowest, rule=rule, label=label)
         return clamped
     if check_indices is None or check_indices:
         distinct = index.with_layout(index.layout.without_repeats())
-        bounds.check(transfer.to_numpy(distinct), allow_negative=False)
+        bounds.check(transfer.to_numpy(distinct), allow_negative=allow_negative)
     # For a broadcast index, a device takes other kernels, which assume more than they check.
     return copies.contiguous(queue, index)
