@@ -21,6 +21,7 @@ _UNDERSTOOD = re.compile(
     )(=.*)?""",
     re.VERBOSE,
 )
+_AUTO_SYNC = re.compile(r"--cce-auto-sync(=.*)?")
 # Bisheng takes these for device code, but our headers are C++17.
 _OLD_STANDARD = re.compile(r"-std=(c|gnu)\+\+(11|14)")
 # These configure the prelude, or the standard headers that it includes.
@@ -62,6 +63,9 @@ def _grouped(options: Sequence[str]) -> Iterator[list[str]]:
 def sort_options(options: Sequence[str]) -> tuple[list[str], str]:
     """Return the host compiler's options, and the other macros as lines to follow the prelude."""
     kept, macros = [], ""
+    settings = [words[0] for words in _grouped(options) if _AUTO_SYNC.fullmatch(words[0])]
+    if settings and settings[-1].endswith(("=off", "=false")):
+        kept.append("-DPYACL_NO_AUTO_SYNC")
     words = iter(host_options(options))
     for option in words:
         if option in _PASS_ON:

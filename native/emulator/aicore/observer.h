@@ -66,6 +66,14 @@ class Observer {
   virtual void on_pipe_event(pyacl::PipeEvent, Pipe /*from*/, Pipe /*to*/, int /*id*/) {}
   // The running thread arrives at a barrier, as the first of its block or not.
   virtual void on_thread_barrier(const char* /*file*/, int /*line*/, bool /*is_first*/) {}
+  // Those of a kernel, or of a vector function.
+  virtual void on_threads_start(uint32_t /*count*/) {}
+  // Lanes of this warp are about to go on from a warp function.
+  virtual void on_warp_meeting(uint32_t /*warp*/) {}
+  // The running thread arrives at the meeting of a tile of several warps, or leaves it.
+  virtual void on_tile_meeting(uint32_t /*thread*/, bool /*is_over*/) {}
+  // The kernel and a queue both set this flag, and neither has waited for it.
+  virtual void on_flag_shared_with_queue(Pipe /*from*/, Pipe /*to*/, int /*id*/) {}
   // What blocks did before they sent a round of a signal is over for those that receive it.
   virtual void on_signal_sent(const void* /*signal*/, uint32_t /*round*/) {}
   virtual void on_signal_received(const void* /*signal*/, uint32_t /*round*/) {}

@@ -51,6 +51,7 @@ void Simt::start(dim3 shape, pyacl::Entry entry, const void* closure) {
   shares_memory_ = false;
   if (std::exchange(has_tiles_, false)) std::fill_n(tile_arrivals_, kTiles, 0);
   callers_scope_ = innermost_warp_scope;
+  notify(&Observer::on_threads_start, count_);
   simt_threads = {0, count_};
   while (simt_threads.started < count_) {
     innermost_warp_scope = nullptr;
@@ -146,7 +147,9 @@ const uint64_t* Simt::exchange_in_tile(uint32_t threads, uint64_t value, const c
   const uint32_t earlier = arrivals++ / threads;
   uint64_t* values = &tile_values_[(2 * __builtin_ctz(threads / 64) + earlier % 2) * kThreads];
   values[thread] = value;
+  notify(&Observer::on_tile_meeting, thread, false);
   wait_for({&arrivals, (earlier + 1) * threads, "for its tile"});
+  notify(&Observer::on_tile_meeting, thread, true);
   return values + thread / threads * threads;
 }
 
@@ -246,6 +249,7 @@ bool Simt::release_lanes(uint32_t first) {
     if (fiber.state == State::kPolling && fiber.progress <= hindmost->progress) return false;
   }
   warp_.active = active;
+  if (active) notify(&Observer::on_warp_meeting, first / kLanes);
   at_warp_function_ -= __builtin_popcount(active);
   for (uint32_t left = active; left; left &= left - 1) {
     warp_.lane = __builtin_ctz(left);

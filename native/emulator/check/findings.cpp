@@ -10,7 +10,8 @@ const char* name_of(Rule rule) {
   static constexpr const char* kNames[] = {
       "stream-race", "out-of-bounds",    "use-after-free",     "uninitialized-read",
       "pipe-hazard", "truncated-copy",   "barrier-divergence", "block-race",
-      "leak",        "unchecked-kernel", "misaligned-access"};
+      "leak",        "unchecked-kernel", "misaligned-access",  "thread-race",
+      "cache-hazard"};
   return kNames[static_cast<int>(rule)];
 }
 

@@ -21,6 +21,8 @@ enum class Rule : uint8_t {
   kLeak,
   kUncheckedKernel,
   kMisalignedAccess,
+  kThreadRace,
+  kCacheHazard,
 };
 
 const char* name_of(Rule rule);

@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "aicore/modules.h"
+#include "check/early.h"
 #include "check/session.h"
 
 namespace emu::check {
@@ -184,7 +185,7 @@ void Footprint::note(Spans& spans, uintptr_t address, size_t bytes, const Actor&
   const auto span_in = [&](uint32_t slot) {
     Span* span = slot < spans.size() ? &spans[slot] : nullptr;
     return span && span->actor.line == actor.line && span->actor.is_scalar == actor.is_scalar &&
-                   span->phase == phase_
+                   span->actor.may_have_waited == actor.may_have_waited && span->phase == phase_
                ? span
                : nullptr;
   };
@@ -229,6 +230,17 @@ Finding& Footprint::add_finding(Rule rule, const Actor& actor, const void* detai
   Finding finding = run_->blame(rule, actor);
   finding.parties = {"in " + run_->describe(actor)};
   return findings_.emplace_back(LocalFinding{detail, std::move(finding)}).finding;
+}
+
+void Footprint::announce(const Finding& finding) {
+  const LockedSession state;
+  if (run_->instrumented) show_if_slow(*run_, finding);
+}
+
+std::string Footprint::describe(uintptr_t begin, uintptr_t end) {
+  const Area* area = nearest(begin, nullptr);
+  if (!area) return counted(end - begin, "byte");
+  return concat(byte_range(begin - area->begin, end - area->begin), " of ", area->describe());
 }
 
 bool Footprint::has_left_its_memory() const {

@@ -47,8 +47,12 @@ class Footprint {
   void report(Rule rule, const Actor& actor, const void* detail, Explain explain) {
     if (fold(rule, actor, detail)) return;
     const Shield shield;
-    explain(add_finding(rule, actor, detail));
+    Finding& finding = add_finding(rule, actor, detail);
+    explain(finding);
+    announce(finding);
   }
+  // "bytes [0, 4) of x, an array of 40 bytes"
+  std::string describe(uintptr_t begin, uintptr_t end);
   bool has_left_its_memory() const;
   bool reaches(const void* address) { return area_at(number_of(address)); }
   bool reaches_registered_memory() const { return reaches_registered_memory_; }
@@ -81,6 +85,7 @@ class Footprint {
   void note(Spans& spans, uintptr_t address, size_t bytes, const Actor& actor);
   bool fold(Rule rule, const Actor& actor, const void* detail);
   Finding& add_finding(Rule rule, const Actor& actor, const void* detail);
+  void announce(const Finding& finding);
 
   Run* run_ = nullptr;
   uint32_t phase_ = 0;

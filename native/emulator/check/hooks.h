@@ -24,6 +24,12 @@ struct Run;
 inline std::atomic<bool> is_checking{false};
 inline bool is_on() { return is_checking.load(std::memory_order_relaxed); }
 
+// `height` rows of `width` bytes.
+struct HostRows {
+  const void* start;
+  size_t width, height, pitch;
+};
+
 // What the checker keeps with each stream. The scheduler's lock guards it.
 struct Timeline {
   struct Submission {
@@ -32,7 +38,16 @@ struct Timeline {
     std::shared_ptr<Run> run;  // Only work has one.
   };
 
-  uint64_t id = 0;  // Given on first use.
+  // A clock has an entry for each line, so a closed stream's line goes to a new stream, whose tasks
+  // are numbered on from there.
+  struct Line {
+    uint64_t id;
+    uint64_t start = 0;
+    uint64_t end = 0;
+    uint64_t last_work = 0;
+  };
+
+  std::shared_ptr<Line> line;  // Given on first use.
   SharedClock after;
   std::deque<Submission> submissions;
   std::shared_ptr<Run> running;
@@ -50,6 +65,7 @@ SharedClock progress_of(Stream& stream);
 void observed(const SharedClock& progress);
 // A callback may have told it.
 void announced(Stream& stream);
+void callback_queued();
 
 // The next work of this thread has this argument. Tensors and copies also say how far they reach.
 void expect(const char* user, const char* name, const void* address, size_t bytes = 0);

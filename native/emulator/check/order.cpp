@@ -46,7 +46,8 @@ void BlockOrder::enter_block(LaunchOrder& launch, uint32_t block, bool has_flags
   block_ = block;
   has_flags_ = has_flags;
   phase_ = offers_ = loops_ = 0;
-  has_written_ = has_data_ = has_written_since_receiving_ = false;
+  has_accessed_ = has_data_ = has_accessed_since_receiving_ = false;
+  has_polled_ = false;
   known_ = {};
   history_.clear();
   fetched_ = {};
@@ -60,9 +61,9 @@ void BlockOrder::leave_block() {
 }
 
 void BlockOrder::start_phase(uint32_t phase) {
-  if (has_written_) known_.join(SharedClock(Moment{block_, phase_}));
+  if (has_accessed_) known_.join(SharedClock(Moment{block_, phase_}));
   footprint_.set_phase(phase_ = phase);
-  has_written_ = has_data_ = false;
+  has_accessed_ = has_data_ = false;
   offered_ = 0;
 }
 
@@ -85,10 +86,10 @@ void BlockOrder::take_in(LaunchOrder::Key key) {
   if (known_.covers(signal.over)) return;
   start_phase(std::max(phase_, signal.phase) + 1);
   known_.join(signal.over);
-  const bool is_needed = has_written_since_receiving_ && history_.size() < kLongestHistory;
+  const bool is_needed = has_accessed_since_receiving_ && history_.size() < kLongestHistory;
   if (history_.empty() || is_needed) history_.push_back({phase_, {}});
   history_.back().over = known_;
-  has_written_since_receiving_ = false;
+  has_accessed_since_receiving_ = false;
 }
 
 void BlockOrder::receive_polled() {
@@ -99,7 +100,7 @@ void BlockOrder::receive_polled() {
 void BlockOrder::send(const void* signal, uint32_t round) {
   const Shield shield;
   receive_polled();
-  if (has_written_) start_phase(phase_ + 1);
+  if (has_accessed_) start_phase(phase_ + 1);
   publish({number_of(signal), round}, false);
 }
 
@@ -138,6 +139,7 @@ void BlockOrder::close_offer() {
 }
 
 void BlockOrder::poll(const void* address) {
+  has_polled_ = true;
   const auto end = polled_.begin() + polled_count_;
   if (!has_flags_ || std::find(polled_.begin(), end, line_of(address)) != end) return;
   if (polled_count_ == polled_.size()) receive_polled();

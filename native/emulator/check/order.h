@@ -60,9 +60,10 @@ class BlockOrder {
   void before_write(const void* address, bool is_scalar_atomic = false) {
     if (polled_count_) receive_polled();
     if (offered_ && offered_ != line_of(address)) close_offer();
-    has_written_ = has_written_since_receiving_ = true;
+    has_accessed_ = has_accessed_since_receiving_ = true;
     has_data_ |= !is_scalar_atomic;
   }
+  void before_read() { has_accessed_ = has_accessed_since_receiving_ = true; }
   // The block writes what may be a flag: for certain, or by a store like any other.
   void raise_flag(const void* address);
   void offer_flag(const void* address);
@@ -71,6 +72,9 @@ class BlockOrder {
   // Only a loop can wait for a flag. Elsewhere a read sees another block's write by luck.
   void enter_loop() { ++loops_; }
   void leave_loop() { --loops_; }
+  bool is_in_loop() const { return loops_; }
+  bool has_polled() const { return has_polled_; }
+  void note_polling() { has_polled_ = true; }
   void read_flag(const void* address) {
     if (loops_) poll(address);
   }
@@ -89,8 +93,9 @@ class BlockOrder {
     read_flag(fetched_from_ + (number_of(address) - number_of(fetched_.start)));
   }
 
- private:
   static constexpr size_t kMostFetchedFlags = 4096;  // In bytes.
+
+ private:
   static constexpr uintptr_t kAllLines = UINTPTR_MAX;
 
   static uintptr_t line_of(const void* address) { return number_of(address) / 64 * 64; }
@@ -107,13 +112,14 @@ class BlockOrder {
   bool has_flags_ = false;
 
   uint32_t phase_ = 0;
-  bool has_written_ = false;  // In this phase.
+  bool has_accessed_ = false;  // In this phase.
   bool has_data_ = false;
-  bool has_written_since_receiving_ = false;
+  bool has_accessed_since_receiving_ = false;
   SharedClock known_;  // With its own earlier phases.
   std::vector<Knowledge> history_;
 
   uint32_t loops_ = 0;
+  bool has_polled_ = false;
   std::array<uintptr_t, 64> polled_{};
   size_t polled_count_ = 0;
   uintptr_t flushed_ = 0;

@@ -75,6 +75,7 @@ struct Region {
   std::vector<Use> uses;
   std::vector<std::shared_ptr<const Run>> holders;  // The latest of each stream that was given it.
   uint64_t last_declared = 0;  // The binding keeps it for the work that was queued before this.
+  std::shared_ptr<const Run> last_task;  // Of pinned memory, and but for copies from it.
   std::shared_ptr<const Run> last_writer;
   Actor last_write;
   // The widths of the stores into it. If they differ it holds structs, which have padding.

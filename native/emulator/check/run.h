@@ -70,6 +70,9 @@ struct Run {
   std::vector<Area> touched;  // One for each region.
   std::vector<LocalFinding> findings;
   LaunchOrder order;
+
+  // See early.h. The session's lock guards it.
+  std::map<std::pair<Rule, const Line*>, std::shared_ptr<std::string>> early;
 };
 
 // The whole region, or if the task was given views of it, one area for each run of them.

@@ -61,6 +61,8 @@ void Session::forget() {
   regions.clear();
   objects.clear();
   unfinished.clear();
+  lines.clear();
+  uploads = {};
   awaited = seen = {};
   peeks.clear();
   unreliable.clear();

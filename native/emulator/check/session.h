@@ -5,6 +5,7 @@
 
 #include "check/hooks.h"
 #include "check/run.h"
+#include "check/uploads.h"
 #include "device/error.h"
 
 namespace emu::check {
@@ -48,6 +49,9 @@ class Session {
   Regions regions;
   std::map<const void*, Object> objects;
   std::map<uint64_t, std::shared_ptr<Run>> unfinished;  // By serial.
+
+  std::vector<std::shared_ptr<Timeline::Line>> lines;
+  Uploads uploads;
 
   // What the program has waited for, and what the binding has seen by looking on its own account.
   // Whether it sees anything depends on timing, so that must not order the program's tasks.

@@ -10,6 +10,8 @@ namespace emu::check {
 
 using pyacl::Access;
 
+constexpr uintptr_t kCacheLine = 64;
+
 // Where in a task an access is made.
 struct Actor {
   const Line* line = nullptr;
@@ -19,6 +21,8 @@ struct Actor {
   // Its block has looked at a counter, and may know that the others are done.
   bool may_be_last = false;
   bool is_filling = false;  // Blocks may all fill the same bytes with one value.
+  // It may be polling, or its block may have waited for another in a way that cannot be followed.
+  bool may_have_waited = false;
 };
 
 // One thread's bytes, or those of neighbouring threads with an item each.
@@ -53,6 +57,9 @@ struct Overlap {
 
 // Both must be disjoint.
 std::optional<Overlap> find_overlap(const Spans& first, const Spans& second);
+
+// Whether a load may only decide about the atomic just below it: `if (v > *max) atomic_max(...)`.
+bool is_peek_before(const Line* load, const Line* atomic);
 
 // "read", "write" or "atomic"
 const char* noun_of(Access kind);

@@ -11,10 +11,29 @@
 namespace emu::check {
 namespace {
 
-uint64_t line_of(Stream& stream) {
+std::shared_ptr<Timeline::Line> free_line() {
   static uint64_t last = kHostLine;
-  if (!stream.timeline.id) stream.timeline.id = ++last;
-  return stream.timeline.id;
+  const LockedSession state;
+  for (const auto& line : state->lines) {
+    const bool is_over = !line->last_work || state->awaited.covers({line->id, line->last_work});
+    if (line.use_count() > 1 || !is_over) continue;
+    line->start = line->end;
+    return line;
+  }
+  return state->lines.emplace_back(std::make_shared<Timeline::Line>(Timeline::Line{++last}));
+}
+
+Moment moment_of(Stream& stream, uint64_t position) {
+  auto& line = stream.timeline.line;
+  if (!line) line = free_line();
+  line->end = std::max(line->end, line->start + position);
+  return {line->id, line->start + position};
+}
+
+Moment moment_of_work(Stream& stream, uint64_t position) {
+  const Moment moment = moment_of(stream, position);
+  stream.timeline.line->last_work = moment.number;
+  return moment;
 }
 
 // Returns whether the address leads to a region.
@@ -145,10 +164,12 @@ void submitted(Stream& stream, Work* work) {
   const LockedSession state;
   std::shared_ptr<Run> run;
   if (work) {
-    run = new_run(*state, *work, {line_of(stream), stream.submitted() + 1}, state->next_serial());
+    run = new_run(*state, *work, moment_of_work(stream, stream.submitted() + 1),
+                  state->next_serial());
     run->stream = stream.id;
     run->host = state->awaited;
     state->unfinished[run->serial] = run;
+    state->uploads.note(*state, run, work->upload());
   }
   const bool is_informed = this_caller().modes & PYACL_EMU_INFORMED;
   stream.timeline.submissions.push_back(
@@ -174,9 +195,10 @@ void reached(Stream& stream, bool cancelled) {
   if (!work) return;
   if (launch) {
     const LockedSession state;
-    run = new_run(*state, **work, {line_of(stream), stream.completed + 1}, launch->serial);
+    run = new_run(*state, **work, moment_of_work(stream, stream.completed + 1), launch->serial);
     run->stream = launch->stream;
     run->graph_launch = launch->origin;
+    if (!(*work)->upload()) state->uploads.note(*state, run, nullptr);
   }
   if (!run) return;
   run->after = progress_of(stream);
@@ -199,7 +221,7 @@ void completed(Stream& stream, Work& work, bool failed) {
 
 SharedClock progress_of(Stream& stream) {
   SharedClock progress = stream.timeline.after;
-  progress.join(SharedClock({line_of(stream), stream.completed}));
+  progress.join(SharedClock(moment_of(stream, stream.completed)));
   return progress;
 }
 
@@ -213,6 +235,7 @@ void observed(const SharedClock& progress) {
     state->peeks.push_back(progress);
   } else {
     state->awaited.join(progress);
+    state->uploads.compare_awaited(*state);
   }
   state->print_news();
 }
@@ -222,6 +245,8 @@ void announced(Stream& stream) {
   for (SharedClock* clock : {&state->awaited, &state->seen}) clock->join(progress_of(stream));
 }
 
+void callback_queued() { LockedSession()->uploads.give_up(); }
+
 void ran_on_host(Work& work) {
   if (this_caller().modes & PYACL_EMU_PEEK) return;  // The binding reads memory of its own.
   note_origin(work);
@@ -230,6 +255,8 @@ void ran_on_host(Work& work) {
   const auto run = new_run(*state, work, {kHostLine, serial}, serial);
   run->name = "a synchronous copy";
   if (run->origin->is_from_binding) count_skipped_waits(*state, *run);
+  state->uploads.compare_awaited(*state);
+  if (!work.upload()) state->uploads.note(*state, run, nullptr);
   run->after = state->awaited;
   judge(run, work, false);
   for (SharedClock* clock : {&state->awaited, &state->seen}) clock->join(SharedClock(run->moment));

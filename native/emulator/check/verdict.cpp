@@ -87,6 +87,7 @@ void judge(const std::shared_ptr<Run>& run, const Work& work, bool failed) {
   // Regions remember their runs, so runs must let go of their regions.
   run->reach = run->touched = {};
   run->findings = {};
+  run->early.clear();
   run->order.clear();
 }
 

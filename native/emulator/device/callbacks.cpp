@@ -30,6 +30,7 @@ using Subscribers = std::map<uint64_t, std::shared_ptr<Mailbox>>;
 void post(Lock& lock, const std::shared_ptr<Stream>& stream, std::shared_ptr<Mailbox> mailbox,
           aclrtCallback function, void* argument, bool blocking) {
   const Mailbox::Call call{function, argument, std::make_shared<Signal>()};
+  if (check::is_on()) check::callback_queued();
   scheduler().submit(lock, stream, Marker([mailbox, call](bool cancelled) {
                        if (cancelled || mailbox->closed) return scheduler().set(*call.done);
                        call.done->is_set = false;  // A graph may have made the call before.

@@ -77,6 +77,10 @@ class TransferWork final : public Work {
     if (is_download) footprint.download(t.src, t.width, t.height, t.src_pitch);
   }
 
+  const check::HostRows* upload() const override {
+    return held_memory()[1] && !on_device(held_memory()[1]) ? &source_ : nullptr;
+  }
+
   int device_sides;
   bool is_pageable;
 
@@ -98,6 +102,8 @@ class TransferWork final : public Work {
   }
 
   Transfer transfer_;
+  const check::HostRows source_{transfer_.src, transfer_.width, transfer_.height,
+                                transfer_.src_pitch};
 };
 
 }  // namespace

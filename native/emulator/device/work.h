@@ -70,6 +70,8 @@ class Work {
 
   // Says what the run that has just ended did to memory. Kernels say it while they run.
   virtual void trace(check::Footprint&) const {}
+  // What it copies from pinned memory, or null.
+  virtual const check::HostRows* upload() const { return nullptr; }
   const char* name() const { return name_; }
   bool is_doomed() const { return !doomed_.empty(); }
   const std::vector<std::shared_ptr<Allocation>>& held_memory() const { return memory_; }

@@ -28,6 +28,7 @@ struct Layout {
   size_t bytes;
   int buffers;
   PerPipePair reserved_ids;
+  PerPipePair queued_ids;  // Those of the flags that queues have set.
 };
 
 struct State {

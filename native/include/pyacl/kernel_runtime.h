@@ -106,7 +106,8 @@ enum class Note : uint8_t {
   kPoll,           // Scalar code and a SIMT vector function talk through memory that they poll.
   kLoopStart,      // Of one that may be waiting for memory to change.
   kLoopEnd,
-  kSharedLoop,  // Scalar code starts one that reads volatile memory, or uses an atomic.
+  kSharedLoop,  // The one that has just started reads volatile memory, or uses an atomic.
+  kNoAutoSync,  // The kernel was compiled with --cce-auto-sync=off.
 };
 
 // Call it only if kIsInstrumented, so that the plain build pays nothing.

@@ -139,6 +139,9 @@ void prefer_architecture(int arch) noexcept;
 
 template <class Body>
 void run_once(const void* closure) {
+#ifdef PYACL_NO_AUTO_SYNC
+  if (kIsInstrumented) tell_observers(Note::kNoAutoSync);
+#endif
   Body own_arguments = *static_cast<const Body*>(closure);
   own_arguments();
 }

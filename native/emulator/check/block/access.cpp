@@ -61,12 +61,18 @@ void BlockCheck::gm_access(Access kind, Pipe pipe, const void* address, size_t b
   const bool is_past_cache = std::exchange(bypasses_cache_, false) || (is_update && is_scalar);
   const bool needs_value = uses_value(kind, pipe, api) || (is_past_cache && !writes);
   if (writes) order_.before_write(address, is_update);
+  if (!writes) gm_read(address, bytes, pipe, who);
   who.is_filling = kind == Access::kWrite && is_fill(api);
   if (is_scalar && kind == Access::kWrite) {
     who.is_scalar = !is_past_cache;
     footprint_.store(address, bytes, who);
   } else if (Area* area = footprint_.access(kind, address, bytes, who); area && needs_value) {
     footprint_.require_written(*area, number_of(address), bytes, who);
+  }
+  if (pipe == Pipe::kMte2 || pipe == Pipe::kMte3) {
+    hazards_.copy({pipe, kind, api, who}, address, bytes);
+  } else if (!is_past_cache || who.thread != kNobody) {
+    scalar_access(kind, address, bytes, who);
   }
   if (is_update && !needs_value) on_filled(address, bytes, true);
   const bool takes_ticket = is_update && !counters_.drops_next_result();
@@ -81,6 +87,29 @@ void BlockCheck::gm_access(Access kind, Pipe pipe, const void* address, size_t b
   } else if (is_scalar) {
     order_.load(address);
   }
+}
+
+void BlockCheck::gm_read(const void* address, size_t bytes, Pipe pipe, Actor& who) {
+  order_.before_read();
+  const bool may_poll = who.thread == kNobody && order_.is_in_loop() &&
+                        (pipe == Pipe::kScalar || bytes <= BlockOrder::kMostFetchedFlags);
+  who.may_have_waited |= may_poll || counters_.is_counter(address);
+}
+
+// An access to GM by a SIMT thread, or else through the scalar cache.
+void BlockCheck::scalar_access(Access kind, const void* address, size_t bytes, const Actor& who) {
+  if (style_ == pyacl::Style::kAicpu || !footprint_.reaches(address)) return;
+  if (who.thread != kNobody) return thread_access(kind, address, bytes, who);
+  if (!pipes_.is_in_vector_function()) hazards_.scalar(kind, address, bytes, who);
+}
+
+void BlockCheck::thread_access(Access kind, const void* address, size_t bytes, const Actor& who) {
+  if (who.thread == kNobody || !threads_.is_watching()) return;
+  const bool is_atomic = kind == Access::kAtomic;
+  const bool gives_value = is_atomic ? !counters_.drops_next_result() : kind == Access::kRead;
+  threads_.access(kind, address, bytes, who, gives_value && threads_.may_be_waiting(who.thread));
+  if (is_atomic) threads_.send(who.thread);
+  if (is_atomic && gives_value) threads_.receive(who.thread);
 }
 
 }  // namespace emu::check

@@ -59,7 +59,13 @@ BlockCheck::BlockCheck(Core& core)
       pinned_(range_of(memory().pinned_range())),
       scratch_{core.simt().stack(), own_stack(), {&core, sizeof core}},
       pipes_(Ub::kSpanBytes),
-      map_(Ub::kMappedBytes, Ub::kSpanBytes) {}
+      map_(Ub::kMappedBytes, Ub::kSpanBytes) {
+  threads_.gm = gm_;
+  threads_.describe = [this](const void* start, size_t bytes) {
+    return ub_.is_near(start) ? ub_bytes(ub_offset(start), ub_offset(start) + bytes)
+                              : footprint_.describe(number_of(start), number_of(start) + bytes);
+  };
+}
 
 void BlockCheck::on_block_start(Kernel& kernel, pyacl::Block& block) {
   Run& run = *kernel.checked_run;
@@ -76,6 +82,7 @@ void BlockCheck::on_block_start(Kernel& kernel, pyacl::Block& block) {
   if (!is_instrumented_) order_.enter_loop();  // Nothing tells where its loops are.
   bypasses_cache_ = false;
   pipes_.enter_block(block.arch);
+  hazards_.enter_block();
   map_.enter_block();
   registers_.clear();
   counters_ = {};
@@ -95,6 +102,7 @@ void BlockCheck::on_block_start(Kernel& kernel, pyacl::Block& block) {
 }
 
 void BlockCheck::on_block_end(const BlockEnd& end) {
+  threads_.end_threads(end.completed);
   if (end.completed) pipes_.report_flags_left_set(footprint_);
   const bool has_strayed = footprint_.has_left_its_memory();
   if (end.wild_access && !has_strayed) {
@@ -129,6 +137,7 @@ Actor BlockCheck::actor(const void* innermost) {
   if (style_ != pyacl::Style::kAicpu) who.block = block_->index;
   if (pyacl::simt_threads.count) who.thread = pyacl::index_in(blockDim, threadIdx);
   who.may_be_last = counters_.was_seen_before(who.line);
+  who.may_have_waited = who.may_be_last || order_.has_polled();
   return who;
 }
 
@@ -156,11 +165,14 @@ void BlockCheck::raw_access(Access kind, const void* address, size_t bytes, cons
   if (kind == Access::kRead) {
     counters_.on_load(address, who.line);
     order_.load(address);
-    return void(footprint_.load(address, bytes, who));
+    gm_read(address, bytes, raw_pipe(), who);
+    footprint_.load(address, bytes, who);
+    return scalar_access(kind, address, bytes, who);
   }
   who.is_scalar = raw_pipe() == Pipe::kScalar;
   order_.before_write(address);
   footprint_.store(address, bytes, who);
+  scalar_access(kind, address, bytes, who);
   if (who.is_scalar) order_.offer_flag(address);
 }
 
@@ -172,11 +184,13 @@ void BlockCheck::on_raw_copy(void* dst, const void* src, size_t bytes, const voi
     return;
   }
   const Shield shield;
-  const Actor who = actor(frame);
+  Actor who = actor(frame);
   if (from_ub) {
     ub_access({raw_pipe(), Access::kRead, nullptr, who}, src, bytes);
   } else {
+    gm_read(src, bytes, raw_pipe(), who);
     footprint_.access(Access::kRead, src, bytes, who);
+    scalar_access(Access::kRead, src, bytes, who);
   }
   // The store marks its bytes, which may be those of the source.
   const bool is_whole = is_written(src, bytes);
@@ -189,7 +203,10 @@ void BlockCheck::on_pipe_event(pyacl::PipeEvent event, Pipe from, Pipe to, int i
 }
 
 void BlockCheck::on_note(pyacl::Note note, const void* address) {
+  using namespace pyacl::builtins;
   using pyacl::Note;
+  const bool is_thread = pyacl::simt_threads.count;
+  const uint32_t thread = is_thread ? pyacl::index_in(blockDim, threadIdx) : 0;
   switch (note) {
     case Note::kEmptyTensor:
       empty_tensor_ = address;
@@ -208,14 +225,29 @@ void BlockCheck::on_note(pyacl::Note note, const void* address) {
       pipes_.assume_flag(Pipe::kVector, Pipe::kScalar);
       return pipes_.assume_flag(Pipe::kScalar, Pipe::kVector);
     case Note::kLoopStart:
+      if (is_thread) threads_.enter_loop(thread);
       return order_.enter_loop();
     case Note::kLoopEnd:
+      if (is_thread) threads_.leave_loop(thread);
       return order_.leave_loop();
     case Note::kSharedLoop:
-      return pipes_.assume_threads_are_over();
+      order_.note_polling();
+      return is_thread ? threads_.mark_loop_as_waiting(thread) : pipes_.assume_threads_are_over();
+    case Note::kNoAutoSync:
+      return pipes_.turn_auto_sync_off();
     case Note::kDroppedResult:
       return counters_.drop_next_result();
   }
+}
+
+void BlockCheck::on_flag_shared_with_queue(Pipe from, Pipe to, int id) {
+  const Actor who = actor(__builtin_frame_address(0));
+  footprint_.report(Rule::kPipeHazard, who, "queue", [&](Finding& finding) {
+    finding.summary = concat("flag ", name_of(from), "_", name_of(to), " with id ", id,
+                             " is set both by the kernel and by a queue, before either has waited");
+    finding.remedy =
+        "take the id from FetchEventID, or from AllocEventID if a queue is used before the wait";
+  });
 }
 
 void BlockCheck::on_truncated_copy(const char* api, size_t bytes) {
@@ -242,6 +274,7 @@ void BlockCheck::on_misaligned(const void* address, size_t alignment, const void
 }
 
 void BlockCheck::on_thread_barrier(const char* file, int line, bool is_first) {
+  threads_.arrive_at_barrier();
   const void* innermost = __builtin_frame_address(0);
   Barrier own{actor(innermost), number_of(file) + line};
   if (!own.actor.line) {

@@ -3,7 +3,9 @@
 
 #include "aicore/core.h"
 #include "check/block/counters.h"
+#include "check/block/gm_hazards.h"
 #include "check/block/pipes.h"
+#include "check/block/threads.h"
 #include "check/block/ub_map.h"
 
 namespace emu::check {
@@ -30,12 +32,22 @@ class BlockCheck final : public Observer {
 
   void on_pipe_event(pyacl::PipeEvent event, Pipe from, Pipe to, int id) override;
   void on_thread_barrier(const char* file, int line, bool is_first) override;
+  void on_threads_start(uint32_t count) override { threads_.start_threads(count); }
+  void on_warp_meeting(uint32_t warp) override { threads_.meet(warp); }
+  void on_tile_meeting(uint32_t thread, bool is_over) override {
+    is_over ? threads_.receive(thread) : threads_.send(thread);
+  }
+  void on_flag_shared_with_queue(Pipe from, Pipe to, int id) override;
   void on_signal_sent(const void* signal, uint32_t round) override { order_.send(signal, round); }
   void on_signal_received(const void* signal, uint32_t round) override {
     order_.receive(signal, round);
+    hazards_.forget_copies();
   }
   void on_meeting_place(Range place) override { order_.add_meeting_place(place); }
-  void on_cache_flushed(const void* address) override { order_.flush(address); }
+  void on_cache_flushed(const void* address) override {
+    order_.flush(address);
+    hazards_.flush(address);
+  }
   void on_cache_bypassed() override { bypasses_cache_ = true; }
 
   void on_ub_array(const void* start, size_t bytes, const char* name) override;
@@ -87,6 +99,9 @@ class BlockCheck final : public Observer {
                                     const void* frame);
   void gm_access(Access kind, Pipe pipe, const void* address, size_t bytes, const char* api,
                  Actor who);
+  void gm_read(const void* address, size_t bytes, Pipe pipe, Actor& who);
+  void thread_access(Access kind, const void* address, size_t bytes, const Actor& who);
+  void scalar_access(Access kind, const void* address, size_t bytes, const Actor& who);
   void add_buffer(const void* start, size_t bytes, const char* noun, const char* name = nullptr);
   bool is_written(const void* address, size_t bytes);
   void get_marks(uint8_t* marks, const void* address, size_t bytes);
@@ -116,6 +131,8 @@ class BlockCheck final : public Observer {
   BlockOrder order_{footprint_};
   bool bypasses_cache_ = false;
   Pipes pipes_;
+  GmHazards hazards_{footprint_, pipes_};
+  ThreadRaces threads_{footprint_};
   UbMap map_;
   RegisterMarks registers_;
   bool unmasked_load_ = false;

@@ -21,6 +21,8 @@ class Counters {
     if (address == counter_) polled_at_ = line;
   }
 
+  bool is_counter(const void* address) const { return address == counter_; }
+
   // The load in `*counter /= n` is no poll.
   bool was_seen_before(const Line* store) const {
     return has_result_ || (polled_at_ && polled_at_ != store);

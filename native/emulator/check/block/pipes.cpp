@@ -18,6 +18,7 @@ std::string flag_name(int from, int to, int id) {
 
 void Pipes::enter_block(int arch) {
   arch_ = arch;
+  has_auto_sync_ = true;
   if (*std::max_element(issued_.begin(), issued_.end()) > kNever / 2) {
     std::fill_n(cells_, memory_.size() / sizeof(Cell), Cell{});
     std::fill_n(queue_flags_, kQueueFlags, Counts{});
@@ -60,10 +61,10 @@ bool Pipes::is_ordered_by_compiler(const UbAccess& earlier, uint32_t number,
         number > instruction_start_ && later.api && earlier.api == later.api;
     return later.pipe == Pipe::kVector && arch_ == 2201 &&
            (number > operation_start_ || is_same_instruction ||
-            (earlier.is_tensor_api() && later.is_tensor_api()));
+            (has_auto_sync_ && earlier.is_tensor_api() && later.is_tensor_api()));
   }
   const bool scalar_is_later = later.pipe == Pipe::kScalar;
-  if (!scalar_is_later && earlier.pipe != Pipe::kScalar) return false;
+  if (!has_auto_sync_ || (!scalar_is_later && earlier.pipe != Pipe::kScalar)) return false;
   const UbAccess &scalar = scalar_is_later ? later : earlier,
                  &other = scalar_is_later ? earlier : later;
   // The tensor API's scalars get the benefit of the doubt against SIMT threads.

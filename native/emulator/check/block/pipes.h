@@ -27,6 +27,10 @@ struct Hazard {
   size_t end;
 };
 
+// Fills in the words of a finding. `bytes` names the memory.
+void explain_hazard(Finding& finding, const Run& run, const UbAccess& earlier,
+                    const UbAccess& later, const std::string& bytes);
+
 class Pipes {
  public:
   explicit Pipes(size_t ub_bytes) : memory_(ub_bytes / kCell * sizeof(Cell)) {}
@@ -34,6 +38,12 @@ class Pipes {
   void enter_block(int arch);
   // Offsets count from the start of UB. Returns the first earlier access that may not be over.
   std::optional<Hazard> access(const UbAccess& access, size_t offset, size_t bytes);
+  // For accesses to GM, whose memory the caller keeps track of.
+  uint32_t issue(Pipe pipe) { return ++issued_[static_cast<int>(pipe)]; }
+  bool is_over(Pipe pipe, uint32_t number, Pipe later) {
+    return over_for(later)[static_cast<int>(pipe)] >= number;
+  }
+  void turn_auto_sync_off() { has_auto_sync_ = false; }
   void on_event(pyacl::PipeEvent event, Pipe from, Pipe to, int id, Footprint& footprint,
                 const Actor& actor);
   void report_flags_left_set(Footprint& footprint);
@@ -76,6 +86,7 @@ class Pipes {
   uint32_t remember(const UbAccess& access);
 
   int arch_ = 0;
+  bool has_auto_sync_ = true;
   GuardedMapping memory_;  // Most of it is never touched.
   Cell* const cells_ = reinterpret_cast<Cell*>(memory_.start());
   std::vector<UbAccess> accesses_;

@@ -6,8 +6,6 @@
 namespace emu::check {
 namespace {
 
-constexpr uintptr_t kCacheLine = 64;
-
 // Of the spans so far: the one that reaches furthest, and the furthest of any other block.
 class Frontier {
  public:
@@ -30,12 +28,42 @@ class Frontier {
   const Span* second_ = nullptr;
 };
 
-// For each run of bytes, its last write and each block's atomics since.
+// Calls `meet` for overlapping spans of different blocks, one from each sorted list.
+template <class Meet>
+void sweep(const Spans& ones, const Spans& others, Meet meet) {
+  Frontier before_ones, before_others;
+  for (auto one = ones.begin(), other = others.begin();
+       one != ones.end() || other != others.end();) {
+    if (other == others.end() || (one != ones.end() && one->begin <= other->begin)) {
+      if (const Span* rival = before_others.rival_of(*one)) meet(*one, *rival);
+      before_ones.add(*one++);
+    } else {
+      if (const Span* rival = before_ones.rival_of(*other)) meet(*rival, *other);
+      before_others.add(*other++);
+    }
+  }
+}
+
+template <class Predicate>
+Spans those(const Spans& spans, Predicate has_it) {
+  Spans found;
+  std::copy_if(spans.begin(), spans.end(), std::back_inserter(found), has_it);
+  return found;
+}
+
+// For each run of bytes, its last write, and each block's latest other access since.
 class LastWrites {
  public:
   struct Writers {
+    void add(const Span& span) {
+      const auto own = std::find_if(each_block.begin(), each_block.end(), [&](const Span* s) {
+        return s->actor.block == span.actor.block;
+      });
+      (own == each_block.end() ? each_block.emplace_back() : *own) = &span;
+    }
+
     const Span* write = nullptr;
-    std::vector<const Span*> atomics;
+    std::vector<const Span*> each_block;
   };
 
   template <class Visit>
@@ -57,6 +85,15 @@ class LastWrites {
 
   std::map<uintptr_t, Writers> runs_{{0, {}}};  // Each ends where the next begins.
 };
+
+void sort_by_phase(std::vector<std::pair<const Span*, bool>>& spans) {
+  std::stable_sort(spans.begin(), spans.end(),
+                   [](const auto& a, const auto& b) { return a.first->phase < b.first->phase; });
+}
+
+constexpr const char* kLineRemedy =
+    "a core writes back whole lines of 64 bytes. Give each block lines of its own, or send the "
+    "values out through UB with DataCopyPad";
 
 class BlockRaces {
  public:
@@ -103,8 +140,7 @@ class BlockRaces {
     std::vector<std::pair<const Span*, bool>> all;
     for (const Span& span : writes) all.emplace_back(&span, false);
     for (const Span& span : atomics) all.emplace_back(&span, true);
-    std::stable_sort(all.begin(), all.end(),
-                     [](const auto& a, const auto& b) { return a.first->phase < b.first->phase; });
+    sort_by_phase(all);
     LastWrites last;
     for (const auto& each : all) {
       last.visit(each.first->begin, each.first->end, [&](uintptr_t, LastWrites::Writers& writers) {
@@ -126,14 +162,80 @@ class BlockRaces {
     }
   }
 
+  void against_reads(const Spans& all_reads, const Spans& writes, Access kind) {
+    if (found_ || writes.empty()) return;
+    const auto is_unwary = [](const Span& span) { return !span.actor.may_have_waited; };
+    Spans reads = those(all_reads, is_unwary);
+    sort_spans(reads);
+    among_pairs(reads, those(writes, is_unwary), [&](const Span& read, const Span& write) {
+      if (kind == Access::kAtomic && is_peek_before(read.actor.line, write.actor.line)) return;
+      report(write, noun_of(kind), read, "read", [&](Finding& finding) {
+        finding.summary =
+            concat("block ", read.actor.block, " reads what block ", write.actor.block, " writes, ",
+                   bytes(std::max(read.begin, write.begin), std::min(read.end, write.end)));
+        finding.remedy =
+            "blocks run in any order. Write to another array, use two launches, or let the blocks "
+            "meet between the two accesses, as in SyncAll";
+      });
+    });
+  }
+
+  void among_scalars_and_copies(const Spans& writes) {
+    if (found_) return;
+    Spans lines = those(writes, [](const Span& span) { return span.actor.is_scalar; });
+    if (lines.empty()) return;
+    for (Span& span : lines) {
+      span.begin -= span.begin % kCacheLine;
+      span.end += -span.end % kCacheLine;
+    }
+    const auto is_copy = [](const Span& s) {
+      return !s.actor.is_scalar && s.actor.thread == kNobody;
+    };
+    among_pairs(lines, those(writes, is_copy), [&](const Span& store, const Span& copy) {
+      const uintptr_t line = std::max(store.begin, copy.begin) / kCacheLine * kCacheLine;
+      report(store, "scalar store", copy, "copy", [&](Finding& finding) {
+        finding.summary =
+            concat("block ", store.actor.block, " stores a scalar and block ", copy.actor.block,
+                   " copies into one cache line, ", bytes(line, line + kCacheLine));
+        finding.remedy = kLineRemedy;
+      });
+    });
+  }
+
  private:
+  // Calls `meet` for spans that overlap and are not ordered, one from each sorted list.
+  template <class Meet>
+  void among_pairs(const Spans& ones, const Spans& others, Meet meet) {
+    if (!run_.order.has_any()) return sweep(ones, others, meet);
+    bool has_overlap = false;
+    sweep(ones, others, [&](const Span&, const Span&) { has_overlap = true; });
+    if (!has_overlap) return;
+    // Taken by phase, a span need only follow each block's latest of the other list.
+    std::vector<std::pair<const Span*, bool>> all;
+    for (const Span& span : ones) all.emplace_back(&span, false);
+    for (const Span& span : others) all.emplace_back(&span, true);
+    sort_by_phase(all);
+    LastWrites latest[2];
+    for (const auto& each : all) {
+      const Span& span = *each.first;
+      if (run_.order.is_meeting_place(span)) continue;
+      latest[!each.second].visit(span.begin, span.end, [&](uintptr_t, LastWrites::Writers& before) {
+        for (const Span* rival : before.each_block) {
+          if (races(rival, span)) each.second ? meet(*rival, span) : meet(span, *rival);
+        }
+      });
+      latest[each.second].visit(span.begin, span.end,
+                                [&](uintptr_t, LastWrites::Writers& own) { own.add(span); });
+    }
+  }
+
   bool races(const Span* earlier, const Span& span) const {
     return earlier && !run_.order.orders(*earlier, span);
   }
 
   void add_write(const Span& span, LastWrites::Writers& writers) {
     if (races(writers.write, span)) clash(writers.write, "write", span, "write");
-    for (const Span* atomic : writers.atomics) {
+    for (const Span* atomic : writers.each_block) {
       if (!span.actor.may_be_last && races(atomic, span)) clash(atomic, "atomic", span, "write");
     }
     writers = {&span, {}};
@@ -143,10 +245,7 @@ class BlockRaces {
     if (races(writers.write, span) && !writers.write->actor.may_be_last) {
       clash(writers.write, "write", span, "atomic");
     }
-    const auto own =
-        std::find_if(writers.atomics.begin(), writers.atomics.end(),
-                     [&](const Span* s) { return s->actor.block == span.actor.block; });
-    (own == writers.atomics.end() ? writers.atomics.emplace_back() : *own) = &span;
+    writers.add(span);
   }
 
   void clash_in_line(const Span& first, const Span& second, uintptr_t line) {
@@ -154,9 +253,7 @@ class BlockRaces {
       finding.summary =
           concat("blocks ", first.actor.block, " and ", second.actor.block,
                  " store scalars into one cache line, ", bytes(line, line + kCacheLine));
-      finding.remedy =
-          "a core writes back whole lines of 64 bytes. Give each block lines of its own, or "
-          "send the values out through UB with DataCopyPad";
+      finding.remedy = kLineRemedy;
     });
   }
 
@@ -200,12 +297,20 @@ class BlockRaces {
 
 void report_block_races(Session& state, const Run& run, Area& area) {
   Spans &writes = area.spans_of(Access::kWrite), &atomics = area.spans_of(Access::kAtomic);
-  if (writes.empty() || writes[0].actor.block == kNobody) return;
+  const Spans& either = writes.empty() ? atomics : writes;
+  if (either.empty() || either[0].actor.block == kNobody) return;
   sort_spans(writes);
   sort_spans(atomics);
   BlockRaces races(state, run, area);
-  if (run.order.has_any()) return races.among_ordered(writes, atomics);
-  if (!races.among_writes(writes, atomics)) races.among_cache_lines(writes);
+  if (run.order.has_any()) {
+    if (!writes.empty()) races.among_ordered(writes, atomics);
+  } else if (!races.among_writes(writes, atomics)) {
+    races.among_cache_lines(writes);
+  }
+  // One bug gives one finding, so these stop once there is any.
+  races.against_reads(area.spans_of(Access::kRead), writes, Access::kWrite);
+  races.against_reads(area.spans_of(Access::kRead), atomics, Access::kAtomic);
+  races.among_scalars_and_copies(writes);
 }
 
 }  // namespace emu::check

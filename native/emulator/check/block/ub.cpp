@@ -31,6 +31,15 @@ std::string remedy_between(const UbAccess& earlier, const UbAccess& later) {
 
 }  // namespace
 
+void explain_hazard(Finding& finding, const Run& run, const UbAccess& earlier,
+                    const UbAccess& later, const std::string& bytes) {
+  finding.summary = concat("no flag, queue or barrier orders ", name_of(earlier.pipe), " and ",
+                           name_of(later.pipe), " on ", bytes);
+  finding.parties = {concat(deed(earlier), ": ", run.describe(earlier.actor)),
+                     concat(deed(later), ": ", run.describe(later.actor))};
+  finding.remedy = remedy_between(earlier, later);
+}
+
 void BlockCheck::add_buffer(const void* start, size_t bytes, const char* noun, const char* name) {
   const Shield shield;
   map_.add({ub_offset(start), ub_offset(start) + bytes, noun, name});
@@ -99,6 +108,7 @@ void BlockCheck::ub_access(const UbAccess& access, const void* address, size_t b
     bytes = buffer ? buffer->end - offset : 0;
   }
   bytes = in_ub(address, bytes);
+  if (bytes) thread_access(access.kind, address, bytes, access.actor);
   if (!bytes || style_ == pyacl::Style::kSimt) return;
   if (const auto hazard = pipes_.access(access, offset, bytes)) report_hazard(access, *hazard);
 }
@@ -116,12 +126,7 @@ void BlockCheck::report_ub_bounds(const UbAccess& access, size_t offset, size_t 
 void BlockCheck::report_hazard(const UbAccess& access, const Hazard& hazard) {
   const UbAccess& earlier = hazard.earlier;
   footprint_.report(Rule::kPipeHazard, access.actor, earlier.actor.line, [&](Finding& finding) {
-    const Run& run = footprint_.run();
-    finding.summary = concat("no flag, queue or barrier orders ", name_of(earlier.pipe), " and ",
-                             name_of(access.pipe), " on ", ub_bytes(hazard.begin, hazard.end));
-    finding.parties = {concat(deed(earlier), ": ", run.describe(earlier.actor)),
-                       concat(deed(access), ": ", run.describe(access.actor))};
-    finding.remedy = remedy_between(earlier, access);
+    explain_hazard(finding, footprint_.run(), earlier, access, ub_bytes(hazard.begin, hazard.end));
   });
 }
 

@@ -29,6 +29,9 @@ void require_vector_core_pipe(Pipe pipe, const char* api) {
 void set_flag(Pipe from, Pipe to, int id, const char* api) {
   const uint8_t bit = flag_bit(from, to, id, api);
   pipe_event(PipeEvent::kSet, from, to, id);
+  if (state().layout.queued_ids(from, to) & bit) {
+    notify(&Observer::on_flag_shared_with_queue, from, to, id);
+  }
   state().flags(from, to) |= bit;
 }
 
@@ -62,7 +65,8 @@ void wait_for_copies(Pipe pipe, int id, const char* api) {
 int free_event_id(Pipe from, Pipe to, bool reserve, const char* api) {
   flag_bit(from, to, 0, api);
   uint8_t& reserved = state().layout.reserved_ids(from, to);
-  const int id = __builtin_ctz(~reserved);
+  const uint8_t taken = reserved | state().layout.queued_ids(from, to);
+  const int id = __builtin_ctz(~taken);
   if (id == kEventIds) {
     fault("%s: all 8 event ids of %s_%s are in use. Return some with ReleaseEventID", api,
           name_of(from), name_of(to));

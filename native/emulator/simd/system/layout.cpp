@@ -32,6 +32,7 @@ void require_room(const Pool& pool, uint64_t bytes, const char* api) {
 void release_ids(Pool& pool) {
   per_block<Buffers>().pooled_ids &= ~pool.ids;
   deactivate(pool.ids);
+  if (pool.ids) state().layout.queued_ids = {};
   pool.ids = 0;
   pool.used = 0;
 }

@@ -1,4 +1,6 @@
 // Queues of buffers in UB.
+#include <utility>
+
 #include "pyacl/simd/runtime/sync.h"
 #include "simd/system/buffers.h"
 
@@ -11,6 +13,21 @@ int emptied_flag(int32_t id) { return filled_flag(id) + 1; }
 
 uint64_t& active_ids(Flow flow) {
   return per_block<Buffers>().active_ids[int(flow.producer)][int(flow.consumer)];
+}
+
+// On dav-2201 a queue sets the flag with the lowest free id, which the kernel may be using too.
+uint8_t take_event_id(Pipe from, Pipe to) {
+  if (this_block().arch != 2201 || from == to) return 0;
+  Layout& layout = state().layout;
+  const int id = __builtin_ctz(~(layout.reserved_ids(from, to) | layout.queued_ids(from, to)));
+  const uint8_t bit = 1 << id;
+  if (state().flags(from, to) & bit) notify(&Observer::on_flag_shared_with_queue, from, to, id);
+  layout.queued_ids(from, to) |= bit;
+  return bit;
+}
+
+void return_event_id(Pipe from, Pipe to, uint8_t& bit) {
+  state().layout.queued_ids(from, to) &= ~std::exchange(bit, 0);
 }
 
 // On dav-2201 a buffer keeps its flag even while it is free.
@@ -37,6 +54,7 @@ Slot& held_slot(const Queue& queue, int32_t id, const char* api) {
 void wait_until_emptied(Slot& slot) {
   if (!slot.was_freed) return;
   slot.was_freed = false;
+  return_event_id(slot.freed_in.consumer, slot.freed_in.producer, slot.emptied_id);
   pipe_event(PipeEvent::kWait, slot.freed_in.consumer, slot.freed_in.producer,
              emptied_flag(slot.buffer.id));
 }
@@ -88,6 +106,7 @@ bool enqueue(Queue& queue, Flow flow, int32_t id, int depth) {
     slot.is_queued = true;
   } else if (queue.queued < depth && queue.queued < kMaxBuffers) {
     queue.order[(queue.oldest + queue.queued++) % kMaxBuffers] = uint8_t(&slot - queue.slots);
+    if (!slot.filled_id) slot.filled_id = take_event_id(flow.producer, flow.consumer);
   } else {
     return false;
   }
@@ -101,7 +120,9 @@ Buffer dequeue(Queue& queue, Flow flow) {
         "DeQue: the queue is empty. Each DeQue needs an earlier EnQue, and an EnQue beyond the "
         "queue's depth is dropped");
   }
-  const Buffer buffer = queue.slots[queue.order[queue.oldest]].buffer;
+  Slot& slot = queue.slots[queue.order[queue.oldest]];
+  const Buffer buffer = slot.buffer;
+  return_event_id(flow.producer, flow.consumer, slot.filled_id);
   queue.oldest = (queue.oldest + 1) % kMaxBuffers;
   --queue.queued;
   pipe_event(PipeEvent::kWait, flow.producer, flow.consumer, filled_flag(buffer.id));
@@ -120,6 +141,7 @@ void release(Queue& queue, Flow flow, int32_t id) {
   slot.is_held = false;
   slot.was_freed = true;
   slot.freed_in = flow;
+  slot.emptied_id = take_event_id(flow.consumer, flow.producer);
   if (this_block().arch != 2201) active_ids(flow) &= ~(uint64_t{1} << id);
   pipe_event(PipeEvent::kSet, flow.consumer, flow.producer, emptied_flag(id));
 }

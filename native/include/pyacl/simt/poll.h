@@ -35,7 +35,7 @@ class Polling {
   constexpr Polling() {
     if (!kIsInstrumented || __builtin_is_constant_evaluated()) return;
     tell_observers(Note::kLoopStart);
-    if (kLoop != Loop::kOpen && !simt_threads.count) tell_observers(Note::kSharedLoop);
+    if (kLoop != Loop::kOpen) tell_observers(Note::kSharedLoop);
   }
 
   constexpr void next_round(const char* file = __builtin_FILE(), int line = __builtin_LINE()) {

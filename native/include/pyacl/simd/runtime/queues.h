@@ -27,6 +27,9 @@ struct Slot {
   bool is_queued = false;  // Only queues of depth 0 use this.
   bool was_freed = false;  // Then the next AllocTensor waits for `freed_in.consumer`.
   Flow freed_in{};
+  // The event ids that its two flags hold on a device, as bits. 0 while a flag is not set.
+  uint8_t filled_id = 0;
+  uint8_t emptied_id = 0;
 };
 
 struct Queue {

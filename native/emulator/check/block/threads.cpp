@@ -1,0 +1,157 @@
+#include "check/block/threads.h"
+
+#include <cstring>
+
+#include "device/error.h"
+
+namespace emu::check {
+
+void ThreadRaces::start_threads(uint32_t count) {
+  forget();
+  count_ = count;
+  for (uint32_t thread = 0; thread < count; ++thread) threads_[thread].loops = 0;
+}
+
+void ThreadRaces::end_threads(bool completed) {
+  if (!completed) doubt_.address = nullptr;
+  forget();
+  count_ = 0;
+}
+
+void ThreadRaces::arrive_at_barrier() {
+  if (++at_barrier_ == count_) forget();
+}
+
+void ThreadRaces::forget() {
+  settle_doubt();
+  since_ = ++now_;
+  lines_ = gm_lines_ = at_barrier_ = 0;
+}
+
+void ThreadRaces::send(uint32_t thread) { note_send(thread, now_); }
+
+void ThreadRaces::note_send(uint32_t thread, uint64_t time) {
+  Warp& warp = warps_[thread / kLanes];
+  threads_[thread].sent = std::max(threads_[thread].sent, time);
+  warp.sent = warp.met;
+}
+
+void ThreadRaces::receive(uint32_t thread) {
+  warps_[thread / kLanes].received_by_a_lane = threads_[thread].received = now_;
+}
+
+void ThreadRaces::meet(uint32_t number) {
+  Warp& warp = warps_[number];
+  warp.met = now_;
+  warp.received = warp.received_by_a_lane;
+}
+
+ThreadRaces::Cell* ThreadRaces::cell_at(uintptr_t address) {
+  const uintptr_t line = address / kLineBytes;
+  Entry* const table = reinterpret_cast<Entry*>(table_.start());
+  for (size_t at = line * 0x9e3779b97f4a7c15 >> (64 - kTableBits);; ++at) {
+    Entry& entry = table[at % (1 << kTableBits)];
+    if (entry.since != since_) {
+      const bool is_gm = gm.holds(reinterpret_cast<const void*>(address), 1);
+      if (lines_ == kLines || (is_gm && gm_lines_ == kGmLines)) return nullptr;
+      gm_lines_ += is_gm;
+      entry = {line, since_,
+               reinterpret_cast<Cell*>(cells_.start()) + lines_++ * (kLineBytes / kCellBytes)};
+    }
+    if (entry.line == line) return entry.cells + address % kLineBytes / kCellBytes;
+  }
+}
+
+bool ThreadRaces::races(const Touch& earlier, const Touch& later) const {
+  const uint32_t from = earlier.thread / kLanes, to = later.thread / kLanes;
+  if (earlier.time <= since_ || from == to || !(earlier.bytes & later.bytes)) return false;
+  return std::max(threads_[earlier.thread].sent, warps_[from].sent) < earlier.time ||
+         std::max(threads_[later.thread].received, warps_[to].received) < earlier.time;
+}
+
+void ThreadRaces::access(Access kind, const void* pointer, size_t bytes, const Actor& who,
+                         bool is_poll) {
+  if (kind != Access::kRead) settle_doubt();
+  ++now_;
+  const uintptr_t begin = number_of(pointer), end = begin + bytes;
+  for (uintptr_t address = begin / kCellBytes * kCellBytes; address < end; address += kCellBytes) {
+    Cell* const cell = cell_at(address);
+    if (!cell) continue;
+    if (is_poll) {
+      if (cell->write.time > since_) note_send(cell->write.thread, cell->write.time);
+      continue;
+    }
+    const uint32_t mask = (address < begin ? ~0u << (begin - address) : ~0u) &
+                          ((1u << std::min(end - address, kCellBytes)) - 1);
+    check(*cell, address, {now_, uint64_t(who.thread), mask, uint64_t(kind), who.line});
+  }
+  if (is_poll) receive(who.thread);
+}
+
+void ThreadRaces::check(Cell& cell, uintptr_t address, const Touch& touch) {
+  const auto kind = Access(touch.kind);
+  if (races(cell.write, touch)) {
+    if (kind != Access::kWrite) {
+      report(address, cell.write, touch);
+    } else if (!doubt_.address) {
+      const uintptr_t first = address + __builtin_ctz(touch.bytes);
+      doubt_ = {reinterpret_cast<const void*>(first),
+                size_t(__builtin_popcount(touch.bytes)),
+                {},
+                cell.write,
+                touch};
+      std::memcpy(doubt_.before, doubt_.address, doubt_.bytes);
+    }
+  } else {
+    for (const Touch& other : cell.others) {
+      if (other.kind == touch.kind || !races(other, touch)) continue;
+      const bool is_peek = kind == Access::kAtomic
+                               ? is_peek_before(other.line, touch.line)
+                               : kind == Access::kRead && is_peek_before(touch.line, other.line);
+      if (!is_peek) report(address, other, touch);
+    }
+  }
+  if (kind == Access::kWrite) {
+    cell = {touch, {}};
+    return;
+  }
+  const Touch& latest = cell.others[0];
+  if (latest.thread / kLanes != touch.thread / kLanes || latest.kind != touch.kind) {
+    cell.others[1] = latest;
+  }
+  cell.others[0] = touch;
+}
+
+void ThreadRaces::settle_doubt() {
+  const void* const address = std::exchange(doubt_.address, nullptr);
+  if (address && std::memcmp(doubt_.before, address, doubt_.bytes) != 0) {
+    report(number_of(address) / kCellBytes * kCellBytes, doubt_.earlier, doubt_.later);
+  }
+}
+
+void ThreadRaces::report(uintptr_t cell, const Touch& earlier, const Touch& later) {
+  const auto actor_of = [](const Touch& touch) {
+    return Actor{touch.line, int32_t(pyacl::this_block().index), int16_t(touch.thread)};
+  };
+  // Which of the two came first is chance, so both orders are one finding, at the later line.
+  const bool is_in_order =
+      !earlier.line || !later.line || earlier.line->number <= later.line->number;
+  const Touch &first = is_in_order ? earlier : later, &second = is_in_order ? later : earlier;
+  footprint_.report(Rule::kThreadRace, actor_of(second), first.line, [&](Finding& finding) {
+    const uint32_t common = first.bytes & second.bytes;
+    const auto party = [&](const Touch& touch) {
+      return concat(noun_of(Access(touch.kind)), ": ", footprint_.run().describe(actor_of(touch)));
+    };
+    finding.summary = concat("no barrier orders threads ", uint32_t(first.thread), " and ",
+                             uint32_t(second.thread), ", of different warps, on ",
+                             describe(reinterpret_cast<const void*>(cell + __builtin_ctz(common)),
+                                      __builtin_popcount(common)));
+    finding.parties = {party(first), party(second)};
+    finding.remedy = first.line == second.line
+                         ? "update it with an atomic, such as asc_atomic_add, or give each thread "
+                           "its own element and put asc_syncthreads() between the rounds"
+                         : "put asc_syncthreads() between them. A fence waits for nobody";
+  });
+}
+
+}  // namespace emu::check

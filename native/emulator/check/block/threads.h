@@ -1,0 +1,106 @@
+// Races between the warps of one block. The lanes of a warp run in step, and do not race.
+//
+// Time counts the block's accesses. A barrier ends all that went before it. Between barriers, an
+// access is over for another thread if its own thread has signalled since, by an atomic or a flag,
+// and the other has read a signal since. Which signal that was is not looked at, so that a kernel
+// with a million counters needs no million clocks.
+#pragma once
+
+#include <functional>
+
+#include "aicore/mapping.h"
+#include "check/footprint.h"
+
+namespace emu::check {
+
+class ThreadRaces {
+ public:
+  explicit ThreadRaces(Footprint& footprint) : footprint_(footprint) {}
+
+  // Of a kernel, or of a vector function.
+  void start_threads(uint32_t count);
+  void end_threads(bool completed);
+  bool is_watching() const { return count_ > kLanes; }
+
+  // These are for the running thread, and come before the access itself. A poll reads what others
+  // may be writing, in order to wait for them.
+  void access(Access kind, const void* address, size_t bytes, const Actor& who, bool is_poll);
+  void send(uint32_t thread);
+  void receive(uint32_t thread);
+  void arrive_at_barrier();
+  // Lanes have met at a warp function.
+  void meet(uint32_t warp);
+
+  void enter_loop(uint32_t thread) { threads_[thread].loops <<= 1; }
+  void mark_loop_as_waiting(uint32_t thread) { threads_[thread].loops |= 1; }
+  void leave_loop(uint32_t thread) { threads_[thread].loops >>= 1; }
+  bool may_be_waiting(uint32_t thread) const { return threads_[thread].loops; }
+
+  // Names the bytes for a report.
+  std::function<std::string(const void*, size_t)> describe;
+  pyacl::Range gm{};
+
+ private:
+  static constexpr uint32_t kLanes = pyacl::builtins::warpSize;
+  static constexpr size_t kCellBytes = 4, kLineBytes = 64;
+  // Between two barriers it remembers so many lines of GM, and all of UB.
+  static constexpr uint32_t kGmLines = 1 << 14, kLines = kGmLines + (1 << 13);
+  static constexpr int kTableBits = 16;
+
+  struct Touch {
+    uint64_t time : 46;
+    uint64_t thread : 11;
+    uint64_t bytes : 4;  // One bit for each.
+    uint64_t kind : 3;
+    const Line* line;
+  };
+
+  // The latest write, and the latest two reads or atomics that differ in their warp or kind.
+  struct Cell {
+    Touch write;
+    Touch others[2];
+  };
+
+  struct Entry {
+    uintptr_t line;
+    uint64_t since;  // It is free unless this is `since_`.
+    Cell* cells;
+  };
+
+  struct Thread {
+    uint64_t sent, received;
+    uint64_t loops;  // A bit for each loop that it is in: whether that may be waiting.
+  };
+
+  struct Warp {
+    uint64_t met, sent, received, received_by_a_lane;
+  };
+
+  // Threads may all store one value. Only the next store shows whether this one changed anything.
+  struct Doubt {
+    const void* address = nullptr;
+    size_t bytes;
+    uint8_t before[kCellBytes];
+    Touch earlier, later;
+  };
+
+  Cell* cell_at(uintptr_t address);
+  bool races(const Touch& earlier, const Touch& later) const;
+  void check(Cell& cell, uintptr_t address, const Touch& touch);
+  void note_send(uint32_t thread, uint64_t time);
+  void settle_doubt();
+  void report(uintptr_t cell, const Touch& earlier, const Touch& later);
+  void forget();
+
+  Footprint& footprint_;
+  GuardedMapping table_{sizeof(Entry) << kTableBits};
+  GuardedMapping cells_{sizeof(Cell) * (kLineBytes / kCellBytes) * kLines};
+  uint32_t lines_ = 0, gm_lines_ = 0;
+  uint64_t now_ = 0, since_ = 0;  // Time runs on through blocks, so nothing needs clearing.
+  uint32_t count_ = 0, at_barrier_ = 0;
+  Doubt doubt_{};
+  Thread threads_[pyacl::kMostThreads] = {};
+  Warp warps_[pyacl::kMostThreads / kLanes] = {};
+};
+
+}  // namespace emu::check
