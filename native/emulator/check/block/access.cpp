@@ -1,4 +1,5 @@
 // The part of BlockCheck that sorts the accesses of API functions.
+#include <cstring>
 #include <string_view>
 #include <utility>
 
@@ -70,7 +71,9 @@ void BlockCheck::gm_access(Access kind, Pipe pipe, const void* address, size_t b
     footprint_.require_written(*area, number_of(address), bytes, who);
   }
   if (pipe == Pipe::kMte2 || pipe == Pipe::kMte3) {
-    hazards_.copy({pipe, kind, api, who}, address, bytes);
+    // The functions in which blocks meet order their own copies.
+    if (is_fill(api) || std::strstr(api, "opy"))
+      hazards_.copy({pipe, kind, api, who}, address, bytes);
   } else if (!is_past_cache || who.thread != kNobody) {
     scalar_access(kind, address, bytes, who);
   }
