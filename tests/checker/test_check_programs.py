@@ -3,11 +3,12 @@
 import re
 import shutil
 import signal
+import subprocess
 import sys
 
 import pytest
 from check_support import FOLDER, marked_line
-from support import ROOT, run, run_cli, run_python
+from support import ROOT, environment, run, run_cli, run_python
 
 from pyacl_gather._toolkit import active_toolkit
 
@@ -167,3 +168,26 @@ def test_our_headers_are_not_the_users_when_cmake_finds_them_through_a_link(tmp_
     report = checked(tmp_path / "main", "").stderr
     assert rules_in(report) == ["out-of-bounds"]
     assert "kernel first at main.asc:7, block 0, queued at main.asc:11" in report
+
+
+HANG = """
+import signal
+import pyacl_gather as pg
+signal.alarm(100)  # So that the test ends even if nothing is shown.
+source = "__global__ __vector__ void spin(volatile __gm__ int* x) { x[1] = 1; while (!x[0]) {} }"
+with pg.check():
+    pg.compile_source(source).kernel("spin")(pg.zeros(1, "i4"), blocks=1)
+"""
+
+
+@pytest.mark.slow
+def test_a_finding_is_shown_while_its_kernel_hangs():
+    command = [sys.executable, "-c", HANG]
+    with subprocess.Popen(command, env=environment(), stderr=subprocess.PIPE, text=True) as child:
+        try:
+            heading = next(line for line in child.stderr if "So far the checker" in line)
+            finding = next(child.stderr)
+        finally:
+            child.kill()
+    assert heading.startswith("kernel spin is still running")
+    assert finding.startswith("out-of-bounds: kernel spin writes bytes [4, 8) of x")

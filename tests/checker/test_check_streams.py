@@ -410,3 +410,32 @@ def test_nothing_is_checked_outside_a_block():
     unwritten.numpy()
     with pg.check():
         unwritten.numpy()
+
+
+@pytest.mark.parametrize("is_paused", [False, True])
+def test_pinned_memory_may_change_only_once_its_copy_is_awaited(streams, is_paused):
+    stream, pinned, x = streams[0], pg.pinned_empty(64), pg.empty(64)
+    pinned[:] = 1
+    with pg.check():
+        x.copy_from(pinned, stream=stream)
+        stream.record_event().synchronize()
+        pinned[:] = 2
+        x.copy_from(pinned, stream=stream)
+        pg.asarray(VALUES).copy_to(pinned, stream=stream)  # The stream orders this change.
+        stream.synchronize()
+    with finds("stream-race") as found:
+        with pg.emulator.paused(stream) if is_paused else contextlib.nullcontext():
+            x.copy_from(pinned, stream=stream)
+            pinned[63] = 0
+        stream.synchronize()
+    assert "the host changes a pinned buffer of 256 bytes" in found[0].message
+
+
+def test_a_new_stream_inherits_only_what_the_host_has_waited_for(streams):
+    with finds("stream-race"):
+        for _ in range(3):
+            with pg.Stream(ordered=False) as closed:
+                produce(closed)
+        x = produce(streams[0])
+        with pg.Stream(ordered=False) as fresh:
+            consume(x, fresh)
