@@ -47,7 +47,12 @@ def test_the_copy_pipes_need_a_flag_for_gm(way, mark, event):
     ("way", "mark"),
     list(
         enumerate(
-            ["copy the store in", "copy beside the store", "load the copy", "store beside the copy"],
+            [
+                "copy the store in",
+                "copy beside the store",
+                "load the copy",
+                "store beside the copy",
+            ],
             1,
         )
     ),

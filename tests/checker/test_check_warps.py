@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from check_support import finds, kernel, marked_line
 from numpy.testing import assert_array_equal
+from support import run_python
 
 import pyacl_gather as pg
 
@@ -91,3 +92,34 @@ def test_only_counting_makes_a_block_the_last():
         assert add_up(0) == 36
     with finds("block-race"):
         add_up(1)
+
+
+COUNTS = """
+__global__ void count(int32_t* y) {
+  int32_t seen[SIZE];
+  for (int32_t i = 0; i < SIZE; ++i) seen[i] = i;
+  y[threadIdx.x] = seen[SIZE - 1 - threadIdx.x];
+}
+"""
+
+
+def test_a_local_array_must_fit_the_stack(tmp_path):
+    def last_of(size):
+        count = pg.compile_source(COUNTS, defines={"SIZE": size}).kernel("count")
+        count(y := pg.empty(64, np.int32), blocks=1, threads=64)
+        return y.numpy()[0]
+
+    with pg.check():
+        assert last_of(256) == 255
+    with finds("stack-overflow") as found:
+        last_of(320)
+    assert found[0].line == 4 and "1152 bytes" in found[0].message
+
+    (config := tmp_path / "acl.json").write_text('{"StackSize": {"simt_stack_size": 1280}}')
+    code = f"""
+        import pyacl_gather as pg
+        with pg.init(config={str(config)!r}), pg.check():
+            count = pg.compile_source({COUNTS!r}, defines={{"SIZE": 320}}).kernel("count")
+            count(pg.empty(64, "i4"), blocks=1, threads=64)
+    """
+    run_python(code)

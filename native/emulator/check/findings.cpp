@@ -8,10 +8,10 @@ namespace emu::check {
 
 const char* name_of(Rule rule) {
   static constexpr const char* kNames[] = {
-      "stream-race", "out-of-bounds",    "use-after-free",     "uninitialized-read",
-      "pipe-hazard", "truncated-copy",   "barrier-divergence", "block-race",
-      "leak",        "unchecked-kernel", "misaligned-access",  "thread-race",
-      "cache-hazard"};
+      "stream-race",  "out-of-bounds",    "use-after-free",     "uninitialized-read",
+      "pipe-hazard",  "truncated-copy",   "barrier-divergence", "block-race",
+      "leak",         "unchecked-kernel", "misaligned-access",  "thread-race",
+      "cache-hazard", "stack-overflow"};
   return kNames[static_cast<int>(rule)];
 }
 

@@ -23,6 +23,7 @@ enum class Rule : uint8_t {
   kMisalignedAccess,
   kThreadRace,
   kCacheHazard,
+  kStackOverflow,
 };
 
 const char* name_of(Rule rule);

@@ -1,5 +1,6 @@
 #include "device/lifecycle.h"
 
+#include <atomic>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
@@ -32,18 +33,26 @@ std::string read_config(const char* path) {
   return text;
 }
 
-// The one setting that changes behaviour here: {"defaultDevice": {"default_device": "0"}}.
-std::optional<int> default_device(const std::string& config) {
-  constexpr std::string_view kKey = "\"default_device\"";
-  const size_t key = config.find(kKey, config.find("\"defaultDevice\""));
+constexpr size_t kDefaultSimtStack = 1152;
+std::atomic<size_t> simt_stack{kDefaultSimtStack};
+
+// A number in the form {"group": {"name": 0}}, which may be quoted.
+std::optional<long> setting(const std::string& config, const char* group, const char* name) {
+  const std::string quoted = concat("\"", name, "\"");
+  const size_t key = config.find(quoted, config.find(concat("\"", group, "\"")));
   if (key == config.npos) return std::nullopt;
-  const char* value = config.c_str() + key + kKey.size();
+  const char* value = config.c_str() + key + quoted.size();
   value += std::strspn(value, " \t\r\n:\"");
   char* end = nullptr;
-  const long device = std::strtol(value, &end, 10);
-  if (end == value) fail(ACL_ERROR_INVALID_PARAM, "default_device must be a device's number");
-  require_device(device);
-  return static_cast<int>(device);
+  const long number = std::strtol(value, &end, 10);
+  if (end == value) fail(ACL_ERROR_INVALID_PARAM, name, " must be a number");
+  return number;
+}
+
+std::optional<int> default_device(const std::string& config) {
+  const auto device = setting(config, "defaultDevice", "default_device");
+  if (device) require_device(*device);
+  return device;
 }
 
 }  // namespace
@@ -63,9 +72,13 @@ void initialize(const char* config_path) {
   if (state.first_config && *state.first_config != config) {
     fail(ACL_ERROR_INVALID_PARAM, "the configuration differs from that of the first aclInit");
   }
+  const long stack = setting(config, "StackSize", "simt_stack_size").value_or(0);
   runtime().set_default_device(default_device(config));
+  simt_stack = stack > 0 ? stack : kDefaultSimtStack;
   state = {1, false, config};
 }
+
+size_t simt_stack_bytes() { return simt_stack; }
 
 void finalize() {
   State& state = immortal<State>();

@@ -4,6 +4,7 @@
 
 #include "check/plugin.h"
 #include "check/session.h"
+#include "device/lifecycle.h"
 
 namespace emu::check {
 namespace {
@@ -59,7 +60,8 @@ BlockCheck::BlockCheck(Core& core)
       pinned_(range_of(memory().pinned_range())),
       scratch_{core.simt().stack(), own_stack(), {&core, sizeof core}},
       pipes_(Ub::kSpanBytes),
-      map_(Ub::kMappedBytes, Ub::kSpanBytes) {
+      map_(Ub::kMappedBytes, Ub::kSpanBytes),
+      stack_(core.simt().stack()) {
   threads_.gm = gm_;
   threads_.describe = [this](const void* start, size_t bytes) {
     return ub_.is_near(start) ? ub_bytes(ub_offset(start), ub_offset(start) + bytes)
@@ -148,7 +150,27 @@ Pipe BlockCheck::raw_pipe() const {
 
 // Most accesses are to the stack, and must be turned away quickly.
 void BlockCheck::on_raw_access(Access kind, const void* address, size_t bytes, const void* frame) {
-  if (cares_about(address)) raw_access(kind, address, bytes, frame);
+  using pyacl::builtins::threadIdx;
+  if (cares_about(address)) return raw_access(kind, address, bytes, frame);
+  // All threads have the same arrays, so the first stands for them.
+  if (kind == Access::kWrite && !(threadIdx.x | threadIdx.y | threadIdx.z)) {
+    stack_store(address, bytes, frame);
+  }
+}
+
+void BlockCheck::stack_store(const void* address, size_t bytes, const void* frame) {
+  if (!stack_.holds(address, bytes)) return;
+  if (!user_line(static_cast<const Frame*>(frame)->return_address())) return;
+  const size_t limit = simt_stack_bytes();
+  if (stack_.store(address, bytes) <= limit) return;
+  footprint_.report(Rule::kStackOverflow, actor(frame), nullptr, [&](Finding& finding) {
+    finding.summary =
+        concat("a thread of ", footprint_.run().name, " fills local arrays with more than the ",
+               limit, " bytes that its stack has on a device");
+    finding.remedy =
+        "move the array to UB or GM, or give aclInit or init(config=) a file with "
+        "{\"StackSize\": {\"simt_stack_size\": BYTES}}";
+  });
 }
 
 void BlockCheck::raw_access(Access kind, const void* address, size_t bytes, const void* frame) {

@@ -5,6 +5,7 @@
 #include "check/block/counters.h"
 #include "check/block/gm_hazards.h"
 #include "check/block/pipes.h"
+#include "check/block/stack_use.h"
 #include "check/block/threads.h"
 #include "check/block/ub_map.h"
 
@@ -32,7 +33,10 @@ class BlockCheck final : public Observer {
 
   void on_pipe_event(pyacl::PipeEvent event, Pipe from, Pipe to, int id) override;
   void on_thread_barrier(const char* file, int line, bool is_first) override;
-  void on_threads_start(uint32_t count) override { threads_.start_threads(count); }
+  void on_threads_start(uint32_t count) override {
+    threads_.start_threads(count);
+    stack_.clear();
+  }
   void on_warp_meeting(uint32_t warp) override { threads_.meet(warp); }
   void on_tile_meeting(uint32_t thread, bool is_over) override {
     is_over ? threads_.receive(thread) : threads_.send(thread);
@@ -99,6 +103,7 @@ class BlockCheck final : public Observer {
                                     const void* frame);
   void gm_access(Access kind, Pipe pipe, const void* address, size_t bytes, const char* api,
                  Actor who);
+  [[gnu::noinline]] void stack_store(const void* address, size_t bytes, const void* frame);
   void gm_read(const void* address, size_t bytes, Pipe pipe, Actor& who);
   void thread_access(Access kind, const void* address, size_t bytes, const Actor& who);
   void scalar_access(Access kind, const void* address, size_t bytes, const Actor& who);
@@ -134,6 +139,7 @@ class BlockCheck final : public Observer {
   GmHazards hazards_{footprint_, pipes_};
   ThreadRaces threads_{footprint_};
   UbMap map_;
+  StackUse stack_;
   RegisterMarks registers_;
   bool unmasked_load_ = false;
   Counters counters_;

@@ -7,6 +7,15 @@
 namespace emu::check {
 
 void ThreadRaces::start_threads(uint32_t count) {
+  // Long before the time could overflow, it starts anew.
+  if (now_ >> 34) {
+    std::memset(table_.start(), 0, table_.size());
+    std::memset(cells_.start(), 0, cells_.size());
+    std::fill(std::begin(threads_), std::end(threads_), Thread{});
+    std::fill(std::begin(warps_), std::end(warps_), Warp{});
+    settle_doubt();
+    now_ = 0;
+  }
   forget();
   count_ = count;
   for (uint32_t thread = 0; thread < count; ++thread) threads_[thread].loops = 0;
@@ -46,7 +55,18 @@ void ThreadRaces::meet(uint32_t number) {
   warp.received = warp.received_by_a_lane;
 }
 
-ThreadRaces::Cell* ThreadRaces::cell_at(uintptr_t address) {
+uint32_t ThreadRaces::site_of(const Line* line) {
+  constexpr uint32_t kMostTries = 64;
+  const uint32_t start = number_of(line) * 0x9e3779b97f4a7c15 >> (64 - kSiteBits);
+  for (uint32_t at = start; line && at < start + kMostTries; ++at) {
+    const uint32_t site = at % std::size(sites_);
+    if (site && !sites_[site]) sites_[site] = line;
+    if (sites_[site] == line) return site;
+  }
+  return 0;
+}
+
+inline ThreadRaces::Cell* ThreadRaces::cell_at(uintptr_t address) {
   const uintptr_t line = address / kLineBytes;
   Entry* const table = reinterpret_cast<Entry*>(table_.start());
   for (size_t at = line * 0x9e3779b97f4a7c15 >> (64 - kTableBits);; ++at) {
@@ -62,7 +82,7 @@ ThreadRaces::Cell* ThreadRaces::cell_at(uintptr_t address) {
   }
 }
 
-bool ThreadRaces::races(const Touch& earlier, const Touch& later) const {
+inline bool ThreadRaces::races(Touch earlier, Touch later) const {
   const uint32_t from = earlier.thread / kLanes, to = later.thread / kLanes;
   if (earlier.time <= since_ || from == to || !(earlier.bytes & later.bytes)) return false;
   return std::max(threads_[earlier.thread].sent, warps_[from].sent) < earlier.time ||
@@ -73,6 +93,7 @@ void ThreadRaces::access(Access kind, const void* pointer, size_t bytes, const A
                          bool is_poll) {
   if (kind != Access::kRead) settle_doubt();
   ++now_;
+  const uint32_t site = site_of(who.line);
   const uintptr_t begin = number_of(pointer), end = begin + bytes;
   for (uintptr_t address = begin / kCellBytes * kCellBytes; address < end; address += kCellBytes) {
     Cell* const cell = cell_at(address);
@@ -83,12 +104,12 @@ void ThreadRaces::access(Access kind, const void* pointer, size_t bytes, const A
     }
     const uint32_t mask = (address < begin ? ~0u << (begin - address) : ~0u) &
                           ((1u << std::min(end - address, kCellBytes)) - 1);
-    check(*cell, address, {now_, uint64_t(who.thread), mask, uint64_t(kind), who.line});
+    check(*cell, address, {now_, uint64_t(who.thread), mask, uint64_t(kind), site});
   }
   if (is_poll) receive(who.thread);
 }
 
-void ThreadRaces::check(Cell& cell, uintptr_t address, const Touch& touch) {
+inline void ThreadRaces::check(Cell& cell, uintptr_t address, Touch touch) {
   const auto kind = Access(touch.kind);
   if (races(cell.write, touch)) {
     if (kind != Access::kWrite) {
@@ -105,9 +126,10 @@ void ThreadRaces::check(Cell& cell, uintptr_t address, const Touch& touch) {
   } else {
     for (const Touch& other : cell.others) {
       if (other.kind == touch.kind || !races(other, touch)) continue;
-      const bool is_peek = kind == Access::kAtomic
-                               ? is_peek_before(other.line, touch.line)
-                               : kind == Access::kRead && is_peek_before(touch.line, other.line);
+      const bool is_peek =
+          kind == Access::kAtomic
+              ? is_peek_before(sites_[other.site], sites_[touch.site])
+              : kind == Access::kRead && is_peek_before(sites_[touch.site], sites_[other.site]);
       if (!is_peek) report(address, other, touch);
     }
   }
@@ -130,14 +152,14 @@ void ThreadRaces::settle_doubt() {
 }
 
 void ThreadRaces::report(uintptr_t cell, const Touch& earlier, const Touch& later) {
-  const auto actor_of = [](const Touch& touch) {
-    return Actor{touch.line, int32_t(pyacl::this_block().index), int16_t(touch.thread)};
+  const auto actor_of = [&](const Touch& touch) {
+    return Actor{sites_[touch.site], int32_t(pyacl::this_block().index), int16_t(touch.thread)};
   };
   // Which of the two came first is chance, so both orders are one finding, at the later line.
-  const bool is_in_order =
-      !earlier.line || !later.line || earlier.line->number <= later.line->number;
+  const bool is_in_order = !sites_[earlier.site] || !sites_[later.site] ||
+                           sites_[earlier.site]->number <= sites_[later.site]->number;
   const Touch &first = is_in_order ? earlier : later, &second = is_in_order ? later : earlier;
-  footprint_.report(Rule::kThreadRace, actor_of(second), first.line, [&](Finding& finding) {
+  footprint_.report(Rule::kThreadRace, actor_of(second), sites_[first.site], [&](Finding& finding) {
     const uint32_t common = first.bytes & second.bytes;
     const auto party = [&](const Touch& touch) {
       return concat(noun_of(Access(touch.kind)), ": ", footprint_.run().describe(actor_of(touch)));
@@ -147,7 +169,7 @@ void ThreadRaces::report(uintptr_t cell, const Touch& earlier, const Touch& late
                              describe(reinterpret_cast<const void*>(cell + __builtin_ctz(common)),
                                       __builtin_popcount(common)));
     finding.parties = {party(first), party(second)};
-    finding.remedy = first.line == second.line
+    finding.remedy = sites_[first.site] == sites_[second.site]
                          ? "update it with an atomic, such as asc_atomic_add, or give each thread "
                            "its own element and put asc_syncthreads() between the rounds"
                          : "put asc_syncthreads() between them. A fence waits for nobody";

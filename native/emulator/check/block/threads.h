@@ -45,14 +45,15 @@ class ThreadRaces {
   static constexpr size_t kCellBytes = 4, kLineBytes = 64;
   // Between two barriers it remembers so many lines of GM, and all of UB.
   static constexpr uint32_t kGmLines = 1 << 14, kLines = kGmLines + (1 << 13);
-  static constexpr int kTableBits = 16;
+  static constexpr int kTableBits = 16, kSiteBits = 12;
 
+  // One word, since the table's size decides the speed.
   struct Touch {
-    uint64_t time : 46;
+    uint64_t time : 35;
     uint64_t thread : 11;
     uint64_t bytes : 4;  // One bit for each.
-    uint64_t kind : 3;
-    const Line* line;
+    uint64_t kind : 2;
+    uint64_t site : kSiteBits;
   };
 
   // The latest write, and the latest two reads or atomics that differ in their warp or kind.
@@ -84,9 +85,10 @@ class ThreadRaces {
     Touch earlier, later;
   };
 
+  uint32_t site_of(const Line* line);
   Cell* cell_at(uintptr_t address);
-  bool races(const Touch& earlier, const Touch& later) const;
-  void check(Cell& cell, uintptr_t address, const Touch& touch);
+  bool races(Touch earlier, Touch later) const;
+  void check(Cell& cell, uintptr_t address, Touch touch);
   void note_send(uint32_t thread, uint64_t time);
   void settle_doubt();
   void report(uintptr_t cell, const Touch& earlier, const Touch& later);
@@ -99,6 +101,7 @@ class ThreadRaces {
   uint64_t now_ = 0, since_ = 0;  // Time runs on through blocks, so nothing needs clearing.
   uint32_t count_ = 0, at_barrier_ = 0;
   Doubt doubt_{};
+  const Line* sites_[1 << kSiteBits] = {};  // A hash table, whose first entry stays null.
   Thread threads_[pyacl::kMostThreads] = {};
   Warp warps_[pyacl::kMostThreads / kLanes] = {};
 };

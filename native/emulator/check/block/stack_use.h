@@ -1,0 +1,43 @@
+// How much of its stack a SIMT thread fills with arrays. The instrumented build announces stores to
+// those, but none to plain variables, which a device keeps in registers.
+#pragma once
+
+#include <algorithm>
+#include <vector>
+
+#include "check/region.h"
+
+namespace emu::check {
+
+class StackUse {
+ public:
+  explicit StackUse(pyacl::Range stack) : stack_(stack), written_(stack.bytes / kWord) {}
+
+  bool holds(const void* address, size_t bytes) const { return stack_.holds(address, bytes); }
+
+  // Returns the length of the run of written bytes that the store has made longer, or else 0.
+  size_t store(const void* address, size_t bytes) {
+    const size_t offset = number_of(address) - number_of(stack_.start);
+    const auto first = written_.begin() + offset / kWord;
+    const auto end = written_.begin() + (offset + bytes + kWord - 1) / kWord;
+    if (std::find(first, end, 0) == end) return 0;
+    std::fill(first, end, 1);
+    lowest_ = std::min(lowest_, offset / kWord);
+    const auto below = std::find(std::make_reverse_iterator(first), written_.rend(), 0).base();
+    return (std::find(end, written_.end(), 0) - below) * kWord;
+  }
+
+  void clear() {
+    std::fill(written_.begin() + lowest_, written_.end(), 0);
+    lowest_ = written_.size();
+  }
+
+ private:
+  static constexpr size_t kWord = 4;
+
+  const pyacl::Range stack_;
+  std::vector<uint8_t> written_;
+  size_t lowest_ = written_.size();
+};
+
+}  // namespace emu::check
