@@ -121,12 +121,18 @@ void BlockCheck::on_block_end(const BlockEnd& end) {
 }
 
 const Line* BlockCheck::user_line(const void* return_address) {
-  KnownCall& known = known_calls_[number_of(return_address) * 0x9e3779b97f4a7c15 >> 55];
-  if (known.return_address != return_address) {
-    const Shield shield;
-    known = {return_address, line_of_call(return_address)};
+  // Looking one up is slow, so calls that collide must not evict each other.
+  const size_t first = number_of(return_address) * 0x9e3779b97f4a7c15 >> 55;
+  KnownCall* known = &known_calls_[first];
+  for (const KnownCall* last = known + kSpareCalls; known != last; ++known) {
+    if (known->return_address == return_address) return known->line;
+    if (!known->return_address) break;
   }
-  return known.line;
+  if (known->return_address != return_address) {
+    const Shield shield;
+    *known = {return_address, line_of_call(return_address)};
+  }
+  return known->line;
 }
 
 Actor BlockCheck::actor(const void* innermost) {

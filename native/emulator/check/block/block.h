@@ -145,7 +145,8 @@ class BlockCheck final : public Observer {
   Counters counters_;
 
   uint64_t known_for_ = 0;  // The launch, since modules may come and go.
-  std::array<KnownCall, 512> known_calls_{};
+  static constexpr size_t kSpareCalls = 8;
+  std::array<KnownCall, 512 + kSpareCalls> known_calls_{};
   // What the tensor API has just handed out: elements by reference, and views past their end.
   std::array<const volatile void*, 4> references_{};
   const void* empty_tensor_ = nullptr;
