@@ -64,6 +64,15 @@ def test_copies_go_past_the_scalar_cache(way, mark):
     assert "bytes [0, 64) of data" in found[0].message
 
 
+@on_a2
+def test_a_small_copy_hides_no_part_of_a_larger_one():
+    with pg.check():
+        result_of("overlay", 24)
+    for start in (0, 8, 16):
+        with finds("pipe-hazard"):
+            result_of("overlay", start)
+
+
 @on_both
 def test_a_scalar_store_spoils_another_blocks_copy_in_its_line():
     with finds("block-race") as found:

@@ -46,6 +46,13 @@ def test_warps_that_write_one_place_race(way, mark):
     assert "asc_atomic_add" in found[0].message
 
 
+@pytest.mark.parametrize(("way", "mark"), [(3, "wide store"), (4, "narrow load")])
+def test_each_byte_counts(way, mark):
+    with finds("thread-race") as found:
+        result_of("total", way)
+    assert found[0].line == marked_line(FILE, mark)
+
+
 @pytest.mark.parametrize("way", [1, 2], ids=["zeroing", "reading out"])
 def test_an_atomic_races_with_a_plain_access(way):
     with pytest.raises(pg.CheckError) as caught, pg.check():

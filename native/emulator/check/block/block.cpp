@@ -274,7 +274,8 @@ void BlockCheck::on_flag_shared_with_queue(Pipe from, Pipe to, int id) {
     finding.summary = concat("flag ", name_of(from), "_", name_of(to), " with id ", id,
                              " is set both by the kernel and by a queue, before either has waited");
     finding.remedy =
-        "take the id from FetchEventID, or from AllocEventID if a queue is used before the wait";
+        "take the id from FetchEventID, or from AllocEventID if a queue is used before the wait. "
+        "If queues hold all 8 ids, call FreeAllEvent on those that are done";
   });
 }
 

@@ -56,8 +56,15 @@ void GmHazards::check_pipes(const UbAccess& access, uintptr_t begin, uintptr_t e
     });
     pipes_.assume_flag(earlier.pipe, access.pipe);
   }
-  if (own.size() == kMostCopies) own.clear();
-  const auto next = own.erase(first_overlap(own, begin), own.lower_bound(end));
+  if (own.size() >= kMostCopies) own.clear();
+  // Of earlier copies, the parts before and behind this one remain.
+  for (const uintptr_t cut : {end, begin}) {
+    const auto across = first_overlap(own, cut);
+    if (across == own.end() || across->first >= cut) continue;
+    own.emplace(cut, across->second);
+    across->second.end = cut;
+  }
+  const auto next = own.erase(own.lower_bound(begin), own.lower_bound(end));
   own.emplace_hint(next, begin, Copy{end, pipes_.issue(access.pipe), access});
 }
 

@@ -9,11 +9,11 @@ namespace emu::check {
 void ThreadRaces::start_threads(uint32_t count) {
   // Long before the time could overflow, it starts anew.
   if (now_ >> 34) {
+    settle_doubts();
     std::memset(table_.start(), 0, table_.size());
     std::memset(cells_.start(), 0, cells_.size());
     std::fill(std::begin(threads_), std::end(threads_), Thread{});
     std::fill(std::begin(warps_), std::end(warps_), Warp{});
-    settle_doubt();
     now_ = 0;
   }
   forget();
@@ -22,7 +22,7 @@ void ThreadRaces::start_threads(uint32_t count) {
 }
 
 void ThreadRaces::end_threads(bool completed) {
-  if (!completed) doubt_.address = nullptr;
+  if (!completed) doubt_count_ = 0;
   forget();
   count_ = 0;
 }
@@ -32,7 +32,7 @@ void ThreadRaces::arrive_at_barrier() {
 }
 
 void ThreadRaces::forget() {
-  settle_doubt();
+  settle_doubts();
   since_ = ++now_;
   lines_ = gm_lines_ = at_barrier_ = 0;
 }
@@ -91,7 +91,7 @@ inline bool ThreadRaces::races(Touch earlier, Touch later) const {
 
 void ThreadRaces::access(Access kind, const void* pointer, size_t bytes, const Actor& who,
                          bool is_poll) {
-  if (kind != Access::kRead) settle_doubt();
+  if (kind != Access::kRead) settle_doubts();
   ++now_;
   const uint32_t site = site_of(who.line);
   const uintptr_t begin = number_of(pointer), end = begin + bytes;
@@ -111,32 +111,20 @@ void ThreadRaces::access(Access kind, const void* pointer, size_t bytes, const A
 
 inline void ThreadRaces::check(Cell& cell, uintptr_t address, Touch touch) {
   const auto kind = Access(touch.kind);
-  if (races(cell.write, touch)) {
-    if (kind != Access::kWrite) {
-      report(address, cell.write, touch);
-    } else if (!doubt_.address) {
-      const uintptr_t first = address + __builtin_ctz(touch.bytes);
-      doubt_ = {reinterpret_cast<const void*>(first),
-                size_t(__builtin_popcount(touch.bytes)),
-                {},
-                cell.write,
-                touch};
-      std::memcpy(doubt_.before, doubt_.address, doubt_.bytes);
-    }
-  } else {
+  if (!races(cell.write, touch)) {
     for (const Touch& other : cell.others) {
       if (other.kind == touch.kind || !races(other, touch)) continue;
-      const bool is_peek =
-          kind == Access::kAtomic
-              ? is_peek_before(sites_[other.site], sites_[touch.site])
-              : kind == Access::kRead && is_peek_before(sites_[touch.site], sites_[other.site]);
+      const Line *own = sites_[touch.site], *others = sites_[other.site];
+      const bool is_peek = Access(other.kind) == Access::kRead
+                               ? kind == Access::kAtomic && is_peek_before(others, own)
+                               : Access(other.kind) == Access::kAtomic && kind == Access::kRead &&
+                                     is_peek_before(own, others);
       if (!is_peek) report(address, other, touch);
     }
+  } else if (kind == Access::kAtomic || (kind == Access::kRead && cell.write.kind != kEqual)) {
+    report(address, cell.write, touch);
   }
-  if (kind == Access::kWrite) {
-    cell = {touch, {}};
-    return;
-  }
+  if (kind == Access::kWrite) return write(cell, address, touch);
   const Touch& latest = cell.others[0];
   if (latest.thread / kLanes != touch.thread / kLanes || latest.kind != touch.kind) {
     cell.others[1] = latest;
@@ -144,10 +132,29 @@ inline void ThreadRaces::check(Cell& cell, uintptr_t address, Touch touch) {
   cell.others[0] = touch;
 }
 
-void ThreadRaces::settle_doubt() {
-  const void* const address = std::exchange(doubt_.address, nullptr);
-  if (address && std::memcmp(doubt_.before, address, doubt_.bytes) != 0) {
-    report(number_of(address) / kCellBytes * kCellBytes, doubt_.earlier, doubt_.later);
+void ThreadRaces::write(Cell& cell, uintptr_t address, Touch touch) {
+  const Touch earlier = std::exchange(cell.write, touch);
+  for (Touch& other : cell.others) other.bytes &= ~touch.bytes;
+  if (earlier.time <= since_) return;
+  if (!(earlier.bytes & touch.bytes)) {
+    if (earlier.kind != kEqual) cell.others[1] = earlier;
+    return;
+  }
+  const bool is_race = races(earlier, touch);
+  if ((!is_race && earlier.kind != kEqual) || doubt_count_ == std::size(doubts_)) return;
+  cell.write.kind = kEqual;
+  const auto* first = reinterpret_cast<const void*>(address + __builtin_ctz(touch.bytes));
+  Doubt& doubt = doubts_[doubt_count_++] = {&cell, first, {}, earlier, touch, is_race};
+  std::memcpy(doubt.before, first, __builtin_popcount(touch.bytes));
+}
+
+void ThreadRaces::settle_doubts() {
+  while (doubt_count_) {
+    const Doubt& doubt = doubts_[--doubt_count_];
+    if (!std::memcmp(doubt.before, doubt.address, __builtin_popcount(doubt.later.bytes))) continue;
+    doubt.cell->write = doubt.later;
+    const uintptr_t cell = number_of(doubt.address) / kCellBytes * kCellBytes;
+    if (doubt.is_race) report(cell, doubt.earlier, doubt.later);
   }
 }
 
@@ -162,7 +169,8 @@ void ThreadRaces::report(uintptr_t cell, const Touch& earlier, const Touch& late
   footprint_.report(Rule::kThreadRace, actor_of(second), sites_[first.site], [&](Finding& finding) {
     const uint32_t common = first.bytes & second.bytes;
     const auto party = [&](const Touch& touch) {
-      return concat(noun_of(Access(touch.kind)), ": ", footprint_.run().describe(actor_of(touch)));
+      const auto kind = touch.kind == kEqual ? Access::kWrite : Access(touch.kind);
+      return concat(noun_of(kind), ": ", footprint_.run().describe(actor_of(touch)));
     };
     finding.summary = concat("no barrier orders threads ", uint32_t(first.thread), " and ",
                              uint32_t(second.thread), ", of different warps, on ",

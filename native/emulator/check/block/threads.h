@@ -78,19 +78,23 @@ class ThreadRaces {
   };
 
   // Threads may all store one value. Only the next store shows whether this one changed anything.
+  // Until one does, the cell's write has the kind kEqual, and races with no read.
   struct Doubt {
-    const void* address = nullptr;
-    size_t bytes;
+    Cell* cell;
+    const void* address;
     uint8_t before[kCellBytes];
     Touch earlier, later;
+    bool is_race;
   };
+  static constexpr uint64_t kEqual = 3;
 
   uint32_t site_of(const Line* line);
   Cell* cell_at(uintptr_t address);
   bool races(Touch earlier, Touch later) const;
   void check(Cell& cell, uintptr_t address, Touch touch);
+  void write(Cell& cell, uintptr_t address, Touch touch);
   void note_send(uint32_t thread, uint64_t time);
-  void settle_doubt();
+  void settle_doubts();
   void report(uintptr_t cell, const Touch& earlier, const Touch& later);
   void forget();
 
@@ -100,7 +104,8 @@ class ThreadRaces {
   uint32_t lines_ = 0, gm_lines_ = 0;
   uint64_t now_ = 0, since_ = 0;  // Time runs on through blocks, so nothing needs clearing.
   uint32_t count_ = 0, at_barrier_ = 0;
-  Doubt doubt_{};
+  Doubt doubts_[kLineBytes / kCellBytes] = {};  // For the cells of the latest store.
+  size_t doubt_count_ = 0;
   const Line* sites_[1 << kSiteBits] = {};  // A hash table, whose first entry stays null.
   Thread threads_[pyacl::kMostThreads] = {};
   Warp warps_[pyacl::kMostThreads / kLanes] = {};

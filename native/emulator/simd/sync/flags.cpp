@@ -66,7 +66,8 @@ int free_event_id(Pipe from, Pipe to, bool reserve, const char* api) {
   flag_bit(from, to, 0, api);
   uint8_t& reserved = state().layout.reserved_ids(from, to);
   const uint8_t taken = reserved | state().layout.queued_ids(from, to);
-  const int id = __builtin_ctz(~taken);
+  // If queues hold all the rest, the checker reports the flag that is then set twice.
+  const int id = __builtin_ctz(taken == UINT8_MAX ? ~reserved : ~taken);
   if (id == kEventIds) {
     fault("%s: all 8 event ids of %s_%s are in use. Return some with ReleaseEventID", api,
           name_of(from), name_of(to));
