@@ -74,6 +74,11 @@ def test_a_flag_orders_only_what_is_before_it_for_who_waits(way):
         kernel(FILE, "pass_on")(pg.zeros(128, np.int32), way, blocks=1, threads=128)
 
 
+def test_a_load_ahead_of_a_waiting_loop_is_a_poll():
+    with pg.check():
+        assert result_of("broadcast", blocks=2)[:8].tolist() == [6, 0, 6, 6, 6, 6, 6, 6]
+
+
 def test_equal_stores_neighbouring_bytes_and_peeks_are_no_races():
     with pg.check():
         assert result_of("harmless")[:3].tolist() == [7, X.max() + 7, 0]

@@ -86,6 +86,14 @@ Area* Footprint::access(Access kind, const volatile void* pointer, size_t bytes,
   return address == number_of(pointer) ? area : nullptr;
 }
 
+void Footprint::take_read_for_poll(const void* pointer) {
+  const uintptr_t address = number_of(pointer);
+  Area* area = area_at(address);
+  if (!area || area->spans_of(Access::kRead).empty()) return;
+  Span& span = area->spans_of(Access::kRead).back();
+  if (span.begin <= address && address < span.end) span.actor.may_have_waited = true;
+}
+
 // Narrows the access to what lies within bounds.
 Area* Footprint::leave_bounds(Access kind, uintptr_t& address, size_t& bytes, const Actor& actor) {
   const Shield shield;

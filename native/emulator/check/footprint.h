@@ -35,6 +35,8 @@ class Footprint {
   // Notes an access and checks its bounds. Null if it starts in no area.
   Area* access(Access kind, const volatile void* address, size_t bytes, const Actor& actor);
   void store(const volatile void* address, size_t bytes, const Actor& actor);
+  // The latest read turns out to be the first of a loop that may be waiting.
+  void take_read_for_poll(const void* address);
   bool require_written(Area& area, uintptr_t address, size_t bytes, const Actor& actor);
 
   // These two note no access. Null marks stand for written bytes.

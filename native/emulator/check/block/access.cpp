@@ -94,6 +94,7 @@ void BlockCheck::gm_access(Access kind, Pipe pipe, const void* address, size_t b
 
 void BlockCheck::gm_read(const void* address, size_t bytes, Pipe pipe, Actor& who) {
   order_.before_read();
+  latest_load_ = pipe == Pipe::kMte2 ? nullptr : address;
   const bool may_poll = who.thread == kNobody && order_.is_in_loop() &&
                         (pipe == Pipe::kScalar || bytes <= BlockOrder::kMostFetchedFlags);
   who.may_have_waited |= may_poll || counters_.is_counter(address);

@@ -135,6 +135,7 @@ class BlockCheck final : public Observer {
   Footprint footprint_;
   BlockOrder order_{footprint_};
   bool bypasses_cache_ = false;
+  const void* latest_load_ = nullptr;  // From GM.
   Pipes pipes_;
   GmHazards hazards_{footprint_, pipes_};
   ThreadRaces threads_{footprint_};

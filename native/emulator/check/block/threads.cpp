@@ -9,7 +9,7 @@ namespace emu::check {
 void ThreadRaces::start_threads(uint32_t count) {
   // Long before the time could overflow, it starts anew.
   if (now_ >> 34) {
-    settle_doubts();
+    forget();
     std::memset(table_.start(), 0, table_.size());
     std::memset(cells_.start(), 0, cells_.size());
     std::fill(std::begin(threads_), std::end(threads_), Thread{});
@@ -32,12 +32,16 @@ void ThreadRaces::arrive_at_barrier() {
 }
 
 void ThreadRaces::forget() {
+  judge_load();
   settle_doubts();
   since_ = ++now_;
   lines_ = gm_lines_ = at_barrier_ = 0;
 }
 
-void ThreadRaces::send(uint32_t thread) { note_send(thread, now_); }
+void ThreadRaces::send(uint32_t thread) {
+  judge_load();
+  note_send(thread, now_);
+}
 
 void ThreadRaces::note_send(uint32_t thread, uint64_t time) {
   Warp& warp = warps_[thread / kLanes];
@@ -46,10 +50,12 @@ void ThreadRaces::note_send(uint32_t thread, uint64_t time) {
 }
 
 void ThreadRaces::receive(uint32_t thread) {
+  judge_load();
   warps_[thread / kLanes].received_by_a_lane = threads_[thread].received = now_;
 }
 
 void ThreadRaces::meet(uint32_t number) {
+  judge_load();
   Warp& warp = warps_[number];
   warp.met = now_;
   warp.received = warp.received_by_a_lane;
@@ -89,8 +95,26 @@ inline bool ThreadRaces::races(Touch earlier, Touch later) const {
          std::max(threads_[later.thread].received, warps_[to].received) < earlier.time;
 }
 
-void ThreadRaces::access(Access kind, const void* pointer, size_t bytes, const Actor& who,
+void ThreadRaces::access(Access kind, const void* address, size_t bytes, const Actor& who,
                          bool is_poll) {
+  judge_load();
+  if (kind != Access::kRead || is_poll) return judge(kind, address, bytes, who, is_poll);
+  load_ = {address, bytes, who};
+}
+
+void ThreadRaces::judge_load(bool is_poll) {
+  if (const size_t bytes = std::exchange(load_.bytes, 0)) {
+    judge(Access::kRead, load_.address, bytes, load_.who, is_poll);
+  }
+}
+
+void ThreadRaces::mark_loop_as_waiting(uint32_t thread) {
+  threads_[thread].loops |= 1;
+  judge_load(uint32_t(load_.who.thread) == thread);
+}
+
+void ThreadRaces::judge(Access kind, const void* pointer, size_t bytes, const Actor& who,
+                        bool is_poll) {
   if (kind != Access::kRead) settle_doubts();
   ++now_;
   const uint32_t site = site_of(who.line);
@@ -180,7 +204,8 @@ void ThreadRaces::report(uintptr_t cell, const Touch& earlier, const Touch& late
     finding.remedy = sites_[first.site] == sites_[second.site]
                          ? "update it with an atomic, such as asc_atomic_add, or give each thread "
                            "its own element and put asc_syncthreads() between the rounds"
-                         : "put asc_syncthreads() between them. A fence waits for nobody";
+                         : "put asc_syncthreads() between them. A fence waits for nobody. To wait "
+                           "for a flag, read it through a volatile pointer";
   });
 }
 

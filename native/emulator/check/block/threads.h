@@ -32,7 +32,7 @@ class ThreadRaces {
   void meet(uint32_t warp);
 
   void enter_loop(uint32_t thread) { threads_[thread].loops <<= 1; }
-  void mark_loop_as_waiting(uint32_t thread) { threads_[thread].loops |= 1; }
+  void mark_loop_as_waiting(uint32_t thread);
   void leave_loop(uint32_t thread) { threads_[thread].loops >>= 1; }
   bool may_be_waiting(uint32_t thread) const { return threads_[thread].loops; }
 
@@ -88,6 +88,15 @@ class ThreadRaces {
   };
   static constexpr uint64_t kEqual = 3;
 
+  // A load just before a waiting loop is its first poll, so each is judged at the next event.
+  struct Load {
+    const void* address;
+    size_t bytes;
+    Actor who;
+  };
+
+  void judge(Access kind, const void* address, size_t bytes, const Actor& who, bool is_poll);
+  void judge_load(bool is_poll = false);
   uint32_t site_of(const Line* line);
   Cell* cell_at(uintptr_t address);
   bool races(Touch earlier, Touch later) const;
@@ -106,6 +115,7 @@ class ThreadRaces {
   uint32_t count_ = 0, at_barrier_ = 0;
   Doubt doubts_[kLineBytes / kCellBytes] = {};  // For the cells of the latest store.
   size_t doubt_count_ = 0;
+  Load load_{};
   const Line* sites_[1 << kSiteBits] = {};  // A hash table, whose first entry stays null.
   Thread threads_[pyacl::kMostThreads] = {};
   Warp warps_[pyacl::kMostThreads / kLanes] = {};
