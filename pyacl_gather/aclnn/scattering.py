@@ -126,11 +126,8 @@ def _run(
     base, picks = staging.as_values(x, "x"), staging.as_integers(index, "index")
     dtype, axis = in_native_order(base.dtype), resolve_axis(base.shape, as_int64(dim, "dim"), "dim")
     is_number = isinstance(src, int | float | complex | np.generic)
-    values = (
-        np.asarray(as_exact_number(src, dtype, "src"))
-        if is_number
-        else staging.as_values(src, "src", dtype)
-    )
+    number = as_exact_number(src, dtype, "src") if is_number else None
+    values = staging.as_values(src, "src", dtype) if number is None else np.asarray(number)
     if in_native_order(values.dtype) != dtype:
         raise refusal(f"src is {values.dtype}, but x is {dtype}; convert it with astype()")
     used = rule(base.shape, picks.shape, None if is_number else values.shape, axis)
@@ -145,8 +142,8 @@ def _run(
         on_queue(queue, staging.stage_input(picks, queue, bounds.portable), "index")
     )
     source = (
-        copies.constant(queue, as_exact_number(src, dtype, "src"))
-        if is_number
+        copies.constant(queue, number)
+        if number is not None
         else on_queue(queue, staging.stage_input(values, queue), "src")
     )
     if 0 in used:

@@ -98,7 +98,7 @@ class BlockOrder {
  private:
   static constexpr uintptr_t kAllLines = UINTPTR_MAX;
 
-  static uintptr_t line_of(const void* address) { return number_of(address) / 64 * 64; }
+  static uintptr_t line_of(const void* address) { return start_of_line(number_of(address)); }
   static LaunchOrder::Key flag_at(uintptr_t line) { return {line, UINT32_MAX - 1}; }
   void publish(LaunchOrder::Key key, bool includes_this_phase);
   void take_in(LaunchOrder::Key key);

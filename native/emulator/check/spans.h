@@ -11,6 +11,7 @@ namespace emu::check {
 using pyacl::Access;
 
 constexpr uintptr_t kCacheLine = 64;
+constexpr uintptr_t start_of_line(uintptr_t address) { return address - address % kCacheLine; }
 
 // Where in a task an access is made.
 struct Actor {

@@ -183,7 +183,7 @@ def _letter(operand: Operand) -> str:
 def _launch(queue: Queue, op: Binary, *operands: View | np.generic, result: View) -> None:
     """Choose the operator for operands of one dtype."""
     a, b = operands
-    if a.dtype.kind == "u" and a.dtype.itemsize > 1:
+    if copies.is_wide_unsigned(a.dtype):
         if op in (LESS, AT_MOST, GREATER, AT_LEAST):
             a, b = (as_view(queue, each, each.dtype) for each in (a, b))
             if op is AT_MOST:  # Of the four, only its operators lack these dtypes.

@@ -45,9 +45,14 @@ def is_same(a: View, b: View) -> bool:
     )
 
 
+def is_wide_unsigned(dtype: DType) -> bool:
+    """Return whether this is uint16, uint32 or uint64, which few operators take."""
+    return dtype.kind == "u" and dtype.itemsize > 1
+
+
 def as_signed(view: View) -> View:
-    """Return uint16, uint32 and uint64, which few operators take, as the signed type."""
-    if view.dtype.kind != "u" or view.dtype.itemsize == 1:
+    """Return a wide unsigned type as the signed one."""
+    if not is_wide_unsigned(view.dtype):
         return view
     return View(view.block, np.dtype(f"i{view.dtype.itemsize}"), view.layout)
 

@@ -17,7 +17,6 @@ from ...runtime.device import backend
 from ...runtime.dtypes import is_record, require_no_records
 from ...runtime.layout import Ints
 from ...runtime.view import View, blank_view
-from .. import transfer
 from . import arithmetic, copies, index_rules, indices
 from .checks import require_like_result, resolve_axis
 from .copies import MAX_OPERATOR_RANK
@@ -66,7 +65,7 @@ def take_along(dtype: np.dtype[Any], x: Ints, axis: int, index: Ints) -> Recipe:
     before, size, after = x[:axis], x[axis : axis + 1] or (1,), x[axis + 1 :]
     shape, bounds = as_shape(before + index + after), Bounds(axis, size)
     # aclnnGatherV2 knows no wide unsigned types, has its own idea of 0-d, and limits the ranks.
-    moved = np.dtype(f"i{dtype.itemsize}") if dtype.kind == "u" and dtype.itemsize > 1 else dtype
+    moved = np.dtype(f"i{dtype.itemsize}") if copies.is_wide_unsigned(dtype) else dtype
     picks = index or (1,)
     if len(before + picks + after) > MAX_OPERATOR_RANK:
         before, picks, after = (math.prod(before),), (math.prod(picks),), (math.prod(after),)
@@ -98,8 +97,7 @@ def run(
     check = _choose_check(operator, recipe, x, index, check_indices)
     tensors = _check_tensors(queue, operator, recipe, x, index, out, x_name)
     if recipe.bounds and check.is_on_host:
-        distinct = index.with_layout(index.layout.without_repeats())
-        recipe.bounds.check(transfer.to_numpy(distinct), allow_negative=check.allows_negative)
+        index_rules.check_on_host(recipe.bounds, index, allow_negative=check.allows_negative)
     if recipe.recast is None:
         operator.launch(tensors, recipe.attributes, queue.stream, check.rule)
     elif math.prod(recipe.shape):

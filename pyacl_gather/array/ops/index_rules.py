@@ -1,4 +1,4 @@
-"""What the check that is queued beside a gather asks of a device index, on each chip."""
+"""What the check of a device index asks of it on each chip, and the check on the host."""
 
 from __future__ import annotations
 
@@ -13,6 +13,7 @@ from ..._toolkit.chip_table import ARCHITECTURES
 from ..._toolkit.extension import ffi, lib
 from ...errors import ArgumentTypeError
 from ...runtime.view import View
+from .. import transfer
 from .indices import Bounds
 from .queue import Queue
 
@@ -50,6 +51,12 @@ def can_check_on_device(arch: str, bounds: Bounds, index: View) -> bool:
     is_exact = arch not in _INEXACT or max(bounds.sizes) < _MOST_EXACT_FLOAT
     is_in_reach = arch in _REGBASE or index.layout.without_repeats().size < 2**31
     return is_exact and is_in_reach and len(bounds.sizes) <= lib.PG_MOST_COORDINATES
+
+
+def check_on_host(bounds: Bounds, index: View, *, allow_negative: bool) -> None:
+    """Wait for a device index, and raise `IndexError` for a bad value."""
+    distinct = index.with_layout(index.layout.without_repeats())
+    bounds.check(transfer.to_numpy(distinct), allow_negative=allow_negative)
 
 
 @functools.lru_cache(maxsize=256)

@@ -14,8 +14,8 @@ from ...runtime.layout import Ints
 from ...runtime.view import View
 from . import arithmetic, copies
 from .checks import refusal, resolve_axis
-from .copies import as_signed, write_result
-from .queue import DType, Queue
+from .copies import as_signed, is_wide_unsigned, write_result
+from .queue import Queue
 
 _INT64, _UINT64, _FLOAT64 = map(np.dtype, (np.int64, np.uint64, np.float64))
 
@@ -58,7 +58,7 @@ def total(queue: Queue, over: Reduced, out: View | None) -> View:
     dtype = _UINT64 if x.dtype.kind == "u" else _INT64 if x.dtype.kind in "bi" else x.dtype
 
     def launch(result: View) -> None:
-        values = as_signed(copies.converted(queue, x, dtype)) if _is_wide_unsigned(x.dtype) else x
+        values = as_signed(copies.converted(queue, x, dtype)) if is_wide_unsigned(x.dtype) else x
         _add_up(queue, "aclnnReduceSum", over, values, as_signed(result), 0)
 
     return write_result(queue, out, (over.shape, dtype), (x,), launch)
@@ -70,7 +70,7 @@ def mean(queue: Queue, over: Reduced, out: View | None) -> View:
     dtype = _FLOAT64 if x.dtype.kind in "biu" else x.dtype
 
     def launch(result: View) -> None:
-        is_taken = x.dtype.kind != "b" and not _is_wide_unsigned(x.dtype)
+        is_taken = x.dtype.kind != "b" and not is_wide_unsigned(x.dtype)
         values = x if is_taken else copies.converted(queue, x, dtype)
         _add_up(queue, "aclnnMean", over, values, result, math.nan)
 
@@ -106,11 +106,7 @@ def as_comparable(queue: Queue, x: View) -> View:
     """Return an array in the same order, but not of bool or a wide unsigned type."""
     if x.dtype.kind == "b":
         return View(x.block, np.dtype(np.uint8), x.layout)
-    return _with_top_bit_flipped(queue, as_signed(x)) if _is_wide_unsigned(x.dtype) else x
-
-
-def _is_wide_unsigned(dtype: DType) -> bool:
-    return dtype.kind == "u" and dtype.itemsize > 1
+    return _with_top_bit_flipped(queue, as_signed(x)) if is_wide_unsigned(x.dtype) else x
 
 
 def _with_top_bit_flipped(queue: Queue, x: View, out: View | None = None) -> View:
@@ -133,7 +129,7 @@ def _limit(queue: Queue, name: str, over: Reduced, out: View | None) -> View:
     def launch(result: View) -> None:
         if not over.axes:
             copies.copy(queue, result, x)
-        elif _is_wide_unsigned(x.dtype):
+        elif is_wide_unsigned(x.dtype):
             signed = as_signed(result)
             queue.call(operator, as_comparable(queue, x), over.axes, over.keepdims, signed)
             _with_top_bit_flipped(queue, signed, signed)

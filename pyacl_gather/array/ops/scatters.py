@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from ...runtime.device import backend
 from ...runtime.view import View
-from .. import transfer
 from . import copies, index_rules
 from .indices import Bounds
 from .queue import Queue
@@ -33,7 +32,6 @@ def safe_index(
         index_rules.clamp(queue, index, size, clamped, lowest, rule=rule, label=label)
         return clamped
     if check_indices is None or check_indices:
-        distinct = index.with_layout(index.layout.without_repeats())
-        bounds.check(transfer.to_numpy(distinct), allow_negative=allow_negative)
+        index_rules.check_on_host(bounds, index, allow_negative=allow_negative)
     # For a broadcast index, a device takes other kernels, which assume more than they check.
     return copies.contiguous(queue, index)

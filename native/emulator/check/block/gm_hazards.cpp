@@ -35,7 +35,7 @@ void GmHazards::forget_copies() {
 void GmHazards::flush(const void* address) {
   const Shield shield;
   if (!address) return cache_.clear();
-  cache_.erase(number_of(address) / kCacheLine * kCacheLine);
+  cache_.erase(start_of_line(number_of(address)));
 }
 
 void GmHazards::copy(const UbAccess& access, const void* address, size_t bytes) {
@@ -69,7 +69,7 @@ void GmHazards::check_pipes(const UbAccess& access, uintptr_t begin, uintptr_t e
 }
 
 void GmHazards::check_cache(const UbAccess& access, uintptr_t begin, uintptr_t end) {
-  auto at = cache_.lower_bound(begin / kCacheLine * kCacheLine);
+  auto at = cache_.lower_bound(start_of_line(begin));
   for (; at != cache_.end() && at->first < end; ++at) {
     auto& [address, line] = *at;
     const uint64_t mask = mask_in(address, begin, end);
@@ -90,7 +90,7 @@ void GmHazards::check_cache(const UbAccess& access, uintptr_t begin, uintptr_t e
 void GmHazards::scalar(Access kind, const void* pointer, size_t bytes, const Actor& who) {
   const Shield shield;
   const uintptr_t begin = number_of(pointer), end = begin + bytes;
-  for (uintptr_t address = begin / kCacheLine * kCacheLine; address < end; address += kCacheLine) {
+  for (uintptr_t address = start_of_line(begin); address < end; address += kCacheLine) {
     if (cache_.size() == kMostLines && !cache_.count(address)) cache_.clear();
     CachedLine& line = cache_[address];
     const uint64_t mask = mask_in(address, begin, end);

@@ -86,9 +86,14 @@ class LastWrites {
   std::map<uintptr_t, Writers> runs_{{0, {}}};  // Each ends where the next begins.
 };
 
-void sort_by_phase(std::vector<std::pair<const Span*, bool>>& spans) {
+// The spans of both lists, each with whether it is from the second.
+std::vector<std::pair<const Span*, bool>> by_phase(const Spans& first, const Spans& second) {
+  std::vector<std::pair<const Span*, bool>> spans;
+  for (const Span& span : first) spans.emplace_back(&span, false);
+  for (const Span& span : second) spans.emplace_back(&span, true);
   std::stable_sort(spans.begin(), spans.end(),
                    [](const auto& a, const auto& b) { return a.first->phase < b.first->phase; });
+  return spans;
 }
 
 constexpr const char* kLineRemedy =
@@ -127,7 +132,7 @@ class BlockRaces {
     for (const Span& span : writes) {
       if (!span.actor.is_scalar) continue;
       Span line = span;
-      line.begin -= line.begin % kCacheLine;
+      line.begin = start_of_line(line.begin);
       if (const Span* rival = stores.rival_of(line)) {
         clash_in_line(*rival, span, line.begin);
       }
@@ -137,10 +142,7 @@ class BlockRaces {
 
   // For launches whose blocks have met. Taken by phase, an access need only follow the last write.
   void among_ordered(const Spans& writes, const Spans& atomics) {
-    std::vector<std::pair<const Span*, bool>> all;
-    for (const Span& span : writes) all.emplace_back(&span, false);
-    for (const Span& span : atomics) all.emplace_back(&span, true);
-    sort_by_phase(all);
+    const auto all = by_phase(writes, atomics);
     LastWrites last;
     for (const auto& each : all) {
       last.visit(each.first->begin, each.first->end, [&](uintptr_t, LastWrites::Writers& writers) {
@@ -153,8 +155,8 @@ class BlockRaces {
     for (const auto& each : all) {
       const Span& span = *each.first;
       if (!span.actor.is_scalar) continue;
-      const uintptr_t end = (span.end + kCacheLine - 1) / kCacheLine * kCacheLine;
-      lines.visit(span.begin - span.begin % kCacheLine, end,
+      const uintptr_t end = start_of_line(span.end + kCacheLine - 1);
+      lines.visit(start_of_line(span.begin), end,
                   [&](uintptr_t line, LastWrites::Writers& writers) {
                     if (races(writers.write, span)) clash_in_line(*writers.write, span, line);
                     writers.write = &span;
@@ -185,14 +187,14 @@ class BlockRaces {
     Spans lines = those(writes, [](const Span& span) { return span.actor.is_scalar; });
     if (lines.empty()) return;
     for (Span& span : lines) {
-      span.begin -= span.begin % kCacheLine;
-      span.end += -span.end % kCacheLine;
+      span.begin = start_of_line(span.begin);
+      span.end = start_of_line(span.end + kCacheLine - 1);
     }
     const auto is_copy = [](const Span& s) {
       return !s.actor.is_scalar && s.actor.thread == kNobody;
     };
     among_pairs(lines, those(writes, is_copy), [&](const Span& store, const Span& copy) {
-      const uintptr_t line = std::max(store.begin, copy.begin) / kCacheLine * kCacheLine;
+      const uintptr_t line = start_of_line(std::max(store.begin, copy.begin));
       report(store, "scalar store", copy, "copy", [&](Finding& finding) {
         finding.summary =
             concat("block ", store.actor.block, " stores a scalar and block ", copy.actor.block,
@@ -211,10 +213,7 @@ class BlockRaces {
     sweep(ones, others, [&](const Span&, const Span&) { has_overlap = true; });
     if (!has_overlap) return;
     // Taken by phase, a span need only follow each block's latest of the other list.
-    std::vector<std::pair<const Span*, bool>> all;
-    for (const Span& span : ones) all.emplace_back(&span, false);
-    for (const Span& span : others) all.emplace_back(&span, true);
-    sort_by_phase(all);
+    const auto all = by_phase(ones, others);
     LastWrites latest[2];
     for (const auto& each : all) {
       const Span& span = *each.first;

@@ -73,7 +73,7 @@ uint32_t ThreadRaces::site_of(const Line* line) {
 }
 
 inline ThreadRaces::Cell* ThreadRaces::cell_at(uintptr_t address) {
-  const uintptr_t line = address / kLineBytes;
+  const uintptr_t line = address / kCacheLine;
   Entry* const table = reinterpret_cast<Entry*>(table_.start());
   for (size_t at = line * 0x9e3779b97f4a7c15 >> (64 - kTableBits);; ++at) {
     Entry& entry = table[at % (1 << kTableBits)];
@@ -82,9 +82,9 @@ inline ThreadRaces::Cell* ThreadRaces::cell_at(uintptr_t address) {
       if (lines_ == kLines || (is_gm && gm_lines_ == kGmLines)) return nullptr;
       gm_lines_ += is_gm;
       entry = {line, since_,
-               reinterpret_cast<Cell*>(cells_.start()) + lines_++ * (kLineBytes / kCellBytes)};
+               reinterpret_cast<Cell*>(cells_.start()) + lines_++ * (kCacheLine / kCellBytes)};
     }
-    if (entry.line == line) return entry.cells + address % kLineBytes / kCellBytes;
+    if (entry.line == line) return entry.cells + address % kCacheLine / kCellBytes;
   }
 }
 

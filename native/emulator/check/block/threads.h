@@ -42,7 +42,7 @@ class ThreadRaces {
 
  private:
   static constexpr uint32_t kLanes = pyacl::builtins::warpSize;
-  static constexpr size_t kCellBytes = 4, kLineBytes = 64;
+  static constexpr size_t kCellBytes = 4;
   // Between two barriers it remembers so many lines of GM, and all of UB.
   static constexpr uint32_t kGmLines = 1 << 14, kLines = kGmLines + (1 << 13);
   static constexpr int kTableBits = 16, kSiteBits = 12;
@@ -109,11 +109,11 @@ class ThreadRaces {
 
   Footprint& footprint_;
   GuardedMapping table_{sizeof(Entry) << kTableBits};
-  GuardedMapping cells_{sizeof(Cell) * (kLineBytes / kCellBytes) * kLines};
+  GuardedMapping cells_{sizeof(Cell) * (kCacheLine / kCellBytes) * kLines};
   uint32_t lines_ = 0, gm_lines_ = 0;
   uint64_t now_ = 0, since_ = 0;  // Time runs on through blocks, so nothing needs clearing.
   uint32_t count_ = 0, at_barrier_ = 0;
-  Doubt doubts_[kLineBytes / kCellBytes] = {};  // For the cells of the latest store.
+  Doubt doubts_[kCacheLine / kCellBytes] = {};  // For the cells of the latest store.
   size_t doubt_count_ = 0;
   Load load_{};
   const Line* sites_[1 << kSiteBits] = {};  // A hash table, whose first entry stays null.
