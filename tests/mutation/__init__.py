@@ -1,0 +1,1 @@
+"""Measures the checker by mutation. docs/design/mutation.md has the method."""
