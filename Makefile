@@ -20,7 +20,7 @@ PORTABLE_KERNELS = $(shell grep -LE 'simt_api/|threadIdx|_vf__' $(KERNELS))
 
 .PHONY: install demo testable test test-checked bench lint docs format clean dist test-wheel test-git test-aarch64
 .PHONY: test-slow test-dialect test-projects test-2201 test-8.1 test-fake-cann selftest
-.PHONY: soak sanitize sanitize-address sanitize-thread
+.PHONY: soak mutants sanitize sanitize-address sanitize-thread
 
 install: .venv/installed
 
@@ -71,6 +71,10 @@ test-checked: testable
 
 soak: .venv/installed .venv/extra-test
 	$(BIN)/pytest --numprocesses auto --maxprocesses 8 -m soak tests/robustness -o faulthandler_timeout=600
+
+# Measures the checker. MUTANTS takes options, such as --help.
+mutants: testable
+	PYTHONPATH=tests $(BIN)/python -m mutation $(MUTANTS)
 
 sanitize: sanitize-address sanitize-thread
 

@@ -1,4 +1,4 @@
-"""The full run: python -m mutation, with tests on the path. It prints every miss, and the figure."""
+"""The full run: python -m mutation, with tests on the path. It fails below the goal."""
 
 import argparse
 import os
@@ -8,12 +8,13 @@ import time
 from collections import Counter
 
 from .corpus import PROGRAMS
-from .harmless import read_reasons
 from .judging import NAMED, SILENT, UNREACHED, VERDICTS, Trial, best
+from .lists import read_reasons, write_misses
 from .program import ROOT, SWITCHES_VARIABLE
 
 FOLDER = ROOT / "build" / "mutants"
 HARMLESS = "harmless"
+MISSES = VERDICTS[1:-1]
 GOAL = 0.95
 
 
@@ -77,7 +78,10 @@ def main():
     parser.add_argument("-k", default="", metavar="WORDS", help="only mutants whose key has these")
     parser.add_argument("--alone", action="store_true", help="build each mutant by itself")
     parser.add_argument("--all", action="store_true", help="print more than the misses")
+    parser.add_argument("--record", action="store_true", help="write the misses to missed.txt")
     options = parser.parse_args()
+    if options.record and (options.programs or options.k):
+        parser.error("--record needs the whole run")
     if unknown := set(options.programs) - {each.name for each in PROGRAMS}:
         parser.error(f"there is no driver named {', '.join(sorted(unknown))}")
     os.environ.update(SWITCHES_VARIABLE, PYACL_GATHER_BACKEND="emulator")
@@ -86,12 +90,15 @@ def main():
     programs = [each for each in PROGRAMS if each.name in (options.programs or [each.name])]
     reasons = read_reasons()
     outcomes = excuse(run(programs, options.k, options.alone), reasons)
-    for verdict in [*VERDICTS, HARMLESS] if options.all else VERDICTS[1:-1]:
+    for verdict in [*VERDICTS, HARMLESS] if options.all else MISSES:
         print_mutants(outcomes, verdict)
     for (mutant, arch), outcome in outcomes.items():
         if (mutant.key, arch) in reasons and outcome.verdict not in (HARMLESS, UNREACHED):
             print(f"Listed as harmless, but on {arch} {outcome.verdict}: {mutant.key}")
-    return print_figures(outcomes) < GOAL
+    if options.record:
+        missed = [pair for pair, outcome in outcomes.items() if outcome.verdict in MISSES]
+        write_misses({(mutant.key, arch) for mutant, arch in missed})
+    return int(print_figures(outcomes) < GOAL)
 
 
 if __name__ == "__main__":

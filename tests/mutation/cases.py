@@ -1,4 +1,4 @@
-"""What drivers make their cases from. A case is a function that launches and returns the results."""
+"""The parts of drivers. A case is a function that launches kernels and returns their results."""
 
 from typing import NamedTuple
 
@@ -12,6 +12,12 @@ class Empty(NamedTuple):
 
     shape: object
     dtype: str = "f4"
+
+
+class Scratch(NamedTuple):
+    """An array whose contents afterwards are no result, such as the flags of a meeting."""
+
+    array: np.ndarray
 
 
 def values(shape, dtype="f4"):
@@ -29,21 +35,21 @@ def indices(shape, end, dtype="i4", start=0):
 def on_device(argument):
     if isinstance(argument, Empty):
         return pg.empty(*argument)
+    if isinstance(argument, Scratch):
+        return pg.asarray(argument.array)
     return pg.asarray(argument) if isinstance(argument, np.ndarray) else argument
 
 
-def _results(arguments):
-    return [each.numpy() for each in arguments if isinstance(each, pg.DeviceArray)]
+def _results(arguments, given):
+    pairs = zip(arguments, given, strict=True)
+    return [array.numpy() for each, array in pairs if isinstance(each, Empty | np.ndarray)]
 
 
-def launch(kernel, *arguments, varies=False, **grid):
-    """With `varies`, the results depend on the order of the blocks, and are not compared."""
-
+def launch(kernel, *arguments, **grid):
     def case():
         given = list(map(on_device, arguments))
         kernel(*given, **grid)
-        results = _results(given)
-        return [] if varies else results
+        return _results(arguments, given)
 
     return case
 
@@ -52,11 +58,11 @@ def tiled(tiler, fields, kernel, *arguments, **grid):
     """A tiler, and then a kernel that has `pg.TILING` among its arguments."""
 
     def case():
-        tiling, given = pg.empty(64, "u1"), list(map(on_device, arguments))
+        tiling, given = pg.zeros(64, "u1"), list(map(on_device, arguments))
         struct = {"tiling": tiling, **{name: on_device(each) for name, each in fields.items()}}
         with pg.Stream() as stream:
             tiler(struct, stream=stream)
             kernel(*(tiling if each is pg.TILING else each for each in given), **grid)
-            return _results(given)
+            return _results(arguments, given)
 
     return case

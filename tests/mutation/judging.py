@@ -31,7 +31,7 @@ def best(outcomes):
 
 
 class Trial:
-    """One program on one chip. Making it builds the program, which must be clean without mutants."""
+    """One program on one chip. It is built at once, and must be clean without mutants."""
 
     def __init__(self, program, arch, folder):
         self._program, self._soc, self._folder = program, CHIPS[arch], folder
@@ -51,9 +51,7 @@ class Trial:
     def judge(self, mutant, *, alone=False):
         """With `alone` the mutant is built by itself, as plain text without any switch."""
         number = self._program.mutants.index(mutant)
-        chosen = [
-            at for at, row in enumerate(self._reached) if row[number] or not mutant.has_switch
-        ]
+        chosen = [at for at, row in enumerate(self._reached) if row[number]]
         if not chosen:
             return Outcome(UNREACHED)
         cases = self._build(mutant) if alone or not mutant.has_switch else self._cases

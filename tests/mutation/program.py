@@ -89,7 +89,10 @@ class Program:
                 if alone:
                     lost = file.text.count("\n", start, end) - plain.count("\n")
                     changes.append(((start,), end, plain + "\n" * lost))
-                elif before is not None:
+                elif before is None:  # It only notes that the declaration is reached.
+                    start = mutant.statements[0].start
+                    changes.append(((start,), start, f"IsMutant({number}); "))
+                else:
                     before, after = (
                         re.sub(r"\bON\b", f"IsMutant({number})", each) for each in (before, after)
                     )

@@ -1,10 +1,11 @@
 """The lines at which a finding names a mutant. They come from the source alone."""
 
 import re
+from itertools import takewhile
 
 from .vocabulary import half_of, unit_of, units_ordered_by
 
-_ASSIGNED = re.compile(r"(\.|->)?\b(\w+)(?: [-+*/]?= |\{)")
+_ASSIGNED = re.compile(r"(\.|->)?\b(\w+)(?: [-+*/]?=\s|\{)")
 
 
 def _uses(statement, name):
@@ -26,7 +27,11 @@ class RightLines:
         """Pairs of a file's name and a line."""
         first = mutant.statements[0]
         own = self._with_callees(mutant.statements)
-        if mutant.scope == "ordered":
+        if "SetAtomic" in first.text:
+            later = [each for each in first.function.statements if each.start > first.end]
+            atomic = takewhile(lambda each: "DisableDmaAtomic" not in each.text, later)
+            others = [each for each in atomic if unit_of(each) == "MTE"]
+        elif mutant.scope == "ordered":
             units = units_ordered_by(first)
             near = self._with_callees(self._around(mutant.statements, first))
             others = [each for each in near if unit_of(each) in units]
@@ -96,7 +101,7 @@ class RightLines:
             if statement.text.startswith("return "):
                 new += self._callers(function)
             for each in new:
-                found += [more for more in (each, *each.inside) if more not in found]
+                found += [more for more in self._guarded(each) if more not in found]
         return found
 
 
@@ -107,7 +112,7 @@ def _is_same(statement, sync):
 
 
 def _walk(start, step, sync, removed):
-    """The statements up to the next `sync` in one direction, and whether the function ends first."""
+    """The statements up to the next `sync` one way, and whether the function ends first."""
     statements, passed = start.function.statements, []
     partners = [each for each in statements if half_of(sync) and half_of(each) != half_of(sync)]
 

@@ -112,7 +112,7 @@ def _atomics(statement):
 _OPERAND = r"(?:\de-|[\w.:]|->|\[\w+\]|\((?:[^()]|\([^()]*\))*\)|(?<! )[<>*]|\*(?! )| [-+*/%] )+"
 _COMPARISON = rf"({_OPERAND}) ([<>]=?) ({_OPERAND})"
 _CLAMP = rf"({_OPERAND}) < ({_OPERAND}) \?\s+{_OPERAND} : \2(?=[;)])"
-# A test of a sign or of a real number is no bound, nor is one that picks a variant of a test kernel.
+# A test of a sign or of a real number is no bound, nor is one that picks a test kernel's variant.
 _NO_BOUND = re.compile(r".* (0|[\d.e-]+f)|(way_?|which) .*")
 
 
@@ -136,9 +136,9 @@ def _bounds(statement):
 
 def _shift(kind, statement, span, sign, step, what, scope, variable=None, *, is_constant=False):
     text = statement.function.file.code[slice(*span)]
-    edit = Edit(
-        *span, f"Shifted({text}, {sign}int({step}))", "Shifted(", f", {sign}ON * int({step}))"
-    )
+    # Braces narrow a literal, but not a call's result.
+    call = "Shifted<unsigned>(" if text.isdigit() else "Shifted("
+    edit = Edit(*span, f"{call}{text}, {sign}int({step}))", call, f", {sign}ON * int({step}))")
     if is_constant:
         edit = Edit(*span, f"({text}) {sign} {step}")
     return Mutant(kind, f"{sign}{step} on {what}", [statement], [edit], scope, variable)

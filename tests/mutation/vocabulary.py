@@ -54,8 +54,6 @@ def units_ordered_by(statement):
     """Those that a synchronisation names, or else all."""
     if re.search(r"(En|De)Que|FreeTensor", statement.text):
         return {"MTE", "V"}
-    if "SetAtomic" in statement.text:
-        return {"MTE"}
     named = re.findall(r"(?:PIPE_|HardEvent::|(?<=[23VS])_)(MTE|V|S)(?![A-Z])", statement.text)
     is_between_blocks = re.search("CrossCore|asc_sync_inter", statement.text)
     return set(named) if named and not is_between_blocks else {"MTE", "V", "S"}

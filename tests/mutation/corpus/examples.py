@@ -29,7 +29,7 @@ def take_rows(source):
 
 def mended_simd(source):
     module = pg.compile(source)
-    yield launch(module.kernel("abs64"), values(64), True, blocks=1)
+    yield launch(module.kernel("abs64"), -abs(values(64)), True, blocks=1)
     yield launch(module.kernel("set10"), Empty(10), True, blocks=1)
 
 

@@ -21,18 +21,20 @@ def _load(source, *names, defines=None):
 
 def copy_strided(source, *_):
     (copy,) = _load(source, "copy_strided")
-    # Several rows in a tile; a row of several tiles; rows that fill a tile.
-    for rows, row_bytes in (150, 500), (2, 70_001), (70, 1024):
+    # A last tile of two rows; a row of several tiles; rows that fill a tile, along all 32 axes.
+    for rows, row_bytes, rank in (130, 500, 2), (2, 70_001, 2), (70, 1024, 32):
         pitch = row_bytes + 7
         x = values(3 * rows * pitch - 7, "u1")
         layout = {
             "row_bytes": row_bytes,
-            "rank": 2,
+            "rank": rank,
             "sizes": [rows, 3] + [1] * 30,
             "x_strides": [pitch, rows * pitch] + [0] * 30,
             "out_strides": [row_bytes, rows * row_bytes] + [0] * 30,
         }
         yield launch(copy, x, Empty(3 * rows * row_bytes, "u1"), layout, 2)
+        spread = layout | {"out_strides": layout["x_strides"]}
+        yield launch(copy, x, np.zeros_like(x), spread, 2)
 
 
 def _gathers(source, shapes, defines=None):
@@ -62,7 +64,7 @@ def linearize_inputs(count, dtype):
 
 def linearize(source, *_):
     (kernel,) = _load(source, "linearize_cache_indices")
-    for count, dtype in (301, "i8"), (8403, "i4"):
+    for count, dtype in (301, "i8"), (8403, "i4"), (4096, "i4"):
         inputs, out = linearize_inputs(count, dtype), Empty(count, dtype)
         yield launch(kernel, *inputs, out, 4, count, int(dtype[1]), 2, 70)
 
@@ -79,7 +81,7 @@ def reg_gather(source):
 
 def pipelines(source, tilers, *_):
     library = pg.load(build_library(source, tilers), source.with_name("pipelines.h").read_text())
-    for count, dtype in (13_001, "f4"), (20_011, "f2"):
+    for count, dtype in (13_001, "f4"), (20_011, "f2"), (12_288, "f4"):
         fields = {"count": count, "item_bytes": int(dtype[1]), "cores": 3, "ub_bytes": 16_384}
         arguments = values(count, dtype), Empty(count, dtype), pg.TILING, 4
         yield tiled(library.launch_abs_tiler, fields, library.launch_abs, *arguments)
@@ -93,7 +95,7 @@ def pipelines(source, tilers, *_):
         yield tiled(library.launch_rows_tiler, fields, library.launch_rows, *arguments)
 
     types = {None: 0, "f2": 1, ml_dtypes.bfloat16: 2, "i4": 3, "f4": 4}
-    forms = [("f2", None), *(("i4", bias) for bias in types if bias)]
+    forms = [("i4", None), ("f2", None), *(("i4", bias) for bias in types if bias)]
     # With 800 columns a row fills its buffers, and with 789 it ends inside a block.
     for columns in (800, 789):
         for number, (dtype, bias) in enumerate(forms):
@@ -101,11 +103,12 @@ def pipelines(source, tilers, *_):
             fields = {"rows": rows, "columns": columns, "x_type": types[dtype], "cores": 2}
             fields |= {"bias_type": types[bias], "activate_left": number % 2, "ub_bytes": 180_000}
             x = values((rows, 2 * columns), dtype)
-            x[1] = 0  # A row of tiny values is scaled twice.
+            factors = values(rows) / 50
+            factors[1] = 1e-17  # A row of tiny values is scaled twice.
             arguments = (
                 x,
                 values(2 * columns) / 1000 if is_wide else None,
-                values(rows) / 50 if is_wide else None,
+                factors if is_wide else None,
                 values(2 * columns, bias) if bias else None,
                 values(columns),
                 *(Empty((rows, columns), "i1"), Empty(rows), pg.TILING, 3),
