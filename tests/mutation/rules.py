@@ -44,8 +44,11 @@ class Mutant:
 
     @property
     def has_switch(self):
-        """Whether it can be turned on at run time, or else needs a build of its own."""
-        return self.edits[0].before is not None
+        """Whether it can be turned on at run time, or else needs a build of its own.
+
+        The compiler takes a loop that has an atomic in its text for one that polls.
+        """
+        return self.edits[0].before is not None and not self.edits[0].plain.startswith("PLAIN_")
 
 
 def mutants_of(file):
