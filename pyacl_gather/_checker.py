@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import contextlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, fields
 
 from ._toolkit import Toolkit, active_toolkit
 from ._toolkit.extension import ffi, lib
 from ._toolkit.loader import check_status
-from .errors import CheckError, SyncTimeout
+from .errors import ArgumentTypeError, CheckError, InvalidArgumentError, SyncTimeout
 from .runtime.lifecycle import finish_queued_work
 
 _SLICE_MS = 50
@@ -59,16 +59,20 @@ def _finding(rule: bytes, message: bytes, kernel: bytes, file: bytes, *numbers: 
 
 
 @contextlib.contextmanager
-def check() -> Iterator[None]:
+def check(
+    *, suppress: str | Iterable[str] = (), report: str | os.PathLike[str] | None = None
+) -> Iterator[None]:
     """Look for the bugs that hardware hides: races, stray accesses, missing syncs and leaks.
 
     It watches all threads. On leaving the block it waits for queued work, and raises `CheckError`
     if there are findings; an error that the block has raised becomes its cause. Blocks nest, and a
     finding goes to the innermost one that queued its work. On CANN it raises `UnsupportedError`.
+
+    Each item of `suppress` hides findings: ``"RULE"``, ``"RULE:FILE"``, ``"RULE:FILE:LINE"`` or
+    ``"RULE:KERNEL"``. The findings are also appended to the file `report`, as lines of JSON.
     """
     toolkit = active_toolkit()
-    name = ffi.new("uint64_t*")
-    check_status("pyaclEmuBeginCheck", toolkit.control("BeginCheck", "uint64_t*")(name))
+    name = _begin(toolkit, [suppress] if isinstance(suppress, str) else suppress, report)
     error: BaseException | None = None
     try:
         try:
@@ -83,16 +87,35 @@ def check() -> Iterator[None]:
             except Exception as raised:
                 error = error or raised
     except BaseException:
-        _end(toolkit, name[0], with_leaks=False)
+        _end(toolkit, name, with_leaks=False)
         raise
     try:
         # Code that has failed is not expected to tidy up.
-        if findings := _end(toolkit, name[0], with_leaks=error is None):
+        if findings := _end(toolkit, name, with_leaks=error is None):
             raise CheckError(_summary(findings), findings) from error
         if error:
             raise error
     finally:
         error = None  # Its traceback holds this frame, and through it the user's arrays.
+
+
+def _begin(toolkit: Toolkit, suppress: Iterable[str], report: object) -> int:
+    begin = toolkit.control("BeginCheck", "char**, size_t, const char*, uint64_t*")
+    if not isinstance(suppress, Iterable):
+        raise ArgumentTypeError(f"suppress is {suppress!r}; pass a list such as ['leak:main.py']")
+    entries = [_c_text("an item of suppress", entry) for entry in suppress]
+    path = ffi.NULL if report is None else _c_text("report", report)
+    name = ffi.new("uint64_t*")
+    check_status("pyaclEmuBeginCheck", begin(entries, len(entries), path, name))
+    return int(name[0])
+
+
+def _c_text(name: str, text: object) -> object:
+    if not isinstance(text, str | os.PathLike):
+        raise ArgumentTypeError(f"{name} is {text!r}; pass a string")
+    if b"\0" in (encoded := os.fsencode(text)):
+        raise InvalidArgumentError(f"{name} is {text!r}, which has a NUL; is it from a UTF-16 file?")
+    return ffi.new("char[]", encoded)
 
 
 def _wait_for_work(toolkit: Toolkit) -> None:

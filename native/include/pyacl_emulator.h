@@ -42,8 +42,9 @@ aclError pyaclEmuBeginInstructionCount(void);
  * figure. Valid until this thread calls it again. */
 aclError pyaclEmuEndInstructionCount(const char** report);
 
-/* Turns the checker on, until the check that this names is ended. Checks nest. */
-aclError pyaclEmuBeginCheck(uint64_t* check);
+/* Turns the checker on, until the check that this names is ended. Checks nest. The other
+ * parameters are those of check() in Python, and may be null. */
+aclError pyaclEmuBeginCheck(const char* const* suppress, size_t count, const char* report, uint64_t* check);
 
 /* Waits a while for checked work that the Python binding has not queued itself. */
 aclError pyaclEmuAwaitCheckedWork(int32_t timeoutMs, int* isOver);

@@ -36,7 +36,7 @@ class Header(TypedDict):
 def add_to_index(index: dict[str, Header], text: str, include_dir: Path) -> None:
     """Enter what our headers declare in a preprocessed text."""
     by_header: dict[str, str] = defaultdict(str)
-    for name, piece in _named_pieces(text, include_dir):
+    for name, piece in named_pieces(text, include_dir):
         by_header[name] += piece
     for name, content in by_header.items():
         if (include_dir / name).is_file():
@@ -56,7 +56,7 @@ def _add_declarations(header: Header, tokens: Tokens) -> None:
 
 def pruned(text: str, index: dict[str, Header], include_dir: Path) -> str:
     """Return a preprocessed text that has only the line markers of the needless headers."""
-    parts = list(_named_pieces(text, include_dir))
+    parts = list(named_pieces(text, include_dir))
     written = "".join(piece for name, piece in parts if name not in index and name != "/")
     # Nothing mentions an operator by name.
     words = {"operator", *re.findall(r"\w+", written)}
@@ -83,7 +83,7 @@ def pruned(text: str, index: dict[str, Header], include_dir: Path) -> str:
     return "".join(kept)
 
 
-def _named_pieces(text: str, include_dir: Path) -> Iterator[tuple[str, str]]:
+def named_pieces(text: str, include_dir: Path) -> Iterator[tuple[str, str]]:
     """Yield the pieces, each after its header's name if that is ours, and / if the system's."""
     origins = Origins(toolkit=[include_dir])
     for piece in pieces(text, origins):

@@ -216,11 +216,11 @@ def end_of_statement(tokens: Tokens, at: int) -> int:
             at = max(condition, tokens.partner(condition)) + 1
             around.append(word)
             continue
-        end = tokens.partner(at) if word == "{" else _end_of_expression(tokens, at)
+        end = tokens.partner(at) if word == "{" else _last_of_statement(tokens, at)
         while around:
             word = around.pop()
             if word == "do":
-                end = _end_of_expression(tokens, end + 1)
+                end = _last_of_statement(tokens, end + 1)
             elif word == "if" and tokens[end + 1] == "else":
                 at = end + 2
                 break
@@ -228,9 +228,15 @@ def end_of_statement(tokens: Tokens, at: int) -> int:
             return end
 
 
-def _end_of_expression(tokens: Tokens, at: int) -> int:
+def _last_of_statement(tokens: Tokens, at: int) -> int:
     ends = (i for i in tokens.outermost(at, len(tokens)) if tokens[i] in (";", "}"))
     return next(ends, len(tokens) - 1)
+
+
+def end_of_expression(tokens: Tokens, start: int) -> int:
+    """Return the place of the comma, semicolon or closing bracket behind an expression."""
+    ends = (at for at in tokens.outermost(start, len(tokens)) if tokens[at] in (";", ")", "]", "}"))
+    return next(split_list(tokens, range(start, next(ends, len(tokens))))).stop
 
 
 def split_list(tokens: Tokens, items: range) -> Iterator[range]:

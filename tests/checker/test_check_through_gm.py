@@ -74,6 +74,44 @@ def test_a_small_copy_hides_no_part_of_a_larger_one():
 
 
 @on_both
+@pytest.mark.parametrize(
+    ("way", "mark", "remedy"),
+    [
+        (1, "store under a copy", "MTE2_S"),
+        (2, "second copy out", "PipeBarrier<PIPE_MTE3>"),
+        (3, "load under a copy", "MTE3_S"),
+    ],
+)
+def test_a_running_copy_keeps_its_gm(way, mark, remedy):
+    with pg.check():
+        assert result_of("beside_copies", 0)[[8, 32, 33]].tolist() == [113] * 3
+    with finds("pipe-hazard") as found:
+        result_of("beside_copies", way)
+    assert found[0].line == marked_line(FILE, mark) and remedy in found[0].message
+
+
+@pytest.mark.parametrize("soc", [A5])
+@pytest.mark.parametrize(
+    ("way", "rule", "mark"),
+    [
+        (1, "pipe-hazard", "thread"),
+        (2, "cache-hazard", "thread"),
+        (3, "pipe-hazard", "copy behind threads"),
+    ],
+)
+def test_threads_need_flags_and_flushes_for_gm(way, rule, mark):
+    def launch(way):
+        kernel(FILE, "beside_threads")(x := pg.asarray(X), way, blocks=1, dynamic_ub=32)
+        return x.numpy()
+
+    with pg.check():
+        assert launch(0)[[0, 16, 24]].tolist() == [8, 21, 26]
+    with finds(rule) as found:
+        launch(way)
+    assert found[0].line == marked_line(FILE, mark)
+
+
+@on_both
 def test_a_scalar_store_spoils_another_blocks_copy_in_its_line():
     with finds("block-race") as found:
         result_of("share_line", 8, blocks=2)

@@ -125,7 +125,7 @@ def test_a_local_array_must_fit_the_stack(tmp_path):
         assert last_of(256) == 255
     with finds("stack-overflow") as found:
         last_of(320)
-    assert found[0].line == 4 and "1152 bytes" in found[0].message
+    assert found[0].line == 3 and "1152 bytes" in found[0].message
 
     (config := tmp_path / "acl.json").write_text('{"StackSize": {"simt_stack_size": 1280}}')
     code = f"""

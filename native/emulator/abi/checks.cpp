@@ -18,6 +18,8 @@ namespace {
 // How long the end of the process waits for work that nobody has waited for.
 constexpr auto kExitPatience = std::chrono::seconds(5);
 
+constexpr int kBadSetting = 2;
+
 std::atomic<void (*)()> list_arrays{nullptr};
 
 // The binding waits for its own work, since it knows which streams it has given up on.
@@ -45,7 +47,12 @@ void append_fields(std::string& report, const Finding& finding) {
 struct WholeProgram {
   WholeProgram() {
     if (!checks_whole_program()) return;
-    scope = LockedSession()->open_scope(true);
+    try {
+      scope = LockedSession()->open_scope(true);
+    } catch (const Error& error) {
+      std::fprintf(stderr, "%s\n", error.text.c_str());
+      _exit(kBadSetting);
+    }
     // This library loads before the program's static objects are made, so it runs after their end.
     on_exit([](int status, void* self) { static_cast<WholeProgram*>(self)->finish(status); }, this);
   }
@@ -76,11 +83,12 @@ struct WholeProgram {
 
 }  // namespace
 
-aclError pyaclEmuBeginCheck(uint64_t* check) {
+aclError pyaclEmuBeginCheck(const char* const* suppress, size_t count, const char* report, uint64_t* check) {
   return abi::guarded(__func__, [&] {
     non_null(check, "check");
+    if (count) non_null(suppress, "suppress");
     const bool was_on = is_on();
-    *check = LockedSession()->open_scope(false);
+    *check = LockedSession()->open_scope(false, {suppress, suppress + count}, report);
     if (const auto list = list_arrays.load(); list && !was_on) list();
   });
 }

@@ -3,6 +3,7 @@
 
 #include "abi/guard.h"
 #include "device/graph.h"
+#include "device/json.h"
 
 using namespace emu;
 
@@ -14,9 +15,9 @@ std::string trace_events(const Graph& graph) {
     size_t number = 0;
     for (const Task& task : graph.lanes[lane].tasks) {
       const auto* work = std::get_if<std::shared_ptr<Work>>(&task);
-      text += concat(text.empty() ? "" : ",", "\n{\"name\": \"",
-                     work ? std::string((*work)->name()) : "synchronization",
-                     R"(", "ph": "X", "pid": 0, "tid": )", lane, R"(, "ts": )", number++,
+      text += concat(text.empty() ? "" : ",", "\n{\"name\": ",
+                     json_string(work ? (*work)->name() : "synchronization"),
+                     R"(, "ph": "X", "pid": 0, "tid": )", lane, R"(, "ts": )", number++,
                      R"(, "dur": 1})");
     }
   }

@@ -11,6 +11,7 @@
 #include "aicore/modules.h"
 #include "aicore/traps.h"
 #include "device/memory.h"
+#include "device/settings.h"
 
 namespace pyacl {
 PYACL_PER_CORE Block* running_block;
@@ -70,7 +71,7 @@ std::optional<BlockFailure> Core::run_block(Kernel& kernel, uint32_t index) {
     in_block_ = true;
     execute();
     in_block_ = false;
-    if (block_.observers) end_observers(true, {});
+    if (block_.observers) end_observers(nullptr);
     pyacl::running_block = nullptr;
     return std::nullopt;
   }
@@ -80,7 +81,7 @@ std::optional<BlockFailure> Core::run_block(Kernel& kernel, uint32_t index) {
   if (assertion) pyacl::builtins::threadIdx = assertion->thread;
   BlockFailure failure{place(), trap_ ? explain(*trap_) : reason_, assertion != nullptr};
   if (assertion) failure.reason = assertion->reason;
-  if (block_.observers) end_observers(false, failure.reason);
+  if (block_.observers) end_observers(&failure);
   uninterrupted_ = 0;
   simt_.abandon();
   ub_.spoil();
@@ -100,6 +101,11 @@ void Core::enter_block(uint32_t index) {
   block_.plain_gm = {gm.start, gm.size};
   ub_.enter_block(block_, call, kernel_->instrumented_entry() != nullptr);
   if (kernel_->watching_plugins()) start_observers();
+  // The checker reports a missing flag with its lines, and goes on.
+  if (call.info.style == Style::kSimd && !kernel_->checked_run && settings().faults_on_flags) {
+    missing_flags_.enter_block();
+    block_.flags = &missing_flags_;
+  }
   polls_ = {};
   trap_.reset();
   interruptions_ = 0;
@@ -124,6 +130,7 @@ void Core::execute() {
   }
   simt_.leave_block();
   ub_.leave_block();
+  if (block_.flags && block_.simd_state) pyacl::require_no_flag_left_set();
 }
 
 void Core::start_observers() {
@@ -139,11 +146,11 @@ void Core::start_observers() {
   }
 }
 
-void Core::end_observers(bool completed, const std::string& reason) {
+void Core::end_observers(BlockFailure* failure) {
   const bool is_wild =
       trap_ && (trap_->signal == SIGSEGV || trap_->signal == SIGBUS) && !is_stack_overflow(*trap_);
   notify(&Observer::on_block_end,
-         BlockEnd{completed, is_wild ? trap_->instruction : nullptr, reason});
+         BlockEnd{!failure, is_wild ? trap_->instruction : nullptr, failure ? failure->reason : "", failure ? &failure->lines : nullptr});
   block_.observers = nullptr;
 }
 

@@ -5,6 +5,7 @@
 #include <setjmp.h>
 
 #include "aicore/kernel.h"
+#include "aicore/missing_flags.h"
 #include "aicore/observer.h"
 #include "aicore/polls.h"
 #include "aicore/simt.h"
@@ -43,6 +44,7 @@ class Core {
   Kernel& kernel() const { return *kernel_; }
   Ub& ub() { return ub_; }
   Polls& polls() { return polls_; }
+  MissingFlags& missing_flags() { return missing_flags_; }
   Simt& simt() { return simt_; }
   // For text that is being put together, which a fault would leak from the stack.
   std::string& scratch() { return scratch_; }
@@ -64,7 +66,7 @@ class Core {
   void enter_block(uint32_t index);
   void execute();
   void start_observers();
-  void end_observers(bool completed, const std::string& reason);
+  void end_observers(BlockFailure* failure);
   bool is_stack_overflow(const Trap& trap) const;
   std::string place() const;
   std::string explain(const Trap& trap) const;
@@ -72,6 +74,7 @@ class Core {
   Ub ub_;
   Simt simt_;
   Polls polls_;
+  MissingFlags missing_flags_;
   GuardedMapping signal_stack_{size_t{256} << 10};
   pthread_t thread_{};
   Kernel* kernel_ = nullptr;

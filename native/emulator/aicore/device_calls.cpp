@@ -35,6 +35,7 @@ void fault(const char* format, ...) {
   va_start(values, format);
   std::vsnprintf(reason, sizeof reason, format, values);
   va_end(values);
+  emu::notify(&emu::Observer::on_fault);
   if (running_block) this_core().abandon_block(reason);
   std::fprintf(stderr, "%s\n", reason);
   std::abort();
@@ -82,6 +83,9 @@ void check_access(Space space, Access kind, Pipe pipe, const volatile void* addr
 
 // Pipes run in program order here, but for a SIMT vector function that polls.
 void pipe_event(PipeEvent event, Pipe from, Pipe to, int id) {
+  if (void* flags = running_block ? running_block->flags : nullptr) {
+    static_cast<emu::MissingFlags*>(flags)->on_event(event, from, to, id);
+  }
   // The range is empty while one does.
   if (running_block && !running_block->plain_ub_reads.bytes && this_core().simt().runs_beside()) {
     if (this_core().simt().holds_back(event, from, to, id)) return;
@@ -110,7 +114,10 @@ void run_vector_function(dim3 threads, Entry entry, const void* closure) {
           threads.y, threads.z, kMostThreads);
   }
   core.simt().call(threads, entry, closure);
+  core.missing_flags().after_threads();
 }
+
+bool start_next_warp() { return this_core().simt().start_next_warp(); }
 
 void refuse_vector_function(const char* name, uint32_t bound) {
   if (!simt_threads.count) fault("%s is a __simt_vf__ function; call it with asc_vf_call", name);
@@ -162,7 +169,7 @@ bool check_atomic(const volatile void* address, size_t bytes, const char* api) {
     fault("%s: %p is not aligned to %zu bytes", api, const_cast<const void*>(address), bytes);
   }
   const Pipe pipe = in_ub || simt_threads.count ? Pipe::kVector : Pipe::kScalar;
-  access(in_ub ? Space::kUb : Space::kGm, Access::kAtomic, pipe, address, bytes, api);
+  announce_access(in_ub ? Space::kUb : Space::kGm, Access::kAtomic, pipe, address, bytes, api);
   if (pipe == Pipe::kScalar) this_core().polls().note_read(const_cast<const void*>(address));
   return !in_ub;
 }

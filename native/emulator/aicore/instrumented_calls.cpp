@@ -1,8 +1,10 @@
 // What the instrumented build of a kernel calls before each access through a pointer.
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 
 #include "aicore/observer.h"
+#include "pyacl/annotations.h"
 
 using emu::notify;
 using emu::Observer;
@@ -18,7 +20,19 @@ using pyacl::Access;
   void pyaclEmu_load##bytes(const void* address) { PYACL_ANNOUNCE(Access::kRead, address, bytes) } \
   void pyaclEmu_store##bytes(const void* address) { PYACL_ANNOUNCE(Access::kWrite, address, bytes) }
 
-// As GCC and Clang lay it out.
+// As GCC and Clang lay them out.
+struct TypeDescription {
+  uint16_t kind;
+  uint16_t width;  // Of an integer: twice the logarithm of its bits, and 1 more if it is signed.
+  char name[1];
+};
+
+struct IndexSite {
+  const char* file;
+  uint32_t line, column;
+  const TypeDescription *array, *index;
+};
+
 struct AlignmentSite {
   const char* file;
   uint32_t line, column;
@@ -50,6 +64,13 @@ void pyaclEmu_misaligned(const AlignmentSite* site, const void* address) {
     notify(&Observer::on_misaligned, address, alignment, __builtin_frame_address(0));
     __asm__ volatile("");
   }
+}
+
+void pyaclEmu_bad_index(const IndexSite* site, uint64_t bits) {
+  const int spare = 64 - std::min(1 << site->index->width / 2, 64);
+  const int64_t index = site->index->width % 2 ? int64_t(bits << spare) >> spare : bits;
+  notify(&Observer::on_bad_index, +site->array->name, index, __builtin_frame_address(0));
+  __asm__ volatile("");
 }
 
 void* pyaclEmu_memset(void* dst, int value, size_t bytes) {
@@ -89,3 +110,13 @@ float pyaclEmu_remquof(float x, float y, int* quotient) {
 void pyacl::tell_observers(Note note, const void* address) {
   notify(&Observer::on_note, note, address);
 }
+
+void pyacl::note_wrap(const char* what, const char* variable, int64_t value, int64_t wrapped) {
+  notify(&Observer::on_wrap, what, variable, value, wrapped);
+}
+
+void pyacl::note_argument(const char* what, const char* variable, int64_t value) {
+  notify(&Observer::on_argument, what, variable, value);
+}
+
+void pyacl::LocalArray::note_stack(int64_t change) { notify(&Observer::on_local_array, change); }

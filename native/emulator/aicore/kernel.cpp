@@ -12,6 +12,7 @@
 #include "device/handles.h"
 #include "device/output.h"
 #include "device/scheduler.h"
+#include "device/settings.h"
 
 namespace emu {
 namespace {
@@ -75,6 +76,7 @@ Kernel::Kernel(KernelCall call, pyacl::Closure closure)
 bool Kernel::start_elsewhere(const std::shared_ptr<Stream>& stream) {
   check_memory();
   ask_plugins();
+  shuffle_blocks();
   stream_ = stream;
   deadline_ = Clock::now() + time_limit_;
   core_pool().start(*this);
@@ -92,19 +94,32 @@ void Kernel::ask_plugins() {
   }
 }
 
-void Kernel::cancel() { stop_by(Clock::now()); }
+// A device starts a wave of one block for each core, so a block may wait for any lower one.
+void Kernel::shuffle_blocks() {
+  const uint32_t wave = block_scheduler_.cores();
+  seed_ = checked_run ? 0 : settings().seed;  // The checker needs no luck.
+  if (call_.blocks() > wave) first_wave_.shuffle(wave, seed_, 0);
+  last_wave_.shuffle((call_.blocks() - 1) % wave + 1, seed_, 0);
+}
+
+// The waves between the first and the last keep their order, in which the host's memory is faster.
+uint32_t Kernel::seed_for(uint32_t block) const {
+  const uint32_t wave = block_scheduler_.cores();
+  return block < wave || call_.blocks() - block <= wave ? seed_ : 0;
+}
+
+void Kernel::cancel() {
+  block_scheduler_.stop();
+  Work::cancel();
+  end_by(Clock::now());
+}
 
 void Kernel::rewind() {
   Work::rewind();
   printed_bytes_ = 0;
   fault_.reset();
+  end_of_needed_blocks_ = SIZE_MAX;
   block_scheduler_.rewind();
-}
-
-void Kernel::stop_by(Clock::time_point deadline) {
-  block_scheduler_.stop();
-  Work::cancel();
-  end_by(deadline);
 }
 
 void Kernel::end_by(Clock::time_point deadline) {
@@ -112,19 +127,22 @@ void Kernel::end_by(Clock::time_point deadline) {
   if (stream_) core_pool().watch(deadline);
 }
 
-void Kernel::run(size_t block) noexcept {
-  if (block >= block_scheduler_.cores() && block_scheduler_.is_stopped()) return Work::cancel();
-  const auto failure = this_core().run_block(*this, static_cast<uint32_t>(block));
+void Kernel::run(size_t turn) noexcept {
+  const uint32_t wave = block_scheduler_.cores(), place = turn % wave, first = turn - place;
+  const bool is_last_wave = call_.blocks() - first <= wave;
+  const uint32_t block = is_last_wave ? first + last_wave_[place] : first ? turn : first_wave_[place];
+  if (first >= end_of_needed_blocks_) return Work::cancel();
+  if (block >= end_of_needed_blocks_) return;
+  const auto failure = this_core().run_block(*this, block);
   if (!failure) return;
-  if (failure->is_thread_assertion) {
-    // A device has started a block on each core by now, so those still run and print.
-    block_scheduler_.stop();
-    end_by(Clock::now() + kGrace);
-  } else {
-    stop_by(Clock::now() + kGrace);
-  }
-  // The lowest block's fault is kept, so that runs agree.
+  block_scheduler_.stop();
+  end_by(Clock::now() + kGrace);
+  if (failure->reason.empty()) Work::cancel();
+  // The lowest block's fault is kept, so that runs agree, and so the lower ones still run. After an
+  // assertion so does the first wave, which a device has started, and which may print.
   const std::lock_guard lock(mutex_);
+  const size_t end = failure->is_thread_assertion ? std::max(block, wave) : block;
+  end_of_needed_blocks_ = std::min(end_of_needed_blocks_.load(), end);
   if (fault_ && (failure->reason.empty() || block > faulty_block_)) return;
   faulty_block_ = block;
   fault_ = error_for(*failure);
@@ -132,11 +150,14 @@ void Kernel::run(size_t block) noexcept {
 
 Error Kernel::error_for(const BlockFailure& failure) const {
   const std::string start = concat(call_.name, ", ", failure.place, ": ");
-  if (!failure.reason.empty()) return {exception_code(call_.info.style), start + failure.reason};
+  const std::string end = failure.lines.empty() ? "" : ". It was at " + failure.lines;
+  if (!failure.reason.empty()) {
+    return {exception_code(call_.info.style), start + failure.reason + end};
+  }
   const bool on_aicpu = call_.info.style == Style::kAicpu;
   return {on_aicpu ? ACL_ERROR_RT_AICPU_TIMEOUT : ACL_ERROR_RT_VECTOR_CORE_TIMEOUT,
           concat(start, "still running after ", time_limit_.count(),
-                 " ms, so the watchdog ended it. aclrtSetOpExecuteTimeOut sets that limit")};
+                 " ms, so the watchdog ended it. aclrtSetOpExecuteTimeOut sets that limit", end)};
 }
 
 void Kernel::print(uint32_t block, std::string_view text) {

@@ -5,6 +5,7 @@
 
 #include "aicore/address_hints.h"
 #include "aicore/scheduler.h"
+#include "aicore/start_order.h"
 #include "device/stream.h"
 #include "pyacl/launch.h"
 
@@ -27,6 +28,7 @@ struct BlockFailure {
   std::string place;
   std::string reason;  // Empty if it was interrupted.
   bool is_thread_assertion = false;
+  std::string lines{};  // Such as "add.asc:7, called from add.asc:20", if they are known.
 };
 
 // Its chunks are its blocks. They may never end, so they run on cores and on no other thread.
@@ -43,6 +45,9 @@ class Kernel : public Work {
   uint32_t watching_plugins() const { return watching_plugins_; }
   pyacl::Entry instrumented_entry() const { return instrumented_entry_; }
 
+  // For the order of its warps.
+  uint32_t seed_for(uint32_t block) const;
+
   BlockScheduler& block_scheduler() { return block_scheduler_; }
 
   bool start_elsewhere(const std::shared_ptr<Stream>& stream) override;
@@ -58,11 +63,11 @@ class Kernel : public Work {
   std::vector<AddressHint> hints;
 
  private:
-  void run(size_t block) noexcept override;
+  void run(size_t turn) noexcept override;
   std::optional<Error> failure() const override { return fault_; }
   Error error_for(const BlockFailure& failure) const;
   void ask_plugins();
-  void stop_by(Clock::time_point deadline);
+  void shuffle_blocks();
   void end_by(Clock::time_point deadline);
 
   const KernelCall call_;
@@ -76,8 +81,11 @@ class Kernel : public Work {
   uint32_t watching_plugins_ = 0;
   pyacl::Entry instrumented_entry_ = nullptr;
   BlockScheduler block_scheduler_{*this};
+  uint32_t seed_ = 0;
+  StartOrder first_wave_, last_wave_;
 
   std::mutex mutex_;
+  std::atomic<size_t> end_of_needed_blocks_{SIZE_MAX};  // Lower after a fault.
   size_t faulty_block_ = 0;
   std::optional<Error> fault_;
 };

@@ -17,6 +17,7 @@ struct BlockEnd {
   bool completed;
   const void* wild_access;  // The instruction that touched unmapped memory, if one did.
   std::string reason;       // Why it did not complete. Empty if it was interrupted.
+  std::string* lines;       // An observer that knows where that was says so here.
 };
 
 // A register that is about to be written. It may be a source too, and still has its old contents.
@@ -38,6 +39,8 @@ class Observer {
   virtual ~Observer() = default;
 
   virtual void on_block_start(Kernel&, pyacl::Block&) {}
+  // The running code is about to end its block or thread, and its frames are still there.
+  virtual void on_fault() {}
   virtual void on_block_end(const BlockEnd&) {}
 
   // A row of the instruction table is about to take effect on this many elements.
@@ -58,6 +61,11 @@ class Observer {
                            const void* /*frame*/) {}
   virtual void on_misaligned(const void*, size_t /*alignment*/, const void* /*frame*/) {}
   virtual void on_note(pyacl::Note, const void*) {}
+  virtual void on_bad_index(const char* /*array_type*/, int64_t /*index*/, const void* /*frame*/) {}
+  // See annotations.h.
+  virtual void on_wrap(const char* /*what*/, const char* /*variable*/, int64_t, int64_t) {}
+  virtual void on_argument(const char* /*what*/, const char* /*variable*/, int64_t) {}
+  virtual void on_local_array(int64_t /*bytes, or their negative when it ends*/) {}
   virtual void on_register_made(const void* /*lanes*/) {}
   virtual void on_register_copied(const void* /*dst*/, const void* /*src*/) {}
 
@@ -70,8 +78,8 @@ class Observer {
   virtual void on_threads_start(uint32_t /*count*/) {}
   // Lanes of this warp are about to go on from a warp function.
   virtual void on_warp_meeting(uint32_t /*warp*/) {}
-  // The running thread arrives at the meeting of a tile of several warps, or leaves it.
-  virtual void on_tile_meeting(uint32_t /*thread*/, bool /*is_over*/) {}
+  // The running thread is the last to arrive at the meeting of a tile of several warps.
+  virtual void on_tile_meeting(uint32_t /*first_thread*/, uint32_t /*threads*/) {}
   // The kernel and a queue both set this flag, and neither has waited for it.
   virtual void on_flag_shared_with_queue(Pipe /*from*/, Pipe /*to*/, int /*id*/) {}
   // What blocks did before they sent a round of a signal is over for those that receive it.
@@ -126,6 +134,7 @@ class Observer {
 
   // Broken rules. A fault follows the last two.
 
+  virtual void on_unset_mask() {}
   virtual void on_truncated_copy(const char* /*api*/, size_t /*bytes*/) {}
   virtual void on_bad_gather_index(const char* /*api*/, size_t /*lane*/, uint32_t /*index*/) {}
   virtual void on_missed_barrier(uint32_t /*waiting*/) {}

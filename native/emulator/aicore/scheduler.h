@@ -50,7 +50,6 @@ class BlockScheduler {
 
   // The launch has failed or is cancelled, so blocks that wait in vain are not at fault.
   void stop() { is_stopped_ = true; }
-  bool is_stopped() const { return is_stopped_; }
   // Before a graph runs the launch again.
   void rewind();
 

@@ -52,14 +52,28 @@ void Simt::start(dim3 shape, pyacl::Entry entry, const void* closure) {
   if (std::exchange(has_tiles_, false)) std::fill_n(tile_arrivals_, kTiles, 0);
   callers_scope_ = innermost_warp_scope;
   notify(&Observer::on_threads_start, count_);
-  simt_threads = {0, count_};
-  while (simt_threads.started < count_) {
+  std::fill_n(pyacl::simt_row->progress, count_, pyacl::Progress::kRowIsFresh);
+  warps_ = (count_ + kLanes - 1) / kLanes;
+  started_warps_ = 0;
+  const uint32_t block = pyacl::this_block().index;
+  seed_ = this_core().kernel().seed_for(block);
+  warp_order_.shuffle(warps_, seed_, block);
+  simt_threads = {0, 0, count_};
+  while (simt_threads.next < simt_threads.end || start_next_warp()) {
     innermost_warp_scope = nullptr;
     notes_.enter();
     emu_start_stack(&core_stack_pointer_, stack_.end(), fiber_main, this);
     notes_.leave();
     save_suspended();
   }
+}
+
+bool Simt::start_next_warp() {
+  if (started_warps_ == warps_) return false;
+  simt_threads.next = warp_order_[started_warps_++] * kLanes;
+  if (!seed_) started_warps_ = warps_;
+  simt_threads.end = seed_ ? std::min(simt_threads.next + kLanes, count_) : count_;
+  return true;
 }
 
 void Simt::finish() {
@@ -75,7 +89,7 @@ void Simt::finish() {
 
 void Simt::enter_threads() {
   callers_scope_ = innermost_warp_scope;
-  simt_threads = {count_, count_};
+  simt_threads = {0, 0, count_};
 }
 
 void Simt::leave_threads() {
@@ -147,9 +161,8 @@ const uint64_t* Simt::exchange_in_tile(uint32_t threads, uint64_t value, const c
   const uint32_t earlier = arrivals++ / threads;
   uint64_t* values = &tile_values_[(2 * __builtin_ctz(threads / 64) + earlier % 2) * kThreads];
   values[thread] = value;
-  notify(&Observer::on_tile_meeting, thread, false);
+  if (arrivals % threads == 0) notify(&Observer::on_tile_meeting, thread / threads * threads, threads);
   wait_for({&arrivals, (earlier + 1) * threads, "for its tile"});
-  notify(&Observer::on_tile_meeting, thread, true);
   return values + thread / threads * threads;
 }
 
@@ -173,7 +186,8 @@ const pyacl::Warp& Simt::exchange(uint64_t value) {
 }
 
 void Simt::fail(const char* reason) {
-  if (!std::exchange(has_failed_, true)) {
+  if (!std::exchange(has_failed_, true) ||
+      pyacl::index_in(blockDim, threadIdx) < pyacl::index_in(blockDim, failure_.thread)) {
     failure_.thread = threadIdx;
     std::snprintf(failure_.reason, sizeof failure_.reason, "%s", reason);
   }
@@ -218,8 +232,8 @@ void Simt::resume(uint32_t thread) {
 // Lets each thread go on that can. Returns whether any may have got further.
 bool Simt::take_turn() {
   bool has_moved = false;
-  for (uint32_t first = 0; at_warp_function_ && first < count_; first += kLanes) {
-    while (release_lanes(first)) has_moved = true;
+  for (uint32_t turn = 0; at_warp_function_ && turn < warps_; ++turn) {
+    while (release_lanes(warp_order_[turn] * kLanes)) has_moved = true;
   }
   if (waiting_) has_moved |= release_waiting();
   if (has_moved) vain_turns_ = 0;
@@ -261,7 +275,8 @@ bool Simt::release_lanes(uint32_t first) {
 // Lets the threads go on whose waits are over. Returns whether there were any.
 bool Simt::release_waiting() {
   bool has_released = false;
-  for (uint32_t thread = 0, count = simt_threads.count; thread < count; ++thread) {
+  for (uint32_t turn = 0; turn < warps_ * kLanes; ++turn) {
+    const uint32_t thread = warp_order_[turn / kLanes] * kLanes + turn % kLanes;
     const Fiber& fiber = fibers_[thread];
     if (fiber.state != State::kWaiting || !fiber.wait.is_over()) continue;
     --waiting_;

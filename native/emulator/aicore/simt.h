@@ -1,6 +1,6 @@
 // Runs the threads of a block on one core.
 //
-// They run as a plain loop until one has to wait, for a counter or at a warp function. That one
+// They run as a plain loop, warp by warp in a shuffled order, until one has to wait, for a counter or at a warp function. That one
 // becomes a fiber, and the loop starts afresh with the next. All share one stack: the few hundred
 // bytes that a waiting thread has on it are copied aside, and back when it goes on.
 //
@@ -12,6 +12,7 @@
 
 #include "aicore/mapping.h"
 #include "aicore/stack_notes.h"
+#include "aicore/start_order.h"
 #include "pyacl/simt/in_step.h"
 #include "pyacl/simt/sync.h"
 
@@ -29,12 +30,14 @@ class Simt {
   void abandon();
   pyacl::Range stack() const { return {stack_.start(), stack_.size()}; }
 
-  // The first thread whose assertion has failed. It is the cause of whatever faults after it.
+  // The lowest thread whose assertion has failed. It is the cause of whatever faults after it.
   struct Failure {
     dim3 thread;
     char reason[1024];
   };
   const Failure* failure() const { return has_failed_ ? &failure_ : nullptr; }
+
+  bool start_next_warp();
 
   // For the running thread.
   void wait_for(const pyacl::Wait& wait);
@@ -103,6 +106,8 @@ class Simt {
   pyacl::Entry entry_ = nullptr;
   const void* closure_ = nullptr;
   uint32_t count_ = 0;
+  uint32_t seed_ = 0, warps_ = 0, started_warps_ = 0;
+  StartOrder warp_order_;
   void* core_stack_pointer_ = nullptr;
   void* abandoned_stack_pointer_ = nullptr;
   Fiber* just_suspended_ = nullptr;

@@ -44,12 +44,13 @@ class Tally {
 
 }  // namespace
 
-std::optional<size_t> first_unwritten(const uint8_t* marks, size_t bytes) {
-  if (!marks || !bytes) return std::nullopt;
+std::optional<size_t> Padding::first_unwritten(const uint8_t* marks, size_t bytes) const {
+  if (!marks || !bytes || is_bit_field) return std::nullopt;
   const uint8_t* const end = marks + bytes;
   const uint8_t* first = std::find(marks, end, kUnwritten);
   if (first == end) return std::nullopt;
   if (first == marks) return 0;
+  if (is_long) return std::nullopt;
   // Padding is shorter than the struct's widest member, which is among the written runs.
   size_t widest = 0;
   for (const uint8_t* run = marks; run != end;) {
@@ -61,6 +62,10 @@ std::optional<size_t> first_unwritten(const uint8_t* marks, size_t bytes) {
   return gap == end ? std::nullopt : std::optional<size_t>(gap - marks);
 }
 
+std::string blame_for(const Line* short_write) {
+  return "they were left unwritten in UB at " + to_text(*short_write);
+}
+
 MarkedBytes Footprint::marks_of(const void* pointer, size_t bytes) {
   const uintptr_t address = number_of(pointer);
   Area* area = area_at(address);
@@ -69,6 +74,7 @@ MarkedBytes Footprint::marks_of(const void* pointer, size_t bytes) {
                          std::min(bytes, area->end - address)};
   if (!has_unwritten(some)) return {};
   area->gave_unwritten = true;
+  short_write = nullptr;
   return some;
 }
 
@@ -78,10 +84,13 @@ bool Footprint::is_written(const void* address, size_t bytes) {
 
 void Footprint::set_marks(const void* pointer, const uint8_t* marks, size_t bytes) {
   const uintptr_t address = number_of(pointer);
-  const Area* area = area_at(address);
+  Area* area = area_at(address);
   if (!area || !area->region->is_on_device) return;
-  area->region->marks.assign(address - area->region->begin, marks,
-                             std::min(bytes, area->end - address));
+  bytes = std::min(bytes, area->end - address);
+  area->region->marks.assign(address - area->region->begin, marks, bytes);
+  if (const void* first = marks ? std::memchr(marks, kUnwritten, bytes) : nullptr) {
+    area->hole = std::min(area->hole, {address + number_of(first) - number_of(marks), short_write});
+  }
 }
 
 void Footprint::store(const volatile void* pointer, size_t bytes, const Actor& actor) {
@@ -103,7 +112,7 @@ bool Footprint::require_written(Area& area, uintptr_t address, size_t bytes, con
   Region& region = *area.region;
   if (!region.marks.at(0)) return true;
   const auto at =
-      first_unwritten(region.marks.at(address - region.begin), std::min(bytes, area.end - address));
+      padding.first_unwritten(region.marks.at(address - region.begin), std::min(bytes, area.end - address));
   if (!at) return true;
   report(Rule::kUninitializedRead, actor, nullptr, [&](Finding& finding) {
     const size_t offset = address - area.begin;
@@ -163,6 +172,8 @@ void Footprint::download(const void* src, size_t width, size_t height, size_t pi
     if (!region.last_writer) return;
     finding.parties.push_back("last writer: " +
                               region.last_writer->describe({region.last_write.line}));
+    const bool is_hole = (region.hole.address - region.begin) / item_size == tally.first;
+    if (is_hole && region.hole.short_write) finding.parties.push_back(blame_for(region.hole.short_write));
     const Finding writer = region.last_writer->blame(finding.rule);
     finding.kernel = writer.kernel;
   });

@@ -24,7 +24,10 @@ enum class Rule : uint8_t {
   kThreadRace,
   kCacheHazard,
   kStackOverflow,
+  kWrappedParameter,
+  kMissingStoreBarrier,
 };
+constexpr int kRules = static_cast<int>(Rule::kMissingStoreBarrier) + 1;
 
 const char* name_of(Rule rule);
 

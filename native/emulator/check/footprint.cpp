@@ -11,8 +11,8 @@ namespace emu::check {
 namespace {
 
 constexpr size_t kManySpans = size_t{1} << 16;
-// Looking for misaligned pointers in larger memory would take long, and tables are small.
-constexpr size_t kMostPackedBytes = size_t{1} << 20;
+// Larger memory is searched for a pointer once for a launch, and not by each block.
+constexpr size_t kLargeTable = size_t{1} << 20;
 // Arrays lie at least a guard page apart, so within half of one it is clear whose neighbour this
 // is.
 constexpr size_t kNearBytes = 2048;
@@ -20,8 +20,7 @@ constexpr size_t kNearBytes = 2048;
 bool holds_pointer_into(const Region& holder, const Region& target) {
   const auto allocation = holder.allocation.lock();
   if (!allocation) return false;
-  const size_t step = holder.end - holder.begin <= kMostPackedBytes ? 1 : 4;
-  for (uintptr_t at = holder.begin; at + sizeof at <= holder.end; at += step) {
+  for (uintptr_t at = holder.begin; at + sizeof at <= holder.end; ++at) {
     uintptr_t value;
     std::memcpy(&value, reinterpret_cast<const void*>(at), sizeof value);
     if (value >= target.begin && value <= target.end) return true;
@@ -34,6 +33,8 @@ bool holds_pointer_into(const Region& holder, const Region& target) {
 void Footprint::start(Run& run) {
   run_ = &run;
   phase_ = 0;
+  padding = {};
+  short_write = nullptr;
   areas_.clear();
   recent_.clear();
   unreachable_.clear();
@@ -70,6 +71,7 @@ void Footprint::hand_in() {
     }
     all->narrowest_store = std::min(all->narrowest_store, area.narrowest_store);
     all->widest_store = std::max(all->widest_store, area.widest_store);
+    all->hole = std::min(all->hole, area.hole);
     all->gave_unwritten |= area.gave_unwritten;
   }
   areas_.clear();
@@ -181,8 +183,13 @@ bool Footprint::is_reachable(const Region& region) const {
   for (const Area& area : areas_) holders.push_back(area.region.get());
   std::sort(holders.begin(), holders.end(),
             [](auto* a, auto* b) { return a->end - a->begin < b->end - b->begin; });
-  return std::any_of(holders.begin(), holders.end(),
-                     [&](const Region* holder) { return holds_pointer_into(*holder, region); });
+  return std::any_of(holders.begin(), holders.end(), [&](const Region* holder) {
+    if (holder->end - holder->begin <= kLargeTable) return holds_pointer_into(*holder, region);
+    const std::lock_guard lock(run_->mutex);
+    if (run_->without_pointer.count({holder, &region})) return false;
+    return holds_pointer_into(*holder, region) ||
+           !run_->without_pointer.emplace(holder, &region).second;
+  });
 }
 
 void Footprint::note(Spans& spans, uintptr_t address, size_t bytes, const Actor& actor) {
@@ -193,7 +200,7 @@ void Footprint::note(Spans& spans, uintptr_t address, size_t bytes, const Actor&
   const auto span_in = [&](uint32_t slot) {
     Span* span = slot < spans.size() ? &spans[slot] : nullptr;
     return span && span->actor.line == actor.line && span->actor.is_scalar == actor.is_scalar &&
-                   span->actor.may_have_waited == actor.may_have_waited && span->phase == phase_
+                   span->actor.may_have_waited == actor.may_have_waited && span->phase == phase_ && span->actor.lock == actor.lock
                ? span
                : nullptr;
   };
@@ -240,9 +247,20 @@ Finding& Footprint::add_finding(Rule rule, const Actor& actor, const void* detai
   return findings_.emplace_back(LocalFinding{detail, std::move(finding)}).finding;
 }
 
-void Footprint::announce(const Finding& finding) {
+void Footprint::announce(Finding& finding) {
+  const std::string chain = call_chain ? call_chain(finding.line) : "";
+  if (chain.find(", called from ") != chain.npos) finding.parties.push_back("at " + chain);
   const LockedSession state;
-  if (run_->instrumented) show_if_slow(*run_, finding);
+  if (run_->instrumented && !state->is_suppressed(finding, run_->serial)) show_if_slow(*run_, finding);
+}
+
+const Actor* Footprint::thread_that_touched(Access kind, uintptr_t begin, uintptr_t end) {
+  Area* area = area_at(begin);
+  if (!area) return nullptr;
+  for (const Span& span : area->spans_of(kind)) {
+    if (span.actor.thread != kNobody && span.begin < end && begin < span.end) return &span.actor;
+  }
+  return nullptr;
 }
 
 std::string Footprint::describe(uintptr_t begin, uintptr_t end) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 
 #include "check/run.h"
 
@@ -12,6 +13,18 @@ struct MarkedBytes {
   const uint8_t* marks = nullptr;  // Null if all are written.
   size_t bytes = 0;
 };
+
+// The unwritten bytes that a load may have, beside the padding of an ordinary struct.
+struct Padding {
+  // Where a load meets others.
+  std::optional<size_t> first_unwritten(const uint8_t* marks, size_t bytes) const;
+
+  bool is_long = false;       // The source has a union or an over-aligned type.
+  bool is_bit_field = false;  // A store to one is under way.
+};
+
+// The line of a report that names it.
+std::string blame_for(const Line* short_write);
 
 class Footprint {
  public:
@@ -55,8 +68,13 @@ class Footprint {
   }
   // "bytes [0, 4) of x, an array of 40 bytes"
   std::string describe(uintptr_t begin, uintptr_t end);
+  const Actor* thread_that_touched(Access kind, uintptr_t begin, uintptr_t end);
   bool has_left_its_memory() const;
   bool reaches(const void* address) { return area_at(number_of(address)); }
+  bool holds(const void* address, size_t bytes) {
+    const Area* area = area_at(number_of(address));
+    return area && bytes <= area->end - number_of(address);
+  }
   bool reaches_registered_memory() const { return reaches_registered_memory_; }
   // Host memory that stands in for a core's own: its stacks, and the variables of modules.
   void add_scratch(pyacl::Range range);
@@ -68,6 +86,12 @@ class Footprint {
   }
   // The regions whose unwritten bytes it has moved.
   std::vector<uint64_t> sources() const;
+
+  Padding padding;
+  // See BlockCheck::call_chain. Operators and copies have none.
+  std::function<std::string(const Line*)> call_chain;
+  // The write that stopped short of the unwritten bytes that were read last.
+  const Line* short_write = nullptr;
 
  private:
   static constexpr int kSlotBits = 12;
@@ -87,7 +111,7 @@ class Footprint {
   void note(Spans& spans, uintptr_t address, size_t bytes, const Actor& actor);
   bool fold(Rule rule, const Actor& actor, const void* detail);
   Finding& add_finding(Rule rule, const Actor& actor, const void* detail);
-  void announce(const Finding& finding);
+  void announce(Finding& finding);
 
   Run* run_ = nullptr;
   uint32_t phase_ = 0;
@@ -100,8 +124,5 @@ class Footprint {
   // For each cache line and source line, the span that was there last. Any value is safe.
   std::array<uint32_t, 1 << kSlotBits> slots_{};
 };
-
-// Where a load meets unwritten bytes that cannot be a struct's padding.
-std::optional<size_t> first_unwritten(const uint8_t* marks, size_t bytes);
 
 }  // namespace emu::check

@@ -17,6 +17,7 @@ void end_region(Session& state, const std::shared_ptr<Allocation>& allocation, c
     region = std::make_shared<Region>(allocation, allocation->requested, true, 0);
   }
   if (region->release) return;
+  if (!region->is_on_device && region->is_pooled) state.uploads.compare_all_from(state, *region);
   const Release release{how, current_origin(), state.next_serial(), is_deferred};
   if (!is_deferred) report_early_release(state, *region, release);
   const auto gone = std::make_shared<Region>(allocation, region->end - region->begin, true, 0);
@@ -38,16 +39,23 @@ void Marks::set_written(size_t offset, size_t bytes) {
   if (!all_written_) std::memset(&marks_[offset], kWritten, bytes);
 }
 
+void Marks::set_unwritten(size_t offset, size_t bytes) {
+  if (make_room()) std::memset(&marks_[offset], kUnwritten, bytes);
+}
+
 void Marks::assign(size_t offset, const uint8_t* marks, size_t bytes) {
   if (!marks || !std::memchr(marks, kUnwritten, bytes)) return set_written(offset, bytes);
-  if (all_written_) {
-    const std::lock_guard lock(mutex_);
-    if (!marks_) marks_.reset(static_cast<uint8_t*>(std::malloc(size_)));
-    if (!marks_) return;
-    if (all_written_) std::memset(marks_.get(), kWritten, size_);
-    all_written_ = false;
-  }
-  std::memmove(&marks_[offset], marks, bytes);
+  if (make_room()) std::memmove(&marks_[offset], marks, bytes);
+}
+
+bool Marks::make_room() {
+  if (!all_written_) return true;
+  const std::lock_guard lock(mutex_);
+  if (!marks_) marks_.reset(static_cast<uint8_t*>(std::malloc(size_)));
+  if (!marks_) return false;
+  if (all_written_) std::memset(marks_.get(), kWritten, size_);
+  all_written_ = false;
+  return true;
 }
 
 Region::Region(const std::shared_ptr<Allocation>& memory, size_t bytes, bool written,

@@ -24,9 +24,12 @@ class Marks {
   // Null if all is written.
   const uint8_t* at(size_t offset) const { return all_written_ ? nullptr : &marks_[offset]; }
   void set_written(size_t offset, size_t bytes);
+  void set_unwritten(size_t offset, size_t bytes);
   void assign(size_t offset, const uint8_t* marks, size_t bytes);
 
  private:
+  bool make_room();
+
   size_t size_;
   std::unique_ptr<uint8_t[], void (*)(void*)> marks_;  // Null until some are needed.
   std::atomic<bool> all_written_;
@@ -51,6 +54,14 @@ struct Use {
   Spans spans;
 };
 
+// The first unwritten byte that a kernel has moved into a region, and the write that is to blame.
+struct Hole {
+  bool operator<(const Hole& other) const { return address < other.address; }
+
+  uintptr_t address = UINTPTR_MAX;
+  const Line* short_write = nullptr;
+};
+
 struct Region {
   Region(const std::shared_ptr<Allocation>& memory, size_t bytes, bool written, uint64_t serial);
 
@@ -73,11 +84,13 @@ struct Region {
   // For tasks that were queued before this region was lent: the memory as it was then.
   std::shared_ptr<Region> predecessor;
   std::vector<Use> uses;
+  std::vector<Use> aicpu_stores;  // See store_barriers.h.
   std::vector<std::shared_ptr<const Run>> holders;  // The latest of each stream that was given it.
   uint64_t last_declared = 0;  // The binding keeps it for the work that was queued before this.
   std::shared_ptr<const Run> last_task;  // Of pinned memory, and but for copies from it.
   std::shared_ptr<const Run> last_writer;
   Actor last_write;
+  Hole hole;  // The last writer's.
   // The widths of the stores into it. If they differ it holds structs, which have padding.
   size_t narrowest_store = SIZE_MAX;
   size_t widest_store = 0;

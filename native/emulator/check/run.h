@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include "aicore/address_hints.h"
 #include "check/order.h"
@@ -35,7 +36,10 @@ struct Area {
   size_t narrowest_store = SIZE_MAX;
   size_t widest_store = 0;
   bool gave_unwritten = false;
+  Hole hole;
 };
+
+inline constexpr char kBadIndex[] = "index";
 
 // Findings of one rule with the same lines are repeats.
 struct LocalFinding {
@@ -43,7 +47,11 @@ struct LocalFinding {
   Finding finding;
 };
 
+using LinePairs = std::set<std::pair<const Line*, const Line*>>;
+
 struct Run {
+  enum class Unit : uint8_t { kCopy, kAiCore, kAicpu };
+
   // "kernel add at add.asc:7, block 1, thread 3, queued at main.py:20 on stream 2"
   std::string describe(const Actor& actor = {}) const;
   // A finding that blames this task. The caller adds the words.
@@ -53,6 +61,7 @@ struct Run {
   std::string name;
   std::shared_ptr<const Origin> origin;
   std::shared_ptr<const Origin> graph_launch;
+  Unit unit = Unit::kCopy;
   int stream = kNobody;  // Nobody's for the host's own copies.
   uint64_t session = 0;
   uint64_t serial = 0;
@@ -70,6 +79,11 @@ struct Run {
   std::vector<Area> touched;  // One for each region.
   std::vector<LocalFinding> findings;
   LaunchOrder order;
+  LinePairs peeks;           // See peeks.h.
+  std::set<uint32_t> locks;  // See locks.h.
+  uint32_t store_barriers = 0;  // Each starts a phase of an AI CPU kernel.
+  // Large regions, and those to which they hold no pointer.
+  std::set<std::pair<const Region*, const Region*>> without_pointer;
 
   // See early.h. The session's lock guards it.
   std::map<std::pair<Rule, const Line*>, std::shared_ptr<std::string>> early;

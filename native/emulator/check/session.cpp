@@ -32,11 +32,20 @@ Finding describe_leak(const Object& object) {
 
 Session& session() { return immortal<Session>(); }
 
-uint64_t Session::open_scope(bool prints) {
+uint64_t Session::open_scope(bool prints, const std::vector<std::string>& suppress,
+                             const char* report) {
+  constexpr char kReportVariable[] = "PYACL_GATHER_CHECK_REPORT";
+  Scope scope{next_serial(), prints, is_open() ? scopes_.back().suppressions : Suppressions(), {}, {}};
+  scope.suppressions.add_from_environment();
+  for (const std::string& entry : suppress) scope.suppressions.add(entry, "suppress");
+  if (report) scope.files.emplace_back(report, "report");
+  if (const char* path = std::getenv(kReportVariable); path && *path) {
+    scope.files.emplace_back(path, kReportVariable);
+  }
   // Other threads' work may have left traces since the last check ended.
   if (!is_open()) forget();
   is_checking = true;
-  return scopes_.emplace_back(Scope{next_serial(), prints, {}}).first_serial;
+  return scopes_.emplace_back(std::move(scope)).first_serial;
 }
 
 std::vector<Finding> Session::close_scope(uint64_t name, bool with_leaks) {
@@ -46,8 +55,10 @@ std::vector<Finding> Session::close_scope(uint64_t name, bool with_leaks) {
   if (with_leaks) report_leaks(*scope);
   std::vector<Finding> findings;
   for (Finding* finding : scope->findings.sorted()) {
+    if (scope->suppressions.covers(*finding)) continue;
     if (finding->was_printed || is_reliable(*finding)) findings.push_back(std::move(*finding));
   }
+  for (const ReportFile& file : scope->files) file.append(findings);
   scopes_.erase(scope);
   if (!is_open()) {
     is_checking = false;
@@ -80,6 +91,7 @@ void Session::print_news() {
   has_news_ = false;
   for (Finding* finding : scopes_.front().findings.sorted()) {
     if (finding->was_printed || !is_reliable(*finding)) continue;
+    if (scopes_.front().suppressions.covers(*finding)) continue;
     // Work that has yet to run may turn out to race with the read.
     const bool is_early = !finding->sources.empty() && !unfinished.empty();
     has_news_ |= is_early;

@@ -4,7 +4,9 @@
 #include <set>
 
 #include "check/hooks.h"
+#include "check/report_file.h"
 #include "check/run.h"
+#include "check/suppressions.h"
 #include "check/uploads.h"
 #include "device/error.h"
 
@@ -15,6 +17,8 @@ namespace emu::check {
 struct Scope {
   uint64_t first_serial;  // Also its name.
   bool prints;
+  Suppressions suppressions;
+  std::vector<ReportFile> files;
   Findings findings;
 };
 
@@ -29,9 +33,14 @@ class Session {
  public:
   uint64_t next_serial() { return ++serial_; }
 
-  uint64_t open_scope(bool prints);
+  // Both kinds of check also follow the environment, and the suppressions of those around them.
+  uint64_t open_scope(bool prints, const std::vector<std::string>& suppress = {},
+                      const char* report = nullptr);
   std::vector<Finding> close_scope(uint64_t scope, bool with_leaks);
   bool is_open() const { return !scopes_.empty(); }
+  bool is_suppressed(const Finding& finding, uint64_t serial) {
+    return is_open() && scope_of(serial).suppressions.covers(finding);
+  }
   uint64_t number() const { return number_; }
 
   template <class Describe>

@@ -23,7 +23,7 @@ void make_disjoint(Spans& spans) {
       Span& last = spans[kept - 1];
       if (span.end <= last.end) continue;
       const bool continues = span.begin <= last.end && !span.thread_bytes && !last.thread_bytes &&
-                             span.phase == last.phase &&
+                             span.phase == last.phase && span.actor.lock == last.actor.lock &&
                              span.actor.may_have_waited == last.actor.may_have_waited &&
                              std::tie(span.actor.line, span.actor.block, span.actor.thread) ==
                                  std::tie(last.actor.line, last.actor.block, last.actor.thread);
@@ -51,12 +51,6 @@ std::optional<Overlap> find_overlap(const Spans& first, const Spans& second) {
     ++(a->end < b->end ? a : b);
   }
   return found;
-}
-
-bool is_peek_before(const Line* load, const Line* atomic) {
-  constexpr int kMostLines = 3;
-  return load && atomic && load->file == atomic->file && load->number <= atomic->number &&
-         atomic->number <= load->number + kMostLines;
 }
 
 const char* noun_of(Access kind) {

@@ -24,6 +24,7 @@ struct Actor {
   bool is_filling = false;  // Blocks may all fill the same bytes with one value.
   // It may be polling, or its block may have waited for another in a way that cannot be followed.
   bool may_have_waited = false;
+  uint32_t lock = 0;  // See locks.h.
 };
 
 // One thread's bytes, or those of neighbouring threads with an item each.
@@ -58,9 +59,6 @@ struct Overlap {
 
 // Both must be disjoint.
 std::optional<Overlap> find_overlap(const Spans& first, const Spans& second);
-
-// Whether a load may only decide about the atomic just below it: `if (v > *max) atomic_max(...)`.
-bool is_peek_before(const Line* load, const Line* atomic);
 
 // "read", "write" or "atomic"
 const char* noun_of(Access kind);

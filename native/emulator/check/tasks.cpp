@@ -95,12 +95,24 @@ std::shared_ptr<Run> new_run(Session& state, const Work& work, Moment moment, ui
     });
     region.holders.push_back(run);
   }
+  if (run->name.rfind("aclnn", 0) == 0) run->unit = Run::Unit::kAiCore;
   if (const auto* kernel = dynamic_cast<const Kernel*>(&work)) {
+    const bool is_aicpu = kernel->call().info.style == pyacl::Style::kAicpu;
+    run->unit = is_aicpu ? Run::Unit::kAicpu : Run::Unit::kAiCore;
     run->hints = kernel->hints;
     scan_arguments(state, *run, *kernel);
     find_instrumented_entry(state, *run, *kernel);
   }
   return run;
+}
+
+// An operator's workspace holds leftovers, whatever an earlier call has written there.
+void forget_workspace(const Run& run, const Work& work) {
+  const auto* kernel = dynamic_cast<const Kernel*>(&work);
+  for (const Area& area : run.reach) {
+    if (!kernel || !kernel->call().is_operator || area.name != "workspace") continue;
+    area.region->marks.set_unwritten(area.begin - area.region->begin, area.end - area.begin);
+  }
 }
 
 // Before its own copy the binding waits for the memory's users, unless it has seen them finish.
@@ -204,7 +216,7 @@ void reached(Stream& stream, bool cancelled) {
   run->after = progress_of(stream);
   timeline.running = run;
   (*work)->checked_run = run.get();
-  if (!cancelled) return;
+  if (!cancelled) return forget_workspace(*run, **work);
   (*work)->checked_run = nullptr;
   if (!launch) LockedSession()->unfinished.erase(run->serial);
   std::exchange(timeline.running, nullptr)->reach = {};

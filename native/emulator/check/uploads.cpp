@@ -43,6 +43,14 @@ void Uploads::compare_awaited(Session& state) {
   }
 }
 
+void Uploads::compare_all_from(Session& state, const Region& region) {
+  for (const auto& [line, uploads] : by_line_) {
+    for (const Upload& upload : uploads) {
+      if (upload.region.get() == &region) compare(state, upload);
+    }
+  }
+}
+
 void Uploads::compare(Session& state, const Upload& upload) {
   const auto& [run, region, rows, hash] = upload;
   const auto allocation = region->allocation.lock();

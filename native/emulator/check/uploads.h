@@ -20,6 +20,8 @@ class Uploads {
   void note(Session& state, const std::shared_ptr<Run>& run, const HostRows* source);
   // Call when the host has waited for something.
   void compare_awaited(Session& state);
+  // Call before the host gives up a buffer that queued copies still read.
+  void compare_all_from(Session& state, const Region& region);
   // A callback may rightly fill a buffer for a copy that is queued behind it.
   void give_up() {
     by_line_.clear();

@@ -5,6 +5,7 @@
 #include "aicore/kernel.h"
 #include "check/footprint.h"
 #include "check/races.h"
+#include "check/store_barriers.h"
 
 namespace emu::check {
 namespace {
@@ -26,7 +27,15 @@ void note_writes(Session& state, const std::shared_ptr<Run>& run, Area& area) {
   if (writes.empty()) return;
   Region& region = *area.region;
   region.last_writer = run;
-  region.last_write = writes.front().actor;
+  // A report of unwritten bytes names the write that ends before the first of them.
+  const Span* last = nullptr;
+  for (const Span& span : writes) {
+    const uint8_t* next = span.end < region.end ? region.marks.at(span.end - region.begin) : nullptr;
+    const bool has_hole = span.begin <= area.hole.address && area.hole.address < span.end;
+    if ((has_hole || (next && *next == kUnwritten)) && (!last || span.end < last->end)) last = &span;
+  }
+  region.last_write = (last ? *last : writes.front()).actor;
+  region.hole = area.hole;
   region.narrowest_store = std::min(region.narrowest_store, area.narrowest_store);
   region.widest_store = std::max(region.widest_store, area.widest_store);
   for (const Area& source : run->touched) {
@@ -39,9 +48,15 @@ void note_writes(Session& state, const std::shared_ptr<Run>& run, Area& area) {
 void file_findings(Session& state, Run& run) {
   std::sort(run.findings.begin(), run.findings.end(),
             [](const auto& a, const auto& b) { return a.finding.block < b.finding.block; });
+  // The finding about the access says more than that about its index.
+  std::set<const Line*> stray_lines;
+  for (const auto& [detail, finding] : run.findings) {
+    if (finding.rule == Rule::kOutOfBounds && detail != kBadIndex) stray_lines.insert(finding.line);
+  }
   std::map<std::string, bool> is_void;  // Decided by the lowest block.
   for (auto& [detail, local] : run.findings) {
     Finding& finding = local;
+    if (detail == kBadIndex && stray_lines.count(finding.line)) continue;
     const std::string key = concat(run.key({finding.line}), detail);
     if (finding.address) {
       const auto [entry, is_new] = is_void.try_emplace(key);
@@ -75,6 +90,7 @@ void judge(const std::shared_ptr<Run>& run, const Work& work, bool failed) {
     for (Area& area : run->touched) {
       report_block_races(*state, *run, area);
       note_writes(*state, run, area);
+      follow_aicpu_stores(*state, run, area);
       for (const Access kind : kAccessKinds) {
         Spans& spans = area.spans_of(kind);
         if (!area.region->release || spans.empty()) continue;
@@ -88,6 +104,8 @@ void judge(const std::shared_ptr<Run>& run, const Work& work, bool failed) {
   run->reach = run->touched = {};
   run->findings = {};
   run->early.clear();
+  run->locks.clear();
+  run->without_pointer.clear();
   run->order.clear();
 }
 

@@ -119,6 +119,8 @@ Settings read_settings() {
   read.device_bytes = number("PYACL_GATHER_MEMORY_MIB", default_mib, 1, 131072) * kMiB;
   read.threads = number("PYACL_GATHER_THREADS", std::min<size_t>(usable_cores(), 16), 1, 256);
   number("PYACL_GATHER_CHECK", 0, 0, 1);
+  read.seed = number("PYACL_GATHER_SEED", 1, 0, UINT32_MAX);
+  read.faults_on_flags = number("PYACL_GATHER_FLAG_FAULTS", 1, 0, 1);
   read.simd = read_simd();
   if (!std::getenv("DISABLE_L2_CACHE")) {
     read.executor_cache_limit = parse_number(variable("ACLNN_CACHE_LIMIT")).value_or(10000);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 
 #include "device/chip.h"
 
@@ -15,6 +16,8 @@ struct Settings {
   int devices;
   size_t device_bytes;
   size_t threads;
+  uint32_t seed;  // For the order of blocks and warps.
+  bool faults_on_flags;
   Simd simd;
   size_t executor_cache_limit;
 };

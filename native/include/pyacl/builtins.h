@@ -27,10 +27,13 @@ constexpr uint32_t launch_bound() {
 }
 
 struct Threads {
-  uint32_t started;
+  uint32_t next, end;  // Those that start in a row: a warp, or all.
   uint32_t count;  // 0 outside SIMT code.
 };
 extern PYACL_PER_CORE Threads simt_threads;
+
+// Returns whether there was another.
+bool start_next_warp();
 
 constexpr dim3 position_in(dim3 shape, uint32_t index) {
   if (index < shape.x) return {index, 0, 0};
@@ -47,9 +50,10 @@ using Entry = void (*)(const void* closure);
 // If a thread has to wait, the runtime puts it aside and calls this again for the remaining ones.
 template <class Body>
 void thread_loop(const void* closure) {
+  if constexpr (kHasLongPadding) tell_observers(Note::kLongPadding);
   const Body body = *static_cast<const Body*>(closure);
-  while (simt_threads.started < simt_threads.count) {
-    builtins::threadIdx = position_in(builtins::blockDim, simt_threads.started++);
+  while (simt_threads.next < simt_threads.end || start_next_warp()) {
+    builtins::threadIdx = position_in(builtins::blockDim, simt_threads.next++);
     // A fault reads threadIdx, so the store must happen. A full fence would slow short threads.
     __asm__ volatile("" : : "m"(builtins::threadIdx));
     Body own_arguments = body;

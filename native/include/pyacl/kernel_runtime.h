@@ -50,6 +50,12 @@ struct Block {
   // this nor anything on the stack may own memory.
   void* simd_state;
 
+  // What looks for missing flags, or null. It takes `scalar_ub`, which spans the scalar accesses.
+  void* flags;
+  struct {
+    uintptr_t begin = UINTPTR_MAX, end = 0;
+  } scalar_ub;
+
   void* observers;  // The first of them, or null if none watches this block.
 };
 
@@ -80,8 +86,8 @@ void check_access(Space space, Access kind, Pipe pipe, const volatile void* addr
                   const char* api);
 
 // Faults, naming `api`, if the bytes do not lie in that space.
-inline void access(Space space, Access kind, Pipe pipe, const volatile void* address, size_t bytes,
-                   const char* api) {
+inline void announce_access(Space space, Access kind, Pipe pipe, const volatile void* address,
+                            size_t bytes, const char* api) {
   if (const Block* block = running_block) {
     const Range& in_ub = kind == Access::kRead ? block->plain_ub_reads : block->plain_ub_writes;
     if ((space == Space::kGm ? block->plain_gm : in_ub).holds(address, bytes)) return;
@@ -89,11 +95,34 @@ inline void access(Space space, Access kind, Pipe pipe, const volatile void* add
   check_access(space, kind, pipe, address, bytes, api);
 }
 
-// Only observes: the caller keeps the flags, and faults on a wait that can never end.
+// For UB. Faults if another pipe may still be using the bytes.
+template <Pipe kPipe>
+void require_flags(Access kind, const volatile void* address, size_t bytes, const char* api);
+
+// Does both.
+[[gnu::always_inline]] inline void access(Space space, Access kind, Pipe pipe,
+                                          const volatile void* address, size_t bytes,
+                                          const char* api) {
+  announce_access(space, kind, pipe, address, bytes, api);
+  if (space != Space::kUb) return;
+  if (pipe == Pipe::kVector) return require_flags<Pipe::kVector>(kind, address, bytes, api);
+  if (pipe == Pipe::kMte2) return require_flags<Pipe::kMte2>(kind, address, bytes, api);
+  if (pipe == Pipe::kMte3) return require_flags<Pipe::kMte3>(kind, address, bytes, api);
+  if (!bytes) return;  // Otherwise a block is running.
+  auto& span = running_block->scalar_ub;
+  const auto begin = reinterpret_cast<uintptr_t>(address);
+  if (begin < span.begin) span.begin = begin;
+  if (begin + bytes > span.end) span.end = begin + bytes;
+}
+
+// The caller keeps the flags, and faults on a wait that can never end.
 void pipe_event(PipeEvent event, Pipe from, Pipe to, int id);
 
 // Device code is built twice. Observers may ask for the instrumented build, where this is true.
 constexpr bool kIsInstrumented = false;
+
+// In that build: whether the source has a union or an over-aligned type.
+constexpr bool kHasLongPadding = false;
 
 enum class Note : uint8_t {
   kEmptyTensor,
@@ -108,6 +137,10 @@ enum class Note : uint8_t {
   kLoopEnd,
   kSharedLoop,  // The one that has just started reads volatile memory, or uses an atomic.
   kNoAutoSync,  // The kernel was compiled with --cce-auto-sync=off.
+  kCounting,       // The next atomic adds or subtracts 1.
+  kBitFieldStore,  // The next store loads the bytes around its field first.
+  kStoreBarrier,
+  kLongPadding,
 };
 
 // Call it only if kIsInstrumented, so that the plain build pays nothing.

@@ -142,6 +142,7 @@ void run_once(const void* closure) {
 #ifdef PYACL_NO_AUTO_SYNC
   if (kIsInstrumented) tell_observers(Note::kNoAutoSync);
 #endif
+  if constexpr (kHasLongPadding) tell_observers(Note::kLongPadding);
   Body own_arguments = *static_cast<const Body*>(closure);
   own_arguments();
 }
@@ -171,6 +172,7 @@ struct AicpuLaunch : Launch {
   void call(const char* name, Call kernel, T* arguments, Size bytes) const {
     static const Call stateless = kernel;
     const Entry entry = [](const void* copy) {
+      if constexpr (kHasLongPadding) tell_observers(Note::kLongPadding);
       check_aicpu_status(stateless(static_cast<std::remove_cv_t<T>*>(const_cast<void*>(copy))));
     };
     submit({name, Style::kAicpu, 0, 1, 0, 0}, {entry, arguments, static_cast<size_t>(bytes)}, {});

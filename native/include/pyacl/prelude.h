@@ -31,6 +31,7 @@
 #define GM_ADDR __gm__ uint8_t*
 
 #include "pyacl/abi_stamp.h"
+#include "pyacl/annotations.h"
 #include "pyacl/builtins.h"
 #include "pyacl/half.h"
 #include "pyacl/kernel_runtime.h"

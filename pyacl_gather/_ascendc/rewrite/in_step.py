@@ -62,7 +62,8 @@ def run_loops_in_step(tokens: Tokens, found: Outline, target: Target) -> None:
             before.append(range(loop.keyword + 2, loop.opener + 1))
         code = code or ThreadCode(tokens, found)
         prologue = _read_prologue(tokens, before)
-        if prologue and code.runs_alone(range(function.body.start, first.stop), loop.keyword):
+        ahead, rest = range(function.body.start, first.stop), range(first.stop, function.body.stop)
+        if prologue and code.runs_alone(ahead, loop.keyword) and not code.needs_barrier(ahead, rest):
             _rewrite(tokens, code, function, function.body, prologue, loop)
 
 

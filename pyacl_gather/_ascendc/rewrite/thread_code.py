@@ -31,6 +31,7 @@ _OBSCURE = {
     "new",
     "const_cast",
 }
+_BARRIERS = ("asc_syncthreads", "__syncthreads", "ThreadBarrier", "sync")
 _BEFORE_LABELS = ("struct", "class", "enum", "case")
 _ASSIGNMENT = re.compile(r"(<<|>>|[-+*/%&|^])?=|\+\+|--")
 
@@ -90,6 +91,26 @@ class ThreadCode:
                 reached |= fresh
                 todo += [range(f.parameters.start, f.body.stop) for f in fresh if f.body]
         return True
+
+    def needs_barrier(self, first: range, second: range) -> bool:
+        """Whether `second` may use what `first` stores, with no barrier between them.
+
+        If all threads ran `first` ahead, a missing barrier would give the right result.
+        """
+        tokens = self._tokens
+        stored = set()
+        for at in first:
+            if _ACCUMULATION.fullmatch(tokens[at]):
+                stored.add(tokens[at + 2 + (tokens[at + 2] == "&")])
+            elif tokens.is_name(at) and tokens[at + 1] == "[":
+                end = at + 1
+                while tokens[end] == "[" and tokens.partner(end) > end:
+                    end = tokens.partner(end) + 1
+                stored.update([tokens[at]] * self._assigns(end))
+        places = tokens.outermost(second.start, second.stop)
+        barriers = (at for at in places if tokens[at] in _BARRIERS and tokens[at - 1] != ")")
+        barrier = next(barriers, second.stop)
+        return bool(tokens.find(*stored, within=range(second.start, barrier)))
 
     def is_arithmetic(self, code: range, steady: set[str]) -> bool:
         """Whether an expression depends on nothing but constants and the `steady` variables."""

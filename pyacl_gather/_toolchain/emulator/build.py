@@ -9,6 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+from ..._ascendc.annotate.passes import annotate
 from ..._ascendc.pruning import pruned
 from ..._ascendc.rewrite.in_step import TURN
 from ..._ascendc.rewrite.passes import rewrite
@@ -17,9 +18,9 @@ from ..options import as_operand, sort_options, unmodelled_options
 from .commands import BuildError, Run, run_command
 from .depfiles import take_depfile_options
 from .gaps import with_gaps_named
-from .header_index import only_on_3510, read_index
+from .header_index import only_on_3510, read_index, read_narrow_parameters
 from .instrumented import InstrumentedBuild, note_of_failure
-from .instrumented_input import instrumented_command, instrumented_source
+from .instrumented_options import instrumented_command
 from .preprocessing import Reader
 
 _ARCHITECTURES = {"dav-2201": 2201, "dav-3510": 3510}
@@ -125,8 +126,9 @@ def _compile(
     files = ["-fno-lto", "-S", "-x", "c++-cpp-output", "-", "-o", "-"]
     assemble = [*command, "-g0", "-w", "-c", "-x", "assembler", "-", "-o", as_operand(output)]
 
-    def make_instrumented() -> InstrumentedBuild:
-        source = instrumented_source(text, include_dir).encode("latin-1")
+    def make_instrumented(*, in_full: bool = True) -> InstrumentedBuild:
+        signatures = read_narrow_parameters(include_dir) if in_full else None
+        source = annotate(text, include_dir, signatures).encode("latin-1")
         sanitized = run([*instrumented_command(command, is_clang), *files], source).stdout
         if not sanitized:
             raise BuildError(f"{command[0]} gave no code")
@@ -142,14 +144,22 @@ def _compile(
         return _compile(
             run, [*command, "-fpermissive", "-w"], include_dir, output, name, folder, text
         )
+    warning = ""
     try:
-        run(assemble, plain.stdout + instrumented.result().behind(plain.stdout))
+        try:
+            build = instrumented.result()
+        except BuildError as error:
+            # The annotations go by the text alone, and may have misread it.
+            build = make_instrumented(in_full=False)
+            warning = f"{name}: warning: a check will miss its wrapped parameters, because:\n"
+            warning += f"{str(error).rstrip()}\n"
+        run(assemble, plain.stdout + build.behind(plain.stdout))
     except BuildError as error:
         # Some correct code compiles only with optimisation, so the kernels still have to run.
         run(assemble, plain.stdout + note_of_failure(name))
         warning = f"{name}: warning: its instrumented build failed, so a check of it will fail:\n"
-        return plain.stderr + f"{warning}{str(error).rstrip()}\n".encode(errors="replace")
-    return plain.stderr
+        warning += f"{str(error).rstrip()}\n"
+    return plain.stderr + warning.encode(errors="replace")
 
 
 def _only_changes_meanings(errors: str) -> bool:

@@ -1,4 +1,4 @@
-"""The index by which a compile leaves out headers. The package's build writes it."""
+"""What a compile needs to know about our headers. The package's build writes it."""
 
 from __future__ import annotations
 
@@ -7,7 +7,8 @@ import json
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..._ascendc.pruning import INDEX, Header, add_to_index
+from ..._ascendc.annotate.narrow_parameters import SIGNATURES, Signatures, read_signatures
+from ..._ascendc.pruning import INDEX, Header, add_to_index, named_pieces
 from ..._ascendc.target import Target
 from .commands import run_command
 
@@ -20,6 +21,7 @@ def write_index(compiler: Sequence[str], include_dir: Path, generated_dir: Path)
     both = ["kernel_operator.h", "c_api/asc_simd.h", "tiling/tiling_api.h"]
     index: dict[str, Header] = {}
     names = {}
+    declarations = ""
     for arch, headers in (2201, both), (3510, [*both, *simt]):
         lines = "".join(f"#include <{name}>\n" for name in ["pyacl/prelude.h", *headers])
         options = [
@@ -29,9 +31,12 @@ def write_index(compiler: Sequence[str], include_dir: Path, generated_dir: Path)
         ]
         command = [*compiler, "-std=gnu++17", *options, "-E", "-x", "c++", "-"]
         result = run_command(command, lines.encode(), folder=None, variables=None)
-        add_to_index(index, result.stdout.decode("latin-1"), include_dir)
+        text = result.stdout.decode("latin-1")
+        add_to_index(index, text, include_dir)
+        declarations += "".join(piece for name, piece in named_pieces(text, include_dir) if name in index)
         names[arch] = _names(index)
     (generated_dir / INDEX).write_text(json.dumps(index))
+    (generated_dir / SIGNATURES).write_text(json.dumps(read_signatures(declarations)))
     (generated_dir / _ONLY_ON_3510).write_text("\n".join(sorted(names[3510] - names[2201])))
 
 
@@ -51,3 +56,11 @@ def read_index(include_dir: Path) -> dict[str, Header]:
     """Return an empty one for the headers of a source tree."""
     path = include_dir / INDEX
     return json.loads(path.read_bytes()) if path.exists() else {}
+
+
+@functools.cache
+def read_narrow_parameters(include_dir: Path) -> Signatures:
+    """Return none for the headers of a source tree."""
+    path = include_dir / SIGNATURES
+    found: Signatures = json.loads(path.read_bytes()) if path.exists() else read_signatures("")
+    return found

@@ -25,7 +25,10 @@ _DROPPED = (".file", ".loc", ".ident", ".addrsig", ".addrsig_sym", ".cfi_section
 _DROPPED_SECTION = re.compile(r"\.(debug|init_array|fini_array|ctors|dtors|note|comment|linker)")
 _VARIABLES = re.compile(r"\.(bss|data(?!\.rel\.ro))")
 _ACCESS = re.compile(r"__asan_(load|store)(\d+|N)_noabort")
-_MISALIGNED = "__ubsan_handle_type_mismatch_v1"
+_FAILED_CHECKS = {
+    "__ubsan_handle_type_mismatch_v1": "pyaclEmu_misaligned",
+    "__ubsan_handle_out_of_bounds": "pyaclEmu_bad_index",
+}
 # C functions that device code may give a pointer to. aicore/instrumented_calls.cpp wraps them.
 _WRAPPED = re.compile(r"(?:__asan_)?(memcpy|memmove|memset|sincosf|modff|frexpf|remquof)")
 _NOT_INSTRUMENTED = ("_ZN5pyacl", "_ZSt", "_ZNSt", "_ZNKSt", "__", "_Unwind", "acl")
@@ -191,10 +194,10 @@ class InstrumentedBuild:
             self._has_loaded |= access[1] == "load"
             self._store_is_announced |= access[1] == "store"
             target = f"pyaclEmu_{access[1]}{access[2]}"
-        elif callee == _MISALIGNED:
+        elif callee in _FAILED_CHECKS:
             if not self._is_watched:
                 return
-            target = "pyaclEmu_misaligned"
+            target = _FAILED_CHECKS[callee]
         elif callee in self._own:
             target = callee + _SUFFIX
         elif wrapped := _WRAPPED.fullmatch(callee):

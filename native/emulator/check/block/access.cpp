@@ -17,6 +17,11 @@ bool uses_value(Access kind, Pipe pipe, std::string_view api) {
   return pipe != Pipe::kMte3 && api != "asc_atomic_exch" && api != "AtomicExch";
 }
 
+bool is_swap(std::string_view api) {
+  return api == "asc_atomic_cas" || api == "asc_atomic_exch" || api == "AtomicCas" ||
+         api == "AtomicExch";
+}
+
 bool is_fill(std::string_view api) {
   return api == "InitOutput" || api == "InitGlobalMemory" || api == "Fill";
 }
@@ -46,6 +51,7 @@ void BlockCheck::on_access(Space space, Access kind, Pipe pipe, const volatile v
     return report_ub_bounds({pipe, kind, api, who}, ub_offset(address), bytes, nullptr);
   }
   if (space == Space::kGm) return gm_access(kind, pipe, address, bytes, api, who);
+  if (pipe == Pipe::kMte3) latest_source_ = in_ub(address, bytes) == bytes ? address : nullptr;
   ub_access({pipe, kind, api, who}, address, bytes);
   if (uses_value(kind, pipe, api)) {
     ub_load(who, address, bytes);
@@ -61,7 +67,9 @@ void BlockCheck::gm_access(Access kind, Pipe pipe, const void* address, size_t b
   const bool is_update = kind == Access::kAtomic && pipe != Pipe::kMte3;
   const bool is_past_cache = std::exchange(bypasses_cache_, false) || (is_update && is_scalar);
   const bool needs_value = uses_value(kind, pipe, api) || (is_past_cache && !writes);
+  const bool takes_ticket = is_update && !counters_.drops_next_result();
   if (writes) order_.before_write(address, is_update);
+  if (is_update) peeks_.on_atomic(address, who);
   if (!writes) gm_read(address, bytes, pipe, who);
   who.is_filling = kind == Access::kWrite && is_fill(api);
   if (is_scalar && kind == Access::kWrite) {
@@ -71,14 +79,22 @@ void BlockCheck::gm_access(Access kind, Pipe pipe, const void* address, size_t b
     footprint_.require_written(*area, number_of(address), bytes, who);
   }
   if (pipe == Pipe::kMte2 || pipe == Pipe::kMte3) {
+    const void* const source = std::exchange(latest_source_, nullptr);
     // The functions in which blocks meet order their own copies.
-    if (is_fill(api) || std::strstr(api, "opy"))
-      hazards_.copy({pipe, kind, api, who}, address, bytes);
+    if ((is_fill(api) || std::strstr(api, "opy")) && footprint_.reaches(address)) {
+      hazards_.copy({pipe, kind, api, who}, address, bytes, source);
+    }
   } else if (!is_past_cache || who.thread != kNobody) {
-    scalar_access(kind, address, bytes, who);
+    scalar_access(kind, address, bytes, who, api);
+  }
+  if (takes_ticket && is_swap(api)) {
+    locks_.on_swap(address, who.thread);
+  } else if (writes && !takes_ticket) {
+    locks_.on_write(address, who.thread);
+  } else if (is_update) {
+    locks_.on_read(address, who.thread);
   }
   if (is_update && !needs_value) on_filled(address, bytes, true);
-  const bool takes_ticket = is_update && !counters_.drops_next_result();
   if (is_update) counters_.on_atomic(address, true);
 
   if (is_past_cache) {
@@ -94,17 +110,23 @@ void BlockCheck::gm_access(Access kind, Pipe pipe, const void* address, size_t b
 
 void BlockCheck::gm_read(const void* address, size_t bytes, Pipe pipe, Actor& who) {
   order_.before_read();
+  peeks_.on_load(address, who);
+  locks_.on_read(address, who.thread);
   latest_load_ = pipe == Pipe::kMte2 ? nullptr : address;
   const bool may_poll = who.thread == kNobody && order_.is_in_loop() &&
                         (pipe == Pipe::kScalar || bytes <= BlockOrder::kMostFetchedFlags);
-  who.may_have_waited |= may_poll || counters_.is_counter(address);
+  who.may_have_waited |= may_poll || counters_.is_count_of_blocks(address);
 }
 
 // An access to GM by a SIMT thread, or else through the scalar cache.
-void BlockCheck::scalar_access(Access kind, const void* address, size_t bytes, const Actor& who) {
+void BlockCheck::scalar_access(Access kind, const void* address, size_t bytes, const Actor& who,
+                               const char* api) {
   if (style_ == pyacl::Style::kAicpu || !footprint_.reaches(address)) return;
-  if (who.thread != kNobody) return thread_access(kind, address, bytes, who);
-  if (!pipes_.is_in_vector_function()) hazards_.scalar(kind, address, bytes, who);
+  if (who.thread != kNobody) {
+    if (style_ == pyacl::Style::kSimd) hazards_.thread({Pipe::kVector, kind, api, who}, address, bytes);
+    return thread_access(kind, address, bytes, who);
+  }
+  if (!pipes_.is_in_vector_function()) hazards_.scalar({Pipe::kScalar, kind, api, who}, address, bytes);
 }
 
 void BlockCheck::thread_access(Access kind, const void* address, size_t bytes, const Actor& who) {

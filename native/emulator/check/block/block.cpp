@@ -4,26 +4,11 @@
 
 #include "check/plugin.h"
 #include "check/session.h"
-#include "device/lifecycle.h"
 
 namespace emu::check {
 namespace {
 
 constexpr int kMostFrames = 24;
-constexpr ptrdiff_t kLargestFrame = 1 << 20;
-
-// Both CPUs keep these two words where a frame pointer points.
-struct Frame {
-  const Frame* caller() const {
-    const ptrdiff_t step = number_of(outer) - number_of(this);
-    return step > 0 && step < kLargestFrame && step % 8 == 0 ? outer : nullptr;
-  }
-  // AArch64 may sign it, in the bits that no address has.
-  const void* return_address() const { return reinterpret_cast<const void*>(link << 16 >> 16); }
-
-  const Frame* outer;
-  uintptr_t link;
-};
 
 pyacl::Range range_of(Arena::Pages pages) { return {pages.start, pages.size}; }
 
@@ -62,6 +47,7 @@ BlockCheck::BlockCheck(Core& core)
       pipes_(Ub::kSpanBytes),
       map_(Ub::kMappedBytes, Ub::kSpanBytes),
       stack_(core.simt().stack()) {
+  footprint_.call_chain = [this](const Line* line) { return call_chain(line); };
   threads_.gm = gm_;
   threads_.describe = [this](const void* start, size_t bytes) {
     return ub_.is_near(start) ? ub_bytes(ub_offset(start), ub_offset(start) + bytes)
@@ -74,7 +60,13 @@ void BlockCheck::on_block_start(Kernel& kernel, pyacl::Block& block) {
   block_ = &block;
   style_ = kernel.call().info.style;
   is_instrumented_ = run.instrumented;
-  if (std::exchange(known_for_, run.serial) != run.serial) known_calls_ = {};
+  if (std::exchange(known_for_, run.serial) != run.serial) {
+    known_calls_ = {};
+    peeks_.clear();
+  }
+  peeks_.forget_loads();
+  locks_.clear();
+  wraps_.clear();
   footprint_.start(run);
   for (const pyacl::Range& range : scratch_) footprint_.add_scratch(range);
   footprint_.add_scratch({kernel.arguments(), kernel.argument_bytes()});
@@ -90,6 +82,8 @@ void BlockCheck::on_block_start(Kernel& kernel, pyacl::Block& block) {
   counters_ = {};
   references_ = {};
   empty_tensor_ = nullptr;
+  latest_line_ = nullptr;
+  fault_lines_.clear();
 
   if (const size_t bytes = kernel.call().info.file_ub_bytes) {
     add_buffer(ub_.end() - bytes, bytes, "the file's __ubuf__ arrays");
@@ -103,7 +97,15 @@ void BlockCheck::on_block_start(Kernel& kernel, pyacl::Block& block) {
   }
 }
 
+void BlockCheck::on_fault() {
+  const Shield shield;
+  fault_lines_ = call_chain(actor(__builtin_frame_address(0)).line);
+}
+
 void BlockCheck::on_block_end(const BlockEnd& end) {
+  // A watchdog's block was last seen in its loop.
+  const bool was_interrupted = end.reason.empty() && latest_line_;
+  if (end.lines) *end.lines = was_interrupted ? to_text(*latest_line_) : fault_lines_;
   threads_.end_threads(end.completed);
   if (end.completed) pipes_.report_flags_left_set(footprint_);
   const bool has_strayed = footprint_.has_left_its_memory();
@@ -116,6 +118,12 @@ void BlockCheck::on_block_end(const BlockEnd& end) {
     });
   }
   order_.leave_block();
+  if (!peeks_.pairs.empty() || !locks_.released.empty()) {
+    Run& run = footprint_.run();
+    const std::lock_guard lock(run.mutex);
+    run.peeks.insert(peeks_.pairs.begin(), peeks_.pairs.end());
+    run.locks.merge(locks_.released);
+  }
   footprint_.hand_in();
   if (has_strayed) ub_.spoil();
 }
@@ -142,11 +150,26 @@ Actor BlockCheck::actor(const void* innermost) {
   for (int depth = 0; frame && depth < kMostFrames; ++depth, frame = frame->caller()) {
     if ((who.line = user_line(frame->return_address()))) break;
   }
+  if (who.line) latest_line_ = who.line;
   if (style_ != pyacl::Style::kAicpu) who.block = block_->index;
   if (pyacl::simt_threads.count) who.thread = pyacl::index_in(blockDim, threadIdx);
   who.may_be_last = counters_.was_seen_before(who.line);
   who.may_have_waited = who.may_be_last || order_.has_polled();
+  who.lock = locks_.held_by(who.thread);
   return who;
+}
+
+std::string BlockCheck::call_chain(const Line* first) {
+  std::string text;
+  const Line* inner = nullptr;
+  const auto* frame = static_cast<const Frame*>(first && is_instrumented_ ? __builtin_frame_address(0) : nullptr);
+  for (int depth = 0; frame && depth < 2 * kMostFrames; ++depth, frame = frame->caller()) {
+    const Line* line = user_line(frame->return_address());
+    if (!line || line == inner) continue;
+    if (!inner && line != first) break;
+    text += concat(std::exchange(inner, line) ? ", called from " : "", to_text(*line));
+  }
+  return text;
 }
 
 Pipe BlockCheck::raw_pipe() const {
@@ -157,6 +180,7 @@ Pipe BlockCheck::raw_pipe() const {
 // Most accesses are to the stack, and must be turned away quickly.
 void BlockCheck::on_raw_access(Access kind, const void* address, size_t bytes, const void* frame) {
   using pyacl::builtins::threadIdx;
+  if (kind == Access::kWrite) footprint_.padding.is_bit_field = false;
   if (cares_about(address)) return raw_access(kind, address, bytes, frame);
   // All threads have the same arrays, so the first stands for them.
   if (kind == Access::kWrite && !(threadIdx.x | threadIdx.y | threadIdx.z)) {
@@ -164,26 +188,13 @@ void BlockCheck::on_raw_access(Access kind, const void* address, size_t bytes, c
   }
 }
 
-void BlockCheck::stack_store(const void* address, size_t bytes, const void* frame) {
-  if (!stack_.holds(address, bytes)) return;
-  if (!user_line(static_cast<const Frame*>(frame)->return_address())) return;
-  const size_t limit = simt_stack_bytes();
-  if (stack_.store(address, bytes) <= limit) return;
-  footprint_.report(Rule::kStackOverflow, actor(frame), nullptr, [&](Finding& finding) {
-    finding.summary =
-        concat("a thread of ", footprint_.run().name, " fills local arrays with more than the ",
-               limit, " bytes that its stack has on a device");
-    finding.remedy =
-        "move the array to UB or GM, or give aclInit or init(config=) a file with "
-        "{\"StackSize\": {\"simt_stack_size\": BYTES}}";
-  });
-}
-
 void BlockCheck::raw_access(Access kind, const void* address, size_t bytes, const void* frame) {
   Actor who = actor(frame);
+  const bool is_tensors =
+      references_[0] && std::count(references_.begin(), references_.end(), address);
+  const char* const api = is_tensors ? "operator()" : nullptr;
   if (ub_.is_near(address)) {
-    const bool is_tensors = std::count(references_.begin(), references_.end(), address);
-    const UbAccess access{raw_pipe(), kind, is_tensors ? "operator()" : nullptr, who};
+    const UbAccess access{raw_pipe(), kind, api, who};
     if (const UbBuffer* own = is_tensors ? nullptr : map_.strayed_from(ub_offset(address))) {
       return report_ub_bounds(access, ub_offset(address), bytes, own);
     }
@@ -195,12 +206,13 @@ void BlockCheck::raw_access(Access kind, const void* address, size_t bytes, cons
     order_.load(address);
     gm_read(address, bytes, raw_pipe(), who);
     footprint_.load(address, bytes, who);
-    return scalar_access(kind, address, bytes, who);
+    return scalar_access(kind, address, bytes, who, api);
   }
   who.is_scalar = raw_pipe() == Pipe::kScalar;
   order_.before_write(address);
   footprint_.store(address, bytes, who);
-  scalar_access(kind, address, bytes, who);
+  scalar_access(kind, address, bytes, who, api);
+  locks_.on_write(address, who.thread);
   if (who.is_scalar) order_.offer_flag(address);
 }
 
@@ -260,12 +272,21 @@ void BlockCheck::on_note(pyacl::Note note, const void* address) {
       return order_.leave_loop();
     case Note::kSharedLoop:
       order_.note_polling();
+      locks_.on_polling_loop(is_thread ? int(thread) : kNobody);
       footprint_.take_read_for_poll(std::exchange(latest_load_, nullptr));
       return is_thread ? threads_.mark_loop_as_waiting(thread) : pipes_.assume_threads_are_over();
     case Note::kNoAutoSync:
       return pipes_.turn_auto_sync_off();
     case Note::kDroppedResult:
       return counters_.drop_next_result();
+    case Note::kCounting:
+      return counters_.count_with_next_atomic();
+    case Note::kBitFieldStore:
+      return void(footprint_.padding.is_bit_field = true);
+    case Note::kLongPadding:
+      return void(footprint_.padding.is_long = true);
+    case Note::kStoreBarrier:
+      return footprint_.set_phase(++footprint_.run().store_barriers);
   }
 }
 
@@ -305,6 +326,7 @@ void BlockCheck::on_misaligned(const void* address, size_t alignment, const void
 
 void BlockCheck::on_thread_barrier(const char* file, int line, bool is_first) {
   threads_.arrive_at_barrier();
+  if (threads_.has_passed_barrier()) peeks_.forget_loads();
   const void* innermost = __builtin_frame_address(0);
   Barrier own{actor(innermost), number_of(file) + line};
   if (!own.actor.line) {

@@ -3,7 +3,10 @@
 
 #include "aicore/core.h"
 #include "check/block/counters.h"
+#include "check/block/frame.h"
 #include "check/block/gm_hazards.h"
+#include "check/block/locks.h"
+#include "check/block/peeks.h"
 #include "check/block/pipes.h"
 #include "check/block/stack_use.h"
 #include "check/block/threads.h"
@@ -19,6 +22,7 @@ class BlockCheck final : public Observer {
 
  private:
   void on_block_start(Kernel& kernel, pyacl::Block& block) override;
+  void on_fault() override;
   void on_block_end(const BlockEnd& end) override;
   void on_instruction(Op, pyacl::simd::Type, size_t) override { pipes_.mark_instruction(); }
 
@@ -30,6 +34,10 @@ class BlockCheck final : public Observer {
   void on_raw_copy(void* dst, const void* src, size_t bytes, const void* frame) override;
   void on_misaligned(const void* address, size_t alignment, const void* frame) override;
   void on_note(pyacl::Note note, const void* address) override;
+  void on_bad_index(const char* array_type, int64_t index, const void* frame) override;
+  void on_wrap(const char* what, const char* variable, int64_t value, int64_t wrapped) override;
+  void on_argument(const char* what, const char* variable, int64_t value) override;
+  void on_local_array(int64_t change) override;
 
   void on_pipe_event(pyacl::PipeEvent event, Pipe from, Pipe to, int id) override;
   void on_thread_barrier(const char* file, int line, bool is_first) override;
@@ -38,9 +46,7 @@ class BlockCheck final : public Observer {
     stack_.clear();
   }
   void on_warp_meeting(uint32_t warp) override { threads_.meet(warp); }
-  void on_tile_meeting(uint32_t thread, bool is_over) override {
-    is_over ? threads_.receive(thread) : threads_.send(thread);
-  }
+  void on_tile_meeting(uint32_t first, uint32_t count) override { threads_.meet_tile(first, count); }
   void on_flag_shared_with_queue(Pipe from, Pipe to, int id) override;
   void on_signal_sent(const void* signal, uint32_t round) override { order_.send(signal, round); }
   void on_signal_received(const void* signal, uint32_t round) override {
@@ -79,6 +85,7 @@ class BlockCheck final : public Observer {
   void on_unmasked_load() override { unmasked_load_ = true; }
   void on_register_stored(const void* dst, const void* lanes, size_t offset, size_t bytes) override;
 
+  void on_unset_mask() override;
   void on_truncated_copy(const char* api, size_t bytes) override;
   void on_bad_gather_index(const char* api, size_t lane, uint32_t index) override;
   void on_missed_barrier(uint32_t waiting) override;
@@ -93,6 +100,11 @@ class BlockCheck final : public Observer {
     uintptr_t path;  // Tells calls on one line apart, and those of one function.
   };
 
+  struct Wrap {
+    int64_t value, wrapped;
+    Actor actor;
+  };
+
   bool cares_about(const void* address) const {
     if (gm_.holds(address, 1)) return true;
     if (footprint_.is_scratch(address)) return false;
@@ -104,14 +116,21 @@ class BlockCheck final : public Observer {
   void gm_access(Access kind, Pipe pipe, const void* address, size_t bytes, const char* api,
                  Actor who);
   [[gnu::noinline]] void stack_store(const void* address, size_t bytes, const void* frame);
+  void check_stack(size_t bytes, const void* frame);
+  void report_wrap(const char* what, const Wrap& wrap, const Actor& user);
   void gm_read(const void* address, size_t bytes, Pipe pipe, Actor& who);
   void thread_access(Access kind, const void* address, size_t bytes, const Actor& who);
-  void scalar_access(Access kind, const void* address, size_t bytes, const Actor& who);
+  void scalar_access(Access kind, const void* address, size_t bytes, const Actor& who,
+ const char* api = nullptr);
   void add_buffer(const void* start, size_t bytes, const char* noun, const char* name = nullptr);
+  void mark(const void* dst, size_t bytes, bool written);
+  void pass_blame_on(size_t offset, size_t bytes);
   bool is_written(const void* address, size_t bytes);
   void get_marks(uint8_t* marks, const void* address, size_t bytes);
   void set_marks(const void* address, const uint8_t* marks, size_t bytes);
   Actor actor(const void* frame);
+  // "a.asc:7, called from a.asc:20", for the running code. Empty unless it starts with `line`.
+  std::string call_chain(const Line* line);
   const Line* user_line(const void* return_address);
   Pipe raw_pipe() const;
   size_t ub_offset(const volatile void* address) const {
@@ -136,14 +155,18 @@ class BlockCheck final : public Observer {
   BlockOrder order_{footprint_};
   bool bypasses_cache_ = false;
   const void* latest_load_ = nullptr;  // From GM.
+  const void* latest_source_ = nullptr;  // What MTE3 has just read in UB.
   Pipes pipes_;
   GmHazards hazards_{footprint_, pipes_};
-  ThreadRaces threads_{footprint_};
+  Peeks peeks_;
+  Locks locks_;
+  ThreadRaces threads_{footprint_, peeks_.pairs};
   UbMap map_;
   StackUse stack_;
   RegisterMarks registers_;
   bool unmasked_load_ = false;
   Counters counters_;
+  std::map<std::string, Wrap, std::less<>> wraps_;  // The latest of each variable.
 
   uint64_t known_for_ = 0;  // The launch, since modules may come and go.
   static constexpr size_t kSpareCalls = 8;
@@ -153,6 +176,8 @@ class BlockCheck final : public Observer {
   const void* empty_tensor_ = nullptr;
   const Line* empty_tensor_line_ = nullptr;
   Barrier barrier_{};
+  const Line* latest_line_ = nullptr;
+  std::string fault_lines_;
 };
 
 }  // namespace emu::check

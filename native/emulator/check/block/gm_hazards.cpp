@@ -1,12 +1,14 @@
 #include "check/block/gm_hazards.h"
 
+#include <cstring>
+
 #include "device/error.h"
 
 namespace emu::check {
 namespace {
 
 // A device has finished a copy, or has evicted a line, long before so many others have followed.
-constexpr size_t kMostCopies = 1 << 14, kMostLines = 1 << 12;
+constexpr size_t kMostCopies = 1 << 14, kMostLines = 1 << 12, kMostThreadUses = 64;
 
 uint64_t mask_in(uintptr_t line, uintptr_t begin, uintptr_t end) {
   const uint64_t all = ~uint64_t{0};
@@ -30,6 +32,7 @@ void GmHazards::enter_block() {
 void GmHazards::forget_copies() {
   const Shield shield;
   for (auto& copies : copies_) copies.clear();
+  thread_uses_.clear();
 }
 
 void GmHazards::flush(const void* address) {
@@ -38,24 +41,77 @@ void GmHazards::flush(const void* address) {
   cache_.erase(start_of_line(number_of(address)));
 }
 
-void GmHazards::copy(const UbAccess& access, const void* address, size_t bytes) {
+void GmHazards::copy(const UbAccess& access, const void* address, size_t bytes,
+                     const void* source) {
   const Shield shield;
-  check_pipes(access, number_of(address), number_of(address) + bytes);
-  check_cache(access, number_of(address), number_of(address) + bytes);
+  const uintptr_t begin = number_of(address), end = begin + bytes;
+  check_copies(Pipe::kMte3, access, begin, end, footprint_.holds(address, bytes) ? source : nullptr);
+  check_copies(Pipe::kMte2, access, begin, end);
+  check_threads(access, begin, end);
+  remember(access, begin, end);
+  check_cache(access, begin, end);
 }
 
-void GmHazards::check_pipes(const UbAccess& access, uintptr_t begin, uintptr_t end) {
-  const bool is_out = access.pipe == Pipe::kMte3;
-  auto &own = copies_[is_out], &others = copies_[!is_out];
-  for (auto at = first_overlap(others, begin); at != others.end() && at->first < end; ++at) {
-    const UbAccess& earlier = at->second.access;
-    if (pipes_.is_over(earlier.pipe, at->second.number, access.pipe)) continue;
-    footprint_.report(Rule::kPipeHazard, access.actor, earlier.actor.line, [&](Finding& finding) {
-      const uintptr_t from = std::max(begin, at->first), to = std::min(end, at->second.end);
-      explain_hazard(finding, footprint_.run(), earlier, access, footprint_.describe(from, to));
-    });
-    pipes_.assume_flag(earlier.pipe, access.pipe);
+void GmHazards::thread(const UbAccess& access, const void* address, size_t bytes) {
+  const uintptr_t begin = number_of(address), end = begin + bytes;
+  for (const Pipe pipe : {Pipe::kMte3, Pipe::kMte2}) check_copies(pipe, access, begin, end);
+  if (const auto line = cache_.find(start_of_line(begin)); line != cache_.end()) {
+    if (line->second.stored & mask_in(line->first, begin, end)) {
+      report_cache("a SIMT thread uses bytes that a scalar store has left in the cache line",
+                   line->first, "scalar store", line->second.storer, "thread", access.actor);
+    }
   }
+  const uint32_t number = pipes_.issue_for_thread();
+  for (auto use = thread_uses_.rbegin(); use != thread_uses_.rend(); ++use) {
+    if (!pipes_.is_since_last_event(Pipe::kVector, use->number)) break;
+    if (use->kind != access.kind) continue;
+    *use = {std::min(use->begin, begin), std::max(use->end, end), number, access.kind};
+    return;
+  }
+  const Shield shield;
+  if (thread_uses_.size() == kMostThreadUses) thread_uses_.erase(thread_uses_.begin());
+  thread_uses_.push_back({begin, end, number, access.kind});
+}
+
+void GmHazards::check_copies(Pipe pipe, const UbAccess& access, uintptr_t begin, uintptr_t end,
+                             const void* source) {
+  if (pipe == Pipe::kMte2 && access.kind == Access::kRead) return;
+  auto& copies = copies_[pipe == Pipe::kMte3];
+  for (auto at = first_overlap(copies, begin); at != copies.end() && at->first < end; ++at) {
+    const UbAccess& earlier = at->second.access;
+    if (pipes_.is_over(pipe, at->second.number, access.pipe)) continue;
+    if (earlier.kind == Access::kAtomic && access.kind == Access::kAtomic) continue;
+    const uintptr_t from = std::max(begin, at->first), to = std::min(end, at->second.end);
+    // A tail that starts early, in order to be aligned, copies some values a second time.
+    const bool is_repeat = source && earlier.kind == access.kind &&
+                           !std::memcmp(static_cast<const char*>(source) + (from - begin),
+                                        reinterpret_cast<const void*>(from), to - from);
+    if (!is_repeat) report_pipes(earlier, access, from, to);
+  }
+}
+
+void GmHazards::check_threads(const UbAccess& access, uintptr_t begin, uintptr_t end) {
+  for (const ThreadUse& use : thread_uses_) {
+    if (use.end <= begin || end <= use.begin) continue;
+    if (use.kind == access.kind && use.kind != Access::kWrite) continue;
+    if (pipes_.is_over(Pipe::kVector, use.number, access.pipe)) continue;
+    const Actor* thread = footprint_.thread_that_touched(use.kind, begin, end);
+    if (thread) report_pipes({Pipe::kVector, use.kind, nullptr, *thread}, access, begin, end);
+  }
+}
+
+void GmHazards::report_pipes(const UbAccess& earlier, const UbAccess& later, uintptr_t begin,
+                             uintptr_t end) {
+  pipes_.assume_flag(earlier.pipe, later.pipe);
+  // The compiler adds the flag for a tensor's scalars.
+  if (later.pipe == Pipe::kScalar && later.is_tensor_api() && pipes_.has_auto_sync()) return;
+  footprint_.report(Rule::kPipeHazard, later.actor, earlier.actor.line, [&](Finding& finding) {
+    explain_hazard(finding, footprint_.run(), earlier, later, footprint_.describe(begin, end));
+  });
+}
+
+void GmHazards::remember(const UbAccess& access, uintptr_t begin, uintptr_t end) {
+  auto& own = copies_[access.pipe == Pipe::kMte3];
   if (own.size() >= kMostCopies) own.clear();
   // Of earlier copies, the parts before and behind this one remain.
   for (const uintptr_t cut : {end, begin}) {
@@ -87,14 +143,17 @@ void GmHazards::check_cache(const UbAccess& access, uintptr_t begin, uintptr_t e
   }
 }
 
-void GmHazards::scalar(Access kind, const void* pointer, size_t bytes, const Actor& who) {
+void GmHazards::scalar(const UbAccess& access, const void* pointer, size_t bytes) {
   const Shield shield;
   const uintptr_t begin = number_of(pointer), end = begin + bytes;
+  const Actor& who = access.actor;
+  for (const Pipe pipe : {Pipe::kMte3, Pipe::kMte2}) check_copies(pipe, access, begin, end);
+  check_threads(access, begin, end);
   for (uintptr_t address = start_of_line(begin); address < end; address += kCacheLine) {
     if (cache_.size() == kMostLines && !cache_.count(address)) cache_.clear();
     CachedLine& line = cache_[address];
     const uint64_t mask = mask_in(address, begin, end);
-    if (kind == Access::kRead) {
+    if (access.kind == Access::kRead) {
       if (!(line.overwritten & mask)) continue;
       report_cache("a scalar load gets old values, since a copy has overwritten the cached line",
                    address, "copy", line.overwriter, "scalar load", who);

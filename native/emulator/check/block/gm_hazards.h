@@ -1,4 +1,4 @@
-// Hazards through GM on one vector core: between its two copy pipes, and with its scalar cache.
+// Hazards through GM on one vector core: between its pipes, and with its scalar cache.
 #pragma once
 
 #include <map>
@@ -12,8 +12,11 @@ class GmHazards {
   GmHazards(Footprint& footprint, Pipes& pipes) : footprint_(footprint), pipes_(pipes) {}
 
   void enter_block();
-  void copy(const UbAccess& access, const void* address, size_t bytes);
-  void scalar(Access kind, const void* address, size_t bytes, const Actor& who);
+  // `source` is what a copy out takes from UB, or null.
+  void copy(const UbAccess& access, const void* address, size_t bytes, const void* source);
+  void scalar(const UbAccess& access, const void* address, size_t bytes);
+  // One of a vector function.
+  void thread(const UbAccess& access, const void* address, size_t bytes);
   // For the cache line of an address, or for all if it is null.
   void flush(const void* address);
   // Another block has answered, and may have waited for any of the copies so far.
@@ -34,7 +37,18 @@ class GmHazards {
     Actor overwriter;
   };
 
-  void check_pipes(const UbAccess& access, uintptr_t begin, uintptr_t end);
+  // Spans all that threads have read, or written, between two events of pipe V.
+  struct ThreadUse {
+    uintptr_t begin, end;
+    uint32_t number;
+    Access kind;
+  };
+
+  void check_copies(Pipe pipe, const UbAccess& access, uintptr_t begin, uintptr_t end,
+                    const void* source = nullptr);
+  void check_threads(const UbAccess& access, uintptr_t begin, uintptr_t end);
+  void report_pipes(const UbAccess& earlier, const UbAccess& later, uintptr_t begin, uintptr_t end);
+  void remember(const UbAccess& access, uintptr_t begin, uintptr_t end);
   void check_cache(const UbAccess& access, uintptr_t begin, uintptr_t end);
   void report_cache(const char* what, uintptr_t line, const char* first_deed, const Actor& first,
                     const char* second_deed, const Actor& second);
@@ -42,6 +56,7 @@ class GmHazards {
   Footprint& footprint_;
   Pipes& pipes_;
   std::map<uintptr_t, Copy> copies_[2];  // In, and out. Those of one pipe do not overlap.
+  std::vector<ThreadUse> thread_uses_;
   std::map<uintptr_t, CachedLine> cache_;
 };
 

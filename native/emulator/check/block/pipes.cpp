@@ -7,9 +7,6 @@
 namespace emu::check {
 namespace {
 
-constexpr int kScalar = static_cast<int>(Pipe::kScalar);
-constexpr int kVector = static_cast<int>(Pipe::kVector);
-
 std::string flag_name(int from, int to, int id) {
   return concat("flag ", name_of(Pipe(from)), "_", name_of(Pipe(to)), " with id ", id);
 }
@@ -19,30 +16,20 @@ std::string flag_name(int from, int to, int id) {
 void Pipes::enter_block(int arch) {
   arch_ = arch;
   has_auto_sync_ = true;
-  if (*std::max_element(issued_.begin(), issued_.end()) > kNever / 2) {
+  if (order_.may_overflow()) {
     std::fill_n(cells_, memory_.size() / sizeof(Cell), Cell{});
-    std::fill_n(queue_flags_, kQueueFlags, Counts{});
-    std::fill_n(tokens_, pyacl::kPipeTokens, Counts{});
-    issued_ = {};
+    order_ = {};
   }
   accesses_.clear();
-  over_.fill(issued_);
-  at_last_event_ = over_with_threads_ = issued_;
-  operation_start_ = instruction_start_ = issued_[kVector];
+  order_.finish_all();
+  over_with_threads_ = PipeOrder::Counts{};
+  operation_start_ = instruction_start_ = order_.latest(Pipe::kVector);
   function_start_ = kNever;
   for (auto& from : flags_) {
     for (auto& to : from) {
       for (Flag& flag : to) flag.is_set = false;
     }
   }
-}
-
-Pipes::Counts& Pipes::over_for(Pipe pipe) {
-  Counts& over = over_[static_cast<int>(pipe)];
-  for (int other = kScalar + 1; other < kPipes; ++other) {
-    over[other] = std::max(over[other], over_[kScalar][other]);
-  }
-  return over;
 }
 
 // Accesses of the same pipe up to this number need no barrier.
@@ -70,8 +57,9 @@ bool Pipes::is_ordered_by_compiler(const UbAccess& earlier, uint32_t number,
   // The tensor API's scalars get the benefit of the doubt against SIMT threads.
   if (!scalar.is_tensor_api() || !(other.is_tensor_api() || other.actor.thread != kNobody))
     return false;
-  uint32_t& over = over_[static_cast<int>(later.pipe)][static_cast<int>(earlier.pipe)];
-  if (scalar_is_later) over = std::max(over, number);
+  PipeOrder::Counts awaited{};
+  awaited[static_cast<int>(earlier.pipe)] = number;
+  if (scalar_is_later) order_.acquire(Pipe::kScalar, awaited);
   return true;
 }
 
@@ -91,21 +79,18 @@ uint32_t Pipes::remember(const UbAccess& access) {
 std::optional<Hazard> Pipes::access(const UbAccess& access, size_t offset, size_t bytes) {
   const int pipe = static_cast<int>(access.pipe);
   const bool writes = access.kind != Access::kRead;
-  const Counts& over = over_for(access.pipe);
+  const PipeOrder::Counts over = order_.over_for(access.pipe);
   uint32_t limits[2 * kPipes];
   for (int other = 0; other < kPipes; ++other) {
     const auto limit = [&](bool against_reads) {
-      return std::max(over[other], other == pipe ? own_limit(access, against_reads) : 0);
+      return std::max<uint32_t>(over[other], other == pipe ? own_limit(access, against_reads) : 0);
     };
     limits[other] = limit(false);
     limits[kPipes + other] = writes ? limit(true) : kNever;
   }
 
-  const uint32_t number = ++issued_[pipe], identity = remember(access);
-  if (access.actor.thread != kNobody) {
-    over_with_threads_ = over;
-    over_with_threads_[kVector] = number;
-  }
+  const uint32_t number = access.actor.thread == kNobody ? issue(access.pipe) : issue_for_thread();
+  const uint32_t identity = remember(access);
   const int own = writes ? pipe : kPipes + pipe;
   std::optional<Hazard> hazard;
   for (size_t start = offset / kCell * kCell, end = offset + bytes; start < end; start += kCell) {
@@ -125,74 +110,42 @@ std::optional<Hazard> Pipes::access(const UbAccess& access, size_t offset, size_
       }
       if (earlier.pipe == hazard->earlier.pipe) hazard->end = start + kCell - __builtin_clz(common);
     }
-    // Accesses with no event between them are over together, so their bytes can be merged.
-    const bool merges = cell.number[own] > at_last_event_[pipe];
+    const bool merges = order_.is_since_last_event(access.pipe, cell.number[own]);
     cell.bytes[own] = merges ? cell.bytes[own] | mask : mask;
     cell.number[own] = number;
     cell.access[own] = identity;
   }
   if (hazard) assume_flag(hazard->earlier.pipe, access.pipe);
-  if (writes) operation_start_ = issued_[kVector];
+  if (writes) operation_start_ = order_.latest(Pipe::kVector);
   return hazard;
 }
 
-void Pipes::assume_flag(Pipe from, Pipe to) {
-  const int source = static_cast<int>(from);
-  Counts carried = over_for(from);
-  at_last_event_[source] = carried[source] = issued_[source];
-  take_in(to, carried);
+uint32_t Pipes::issue_for_thread() {
+  over_with_threads_ = order_.over_for(Pipe::kVector);
+  return over_with_threads_[static_cast<int>(Pipe::kVector)] = issue(Pipe::kVector);
 }
 
 void Pipes::assume_threads_are_over() {
-  at_last_event_[kVector] = std::max(at_last_event_[kVector], over_with_threads_[kVector]);
-  take_in(Pipe::kScalar, over_with_threads_);
-}
-
-void Pipes::take_in(Pipe pipe, const Counts& carried) {
-  Counts& over = over_[static_cast<int>(pipe)];
-  for (int other = 0; other < kPipes; ++other) over[other] = std::max(over[other], carried[other]);
+  order_.release(Pipe::kVector);
+  order_.acquire(Pipe::kScalar, over_with_threads_);
 }
 
 void Pipes::on_event(pyacl::PipeEvent event, Pipe from, Pipe to, int id, Footprint& footprint,
                      const Actor& actor) {
-  if (from >= Pipe::kAll) {
-    at_last_event_ = issued_;
-    return over_.fill(issued_);
-  }
+  order_.on_event(event, from, to, id);
+  if (from >= Pipe::kAll || event > pyacl::PipeEvent::kWait || id >= kFlagIds) return;
   const int source = static_cast<int>(from), target = static_cast<int>(to);
-  if (event == pyacl::PipeEvent::kAcquire) return take_in(to, tokens_[id]);
-  if (event != pyacl::PipeEvent::kWait) at_last_event_[source] = issued_[source];
-  if (event == pyacl::PipeEvent::kRelease) {
-    const Counts& over = over_for(from);
-    for (int pipe = 0; pipe < kPipes; ++pipe) {
-      tokens_[id][pipe] = std::max(tokens_[id][pipe], pipe == source ? issued_[pipe] : over[pipe]);
-    }
-    return;
-  }
-  if (event == pyacl::PipeEvent::kBarrier) {
-    over_[source][source] = issued_[source];
-    return;
-  }
-  Flag* const flag = id < kFlagIds ? &flags_[source][target][id] : nullptr;
-  Counts& carried = flag ? flag->over : queue_flags_[id - kFlagIds];
+  Flag& flag = flags_[source][target][id];
   const bool sets = event == pyacl::PipeEvent::kSet;
-  if (flag && flag->is_set == sets) {
-    footprint.report(
-        Rule::kPipeHazard, actor, sets ? "set twice" : "never set", [&](Finding& finding) {
-          finding.summary = concat(flag_name(source, target, id),
-                                   sets ? " is set again before anything has waited for it"
-                                        : " is awaited, but was not set");
-          finding.remedy = "a flag is one bit. Pair each set with one later wait";
-        });
-  }
-  if (flag) flag->is_set = sets;
-  if (sets) {
-    if (flag) flag->setter = actor;
-    carried = over_for(from);
-    carried[source] = issued_[source];
-    return;
-  }
-  take_in(to, carried);
+  if (sets) flag.setter = actor;
+  if (std::exchange(flag.is_set, sets) != sets) return;
+  footprint.report(
+      Rule::kPipeHazard, actor, sets ? "set twice" : "never set", [&](Finding& finding) {
+        finding.summary = concat(flag_name(source, target, id),
+                                 sets ? " is set again before anything has waited for it"
+                                      : " is awaited, but was not set");
+        finding.remedy = "a flag is one bit. Pair each set with one later wait";
+      });
 }
 
 void Pipes::report_flags_left_set(Footprint& footprint) {
@@ -212,8 +165,8 @@ void Pipes::report_flags_left_set(Footprint& footprint) {
 }
 
 void Pipes::mark_vector_function(bool is_entered) {
-  function_start_ = is_entered ? issued_[kVector] : kNever;
-  at_last_event_[kVector] = issued_[kVector];
+  function_start_ = is_entered ? order_.latest(Pipe::kVector) : kNever;
+  order_.release(Pipe::kVector);
 }
 
 }  // namespace emu::check

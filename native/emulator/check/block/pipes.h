@@ -3,6 +3,7 @@
 
 #include "aicore/mapping.h"
 #include "aicore/observer.h"
+#include "aicore/pipe_order.h"
 #include "check/footprint.h"
 
 namespace emu::check {
@@ -39,31 +40,30 @@ class Pipes {
   // Offsets count from the start of UB. Returns the first earlier access that may not be over.
   std::optional<Hazard> access(const UbAccess& access, size_t offset, size_t bytes);
   // For accesses to GM, whose memory the caller keeps track of.
-  uint32_t issue(Pipe pipe) { return ++issued_[static_cast<int>(pipe)]; }
-  bool is_over(Pipe pipe, uint32_t number, Pipe later) {
-    return over_for(later)[static_cast<int>(pipe)] >= number;
+  uint32_t issue(Pipe pipe) { return order_.issue(pipe); }
+  bool is_over(Pipe pipe, uint32_t number, Pipe later) const {
+    return order_.over(pipe, later) >= number;
   }
+  bool has_auto_sync() const { return has_auto_sync_; }
+  bool is_since_last_event(Pipe pipe, uint32_t number) const { return order_.is_since_last_event(pipe, number); }
+  // For an access of a SIMT thread.
+  uint32_t issue_for_thread();
   void turn_auto_sync_off() { has_auto_sync_ = false; }
   void on_event(pyacl::PipeEvent event, Pipe from, Pipe to, int id, Footprint& footprint,
                 const Actor& actor);
   void report_flags_left_set(Footprint& footprint);
   // Goes on as if a hazard had been mended, so that one missing flag is one finding.
-  void assume_flag(Pipe from, Pipe to);
+  void assume_flag(Pipe from, Pipe to) { order_.assume_flag(from, to); }
   // Scalar code may be polling for the end of the SIMT threads so far, but of no other work.
   void assume_threads_are_over();
   void mark_vector_function(bool is_entered);
-  void mark_instruction() { instruction_start_ = issued_[static_cast<int>(Pipe::kVector)]; }
+  void mark_instruction() { instruction_start_ = order_.latest(Pipe::kVector); }
   bool is_in_vector_function() const { return function_start_ != kNever; }
 
  private:
-  static constexpr int kPipes = 4;
-  static constexpr int kFlagIds = 8;
-  static constexpr int kQueueFlags = 128;
+  static constexpr int kPipes = PipeOrder::kPipes, kFlagIds = PipeOrder::kFlagIds;
   static constexpr size_t kCell = 32;
   static constexpr uint32_t kNever = UINT32_MAX;
-
-  // Each pipe numbers its accesses. The numbers run on through blocks, so no cell needs clearing.
-  using Counts = std::array<uint32_t, kPipes>;
 
   // For 32 bytes of UB: the latest write of each pipe, and then its latest read.
   struct Cell {
@@ -73,14 +73,10 @@ class Pipes {
   };
 
   struct Flag {
-    Counts over;
     Actor setter;
     bool is_set;
   };
 
-  // Brings in what the scalar pipe has waited for, since that one issues the work of all.
-  Counts& over_for(Pipe pipe);
-  void take_in(Pipe pipe, const Counts& carried);
   uint32_t own_limit(const UbAccess& access, bool against_reads) const;
   bool is_ordered_by_compiler(const UbAccess& earlier, uint32_t number, const UbAccess& later);
   uint32_t remember(const UbAccess& access);
@@ -90,16 +86,12 @@ class Pipes {
   GuardedMapping memory_;  // Most of it is never touched.
   Cell* const cells_ = reinterpret_cast<Cell*>(memory_.start());
   std::vector<UbAccess> accesses_;
-  Counts issued_{};
-  Counts at_last_event_{};
-  std::array<Counts, kPipes> over_{};  // What is over before each pipe's next access.
+  PipeOrder order_;
   uint32_t operation_start_ = 0;       // A vector operation is its reads, and then a write.
   uint32_t instruction_start_ = 0;     // An instruction may be many operations.
   uint32_t function_start_ = kNever;
-  Counts over_with_threads_{};  // What is over once the latest access of a SIMT thread is.
+  PipeOrder::Counts over_with_threads_{};  // What is over once the latest access of a SIMT thread is.
   Flag flags_[kPipes][kPipes][kFlagIds] = {};
-  Counts tokens_[pyacl::kPipeTokens] = {};
-  Counts queue_flags_[kQueueFlags] = {};
 };
 
 }  // namespace emu::check

@@ -164,13 +164,25 @@ class BlockRaces {
     }
   }
 
-  void against_reads(const Spans& all_reads, const Spans& writes, Access kind) {
+  // A sweep keeps one rival for each byte, so a peek, which is excused, must not stand for others.
+  void against_reads(const Spans& reads, const Spans& writes, Access kind) {
+    if (kind != Access::kAtomic || run_.peeks.empty()) return compare_reads(reads, writes, kind);
+    for (const bool peeks : {false, true}) {
+      const auto is_wanted = [&](const Span& read) {
+        const auto pair = run_.peeks.lower_bound({read.actor.line, nullptr});
+        return peeks == (pair != run_.peeks.end() && pair->first == read.actor.line);
+      };
+      compare_reads(those(reads, is_wanted), writes, kind);
+    }
+  }
+
+  void compare_reads(const Spans& all_reads, const Spans& writes, Access kind) {
     if (found_ || writes.empty()) return;
     const auto is_unwary = [](const Span& span) { return !span.actor.may_have_waited; };
     Spans reads = those(all_reads, is_unwary);
     sort_spans(reads);
     among_pairs(reads, those(writes, is_unwary), [&](const Span& read, const Span& write) {
-      if (kind == Access::kAtomic && is_peek_before(read.actor.line, write.actor.line)) return;
+      if (kind == Access::kAtomic && run_.peeks.count({read.actor.line, write.actor.line})) return;
       report(write, noun_of(kind), read, "read", [&](Finding& finding) {
         finding.summary =
             concat("block ", read.actor.block, " reads what block ", write.actor.block, " writes, ",
@@ -274,6 +286,7 @@ class BlockRaces {
   template <class Explain>
   void report(const Span& first, const char* first_kind, const Span& second,
               const char* second_kind, Explain explain) {
+    if (first.actor.lock == second.actor.lock && run_.locks.count(first.actor.lock)) return;
     found_ = true;
     const auto [low, high] = std::minmax(first.actor.line, second.actor.line);
     state_.report(Rule::kBlockRace, concat(run_.name, low, high), run_.serial, [&] {

@@ -11,6 +11,14 @@ void BlockCheck::on_register_made(const void* lanes) {
   registers_.set({lanes, lanes}, marks);
 }
 
+void BlockCheck::on_unset_mask() {
+  const Actor who = actor(__builtin_frame_address(0));
+  footprint_.report(Rule::kUninitializedRead, who, "mask", [&](Finding& finding) {
+    finding.summary = concat(footprint_.run().name, " uses a mask register that was never written");
+    finding.remedy = "create or update the mask before the instruction";
+  });
+}
+
 void BlockCheck::on_register_copied(const void* dst, const void* src) {
   registers_.set({dst, dst}, registers_.of(src));
 }

@@ -1,5 +1,5 @@
-// How much of its stack a SIMT thread fills with arrays. The instrumented build announces stores to
-// those, but none to plain variables, which a device keeps in registers.
+// How much of its stack a SIMT thread needs for arrays: those that it declares, and those in structs,
+// which show by its stores. Plain variables do not count, as a device keeps them in registers.
 #pragma once
 
 #include <algorithm>
@@ -27,16 +27,24 @@ class StackUse {
     return (std::find(end, written_.end(), 0) - below) * kWord;
   }
 
+  // Returns the bytes of all that are alive.
+  size_t declare(int64_t change) { return declared_ += change; }
+
   void clear() {
+    declared_ = 0;
+    has_overflowed = false;
     std::fill(written_.begin() + lowest_, written_.end(), 0);
     lowest_ = written_.size();
   }
+
+  bool has_overflowed = false;
 
  private:
   static constexpr size_t kWord = 4;
 
   const pyacl::Range stack_;
   std::vector<uint8_t> written_;
+  size_t declared_ = 0;
   size_t lowest_ = written_.size();
 };
 

@@ -14,10 +14,12 @@ void ThreadRaces::start_threads(uint32_t count) {
     std::memset(cells_.start(), 0, cells_.size());
     std::fill(std::begin(threads_), std::end(threads_), Thread{});
     std::fill(std::begin(warps_), std::end(warps_), Warp{});
+    std::memset(over_by_tiles_, 0, sizeof over_by_tiles_);
     now_ = 0;
   }
   forget();
   count_ = count;
+  has_tiles_ = false;
   for (uint32_t thread = 0; thread < count; ++thread) threads_[thread].loops = 0;
 }
 
@@ -46,7 +48,11 @@ void ThreadRaces::send(uint32_t thread) {
 void ThreadRaces::note_send(uint32_t thread, uint64_t time) {
   Warp& warp = warps_[thread / kLanes];
   threads_[thread].sent = std::max(threads_[thread].sent, time);
-  warp.sent = warp.met;
+  warp.sent = std::max(warp.sent, warp.met);
+  // A signal also speaks for the warps that the sender has met in a tile.
+  for (uint32_t from = 0; has_tiles_ && from < kWarps; ++from) {
+    warps_[from].sent = std::max(warps_[from].sent, over_by_tiles_[from][thread / kLanes]);
+  }
 }
 
 void ThreadRaces::receive(uint32_t thread) {
@@ -59,6 +65,24 @@ void ThreadRaces::meet(uint32_t number) {
   Warp& warp = warps_[number];
   warp.met = now_;
   warp.received = warp.received_by_a_lane;
+}
+
+void ThreadRaces::meet_tile(uint32_t first_thread, uint32_t count) {
+  judge_load();
+  const uint32_t first = first_thread / kLanes, end = first + count / kLanes;
+  uint64_t received = 0;
+  has_tiles_ = true;
+  for (uint32_t warp = first; warp < end; ++warp) {
+    received = std::max(received, warps_[warp].received_by_a_lane);
+  }
+  for (uint32_t from = 0; from < kWarps; ++from) {
+    uint64_t* const over = over_by_tiles_[from];
+    const bool is_member = from >= first && from < end;
+    std::fill(over + first, over + end, is_member ? now_ : *std::max_element(over + first, over + end));
+    if (!is_member) continue;
+    warps_[from].met = now_;
+    warps_[from].received = warps_[from].received_by_a_lane = received;
+  }
 }
 
 uint32_t ThreadRaces::site_of(const Line* line) {
@@ -91,6 +115,7 @@ inline ThreadRaces::Cell* ThreadRaces::cell_at(uintptr_t address) {
 inline bool ThreadRaces::races(Touch earlier, Touch later) const {
   const uint32_t from = earlier.thread / kLanes, to = later.thread / kLanes;
   if (earlier.time <= since_ || from == to || !(earlier.bytes & later.bytes)) return false;
+  if (earlier.time <= over_by_tiles_[from][to]) return false;
   return std::max(threads_[earlier.thread].sent, warps_[from].sent) < earlier.time ||
          std::max(threads_[later.thread].received, warps_[to].received) < earlier.time;
 }
@@ -139,11 +164,10 @@ inline void ThreadRaces::check(Cell& cell, uintptr_t address, Touch touch) {
     for (const Touch& other : cell.others) {
       if (other.kind == touch.kind || !races(other, touch)) continue;
       const Line *own = sites_[touch.site], *others = sites_[other.site];
-      const bool is_peek = Access(other.kind) == Access::kRead
-                               ? kind == Access::kAtomic && is_peek_before(others, own)
-                               : Access(other.kind) == Access::kAtomic && kind == Access::kRead &&
-                                     is_peek_before(own, others);
-      if (!is_peek) report(address, other, touch);
+      const bool is_peek = kind == Access::kAtomic ? peeks_.count({others, own})
+                                                   : peeks_.count({own, others});
+      const bool has_write = kind == Access::kWrite || Access(other.kind) == Access::kWrite;
+      if (has_write || !is_peek) report(address, other, touch);
     }
   } else if (kind == Access::kAtomic || (kind == Access::kRead && cell.write.kind != kEqual)) {
     report(address, cell.write, touch);

@@ -15,7 +15,7 @@ namespace emu::check {
 
 class ThreadRaces {
  public:
-  explicit ThreadRaces(Footprint& footprint) : footprint_(footprint) {}
+  ThreadRaces(Footprint& footprint, const LinePairs& peeks) : footprint_(footprint), peeks_(peeks) {}
 
   // Of a kernel, or of a vector function.
   void start_threads(uint32_t count);
@@ -28,8 +28,10 @@ class ThreadRaces {
   void send(uint32_t thread);
   void receive(uint32_t thread);
   void arrive_at_barrier();
+  bool has_passed_barrier() const { return at_barrier_ == 0; }
   // Lanes have met at a warp function.
   void meet(uint32_t warp);
+  void meet_tile(uint32_t first, uint32_t count);
 
   void enter_loop(uint32_t thread) { threads_[thread].loops <<= 1; }
   void mark_loop_as_waiting(uint32_t thread);
@@ -41,7 +43,7 @@ class ThreadRaces {
   pyacl::Range gm{};
 
  private:
-  static constexpr uint32_t kLanes = pyacl::builtins::warpSize;
+  static constexpr uint32_t kLanes = pyacl::builtins::warpSize, kWarps = pyacl::kMostThreads / kLanes;
   static constexpr size_t kCellBytes = 4;
   // Between two barriers it remembers so many lines of GM, and all of UB.
   static constexpr uint32_t kGmLines = 1 << 14, kLines = kGmLines + (1 << 13);
@@ -108,6 +110,7 @@ class ThreadRaces {
   void forget();
 
   Footprint& footprint_;
+  const LinePairs& peeks_;
   GuardedMapping table_{sizeof(Entry) << kTableBits};
   GuardedMapping cells_{sizeof(Cell) * (kCacheLine / kCellBytes) * kLines};
   uint32_t lines_ = 0, gm_lines_ = 0;
@@ -118,7 +121,10 @@ class ThreadRaces {
   Load load_{};
   const Line* sites_[1 << kSiteBits] = {};  // A hash table, whose first entry stays null.
   Thread threads_[pyacl::kMostThreads] = {};
-  Warp warps_[pyacl::kMostThreads / kLanes] = {};
+  Warp warps_[kWarps] = {};
+  bool has_tiles_ = false;
+  // Up to when the accesses of one warp are over for another, by the meetings of tiles.
+  uint64_t over_by_tiles_[kWarps][kWarps] = {};
 };
 
 }  // namespace emu::check

@@ -47,6 +47,7 @@ void BlockCheck::add_buffer(const void* start, size_t bytes, const char* noun, c
 
 void BlockCheck::on_ub_array(const void* start, size_t bytes, const char* name) {
   add_buffer(start, bytes, "a __ubuf__ array", name);
+  latest_line_ = nullptr;  // No write is to blame for a new array.
 }
 
 void BlockCheck::on_tensor_buffer(const void* start, size_t bytes, const char* noun) {
@@ -108,6 +109,10 @@ void BlockCheck::ub_access(const UbAccess& access, const void* address, size_t b
     bytes = buffer ? buffer->end - offset : 0;
   }
   bytes = in_ub(address, bytes);
+  if (access.kind == Access::kAtomic) peeks_.on_atomic(address, access.actor);
+  if (access.kind == Access::kRead && access.actor.thread != kNobody) {
+    peeks_.on_load(address, access.actor);
+  }
   if (bytes) thread_access(access.kind, address, bytes, access.actor);
   if (!bytes || style_ == pyacl::Style::kSimt) return;
   if (const auto hazard = pipes_.access(access, offset, bytes)) report_hazard(access, *hazard);
@@ -134,7 +139,7 @@ void BlockCheck::ub_load(const Actor& who, const void* address, size_t bytes) {
   const size_t offset = ub_offset(address);
   order_.load_from_ub(address);
   if (!map_.holder(offset, bytes, false)) return;
-  const auto at = first_unwritten(map_.marks(offset), in_ub(address, bytes));
+  const auto at = footprint_.padding.first_unwritten(map_.marks(offset), in_ub(address, bytes));
   if (!at) return;
   footprint_.report(Rule::kUninitializedRead, who, "UB", [&](Finding& finding) {
     finding.summary = concat(footprint_.run().name, " loads ",
@@ -143,6 +148,7 @@ void BlockCheck::ub_load(const Actor& who, const void* address, size_t bytes) {
         "write the bytes first, or those that they were copied from. If another "
         "thread writes them, put asc_syncthreads() in between";
     finding.sources = footprint_.sources();
+    if (const Line* line = map_.short_write(offset + *at)) finding.parties.push_back(blame_for(line));
   });
 }
 
@@ -160,6 +166,7 @@ void BlockCheck::get_marks(uint8_t* marks, const void* address, size_t bytes) {
   const size_t inside = in_ub(address, bytes);
   const MarkedBytes some = inside ? MarkedBytes{map_.marks(ub_offset(address)), inside}
                                   : footprint_.marks_of(address, bytes);
+  if (inside) is_written(address, inside);  // For the blame.
   if (some.marks) std::memmove(marks, some.marks, some.bytes);
   std::memset(marks + some.bytes, kWritten, bytes - some.bytes);
 }
@@ -168,20 +175,40 @@ void BlockCheck::set_marks(const void* address, const uint8_t* marks, size_t byt
   const size_t inside = in_ub(address, bytes);
   if (!inside) return footprint_.set_marks(address, marks, bytes);
   std::memmove(map_.marks_to_change(ub_offset(address), inside), marks, inside);
+  pass_blame_on(ub_offset(address), inside);
+}
+
+// After a write, which may have brought unwritten bytes, or may have stopped short of some.
+void BlockCheck::pass_blame_on(size_t offset, size_t bytes) {
+  const uint8_t* marks = map_.marks(offset);
+  if (const void* first = std::memchr(marks, kUnwritten, bytes)) {
+    map_.blame(offset + number_of(first) - number_of(marks), footprint_.short_write);
+  } else if (marks[bytes] == kUnwritten) {
+    map_.blame(offset + bytes, latest_line_);
+  }
 }
 
 bool BlockCheck::is_written(const void* address, size_t bytes) {
   const size_t inside = in_ub(address, bytes);
   if (!inside) return footprint_.is_written(address, bytes);
-  return !std::memchr(map_.marks(ub_offset(address)), kUnwritten, inside);
+  const uint8_t* marks = map_.marks(ub_offset(address));
+  const void* first = std::memchr(marks, kUnwritten, inside);
+  if (!first) return true;
+  footprint_.short_write = map_.short_write(ub_offset(address) + number_of(first) - number_of(marks));
+  return false;
 }
 
 void BlockCheck::on_filled(const void* dst, size_t bytes, bool written) {
-  if (const size_t inside = in_ub(dst, bytes)) {
-    std::memset(map_.marks_to_change(ub_offset(dst), inside), written, inside);
-  } else if (written) {
-    footprint_.set_marks(dst, nullptr, bytes);
-  }
+  if (!written) footprint_.short_write = latest_line_;
+  mark(dst, bytes, written);
+}
+
+void BlockCheck::mark(const void* dst, size_t bytes, bool written) {
+  const size_t inside = in_ub(dst, bytes), offset = ub_offset(dst);
+  if (!inside) return written ? footprint_.set_marks(dst, nullptr, bytes) : void();
+  std::memset(map_.marks_to_change(offset, inside), written, inside);
+  if (!written) return map_.blame(offset, footprint_.short_write);
+  if (*map_.marks(offset + inside) == kUnwritten) map_.blame(offset + inside, latest_line_);
 }
 
 // Only unwritten bytes spread, so the order of the blocks does not matter.
@@ -215,18 +242,18 @@ void BlockCheck::on_computed(const void* dst, size_t dst_size, const void* a, co
   };
   if (has_sources(0, count)) return on_filled(dst, count * dst_size, true);
   for (size_t i = 0; i < count; ++i) {
-    on_filled(static_cast<const char*>(dst) + i * dst_size, dst_size, has_sources(i, 1));
+    mark(static_cast<const char*>(dst) + i * dst_size, dst_size, has_sources(i, 1));
   }
 }
 
 void BlockCheck::on_derived(Range dst, Range src, Range scratch) {
   const bool has_source = is_written(src.start, src.bytes);
-  if (scratch.bytes) on_filled(scratch.start, scratch.bytes, false);
-  on_filled(dst.start, dst.bytes, has_source);
+  if (scratch.bytes) mark(scratch.start, scratch.bytes, false);
+  mark(dst.start, dst.bytes, has_source);
 }
 
 void BlockCheck::on_also_derived(Range dst, Range src) {
-  if (!is_written(src.start, src.bytes)) on_filled(dst.start, dst.bytes, false);
+  if (!is_written(src.start, src.bytes)) mark(dst.start, dst.bytes, false);
 }
 
 }  // namespace emu::check

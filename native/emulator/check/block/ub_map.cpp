@@ -25,6 +25,7 @@ std::string UbBuffer::describe() const {
 }
 
 void UbMap::enter_block() {
+  ++block_;
   buffers_.clear();
   std::fill_n(marks_.start(), changed_below_, kUnwritten);
   std::fill(marks_.start() + changed_from_, marks_.start() + ub_bytes_, kUnwritten);
@@ -80,6 +81,15 @@ const UbBuffer* UbMap::strayed_from(size_t offset) const {
     if (!origin || gap_to(buffer, offset) < gap_to(*origin, offset)) origin = &buffer;
   }
   return holder(offset, 1, false) ? origin : nullptr;
+}
+
+const Line* UbMap::short_write(size_t offset) const {
+  const UbBuffer* buffer = holder(offset, 1, true);
+  if (!buffer) return nullptr;
+  // Scalars may read anywhere in a long run, so this does not go all the way.
+  const size_t lowest = std::max(buffer->begin, offset - std::min<size_t>(offset, 256));
+  while (offset > lowest && *marks(offset - 1) == kUnwritten) --offset;
+  return short_write_at(offset).block == block_ ? short_write_at(offset).line : nullptr;
 }
 
 uint8_t* UbMap::marks_to_change(size_t offset, size_t bytes) {

@@ -30,7 +30,7 @@ struct UbBuffer {
 class UbMap {
  public:
   // Beyond `ub_bytes` lies the annex, whose marks are set as its arrays are placed.
-  UbMap(size_t ub_bytes, size_t span_bytes) : ub_bytes_(ub_bytes), marks_(span_bytes) {}
+  UbMap(size_t ub_bytes, size_t span_bytes) : ub_bytes_(ub_bytes), marks_(span_bytes + 1), short_writes_((span_bytes + 32) / pyacl::kUbAlignment * sizeof(ShortWrite)) {}
 
   void enter_block();
   void add(const UbBuffer& buffer);
@@ -48,10 +48,24 @@ class UbMap {
   const uint8_t* marks(size_t offset) const { return marks_.start() + offset; }
   uint8_t* marks_to_change(size_t offset, size_t bytes);
 
+  // For a run of unwritten bytes: the line that made it, or whose write ended at its start.
+  void blame(size_t offset, const Line* line) { short_write_at(offset) = {line, block_}; }
+  const Line* short_write(size_t offset) const;
+
  private:
+  struct ShortWrite {
+    const Line* line;
+    uint64_t block;
+  };
+
+  ShortWrite& short_write_at(size_t offset) const {
+    return reinterpret_cast<ShortWrite*>(short_writes_.start())[offset / pyacl::kUbAlignment];
+  }
+
   std::vector<UbBuffer> buffers_;
   const size_t ub_bytes_;
-  GuardedMapping marks_;
+  GuardedMapping marks_, short_writes_;
+  uint64_t block_ = 0;
   // What has to be cleared for the next block, in the lower half and in the upper.
   size_t changed_below_ = 0;
   size_t changed_from_ = ub_bytes_;

@@ -96,6 +96,13 @@ void update_elements(const Copy& copy, const CopyModes& modes, void* dst, const 
 }
 
 void update_scalar(Op op, Type type, void* address, void* value, const void* expected) {
+  if (is_observed() && op == Op::kAtomicAdd && (type & kIntegers)) {
+    uint64_t step = 0;
+    std::memcpy(&step, value, size_of(type));
+    if (step == 1 || step == ~uint64_t{0} >> (64 - 8 * size_of(type))) {
+      notify(&Observer::on_note, Note::kCounting, nullptr);
+    }
+  }
   start_scalar(op, type, Access::kAtomic, address, instruction(op).name);
   with_type<kAtomicScalars>(type, [&](auto operand) {
     using T = decltype(operand);

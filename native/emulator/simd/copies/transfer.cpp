@@ -137,6 +137,7 @@ bool fetch_plainly(const Copy& copy, uint32_t bytes) {
   const auto& [inner, outer] = per_block<CopyModes>().loops[static_cast<int>(Route::kGmToUb)];
   if (inner.size != 1 || outer.size != 1) return false;
   note_traffic(copy, {1, bytes, 0, 0});
+  require_flags<Pipe::kMte2>(Access::kWrite, copy.dst, bytes, copy.api);
   std::memcpy(copy.dst, copy.src, bytes);
   return true;
 }

@@ -29,7 +29,8 @@ class IndexedLanes {
               i, position, room);
       }
       uint8_t* element = static_cast<uint8_t*>(const_cast<void*>(table)) + size_t{position} * size;
-      access(Space::kUb, kind, Pipe::kVector, element, size, api);
+      announce_access(Space::kUb, kind, Pipe::kVector, element, size, api);
+      if (count_ == 0) require_flags<Pipe::kVector>(kind, element, size, api);  // For all lanes.
       notify(&Observer::on_operand_piece, kind, api, table, element, size);
       lanes_[count_++] = {i, element};
     }

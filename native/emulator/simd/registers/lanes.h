@@ -43,6 +43,7 @@ uint32_t enabled_lanes(const MaskBits& mask, uint32_t lane_bytes);
 // Tells observers of the instruction, with the number of lanes that the mask enables.
 inline void announce(Op op, RegisterOperand operand, const MaskBits& mask = kAllLanes) {
   if (!is_observed()) return;
+  if (!std::memcmp(&mask, &kUnsetMask, sizeof mask)) notify(&Observer::on_unset_mask);
   notify(&Observer::on_instruction, op, operand.type, enabled_lanes(mask, operand.lane_bytes()));
 }
 

@@ -69,6 +69,8 @@ void fault_on_alignment(const void* address, uint32_t alignment, const char* api
 
 const uint8_t* fetch(const char* api, const void* dst, const void* src, uint32_t bytes,
                      Staging& staging) {
+  // Only the first element is sure to be wanted: the rest may lie in another buffer.
+  require_flags<Pipe::kVector>(Access::kRead, src, 1, api);
   // The range is empty while an observer watches.
   if (running_block && running_block->plain_ub_reads.holds(src, bytes)) {
     return static_cast<const uint8_t*>(src);
@@ -78,7 +80,7 @@ const uint8_t* fetch(const char* api, const void* dst, const void* src, uint32_t
   const uint32_t inside = room ? std::min<size_t>(room, bytes) : bytes;
   note_load_into(dst);
   notify(&Observer::on_unmasked_load);
-  access(Space::kUb, Access::kRead, Pipe::kVector, src, inside, api);
+  announce_access(Space::kUb, Access::kRead, Pipe::kVector, src, inside, api);
   RegisterResult result;
   for (uint32_t at = 0; at < inside; at += kVectorBytes) {
     result.load(at, src, at, std::min(inside - at, kVectorBytes));

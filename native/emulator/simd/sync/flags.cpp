@@ -1,4 +1,5 @@
 // Flags between pipes. The pipes run in program order, so a wait passes at once or never.
+#include "aicore/missing_flags.h"
 #include "simd/sync/signals.h"
 
 namespace pyacl::simd {
@@ -82,3 +83,16 @@ void release_event_id(Pipe from, Pipe to, int id) {
 }
 
 }  // namespace pyacl::simd
+
+void pyacl::require_no_flag_left_set() {
+  simd::PerPipePair& flags = simd::state().flags;
+  for (const Pipe from : {Pipe::kScalar, Pipe::kVector, Pipe::kMte2, Pipe::kMte3}) {
+    for (const Pipe to : {Pipe::kScalar, Pipe::kVector, Pipe::kMte2, Pipe::kMte3}) {
+      if (!flags(from, to)) continue;
+      fault(
+          "flag %s_%s with id %d is left set when the kernel ends. On a device it would let the "
+          "next kernel's wait pass early, so wait for it before returning",
+          emu::name_of(from), emu::name_of(to), __builtin_ctz(flags(from, to)));
+    }
+  }
+}

@@ -39,5 +39,7 @@ struct MaskBits {
 };
 
 constexpr MaskBits kAllLanes{{~0ull, ~0ull, ~0ull, ~0ull}};
+// Neither full nor empty, so that a kernel which forgets to set a mask goes wrong here too.
+constexpr MaskBits kUnsetMask{{0x0123456789abcdee, 0, ~0ull, 0xfedcba9876543210}};
 
 }  // namespace pyacl::simd

@@ -45,8 +45,7 @@ template <class T = bool>
 struct Mask {
   static_assert(kHasRegisters<T>, PYACL_NO_REGISTERS);
 
-  // Neither full nor empty, so that a kernel which forgets to set it goes wrong here too.
-  MaskBits bits = {{0x0123456789abcdee, 0, ~0ull, 0xfedcba9876543210}};
+  MaskBits bits = kUnsetMask;
 };
 
 #undef PYACL_NO_REGISTERS

@@ -39,6 +39,9 @@ T as_returned(T old) {
 
 template <class T, class Update>
 T update_atomically(volatile T* address, const char* api, Update update) {
+  if constexpr (kIsInstrumented && std::is_integral_v<T>) {
+    if (update(T(0)) == 1 || update(T(2)) == 1) tell_observers(Note::kCounting);
+  }
   const bool is_shared_by_cores = check_atomic(address, sizeof(T), api);
   T* const place = const_cast<T*>(address);
   T old;

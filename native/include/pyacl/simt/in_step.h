@@ -9,7 +9,7 @@
 //     rest;
 //   });
 //
-// The first thread of a row runs ahead: it calls that for each thread and round. Then each thread
+// The first thread to start in a row runs ahead: it calls that for each thread and round. Then each thread
 // starts as usual, and goes on from where it was left. So only `rest` may wait for other threads.
 #pragma once
 
@@ -19,9 +19,9 @@
 
 namespace pyacl {
 
-enum class Progress : uint8_t { kFresh, kInLoop, kPastLoop, kReturned };
+enum class Progress : uint8_t { kRowIsFresh, kFresh, kInLoop, kPastLoop, kReturned };
 
-// What the threads of a row keep between their turns.
+// What the threads of a block keep between their turns.
 struct Row {
   static constexpr int kSlots = 16;
   Progress progress[kMostThreads];
@@ -147,7 +147,7 @@ struct Turn {
   Progress to = Progress::kReturned;
 };
 
-// Thread 0 goes first, for `trial` rounds. If its loop ends by then, the threads run one by one,
+// The calling thread goes first, for `trial` rounds. If its loop ends by then, the threads run one by one,
 // which is faster while each touches few lines. Otherwise the others run in step. One that leaves
 // the loop takes those above it out of step, since they usually leave it too.
 template <class Body, class... Divisors>
@@ -159,40 +159,46 @@ template <class Body, class... Divisors>
   const dim3 shape = builtins::blockDim, grid = builtins::gridDim;
   const Reciprocal reciprocals[] = {reciprocal_of(divisors)..., {}};
   Row* const row = simt_row;
-  size_t low = 0, high = 1;
+  const size_t row_start = index_in(shape, first) - first.x;
+  size_t low = first.x, high = low + 1, skipped = SIZE_MAX;
 
   const auto run_tile = [&](size_t start, Progress from) PYACL_INLINE {
     size_t stop = start + kTile < high ? start + kTile : high;
     for (size_t lane = start; lane < start + kLine && lane < stop; ++lane) {
       for (size_t thread = lane; thread < stop; thread += kLine) {
+        if (__builtin_expect(thread == skipped, 0)) continue;
         builtins::threadIdx.x = static_cast<uint32_t>(thread);
         __asm__ volatile("" : : "m"(builtins::threadIdx.x));  // As in thread_loop.
-        Turn turn{row, reciprocals, thread, true, from};
+        Turn turn{row, reciprocals, row_start + thread, true, from};
         body(turn, dim3(static_cast<uint32_t>(thread), first.y, first.z), block, shape, grid);
-        if (turn.to != from) row->progress[thread] = turn.to;
+        if (turn.to != from) row->progress[turn.thread] = turn.to;
         if (__builtin_expect(turn.to != Progress::kInLoop, 0)) stop = high = thread;
       }
     }
   };
 
-  __builtin_memset(row->progress, static_cast<int>(Progress::kFresh), shape.x);
+  __builtin_memset(row->progress + row_start, static_cast<int>(Progress::kFresh), shape.x);
   for (size_t round = 0; low < high; ++round) {
     for (size_t start = low; start < high; start += kTile) {
       round == 0 || round == trial ? run_tile(start, Progress::kFresh)
                                    : run_tile(start, Progress::kInLoop);
     }
-    if (round + 1 == trial && high) low = 1, high = shape.x;
+    if (round + 1 == trial && low < high) skipped = low, low = 0, high = shape.x;
+    low += low == skipped;
   }
-  builtins::threadIdx.x = 0;
+  builtins::threadIdx.x = first.x;
 }
 
 template <class Body, class... Divisors>
 PYACL_INLINE inline void in_step([[maybe_unused]] size_t trial, const Body& body,
                                  [[maybe_unused]] Divisors... divisors) {
-  Turn turn{nullptr, nullptr, builtins::threadIdx.x, false, Progress::kFresh};
+  Turn turn{nullptr, nullptr, 0, false, Progress::kFresh};
   if constexpr (!kIsInstrumented) {
-    if (turn.thread == 0) run_ahead(trial, body, divisors...);
     turn.row = simt_row;
+    turn.thread = index_in(builtins::blockDim, builtins::threadIdx);
+    if (turn.row->progress[turn.thread] == Progress::kRowIsFresh) {
+      run_ahead(trial, body, divisors...);
+    }
     turn.from = turn.row->progress[turn.thread];
     if (turn.from == Progress::kReturned) return;
   }

@@ -1,0 +1,54 @@
+"""The arrays that take room on a SIMT thread's stack."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from ..editing import Tokens
+from ..syntax import Outline, end_of_statement, split_list
+
+# These start what is no variable on the stack, or one that a compiler may keep elsewhere.
+_ELSEWHERE = ("static", "extern", "const", "constexpr", "typedef", "using", "thread_local")
+_NOT_STATEMENTS = ("struct", "class", "union", "switch")
+
+
+def note_local_arrays(tokens: Tokens, found: Outline) -> None:
+    """Put a LocalArray behind each declaration."""
+    for function in found.functions:
+        if function.body is None or tokens.find("constexpr", within=function.head):
+            continue
+        for start in _starts_of_statements(tokens, function.body):
+            last = end_of_statement(tokens, start)
+            if tokens[last] == ";" and (names := _arrays(tokens, range(start, last))):
+                size = " + ".join(f"sizeof {name}" for name in names)
+                tokens.append(last, f" const ::pyacl::LocalArray pyacl_array_{start}({size});")
+
+
+def _starts_of_statements(tokens: Tokens, body: range) -> Iterator[int]:
+    """Yield those that are in braces, where a new variable may follow."""
+    for opener in (body.start - 1, *tokens.find("{", within=body)):
+        head = opener - 1
+        while tokens[head] not in (";", "{", "}", "", *_NOT_STATEMENTS):
+            head = min(head, tokens.partner(head)) - 1
+        if opener in body and tokens[head] in _NOT_STATEMENTS:
+            continue
+        start = opener + 1
+        while start < tokens.partner(opener):
+            if tokens.is_name(start):
+                yield start
+            start = max(start, end_of_statement(tokens, start)) + 1
+
+
+def _arrays(tokens: Tokens, statement: range) -> list[str]:
+    names = []
+    for number, item in enumerate(split_list(tokens, statement)):
+        end = item.start
+        while tokens.is_name(end) or tokens[end] in ("::", "*"):
+            if tokens[end] in _ELSEWHERE:
+                return []
+            end += 1
+        if number == 0 and (end - item.start < 2 or tokens[end - 2] == "::"):
+            return []
+        if tokens[end] == "[" and tokens.is_name(end - 1):
+            names.append(tokens[end - 1])
+    return names
