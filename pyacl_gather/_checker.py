@@ -114,7 +114,9 @@ def _c_text(name: str, text: object) -> object:
     if not isinstance(text, str | os.PathLike):
         raise ArgumentTypeError(f"{name} is {text!r}; pass a string")
     if b"\0" in (encoded := os.fsencode(text)):
-        raise InvalidArgumentError(f"{name} is {text!r}, which has a NUL; is it from a UTF-16 file?")
+        raise InvalidArgumentError(
+            f"{name} is {text!r}, which has a NUL; is it from a UTF-16 file?"
+        )
     return ffi.new("char[]", encoded)
 
 

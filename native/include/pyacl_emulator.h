@@ -44,7 +44,8 @@ aclError pyaclEmuEndInstructionCount(const char** report);
 
 /* Turns the checker on, until the check that this names is ended. Checks nest. The other
  * parameters are those of check() in Python, and may be null. */
-aclError pyaclEmuBeginCheck(const char* const* suppress, size_t count, const char* report, uint64_t* check);
+aclError pyaclEmuBeginCheck(const char* const* suppress, size_t count, const char* report,
+                            uint64_t* check);
 
 /* Waits a while for checked work that the Python binding has not queued itself. */
 aclError pyaclEmuAwaitCheckedWork(int32_t timeoutMs, int* isOver);

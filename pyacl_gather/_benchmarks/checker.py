@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from pathlib import Path
 
 import pyacl_gather as pg
 
-from .harness import Bench, Call, Row
+from .harness import Bench, Call, Row, settled_kib
 from .kernels import EMULATED_CHIPS, contenders
+
+_ROWS = (12_288, 122_880)
 
 
 def _under_check(call: Call) -> Call:
@@ -18,19 +21,35 @@ def _under_check(call: Call) -> Call:
     return checked
 
 
+def _peak_kib(call: Call) -> int:
+    """Return how far a call raises the resident memory, at its highest."""
+    before = settled_kib()
+    Path("/proc/self/clear_refs").write_text("5")  # Starts the peak anew.
+    call()
+    status = Path("/proc/self/status").read_text()
+    return max(int(status.split("VmHWM:")[1].split()[0]) - before, 0)
+
+
 def slowdown(bench: Bench) -> Iterator[Row]:
-    """Gather 12288 rows of 128 floats, with and without check()."""
+    """Gather rows of 128 floats with and without check(). Memory is against the bytes touched."""
     for stream in bench.streams(*EMULATED_CHIPS):
-        calls = contenders(100_000, 128, 12288, stream)
-        for name in ("gather_rows", "a user's SIMT"):
-            if call := calls.get(name):
+        for rows in _ROWS[:1] if bench.quick else _ROWS:
+            calls = contenders(100_000, 128, rows, stream)
+            touched_kib = rows * (2 * 128 * 4 + 8) / 1024
+            for name in ("gather_rows", "a user's SIMT"):
+                if not (call := calls.get(name)):
+                    continue
+                extra_kib = _peak_kib(_under_check(call))
                 seconds = bench.medians({"unchecked": call, "checked": _under_check(call)})
                 yield {
                     "kernel": name,
                     "arch": pg.backend().arch,
+                    "rows": rows,
                     "unchecked_ms": seconds["unchecked"] * 1e3,
                     "checked_ms": seconds["checked"] * 1e3,
                     "times_unchecked": seconds["checked"] / seconds["unchecked"],
+                    "extra_kib": extra_kib,
+                    "times_touched": extra_kib / touched_kib,
                 }
 
 

@@ -106,3 +106,9 @@ def columns(seconds: dict[str, float], unit: str, scale: float) -> Row:
 def resident_kib() -> int:
     """Return this process's resident memory."""
     return int(Path("/proc/self/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") // 1024
+
+
+def settled_kib() -> int:
+    """Return the resident memory, without what malloc only keeps for later."""
+    getattr(ctypes.CDLL(None), "malloc_trim", int)(0)
+    return resident_kib()

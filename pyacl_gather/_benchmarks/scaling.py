@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import ctypes
 import gc
 import resource
 import statistics
@@ -17,7 +16,7 @@ import numpy as np
 import pyacl_gather as pg
 
 from .gather import WORKLOADS, Workload
-from .harness import Bench, Call, Row, resident_kib
+from .harness import Bench, Call, Row, resident_kib, settled_kib
 from .task_patterns import PATTERNS, Pattern, Tasks
 
 MOST_BYTES = 4 * 10**9
@@ -44,12 +43,6 @@ def _capped_memory() -> Iterator[None]:
         yield
     finally:
         resource.setrlimit(resource.RLIMIT_DATA, limits)
-
-
-def _settled_kib() -> int:
-    """Return the resident memory, without what malloc only keeps for later."""
-    getattr(ctypes.CDLL(None), "malloc_trim", int)(0)
-    return resident_kib()
 
 
 def _compared(small: Cost, large: Cost, factor: int) -> Row:
@@ -84,10 +77,10 @@ def _prepared(workload: Workload, launch: Callable[..., Any], stream: pg.Stream)
 
 def _cost_of_each(bench: Bench, copies: int, *gather: Any) -> Cost:
     pg.empty_cache()
-    before = _settled_kib()
+    before = settled_kib()
     calls = [_prepared(*gather) for _ in range(copies)]
     seconds = bench.medians({"all": lambda: [call() for call in calls]})["all"]
-    return Cost(seconds / copies, (_settled_kib() - before) // copies)
+    return Cost(seconds / copies, (settled_kib() - before) // copies)
 
 
 def _by_kernel(x: pg.DeviceArray, _: int, index: pg.DeviceArray, **more: Any) -> None:
@@ -113,7 +106,7 @@ def _run(pattern: Pattern, streams: Sequence[pg.Stream], count: int, *, weighs: 
     gc.collect()
     if weighs:
         pg.empty_cache()
-    before = _settled_kib() if weighs else 0
+    before = settled_kib() if weighs else 0
     start = time.perf_counter()
     with contextlib.ExitStack() as held:
         for stream in streams if len(streams) > 1 else ():

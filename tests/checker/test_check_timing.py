@@ -32,8 +32,9 @@ __global__ __vector__ void dawdle() { for (volatile int32_t i = 0; i < 3000000; 
 
 @functools.cache
 def own(name):
-    source = (TILER, ".aicpu") if name == "tile" else (KERNELS,)
-    return pg.compile_source(*source).kernel(name)
+    if name == "tile":
+        return pg.compile_source(TILER, ".aicpu").kernel(name, args="Arguments")
+    return pg.compile_source(KERNELS).kernel(name)
 
 
 def numbers():
@@ -45,7 +46,7 @@ def take(x, y, stream):
 
 
 def tile(x, way, stream):
-    own("tile")(np.array((x.ptr, way), np.dtype("u8,i4", align=True)), stream=stream)
+    own("tile")({"tiling": x, "way": way}, stream=stream)
 
 
 def no_event(first, second, aicpu, x, y):

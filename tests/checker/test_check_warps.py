@@ -94,6 +94,22 @@ def test_blocks_that_work_in_place_must_keep_to_their_part():
     assert "block 3 reads what block 0 writes, bytes [0, 128)" in found[0].message
 
 
+@pytest.mark.parametrize("count", [64, 3000, 200_000])
+def test_a_race_in_gm_is_found_after_many_other_accesses(count):
+    source = """
+        __global__ void shift(const int32_t* x, int32_t* y, int32_t count, int32_t by) {
+          int32_t sum = y[(threadIdx.x + by) % 64];
+          for (int32_t i = threadIdx.x; i < count; i += 64) sum += x[i];
+          if (threadIdx.x >= 32) y[threadIdx.x] = sum;
+        }
+    """
+    shift, x = pg.compile_source(source).kernel("shift"), pg.ones(count, np.int32)
+    with pg.check():
+        shift(x, pg.zeros(64, np.int32), count, 0, blocks=1, threads=64)
+    with finds("thread-race"):
+        shift(x, pg.zeros(64, np.int32), count, 1, blocks=1, threads=64)
+
+
 def test_only_counting_makes_a_block_the_last():
     def add_up(way):
         y = pg.zeros(2, np.int32)

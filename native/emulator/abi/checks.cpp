@@ -83,7 +83,8 @@ struct WholeProgram {
 
 }  // namespace
 
-aclError pyaclEmuBeginCheck(const char* const* suppress, size_t count, const char* report, uint64_t* check) {
+aclError pyaclEmuBeginCheck(const char* const* suppress, size_t count, const char* report,
+                            uint64_t* check) {
   return abi::guarded(__func__, [&] {
     non_null(check, "check");
     if (count) non_null(suppress, "suppress");

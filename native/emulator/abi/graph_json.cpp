@@ -15,8 +15,8 @@ std::string trace_events(const Graph& graph) {
     size_t number = 0;
     for (const Task& task : graph.lanes[lane].tasks) {
       const auto* work = std::get_if<std::shared_ptr<Work>>(&task);
-      text += concat(text.empty() ? "" : ",", "\n{\"name\": ",
-                     json_string(work ? (*work)->name() : "synchronization"),
+      text += concat(text.empty() ? "" : ",",
+                     "\n{\"name\": ", json_string(work ? (*work)->name() : "synchronization"),
                      R"(, "ph": "X", "pid": 0, "tid": )", lane, R"(, "ts": )", number++,
                      R"(, "dur": 1})");
     }

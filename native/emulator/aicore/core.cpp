@@ -150,7 +150,8 @@ void Core::end_observers(BlockFailure* failure) {
   const bool is_wild =
       trap_ && (trap_->signal == SIGSEGV || trap_->signal == SIGBUS) && !is_stack_overflow(*trap_);
   notify(&Observer::on_block_end,
-         BlockEnd{!failure, is_wild ? trap_->instruction : nullptr, failure ? failure->reason : "", failure ? &failure->lines : nullptr});
+         BlockEnd{!failure, is_wild ? trap_->instruction : nullptr, failure ? failure->reason : "",
+                  failure ? &failure->lines : nullptr});
   block_.observers = nullptr;
 }
 

@@ -16,8 +16,16 @@ using pyacl::Access;
     __asm__ volatile(""); /* A tail call would give up this frame. */                   \
   }
 
-#define PYACL_CALLBACKS(bytes)                                                                     \
-  void pyaclEmu_load##bytes(const void* address) { PYACL_ANNOUNCE(Access::kRead, address, bytes) } \
+// Most loads are of the stack and of built-in variables, which no observer needs.
+static inline bool is_private(const void* address) {
+  const pyacl::Block* block = pyacl::running_block;
+  return !block || block->stacks[0].holds(address, 0) || block->stacks[1].holds(address, 0);
+}
+
+#define PYACL_CALLBACKS(bytes)                                              \
+  void pyaclEmu_load##bytes(const void* address) {                          \
+    if (!is_private(address)) PYACL_ANNOUNCE(Access::kRead, address, bytes) \
+  }                                                                         \
   void pyaclEmu_store##bytes(const void* address) { PYACL_ANNOUNCE(Access::kWrite, address, bytes) }
 
 // As GCC and Clang lay them out.

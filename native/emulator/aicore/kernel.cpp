@@ -130,7 +130,9 @@ void Kernel::end_by(Clock::time_point deadline) {
 void Kernel::run(size_t turn) noexcept {
   const uint32_t wave = block_scheduler_.cores(), place = turn % wave, first = turn - place;
   const bool is_last_wave = call_.blocks() - first <= wave;
-  const uint32_t block = is_last_wave ? first + last_wave_[place] : first ? turn : first_wave_[place];
+  const uint32_t block = is_last_wave ? first + last_wave_[place]
+                         : first      ? turn
+                                      : first_wave_[place];
   if (first >= end_of_needed_blocks_) return Work::cancel();
   if (block >= end_of_needed_blocks_) return;
   const auto failure = this_core().run_block(*this, block);

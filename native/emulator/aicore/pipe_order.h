@@ -66,7 +66,8 @@ class PipeOrder {
   Counts tokens_[pyacl::kPipeTokens] = {};
 };
 
-[[gnu::always_inline]] inline void PipeOrder::on_event(pyacl::PipeEvent event, Pipe from, Pipe to, int id) {
+[[gnu::always_inline]] inline void PipeOrder::on_event(pyacl::PipeEvent event, Pipe from, Pipe to,
+                                                       int id) {
   using pyacl::PipeEvent;
   if (from >= Pipe::kAll) return finish_all();
   if (event == PipeEvent::kAcquire) return acquire(to, tokens_[id]);

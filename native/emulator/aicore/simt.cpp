@@ -161,7 +161,8 @@ const uint64_t* Simt::exchange_in_tile(uint32_t threads, uint64_t value, const c
   const uint32_t earlier = arrivals++ / threads;
   uint64_t* values = &tile_values_[(2 * __builtin_ctz(threads / 64) + earlier % 2) * kThreads];
   values[thread] = value;
-  if (arrivals % threads == 0) notify(&Observer::on_tile_meeting, thread / threads * threads, threads);
+  if (arrivals % threads == 0)
+    notify(&Observer::on_tile_meeting, thread / threads * threads, threads);
   wait_for({&arrivals, (earlier + 1) * threads, "for its tile"});
   return values + thread / threads * threads;
 }

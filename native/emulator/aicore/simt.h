@@ -1,8 +1,9 @@
 // Runs the threads of a block on one core.
 //
-// They run as a plain loop, warp by warp in a shuffled order, until one has to wait, for a counter or at a warp function. That one
-// becomes a fiber, and the loop starts afresh with the next. All share one stack: the few hundred
-// bytes that a waiting thread has on it are copied aside, and back when it goes on.
+// They run as a plain loop, warp by warp in a shuffled order, until one has to wait, for a counter
+// or at a warp function. That one becomes a fiber, and the loop starts afresh with the next. All
+// share one stack: the few hundred bytes that a waiting thread has on it are copied aside, and back
+// when it goes on.
 //
 // A thread that polls gives way to the others. If a vector function's threads keep polling, the
 // scalar code goes on beside it: from then on they take turns, until the function ends.

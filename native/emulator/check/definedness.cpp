@@ -111,8 +111,8 @@ bool Footprint::load(const void* address, size_t bytes, const Actor& actor) {
 bool Footprint::require_written(Area& area, uintptr_t address, size_t bytes, const Actor& actor) {
   Region& region = *area.region;
   if (!region.marks.at(0)) return true;
-  const auto at =
-      padding.first_unwritten(region.marks.at(address - region.begin), std::min(bytes, area.end - address));
+  const auto at = padding.first_unwritten(region.marks.at(address - region.begin),
+                                          std::min(bytes, area.end - address));
   if (!at) return true;
   report(Rule::kUninitializedRead, actor, nullptr, [&](Finding& finding) {
     const size_t offset = address - area.begin;
@@ -173,7 +173,8 @@ void Footprint::download(const void* src, size_t width, size_t height, size_t pi
     finding.parties.push_back("last writer: " +
                               region.last_writer->describe({region.last_write.line}));
     const bool is_hole = (region.hole.address - region.begin) / item_size == tally.first;
-    if (is_hole && region.hole.short_write) finding.parties.push_back(blame_for(region.hole.short_write));
+    if (is_hole && region.hole.short_write)
+      finding.parties.push_back(blame_for(region.hole.short_write));
     const Finding writer = region.last_writer->blame(finding.rule);
     finding.kernel = writer.kernel;
   });

@@ -11,7 +11,7 @@ const char* name_of(Rule rule) {
       "stream-race",  "out-of-bounds",    "use-after-free",     "uninitialized-read",
       "pipe-hazard",  "truncated-copy",   "barrier-divergence", "block-race",
       "leak",         "unchecked-kernel", "misaligned-access",  "thread-race",
-      "cache-hazard", "stack-overflow", "wrapped-parameter", "missing-store-barrier"};
+      "cache-hazard", "stack-overflow",   "wrapped-parameter",  "missing-store-barrier"};
   return kNames[static_cast<int>(rule)];
 }
 

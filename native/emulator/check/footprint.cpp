@@ -84,7 +84,7 @@ Area* Footprint::access(Access kind, const volatile void* pointer, size_t bytes,
   Area* area = area_at(address);
   if (!area || bytes > area->end - address) area = leave_bounds(kind, address, bytes, actor);
   if (!area) return nullptr;
-  note(area->spans_of(kind), address, bytes, actor);
+  note(*area, kind, address, bytes, actor);
   return address == number_of(pointer) ? area : nullptr;
 }
 
@@ -97,7 +97,8 @@ void Footprint::take_read_for_poll(const void* pointer) {
 }
 
 // Narrows the access to what lies within bounds.
-Area* Footprint::leave_bounds(Access kind, uintptr_t& address, size_t& bytes, const Actor& actor) {
+[[gnu::noinline]] Area* Footprint::leave_bounds(Access kind, uintptr_t& address, size_t& bytes,
+                                                const Actor& actor) {
   const Shield shield;
   const Region* region = discover(address);
   if (!region && !memory().is_reserved(reinterpret_cast<const void*>(address))) {
@@ -192,41 +193,42 @@ bool Footprint::is_reachable(const Region& region) const {
   });
 }
 
-void Footprint::note(Spans& spans, uintptr_t address, size_t bytes, const Actor& actor) {
-  const uintptr_t salt = number_of(actor.line) + number_of(&spans);
+[[gnu::always_inline]] inline void Footprint::note(Area& area, Access kind, uintptr_t address,
+                                                   size_t bytes, const Actor& actor) {
+  Spans& spans = area.spans_of(kind);
+  uint32_t& latest = area.latest_span[static_cast<int>(kind)];
+  const uintptr_t end = address + bytes, salt = number_of(actor.line) + number_of(&spans);
   const auto slot_of = [&](uintptr_t byte) -> uint32_t& {
     return slots_[(byte / 64 + salt) * 0x9e3779b97f4a7c15 >> (64 - kSlotBits)];
   };
-  const auto span_in = [&](uint32_t slot) {
-    Span* span = slot < spans.size() ? &spans[slot] : nullptr;
-    return span && span->actor.line == actor.line && span->actor.is_scalar == actor.is_scalar &&
-                   span->actor.may_have_waited == actor.may_have_waited && span->phase == phase_ && span->actor.lock == actor.lock
-               ? span
-               : nullptr;
-  };
-  const uintptr_t end = address + bytes;
-  const uint32_t before = slot_of(address - 1);
-  if (Span* span = span_in(before); span && span->end == address) {
-    const size_t length = address - span->begin, threads = actor.thread - span->actor.thread;
-    const bool is_next_thread =
-        length == threads * bytes && (span->thread_bytes == bytes || threads == 1);
-    if (is_next_thread || (threads == 0 && !span->thread_bytes)) {
-      span->thread_bytes = is_next_thread ? bytes : 0;
-      span->end = end;
-      slot_of(end - 1) = before;
-      return;
+  const auto joins = [&](uint32_t place) {
+    if (place >= spans.size()) return false;
+    Span& span = spans[place];
+    if (address < span.begin || address > span.end || span.actor.line != actor.line ||
+        span.actor.is_scalar != actor.is_scalar || span.phase != phase_ ||
+        span.actor.may_have_waited != actor.may_have_waited || span.actor.lock != actor.lock) {
+      return false;
     }
-  }
-  if (const Span* span = span_in(slot_of(address));
-      span && span->begin <= address && end <= span->end) {
-    return;
-  }
+    if (end > span.end) {
+      const size_t length = address - span.begin, threads = actor.thread - span.actor.thread;
+      const bool is_next_thread =
+          length == threads * bytes && (span.thread_bytes == bytes || threads == 1);
+      if (address != span.end || !(is_next_thread || (threads == 0 && !span.thread_bytes)))
+        return false;
+      span.thread_bytes = is_next_thread ? bytes : 0;
+      span.end = end;
+    }
+    slot_of(end - 1) = latest = place;
+    return true;
+  };
+  // A thread usually goes through the spans of the thread before it, in their order.
+  if (joins(latest + 1) || joins(slot_of(address - 1)) || joins(slot_of(address))) return;
   if (spans.size() == spans.capacity()) {
     const Shield shield;
     if (spans.size() >= kManySpans) make_disjoint(spans);
     spans.reserve(2 * spans.size() + 16);
   }
-  slot_of(address) = slot_of(end - 1) = spans.size();
+  slot_of(address) = slot_of(end - 1) = latest = spans.size();
   spans.push_back({address, end, actor, 0, phase_});
 }
 
@@ -251,7 +253,8 @@ void Footprint::announce(Finding& finding) {
   const std::string chain = call_chain ? call_chain(finding.line) : "";
   if (chain.find(", called from ") != chain.npos) finding.parties.push_back("at " + chain);
   const LockedSession state;
-  if (run_->instrumented && !state->is_suppressed(finding, run_->serial)) show_if_slow(*run_, finding);
+  if (run_->instrumented && !state->is_suppressed(finding, run_->serial))
+    show_if_slow(*run_, finding);
 }
 
 const Actor* Footprint::thread_that_touched(Access kind, uintptr_t begin, uintptr_t end) {

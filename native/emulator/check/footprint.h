@@ -71,9 +71,11 @@ class Footprint {
   const Actor* thread_that_touched(Access kind, uintptr_t begin, uintptr_t end);
   bool has_left_its_memory() const;
   bool reaches(const void* address) { return area_at(number_of(address)); }
-  bool holds(const void* address, size_t bytes) {
+  // Only the byte itself if it is in none.
+  pyacl::Range array_at(const void* address) {
     const Area* area = area_at(number_of(address));
-    return area && bytes <= area->end - number_of(address);
+    if (!area) return {address, 1};
+    return {reinterpret_cast<const void*>(area->begin), area->end - area->begin};
   }
   bool reaches_registered_memory() const { return reaches_registered_memory_; }
   // Host memory that stands in for a core's own: its stacks, and the variables of modules.
@@ -108,7 +110,7 @@ class Footprint {
   const Region* discover(uintptr_t address);
   bool is_reachable(const Region& region) const;
   void add_area(Area area);
-  void note(Spans& spans, uintptr_t address, size_t bytes, const Actor& actor);
+  inline void note(Area& area, Access kind, uintptr_t address, size_t bytes, const Actor& actor);
   bool fold(Rule rule, const Actor& actor, const void* detail);
   Finding& add_finding(Rule rule, const Actor& actor, const void* detail);
   void announce(Finding& finding);

@@ -84,7 +84,7 @@ struct Region {
   // For tasks that were queued before this region was lent: the memory as it was then.
   std::shared_ptr<Region> predecessor;
   std::vector<Use> uses;
-  std::vector<Use> aicpu_stores;  // See store_barriers.h.
+  std::vector<Use> aicpu_stores;                    // See store_barriers.h.
   std::vector<std::shared_ptr<const Run>> holders;  // The latest of each stream that was given it.
   uint64_t last_declared = 0;  // The binding keeps it for the work that was queued before this.
   std::shared_ptr<const Run> last_task;  // Of pinned memory, and but for copies from it.

@@ -8,15 +8,17 @@
 namespace emu::check {
 namespace {
 
-std::string text_or_null(const std::string& text) { return text.empty() ? "null" : json_string(text); }
+std::string text_or_null(const std::string& text) {
+  return text.empty() ? "null" : json_string(text);
+}
 std::string number_or_null(int number) { return number < 0 ? "null" : concat(number); }
 
 std::string as_json(const Finding& finding) {
   const Line* line = finding.line;
   return concat(R"({"format": "pyacl_gather.finding", "format_version": 1, "rule": )",
-                json_string(name_of(finding.rule)), R"(, "message": )", json_string(finding.message()),
-                R"(, "kernel": )", text_or_null(finding.kernel), R"(, "file": )",
-                text_or_null(line ? line->file : ""), R"(, "line": )",
+                json_string(name_of(finding.rule)), R"(, "message": )",
+                json_string(finding.message()), R"(, "kernel": )", text_or_null(finding.kernel),
+                R"(, "file": )", text_or_null(line ? line->file : ""), R"(, "line": )",
                 number_or_null(line && line->number ? line->number : kNobody), R"(, "block": )",
                 number_or_null(finding.block), R"(, "thread": )", number_or_null(finding.thread),
                 R"(, "count": )", finding.count, "}\n");

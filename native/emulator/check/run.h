@@ -33,6 +33,7 @@ struct Area {
   bool is_held = false;  // It is an argument, so releasing it early is reported at the release.
 
   std::array<Spans, std::size(kAccessKinds)> spans;
+  std::array<uint32_t, std::size(kAccessKinds)> latest_span{};  // Any value is safe.
   size_t narrowest_store = SIZE_MAX;
   size_t widest_store = 0;
   bool gave_unwritten = false;
@@ -79,8 +80,8 @@ struct Run {
   std::vector<Area> touched;  // One for each region.
   std::vector<LocalFinding> findings;
   LaunchOrder order;
-  LinePairs peeks;           // See peeks.h.
-  std::set<uint32_t> locks;  // See locks.h.
+  LinePairs peeks;              // See peeks.h.
+  std::set<uint32_t> locks;     // See locks.h.
   uint32_t store_barriers = 0;  // Each starts a phase of an AI CPU kernel.
   // Large regions, and those to which they hold no pointer.
   std::set<std::pair<const Region*, const Region*>> without_pointer;

@@ -35,7 +35,8 @@ Session& session() { return immortal<Session>(); }
 uint64_t Session::open_scope(bool prints, const std::vector<std::string>& suppress,
                              const char* report) {
   constexpr char kReportVariable[] = "PYACL_GATHER_CHECK_REPORT";
-  Scope scope{next_serial(), prints, is_open() ? scopes_.back().suppressions : Suppressions(), {}, {}};
+  Scope scope{
+      next_serial(), prints, is_open() ? scopes_.back().suppressions : Suppressions(), {}, {}};
   scope.suppressions.add_from_environment();
   for (const std::string& entry : suppress) scope.suppressions.add(entry, "suppress");
   if (report) scope.files.emplace_back(report, "report");

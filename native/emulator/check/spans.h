@@ -17,7 +17,7 @@ constexpr uintptr_t start_of_line(uintptr_t address) { return address - address 
 struct Actor {
   const Line* line = nullptr;
   int32_t block = kNobody;
-  int16_t thread = kNobody;
+  int32_t thread = kNobody;
   bool is_scalar = false;  // It goes through the scalar cache of a vector core.
   // Its block has looked at a counter, and may know that the others are done.
   bool may_be_last = false;

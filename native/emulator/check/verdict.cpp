@@ -30,9 +30,11 @@ void note_writes(Session& state, const std::shared_ptr<Run>& run, Area& area) {
   // A report of unwritten bytes names the write that ends before the first of them.
   const Span* last = nullptr;
   for (const Span& span : writes) {
-    const uint8_t* next = span.end < region.end ? region.marks.at(span.end - region.begin) : nullptr;
+    const uint8_t* next =
+        span.end < region.end ? region.marks.at(span.end - region.begin) : nullptr;
     const bool has_hole = span.begin <= area.hole.address && area.hole.address < span.end;
-    if ((has_hole || (next && *next == kUnwritten)) && (!last || span.end < last->end)) last = &span;
+    if ((has_hole || (next && *next == kUnwritten)) && (!last || span.end < last->end))
+      last = &span;
   }
   region.last_write = (last ? *last : writes.front()).actor;
   region.hole = area.hole;

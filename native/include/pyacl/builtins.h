@@ -28,7 +28,7 @@ constexpr uint32_t launch_bound() {
 
 struct Threads {
   uint32_t next, end;  // Those that start in a row: a warp, or all.
-  uint32_t count;  // 0 outside SIMT code.
+  uint32_t count;      // 0 outside SIMT code.
 };
 extern PYACL_PER_CORE Threads simt_threads;
 

@@ -56,6 +56,7 @@ struct Block {
     uintptr_t begin = UINTPTR_MAX, end = 0;
   } scalar_ub;
 
+  Range stacks[2];  // An observer may set these, so that it hears of no loads from them.
   void* observers;  // The first of them, or null if none watches this block.
 };
 
@@ -135,8 +136,8 @@ enum class Note : uint8_t {
   kPoll,           // Scalar code and a SIMT vector function talk through memory that they poll.
   kLoopStart,      // Of one that may be waiting for memory to change.
   kLoopEnd,
-  kSharedLoop,  // The one that has just started reads volatile memory, or uses an atomic.
-  kNoAutoSync,  // The kernel was compiled with --cce-auto-sync=off.
+  kSharedLoop,     // The one that has just started reads volatile memory, or uses an atomic.
+  kNoAutoSync,     // The kernel was compiled with --cce-auto-sync=off.
   kCounting,       // The next atomic adds or subtracts 1.
   kBitFieldStore,  // The next store loads the bytes around its field first.
   kStoreBarrier,

@@ -87,7 +87,9 @@ def _candidates(signatures: Signatures, name: str, count: int, place: int) -> It
 def narrow_type(signatures: Signatures, name: str, count: int, place: int) -> str | None:
     """Return the widest type of an argument in a call of `count`, unless some overload is wide."""
     types = {
-        each for each in _candidates(signatures, name, count, place) if not is_parameter_struct(each)
+        each
+        for each in _candidates(signatures, name, count, place)
+        if not is_parameter_struct(each)
     }
     return max(types, key=_NARROW.index) if types and _WIDE not in types else None
 

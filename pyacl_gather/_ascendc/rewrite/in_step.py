@@ -63,7 +63,11 @@ def run_loops_in_step(tokens: Tokens, found: Outline, target: Target) -> None:
         code = code or ThreadCode(tokens, found)
         prologue = _read_prologue(tokens, before)
         ahead, rest = range(function.body.start, first.stop), range(first.stop, function.body.stop)
-        if prologue and code.runs_alone(ahead, loop.keyword) and not code.needs_barrier(ahead, rest):
+        if (
+            prologue
+            and code.runs_alone(ahead, loop.keyword)
+            and not code.needs_barrier(ahead, rest)
+        ):
             _rewrite(tokens, code, function, function.body, prologue, loop)
 
 

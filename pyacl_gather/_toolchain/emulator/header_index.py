@@ -33,7 +33,9 @@ def write_index(compiler: Sequence[str], include_dir: Path, generated_dir: Path)
         result = run_command(command, lines.encode(), folder=None, variables=None)
         text = result.stdout.decode("latin-1")
         add_to_index(index, text, include_dir)
-        declarations += "".join(piece for name, piece in named_pieces(text, include_dir) if name in index)
+        declarations += "".join(
+            piece for name, piece in named_pieces(text, include_dir) if name in index
+        )
         names[arch] = _names(index)
     (generated_dir / INDEX).write_text(json.dumps(index))
     (generated_dir / SIGNATURES).write_text(json.dumps(read_signatures(declarations)))

@@ -123,10 +123,12 @@ void BlockCheck::scalar_access(Access kind, const void* address, size_t bytes, c
                                const char* api) {
   if (style_ == pyacl::Style::kAicpu || !footprint_.reaches(address)) return;
   if (who.thread != kNobody) {
-    if (style_ == pyacl::Style::kSimd) hazards_.thread({Pipe::kVector, kind, api, who}, address, bytes);
+    if (style_ == pyacl::Style::kSimd)
+      hazards_.thread({Pipe::kVector, kind, api, who}, address, bytes);
     return thread_access(kind, address, bytes, who);
   }
-  if (!pipes_.is_in_vector_function()) hazards_.scalar({Pipe::kScalar, kind, api, who}, address, bytes);
+  if (!pipes_.is_in_vector_function())
+    hazards_.scalar({Pipe::kScalar, kind, api, who}, address, bytes);
 }
 
 void BlockCheck::thread_access(Access kind, const void* address, size_t bytes, const Actor& who) {

@@ -58,6 +58,7 @@ BlockCheck::BlockCheck(Core& core)
 void BlockCheck::on_block_start(Kernel& kernel, pyacl::Block& block) {
   Run& run = *kernel.checked_run;
   block_ = &block;
+  std::copy_n(scratch_.begin(), 2, block.stacks);
   style_ = kernel.call().info.style;
   is_instrumented_ = run.instrumented;
   if (std::exchange(known_for_, run.serial) != run.serial) {
@@ -159,11 +160,13 @@ Actor BlockCheck::actor(const void* innermost) {
   return who;
 }
 
-std::string BlockCheck::call_chain(const Line* first) {
+[[gnu::noinline]] std::string BlockCheck::call_chain(const Line* first) {
   std::string text;
   const Line* inner = nullptr;
-  const auto* frame = static_cast<const Frame*>(first && is_instrumented_ ? __builtin_frame_address(0) : nullptr);
+  const auto* frame =
+      static_cast<const Frame*>(first && is_instrumented_ ? __builtin_frame_address(0) : nullptr);
   for (int depth = 0; frame && depth < 2 * kMostFrames; ++depth, frame = frame->caller()) {
+    if (!footprint_.is_scratch(frame)) break;  // Not all of the emulator keeps frame pointers.
     const Line* line = user_line(frame->return_address());
     if (!line || line == inner) continue;
     if (!inner && line != first) break;
@@ -188,7 +191,8 @@ void BlockCheck::on_raw_access(Access kind, const void* address, size_t bytes, c
   }
 }
 
-void BlockCheck::raw_access(Access kind, const void* address, size_t bytes, const void* frame) {
+[[gnu::flatten]] void BlockCheck::raw_access(Access kind, const void* address, size_t bytes,
+                                             const void* frame) {
   Actor who = actor(frame);
   const bool is_tensors =
       references_[0] && std::count(references_.begin(), references_.end(), address);

@@ -46,7 +46,9 @@ class BlockCheck final : public Observer {
     stack_.clear();
   }
   void on_warp_meeting(uint32_t warp) override { threads_.meet(warp); }
-  void on_tile_meeting(uint32_t first, uint32_t count) override { threads_.meet_tile(first, count); }
+  void on_tile_meeting(uint32_t first, uint32_t count) override {
+    threads_.meet_tile(first, count);
+  }
   void on_flag_shared_with_queue(Pipe from, Pipe to, int id) override;
   void on_signal_sent(const void* signal, uint32_t round) override { order_.send(signal, round); }
   void on_signal_received(const void* signal, uint32_t round) override {
@@ -121,7 +123,7 @@ class BlockCheck final : public Observer {
   void gm_read(const void* address, size_t bytes, Pipe pipe, Actor& who);
   void thread_access(Access kind, const void* address, size_t bytes, const Actor& who);
   void scalar_access(Access kind, const void* address, size_t bytes, const Actor& who,
- const char* api = nullptr);
+                     const char* api = nullptr);
   void add_buffer(const void* start, size_t bytes, const char* noun, const char* name = nullptr);
   void mark(const void* dst, size_t bytes, bool written);
   void pass_blame_on(size_t offset, size_t bytes);
@@ -154,7 +156,7 @@ class BlockCheck final : public Observer {
   Footprint footprint_;
   BlockOrder order_{footprint_};
   bool bypasses_cache_ = false;
-  const void* latest_load_ = nullptr;  // From GM.
+  const void* latest_load_ = nullptr;    // From GM.
   const void* latest_source_ = nullptr;  // What MTE3 has just read in UB.
   Pipes pipes_;
   GmHazards hazards_{footprint_, pipes_};

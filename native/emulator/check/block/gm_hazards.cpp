@@ -45,14 +45,16 @@ void GmHazards::copy(const UbAccess& access, const void* address, size_t bytes,
                      const void* source) {
   const Shield shield;
   const uintptr_t begin = number_of(address), end = begin + bytes;
-  check_copies(Pipe::kMte3, access, begin, end, footprint_.holds(address, bytes) ? source : nullptr);
+  check_copies(Pipe::kMte3, access, begin, end,
+               footprint_.array_at(address).holds(address, bytes) ? source : nullptr);
   check_copies(Pipe::kMte2, access, begin, end);
   check_threads(access, begin, end);
   remember(access, begin, end);
   check_cache(access, begin, end);
 }
 
-void GmHazards::thread(const UbAccess& access, const void* address, size_t bytes) {
+[[gnu::noinline]] void GmHazards::thread(const UbAccess& access, const void* address,
+                                         size_t bytes) {
   const uintptr_t begin = number_of(address), end = begin + bytes;
   for (const Pipe pipe : {Pipe::kMte3, Pipe::kMte2}) check_copies(pipe, access, begin, end);
   if (const auto line = cache_.find(start_of_line(begin)); line != cache_.end()) {
@@ -143,7 +145,8 @@ void GmHazards::check_cache(const UbAccess& access, uintptr_t begin, uintptr_t e
   }
 }
 
-void GmHazards::scalar(const UbAccess& access, const void* pointer, size_t bytes) {
+[[gnu::noinline]] void GmHazards::scalar(const UbAccess& access, const void* pointer,
+                                         size_t bytes) {
   const Shield shield;
   const uintptr_t begin = number_of(pointer), end = begin + bytes;
   const Actor& who = access.actor;

@@ -45,7 +45,9 @@ class Pipes {
     return order_.over(pipe, later) >= number;
   }
   bool has_auto_sync() const { return has_auto_sync_; }
-  bool is_since_last_event(Pipe pipe, uint32_t number) const { return order_.is_since_last_event(pipe, number); }
+  bool is_since_last_event(Pipe pipe, uint32_t number) const {
+    return order_.is_since_last_event(pipe, number);
+  }
   // For an access of a SIMT thread.
   uint32_t issue_for_thread();
   void turn_auto_sync_off() { has_auto_sync_ = false; }
@@ -87,10 +89,11 @@ class Pipes {
   Cell* const cells_ = reinterpret_cast<Cell*>(memory_.start());
   std::vector<UbAccess> accesses_;
   PipeOrder order_;
-  uint32_t operation_start_ = 0;       // A vector operation is its reads, and then a write.
-  uint32_t instruction_start_ = 0;     // An instruction may be many operations.
+  uint32_t operation_start_ = 0;    // A vector operation is its reads, and then a write.
+  uint32_t instruction_start_ = 0;  // An instruction may be many operations.
   uint32_t function_start_ = kNever;
-  PipeOrder::Counts over_with_threads_{};  // What is over once the latest access of a SIMT thread is.
+  PipeOrder::Counts
+      over_with_threads_{};  // What is over once the latest access of a SIMT thread is.
   Flag flags_[kPipes][kPipes][kFlagIds] = {};
 };
 

@@ -1,5 +1,6 @@
-// How much of its stack a SIMT thread needs for arrays: those that it declares, and those in structs,
-// which show by its stores. Plain variables do not count, as a device keeps them in registers.
+// How much of its stack a SIMT thread needs for arrays: those that it declares, and those in
+// structs, which show by its stores. Plain variables do not count, as a device keeps them in
+// registers.
 #pragma once
 
 #include <algorithm>

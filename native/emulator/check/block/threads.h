@@ -8,14 +8,15 @@
 
 #include <functional>
 
-#include "aicore/mapping.h"
+#include "check/block/line_table.h"
 #include "check/footprint.h"
 
 namespace emu::check {
 
 class ThreadRaces {
  public:
-  ThreadRaces(Footprint& footprint, const LinePairs& peeks) : footprint_(footprint), peeks_(peeks) {}
+  ThreadRaces(Footprint& footprint, const LinePairs& peeks)
+      : footprint_(footprint), peeks_(peeks) {}
 
   // Of a kernel, or of a vector function.
   void start_threads(uint32_t count);
@@ -43,11 +44,14 @@ class ThreadRaces {
   pyacl::Range gm{};
 
  private:
-  static constexpr uint32_t kLanes = pyacl::builtins::warpSize, kWarps = pyacl::kMostThreads / kLanes;
+  static constexpr uint32_t kLanes = pyacl::builtins::warpSize,
+                            kWarps = pyacl::kMostThreads / kLanes;
   static constexpr size_t kCellBytes = 4;
   // Between two barriers it remembers so many lines of GM, and all of UB.
-  static constexpr uint32_t kGmLines = 1 << 14, kLines = kGmLines + (1 << 13);
-  static constexpr int kTableBits = 16, kSiteBits = 12;
+  static constexpr uint32_t kGmLines = 1 << 15, kLines = kGmLines + (1 << 13);
+  static constexpr uint32_t kCellsInLine = kCacheLine / kCellBytes;
+  static constexpr uint32_t kMostLoggedInLine = 2 * kLanes, kLogged = kLines * kMostLoggedInLine;
+  static constexpr int kSiteBits = 12;
 
   // One word, since the table's size decides the speed.
   struct Touch {
@@ -64,11 +68,31 @@ class ThreadRaces {
     Touch others[2];
   };
 
-  struct Entry {
-    uintptr_t line;
-    uint64_t since;  // It is free unless this is `since_`.
+  // Most lines are only read, or belong to one warp. Their accesses are only logged, and go into
+  // cells once one may race.
+  struct CacheLine {
+    static constexpr uint8_t kSeveral = 0xff;
+
+    uint64_t read, written;  // One bit for each byte.
     Cell* cells;
+    uint32_t latest;  // In the log.
+    uint8_t logged;
+    uint8_t warp;
   };
+
+  struct Logged {
+    Touch touch;
+    uint32_t previous;  // Of its line.
+    uint8_t begin, end;
+  };
+
+  // A read of an array that the block has not changed. Most never need to be looked at again.
+  struct QuietRead {
+    Touch touch;
+    uint64_t address : 48;
+    uint64_t bytes : 16;
+  };
+  static constexpr uint32_t kQuietReads = 1 << 20;
 
   struct Thread {
     uint64_t sent, received;
@@ -94,13 +118,19 @@ class ThreadRaces {
   struct Load {
     const void* address;
     size_t bytes;
-    Actor who;
+    const Line* line;
+    uint32_t thread;
   };
 
-  void judge(Access kind, const void* address, size_t bytes, const Actor& who, bool is_poll);
-  void judge_load(bool is_poll = false);
+  void judge(Access kind, const Load& place, bool is_poll);
+  inline void judge_load(bool is_poll = false);
   uint32_t site_of(const Line* line);
-  Cell* cell_at(uintptr_t address);
+  bool is_quiet(const void* address) const;
+  void start_changing(const void* address);
+  void enter(Touch touch, uintptr_t first, size_t bytes, bool is_poll);
+  bool log(CacheLine& line, Touch touch, uint32_t begin, uint32_t end);
+  void make_cells(CacheLine& line, uintptr_t address);
+  void check_bytes(Cell* cells, uintptr_t line, Touch touch, uint32_t begin, uint32_t end);
   bool races(Touch earlier, Touch later) const;
   void check(Cell& cell, uintptr_t address, Touch touch);
   void write(Cell& cell, uintptr_t address, Touch touch);
@@ -111,9 +141,12 @@ class ThreadRaces {
 
   Footprint& footprint_;
   const LinePairs& peeks_;
-  GuardedMapping table_{sizeof(Entry) << kTableBits};
-  GuardedMapping cells_{sizeof(Cell) * (kCacheLine / kCellBytes) * kLines};
-  uint32_t lines_ = 0, gm_lines_ = 0;
+  LineTable<CacheLine, 17> table_;
+  GuardedMapping log_{sizeof(Logged) * kLogged};
+  GuardedMapping cells_{sizeof(Cell) * kCellsInLine * kLines};
+  GuardedMapping quiet_reads_{sizeof(QuietRead) * kQuietReads};
+  std::vector<pyacl::Range> changed_arrays_;
+  uint32_t quiet_ = 0, logged_ = 0, lines_ = 0, gm_lines_ = 0, lines_with_cells_ = 0;
   uint64_t now_ = 0, since_ = 0;  // Time runs on through blocks, so nothing needs clearing.
   uint32_t count_ = 0, at_barrier_ = 0;
   Doubt doubts_[kCacheLine / kCellBytes] = {};  // For the cells of the latest store.

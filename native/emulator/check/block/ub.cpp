@@ -86,7 +86,8 @@ std::string BlockCheck::ub_bytes(size_t begin, size_t end, const UbBuffer* buffe
                     : range + " from the nearest buffer, far outside UB";
 }
 
-void BlockCheck::ub_access(const UbAccess& access, const void* address, size_t bytes) {
+[[gnu::noinline]] void BlockCheck::ub_access(const UbAccess& access, const void* address,
+                                             size_t bytes) {
   const size_t offset = ub_offset(address);
   // An extern array outside any function is bound once for each core, not for each block.
   const bool may_be_extern = block_->dynamic_ub_bytes || !block_->static_ub_bytes;
@@ -118,8 +119,8 @@ void BlockCheck::ub_access(const UbAccess& access, const void* address, size_t b
   if (const auto hazard = pipes_.access(access, offset, bytes)) report_hazard(access, *hazard);
 }
 
-void BlockCheck::report_ub_bounds(const UbAccess& access, size_t offset, size_t bytes,
-                                  const UbBuffer* tensor) {
+[[gnu::noinline]] void BlockCheck::report_ub_bounds(const UbAccess& access, size_t offset,
+                                                    size_t bytes, const UbBuffer* tensor) {
   footprint_.report(Rule::kOutOfBounds, access.actor, "UB", [&](Finding& finding) {
     finding.summary = concat(access.api ? access.api : footprint_.run().name, " ",
                              verb_of(access.kind), " ", ub_bytes(offset, offset + bytes, tensor));
@@ -135,7 +136,7 @@ void BlockCheck::report_hazard(const UbAccess& access, const Hazard& hazard) {
   });
 }
 
-void BlockCheck::ub_load(const Actor& who, const void* address, size_t bytes) {
+[[gnu::noinline]] void BlockCheck::ub_load(const Actor& who, const void* address, size_t bytes) {
   const size_t offset = ub_offset(address);
   order_.load_from_ub(address);
   if (!map_.holder(offset, bytes, false)) return;
@@ -148,7 +149,8 @@ void BlockCheck::ub_load(const Actor& who, const void* address, size_t bytes) {
         "write the bytes first, or those that they were copied from. If another "
         "thread writes them, put asc_syncthreads() in between";
     finding.sources = footprint_.sources();
-    if (const Line* line = map_.short_write(offset + *at)) finding.parties.push_back(blame_for(line));
+    if (const Line* line = map_.short_write(offset + *at))
+      finding.parties.push_back(blame_for(line));
   });
 }
 
@@ -194,11 +196,12 @@ bool BlockCheck::is_written(const void* address, size_t bytes) {
   const uint8_t* marks = map_.marks(ub_offset(address));
   const void* first = std::memchr(marks, kUnwritten, inside);
   if (!first) return true;
-  footprint_.short_write = map_.short_write(ub_offset(address) + number_of(first) - number_of(marks));
+  footprint_.short_write =
+      map_.short_write(ub_offset(address) + number_of(first) - number_of(marks));
   return false;
 }
 
-void BlockCheck::on_filled(const void* dst, size_t bytes, bool written) {
+[[gnu::noinline]] void BlockCheck::on_filled(const void* dst, size_t bytes, bool written) {
   if (!written) footprint_.short_write = latest_line_;
   mark(dst, bytes, written);
 }

@@ -30,7 +30,10 @@ struct UbBuffer {
 class UbMap {
  public:
   // Beyond `ub_bytes` lies the annex, whose marks are set as its arrays are placed.
-  UbMap(size_t ub_bytes, size_t span_bytes) : ub_bytes_(ub_bytes), marks_(span_bytes + 1), short_writes_((span_bytes + 32) / pyacl::kUbAlignment * sizeof(ShortWrite)) {}
+  UbMap(size_t ub_bytes, size_t span_bytes)
+      : ub_bytes_(ub_bytes),
+        marks_(span_bytes + 1),
+        short_writes_((span_bytes + 32) / pyacl::kUbAlignment * sizeof(ShortWrite)) {}
 
   void enter_block();
   void add(const UbBuffer& buffer);

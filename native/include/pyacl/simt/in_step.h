@@ -9,8 +9,9 @@
 //     rest;
 //   });
 //
-// The first thread to start in a row runs ahead: it calls that for each thread and round. Then each thread
-// starts as usual, and goes on from where it was left. So only `rest` may wait for other threads.
+// The first thread to start in a row runs ahead: it calls that for each thread and round. Then each
+// thread starts as usual, and goes on from where it was left. So only `rest` may wait for other
+// threads.
 #pragma once
 
 #include "pyacl/builtins.h"
@@ -147,9 +148,9 @@ struct Turn {
   Progress to = Progress::kReturned;
 };
 
-// The calling thread goes first, for `trial` rounds. If its loop ends by then, the threads run one by one,
-// which is faster while each touches few lines. Otherwise the others run in step. One that leaves
-// the loop takes those above it out of step, since they usually leave it too.
+// The calling thread goes first, for `trial` rounds. If its loop ends by then, the threads run one
+// by one, which is faster while each touches few lines. Otherwise the others run in step. One that
+// leaves the loop takes those above it out of step, since they usually leave it too.
 template <class Body, class... Divisors>
 [[gnu::noinline]] void run_ahead(size_t trial, const Body body, Divisors... divisors) {
   // A tile takes one thread of each cache line first, so that their misses overlap.
