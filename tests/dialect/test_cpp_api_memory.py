@@ -203,7 +203,9 @@ def test_a_broken_rule_is_a_fault_that_names_it(which):
 @both_chips
 def test_what_a_device_lets_pass_passes_and_leaves_no_flag_behind():
     x = numbers(10, "f4")
-    assert_array_equal(launch("careless", np.zeros(10, "f4"), x)[0], [*np.abs(x[:8]), 0, 0])
+    assert_array_equal(launch("careless", np.zeros(10, "f4"), x, False)[0], [*np.abs(x[:8]), 0, 0])
+    with pytest.raises(pg.DeviceFault, match="left set"):
+        launch("careless", np.zeros(10, "f4"), x, True)
     with pytest.raises(pg.DeviceFault, match="never set"):
         launch("mistake", x, 0)
 

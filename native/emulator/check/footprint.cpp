@@ -4,7 +4,7 @@
 #include <cstring>
 
 #include "aicore/modules.h"
-#include "check/early.h"
+#include "check/report/early.h"
 #include "check/session.h"
 
 namespace emu::check {

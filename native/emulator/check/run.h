@@ -86,7 +86,7 @@ struct Run {
   // Large regions, and those to which they hold no pointer.
   std::set<std::pair<const Region*, const Region*>> without_pointer;
 
-  // See early.h. The session's lock guards it.
+  // See report/early.h. The session's lock guards it.
   std::map<std::pair<Rule, const Line*>, std::shared_ptr<std::string>> early;
 };
 

@@ -4,9 +4,9 @@
 #include <set>
 
 #include "check/hooks.h"
-#include "check/report_file.h"
+#include "check/report/file.h"
+#include "check/report/suppressions.h"
 #include "check/run.h"
-#include "check/suppressions.h"
 #include "check/uploads.h"
 #include "device/error.h"
 

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "check/findings.h"
+#include "check/report/findings.h"
 
 namespace emu::check {
 

@@ -93,7 +93,7 @@ class ThreadCode:
         return True
 
     def needs_barrier(self, first: range, second: range) -> bool:
-        """Whether `second` may use what `first` stores, with no barrier between them.
+        """Whether `second` may read what `first` stores, with no barrier between them.
 
         If all threads ran `first` ahead, a missing barrier would give the right result.
         """
@@ -103,14 +103,12 @@ class ThreadCode:
             if _ACCUMULATION.fullmatch(tokens[at]):
                 stored.add(tokens[at + 2 + (tokens[at + 2] == "&")])
             elif tokens.is_name(at) and tokens[at + 1] == "[":
-                end = at + 1
-                while tokens[end] == "[" and tokens.partner(end) > end:
-                    end = tokens.partner(end) + 1
-                stored.update([tokens[at]] * self._assigns(end))
+                stored.update([tokens[at]] * self._assigns(self._after_subscripts(at)))
         places = tokens.outermost(second.start, second.stop)
         barriers = (at for at in places if tokens[at] in _BARRIERS and tokens[at - 1] != ")")
         barrier = next(barriers, second.stop)
-        return bool(tokens.find(*stored, within=range(second.start, barrier)))
+        uses = tokens.find(*stored, within=range(second.start, barrier))
+        return any(tokens[self._after_subscripts(at)] != "=" for at in uses)
 
     def is_arithmetic(self, code: range, steady: set[str]) -> bool:
         """Whether an expression depends on nothing but constants and the `steady` variables."""
@@ -173,6 +171,11 @@ class ThreadCode:
             return False
         opens = before in ("(", ",", "?", ":", "=", "{", ")", "return")
         return opens and after in (")", ",", ";", ":", "}")
+
+    def _after_subscripts(self, at: int) -> int:
+        while self._tokens[at + 1] == "[" and self._tokens.partner(at + 1) > at + 1:
+            at = self._tokens.partner(at + 1)
+        return at + 1
 
     def _after_members(self, at: int) -> int:
         while self._tokens[at + 1] == ".":

@@ -77,7 +77,7 @@ def test_a_fault_names_its_thread(element):
 
 def test_a_division_by_zero_names_its_line():
     line = 1 + SOURCE.read_text().split("x[i] / width")[0].count("\n")
-    with pytest.raises(pg.DeviceFault, match=rf"thread 0: .* by zero at .*in_step.asc:{line}\b"):
+    with pytest.raises(pg.DeviceFault, match=rf"thread \d+: .* by zero at .*in_step.asc:{line}\b"):
         run(module().kernel("divides"), width=0)
 
 

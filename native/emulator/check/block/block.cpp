@@ -276,7 +276,7 @@ void BlockCheck::on_note(pyacl::Note note, const void* address) {
       return order_.leave_loop();
     case Note::kSharedLoop:
       order_.note_polling();
-      locks_.on_polling_loop(is_thread ? int(thread) : kNobody);
+      if (counters_.has_result()) locks_.on_polling_loop(is_thread ? int(thread) : kNobody);
       footprint_.take_read_for_poll(std::exchange(latest_load_, nullptr));
       return is_thread ? threads_.mark_loop_as_waiting(thread) : pipes_.assume_threads_are_over();
     case Note::kNoAutoSync:

@@ -12,6 +12,7 @@ class Counters {
  public:
   void drop_next_result() { ++results_to_drop_; }
   bool drops_next_result() const { return results_to_drop_; }
+  bool has_result() const { return has_result_; }
   void count_with_next_atomic() { is_counting_ = true; }
 
   void on_atomic(const void* address, bool is_in_gm) {

@@ -67,7 +67,7 @@ void store_register(const Transfer& how, void* dst, RegisterOperand src, const M
                     const void* second) {
   const bool is_first = how.op == Op::kStoreFirst;
   require_multiple(dst, is_first ? how.unit : kBlockBytes, how.api, "destination");
-  announce(how.op, src, mask);
+  announce(how.op, src, is_first || second ? kAllLanes : mask);  // These two ignore it.
   note_store_from(src.lanes);
   if (is_first) return store_bytes(how.api, dst, src.lanes, 0, how.unit);
   Staging staging;

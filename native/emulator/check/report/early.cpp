@@ -1,4 +1,4 @@
-#include "check/early.h"
+#include "check/report/early.h"
 
 #include <cstdio>
 #include <deque>

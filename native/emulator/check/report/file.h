@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <memory>
 
-#include "check/findings.h"
+#include "check/report/findings.h"
 
 namespace emu::check {
 

@@ -1,4 +1,4 @@
-#include "check/suppressions.h"
+#include "check/report/suppressions.h"
 
 #include <fnmatch.h>
 #include <strings.h>

@@ -1,4 +1,4 @@
-#include "check/report_file.h"
+#include "check/report/file.h"
 
 #include <cstring>
 

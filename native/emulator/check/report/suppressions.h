@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "check/findings.h"
+#include "check/report/findings.h"
 
 namespace emu::check {
 
