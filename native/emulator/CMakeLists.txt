@@ -19,8 +19,8 @@ foreach(path IN LISTS paths)
                              ${generated_include_dir})
   # C callers may pass any int as an enum.
   target_compile_options(emulator_${folder} PRIVATE -fno-strict-enums -fno-semantic-interposition)
-  # The checker follows frame pointers from its hooks up to the user's line.
-  if(path MATCHES "^(aicore|check|simd)")
+  # Observers follow frame pointers from their hooks up to the user's line.
+  if(path MATCHES "^(aicore|check|profile|simd)")
     target_compile_options(emulator_${folder} PRIVATE -fno-omit-frame-pointer)
   endif()
   list(APPEND objects $<TARGET_OBJECTS:emulator_${folder}>)

@@ -34,13 +34,14 @@ aclError pyaclEmuHoldOutput(const volatile int** hasOutput);
 /* Takes that text. Valid until this thread calls it again. */
 aclError pyaclEmuTakeOutput(int unfinishedToo, const char** text, size_t* bytes);
 
-/* Counts the vector instructions of the kernels that start from now on. Counts do not nest. */
-aclError pyaclEmuBeginInstructionCount(void);
+/* Profiles the launches that start from now on, until the profile that this names is ended. */
+aclError pyaclEmuBeginProfile(uint64_t* profile);
 
-/* Synchronise first. One line "name pipe calls elements cycles" for each instruction that has run.
- * The cycles are the least that the vendor's throughput allows, or 0 where the emulator has no
- * figure. Valid until this thread calls it again. */
-aclError pyaclEmuEndInstructionCount(const char** report);
+/* Synchronise first. One line of JSON for each launch. Valid until this thread calls it again. */
+aclError pyaclEmuEndProfile(uint64_t profile, const char** records);
+
+/* For fitting the profiler's model: costs in the order of the chip table's, or none for those. */
+aclError pyaclEmuUseCosts(const double* costs, size_t count);
 
 /* Turns the checker on, until the check that this names is ended. Checks nest. The other
  * parameters are those of check() in Python, and may be null. */

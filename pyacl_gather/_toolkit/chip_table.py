@@ -31,6 +31,55 @@ class Architecture(NamedTuple):
     rounds_int64_extremes: bool
 
 
+class Costs(NamedTuple):
+    """What the profiler's model charges, in nanoseconds for one of each."""
+
+    launch: float
+    #: The scheduler hands the blocks out one after another.
+    block: float
+    #: An arithmetic operator in scalar code.
+    scalar_operation: float
+    scalar_access: float
+    #: The scalar pipe's part in an instruction, a flag or a barrier.
+    issue: float
+    #: Filling pipe V, for an instruction on UB or a vector function.
+    vector_start: float
+    vector_cycle: float
+    register_cycle: float
+    #: Of 256 bytes of 32-bit integers.
+    integer_division: float
+    copy_start: float
+    burst: float
+    #: Until a copy's data has arrived.
+    copy_latency: float
+    #: A byte between one core and L2, a byte of L2 for the whole chip, and one of GM.
+    core_byte: float
+    l2_byte: float
+    gm_byte: float
+    #: An arithmetic operator for one warp.
+    warp_operation: float
+    #: A warp's load, store or atomic, and each line of GM that it needs.
+    warp_request: float
+    transaction: float
+    #: One more turn of a warp at a subbank of UB.
+    ub_conflict: float
+    #: How long a warp waits for its loads from GM.
+    load_latency: float
+    #: An atomic in GM that has its cache line to itself: a 64-bit one, or one with a result.
+    serial_atomic: float
+    #: Any other, which only those on the same address wait for.
+    posted_atomic: float
+
+
+class Timing(NamedTuple):
+    """The profiler's figures for an architecture. docs/design/profiler-design.md has their fit."""
+
+    l2_bytes: int
+    costs: Costs
+    #: The published times over the estimates: 10% lie below the first, and 10% above the second.
+    error_range: tuple[float, float]
+
+
 class Model(NamedTuple):
     """Chips with the same numbers of cores."""
 
@@ -131,6 +180,35 @@ ARCHITECTURES = {
 }
 KERNEL_ARCHITECTURES = tuple(name for name, row in ARCHITECTURES.items() if row.runs_kernels)
 SIMT_ARCHITECTURE = next(name for name, row in ARCHITECTURES.items() if row.has_simt)
+
+_START = Costs(
+    launch=1200,
+    block=15,
+    scalar_operation=0.6,
+    scalar_access=5,
+    issue=1.2,
+    vector_start=12,
+    vector_cycle=0.6,
+    register_cycle=0.3,
+    integer_division=30,
+    copy_start=15,
+    burst=1,
+    copy_latency=300,
+    core_byte=0.007,
+    l2_byte=0.0002,
+    gm_byte=0.00065,
+    warp_operation=0.3,
+    warp_request=1.2,
+    transaction=1.2,
+    ub_conflict=0.6,
+    load_latency=400,
+    serial_atomic=170,
+    posted_atomic=65,
+)
+TIMINGS = {
+    "dav-2201": Timing(192 << 20, _START, (0.5, 2.0)),
+    "dav-3510": Timing(128 << 20, _START, (0.5, 2.0)),
+}
 
 MODELS = [
     Model("Ascend910A", "dav-1001", 32, 0),

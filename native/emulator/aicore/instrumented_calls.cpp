@@ -56,11 +56,14 @@ PYACL_CALLBACKS(4)
 PYACL_CALLBACKS(8)
 PYACL_CALLBACKS(16)
 
+// The compiler calls these two for a type of another size, or with less alignment than its size.
 void pyaclEmu_loadN(const void* address, size_t bytes) {
+  notify(&Observer::on_note, pyacl::Note::kLooseAlignment, nullptr);
   PYACL_ANNOUNCE(Access::kRead, address, bytes)
 }
 
 void pyaclEmu_storeN(const void* address, size_t bytes) {
+  notify(&Observer::on_note, pyacl::Note::kLooseAlignment, nullptr);
   PYACL_ANNOUNCE(Access::kWrite, address, bytes)
 }
 
@@ -114,6 +117,8 @@ float pyaclEmu_remquof(float x, float y, int* quotient) {
   return remquof(x, y, quotient);
 }
 }
+
+PYACL_PER_CORE uint64_t pyacl::operations_done;
 
 void pyacl::tell_observers(Note note, const void* address) {
   notify(&Observer::on_note, note, address);

@@ -43,6 +43,8 @@ class Observer {
   virtual void on_fault() {}
   virtual void on_block_end(const BlockEnd&) {}
 
+  // The next instruction has so many repeats.
+  virtual void on_repeats(size_t) {}
   // A row of the instruction table is about to take effect on this many elements.
   virtual void on_instruction(Op, pyacl::simd::Type, size_t /*elements*/) {}
 

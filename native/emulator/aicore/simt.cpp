@@ -104,7 +104,7 @@ void Simt::leave_block() {
 
 void Simt::abandon() {
   for (Fiber& fiber : fibers_) fiber.state = State::kDone;
-  waiting_ = at_barrier_ = at_warp_function_ = polling_ = polling_turns_ = polls_ = 0;
+  waiting_ = at_barrier_ = at_warp_function_ = ahead_ = polling_ = polling_turns_ = polls_ = 0;
   has_failed_ = runs_beside_ = false;
   just_suspended_ = nullptr;
   simt_threads = {};
@@ -186,6 +186,21 @@ const pyacl::Warp& Simt::exchange(uint64_t value) {
   return warp_;
 }
 
+void Simt::let_lanes_catch_up() {
+  Fiber& fiber = running_fiber("an observer");
+  ++ahead_;
+  suspend(fiber, State::kAhead);
+}
+
+void Simt::release_those_ahead() {
+  for (uint32_t turn = 0; turn < warps_ * kLanes; ++turn) {
+    const uint32_t thread = warp_order_[turn / kLanes] * kLanes + turn % kLanes;
+    if (fibers_[thread].state != State::kAhead) continue;
+    --ahead_;
+    resume(thread);
+  }
+}
+
 void Simt::fail(const char* reason) {
   if (!std::exchange(has_failed_, true) ||
       pyacl::index_in(blockDim, threadIdx) < pyacl::index_in(blockDim, failure_.thread)) {
@@ -232,7 +247,8 @@ void Simt::resume(uint32_t thread) {
 
 // Lets each thread go on that can. Returns whether any may have got further.
 bool Simt::take_turn() {
-  bool has_moved = false;
+  bool has_moved = ahead_;
+  if (ahead_) release_those_ahead();
   for (uint32_t turn = 0; at_warp_function_ && turn < warps_; ++turn) {
     while (release_lanes(warp_order_[turn] * kLanes)) has_moved = true;
   }
@@ -249,6 +265,7 @@ bool Simt::release_lanes(uint32_t first) {
   uint32_t active = 0;
   for (uint32_t lane = 0; lane < kLanes; ++lane) {
     const Fiber& fiber = fibers_[first + lane];
+    if (fiber.state == State::kAhead) return false;
     if (fiber.state != State::kAtWarpFunction) continue;
     warp_.values[lane] = fiber.value;
     if (hindmost && fiber.progress == hindmost->progress) {

@@ -45,6 +45,8 @@ class Simt {
   void wait_at_barrier(const char* file, int line);
   const pyacl::Warp& exchange(uint64_t value);
   const uint64_t* exchange_in_tile(uint32_t threads, uint64_t value, const char* file, int line);
+  // Goes on when the other threads have come as far. No result depends on it.
+  void let_lanes_catch_up();
   void give_way(const pyacl::Poll& poll);
   // Ends the thread. The block faults once its other threads have come as far as they can.
   [[noreturn]] void fail(const char* reason);
@@ -59,7 +61,7 @@ class Simt {
   void join();
 
  private:
-  enum class State : uint8_t { kDone, kWaiting, kAtWarpFunction, kPolling };
+  enum class State : uint8_t { kDone, kWaiting, kAtWarpFunction, kPolling, kAhead };
 
   struct Fiber {
     State state = State::kDone;
@@ -83,7 +85,7 @@ class Simt {
   void enter_threads();
   void leave_threads();
   void hand_over();
-  bool is_busy() const { return waiting_ || at_warp_function_ || polling_; }
+  bool is_busy() const { return waiting_ || at_warp_function_ || polling_ || ahead_; }
   Fiber& running_fiber(const char* function);
   void note_progress(Fiber& fiber);
   void suspend(Fiber& fiber, State state);
@@ -92,6 +94,7 @@ class Simt {
   bool take_turn();
   bool release_lanes(uint32_t first);
   bool release_waiting();
+  void release_those_ahead();
   bool release_polling();
   void give_way_to_blocks();
   size_t list_outer_waits();
@@ -117,6 +120,7 @@ class Simt {
   uint32_t barriers_passed_ = 0;
   uint32_t at_barrier_ = 0;
   uint32_t at_warp_function_ = 0;
+  uint32_t ahead_ = 0;
   const char* barrier_file_ = nullptr;
   int barrier_line_ = 0;
   pyacl::Warp warp_{};

@@ -35,6 +35,7 @@ class Ub {
   void* dynamic_array();
   void note_write(const volatile void* address, size_t bytes);
 
+  size_t claimed() const { return claimed_; }
   bool has_claims() const { return claimed_ > 0; }
   // How many bytes from here on may be touched. 0 outside UB.
   size_t room_at(const volatile void* address) const;

@@ -13,6 +13,13 @@ constexpr const Architecture& architecture(Arch arch) {
   return kArchitectures[row];
 }
 
+// For an architecture that runs kernels.
+constexpr const CostRow& cost_row(Arch arch) {
+  size_t row = 0;
+  while (kCostRows[row].arch != arch) ++row;
+  return kCostRows[row];
+}
+
 constexpr size_t ub_bytes_of(Arch arch) { return architecture(arch).ub_bytes; }
 
 struct Chip {

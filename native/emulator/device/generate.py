@@ -35,6 +35,11 @@ def header(table: dict[str, Any]) -> str:
         for row in table["MODELS"]
     )
     families = rows(map(json.dumps, [name, row.default]) for name, row in table["FAMILIES"].items())
+    cost_names = table["Costs"]._fields
+    costs = rows(
+        [f"Arch::{enum[name]}", row.l2_bytes, f"{{{', '.join(map(repr, row.costs))}}}"]
+        for name, row in table["TIMINGS"].items()
+    )
     return f"""// {NOTICE}
 #pragma once
 
@@ -62,6 +67,17 @@ inline constexpr struct ChipFamily {{
   const char* default_chip;
 }} kChipFamilies[] = {{
 {families}}};
+
+enum class Cost {{ {", ".join(cost_names)} }};
+inline constexpr const char* kCostNames[] = {{{", ".join(map(json.dumps, cost_names))}}};
+constexpr size_t kCostCount = {len(cost_names)};
+
+inline constexpr struct CostRow {{
+  Arch arch;
+  size_t l2_bytes;
+  double costs[kCostCount];
+}} kCostRows[] = {{
+{costs}}};
 
 }}  // namespace emu
 """

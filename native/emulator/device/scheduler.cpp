@@ -123,6 +123,8 @@ void Scheduler::complete_work(const std::shared_ptr<Stream>& stream) {
   if (stream->timeline.running) {
     check::completed(*stream, first_work(*stream), fault || is_cancelled(*stream));
   }
+  if (profile::is_on())
+    profile::completed(*stream, first_work(*stream), fault || is_cancelled(*stream));
   // A graph's fault counts as that of its launch.
   Stream& reporter = stream->launcher ? *stream->launcher : *stream;
   const uint64_t position = reporter.completed;

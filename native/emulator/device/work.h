@@ -10,6 +10,7 @@
 #include "check/hooks.h"
 #include "device/error.h"
 #include "device/memory.h"
+#include "profile/hooks.h"
 
 namespace emu {
 
@@ -64,6 +65,7 @@ class Work {
     return doomed_.empty() ? failure() : fault(doomed_);
   }
 
+  const uint64_t number = profile::is_on() ? profile::next_number() : 0;
   uint32_t submitter = 0;  // The id of the thread that queued it.
 
   // For the checker.

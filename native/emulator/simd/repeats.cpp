@@ -102,6 +102,7 @@ RepeatPlan plan_repeats(const LaneMask& mask, size_t times, size_t lanes, const 
   for (size_t word = 0; word < std::size(all.words); ++word) {
     any |= given.words[word] &= all.words[word];
   }
+  notify(&Observer::on_repeats, any ? times : 0);
   return {any ? times : 0, given, given};
 }
 

@@ -36,6 +36,13 @@ constexpr T for_bit_field(T value) {
   return value;
 }
 
+// The arithmetic that the source spells out, for the profiler.
+extern PYACL_PER_CORE uint64_t operations_done;
+
+[[gnu::always_inline]] constexpr void count_operations(uint32_t count) {
+  if (!__builtin_is_constant_evaluated()) operations_done += count;
+}
+
 // Stands beside an array on the stack.
 class LocalArray {
  public:

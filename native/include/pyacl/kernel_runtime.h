@@ -142,6 +142,9 @@ enum class Note : uint8_t {
   kBitFieldStore,  // The next store loads the bytes around its field first.
   kStoreBarrier,
   kLongPadding,
+  kLooseAlignment,  // That of the next raw access.
+  kPastL2,          // Reads of the array at this address.
+  kThroughL2,
 };
 
 // Call it only if kIsInstrumented, so that the plain build pays nothing.

@@ -1,1 +1,1 @@
-"""What the source of the instrumented build gains, so that the checker can follow it."""
+"""What the source of the instrumented build gains, so that observers can follow it."""

@@ -9,6 +9,7 @@ from ..syntax import outline
 from .atomics import note_dropped_results
 from .local_arrays import note_local_arrays
 from .narrow_parameters import Signatures
+from .operations import count_operations
 from .padding import has_long_padding, note_bit_field_stores
 from .wraps import note_wraps
 
@@ -23,6 +24,7 @@ def annotate(text: str, include_dir: Path, signatures: Signatures | None) -> str
     found = outline(tokens)
     note_wraps(tokens, found, signatures)
     note_bit_field_stores(tokens)
+    count_operations(tokens, found)
     if "threadIdx" in text:
         note_local_arrays(tokens, found)
     text = tokens.render()

@@ -151,7 +151,7 @@ def _compile(
         except BuildError as error:
             # The annotations go by the text alone, and may have misread it.
             build = make_instrumented(in_full=False)
-            warning = f"{name}: warning: a check will miss its wrapped parameters, because:\n"
+            warning = f"{name}: warning: checks and profiles will miss some of it, because:\n"
             warning += f"{str(error).rstrip()}\n"
         run(assemble, plain.stdout + build.behind(plain.stdout))
     except BuildError as error:

@@ -8,19 +8,9 @@
 namespace emu::check {
 namespace {
 
-constexpr int kMostFrames = 24;
+constexpr int kMostFrames = UserLines::kMostFrames;
 
 pyacl::Range range_of(Arena::Pages pages) { return {pages.start, pages.size}; }
-
-pyacl::Range own_stack() {
-  pthread_attr_t attributes;
-  if (pthread_getattr_np(pthread_self(), &attributes) != 0) throw std::bad_alloc();
-  void* start = nullptr;
-  size_t bytes = 0;
-  pthread_attr_getstack(&attributes, &start, &bytes);
-  pthread_attr_destroy(&attributes);
-  return {start, bytes};
-}
 
 class CheckPlugin final : public Plugin {
   bool watches(const Kernel& kernel) const override { return kernel.checked_run != nullptr; }
@@ -61,10 +51,8 @@ void BlockCheck::on_block_start(Kernel& kernel, pyacl::Block& block) {
   std::copy_n(scratch_.begin(), 2, block.stacks);
   style_ = kernel.call().info.style;
   is_instrumented_ = run.instrumented;
-  if (std::exchange(known_for_, run.serial) != run.serial) {
-    known_calls_ = {};
-    peeks_.clear();
-  }
+  if (std::exchange(known_for_, run.serial) != run.serial) peeks_.clear();
+  user_lines_.forget_unless_for(run.serial);
   peeks_.forget_loads();
   locks_.clear();
   wraps_.clear();
@@ -129,28 +117,10 @@ void BlockCheck::on_block_end(const BlockEnd& end) {
   if (has_strayed) ub_.spoil();
 }
 
-const Line* BlockCheck::user_line(const void* return_address) {
-  // Looking one up is slow, so calls that collide must not evict each other.
-  const size_t first = number_of(return_address) * 0x9e3779b97f4a7c15 >> 55;
-  KnownCall* known = &known_calls_[first];
-  for (const KnownCall* last = known + kSpareCalls; known != last; ++known) {
-    if (known->return_address == return_address) return known->line;
-    if (!known->return_address) break;
-  }
-  if (known->return_address != return_address) {
-    const Shield shield;
-    *known = {return_address, line_of_call(return_address)};
-  }
-  return known->line;
-}
-
 Actor BlockCheck::actor(const void* innermost) {
   using namespace pyacl::builtins;
   Actor who;
-  const auto* frame = static_cast<const Frame*>(is_instrumented_ ? innermost : nullptr);
-  for (int depth = 0; frame && depth < kMostFrames; ++depth, frame = frame->caller()) {
-    if ((who.line = user_line(frame->return_address()))) break;
-  }
+  who.line = user_lines_.innermost(is_instrumented_ ? innermost : nullptr);
   if (who.line) latest_line_ = who.line;
   if (style_ != pyacl::Style::kAicpu) who.block = block_->index;
   if (pyacl::simt_threads.count) who.thread = pyacl::index_in(blockDim, threadIdx);
@@ -167,7 +137,7 @@ Actor BlockCheck::actor(const void* innermost) {
       static_cast<const Frame*>(first && is_instrumented_ ? __builtin_frame_address(0) : nullptr);
   for (int depth = 0; frame && depth < 2 * kMostFrames; ++depth, frame = frame->caller()) {
     if (!footprint_.is_scratch(frame)) break;  // Not all of the emulator keeps frame pointers.
-    const Line* line = user_line(frame->return_address());
+    const Line* line = user_lines_.of(frame->return_address());
     if (!line || line == inner) continue;
     if (!inner && line != first) break;
     text += concat(std::exchange(inner, line) ? ", called from " : "", to_text(*line));
@@ -283,6 +253,10 @@ void BlockCheck::on_note(pyacl::Note note, const void* address) {
       return pipes_.turn_auto_sync_off();
     case Note::kDroppedResult:
       return counters_.drop_next_result();
+    case Note::kLooseAlignment:
+    case Note::kPastL2:
+    case Note::kThroughL2:
+      return;
     case Note::kCounting:
       return counters_.count_with_next_atomic();
     case Note::kBitFieldStore:
@@ -341,7 +315,7 @@ void BlockCheck::on_thread_barrier(const char* file, int line, bool is_first) {
   const auto* frame = static_cast<const Frame*>(is_instrumented_ ? innermost : nullptr);
   for (int depth = 0; frame && depth < kMostFrames; ++depth, frame = frame->caller()) {
     const void* call = frame->return_address();
-    if (user_line(call)) own.path = own.path * 31 + number_of(call);
+    if (user_lines_.of(call)) own.path = own.path * 31 + number_of(call);
   }
   if (is_first) barrier_ = own;
   if (own.path == barrier_.path) return;

@@ -3,7 +3,6 @@
 
 #include "aicore/core.h"
 #include "check/block/counters.h"
-#include "check/block/frame.h"
 #include "check/block/gm_hazards.h"
 #include "check/block/locks.h"
 #include "check/block/peeks.h"
@@ -11,6 +10,7 @@
 #include "check/block/stack_use.h"
 #include "check/block/threads.h"
 #include "check/block/ub_map.h"
+#include "check/user_lines.h"
 
 namespace emu::check {
 
@@ -92,11 +92,6 @@ class BlockCheck final : public Observer {
   void on_bad_gather_index(const char* api, size_t lane, uint32_t index) override;
   void on_missed_barrier(uint32_t waiting) override;
 
-  struct KnownCall {
-    const void* return_address;
-    const Line* line;
-  };
-
   struct Barrier {
     Actor actor;
     uintptr_t path;  // Tells calls on one line apart, and those of one function.
@@ -133,7 +128,6 @@ class BlockCheck final : public Observer {
   Actor actor(const void* frame);
   // "a.asc:7, called from a.asc:20", for the running code. Empty unless it starts with `line`.
   std::string call_chain(const Line* line);
-  const Line* user_line(const void* return_address);
   Pipe raw_pipe() const;
   size_t ub_offset(const volatile void* address) const {
     return number_of(address) - number_of(block_->ub);
@@ -170,9 +164,8 @@ class BlockCheck final : public Observer {
   Counters counters_;
   std::map<std::string, Wrap, std::less<>> wraps_;  // The latest of each variable.
 
-  uint64_t known_for_ = 0;  // The launch, since modules may come and go.
-  static constexpr size_t kSpareCalls = 8;
-  std::array<KnownCall, 512 + kSpareCalls> known_calls_{};
+  uint64_t known_for_ = 0;  // The launch.
+  UserLines user_lines_;
   // What the tensor API has just handed out: elements by reference, and views past their end.
   std::array<const volatile void*, 4> references_{};
   const void* empty_tensor_ = nullptr;

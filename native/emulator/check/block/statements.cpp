@@ -56,7 +56,7 @@ void BlockCheck::on_local_array(int64_t change) {
 
 void BlockCheck::stack_store(const void* address, size_t bytes, const void* frame) {
   if (!stack_.holds(address, bytes)) return;
-  if (!user_line(static_cast<const Frame*>(frame)->return_address())) return;
+  if (!user_lines_.of(static_cast<const Frame*>(frame)->return_address())) return;
   check_stack(stack_.store(address, bytes), frame);
 }
 

@@ -110,7 +110,12 @@ class GlobalTensor : public pyacl::simd::TensorInfo<T> {
 
   // A hint that changes no result.
   template <CacheRwMode rwMode = CacheRwMode::RW>
-  void SetL2CacheHint(CacheMode) {}
+  void SetL2CacheHint([[maybe_unused]] CacheMode mode) {
+    if constexpr (pyacl::kIsInstrumented && rwMode != CacheRwMode::WRITE) {
+      const bool bypasses = mode == CacheMode::CACHE_MODE_DISABLE;
+      tell_observers(bypasses ? pyacl::Note::kPastL2 : pyacl::Note::kThroughL2, GetPhyAddr());
+    }
+  }
 
  private:
   PrimType* data_ = nullptr;

@@ -25,8 +25,14 @@ namespace pyacl::simd {
 // A hint that changes no result. Older code gives a number.
 template <class Mode>
 struct L2Hint {
-  L2Hint(Mode) {}
-  L2Hint(uint8_t) {}
+  L2Hint(Mode mode) : L2Hint(uint8_t(mode)) {}
+  L2Hint(uint8_t mode) : bypasses(mode & 4) {}
+
+  void apply_to(const void* src) const {
+    if (kIsInstrumented) tell_observers(bypasses ? Note::kPastL2 : Note::kThroughL2, src);
+  }
+
+  bool bypasses;
 };
 
 // A size that is not a multiple of 32 breaks the API's rule, and only dav-3510 copies it all.
@@ -142,8 +148,10 @@ inline void asc_copy_ub2gm(void* dst, const void* src, uint16_t n_burst, uint16_
 template <class T>
 void asc_copy_gm2ub_align(T* dst, const T* src, uint16_t n_burst, uint32_t len_burst,
                           uint8_t left_padding_num, uint8_t right_padding_num,
-                          bool enable_constant_pad, pyacl::simd::L2Hint<asc_load_l2_cache_mode>,
-                          uint64_t src_stride, uint32_t dst_stride) {
+                          bool enable_constant_pad,
+                          pyacl::simd::L2Hint<asc_load_l2_cache_mode> hint, uint64_t src_stride,
+                          uint32_t dst_stride) {
+  hint.apply_to(src);
   copy_rows(pyacl::simd::aligned_in(dst, src),
             {n_burst, len_burst, int64_t(src_stride), dst_stride}, left_padding_num,
             right_padding_num, enable_constant_pad);
