@@ -8,7 +8,7 @@ import time
 from collections import Counter
 
 from .corpus import PROGRAMS
-from .judging import NAMED, SILENT, UNREACHED, VERDICTS, Trial, best
+from .judging import NAMED, SILENT, UNREACHED, VERDICTS, WRONG, Trial, best
 from .lists import read_reasons, write_misses
 from .program import ROOT, SWITCHES_VARIABLE
 
@@ -69,6 +69,10 @@ def print_figures(outcomes):
     harmful = len(outcomes) - total[HARMLESS] - total[UNREACHED]
     share = total[NAMED] / harmful if harmful else 1
     print(f"\n{total[NAMED]} of {harmful} are named at the right line: {share:.1%}")
+    # Whatever orders and bounds an access also does so for a part of it.
+    shorter = counts["shorter", WRONG] + counts["shorter", SILENT]
+    share = total[NAMED] / (harmful - shorter) if harmful > shorter else 1
+    print(f"Without the {shorter} that pass with a shorter access: {share:.1%}")
     return share
 
 

@@ -13,7 +13,7 @@ from .right_lines import RightLines
 NAMED, ELSEWHERE, FAULT, WRONG, SILENT, UNREACHED = VERDICTS = (
     "named",
     "reported at another line",
-    "fault without a finding",
+    "fault at another line",
     "wrong result without a finding",
     "same result without a finding",
     "not reached",
@@ -88,13 +88,18 @@ class Trial:
             return error
 
 
+def _names(text, lines):
+    """The callers of a function that a report lists do not count."""
+    places = re.findall(r"([\w.]+):(\d+)", re.sub(r", called from \S+", "", text))
+    return bool(lines & {(file, int(line)) for file, line in places})
+
+
 def _outcome(results, expected, lines):
     if isinstance(results, pg.CheckError):
-        for finding in results.findings:
-            parties = re.findall(r"([\w.]+):(\d+)", finding.message)
-            if lines & {(file, int(line)) for file, line in parties}:
-                return Outcome(NAMED, finding.message)
+        for text in [*(each.message for each in results.findings), str(results.__cause__)]:
+            if _names(text, lines):
+                return Outcome(NAMED, text)
         return Outcome(ELSEWHERE, results.findings[0].message)
     if isinstance(results, pg.DeviceFault):
-        return Outcome(FAULT, str(results))
+        return Outcome(NAMED if _names(str(results), lines) else FAULT, str(results))
     return Outcome(SILENT if results == expected else WRONG)
