@@ -1,0 +1,1 @@
+"""Kernels that follow the descriptions of published timings, to calibrate the performance model."""
