@@ -5,7 +5,7 @@ the runtime on the row's chip. A program whose launch would make more than about
 single accesses runs fewer rounds of its loop, and says so in `scale`.
 """
 
-from . import arithmetic, memory
+from . import arithmetic, atomics, memory, simt
 from .common import Program
 
 __all__ = ["PROGRAMS", "Program"]
@@ -24,4 +24,19 @@ PROGRAMS = {
     "int64-divide": arithmetic.int64_divide,
     "integer-divide": arithmetic.integer_divide,
     "floor-mod": arithmetic.floor_mod,
+    "row-gather": simt.row_gather,
+    "empty": simt.empty,
+    "empty-hybrid": simt.empty_hybrid,
+    "gather-large": simt.gather,
+    "gather-small": simt.gather,
+    "gather-large-hybrid": simt.gather,
+    "gather-small-hybrid": simt.gather,
+    "simt-add": simt.add,
+    "struct-copy": simt.struct_copy,
+    "table-lookup": simt.table_lookup,
+    "sincos": simt.sincos,
+    "atomic-one-address": atomics.one_address,
+    "atomic-spread": atomics.spread,
+    "histogram": atomics.histogram,
+    "hash-insert": atomics.hash_insert,
 }
