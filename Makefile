@@ -20,7 +20,7 @@ PORTABLE_KERNELS = $(shell grep -LE 'simt_api/|threadIdx|_vf__' $(KERNELS))
 
 .PHONY: install demo testable test test-checked bench lint docs format clean dist test-wheel test-git test-aarch64
 .PHONY: test-slow test-dialect test-projects test-2201 test-8.1 test-fake-cann selftest
-.PHONY: soak mutants sanitize sanitize-address sanitize-thread
+.PHONY: calibrate soak mutants sanitize sanitize-address sanitize-thread
 
 install: .venv/installed
 
@@ -75,6 +75,11 @@ soak: .venv/installed .venv/extra-test
 # Measures the checker. MUTANTS takes options, such as --help.
 mutants: testable
 	PYTHONPATH=tests $(BIN)/python -m mutation $(MUTANTS)
+
+# Fits the profiler's costs to published times, and measures its errors.
+TIMES ?= ../shared/cases/npu_times.json
+calibrate: testable
+	PYTHONPATH=tests $(BIN)/python -m calibration $(TIMES)
 
 sanitize: sanitize-address sanitize-thread
 

@@ -35,6 +35,8 @@ class Costs(NamedTuple):
     """What the profiler's model charges, in nanoseconds for one of each."""
 
     launch: float
+    #: The first read of GM in a launch, beside its latency.
+    cold_start: float
     #: The scheduler hands the blocks out one after another.
     block: float
     #: An arithmetic operator in scalar code.
@@ -61,8 +63,8 @@ class Costs(NamedTuple):
     #: A warp's load, store or atomic, and each line of GM that it needs.
     warp_request: float
     transaction: float
-    #: One more turn of a warp at a subbank of UB.
-    ub_conflict: float
+    #: One more turn of a warp at UB: for a bank conflict, or for a lane's atomic.
+    ub_turn: float
     #: How long a warp waits for its loads from GM.
     load_latency: float
     #: An atomic in GM that has its cache line to itself: a 64-bit one, or one with a result.
@@ -181,33 +183,66 @@ ARCHITECTURES = {
 KERNEL_ARCHITECTURES = tuple(name for name, row in ARCHITECTURES.items() if row.runs_kernels)
 SIMT_ARCHITECTURE = next(name for name, row in ARCHITECTURES.items() if row.has_simt)
 
-_START = Costs(
-    launch=1200,
-    block=15,
-    scalar_operation=0.6,
-    scalar_access=5,
-    issue=1.2,
-    vector_start=12,
-    vector_cycle=0.6,
-    register_cycle=0.3,
-    integer_division=30,
-    copy_start=15,
-    burst=1,
-    copy_latency=300,
-    core_byte=0.007,
-    l2_byte=0.0002,
-    gm_byte=0.00065,
-    warp_operation=0.3,
-    warp_request=1.2,
-    transaction=1.2,
-    ub_conflict=0.6,
-    load_latency=400,
-    serial_atomic=170,
-    posted_atomic=65,
-)
+# L2 is as the vendor's guides give it. The rest is what `make calibrate` prints.
 TIMINGS = {
-    "dav-2201": Timing(192 << 20, _START, (0.5, 2.0)),
-    "dav-3510": Timing(128 << 20, _START, (0.5, 2.0)),
+    "dav-2201": Timing(
+        192 << 20,
+        Costs(
+            launch=1020.0,
+            cold_start=1020.0,
+            block=10.1,
+            scalar_operation=0.627,
+            scalar_access=5.48,
+            issue=1.25,
+            vector_start=10.3,
+            vector_cycle=0.556,
+            register_cycle=0.3,
+            integer_division=20.0,
+            copy_start=9.0,
+            burst=2.24,
+            copy_latency=262.0,
+            core_byte=0.00639,
+            l2_byte=0.000143,
+            gm_byte=0.000787,
+            warp_operation=0.3,
+            warp_request=1.2,
+            transaction=1.2,
+            ub_turn=0.6,
+            load_latency=300.0,
+            serial_atomic=100.0,
+            posted_atomic=100.0,
+        ),
+        (0.69, 1.57),
+    ),
+    "dav-3510": Timing(
+        128 << 20,
+        Costs(
+            launch=1210.0,
+            cold_start=2190.0,
+            block=13.2,
+            scalar_operation=0.6,
+            scalar_access=5.93,
+            issue=5.31,
+            vector_start=57.5,
+            vector_cycle=0.533,
+            register_cycle=0.322,
+            integer_division=29.1,
+            copy_start=22.2,
+            burst=1.16,
+            copy_latency=232.0,
+            core_byte=0.00566,
+            l2_byte=0.000194,
+            gm_byte=0.000659,
+            warp_operation=0.295,
+            warp_request=0.499,
+            transaction=1.26,
+            ub_turn=0.716,
+            load_latency=327.0,
+            serial_atomic=238.0,
+            posted_atomic=72.0,
+        ),
+        (0.69, 1.57),
+    ),
 }
 
 MODELS = [

@@ -64,7 +64,7 @@ def hash_insert(row):
     rows = uniform(1, 9, (count, width), np.float32)
     buckets = pg.asarray(np.full(2 * count, -1, np.int64))
     values = pg.zeros((buckets.size, width), np.float32)
-    name, ub = ("insert_by_warps", 0) if form == "warp" else ("insert_by_queue", 8192)
+    name, ub = ("insert_by_warps", 0) if form == "warp" else ("insert_by_queue", 40960)
     arrays = pg.asarray(keys), pg.asarray(rows), buckets, values
 
     def verify():

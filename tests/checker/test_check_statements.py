@@ -208,3 +208,48 @@ def test_a_temporary_buffer_is_written_and_left_with_garbage():
     with finds("uninitialized-read"):
         use(x, 2, blocks=1)
         x.numpy()
+
+
+SHORT = """
+#include "kernel_operator.h"
+using namespace AscendC;
+__global__ __vector__ void use(__gm__ int16_t* data, int32_t count, int16_t mask) {
+  GlobalTensor<int16_t> gm;
+  gm.SetGlobalBuffer(data);
+  LocalMemAllocator<> ub;
+  LocalTensor<int16_t> x = ub.Alloc<int16_t, 64>(), masks = ub.Alloc<int16_t, 64>();
+  DataCopy(x, gm, count);
+  Duplicate(masks, mask, 64);
+  PipeBarrier<PIPE_ALL>();
+  Adds(x, x, int16_t(1), 64);
+  And(x, x, masks, 64);
+  PipeBarrier<PIPE_ALL>();
+  DataCopy(gm, x, 64);
+}
+"""
+
+
+@on_a2
+@pytest.mark.parametrize("count", [0, 48])
+def test_unwritten_bytes_lead_to_the_short_write_unless_they_are_masked(count):
+    use, x = pg.compile_source(SHORT).kernel("use"), pg.ones(64, np.int16)
+    with pg.check():
+        use(x, count, 0, blocks=1)
+        assert not x.numpy().any()
+    with finds("uninitialized-read") as found:
+        use(x, count, 255, blocks=1)
+        x.numpy()
+    assert "left unwritten in UB at source.asc:9" in found[0].message
+
+
+@on_a2
+def test_a_fault_names_its_line_and_the_callers():
+    source = """#include "kernel_operator.h"
+        __aicore__ inline void wait() { AscendC::WaitFlag<AscendC::HardEvent::V_S>(8); }
+        __global__ __vector__ void use() {
+          wait();
+        }
+    """
+    match = "It was at source.asc:2, called from source.asc:4"
+    with pytest.raises(pg.DeviceFault, match=match), pg.check():
+        pg.compile_source(source).kernel("use")(blocks=1)

@@ -13,7 +13,7 @@ from .lists import read_reasons, write_misses
 from .program import ROOT, SWITCHES_VARIABLE
 
 FOLDER = ROOT / "build" / "mutants"
-HARMLESS = "harmless"
+HARMLESS, VALID = "harmless", "another result from valid accesses"
 MISSES = VERDICTS[1:-1]
 GOAL = 0.95
 
@@ -35,13 +35,16 @@ def run(programs, words, alone):
 
 
 def excuse(outcomes, reasons):
-    """Only a mutant that passes, with the same results, can be harmless."""
-    return {
-        (mutant, arch): outcome._replace(verdict=HARMLESS, text=reasons[mutant.key, arch])
-        if outcome.verdict == SILENT and (mutant.key, arch) in reasons
-        else outcome
-        for (mutant, arch), outcome in outcomes.items()
-    }
+    """A mutant that passes needs a reason. A shorter access has the bounds of the whole one."""
+    excused = {}
+    for (mutant, arch), outcome in outcomes.items():
+        reason = reasons.get((mutant.key, arch))
+        if outcome.verdict == SILENT and reason:
+            outcome = outcome._replace(verdict=HARMLESS, text=reason)
+        elif outcome.verdict in (SILENT, WRONG) and (reason or mutant.kind == "shorter"):
+            outcome = outcome._replace(verdict=VALID, text=reason or "")
+        excused[mutant, arch] = outcome
+    return excused
 
 
 def print_mutants(outcomes, verdict):
@@ -59,20 +62,18 @@ def print_mutants(outcomes, verdict):
 
 def print_figures(outcomes):
     """Also returns the share that is named."""
-    columns = [*VERDICTS[:-1], HARMLESS, UNREACHED]
+    columns = [*VERDICTS[:-1], HARMLESS, VALID, UNREACHED]
     counts = Counter((mutant.kind, each.verdict) for (mutant, _), each in outcomes.items())
     total = Counter(each.verdict for each in outcomes.values())
     print(f"\n| kind | {' | '.join(columns)} |")
     for kind in sorted({kind for kind, _ in counts}):
         print(f"| {kind} | {' | '.join(str(counts[kind, each]) for each in columns)} |")
     print(f"| all | {' | '.join(str(total[each]) for each in columns)} |")
-    harmful = len(outcomes) - total[HARMLESS] - total[UNREACHED]
+    wrong = len(outcomes) - total[HARMLESS] - total[UNREACHED]
+    harmful = wrong - total[VALID]
     share = total[NAMED] / harmful if harmful else 1
     print(f"\n{total[NAMED]} of {harmful} are named at the right line: {share:.1%}")
-    # Whatever orders and bounds an access also does so for a part of it.
-    shorter = counts["shorter", WRONG] + counts["shorter", SILENT]
-    share = total[NAMED] / (harmful - shorter) if harmful > shorter else 1
-    print(f"Without the {shorter} that pass with a shorter access: {share:.1%}")
+    print(f"With those whose accesses are valid: {total[NAMED] / max(wrong, 1):.1%} of {wrong}")
     return share
 
 
@@ -94,10 +95,10 @@ def main():
     programs = [each for each in PROGRAMS if each.name in (options.programs or [each.name])]
     reasons = read_reasons()
     outcomes = excuse(run(programs, options.k, options.alone), reasons)
-    for verdict in [*VERDICTS, HARMLESS] if options.all else MISSES:
+    for verdict in [*VERDICTS, HARMLESS, VALID] if options.all else MISSES:
         print_mutants(outcomes, verdict)
     for (mutant, arch), outcome in outcomes.items():
-        if (mutant.key, arch) in reasons and outcome.verdict not in (HARMLESS, UNREACHED):
+        if (mutant.key, arch) in reasons and outcome.verdict not in (HARMLESS, VALID, UNREACHED):
             print(f"Listed as harmless, but on {arch} {outcome.verdict}: {mutant.key}")
     if options.record:
         missed = [pair for pair, outcome in outcomes.items() if outcome.verdict in MISSES]

@@ -4,8 +4,9 @@ import zlib
 
 import pytest
 
+from .__main__ import MISSES, excuse
 from .corpus import PROGRAMS
-from .judging import ELSEWHERE, NAMED, SILENT, UNREACHED, Trial
+from .judging import ELSEWHERE, NAMED, Trial
 from .lists import read_misses, read_reasons
 from .program import SWITCHES_VARIABLE
 from .right_lines import RightLines
@@ -50,12 +51,14 @@ def sample(mutants):
 def test_a_sampled_mutant_is_named_unless_it_is_listed(name, arch, tmp_path):
     program, reasons, misses = program_named(name), read_reasons(), read_misses()
     trial = Trial(program, arch, tmp_path)
-    verdicts = {each.key: trial.judge(each).verdict for each in sample(program.mutants)}
+    outcomes = excuse(
+        {(each, arch): trial.judge(each) for each in sample(program.mutants)}, reasons
+    )
+    verdicts = {mutant.key: outcome.verdict for (mutant, _), outcome in outcomes.items()}
     unexpected = {
         key: verdict
         for key, verdict in verdicts.items()
-        if verdict not in ((SILENT,) if (key, arch) in reasons else (NAMED, UNREACHED))
-        and (key, arch) not in misses
+        if verdict in MISSES and (key, arch) not in misses
     }
     assert unexpected == {}
     assert NAMED in verdicts.values()

@@ -43,6 +43,8 @@ class Observer {
   virtual void on_fault() {}
   virtual void on_block_end(const BlockEnd&) {}
 
+  // One with a count of 0, which does nothing.
+  virtual void on_empty_instruction() {}
   // The next instruction has so many repeats.
   virtual void on_repeats(size_t) {}
   // A row of the instruction table is about to take effect on this many elements.

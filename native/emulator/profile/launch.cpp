@@ -54,6 +54,7 @@ Estimate::Estimate(const Launch& launch) : traffic(launch.traffic.total(launch.l
   const Costs& costs = launch.costs;
   overhead.add(costs, Cost::launch, 1);
   overhead.add(costs, Cost::block, launch.blocks.size());
+  overhead.add(costs, Cost::cold_start, traffic.gm_reads > 0);
   cores = longest_core(launch, traffic);
   gm.add(costs, Cost::gm_byte, traffic.gm_reads + traffic.gm_writes);
   l2.add(costs, Cost::l2_byte, traffic.l2);

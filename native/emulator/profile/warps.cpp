@@ -99,17 +99,17 @@ void Warps::issue(const Place& place, Request& request, LineProfile& line) {
   active_lanes_ += request.count;
 
   if (place.is_ub) {
-    // Lanes may share a word, unless they update it.
+    // Lanes may share a word. Atomics take a turn for each lane, wherever it aims.
     uint32_t uses[kSubbanks] = {}, turns = 1;
-    for (const uintptr_t* lane = begin; lane != end; ++lane) {
+    if (is_atomic) issuing_.add(*costs_, Cost::ub_turn, request.count);
+    for (const uintptr_t* lane = begin; lane != end && !is_atomic; ++lane) {
       const uintptr_t word = *lane / kSubbankBytes;
-      const bool is_shared = lane != begin && lane[-1] / kSubbankBytes == word;
-      if (is_shared && !(is_atomic && lane[-1] == *lane)) continue;
+      if (lane != begin && lane[-1] / kSubbankBytes == word) continue;
       turns = std::max(turns, ++uses[word % kSubbanks]);
     }
     counters.ub_bank_conflicts += (turns - 1) * place.pieces;
     const double without = issuing_.ns;
-    issuing_.add(*costs_, Cost::ub_conflict, (turns - 1) * place.pieces);
+    issuing_.add(*costs_, Cost::ub_turn, (turns - 1) * place.pieces);
     line.conflict_ps += LineProfile::picoseconds(issuing_.ns - without);
   } else {
     uint32_t transactions = 0;

@@ -62,6 +62,7 @@ void require_in_range(const char* api, const char* name, int64_t value, int64_t 
 
 bool has_elements(int64_t count, const char* api) {
   if (count < 0) fault("%s: the count is %ld, but must not be negative", api, count);
+  if (count == 0) notify(&Observer::on_empty_instruction);
   return count > 0;
 }
 

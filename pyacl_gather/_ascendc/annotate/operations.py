@@ -16,6 +16,8 @@ _DIVISION = re.compile(r"[/%]=?")
 _MATHS = re.compile(r"h?2?(a?(sin|cos|tan)h?|sincos|exp2?|log2?|pow|r?sqrt|erfc?|fmod)f?")
 # In plain operations. A division by a constant is a multiplication and a shift.
 _DIVISION_WEIGHT, _BY_CONSTANT_WEIGHT, _MATHS_WEIGHT = 12, 2, 30
+# How rewrite/polls.py announces a loop that only waits. Its rounds are no work.
+_WAITING = ("kWait", "kUbWait")
 _AT_COMPILE_TIME = ("constexpr", "static_assert", "using", "typedef", "template")
 
 
@@ -39,6 +41,8 @@ def _count(tokens: Tokens, code: range) -> int:
             continue
         if tokens[at] in _AT_COMPILE_TIME and tokens[at - 1] not in ("if", ".", "::", "->"):
             skip_to = end_of_statement(tokens, at)
+        elif tokens[at] in _WAITING:
+            skip_to = end_of_statement(tokens, end_of_statement(tokens, at) + 1)
         elif _opens_statements(tokens, at):
             _count_block(tokens, at)
             skip_to = tokens.partner(at)

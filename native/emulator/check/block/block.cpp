@@ -71,7 +71,7 @@ void BlockCheck::on_block_start(Kernel& kernel, pyacl::Block& block) {
   counters_ = {};
   references_ = {};
   empty_tensor_ = nullptr;
-  latest_line_ = nullptr;
+  latest_line_ = empty_line_ = nullptr;
   fault_lines_.clear();
 
   if (const size_t bytes = kernel.call().info.file_ub_bytes) {

@@ -24,7 +24,11 @@ class BlockCheck final : public Observer {
   void on_block_start(Kernel& kernel, pyacl::Block& block) override;
   void on_fault() override;
   void on_block_end(const BlockEnd& end) override;
-  void on_instruction(Op, pyacl::simd::Type, size_t) override { pipes_.mark_instruction(); }
+  void on_instruction(Op op, pyacl::simd::Type, size_t) override {
+    op_ = op;
+    pipes_.mark_instruction();
+  }
+  void on_empty_instruction() override { empty_line_ = actor(__builtin_frame_address(0)).line; }
 
   void on_access(Space space, Access kind, Pipe pipe, const volatile void* address, size_t bytes,
                  const char* api) override;
@@ -121,6 +125,7 @@ class BlockCheck final : public Observer {
                      const char* api = nullptr);
   void add_buffer(const void* start, size_t bytes, const char* noun, const char* name = nullptr);
   void mark(const void* dst, size_t bytes, bool written);
+  const Line* short_write(size_t offset) const;
   void pass_blame_on(size_t offset, size_t bytes);
   bool is_written(const void* address, size_t bytes);
   void get_marks(uint8_t* marks, const void* address, size_t bytes);
@@ -171,7 +176,9 @@ class BlockCheck final : public Observer {
   const void* empty_tensor_ = nullptr;
   const Line* empty_tensor_line_ = nullptr;
   Barrier barrier_{};
+  Op op_{};
   const Line* latest_line_ = nullptr;
+  const Line* empty_line_ = nullptr;  // Of the latest instruction with a count of 0.
   std::string fault_lines_;
 };
 

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "check/block/block.h"
+#include "pyacl/simd/instructions.h"
 
 namespace emu::check {
 namespace {
@@ -93,7 +94,8 @@ std::string BlockCheck::ub_bytes(size_t begin, size_t end, const UbBuffer* buffe
   const bool may_be_extern = block_->dynamic_ub_bytes || !block_->static_ub_bytes;
   if (may_be_extern && !ub_.has_claims() && !map_.holder(offset, 1, true)) on_dynamic_ub();
   // This load has no mask. What it takes from beyond the buffer counts as unwritten.
-  if (std::exchange(unmasked_load_, false) && !map_.holder(offset, bytes, true)) {
+  const bool is_unmasked = std::exchange(unmasked_load_, false);
+  if (is_unmasked && !map_.holder(offset, bytes, true)) {
     const UbBuffer* buffer = map_.holder(offset, 1, false);
     if (buffer) bytes = std::min(bytes, buffer->padded_end() - offset);
   }
@@ -116,6 +118,9 @@ std::string BlockCheck::ub_bytes(size_t begin, size_t end, const UbBuffer* buffe
   }
   if (bytes) thread_access(access.kind, address, bytes, access.actor);
   if (!bytes || style_ == pyacl::Style::kSimt) return;
+  // An unaligned load serves pieces that lie packed, so most of it is often the next piece's.
+  const bool is_piece = is_unmasked && op_ == Op::kLoadUnaligned;
+  if (is_piece) bytes = 1;
   if (const auto hazard = pipes_.access(access, offset, bytes)) report_hazard(access, *hazard);
 }
 
@@ -149,7 +154,7 @@ void BlockCheck::report_hazard(const UbAccess& access, const Hazard& hazard) {
         "write the bytes first, or those that they were copied from. If another "
         "thread writes them, put asc_syncthreads() in between";
     finding.sources = footprint_.sources();
-    if (const Line* line = map_.short_write(offset + *at))
+    if (const Line* line = short_write(offset + *at))
       finding.parties.push_back(blame_for(line));
   });
 }
@@ -180,13 +185,18 @@ void BlockCheck::set_marks(const void* address, const uint8_t* marks, size_t byt
   pass_blame_on(ub_offset(address), inside);
 }
 
+const Line* BlockCheck::short_write(size_t offset) const {
+  const Line* line = map_.short_write(offset);
+  return line ? line : empty_line_;
+}
+
 // After a write, which may have brought unwritten bytes, or may have stopped short of some.
 void BlockCheck::pass_blame_on(size_t offset, size_t bytes) {
   const uint8_t* marks = map_.marks(offset);
   if (const void* first = std::memchr(marks, kUnwritten, bytes)) {
     map_.blame(offset + number_of(first) - number_of(marks), footprint_.short_write);
-  } else if (marks[bytes] == kUnwritten) {
-    map_.blame(offset + bytes, latest_line_);
+  } else {
+    map_.note_end_of_write(offset + bytes, latest_line_);
   }
 }
 
@@ -197,7 +207,7 @@ bool BlockCheck::is_written(const void* address, size_t bytes) {
   const void* first = std::memchr(marks, kUnwritten, inside);
   if (!first) return true;
   footprint_.short_write =
-      map_.short_write(ub_offset(address) + number_of(first) - number_of(marks));
+      short_write(ub_offset(address) + number_of(first) - number_of(marks));
   return false;
 }
 
@@ -211,7 +221,7 @@ void BlockCheck::mark(const void* dst, size_t bytes, bool written) {
   if (!inside) return written ? footprint_.set_marks(dst, nullptr, bytes) : void();
   std::memset(map_.marks_to_change(offset, inside), written, inside);
   if (!written) return map_.blame(offset, footprint_.short_write);
-  if (*map_.marks(offset + inside) == kUnwritten) map_.blame(offset + inside, latest_line_);
+  map_.note_end_of_write(offset + inside, latest_line_);
 }
 
 // Only unwritten bytes spread, so the order of the blocks does not matter.
@@ -244,9 +254,22 @@ void BlockCheck::on_computed(const void* dst, size_t dst_size, const void* a, co
     return is_there(a) && is_there(b);
   };
   if (has_sources(0, count)) return on_filled(dst, count * dst_size, true);
-  for (size_t i = 0; i < count; ++i) {
-    mark(static_cast<const char*>(dst) + i * dst_size, dst_size, has_sources(i, 1));
+  // And with 0 is a way to get rid of garbage.
+  const auto is_zero = [&](const void* source, size_t i) {
+    const char* element = static_cast<const char*>(source) + i * src_size;
+    return source && is_written(element, src_size) &&
+           std::all_of(element, element + src_size, [](char byte) { return byte == 0; });
+  };
+  const size_t offset = ub_offset(dst), bytes = in_ub(dst, count * dst_size);
+  if (!bytes) return;
+  const Line* const origin = footprint_.short_write;
+  uint8_t* const marks = map_.marks_to_change(offset, bytes);
+  for (size_t i = 0; i < bytes / dst_size; ++i) {
+    const bool is_known = has_sources(i, 1) || (op_ == Op::kAnd && (is_zero(a, i) || is_zero(b, i)));
+    std::memset(marks + i * dst_size, is_known, dst_size);
   }
+  footprint_.short_write = origin;
+  pass_blame_on(offset, bytes);
 }
 
 void BlockCheck::on_derived(Range dst, Range src, Range scratch) {

@@ -83,6 +83,10 @@ const UbBuffer* UbMap::strayed_from(size_t offset) const {
   return holder(offset, 1, false) ? origin : nullptr;
 }
 
+void UbMap::note_end_of_write(size_t end, const Line* line) {
+  if (*marks(end) == kUnwritten && holder(end - 1, 2, true)) blame(end, line);
+}
+
 const Line* UbMap::short_write(size_t offset) const {
   const UbBuffer* buffer = holder(offset, 1, true);
   if (!buffer) return nullptr;

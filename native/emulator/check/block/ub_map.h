@@ -53,6 +53,7 @@ class UbMap {
 
   // For a run of unwritten bytes: the line that made it, or whose write ended at its start.
   void blame(size_t offset, const Line* line) { short_write_at(offset) = {line, block_}; }
+  void note_end_of_write(size_t end, const Line* line);
   const Line* short_write(size_t offset) const;
 
  private:

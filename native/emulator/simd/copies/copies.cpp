@@ -20,6 +20,11 @@ void require_whole_gm_elements(const Copy& copy) {
   }
 }
 
+bool is_empty(uint64_t bytes) {
+  if (bytes == 0) notify(&Observer::on_empty_instruction);
+  return bytes == 0;
+}
+
 void require_burst_count(const Copy& copy, uint32_t count) {
   if (count > kMaxBursts) {
     fault("%s: blockCount is %u, but at most %u. Split the copy", copy.api, count, kMaxBursts);
@@ -38,7 +43,7 @@ void move_whole_blocks(const Copy& copy, const Rows& rows) {
 
 // Checks and announces a copy of any length. False if it is empty.
 bool start_bytes(const Copy& copy, uint32_t count, uint32_t length) {
-  if (count == 0 || length == 0) return false;
+  if (is_empty(uint64_t{count} * length)) return false;
   require_burst_count(copy, count);
   if (length > kMaxBurstBytes || length & (copy.element_bytes - 1)) {
     fault("%s: the length is %u bytes, but must be whole %u-byte elements and at most %u", copy.api,
@@ -94,13 +99,13 @@ void check_whole_blocks(const Copy& copy, uint64_t bytes) {
 
 void copy_contiguous(const Copy& copy, uint64_t bytes) {
   check_whole_blocks(copy, bytes);
-  if (bytes < kBlockBytes) return;
+  if (is_empty(bytes - bytes % kBlockBytes)) return;
   if (bytes > UINT32_MAX) fault("%s: %lu bytes do not fit in UB. Check the count", copy.api, bytes);
   move_whole_blocks(copy, {1, uint32_t(bytes - bytes % kBlockBytes), 0, 0});
 }
 
 void copy_blocks(const Copy& copy, const Bursts& bursts) {
-  if (bursts.count == 0 || bursts.length == 0) return;
+  if (is_empty(uint64_t{bursts.count} * bursts.length)) return;
   require_burst_count(copy, bursts.count);
   move_whole_blocks(copy, {bursts.count, bursts.length * kBlockBytes,
                            (bursts.length + bursts.src_gap) * kBlockBytes,

@@ -91,7 +91,8 @@ void pyacl::require_no_flag_left_set() {
       if (!flags(from, to)) continue;
       fault(
           "flag %s_%s with id %d is left set when the kernel ends. On a device it would let the "
-          "next kernel's wait pass early, so wait for it before returning",
+          "next kernel's wait pass early, so wait for it before returning. To run such a "
+          "kernel as it is, set PYACL_GATHER_FLAG_FAULTS=0",
           emu::name_of(from), emu::name_of(to), __builtin_ctz(flags(from, to)));
     }
   }
