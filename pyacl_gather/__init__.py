@@ -42,6 +42,9 @@ _LAZY_NAMES = {
     "._checker": ("Finding", "check"),
     "._opproject.operator": ("Operator", "OperatorTiling", "compile_operator"),
     ".compiler": ("Kernel", "Library", "Module", "compile", "compile_source", "load"),
+    ".experiments.profile_launch": ("ProfiledLaunch",),
+    ".experiments.profile_result": ("Profile",),
+    ".experiments.profiling": ("profile",),
     ".experiments.sweep_result": ("Sweep",),
     ".experiments.sweeps": ("sweep",),
     ".experiments.timing": ("Timing", "benchmark"),
@@ -55,6 +58,9 @@ if _typing.TYPE_CHECKING:
     from ._checker import Finding, check
     from ._opproject.operator import Operator, OperatorTiling, compile_operator
     from .compiler import Kernel, Library, Module, compile, compile_source, load
+    from .experiments.profile_launch import ProfiledLaunch
+    from .experiments.profile_result import Profile
+    from .experiments.profiling import profile
     from .experiments.sweep_result import Sweep
     from .experiments.sweeps import sweep
     from .experiments.timing import Timing, benchmark
@@ -97,6 +103,8 @@ __all__ = [
     "Operator",
     "OperatorTiling",
     "OutOfMemoryError",
+    "Profile",
+    "ProfiledLaunch",
     "Runtime",
     "Stream",
     "Sweep",
@@ -138,6 +146,7 @@ __all__ = [
     "no_host_wait",
     "ones",
     "pinned_empty",
+    "profile",
     "raw",
     "scatter",
     "scatter_add",

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from .. import __version__
 from ..errors import AclError, InvalidArgumentError, SettingError, ToolkitError
-from . import bench, build_op, cc, demo, env, gather, info, lint, ops, selftest
+from . import bench, build_op, cc, demo, env, gather, info, lint, ops, profile, selftest
 from .parsing import CommandParser
 
 _COMMANDS = {
@@ -17,6 +17,7 @@ _COMMANDS = {
     "gather": gather,
     "ops": ops,
     "bench": bench,
+    "profile": profile,
     "selftest": selftest,
     "cc": cc,
     "build-op": build_op,

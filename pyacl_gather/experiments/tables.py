@@ -23,3 +23,10 @@ def table(rows: Sequence[Sequence[str]], flush_left: Collection[int] = ()) -> st
         ).rstrip()
         for row in rows
     )
+
+
+def with_range(estimate: float | None, low: float | None, high: float | None) -> str:
+    """Show an estimate, which never goes without its range."""
+    if estimate is None or low is None or high is None:
+        return "-"
+    return f"{rounded(estimate)} ({rounded(low)} to {rounded(high)})"

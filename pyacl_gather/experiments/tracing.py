@@ -15,12 +15,14 @@ from ..runtime.streams import Stream
 from . import figures, files
 from .observers import Observer
 from .timeline import Slice, Timeline
+from .trace_pipes import TracedPipes
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
     from typing_extensions import Self
 
-FORMAT_VERSION = 1
+#: Version 2 adds the estimated pipes. A trace without them is written as version 1.
+FORMAT_VERSION = 2
 
 _PROCESS = 1
 _TICK = 0.001  # The format's finest step, a nanosecond.
@@ -31,7 +33,8 @@ def trace(path: files.PathLike | None = None) -> Trace:
 
     Leaving it synchronises the streams that were used, and writes `path`, also after an error:
     a picture for ``.png``, ``.svg`` or ``.pdf``, and else JSON that Perfetto opens. If the
-    trace lacks any work, that is then an error.
+    trace lacks any work, that is then an error. The JSON also shows the estimated pipes of the
+    launches that a `profile` sees.
     """
     return Trace(path)
 
@@ -47,6 +50,8 @@ class Trace:
         self._names: dict[tuple[int, int], str] = {}
         self._tracer: Observer | None = None
         self._timeline: Timeline | None = None
+        self._pipes: TracedPipes | None = None
+        self._estimates: list[dict[str, Any]] = []
 
     @property
     def slices(self) -> list[Slice]:
@@ -63,8 +68,9 @@ class Trace:
 
     def save(self, path: files.PathLike) -> None:
         """Write the JSON. A failure leaves an existing file as it was."""
-        events = ",\n".join(json.dumps(event) for event in _events(self._finished(), self._title()))
-        header = files.header("trace", FORMAT_VERSION, self._environment)
+        measured = _events(self._finished(), self._title())
+        events = ",\n".join(map(json.dumps, [*measured, *self._estimates]))
+        header = files.header("trace", FORMAT_VERSION if self._estimates else 1, self._environment)
         about = json.dumps(header | ({"incomplete": gaps} if (gaps := self._gaps()) else {}))
         text = (
             f'{{"traceEvents": [\n{events}\n],\n"displayTimeUnit": "ns",\n"otherData": {about}}}\n'
@@ -91,16 +97,18 @@ class Trace:
         self._tracer = Observer(lib.pg_tracer_create)
         self._zero = time.clock_gettime(time.CLOCK_MONOTONIC) * 1e6
         self._tracer.start()
+        self._pipes = TracedPipes(self._zero)
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        assert self._tracer is not None
+        assert self._tracer is not None and self._pipes is not None
         if lib.pg_is_forked():
             return
         with self._tracer as tracer:
             try:
                 tracer.finish() if error is None else tracer.abandon(error)
             finally:
+                self._estimates, self._pipes = self._pipes.end(), None
                 self._timeline = Timeline(tracer.report(), self._zero, self._names)
                 if self._path:
                     (self.plot if self._is_picture else self.save)(self._path)
