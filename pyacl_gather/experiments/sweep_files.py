@@ -15,12 +15,13 @@ from typing import TYPE_CHECKING, Any
 from .._text import decode
 from ..errors import InvalidArgumentError
 from . import cells, files
-from .columns import NUMBERS, Row, parameters_among, result_columns
+from .columns import ESTIMATES, NUMBERS, Row, has_estimate_columns, parameters_among, result_columns
 
 if TYPE_CHECKING:
     from .sweep_result import Sweep
 
-FORMAT_VERSION = 1
+#: Version 2 adds the columns of the estimate.
+FORMAT_VERSION = 2
 
 _Fields = tuple[tuple[str, ...], list[Row], dict[str, Any], bool]
 
@@ -36,7 +37,7 @@ _THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 def to_json(sweep: Sweep) -> bytes:
     """Return strict JSON. A value that it lacks is ``{"python": "(1, 2)"}``."""
     document = {
-        **files.header("sweep", FORMAT_VERSION, sweep.environment),
+        **files.header("sweep", _version_of(sweep), sweep.environment),
         "parameters": list(sweep.parameters),
         "interrupted": sweep.interrupted,
         "rows": [{name: _to_json(value) for name, value in row.items()} for row in sweep.rows],
@@ -46,14 +47,15 @@ def to_json(sweep: Sweep) -> bytes:
 
 def to_csv(sweep: Sweep) -> bytes:
     """Return one header and the rows. The version is a column, which survives a spreadsheet."""
-    known = [*sweep.parameters, *result_columns(sweep.parameters).values()]
+    version = _version_of(sweep)
+    known = [*sweep.parameters, *result_columns(sweep.parameters, version > 1).values()]
     notes = list(dict.fromkeys(name for row in sweep.rows for name in row if name not in known))
     text = io.StringIO()
     writer = csv.writer(text)
     names = [*known, _VERSION, *notes]
     writer.writerow(map(cells.to_cell, names))
     for row in sweep.rows:
-        writer.writerow(map(cells.to_cell, map({**row, _VERSION: FORMAT_VERSION}.get, names)))
+        writer.writerow(map(cells.to_cell, map({**row, _VERSION: version}.get, names)))
     # Without the mark, spreadsheets take UTF-8 for the local encoding.
     return text.getvalue().encode("ascii" if text.getvalue().isascii() else "utf-8-sig")
 
@@ -66,6 +68,11 @@ def read(path: Path) -> _Fields:
         return _from_json(text) if text.lstrip()[:1] in ("{", "[") else _from_csv(text)
     except (ValueError, csv.Error, RecursionError) as error:
         raise InvalidArgumentError(f"cannot load {path} as a sweep: {error}") from None
+
+
+def _version_of(sweep: Sweep) -> int:
+    # A sweep that was loaded from version 1 is saved as it came.
+    return FORMAT_VERSION if has_estimate_columns(sweep.parameters, sweep.rows) else 1
 
 
 def _decode(data: bytes) -> str:
@@ -81,7 +88,7 @@ def _decode(data: bytes) -> str:
 def _require_known(version: object) -> None:
     if not _is_number(version) or not version >= 1:  # type: ignore[operator]
         raise ValueError(f"{_VERSION} is {version!r}, where {FORMAT_VERSION} was expected")
-    if version != FORMAT_VERSION:
+    if version not in (1, FORMAT_VERSION):
         raise ValueError(
             f"it has format version {version}, and this pyacl_gather reads up to version "
             f"{FORMAT_VERSION}; upgrade pyacl_gather"
@@ -92,11 +99,11 @@ def _is_number(value: object) -> bool:
     return type(value) is int or (type(value) is float and math.isfinite(value))
 
 
-def _checked(row: Row, parameters: Sequence[str]) -> Row:
+def _checked(row: Row, parameters: Sequence[str], with_estimates: bool) -> Row:
     """Return a row with every column, in which the times are numbers."""
-    results = result_columns(parameters)
+    results = result_columns(parameters, with_estimates)
     whole = {**dict.fromkeys([*parameters, *results.values()]), **row}
-    for result in NUMBERS:
+    for result in NUMBERS + ESTIMATES * with_estimates:
         if (value := whole[results[result]]) is None:
             continue
         if not _is_number(value) or value < 0:
@@ -138,7 +145,7 @@ def _from_json(text: str) -> _Fields:
                 else item
                 for name, item in saved.items()
             }
-            rows.append(_checked(row, parameters))
+            rows.append(_checked(row, parameters, document[_VERSION] > 1))
         except ValueError as error:
             raise ValueError(f"row {number}: {error}") from None
     return (tuple(parameters), rows, document["environment"], bool(document.get("interrupted")))
@@ -147,14 +154,16 @@ def _from_json(text: str) -> _Fields:
 def _from_csv(text: str) -> _Fields:
     separator, names, records = _split(text)
     # The version comes first, because a later one may have other columns.
+    with_estimates = False
     for _, record in records:
         if re.fullmatch(r"\d+([.,]0*)?", record[_VERSION]):
-            _require_known(int(re.split("[.,]", record[_VERSION])[0]))
+            _require_known(version := int(re.split("[.,]", record[_VERSION])[0]))
+            with_estimates |= version > 1
     for name in ("host_us", "device_us", "error"):
         if name not in names:
             raise ValueError(f"it has no column {name}")
     notes = _notes_among(names)
-    parameters = parameters_among([name for name in names if name not in notes])
+    parameters = parameters_among([name for name in names if name not in notes], with_estimates)
     results = result_columns(parameters)
     numbers = [record.get(results[result], "") for _, record in records for result in NUMBERS]
     has_decimal_comma = _has_decimal_comma(numbers, separator)
@@ -166,7 +175,7 @@ def _from_csv(text: str) -> _Fields:
                 for name, cell in record.items()
             }
             _require_known(row.pop(_VERSION))
-            rows.append(_checked(row, parameters))
+            rows.append(_checked(row, parameters, with_estimates))
         except ValueError as error:
             raise ValueError(f"line {line}: {error}") from None
     environment = {name: rows[0][results[name]] for name in ("backend", "soc") if rows}

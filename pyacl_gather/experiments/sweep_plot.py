@@ -5,7 +5,7 @@ from __future__ import annotations
 import functools
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -89,7 +89,7 @@ def paint(sweep: Sweep, figure: Figure) -> None:
     title = sweep._summary()
     if best := sweep.best:
         point = [f"{clipped(a.name, 24)}={a.label(a.place(best))}" for a in axes]
-        title += "\nbest: " + _in_lines([*point, f"{rounded(best['device_us'])} µs"], 60)
+        title += "\nbest: " + _in_lines([*point, f"{sweep._ranked_time(best)} µs"], 60)
     (_lines if len(axes) == 1 else _heat_maps)(sweep, axes, title, figure)
 
 
@@ -121,7 +121,22 @@ def _lines(sweep: Sweep, varying: list[_Axis], title: str, figure: Figure) -> No
     failed = [positions[x.place(row)] for row in sweep.rows if row["error"] is not None]
     figure.set_size_inches(7, 4 + x.inches / 2)
     axes = figure.subplots()
-    for side in ("device", "host") if good else ():
+    if has_estimates := bool(sweep.shortlist):
+        middle, low, high = np.array([sweep._estimate(row) or [math.nan] * 3 for row in rows]).T
+        axes.errorbar(
+            [positions[x.place(row)] for row in rows],
+            middle,
+            np.maximum([middle - low, high - middle], 0),
+            marker="o",
+            markersize=4 if len(good) < 50 else 0,
+            linestyle="-" if x.is_numeric else ":",
+            capsize=3,
+            label="estimate and range",
+        )
+    sides = {"device": "device", "host": "host"}
+    if has_estimates:
+        sides = {"device": "measured: the host's\ntime to emulate it"}
+    for side, label in sides.items() if good else ():
         axes.errorbar(
             [positions[x.place(row)] for row in rows],
             [_time(row, side) for row in rows],
@@ -130,10 +145,12 @@ def _lines(sweep: Sweep, varying: list[_Axis], title: str, figure: Figure) -> No
             markersize=4 if len(good) < 50 else 0,
             linestyle="-" if x.is_numeric else ":",
             elinewidth=0.6,
-            label=side,
+            label=label,
+            color="#999999" if has_estimates else None,
         )
     if best := sweep.best:
-        at = positions[x.place(best)], best["device_us"] or best["host_us"]
+        time = _ranking(sweep)(best)
+        at = positions[x.place(best)], best["host_us"] if math.isnan(time) else time
         axes.plot(*at, "o", markersize=11, fillstyle="none", color=_BEST, label="best")
     if failed:
         foot = {"transform": axes.get_xaxis_transform(), "color": "black"}
@@ -141,12 +158,13 @@ def _lines(sweep: Sweep, varying: list[_Axis], title: str, figure: Figure) -> No
 
     axes.set_xscale("log" if is_log else "linear")
     x.mark(axes.xaxis, positions, _spaced(np.log(positions) if is_log else positions))
-    if _is_wide(_times(rows, "device") + _times(rows, "host")):
+    drawn = [time for side in sides for time in _times(rows, functools.partial(_time, side=side))]
+    if _is_wide(drawn + _times(rows, _ranking(sweep))):
         axes.set_yscale("log")
         _plain_numbers(axes.yaxis)
     else:
         axes.set_ylim(bottom=0)
-    axes.set_ylabel("µs (median and spread)")
+    axes.set_ylabel("µs" if has_estimates else "µs (median and spread)")
     axes.set_title(title)
     axes.grid(alpha=0.3)
     axes.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False)
@@ -172,28 +190,42 @@ def _heat_maps(sweep: Sweep, varying: list[_Axis], title: str, figure: Figure) -
     figure.set_size_inches(max(across * width + 1, 5.5), down * height + 0.7)
     from matplotlib.colors import LogNorm, Normalize
 
-    times = _times(sweep.rows, "device")
+    ranking, label = _ranking(sweep), "device µs"
+    times = _times(sweep.rows, ranking)
     scale = (LogNorm if _is_wide(times) else Normalize)(
         min(times, default=0), max(times, default=1)
     )
     maps = list(figure.subplots(down, across, squeeze=False).flat)
-    best = sweep.best
+    best, gap = sweep.best, "no work"
+    if best and (estimate := sweep._estimate(best)):
+        middle, low, high = estimate
+        label, gap = "estimated µs", "unknown"
+        if middle:
+            label += f" (range: {low / middle:.2g}x to {high / middle:.2g}x)"
+        title += "\nthe measured times are the host's, and are not drawn"
     for axes, (places, rows) in zip(maps, sorted(groups.items()), strict=False):
-        _heat_map(axes, x, y, rows, best, scale)
+        _heat_map(axes, x, y, rows, best, scale, ranking, gap)
         pairs = zip(others, places, strict=True)
         fixed = [f"{clipped(axis.name, 16)}={axis.label(place)}" for axis, place in pairs]
         axes.set_title(_in_lines(fixed, 6 * len(x)), fontsize=9)
     for axes in maps[len(groups) :]:
         axes.set_axis_off()
     if times:
-        bar = figure.colorbar(maps[0].images[0], ax=maps, label="device µs")
+        bar = figure.colorbar(maps[0].images[0], ax=maps, label=label)
         if isinstance(scale, LogNorm):
             _plain_numbers(bar.ax.yaxis)
     figure.suptitle(title)
 
 
 def _heat_map(
-    axes: Axes, x: _Axis, y: _Axis, rows: list[Row], best: Row | None, scale: Normalize
+    axes: Axes,
+    x: _Axis,
+    y: _Axis,
+    rows: list[Row],
+    best: Row | None,
+    scale: Normalize,
+    ranking: Callable[[Row], float],
+    gap: str,
 ) -> None:
     from matplotlib import colormaps
     from matplotlib.patches import Rectangle
@@ -202,8 +234,8 @@ def _heat_map(
     notes = {}
     for row in rows:
         cell = y.place(row), x.place(row)
-        times[cell] = np.fmin(times[cell], _time(row, "device"))
-        notes[cell] = "no work" if row["error"] is None else "failed"
+        times[cell] = np.fmin(times[cell], ranking(row))
+        notes[cell] = gap if row["error"] is None else "failed"
         if row is best:
             corner = cell[1] - 0.5, cell[0] - 0.5
             axes.add_patch(
@@ -237,8 +269,15 @@ def _time(row: Row, side: str) -> float:
     return (row["error"] is None and row[f"{side}_us"]) or math.nan
 
 
-def _times(rows: list[Row], side: str) -> list[float]:
-    return [time for row in rows if not math.isnan(time := _time(row, side))]
+def _ranking(sweep: Sweep) -> Callable[[Row], float]:
+    """Return what gives the time by which the best row was chosen."""
+    if sweep.shortlist:
+        return lambda row: (sweep._estimate(row) or [math.nan])[0]
+    return functools.partial(_time, side="device")
+
+
+def _times(rows: list[Row], time_of: Callable[[Row], float]) -> list[float]:
+    return [time for row in rows if not math.isnan(time := time_of(row))]
 
 
 def _spaced(positions: Any) -> list[int]:

@@ -18,7 +18,9 @@ from ..array.device_array import DeviceArray
 from ..errors import ArgumentTypeError, InvalidArgumentError
 from ..runtime.streams import StreamLike
 from . import files
-from .columns import RESERVED, Row, result_columns
+from .columns import ESTIMATES, RESERVED, Row, result_columns
+from .profile_model import Model, why_no_estimate
+from .profiling import recording
 from .sweep_result import Sweep
 from .timing import Stopwatch, as_count, require_callable
 from .verdicts import Verifier, describe, wait_for_devices
@@ -43,6 +45,8 @@ def sweep(
     held when the sweep began. A point that is rejected or raises keeps its error, and the sweep
     goes on. Ctrl-C ends it, and returns what was measured. The other keywords are `benchmark`'s;
     `nbytes` may also be a function of the point.
+
+    On the emulator, one more call after the timed ones is profiled, for the point's estimate.
     """
     from tqdm import tqdm
 
@@ -108,7 +112,18 @@ def _time(
     timing = stopwatch.measure(call, moved)
     if verifier:
         wait_for_devices()  # A fault on a stream that is not timed is this point's too.
-    return dataclasses.asdict(timing)
+    estimate = _estimate(stopwatch, call) if timing.backend == "emulator" else {}
+    return dataclasses.asdict(timing) | estimate
+
+
+def _estimate(stopwatch: Stopwatch, call: Callable[[], object]) -> Row:
+    """Sum up the launches of one call. A sum that lacks a part would win unfairly."""
+    with recording() as records:
+        stopwatch.call(call)
+    if not records or any(map(why_no_estimate, records)):
+        return {}
+    models = [*map(Model, records)]
+    return {name: round(sum(getattr(each, name) for each in models), 3) for name in ESTIMATES}
 
 
 def _row(point: Row, outcome: Row) -> Row:

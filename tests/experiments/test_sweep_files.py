@@ -57,6 +57,15 @@ def sweep_of(values, name="value"):
     return pg.Sweep((name, "samples"), [*rows, dict.fromkeys(rows[0]) | failed], where)
 
 
+def with_estimates(sweep):
+    """What version 2 adds. The second row has none."""
+    for number, row in enumerate(sweep.rows):
+        times = (8.5 + number, 4.25, 99.0) if number != 1 and not row["error"] else (None,) * 3
+        estimate = dict(zip(("estimate_us", "low_us", "high_us"), times, strict=True))
+        sweep.rows[number] = {name: row[name] for name in sweep.parameters} | estimate | row
+    return sweep
+
+
 def assert_same(loaded, original):
     """repr tells 1 from 1.0 and True, and finds NaN equal to itself."""
     assert loaded.parameters == original.parameters
@@ -75,6 +84,26 @@ def test_the_samples_of_version_1_load(suffix):
 def test_a_change_of_format_needs_a_new_version_and_sample(suffix, tmp_path):
     sweep_of(VALUES).save(tmp_path / f"s{suffix}")
     assert (tmp_path / f"s{suffix}").read_text() == (SAMPLES / f"sweep-v1{suffix}").read_text()
+
+
+@FORMATS
+def test_version_2_adds_the_estimates(suffix, tmp_path):
+    sweep, sample = with_estimates(sweep_of(VALUES[:3])), SAMPLES / f"sweep-v2{suffix}"
+    assert_same(pg.Sweep.load(sample), sweep)
+    sweep.save(tmp_path / f"s{suffix}")
+    assert (tmp_path / f"s{suffix}").read_text() == sample.read_text()
+
+
+@FORMATS
+@pytest.mark.parametrize("name", ["estimate_us", "low_us", "high_us_"])
+def test_version_1_may_have_a_parameter_or_a_note_named_like_an_estimate(suffix, name, tmp_path):
+    path, noted = tmp_path / f"s{suffix}", sweep_of([1, 2])
+    noted.rows = [row | {name: 1} for row in noted.rows]
+    for sweep in (sweep_of([1, 2], name), noted):
+        sweep.save(path)
+        assert_same(loaded := pg.Sweep.load(path), sweep)
+        assert (loaded.shortlist, loaded.best) == ([], sweep.rows[1])
+        assert "range" not in str(loaded)
 
 
 @FORMATS
@@ -202,8 +231,8 @@ def test_a_csv_survives_pandas_again_and_again(tmp_path):
 @pytest.mark.parametrize(
     ("suffix", "old", "new", "words"),
     [
-        (".json", '"format_version": 1', '"format_version": 2', "format version 2.*upgrade"),
-        (".csv", ",1\n", ",2\n", "format version 2.*upgrade"),
+        (".json", '"format_version": 1', '"format_version": 3', "format version 3.*upgrade"),
+        (".csv", ",1\n", ",3\n", "format version 3.*upgrade"),
         (".json", "pyacl_gather.sweep", "pyacl_gather.bench", "its format is not"),
         (".json", "1234.5", '"fast"', "row 1: device_us is 'fast'"),
         (".json", "(5,)", "__import__('os')", "not a value that a sweep saves"),

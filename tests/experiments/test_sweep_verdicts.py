@@ -159,7 +159,8 @@ def test_verify_may_read_the_inputs_at_no_further_call(write, stream):
     ]
     fn = lambda way: (calls.append(way), ways[way]())[1]  # noqa: E731
     assert good(fn, lambda values: values == x.numpy(), way=range(3)) == [True] * 3
-    assert calls == [0, 0, 1, 1, 2, 2]
+    each = 2 if pg.backend().name == "cann" else 3  # Checked, timed, and profiled.
+    assert calls == [way for way in range(3) for _ in range(each)]
 
 
 def test_arrays_may_be_closed_on_the_way(write):
