@@ -25,7 +25,10 @@ CRASHED, TIMED_OUT, NOT_RUN = "crashed", "timed out", "not run"
 # Simple things first, and last what is likeliest to upset a device, so that the least is lost.
 _GROUPS = {
     "check": ("arrays", "operators", "kernels", "user", "project", "pipelines", "graphs"),
-    "probe": ("compiler", "tiling", "aclnn", "runtime", "capture", "dialect", "memory", "aicpu"),
+    "probe": (
+        *("speed", "compiler", "tiling", "aclnn", "runtime"),
+        *("capture", "dialect", "memory", "aicpu"),
+    ),
 }
 _MOST_CHARACTERS = 4000
 
@@ -47,6 +50,10 @@ class Log:
     def answer(self, question: str, value: object) -> None:
         """Record what a probe has found."""
         self.send(answer=[question, value])
+
+    def times(self, kernel: str, **microseconds: float | None) -> None:
+        """Record a measurement or an estimate. The two are set side by side, and never differ."""
+        self.send(times=[kernel, microseconds])
 
     def note(self, text: str) -> None:
         """Record what explains an answer, but is not compared."""

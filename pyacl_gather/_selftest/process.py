@@ -43,6 +43,8 @@ class Outcome:
     #: The end of what it printed, unless all went well.
     output: str | None = None
     seconds: float = 0.0
+    #: By kernel, what was measured or estimated.
+    times: dict[str, dict[str, float | None]] = field(default_factory=dict)
 
 
 def run_case(case: Case, timeout: float, variables: Mapping[str, str] | None = None) -> Outcome:
@@ -111,7 +113,8 @@ def _read(results: Path, code: int | None, timeout: float) -> Outcome:
         status, reason = ends[0]
     # A step that has only started ends as its process did.
     steps = {name: Step(name, own or status, why) for name, own, why in sent("step")}
-    return Outcome(status, reason, list(steps.values()), dict(sent("answer")), sent("note"))
+    answers, times = dict(sent("answer")), dict(sent("times"))
+    return Outcome(status, reason, list(steps.values()), answers, sent("note"), times=times)
 
 
 def _judge(steps: list[Step]) -> tuple[str, str | None]:

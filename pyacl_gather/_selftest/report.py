@@ -90,6 +90,16 @@ class Report:
         """Return where the device differs from the emulator."""
         return [each for result in self.results for each in result.differences()]
 
+    def estimates(self) -> list[dict[str, Any]]:
+        """Return the emulator's estimate of each timed kernel, beside the device's time."""
+        blank = dict.fromkeys(("measured_us", "estimate_us", "low_us", "high_us"))
+        kernels: dict[str, dict[str, Any]] = {}
+        for result in self.results:
+            for outcome in filter(None, (result.here, result.emulated)):
+                for name, times in outcome.times.items():
+                    kernels.setdefault(name, {"kernel": name, **blank}).update(times)
+        return list(kernels.values())
+
     def counts(self, kind: str) -> dict[str, int]:
         """Count the checks or the probes by status."""
         return collections.Counter(r.here.status for r in self.results if r.case.kind == kind)
@@ -106,6 +116,7 @@ class Report:
             "summary": {"checks": self.counts("check"), "probes": self.counts("probe")},
             "failures": [result.case.name for result in self.failures()],
             "differences": self.differences(),
+            "estimates": self.estimates(),
             "checks": [_entry(each) for each in self.results if each.case.kind == "check"],
             "probes": [_entry(each) for each in self.results if each.case.kind == "probe"],
         }

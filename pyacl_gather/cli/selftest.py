@@ -13,7 +13,7 @@ from typing import TYPE_CHECKING
 
 from ..errors import InvalidArgumentError
 from ..experiments import files
-from ..experiments.tables import table
+from ..experiments.tables import rounded, table, with_range
 from .parsing import CommandParser, choose
 
 if TYPE_CHECKING:
@@ -143,6 +143,13 @@ def _summary(report: Report) -> Iterator[str]:
         ours, theirs = (json.dumps(each[side]) for side in ("device", "emulator"))
         yield f"{each['probe']}, {each['question'] or 'how it ended'}:"
         yield f"  device:   {ours}\n  emulator: {theirs}"
+    if estimates := report.estimates():
+        rows = [["kernel", "measured_us", "estimate_us (range)"]]
+        for each in estimates:
+            measured = "-" if each["measured_us"] is None else rounded(each["measured_us"])
+            estimate = with_range(each["estimate_us"], each["low_us"], each["high_us"])
+            rows.append([each["kernel"], measured, estimate])
+        yield table(rows, flush_left=(0,))
     for kind in ("check", "probe"):
         if counts := report.counts(kind):
             yield f"{kind}s: " + ", ".join(f"{count} {status}" for status, count in counts.items())

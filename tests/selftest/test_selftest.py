@@ -75,6 +75,7 @@ def test_other_answers_and_crashes_are_differences(folder):
     ]
     assert "in untimed_events" in report["probes"][0]["output"]
     assert steps(report) == {"order": "passed", "timing": "crashed"}
+    assert report.pop("estimates") == []  # Added since the sample was written.
     assert shape(report) == shape(json.loads(SAMPLE.read_text()))
     assert (report["format"], report["format_version"]) == ("pyacl_gather.selftest", 1)
     assert report["complete"]
@@ -105,6 +106,18 @@ def test_the_emulator_has_the_same_chip_and_release_and_what_these_lack_is_skipp
     lacks = ("has no aclnnGatherV3", "has no vector registers", "need CANN 9.0")
     for check, lack in zip(report["checks"], lacks, strict=True):
         assert lack in check["reason"]
+
+
+@pytest.mark.slow
+def test_estimates_stand_beside_measurements_and_are_no_differences(folder):
+    result, report = selftest(folder, "speed", **misbehaving(folder))
+    assert report["differences"] == []
+    assert len(report["estimates"]) > 3
+    for each in report["estimates"]:
+        assert each["measured_us"] > 0
+        assert 0 < each["low_us"] < each["high_us"]
+        assert each["estimate_us"] > 0
+        assert each["kernel"] in result.stdout
 
 
 def test_a_wrong_result_fails_and_the_other_steps_go_on(folder):
