@@ -6,6 +6,7 @@ nav:
       - tutorials/first-kernel.md
       - tutorials/tiling-pipeline.md
       - tutorials/operator-project.md
+      - tutorials/tuning.md
       - glob: tutorials/*
         ignore_no_matches: true
   - How-to guides:

@@ -21,12 +21,18 @@ NEEDS = {
     "emulator": [
         *(f"docs/tutorials/first-{name}.md" for name in ("gather", "kernel")),
         "docs/tutorials/operator-project.md",
+        "docs/tutorials/tuning.md",
         *(
             f"docs/how-to/{name}.md"
             for name in ("testing", "kernels", "gather", "debugging", "errors")
         ),
     ],
-    "dav_3510": ["README.md", "docs/how-to/kernels.md", "docs/how-to/shipped-kernels.md"],
+    "dav_3510": [
+        "README.md",
+        "docs/how-to/kernels.md",
+        "docs/how-to/shipped-kernels.md",
+        "docs/tutorials/tuning.md",
+    ],
 }
 TUTORIALS = [page for page in PAGES if page.startswith("docs/tutorials/")]
 END_OF_STEP = "\f"
@@ -80,8 +86,10 @@ def shown(tutorial):
 
 
 def comparable(output):
-    """Without what changes from run to run, or with the chip."""
+    """Without what changes from run to run, with the chip, or with the profiler's costs."""
     output = re.sub(r"[\d.]+ us \(spread [\d.]+\)", "TIME", output)
+    output = re.sub(r" +[\d.]+ \([\d.]+ to [\d.]+\) .*", " ESTIMATE AND BOTTLENECK", output)
+    output = re.sub(r" +(estimate_us \(range\))", r" \1", output)
     if chip() != DEFAULT_SOC:
         output = re.sub(r"Ascend\d\w+", "CHIP", output)
         output = re.sub(r"(Device indices must lie in \[)-?\d+", r"\1LOWEST", output)
