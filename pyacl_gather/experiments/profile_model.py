@@ -18,7 +18,7 @@ _SIMT_COSTS = {
     "load_latency": "waiting for loads",
     "warp_request": "issuing accesses",
     "warp_operation": "arithmetic",
-    "ub_conflict": "bank conflicts",
+    "ub_turn": "bank conflicts and atomics in UB",
 }
 
 

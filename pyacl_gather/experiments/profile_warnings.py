@@ -102,9 +102,7 @@ def _small_copies(model: Model, line: Line) -> Iterator[_Warning]:
 def _bank_conflicts(model: Model, line: Line) -> Iterator[_Warning]:
     if not (turns := _count(line, "ub_bank_conflicts")):
         return
-    if _count(line, "ub_atomics"):
-        remedy = "Threads update the same words: add up within a warp first, or keep more copies."
-    elif _count(line, "simt_ub_requests"):
+    if _count(line, "simt_ub_requests"):
         remedy = "Pad the rows of the array by 8 bytes, or let neighbours use neighbouring words."
     else:
         remedy = "Pad the rows or the buffers by 32 bytes, so that they begin in different banks."

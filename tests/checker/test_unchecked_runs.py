@@ -152,3 +152,29 @@ def test_a_block_may_wait_for_the_one_before_it():
     chain = pg.compile_source(source).kernel("chain")
     chain(sums := pg.zeros(200, np.int32), blocks=200, threads=1)
     assert sums.tolist() == list(range(1, 201))
+
+
+LOADS = """
+#include "c_api/asc_simd.h"
+__simd_vf__ inline void read(__ubuf__ float* x) {
+  vector_float value;
+  for (uint16_t i = 0; i < 2; ++i) asc_loadalign(value, x + 64 * i);  // The tail is empty.
+}
+__global__ __vector__ void use(__gm__ float* x, bool waits) {
+  __ubuf__ float tiles[128];
+  asc_copy_gm2ub(tiles, x, 256);
+  if (waits) asc_sync();
+  asc_copy_gm2ub(tiles + 64, x, 256);
+  asc_vf_call<read>(tiles);
+}
+"""
+
+
+@on_a5
+def test_a_load_needs_a_flag_but_may_run_into_the_next_tile():
+    use, x = pg.compile_source(LOADS).kernel("use"), pg.zeros(64)
+    use(x, True, blocks=1)
+    pg.current_stream().synchronize()
+    with pytest.raises(pg.DeviceFault, match="from MTE2 to V"):
+        use(x, False, blocks=1)
+        pg.current_stream().synchronize()

@@ -132,7 +132,8 @@ class Observer {
                                  size_t /*offset*/, size_t /*source_bytes*/) {}
   virtual void on_result_written(size_t /*at*/, RegisterWrite) {}
   // The next access is a load that no mask limits, so it may run past the end of its buffer.
-  virtual void on_unmasked_load() {}
+  // It is the first of a run, or goes on behind an earlier one.
+  virtual void on_unmasked_load(bool /*is_first*/) {}
   virtual void on_register_stored(const void* /*dst*/, const void* /*lanes*/, size_t /*offset*/,
                                   size_t /*bytes*/) {}
 

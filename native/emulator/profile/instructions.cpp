@@ -30,7 +30,7 @@ void BlockProfiler::finish_vector(Instruction& instruction, LineProfile& line) {
   const uint64_t repeats =
       std::max({instruction.repeats, (instruction.elements + lanes - 1) / lanes,
                 uint64_t{is_in_vector_function_}});
-  const uint32_t turns = instruction.banks.turns(block_->arch);
+  const uint32_t turns = instruction.banks.turns(block_->arch, repeats);
   ++line.counters.vector_instructions;
   line.counters.vector_active_lanes += instruction.elements;
   line.counters.vector_lanes += repeats * lanes;

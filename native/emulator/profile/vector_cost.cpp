@@ -34,19 +34,23 @@ void BankUse::file_access() {
   if (operand == operands_ + kMostOperands) return;
   if (operand == end) operands_[operand_count_++] = {operand_, writes_, 0, {}};
   const auto begin = reinterpret_cast<uintptr_t>(access_.start);
-  for (uintptr_t block = begin / kBlockBytes;
-       block * kBlockBytes < begin + bytes && operand->count < kBlocksInRepeat; ++block) {
-    operand->blocks[operand->count++] = block;
+  const uintptr_t first = begin / kBlockBytes,
+                  count = (begin + bytes - 1) / kBlockBytes - first + 1;
+  for (uint64_t i = 0; i < count && operand->count + i < kBlocksInRepeat; ++i) {
+    operand->blocks[operand->count + i] = first + i;
   }
+  operand->count += count;
 }
 
-uint32_t BankUse::turns(int arch) {
+uint32_t BankUse::turns(int arch, uint64_t repeats) {
   file_access();
   uint32_t most = 1;
   for (const bool writes : {false, true}) {
     uintptr_t blocks[kMostOperands * kBlocksInRepeat], *end = blocks;
     for (const Operand* operand = operands_; operand != operands_ + operand_count_; ++operand) {
-      if (operand->writes == writes) end = std::copy_n(operand->blocks, operand->count, end);
+      const uint64_t count = (operand->count - 1) / std::max<uint64_t>(repeats, 1) + 1;
+      if (operand->writes != writes) continue;
+      end = std::copy_n(operand->blocks, std::min<uint64_t>(count, kBlocksInRepeat), end);
     }
     // dav-2201 has 16 groups. dav-3510 has 8, of two banks that can both be read at once.
     const uint32_t groups = arch == 3510 && writes ? 8 : 16;

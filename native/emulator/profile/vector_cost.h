@@ -13,7 +13,7 @@ class BankUse {
   // The access just added is a piece of this operand.
   void name_operand(const void* start) { operand_ = start; }
   // How often the first repeat has to go to its busiest bank group. Later ones do the same.
-  uint32_t turns(int arch);
+  uint32_t turns(int arch, uint64_t repeats);
   // A cycle reads two sources of 8 blocks, and writes 8.
   uint64_t least_cycles() const { return std::max((blocks_[0] + 15) / 16, (blocks_[1] + 7) / 8); }
 
@@ -23,7 +23,7 @@ class BankUse {
   struct Operand {
     const void* start;
     bool writes;
-    uint32_t count;
+    uint64_t count;  // Of all repeats.
     uintptr_t blocks[kBlocksInRepeat];
   };
 

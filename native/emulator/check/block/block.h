@@ -88,7 +88,9 @@ class BlockCheck final : public Observer {
   void on_result_derived(size_t at, size_t bytes, const void* lanes, size_t offset,
                          size_t source_bytes) override;
   void on_result_written(size_t at, RegisterWrite dst) override;
-  void on_unmasked_load() override { unmasked_load_ = true; }
+  void on_unmasked_load(bool is_first) override {
+    unmasked_load_ = true, is_first_load_ = is_first;
+  }
   void on_register_stored(const void* dst, const void* lanes, size_t offset, size_t bytes) override;
 
   void on_unset_mask() override;
@@ -165,7 +167,7 @@ class BlockCheck final : public Observer {
   UbMap map_;
   StackUse stack_;
   RegisterMarks registers_;
-  bool unmasked_load_ = false;
+  bool unmasked_load_ = false, is_first_load_ = false;
   Counters counters_;
   std::map<std::string, Wrap, std::less<>> wraps_;  // The latest of each variable.
 

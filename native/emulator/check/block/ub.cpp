@@ -120,6 +120,7 @@ std::string BlockCheck::ub_bytes(size_t begin, size_t end, const UbBuffer* buffe
   if (!bytes || style_ == pyacl::Style::kSimt) return;
   // An unaligned load serves pieces that lie packed, so most of it is often the next piece's.
   const bool is_piece = is_unmasked && op_ == Op::kLoadUnaligned;
+  if (is_piece && !is_first_load_) return;
   if (is_piece) bytes = 1;
   if (const auto hazard = pipes_.access(access, offset, bytes)) report_hazard(access, *hazard);
 }
@@ -154,8 +155,7 @@ void BlockCheck::report_hazard(const UbAccess& access, const Hazard& hazard) {
         "write the bytes first, or those that they were copied from. If another "
         "thread writes them, put asc_syncthreads() in between";
     finding.sources = footprint_.sources();
-    if (const Line* line = short_write(offset + *at))
-      finding.parties.push_back(blame_for(line));
+    if (const Line* line = short_write(offset + *at)) finding.parties.push_back(blame_for(line));
   });
 }
 
@@ -206,8 +206,7 @@ bool BlockCheck::is_written(const void* address, size_t bytes) {
   const uint8_t* marks = map_.marks(ub_offset(address));
   const void* first = std::memchr(marks, kUnwritten, inside);
   if (!first) return true;
-  footprint_.short_write =
-      short_write(ub_offset(address) + number_of(first) - number_of(marks));
+  footprint_.short_write = short_write(ub_offset(address) + number_of(first) - number_of(marks));
   return false;
 }
 
@@ -265,7 +264,8 @@ void BlockCheck::on_computed(const void* dst, size_t dst_size, const void* a, co
   const Line* const origin = footprint_.short_write;
   uint8_t* const marks = map_.marks_to_change(offset, bytes);
   for (size_t i = 0; i < bytes / dst_size; ++i) {
-    const bool is_known = has_sources(i, 1) || (op_ == Op::kAnd && (is_zero(a, i) || is_zero(b, i)));
+    const bool is_known =
+        has_sources(i, 1) || (op_ == Op::kAnd && (is_zero(a, i) || is_zero(b, i)));
     std::memset(marks + i * dst_size, is_known, dst_size);
   }
   footprint_.short_write = origin;

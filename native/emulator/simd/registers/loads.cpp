@@ -9,6 +9,24 @@ namespace {
 
 constexpr uint32_t kBlocksPerRegister = kVectorBytes / kBlockBytes;
 
+// Where the latest load from each of a few buffers began and ended.
+class LatestLoads {
+ public:
+  bool starts_run(const void* start, size_t bytes) {
+    for (Range& load : loads_) {
+      if (start == load.start || !Range{load.start, load.bytes + 1}.holds(start, 1)) continue;
+      load = {start, bytes};
+      return false;
+    }
+    loads_[next_++ % std::size(loads_)] = {start, bytes};
+    return true;
+  }
+
+ private:
+  Range loads_[4] = {};
+  uint32_t next_ = 0;
+};
+
 uint32_t bytes_loaded(const Transfer& how, RegisterOperand dst) {
   switch (how.op) {
     case Op::kLoadBroadcast:
@@ -69,8 +87,9 @@ void fault_on_alignment(const void* address, uint32_t alignment, const char* api
 
 const uint8_t* fetch(const char* api, const void* dst, const void* src, uint32_t bytes,
                      Staging& staging) {
-  // Only the first element is sure to be wanted: the rest may lie in another buffer.
-  require_flags<Pipe::kVector>(Access::kRead, src, 1, api);
+  // The rest may lie in another buffer, and so may all of a load for a tail that is empty.
+  const bool is_first = per_block<LatestLoads>().starts_run(src, bytes);
+  if (is_first) require_flags<Pipe::kVector>(Access::kRead, src, 1, api);
   // The range is empty while an observer watches.
   if (running_block && running_block->plain_ub_reads.holds(src, bytes)) {
     return static_cast<const uint8_t*>(src);
@@ -79,7 +98,7 @@ const uint8_t* fetch(const char* api, const void* dst, const void* src, uint32_t
   const size_t room = running_block ? emu::this_core().ub().room_at(src) : 0;
   const uint32_t inside = room ? std::min<size_t>(room, bytes) : bytes;
   note_load_into(dst);
-  notify(&Observer::on_unmasked_load);
+  notify(&Observer::on_unmasked_load, is_first);
   announce_access(Space::kUb, Access::kRead, Pipe::kVector, src, inside, api);
   RegisterResult result;
   for (uint32_t at = 0; at < inside; at += kVectorBytes) {
