@@ -21,7 +21,7 @@ class ProfiledLaunch:
     bottleneck: str
     #: The model's estimate of its time on the chip, in microseconds.
     estimate_us: float | None = None
-    #: The range of the estimate. It held for 80% of the published times that it was tested on.
+    #: The range of the estimate, which is set to cover 80% of its errors on published times.
     low_us: float | None = None
     high_us: float | None = None
     #: On CANN, the time between two events around the launch.

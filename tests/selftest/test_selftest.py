@@ -9,6 +9,7 @@ import sys
 
 import fake_cann
 import pytest
+from fake_bisheng import A5, Cann
 from support import ROOT, environment, run_cli
 
 from pyacl_gather._selftest.cases import all_cases
@@ -110,7 +111,9 @@ def test_the_emulator_has_the_same_chip_and_release_and_what_these_lack_is_skipp
 
 @pytest.mark.slow
 def test_estimates_stand_beside_measurements_and_are_no_differences(folder):
-    result, report = selftest(folder, "speed", **misbehaving(folder))
+    folder.mkdir()
+    variables = Cann(folder).install.environment(PYACL_GATHER_SOC=A5)
+    result, report = selftest(folder, "speed", **variables)
     assert report["differences"] == []
     assert len(report["estimates"]) > 3
     for each in report["estimates"]:
