@@ -47,12 +47,15 @@ class SwigluRows {
     LoadParameters();
   }
 
-  __aicore__ inline void Process(uint64_t row) {
-    Bytes input = inputs_.AllocTensor<uint8_t>();
+  __aicore__ inline void Load(uint64_t row) {
+    const Bytes input = inputs_.AllocTensor<uint8_t>();
     LoadHalves(input, arrays_.x + row * 2 * columns_ * sizeof(T), sizeof(T));
     inputs_.EnQue(input);
+  }
 
-    input = inputs_.DeQue<uint8_t>();
+  // Takes the oldest row that has been loaded.
+  __aicore__ inline void Process(uint64_t row) {
+    Bytes input = inputs_.DeQue<uint8_t>();
     Bytes result = results_.AllocTensor<uint8_t>();
     const Floats values = Dequantise(input, row);
     const Floats gate = values[activate_left_ ? 0 : pitch_];
@@ -178,7 +181,7 @@ class SwigluRows {
   const uint32_t pitch_;
   const uint32_t bias_type_;
   const bool activate_left_;
-  AscendC::TQue<AscendC::TPosition::VECIN, 1> inputs_;
+  AscendC::TQue<AscendC::TPosition::VECIN, 2> inputs_;
   AscendC::TQue<AscendC::TPosition::VECOUT, 1> results_;
   AscendC::TBuf<AscendC::TPosition::VECCALC> maximum_;
   AscendC::TBuf<AscendC::TPosition::VECCALC> widened_;

@@ -1,8 +1,9 @@
-"""What the emulator's checker costs."""
+"""What the emulator's checker and profiler cost."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from pathlib import Path
 
 import pyacl_gather as pg
@@ -13,12 +14,12 @@ from .kernels import EMULATED_CHIPS, contenders
 _ROWS = (12_288, 122_880)
 
 
-def _under_check(call: Call) -> Call:
-    def checked() -> None:
-        with pg.check():
+def _inside(block: Callable[[], AbstractContextManager[object]], call: Call) -> Call:
+    def watched() -> None:
+        with block():
             call()
 
-    return checked
+    return watched
 
 
 def _peak_kib(call: Call) -> int:
@@ -31,7 +32,7 @@ def _peak_kib(call: Call) -> int:
 
 
 def slowdown(bench: Bench) -> Iterator[Row]:
-    """Gather rows of 128 floats with and without check(). Memory is against the bytes touched."""
+    """Gather rows of 128 floats plainly, in check() and in profile()."""
     for stream in bench.streams(*EMULATED_CHIPS):
         for rows in _ROWS[:1] if bench.quick else _ROWS:
             calls = contenders(100_000, 128, rows, stream)
@@ -39,8 +40,9 @@ def slowdown(bench: Bench) -> Iterator[Row]:
             for name in ("gather_rows", "a user's SIMT"):
                 if not (call := calls.get(name)):
                     continue
-                extra_kib = _peak_kib(_under_check(call))
-                seconds = bench.medians({"unchecked": call, "checked": _under_check(call)})
+                checked, profiled = _inside(pg.check, call), _inside(pg.profile, call)
+                extra_kib = _peak_kib(checked)
+                seconds = bench.medians({"unchecked": call, "checked": checked, "profiled": profiled})
                 yield {
                     "kernel": name,
                     "arch": pg.backend().arch,
@@ -50,6 +52,8 @@ def slowdown(bench: Bench) -> Iterator[Row]:
                     "times_unchecked": seconds["checked"] / seconds["unchecked"],
                     "extra_kib": extra_kib,
                     "times_touched": extra_kib / touched_kib,
+                    "profiled_ms": seconds["profiled"] * 1e3,
+                    "profiled_kib": _peak_kib(profiled),
                 }
 
 

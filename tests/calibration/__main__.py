@@ -1,7 +1,6 @@
 """python -m calibration, with tests on the path: fits the profiler's costs, and judges them.
 
-It prints the rows for TIMINGS in _toolkit/chip_table.py. They are also where it starts from, since
-they decide which path through a kernel is the longest; so run it again after a large change.
+It prints the costs and the range for TIMINGS in _toolkit/chip_table.py.
 """
 
 import argparse
@@ -16,9 +15,22 @@ from pyacl_gather._toolkit.chip_table import TIMINGS, Costs
 from .fitting import fit, ordered_pairs
 from .measuring import measure
 
+MOST_PASSES = 4
+
 
 def arch_of(row):
     return "dav-3510" if "950" in row["chip"] else "dav-2201"
+
+
+def fitted(rows, costs):
+    """The costs decide which path through a kernel is the longest, so each pass may add one."""
+    samples = [(row, measure(row, costs)) for row in rows]
+    for _ in range(MOST_PASSES):
+        costs, before = fit(samples), costs
+        if np.allclose(costs, before, rtol=0.1, atol=0):
+            break
+        samples = [(row, measure(row, costs).with_limits_of(old)) for row, old in samples]
+    return samples, fit(samples)
 
 
 def left_out(samples):
@@ -47,16 +59,13 @@ def print_figures(results):
 def main():
     parser = argparse.ArgumentParser(prog="python -m calibration")
     parser.add_argument("times", type=Path, help="the published times, as JSON")
-    parser.add_argument("--only-fit", action="store_true", help="leave out no series")
     options = parser.parse_args()
     os.environ["PYACL_GATHER_BACKEND"] = "emulator"
     rows, results = json.loads(options.times.read_text())["rows"], []
     for arch, timing in TIMINGS.items():
-        samples = [(row, measure(row, timing.costs)) for row in rows if arch_of(row) == arch]
-        costs = fit(samples)
+        samples, costs = fitted([row for row in rows if arch_of(row) == arch], timing.costs)
         print(arch, Costs(*(float(f"{each:.3g}") for each in costs)), flush=True)
-        fitted = ((row, amounts.of_launch(costs) @ costs / 1000) for row, amounts in samples)
-        results += fitted if options.only_fit else left_out(samples)
+        results += left_out(samples)
     print_figures(results)
 
 

@@ -23,6 +23,9 @@ class Amounts(NamedTuple):
     limits: np.ndarray
     busy: dict[str, np.ndarray]
 
+    def with_limits_of(self, other):
+        return self._replace(limits=np.vstack([self.limits, other.limits]))
+
     def of_launch(self, costs):
         return self.overhead + self.limits[np.argmax(self.limits @ costs)]
 
