@@ -42,7 +42,9 @@ def slowdown(bench: Bench) -> Iterator[Row]:
                     continue
                 checked, profiled = _inside(pg.check, call), _inside(pg.profile, call)
                 extra_kib = _peak_kib(checked)
-                seconds = bench.medians({"unchecked": call, "checked": checked, "profiled": profiled})
+                seconds = bench.medians(
+                    {"unchecked": call, "checked": checked, "profiled": profiled}
+                )
                 yield {
                     "kernel": name,
                     "arch": pg.backend().arch,

@@ -11,7 +11,11 @@ from check_support import A5, kernel
 import pyacl_gather as pg
 from pyacl_gather.raw import ffi, lib
 
-pytestmark = [pytest.mark.usefixtures("runtime"), pytest.mark.parametrize("soc", [A5])]
+pytestmark = [
+    pytest.mark.usefixtures("runtime"),
+    pytest.mark.parametrize("soc", [A5]),
+    pytest.mark.emulator,
+]
 TILER = """
 #include "aicpu_api.h"
 struct Arguments { int32_t* tiling; int32_t way; };

@@ -160,3 +160,33 @@ def test_results_do_not_depend_on_the_host():
     variables = {"PYACL_GATHER_SOC": A5, "PYACL_GATHER_CHECK": 0}
     runs = {run_python(code, PYACL_GATHER_THREADS=n, **variables).stdout for n in (1, 2, 7)}
     assert len(runs) == 1 and "estimate_us" in runs.pop()
+
+
+SAME_WORK = [
+    ("if (n > 9) v = powf(v, v);", "if (n > 9) { v = powf(v, v); }"),
+    ("if (n < 9) v += 1; else v = sinf(v);", "if (n < 9) { v += 1; } else { v = sinf(v); }"),
+    ("for (int k : four) v = sinf(v) + k;", "for (int k : four) { v = sinf(v) + k; }"),
+    (
+        "auto f = [](float a) -> float { return sinf(a); }; for (int k : four) { v = f(v); }",
+        "auto f = [](float a) { return sinf(a); }; for (int k : four) { v = f(v); }",
+    ),
+    ("v += n / kWidth + n % (kWidth * 2);", "v += n / 128 + n % 256 * 2;"),
+    ("switch (n) { case 7: v += 1; break; default: v = sinf(v); }", "v += 1;"),
+]
+
+
+@on_a5
+def test_the_count_of_operations_does_not_depend_on_spelling():
+    source = '#include "simt_api/asc_simt.h"\nconstexpr int kWidth = 128;\n' + "".join(
+        f"__global__ void use{at}_{side}(float* y, int n) {{"
+        f"float v = *y; int four[] = {{1, 2, 3, 4}}; {body} *y = v; }}\n"
+        for at, pair in enumerate(SAME_WORK)
+        for side, body in enumerate(pair)
+    )
+    module, y = pg.compile_source(source), pg.zeros(1)
+    for at, pair in enumerate(SAME_WORK):
+        with pg.profile() as report:
+            for side in (0, 1):
+                module.kernel(f"use{at}_{side}")(y, 7, blocks=1, threads=1)
+        first, second = (launch.roofline["operations"] for launch in report.launches)
+        assert first == second > 0, pair

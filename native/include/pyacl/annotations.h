@@ -15,7 +15,8 @@ constexpr T fitted(T value, const char* what, const char* variable = nullptr) {
   using Plain = std::decay_t<Narrow>;
   if constexpr (std::is_integral_v<T> && std::is_integral_v<Plain> && sizeof(Plain) <= 4) {
     const auto wide = static_cast<int64_t>(value), wrapped = int64_t{static_cast<Plain>(value)};
-    if (wide != wrapped && !__builtin_is_constant_evaluated()) {
+    const bool replaces_a_wrap = !what && sizeof(T) > sizeof(Plain);
+    if ((wide != wrapped || replaces_a_wrap) && !__builtin_is_constant_evaluated()) {
       note_wrap(what, variable, wide, wrapped);
     }
   }

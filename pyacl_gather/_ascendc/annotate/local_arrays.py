@@ -17,6 +17,8 @@ def note_local_arrays(tokens: Tokens, found: Outline) -> None:
     for function in found.functions:
         if function.body is None or tokens.find("constexpr", within=function.head):
             continue
+        if tokens.find("goto", within=function.body):  # It may not jump over a LocalArray.
+            continue
         for start in _starts_of_statements(tokens, function.body):
             last = end_of_statement(tokens, start)
             if tokens[last] == ";" and (names := _arrays(tokens, range(start, last))):

@@ -100,23 +100,43 @@ class _Wraps:
         uses = tokens.find(*self._variables)
         types = {tokens[at]: tokens[at - 1] for at in uses if _NARROW.fullmatch(tokens[at - 1])}
         for at in uses:
-            if tokens[at + 1] != "=" or tokens[at + 2] == "{":
+            if (value := self._assigned(at)) is None:
                 continue
-            value = range(at + 2, end_of_expression(tokens, at + 2))
             narrow = "int64_t"  # Then only the casts count.
             if tokens[at] in types and tokens[at - 1] != "auto":
                 is_declared = tokens.is_name(at - 1)
                 whole = tokens.text(start_of_callee(tokens, at), at + 1)
                 narrow = tokens[at - 1] if is_declared else f"decltype({whole})"
-            if not tokens.is_name(at - 1) or re.fullmatch(r"u?int\d+_t|auto", tokens[at - 1]):
-                self._fit(value, narrow, f'nullptr, "{tokens[at]}"')
+            self._fit(value, narrow, f'nullptr, "{tokens[at]}"')
+        overloads: dict[tuple[str, int], list[list[range]]] = {}
         for function in self._functions:
             parameters = list(split_list(tokens, function.parameters))
-            for place, parameter in enumerate(parameters):
-                name, narrow = tokens[parameter.stop - 1], tokens[parameter.stop - 2]
-                if name in self._variables and _NARROW.fullmatch(narrow):
-                    for arguments in self._calls_of(function.name, len(parameters)):
-                        self._fit(arguments[place], narrow, f'nullptr, "{name}"')
+            overloads.setdefault((function.name, len(parameters)), []).append(parameters)
+        for (callee, count), lists in overloads.items():
+            for place in range(count):
+                self._note_parameter(callee, count, place, [each[place] for each in lists])
+
+    def _assigned(self, at: int) -> range | None:
+        """Return the value that a statement gives to a variable. A reference must get no copy."""
+        tokens = self._tokens
+        if tokens[at + 1] != "=" or tokens[at + 2] == "{":
+            return None
+        value = range(at + 2, end_of_expression(tokens, at + 2))
+        is_declared = re.fullmatch(r"u?int\d+_t|auto", tokens[at - 1])
+        is_statement = tokens[start_of_callee(tokens, at) - 1] in (";", "{", "}", ")", "else")
+        in_code = any(at in (function.body or ()) for function in self._functions)
+        is_one_value = not tokens.find("=", within=value)
+        ends_well = is_declared or (is_statement and tokens[value.stop] == ";")
+        return value if in_code and is_one_value and ends_well else None
+
+    def _note_parameter(self, callee: str, count: int, place: int, forms: list[range]) -> None:
+        """Calls are known by name, so every function of that name must take the same type."""
+        tokens = self._tokens
+        types = {tokens[form.stop - 1 - (len(form) > 1)] for form in forms}
+        names = sorted(self._variables.intersection(tokens[form.stop - 1] for form in forms))
+        if names and len(types) == 1 and _NARROW.fullmatch(narrow := types.pop()):
+            for arguments in self._calls_of(callee, count):
+                self._fit(arguments[place], narrow, f'nullptr, "{names[0]}"')
 
     def _calls_of(self, name: str, count: int) -> list[list[range]]:
         tokens = self._tokens
@@ -143,7 +163,7 @@ class _Wraps:
         end = at + 2
         while tokens.is_name(end) or tokens[end] in ("(", "[", ".", "->", "::"):
             end = max(end, tokens.partner(end)) + 1
-        return None if tokens[end] == "<" else range(at + 2, end)
+        return None if tokens[end] in ("<", "++", "--") else range(at + 2, end)
 
     def _test(self, value: range, narrow: str, names: str) -> None:
         # A small or negative literal is what its author meant.

@@ -35,8 +35,8 @@ class Locks {
     if (!is_used_ || name_of(address) != held_by(thread)) return;
     const Shield shield;
     released.insert(name_of(address));
-    held_[thread + 1] = {};
-    latest_ = 0;
+    latest_ = held_[thread + 1].outer;
+    held_[thread + 1] = {latest_, 0, false};
   }
 
   std::set<uint32_t> released;
@@ -46,13 +46,17 @@ class Locks {
 
   struct Held {
     uint32_t lock;
+    uint32_t outer;  // Counts again once `lock` is given back.
     bool by_swap;
   };
 
   static uint32_t name_of(const void* address) { return number_of(address) >> 2 | 1u << 31; }
   void take(const void* address, int thread, bool by_swap) {
     is_used_ = true;
-    held_[thread + 1] = {latest_ = name_of(address), by_swap};
+    Held& held = held_[thread + 1];
+    latest_ = name_of(address);
+    const uint32_t before = held.by_swap ? held.lock : 0;
+    held = {latest_, held.lock == latest_ ? held.outer : before, by_swap};
   }
 
   bool is_used_ = false;

@@ -57,7 +57,8 @@ bool Pipes::is_ordered_by_compiler(const UbAccess& earlier, uint32_t number,
   // The tensor API's scalars get the benefit of the doubt against SIMT threads.
   if (!scalar.is_tensor_api() || !(other.is_tensor_api() || other.actor.thread != kNobody))
     return false;
-  PipeOrder::Counts awaited{};
+  // The scalar pipe also learns what the other pipe has waited for.
+  PipeOrder::Counts awaited = order_.over_for(earlier.pipe);
   awaited[static_cast<int>(earlier.pipe)] = number;
   if (scalar_is_later) order_.acquire(Pipe::kScalar, awaited);
   return true;

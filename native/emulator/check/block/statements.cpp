@@ -13,10 +13,15 @@ constexpr int64_t kSmallestStackArray = 64;
 }  // namespace
 
 void BlockCheck::on_wrap(const char* what, const char* variable, int64_t value, int64_t wrapped) {
+  if (value == wrapped && wraps_.empty()) return;
   const Actor who = actor(__builtin_frame_address(0));
   if (what) return report_wrap(what, {value, wrapped, who}, who);
   const Shield shield;
-  wraps_[variable] = {value, wrapped, who};
+  if (value == wrapped) {
+    wraps_.erase(variable);
+  } else {
+    wraps_[variable] = {value, wrapped, who};
+  }
 }
 
 void BlockCheck::on_argument(const char* what, const char* variable, int64_t value) {
