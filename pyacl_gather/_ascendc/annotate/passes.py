@@ -27,7 +27,8 @@ def annotate(text: str, include_dir: Path, signatures: Signatures | None) -> str
     count_operations(tokens, found)
     if "threadIdx" in text:
         note_local_arrays(tokens, found)
-    text = tokens.render()
+    # An annotated constant is none for Clang any more. The plain build tests what narrows.
+    text = tokens.render().replace('error "-Wnarrowing"', 'ignored "-Wnarrowing"')
     return _turned_on("kHasLongPadding", text) if has_long_padding(tokens) else text
 
 

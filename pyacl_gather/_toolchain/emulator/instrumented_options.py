@@ -23,6 +23,4 @@ def instrumented_command(command: Sequence[str], is_clang: bool) -> list[str]:
     settings = [word for each in (*_SETTINGS, *more) for word in (flag, "-" * is_clang + each)]
     kept = [word for word in command if not _UNWANTED_OPTION.fullmatch(word)]
     level = ["-O1"] if _OPTIMISE_INSTRUMENTED in command else []
-    # An annotated constant is none for Clang any more. The plain build has tested what narrows.
-    narrowing = ["-Wno-c++11-narrowing"] * is_clang
-    return [*kept, *_OPTIONS.split(), *level, *settings, *narrowing]
+    return [*kept, *_OPTIONS.split(), *level, *settings]
