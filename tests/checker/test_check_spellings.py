@@ -98,14 +98,14 @@ def test_a_scalar_that_waits_for_a_vector_also_follows_what_that_waited_for():
 TWO_LOCKS = """
 #include "simt_api/asc_simt.h"
 __global__ void add(int32_t* locks, int32_t* sum) {
-  while (asc_atomic_cas(locks, 0, 1)) {}
+  while (asc_atomic_or(locks, 1) & 1) {}
   while (asc_atomic_cas(locks + 32, 0, 1)) {}
   sum[0] += 1;
   asc_threadfence();
   asc_atomic_exch(locks + 32, 0);
   sum[1] += 2;
   asc_threadfence();
-  asc_atomic_exch(locks, 0);
+  asc_atomic_and(locks, 0);
 }
 """
 

@@ -123,6 +123,44 @@ def test_the_arrays_that_are_alive_share_the_stack(way, line):
     assert found[0].line == line
 
 
+@on_a5
+def test_an_array_counts_however_it_is_declared():
+    forms = ["alignas(16) int a[400]", "Two<int, 2> a[200]", "const int* a[200]"]
+    module = pg.compile_source(
+        "template <class T, int N> struct Two { T items[N]; };\n"
+        + "".join(
+            f"__global__ void use{at}(int* y) {{ {form}; a[0] = {{}}; *y = threadIdx.x; }}\n"
+            for at, form in enumerate(forms)
+        )
+    )
+    for at in range(len(forms)):
+        with finds("stack-overflow") as found:
+            module.kernel(f"use{at}")(pg.empty(1, np.int32), blocks=1, threads=1)
+        assert found[0].line == 2 + at
+
+
+OWN_MEMBER = """
+#include "kernel_operator.h"
+using namespace AscendC;
+struct Tiling { uint8_t rounds; };
+__global__ __vector__ void use(int32_t n) {
+  Tiling tiling;
+  tiling.rounds = n;
+  Duplicate(LocalTensor<float>(TPosition::VECCALC, 0, 64), 1.0f, 64, tiling.rounds, 1, 0);
+}
+"""
+
+
+@on_a2
+def test_a_count_may_wrap_in_a_member_of_any_struct():
+    use = pg.compile_source(OWN_MEMBER).kernel("use")
+    with pg.check():
+        use(255, blocks=1)
+    with finds("wrapped-parameter") as found:
+        use(257, blocks=1)
+    assert found[0].line == 7
+
+
 PADDED = """
 union Number { int8_t small; int64_t large; };
 struct alignas(16) Wide { int32_t value; };

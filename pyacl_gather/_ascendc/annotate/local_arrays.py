@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from ..editing import Tokens
-from ..syntax import Outline, end_of_statement, split_list
+from ..syntax import ATTRIBUTES, Outline, after_template_arguments, end_of_statement, split_list
 
 # These start what is no variable on the stack, or one that a compiler may keep elsewhere.
 _ELSEWHERE = ("static", "extern", "const", "constexpr", "typedef", "using", "thread_local")
@@ -44,12 +44,18 @@ def _starts_of_statements(tokens: Tokens, body: range) -> Iterator[int]:
 def _arrays(tokens: Tokens, statement: range) -> list[str]:
     names = []
     for number, item in enumerate(split_list(tokens, statement)):
-        end = item.start
+        end, words = item.start, []
         while tokens.is_name(end) or tokens[end] in ("::", "*"):
-            if tokens[end] in _ELSEWHERE:
-                return []
-            end += 1
-        if number == 0 and (end - item.start < 2 or tokens[end - 2] == "::"):
+            if tokens[end] in ATTRIBUTES and tokens[end + 1] == "(":
+                end = tokens.partner(end + 1) + 1
+                continue
+            if tokens[end] == "*":  # Pointers to constants are no constants.
+                words = [word for word in words if word != "const"]
+            words.append(tokens[end])
+            end = after_template_arguments(tokens, end + 1)
+        if any(word in _ELSEWHERE for word in words):
+            return []
+        if number == 0 and (len(words) < 2 or words[-2] == "::"):
             return []
         if tokens[end] == "[" and tokens.is_name(end - 1):
             names.append(tokens[end - 1])

@@ -90,8 +90,8 @@ class _Wraps:
     def _argument(self, value: range, narrow: str, what: str) -> None:
         tokens = self._tokens
         self._fit(value, narrow, f'"{what}"')
-        if len(value) == 1 and tokens.is_name(value.start):
-            self._variables.add(name := tokens[value.start])
+        if tokens.is_name(value[-1]) and start_of_callee(tokens, value[-1]) == value.start:
+            self._variables.add(name := tokens[value[-1]])
             self._enclose(value, "from_variable", f'"{what}", "{name}"')
 
     def _note_variables(self) -> None:
@@ -130,7 +130,7 @@ class _Wraps:
         return value if in_code and is_one_value and ends_well else None
 
     def _note_parameter(self, callee: str, count: int, place: int, forms: list[range]) -> None:
-        """Calls are known by name, so every function of that name must take the same type."""
+        """Test the arguments, if all functions of that name take the same narrow type there."""
         tokens = self._tokens
         types = {tokens[form.stop - 1 - (len(form) > 1)] for form in forms}
         names = sorted(self._variables.intersection(tokens[form.stop - 1] for form in forms))

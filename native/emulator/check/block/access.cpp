@@ -19,7 +19,7 @@ bool uses_value(Access kind, Pipe pipe, std::string_view api) {
 
 bool is_swap(std::string_view api) {
   return api == "asc_atomic_cas" || api == "asc_atomic_exch" || api == "AtomicCas" ||
-         api == "AtomicExch";
+         api == "AtomicExch" || api == "asc_atomic_or";
 }
 
 bool is_fill(std::string_view api) {

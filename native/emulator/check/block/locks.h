@@ -1,8 +1,8 @@
 // The locks in GM that a block holds. Accesses of two blocks under one lock do not race.
 //
-// A thread takes a lock by a compare-and-swap, an exchange, or by polling for its ticket, and
-// gives it back by writing it. What no block ever gives back was no lock. Who really got a lock
-// first depends on timing, and so plays no part.
+// A thread takes a lock by a compare-and-swap, an exchange, setting a bit, or by polling for its
+// ticket, and gives it back by writing it. What no block ever gives back was no lock. Who really
+// got a lock first depends on timing, and so plays no part.
 #pragma once
 
 #include "check/run.h"
