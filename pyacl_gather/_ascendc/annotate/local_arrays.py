@@ -44,7 +44,8 @@ def _starts_of_statements(tokens: Tokens, body: range) -> Iterator[int]:
 def _arrays(tokens: Tokens, statement: range) -> list[str]:
     names = []
     for number, item in enumerate(split_list(tokens, statement)):
-        end, words = item.start, []
+        end = item.start
+        words: list[str] = []
         while tokens.is_name(end) or tokens[end] in ("::", "*"):
             if tokens[end] in ATTRIBUTES and tokens[end + 1] == "(":
                 end = tokens.partner(end + 1) + 1
