@@ -47,6 +47,9 @@ class ProfiledLaunch:
     #: The model's ``operations``, ``gm_bytes``, ``peak_gops`` and ``peak_gb_per_s``.
     roofline: dict[str, float] = field(default_factory=dict)
 
+    def __hash__(self) -> int:
+        return hash((self.kernel, self.estimate_us, self.measured_us))
+
     def __repr__(self) -> str:
         if self.measured_us is not None:
             return f"<ProfiledLaunch {self.kernel}: measured {rounded(self.measured_us)} us>"

@@ -34,6 +34,12 @@ def trace():
     return recorded
 
 
+def profile():
+    with pg.profile() as report:
+        pg.kernels.gather_rows(pg.zeros((4, 8)), pg.asarray([1]))
+    return report
+
+
 MAKERS = {
     "Runtime": pg.init,
     "Device": pg.Device,
@@ -46,6 +52,8 @@ MAKERS = {
     "Library": library,
     "TilingPipeline": pg.TilingPipeline,
     "Trace": trace,
+    "Profile": profile,
+    "ProfiledLaunch": lambda: profile().launches[0],
     "Timing": lambda: pg.benchmark(list, repeat=1),
     "Sweep": lambda: pg.sweep(lambda n: n, n=[1], repeat=1),
     "Finding": lambda: pg.Finding("leak", "text", None, None, None, None, None, 1),
