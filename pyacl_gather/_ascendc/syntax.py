@@ -190,12 +190,17 @@ def start_of_callee(tokens: Tokens, last: int) -> int:
         at = joint - 1
 
 
+def keyword_before(tokens: Tokens, at: int) -> str:
+    """Return the word before the brackets that end just before `at`, or else the last token."""
+    return tokens[tokens.partner(at - 1) - 1] if tokens[at - 1] == ")" else tokens[at - 1]
+
+
 def start_of_declaration(tokens: Tokens, at: int) -> int:
     """Step back over specifiers and attributes."""
     while True:
         if tokens.is_name(at - 1) or tokens[at - 1] == "::":
             at -= 1
-        elif tokens[at - 1] == ")" and tokens[tokens.partner(at - 1) - 1] in ATTRIBUTES:
+        elif tokens[at - 1] == ")" and keyword_before(tokens, at) in ATTRIBUTES:
             at = tokens.partner(at - 1)
         else:
             return at

@@ -62,9 +62,10 @@ class TracedPipes:
             if len(events) > _MOST_EVENTS:
                 break
             # The estimate may be longer than the emulator took, and slices must not overlap.
-            model, start = Model(record), max(host_ns / 1e3 - self._zero_us, free_us)
-            events += _launch_events(model, round(start, 3))
-            free_us = max(each["ts"] + each["dur"] for each in events[-len(model.slices()) - 1 :])
+            start = max(host_ns / 1e3 - self._zero_us, free_us)
+            own = list(_launch_events(Model(record), round(start, 3)))
+            free_us = max(each["ts"] + each["dur"] for each in own)
+            events += own
         return [*_names(), *events] if events else []
 
 

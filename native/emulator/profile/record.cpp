@@ -127,10 +127,8 @@ Json model_of(const Launch& launch, const Estimate& estimate) {
   traffic.put("L2", estimate.traffic.l2);
   traffic.put("GM", estimate.traffic.gm_reads + estimate.traffic.gm_writes);
   json.put("overhead", json_of(estimate.overhead)).put("limits", limits).put("busy", busy);
-  json.put("traffic_bytes", traffic)
-      .put("operations", launch.operations)
-      .put("slices", slices_of(launch));
-  return json.put("slices_are_cut", launch.slices.size() == Launch::kMostSlices ? "true" : "false");
+  json.put("traffic_bytes", traffic).put("operations", launch.operations);
+  return json.put("slices", slices_of(launch));
 }
 
 uint64_t nanoseconds(Clock::time_point time) {
@@ -147,7 +145,7 @@ std::string record_of(const Stream& stream, const Work& work, const Launch* laun
   json.put("unit", launch ? R"("AI Core")" : kernel ? R"("AI CPU")" : R"("operator")");
   json.put("chip", json_string(chip().name)).put("arch", concat("\"dav-", int(chip().arch), "\""));
   json.put("stream", stream.launcher ? stream.launcher->id : stream.id);
-  json.put("failed", failed ? "true" : "false").put("host_end_ns", nanoseconds(Clock::now()));
+  json.put("failed", failed ? "true" : "false");
   if (!launch) return json;
   json.put("host_start_ns", nanoseconds(launch->start)).put("cores", launch->cores);
   json.put("blocks", launch->blocks.size());

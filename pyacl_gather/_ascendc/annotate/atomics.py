@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..editing import Tokens
 from ..rewrite.polls import ATOMIC, semicolons_in
-from ..syntax import after_template_arguments, inside, start_of_callee
+from ..syntax import after_template_arguments, inside, keyword_before, start_of_callee
 
 
 def note_dropped_results(tokens: Tokens) -> None:
@@ -25,5 +25,5 @@ def _is_whole_statement(tokens: Tokens, start: int, callee: int) -> bool:
     if tokens[opener] != "(" or tokens[tokens.partner(opener) + 1] != ";":
         return False
     if tokens[start - 1] == ")":
-        return tokens[tokens.partner(start - 1) - 1] in ("if", "for", "while")
+        return keyword_before(tokens, start) in ("if", "for", "while")
     return tokens[start - 1] in (";", "{", "}", "else")

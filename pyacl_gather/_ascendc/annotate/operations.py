@@ -18,6 +18,7 @@ from ..syntax import (
     before_template_arguments,
     end_of_statement,
     inside,
+    keyword_before,
     starts_statement,
 )
 
@@ -61,7 +62,7 @@ class _Counter:
                 skip_to = end_of_statement(tokens, at)
             elif tokens[at] in _WAITING:
                 skip_to = end_of_statement(tokens, end_of_statement(tokens, at) + 1)
-            elif tokens[at] == "{" and _keyword_before(tokens, at) == "switch":
+            elif tokens[at] == "{" and keyword_before(tokens, at) == "switch":
                 for colon, case in _cases(tokens, inside(tokens, at)):
                     self.count_behind(colon, case)
                 skip_to = tokens.partner(at)
@@ -123,11 +124,6 @@ def _constants(tokens: Tokens) -> set[str]:
     return names
 
 
-def _keyword_before(tokens: Tokens, at: int) -> str:
-    """Return the word before the brackets that end just before `at`, or else the last token."""
-    return tokens[tokens.partner(at - 1) - 1] if tokens[at - 1] == ")" else tokens[at - 1]
-
-
 def _cases(tokens: Tokens, body: range) -> Iterator[tuple[int, range]]:
     """Yield the colon of each label of a switch, and the code from there to the next."""
     places = list(tokens.outermost(body.start, body.stop))
@@ -141,7 +137,7 @@ def _cases(tokens: Tokens, body: range) -> Iterator[tuple[int, range]]:
 
 def _without_braces(tokens: Tokens, at: int) -> range | None:
     """Return a simple statement that is all of a branch or of a loop's body."""
-    is_behind_header = tokens[at - 1] == ")" and _keyword_before(tokens, at) in _HEADERS
+    is_behind_header = tokens[at - 1] == ")" and keyword_before(tokens, at) in _HEADERS
     if not is_behind_header and tokens[at - 1] not in ("else", "do"):
         return None
     end = end_of_statement(tokens, at) + 1
@@ -163,7 +159,7 @@ def _opens_statements(tokens: Tokens, at: int) -> bool:
         tokens[each] in (";", "if", "for", "while", "switch")
         for each in tokens.outermost(at + 1, tokens.partner(at))
     )
-    return has_statements and _keyword_before(tokens, at) not in ATTRIBUTES
+    return has_statements and keyword_before(tokens, at) not in ATTRIBUTES
 
 
 def _round_of_loop(tokens: Tokens, at: int) -> range | None:
