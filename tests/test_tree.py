@@ -5,7 +5,7 @@ from collections import Counter
 from support import ROOT
 
 MOST_FILES = 40
-UNLIMITED = {"include", "ops", "__pycache__"}
+UNLIMITED = {"include", "__pycache__"}
 
 
 def test_no_folder_is_a_long_row_of_files():

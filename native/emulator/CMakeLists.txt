@@ -23,12 +23,12 @@ foreach(path IN LISTS paths)
   if(path MATCHES "^(aicore|check|profile|simd)")
     target_compile_options(emulator_${folder} PRIVATE -fno-omit-frame-pointer)
   endif()
+  # An element-wise loop that happens to cross a cache line is much slower.
+  # A fused multiply-add would make results depend on the host.
+  if(path MATCHES "^ops" AND NOT path STREQUAL "ops/framework")
+    target_compile_options(emulator_${folder} PRIVATE -falign-loops=64 -ffp-contract=off)
+  endif()
   list(APPEND objects $<TARGET_OBJECTS:emulator_${folder}>)
-endforeach()
-# An element-wise loop that happens to cross a cache line is much slower.
-# A fused multiply-add would make results depend on the host.
-foreach(target emulator_ops emulator_ops_families)
-  target_compile_options(${target} PRIVATE -falign-loops=64 -ffp-contract=off)
 endforeach()
 # A dtype that the table lacks is an error in any build.
 target_compile_options(emulator_ops_framework PRIVATE -Werror=switch)
