@@ -53,6 +53,7 @@ include(${include_dir}/secondary_headers.cmake)
 install(DIRECTORY ${generated_include_dir} DESTINATION pyacl_gather/_emulator)
 
 add_subdirectory(native/emulator)
+add_subdirectory(native/missing)
 add_subdirectory(native/binding)
 add_subdirectory(native/kernels)
 if(SKBUILD_STATE STREQUAL "editable")

@@ -1,6 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 DOCS_VENV := build/docs-venv
+TORCH_VENV := build/torch-venv
 COMPILE_STEP := $(addprefix pyacl_gather/,_ascendc _toolchain/emulator _toolchain/options.py _text.py)
 BUILD_INPUTS := pyproject.toml CMakeLists.txt pyacl_gather/_toolkit/chip_table.py \
   $(shell find cmake native $(COMPILE_STEP) -type f ! -name '*.pyc')
@@ -19,7 +20,7 @@ KERNELS = $(shell find native/kernels examples $(SELFTEST_SOURCES) -name '*.asc'
 PORTABLE_KERNELS = $(shell grep -LE 'simt_api/|threadIdx|_vf__' $(KERNELS))
 
 .PHONY: install demo testable test test-checked bench lint docs format clean dist test-wheel test-git test-aarch64
-.PHONY: test-slow test-dialect test-projects test-2201 test-8.1 test-fake-cann selftest
+.PHONY: test-slow test-dialect test-projects test-2201 test-8.1 test-fake-cann test-torch selftest
 .PHONY: calibrate soak mutants sanitize sanitize-address sanitize-thread
 
 install: .venv/installed
@@ -33,7 +34,7 @@ testable: .venv/installed .venv/extra-test
 
 # The tests of the kernel language and of operator projects take minutes, and choose their own chips.
 DIALECT := tests/dialect tests/instructions tests/lint
-WITHOUT_DIALECT := $(addprefix --ignore ,$(DIALECT) tests/projects)
+WITHOUT_DIALECT := $(addprefix --ignore ,$(DIALECT) tests/projects tests/pytorch)
 
 test: testable
 	$(BIN)/pytest $(IN_PARALLEL) $(WITHOUT_DIALECT) -m "not slow"
@@ -57,6 +58,13 @@ test-8.1: testable
 
 test-fake-cann: testable
 	$(BIN)/python tests/on_fake_cann.py -m pytest $(IN_PARALLEL) $(WITHOUT_DIALECT)
+
+# TORCH_TESTS takes other arguments for pytest.
+TORCH_TESTS ?= $(IN_PARALLEL) tests/pytorch
+test-torch: testable $(TORCH_VENV)/installed
+	export PYACL_GATHER_CACHE="$(CURDIR)/build/kernels" $(WITH_TOOLS) \
+	  && eval "$$($(TORCH_VENV)/bin/python -m pyacl_gather env)" \
+	  && $(TORCH_VENV)/bin/python -m pytest $(TORCH_TESTS)
 
 # The fake CANN forwards to the emulator, so every probe must finish, and none may differ.
 selftest: testable
@@ -153,6 +161,14 @@ $(DOCS_VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(DOCS_VENV)
 	sed -n '/^docs = \[/,/^]/s/^ *"\(.*\)",$$/\1/p' pyproject.toml > $@.txt
 	$(DOCS_VENV)/bin/python -m pip install --quiet --requirement $@.txt
+	@touch $@
+
+# It has torch and torch_npu, and finds all else in .venv, our package too.
+$(TORCH_VENV)/installed: tests/pytorch/requirements.txt | .venv/installed
+	$(BIN)/python -m venv $(TORCH_VENV)
+	$(TORCH_VENV)/bin/python -m pip install --quiet --requirement $<
+	$(BIN)/python -c "import site; print(f'import site; site.addsitedir({site.getsitepackages()[0]!r})')" \
+	  > "$$(echo $(TORCH_VENV)/lib/python*/site-packages)/outer.pth"
 	@touch $@
 
 # Installs the packages of one extra without building ours again.

@@ -28,6 +28,9 @@ aclError pyaclEmuLiveObjects(const char** report);
 
 /* The rest serves the Python package of the same version, and may change with it. */
 
+/* Fails in the name of one of CANN's functions, with a text that says what the emulator lacks. */
+aclError pyaclEmuReportGap(const char* function, const char* what);
+
 /* Keeps what kernels print from stdout, for good. The flag is set while text is waiting. */
 aclError pyaclEmuHoldOutput(const volatile int** hasOutput);
 

@@ -22,11 +22,20 @@ from .host_compiler import ACL_LINK_NAMES
 
 CMAKE_FOLDER = "compiler/tikcpp/ascendc_kernel_cmake"
 RUNTIME_FOLDER = "emulator"
+FRAMEWORK_FOLDER = "frameworks"
 OPERATOR_FOLDER = "opp"
 _CPU = f"{platform.machine()}-linux"
 COMPILER_FOLDER = f"{_CPU}/ccec_compiler/bin"
 
 _EMPTY_ARCHIVE = b"!<arch>\n"
+# The libraries that torch_npu loads. Each name leads to what the emulator lacks, and then to it.
+_FRAMEWORK_NAMES = {
+    "runtime": (
+        *("ascendcl", "acl_op_compiler", "acl_tdt_channel", "ge_runner", "graph", "hccl"),
+        *("nnopbase", "msprofiler"),
+    ),
+    "operators": ("opapi",),
+}
 # The other places at which one release of CANN or another has the same thing.
 _ALIASES = {
     "include": (
@@ -74,6 +83,11 @@ def _entries(emulator: Install, home: Path) -> dict[str, Path | bytes]:
         **{f"lib64/lib{name}.so": library for name in (*ACL_LINK_NAMES, *shared)},
         f"lib64/lib{static}.a": _EMPTY_ARCHIVE,
         f"lib64/{library.name}": library,
+        **{
+            f"{FRAMEWORK_FOLDER}/lib{name}.so": emulator.root / f"lib/libpyacl_missing_{kind}.so"
+            for kind, names in _FRAMEWORK_NAMES.items()
+            for name in names
+        },
         "bin/pyacl-compiler": _script(driver),
         "bin/pyacl-operators": os.fsencode(
             f'#!/bin/sh\ncd / && PYACL_GATHER_BACKEND=emulator exec {operators} "$@"\n'

@@ -14,6 +14,7 @@ from .._toolchain import cache
 from .._toolchain.emulator_home import (
     CMAKE_FOLDER,
     COMPILER_FOLDER,
+    FRAMEWORK_FOLDER,
     OPERATOR_FOLDER,
     RUNTIME_FOLDER,
     make_home,
@@ -22,7 +23,7 @@ from .._toolkit import find_install
 from .._toolkit.discovery import EMULATOR_HOME_PREFIX
 from .parsing import CommandParser
 
-SUMMARY = "Print the shell commands with which CMake projects build against the emulator."
+SUMMARY = "Print the shell commands with which CMake projects and torch_npu use the emulator."
 
 # Search paths and CMake's lists are cut at the first two; the others do not survive its rules.
 _UNUSABLE = re.compile(r'[:;"\\$`\n]')
@@ -52,10 +53,12 @@ def run(arguments: Sequence[str]) -> int:
         "ASCEND_TOOLKIT_HOME": str(home),
         "ASCEND_AICPU_PATH": str(home),
         "ASCEND_OPP_PATH": str(home / OPERATOR_FOLDER),
-        "PATH": _put_first(home / COMPILER_FOLDER, "PATH", os.defpath),
-        "CMAKE_PREFIX_PATH": _put_first(home / CMAKE_FOLDER, "CMAKE_PREFIX_PATH"),
-        # For programs that a plain Makefile links. The names in lib64 would hide a real CANN.
-        "LD_LIBRARY_PATH": _put_first(home / RUNTIME_FOLDER, "LD_LIBRARY_PATH"),
+        "PATH": _put_first("PATH", home / COMPILER_FOLDER, default=os.defpath),
+        "CMAKE_PREFIX_PATH": _put_first("CMAKE_PREFIX_PATH", home / CMAKE_FOLDER),
+        # For programs that a plain Makefile links, and for those that were linked with CANN.
+        "LD_LIBRARY_PATH": _put_first(
+            "LD_LIBRARY_PATH", home / RUNTIME_FOLDER, home / FRAMEWORK_FOLDER
+        ),
     }
     lines = "".join(f"export {name}={shlex.quote(value)};\n" for name, value in variables.items())
     sys.stdout.flush()
@@ -63,8 +66,8 @@ def run(arguments: Sequence[str]) -> int:
     return 0
 
 
-def _put_first(folder: Path, variable: str, default: str = "") -> str:
-    """Return the search path with `folder` in front, and without what earlier runs put there."""
+def _put_first(variable: str, *folders: Path, default: str = "") -> str:
+    """Return the search path with `folders` in front, and without what earlier runs put there."""
     entries = os.environ.get(variable, default).split(os.pathsep)
     kept = [each for each in entries if each and f"/{EMULATOR_HOME_PREFIX}" not in each]
-    return os.pathsep.join([str(folder), *kept])
+    return os.pathsep.join([*map(str, folders), *kept])

@@ -167,7 +167,7 @@ def test_stage_two_may_run_on_another_thread(gather):
     assert_array_equal(gather.result(), GATHERED)
 
 
-def test_the_planning_thread_must_outlive_the_executor(gather):
+def test_an_executor_outlives_the_planning_thread(gather):
     def plan():
         return threading.get_native_id(), gather.plan()
 
@@ -175,8 +175,8 @@ def test_the_planning_thread_must_outlive_the_executor(gather):
         thread_id, executor = planning.result()
     while Path(f"/proc/self/task/{thread_id}").exists():
         pass  # Python's join can return before the thread's destructors have run.
-    assert gather.launch(executor) == 561000
-    assert "thread that ran stage one has ended" in error_text()
+    ok(gather.run(executor))
+    assert_array_equal(gather.result(), GATHERED)
 
 
 def test_a_cache_hit_stays_a_valid_one_shot(gather):

@@ -25,12 +25,22 @@ int64_t device_attribute(int attribute) {
       return has_simt ? 216 * 1024 : 0;
     case ACL_DEV_ATTR_TOTAL_GLOBAL_MEM_SIZE:
       return static_cast<int64_t>(settings().device_bytes);
+    case ACL_DEV_ATTR_L2_CACHE_SIZE:
+      if (const Memories* memories = find_memories(chip().name.c_str()))
+        return memories->l2_mib << 20;
+      break;
     case ACL_DEV_ATTR_NPU_ARCH:
       return static_cast<int64_t>(chip().arch);
-    default:
-      fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "the emulator has no figure for attribute ",
-           attribute);
   }
+  fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "the emulator has no figure for attribute ", attribute);
+}
+
+// No limit can be set, so these are all that the chip has.
+uint32_t usable_cores(const aclrtDevResLimitType& type) {
+  const int number = abi::as_int(type);
+  if (number == ACL_RT_DEV_RES_CUBE_CORE) return chip().ai_cores;
+  if (number == ACL_RT_DEV_RES_VECTOR_CORE) return chip().vector_cores;
+  fail(ACL_ERROR_RT_PARAM_INVALID, number, " is not an aclrtDevResLimitType");
 }
 
 }  // namespace
@@ -70,6 +80,33 @@ aclError aclrtGetDeviceInfo(uint32_t device, aclrtDevAttr what, int64_t* value) 
     non_null(value, "value");
     require_device(device);
     *value = device_attribute(abi::as_int(what));
+  });
+}
+
+aclError aclrtGetDeviceResLimit(int32_t device, aclrtDevResLimitType type, uint32_t* value) {
+  return abi::guarded(__func__, [&] {
+    abi::require_release_9();
+    require_device(device);
+    *non_null(value, "value") = usable_cores(type);
+  });
+}
+
+aclError aclrtGetResInCurrentThread(aclrtDevResLimitType type, uint32_t* value) {
+  return abi::locked(__func__, [&] {
+    abi::require_release_9();
+    runtime().current();
+    *non_null(value, "value") = usable_cores(type);
+  });
+}
+
+// A kernel cannot reach another device's memory here. Copies between devices need no such access.
+aclError aclrtDeviceCanAccessPeer(int32_t* can_access, int32_t device, int32_t peer) {
+  return abi::guarded(__func__, [&] {
+    non_null(can_access, "canAccessPeer");
+    require_device(device);
+    require_device(peer);
+    if (device == peer) fail(ACL_ERROR_INVALID_PARAM, "device ", device, " is no peer of itself");
+    *can_access = 0;
   });
 }
 
@@ -131,6 +168,15 @@ aclError aclrtGetCurrentContext(aclrtContext* context) {
   return abi::locked(__func__, [&] {
     non_null(context, "context");
     *context = runtime().current()->handle;
+  });
+}
+
+aclError aclrtGetPrimaryCtxState(int32_t device, uint32_t* flags, int32_t* is_active) {
+  return abi::locked(__func__, [&] {
+    abi::require_release_9();
+    if (flags) fail(ACL_ERROR_INVALID_PARAM, "flags is reserved; pass NULL");
+    require_device(device);
+    *non_null(is_active, "active") = runtime().is_set(device);
   });
 }
 

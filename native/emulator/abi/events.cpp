@@ -112,6 +112,14 @@ aclError aclrtSynchronizeEventWithTimeout(aclrtEvent handle, int32_t timeout_ms)
   });
 }
 
+aclError aclrtEventGetTimestamp(aclrtEvent event, uint64_t* microseconds) {
+  return abi::locked(__func__, [&] {
+    non_null(microseconds, "timestamp");
+    const auto since_boot = completion_time(*events().find(event)).time_since_epoch();
+    *microseconds = std::chrono::duration_cast<std::chrono::microseconds>(since_boot).count();
+  });
+}
+
 aclError aclrtEventElapsedTime(float* ms, aclrtEvent start, aclrtEvent end) {
   return abi::locked(__func__, [&] {
     non_null(ms, "ms");

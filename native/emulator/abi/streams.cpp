@@ -21,6 +21,18 @@ void create_stream(aclrtStream* handle, uint32_t priority, uint32_t flags) {
   if (check::is_on()) check::created(*handle, "stream");
 }
 
+void set_failure_mode(aclrtStream stream, uint64_t mode) {
+  if (mode > ACL_STOP_ON_FAILURE) {
+    fail(ACL_ERROR_RT_PARAM_INVALID, "mode is ", mode,
+         "; pass ACL_CONTINUE_ON_FAILURE or ACL_STOP_ON_FAILURE");
+  }
+  Context& context = *runtime().own_stream(stream)->context;
+  if (context.stop_on_failure && mode == ACL_CONTINUE_ON_FAILURE) {
+    fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "a context that stops on failure cannot switch back");
+  }
+  context.stop_on_failure = mode == ACL_STOP_ON_FAILURE;
+}
+
 }  // namespace
 
 aclError aclrtCreateStream(aclrtStream* stream) {
@@ -79,16 +91,23 @@ aclError aclrtStreamAbort(aclrtStream handle) {
 }
 
 aclError aclrtSetStreamFailureMode(aclrtStream stream, uint64_t mode) {
+  return abi::locked(__func__, [&] { set_failure_mode(stream, mode); });
+}
+
+aclError aclrtSetStreamAttribute(aclrtStream stream, aclrtStreamAttr attribute,
+                                 aclrtStreamAttrValue* value) {
   return abi::locked(__func__, [&] {
-    if (mode > ACL_STOP_ON_FAILURE) {
-      fail(ACL_ERROR_RT_PARAM_INVALID, "mode is ", mode,
-           "; pass ACL_CONTINUE_ON_FAILURE or ACL_STOP_ON_FAILURE");
+    abi::require_release_9();
+    non_null(value, "value");
+    const int number = abi::as_int(attribute);
+    if (number == ACL_STREAM_ATTR_FAILURE_MODE) return set_failure_mode(stream, value->failureMode);
+    runtime().own_stream(stream);
+    // This one only labels the records of CANN's profiler, of which there are none here.
+    if (number == ACL_STREAM_ATTR_CACHE_OP_INFO) return;
+    if (number < ACL_STREAM_ATTR_FAILURE_MODE || number > ACL_STREAM_ATTR_PRIORITY) {
+      fail(ACL_ERROR_RT_PARAM_INVALID, number, " is not an aclrtStreamAttr");
     }
-    Context& context = *runtime().own_stream(stream)->context;
-    if (context.stop_on_failure && mode == ACL_CONTINUE_ON_FAILURE) {
-      fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "a context that stops on failure cannot switch back");
-    }
-    context.stop_on_failure = mode == ACL_STOP_ON_FAILURE;
+    fail(ACL_ERROR_API_NOT_SUPPORT, "the emulator lacks stream attribute ", number);
   });
 }
 

@@ -184,17 +184,19 @@ std::optional<Error> synchronize(Lock& lock, const Event& event, Clock::time_poi
   return stream ? stream->faults.describe_before(position) : std::nullopt;
 }
 
-float elapsed_ms(const Event& start, const Event& end) {
-  for (const Event* event : {&start, &end}) require_not_captured(*event, "timed");
-  if (!start.record || !end.record) {
-    fail(ACL_ERROR_RT_INTERNAL_ERROR, "both events must have been recorded");
-  }
-  if (!start.record->is_set || !end.record->is_set) {
+Clock::time_point completion_time(const Event& event) {
+  require_not_captured(event, "timed");
+  if (!event.record) fail(ACL_ERROR_RT_INTERNAL_ERROR, "an event has not been recorded");
+  if (!event.record->is_set) {
     fail(ACL_ERROR_RT_EVENT_TIMESTAMP_INVALID, "an event has not completed; synchronise first");
   }
+  return event.record->set_at;
+}
+
+float elapsed_ms(const Event& start, const Event& end) {
+  const auto began = completion_time(start), ended = completion_time(end);
   if (!(start.flags & end.flags & ACL_EVENT_TIME_LINE)) return NAN;
-  return std::chrono::duration<float, std::milli>(end.record->set_at - start.record->set_at)
-      .count();
+  return std::chrono::duration<float, std::milli>(ended - began).count();
 }
 
 }  // namespace emu

@@ -59,6 +59,7 @@ bool is_complete(Lock& lock, const Event& event);
 bool has_waiters(const Event& event);
 // Does not fail for a fault before the event, but returns it if nothing has described it yet.
 std::optional<Error> synchronize(Lock& lock, const Event& event, Clock::time_point deadline);
+Clock::time_point completion_time(const Event& event);
 float elapsed_ms(const Event& start, const Event& end);
 
 }  // namespace emu

@@ -17,6 +17,7 @@ class Runtime {
  public:
   void set_device(int device);
   void reset_device(Lock& lock, int device, bool force);
+  bool is_set(int device) { return devices_[device].default_context != nullptr; }
   // Gives threads without a context that of this device.
   void set_default_device(std::optional<int> device) { default_device_ = device; }
 

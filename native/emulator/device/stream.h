@@ -4,6 +4,7 @@
 #include <chrono>
 #include <deque>
 #include <functional>
+#include <map>
 #include <memory>
 #include <optional>
 #include <variant>
@@ -47,6 +48,7 @@ struct Context {
   // another call has, or the runtime's monitor has come by.
   Clock::time_point stop_known_at;
   std::shared_ptr<Mailbox> host_functions;
+  std::map<int, int64_t> options;  // By aclSysParamOpt.
 
   void require_running() {
     if (!stopped_by) return;

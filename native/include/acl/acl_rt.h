@@ -73,6 +73,41 @@ typedef enum aclrtDevAttr {
   ACL_DEV_ATTR_NPU_ARCH = 601,
 } aclrtDevAttr;
 
+typedef enum aclrtDevResLimitType {
+  ACL_RT_DEV_RES_CUBE_CORE = 0,
+  ACL_RT_DEV_RES_VECTOR_CORE = 1,
+} aclrtDevResLimitType;
+
+typedef enum aclSysParamOpt {
+  ACL_OPT_DETERMINISTIC = 0,
+  ACL_OPT_ENABLE_DEBUG_KERNEL = 1,
+  ACL_OPT_STRONG_CONSISTENCY = 2,
+  ACL_OPT_ENABLE_KERNEL_EARLY_START = 3,
+} aclSysParamOpt;
+
+typedef enum aclrtFloatOverflowMode {
+  ACL_RT_OVERFLOW_MODE_SATURATION = 0,
+  ACL_RT_OVERFLOW_MODE_INFNAN = 1,
+  ACL_RT_OVERFLOW_MODE_UNDEF = 2,
+} aclrtFloatOverflowMode;
+
+typedef enum aclrtStreamAttr {
+  ACL_STREAM_ATTR_FAILURE_MODE = 1,
+  ACL_STREAM_ATTR_FLOAT_OVERFLOW_CHECK = 2,
+  ACL_STREAM_ATTR_USER_CUSTOM_TAG = 3,
+  ACL_STREAM_ATTR_CACHE_OP_INFO = 4,
+  ACL_STREAM_ATTR_PRIORITY = 5,
+} aclrtStreamAttr;
+
+typedef union aclrtStreamAttrValue {
+  uint64_t failureMode;
+  uint32_t overflowSwitch;
+  uint32_t userCustomTag;
+  uint32_t cacheOpInfoSwitch;
+  uint32_t streamPriority;
+  uint32_t reserve[4];
+} aclrtStreamAttrValue;
+
 typedef enum aclrtStreamStatus {
   ACL_STREAM_STATUS_COMPLETE = 0,
   ACL_STREAM_STATUS_NOT_READY = 1,
@@ -211,6 +246,18 @@ aclError aclrtGetCurrentContext(aclrtContext* context);
 aclError aclrtCtxGetCurrentDefaultStream(aclrtStream* stream); /* 9.x */
 aclError aclrtGetLastError(aclrtLastErrLevel level);
 aclError aclrtPeekAtLastError(aclrtLastErrLevel level);
+aclError aclrtGetPrimaryCtxState(int32_t deviceId, uint32_t* flags, int32_t* active); /* 9.x */
+aclError aclrtGetDeviceResLimit(int32_t deviceId, aclrtDevResLimitType type,
+                                uint32_t* value);                                /* 9.x */
+aclError aclrtGetResInCurrentThread(aclrtDevResLimitType type, uint32_t* value); /* 9.x */
+aclError aclrtDeviceCanAccessPeer(int32_t* canAccessPeer, int32_t deviceId, int32_t peerDeviceId);
+
+/* Options */
+aclError aclrtSetSysParamOpt(aclSysParamOpt opt, int64_t value);
+aclError aclrtGetSysParamOpt(aclSysParamOpt opt, int64_t* value);
+aclError aclrtCtxSetSysParamOpt(aclSysParamOpt opt, int64_t value);
+aclError aclrtCtxGetSysParamOpt(aclSysParamOpt opt, int64_t* value);
+aclError aclrtSetDeviceSatMode(aclrtFloatOverflowMode mode);
 
 /* Streams */
 aclError aclrtCreateStream(aclrtStream* stream);
@@ -222,6 +269,8 @@ aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t timeoutMs
 aclError aclrtStreamQuery(aclrtStream stream, aclrtStreamStatus* status);
 aclError aclrtStreamAbort(aclrtStream stream);
 aclError aclrtSetStreamFailureMode(aclrtStream stream, uint64_t mode);
+aclError aclrtSetStreamAttribute(aclrtStream stream, aclrtStreamAttr attribute,
+                                 aclrtStreamAttrValue* value); /* 9.x */
 aclError aclrtStreamGetId(aclrtStream stream, int32_t* id);
 aclError aclrtStreamGetFlags(aclrtStream stream, uint32_t* flags);       /* 9.x */
 aclError aclrtStreamGetPriority(aclrtStream stream, uint32_t* priority); /* 9.x */
@@ -239,6 +288,7 @@ aclError aclrtQueryEventStatus(aclrtEvent event, aclrtEventRecordedStatus* statu
 aclError aclrtQueryEventWaitStatus(aclrtEvent event, aclrtEventWaitStatus* status);
 aclError aclrtSynchronizeEvent(aclrtEvent event);
 aclError aclrtSynchronizeEventWithTimeout(aclrtEvent event, int32_t timeoutMs);
+aclError aclrtEventGetTimestamp(aclrtEvent event, uint64_t* microseconds);
 aclError aclrtEventElapsedTime(float* ms, aclrtEvent start, aclrtEvent end);
 
 /* Memory */

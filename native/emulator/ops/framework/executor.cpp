@@ -220,10 +220,6 @@ void launch(const char* operator_name, void* workspace, uint64_t workspace_bytes
   if (std::strcmp(executor->operator_name, operator_name) != 0) {
     fail(ACLNN_ERR_PARAM_INVALID, "the executor was planned for ", executor->operator_name);
   }
-  const auto cache = executor->cache.lock();
-  if (!cache) {
-    fail(ACLNN_ERR_INNER, "the thread that ran stage one has ended; it must outlive the executor");
-  }
   {
     Lock lock = scheduler().lock();
     const auto stream = stream_for_launch(stream_handle);
@@ -231,7 +227,9 @@ void launch(const char* operator_name, void* workspace, uint64_t workspace_bytes
       scheduler().submit(lock, stream, bind(*executor, workspace, stream->context->device));
     }
   }
-  if (!executor->repeatable && !executor->cache_hit && executor->plan->cacheable) {
+  // The thread that ran stage one may have ended: on a device its exit waits for the executor.
+  const auto cache = executor->cache.lock();
+  if (cache && !executor->repeatable && !executor->cache_hit && executor->plan->cacheable) {
     cache->insert(executor->cache_key, executor->plan->unkeyed);
   }
 }

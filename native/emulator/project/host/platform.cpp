@@ -21,9 +21,9 @@ using platform_ascendc::PlatformAscendC;
 using platform_ascendc::SocVersion;
 using pyacl::op::Platform;
 
-constexpr uint64_t kKiB = 1 << 10, kMiB = 1 << 20, kGiB = 1 << 30;
+constexpr uint64_t kKiB = 1 << 10, kMiB = 1 << 20;
 
-// The first that matches counts, here and below.
+// The first that matches counts.
 constexpr struct Series {
   const char* pattern;
   const char* short_name;
@@ -38,45 +38,6 @@ constexpr struct Series {
     {"*", "Ascend910", SocVersion::ASCEND910},
 };
 
-// What differs between chips with the same cores. CANN gives 0 as the HBM of some.
-constexpr struct Memories {
-  const char* pattern;
-  uint64_t l2_mib;
-  uint64_t hbm_bytes;
-  uint64_t hbm_rate;
-} kMemories[] = {
-    {"Ascend310B1", 4, 32 * kGiB, 17},
-    {"Ascend310B[23]", 4, 0, 17},
-    {"Ascend310B4", 4, 0, 8},
-    {"Ascend310P?", 16, 24'000'000'000, 17},
-    {"Ascend350_354f", 56, 56 * kGiB, 27},
-    {"Ascend350_355e", 64, 64 * kGiB, 31},
-    {"Ascend910B[123]", 192, 64 * kGiB, 32},
-    {"Ascend910B2C", 192, 0, 32},
-    {"Ascend910B4", 96, 32 * kGiB, 32},
-    {"Ascend910B4-1", 168, 32 * kGiB, 32},
-    {"Ascend910_9362", 168, 64 * kGiB, 32},
-    {"Ascend910_9363", 168, 32 * kGiB, 32},
-    {"Ascend910_93??", 192, 64 * kGiB, 32},
-    {"Ascend910*[AB]", 32, 0, 32},
-    {"Ascend950DT_950x", 32, 24 * kGiB, 19},
-    {"Ascend950DT_950y", 32, 16 * kGiB, 14},
-    {"Ascend950DT_95?1*", 128, 144 * kGiB, 80},
-    {"Ascend950DT_95?2*", 128, 96 * kGiB, 80},
-    {"Ascend950DT_9573", 112, 126 * kGiB + 100'000, 70},
-    {"Ascend950DT_9583", 112, 126 * kGiB, 70},
-    {"Ascend950DT_95[78]4", 112, 84 * kGiB, 70},
-    {"Ascend950DT_95[789]5", 128, 96 * kGiB, 61},
-    {"Ascend950DT_95[789]6", 128, 64 * kGiB, 61},
-    {"Ascend950DT_95[78]7", 112, 84 * kGiB, 54},
-    {"Ascend950DT_95[78]8", 112, 56 * kGiB, 54},
-    {"Ascend950PR_950z", 16, 24 * kGiB, 4},
-    {"Ascend950PR_95[789]9", 128, 128 * kGiB, 31},
-    {"Ascend950PR_95[78]b*", 112, 112 * kGiB, 27},
-    {"Ascend950PR_957c", 112, 84 * kGiB, 27},
-    {"Ascend950PR_957d", 96, 96 * kGiB, 23},
-};
-
 template <class Row, size_t kCount>
 const Row* row_for(const Row (&rows)[kCount], const char* chip) {
   for (const Row& row : rows) {
@@ -87,7 +48,7 @@ const Row* row_for(const Row (&rows)[kCount], const char* chip) {
 
 const Memories& memories_of(const Platform& platform) {
   static constexpr Memories kUnknown{};
-  if (const Memories* row = row_for(kMemories, platform.name)) return *row;
+  if (const Memories* row = find_memories(platform.name)) return *row;
   pyacl::op::refuse("the L2 and HBM figures of %s are missing from pyacl_gather", platform.name);
   return kUnknown;
 }
