@@ -19,6 +19,7 @@ from .errors import ArgumentTypeError, InvalidArgumentError, UnsupportedError
 from .runtime import core
 from .runtime.memory import DeviceMemory, host_address, pinned_extent
 from .runtime.streams import Event, Stream
+from .runtime.tensors import takes_tensors
 
 __all__ = ["ffi", "lib"]
 
@@ -65,6 +66,7 @@ def _function(name: str) -> Callable[..., Any]:
             kernel_output.forward()
         return result
 
+    @takes_tensors
     def call(*arguments: object) -> Any:
         for each in arguments:
             if isinstance(each, _OBJECTS):

@@ -177,6 +177,8 @@ pg_status pg_stream_wait(pg_handle stream, double seconds);
 pg_status pg_stream_close(pg_handle stream, bool wait);
 /* Lets other streams wait for the work that is queued now, without that which comes later. */
 pg_status pg_stream_fence(int device, pg_handle stream);
+/* Holds `waiter` back until `source` has done all that it holds, unless either is capturing. */
+pg_status pg_stream_follow(int device, pg_handle waiter, pg_handle source);
 /* Opens or closes a scope in which other code may launch work on the views. */
 pg_status pg_stream_use(pg_handle stream, const pg_view** views, size_t count, bool opens,
                         const char* label);
@@ -243,6 +245,7 @@ pg_status pg_device_at(uintptr_t address, int* device);
 /* Graphs. Closing one ends its capture, if need be. The labels are those of its launches. */
 pg_status pg_capture_begin(int device, pg_handle stream, pg_handle* graph);
 pg_status pg_capture_end(pg_handle graph, const char*** labels, size_t* count);
+pg_status pg_graph_has_tensors(pg_handle graph, bool* has_tensors);
 pg_status pg_graph_launch(pg_handle graph, pg_handle stream, const char* label);
 
 /* Tiling pipelines. In a launch, a view without a block stands for the tiling's slot. */

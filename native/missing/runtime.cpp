@@ -47,6 +47,13 @@ extern "C" aclError aclopCompileAndExecuteV2(const char* type) {
   return refuse_compiled_operator(__func__, type);
 }
 
+// torch_npu tells HCCL as it starts whether to be deterministic, and warns if it cannot. That
+// choice holds, since no collective operation exists here.
+extern "C" int HcclSetConfig(int option, int value) {
+  constexpr int kDeterministic = 0, kNotSupported = 5;
+  return option == kDeterministic && (value == 0 || value == 1) ? ACL_SUCCESS : kNotSupported;
+}
+
 // clang-format off
 FAILS(aclrtReserveMemAddress, kVirtualMemory)
 FAILS(aclrtReleaseMemAddress, kVirtualMemory)

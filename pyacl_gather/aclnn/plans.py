@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import threading
 from collections.abc import Sequence
 from typing import Any, Literal, overload
@@ -19,6 +20,7 @@ from ..runtime.device import mixed_devices
 from ..runtime.layout import Layout
 from ..runtime.memory import Block, DeviceBuffer, DeviceMemory
 from ..runtime.streams import StreamLike, device_for, native_stream
+from ..runtime.tensors import in_order_with_torch, stream_for_tensors, takes_tensors
 from ..runtime.view import View
 
 _WORKSPACE_ALIGNMENT = 32
@@ -30,12 +32,14 @@ Trimmed = dict[str, DeviceArray]
 class Plan(core.NativeObject):
     """An operator after stage one. It keeps its arrays' memory alive, and works on any thread."""
 
-    __slots__ = ("_device", "_operator", "_rebinding", "_tensors")
+    __slots__ = ("_device", "_is_for_torch", "_operator", "_rebinding", "_tensors")
 
+    @takes_tensors
     def __init__(self, name: str, *args: object) -> None:
         self._operator = operator = find_by_name(name)
         self._tensors, values = operator.convert(args)
         self._device = operator.check_tensors(self._tensors) or device_for(None)
+        self._is_for_torch = _has_torch_tensor(self._tensors)
         self._rebinding = threading.Lock()
         arguments = self._device.id, _natives(self._tensors), values, len(values)
         core.collect()
@@ -82,10 +86,20 @@ class Plan(core.NativeObject):
 
         `trim` is as in `call`.
         """
+        if self._is_for_torch:
+            stream = stream_for_tensors(stream, self._device)
+            target = native_stream(stream, self._device, "the plan")
+            launch = functools.partial(self._launch, stream, workspace, trim)
+            return in_order_with_torch(self._device, target, launch)
         name = self._operator.name
         is_plain = workspace is None and trim is False
         if is_plain and fast_path.launch_plan(self._native, self._device, name, stream):
             return None
+        return self._launch(stream, workspace, trim)
+
+    @takes_tensors
+    def _launch(self, stream: StreamLike, workspace: object, trim: bool) -> Trimmed | None:
+        name = self._operator.name
         plan = self._open()
         # The block is held until the return, in case another thread closes the workspace.
         _block, scratch = (None, ffi.NULL) if workspace is None else self._scratch(workspace)
@@ -100,6 +114,7 @@ class Plan(core.NativeObject):
             core.call(lib.pg_plan_launch_for_shapes, *arguments, shapes)
         return _trimmed(tensors, shapes)
 
+    @takes_tensors
     def rebind(self, /, **arrays: DeviceArray | Sequence[DeviceArray] | None) -> None:
         """Point parameters, by their C names, at other arrays of the same dtype, shape and strides.
 
@@ -114,7 +129,7 @@ class Plan(core.NativeObject):
             self._operator.check_tensors(new)
             is_move = _storage(old) == _storage(new) and _takes_addresses(self._operator, new)
             core.call(lib.pg_plan_rebind, plan, _natives(new), is_move)
-            self._tensors = new
+            self._tensors, self._is_for_torch = new, _has_torch_tensor(new)
             if self._native is None:  # Closed meanwhile.
                 self._tensors = {}
 
@@ -188,6 +203,10 @@ class Plan(core.NativeObject):
 
 def _natives(tensors: Tensors) -> list[Any]:
     return [ffi.NULL if tensor is None else tensor.native for tensor in tensors.values()]
+
+
+def _has_torch_tensor(tensors: Tensors) -> bool:
+    return any(tensor is not None and tensor.block.is_tensor for tensor in tensors.values())
 
 
 def _as_flag(trim: object) -> bool:
@@ -268,6 +287,16 @@ def call(name: str, *args: object, stream: StreamLike = None, trim: bool = False
     returns a view of each array, by its C name, in the shape that the operator has given it.
     Without, a result that does not fill its array is an error.
     """
+    if trim is False and fast_path.repeat(name, stream, *args) is not None:
+        return None
+    return _call_by_name(name, args, stream, trim)
+
+
+@takes_tensors
+def _call_by_name(
+    name: str, args: Sequence[object], stream: StreamLike, trim: bool
+) -> Trimmed | None:
+    # The fast path may know the call now that arrays stand for any tensors.
     if trim is False and fast_path.repeat(name, stream, *args) is not None:
         return None
     return call_operator(find_by_name(name), name, args, stream, trim)

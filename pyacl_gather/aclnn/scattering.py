@@ -18,6 +18,7 @@ from ..array.ops.scatters import safe_index
 from ..runtime.dtypes import in_native_order
 from ..runtime.layout import Ints
 from ..runtime.streams import StreamLike
+from ..runtime.tensors import takes_tensors
 from ..runtime.view import View
 from . import staging
 from .staging import Array
@@ -26,6 +27,7 @@ from .staging import Array
 _ShapeRule = Callable[[Ints, Ints, Ints | None, int], Ints]
 
 
+@takes_tensors
 def scatter(
     x: ArrayLike,
     dim: int,
@@ -48,6 +50,7 @@ def scatter(
     return _run("aclnnScatter", _each_element, x, dim, index, src, out, stream, check_indices)
 
 
+@takes_tensors
 def scatter_add(
     x: ArrayLike,
     dim: int,
@@ -65,6 +68,7 @@ def scatter_add(
     return _run("aclnnScatterAdd", _each_element, x, dim, index, src, out, stream, check_indices)
 
 
+@takes_tensors
 def index_add(
     x: ArrayLike,
     dim: int,

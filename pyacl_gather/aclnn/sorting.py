@@ -17,6 +17,7 @@ from ..array.ops.checks import refusal, require_like_result, resolve_axis
 from ..array.ops.reductions import as_comparable
 from ..errors import ArgumentTypeError
 from ..runtime.streams import StreamLike
+from ..runtime.tensors import takes_tensors
 from ..runtime.view import View
 from . import staging
 from .staging import Array, Host
@@ -36,6 +37,7 @@ def topk(
     out: tuple[Host, Host] | None = None, stream: StreamLike = None,
 ) -> tuple[Host, Host]: ...
 # fmt: on
+@takes_tensors
 def topk(
     x: ArrayLike,
     k: int,
@@ -96,6 +98,7 @@ def argsort(
     stream: StreamLike = None,
 ) -> Host: ...
 # fmt: on
+@takes_tensors
 def argsort(
     x: ArrayLike,
     dim: int = -1,

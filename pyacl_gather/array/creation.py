@@ -14,8 +14,10 @@ from ..runtime.arguments import ShapeLike, as_shape
 from ..runtime.device import DeviceLike, _this_thread, as_device
 from ..runtime.dtypes import is_record, stored_dtype, view_code
 from ..runtime.streams import StreamLike, device_for, native_stream
+from ..runtime.tensors import takes_tensors
 from ..runtime.view import View
 from ..runtime.waits import may_wait
+from . import tensors as _tensors  # noqa: F401 (it introduces itself to the extension)
 from . import transfer
 from .device_array import DeviceArray, unwrapped
 from .dlpack.borrow import borrow, borrow_if_foreign
@@ -43,6 +45,7 @@ def _first_empty(shape: ShapeLike, dtype: object, device: DeviceLike) -> DeviceA
     return DeviceArray(view)
 
 
+@takes_tensors
 def zeros(
     shape: ShapeLike,
     dtype: DTypeLike = np.float32,
@@ -91,6 +94,7 @@ def zeros_like(
     return zeros(shape, item, out=out, stream=stream, device=home)
 
 
+@takes_tensors
 def _like(
     x: object, dtype: DTypeLike | None, device: DeviceLike
 ) -> tuple[ShapeLike, DTypeLike, DeviceLike]:

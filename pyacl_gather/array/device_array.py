@@ -17,6 +17,7 @@ from ..runtime.dtypes import acl_code, in_native_order, stored_dtype
 from ..runtime.layout import Layout
 from ..runtime.memory import Block
 from ..runtime.streams import StreamLike, native_stream
+from ..runtime.tensors import takes_tensors
 from ..runtime.view import View
 from . import printing, transfer
 from .dlpack.borrow import borrow_if_foreign
@@ -119,6 +120,7 @@ class DeviceArray(Protocols):
     def __dlpack_device__(self) -> tuple[int, int]:
         return EXTENSION_DEVICE, self._device.id
 
+    @takes_tensors
     def copy_from(self, src: DeviceArray | ArrayLike, *, stream: StreamLike = None) -> None:
         """Overwrite the array with `src`, which has the same shape and dtype, or is a list.
 
@@ -139,6 +141,7 @@ class DeviceArray(Protocols):
             self._require_like(host, "src")
             transfer.upload(view, host, native, given=src)
 
+    @takes_tensors
     def copy_to(self, dst: DeviceArray | NDArray[Any], *, stream: StreamLike = None) -> None:
         """Overwrite `dst`, which has the same shape and dtype.
 
@@ -184,24 +187,18 @@ class DeviceArray(Protocols):
     def fill(self, value: object, *, stream: StreamLike = None) -> None:
         """Set every element to a number, which may be in a 0-d array."""
         if fast_path.repeat(assign, stream, self, value) is None:
-            queue = queue_for(stream, self)
-            assign(queue, self._open(), value)
-            queue.remember(assign, (self, value))
+            self._assign(value, stream)
 
     def __getitem__(self, key: Any) -> DeviceArray:
         if not indexing.has_array(key):
             return self._viewed(self._layout.select(key))
         args = self, 0, key, None, None
         done: DeviceArray | None = fast_path.repeat(gathers.take_along, None, *args)
-        if done is not None:
-            return done
-        return DeviceArray(
-            indexing.get(queue_for(None, self), self._open(), key, (gathers.take_along, args))
-        )
+        return self._gathered(key) if done is None else done
 
     def __setitem__(self, key: Any, value: object) -> None:
         if indexing.has_array(key):
-            indexing.put(queue_for(None, self), self._open(), key, value)
+            self._scatter(key, value)
         else:
             self[key].fill(value)
 
@@ -247,6 +244,21 @@ class DeviceArray(Protocols):
 
     def __str__(self) -> str:
         return self._as_text(is_repr=False)
+
+    @takes_tensors
+    def _assign(self, value: object, stream: StreamLike) -> None:
+        queue = queue_for(stream, self)
+        assign(queue, self._open(), value)
+        queue.remember(assign, (self, value))
+
+    @takes_tensors
+    def _gathered(self, key: Any) -> DeviceArray:
+        repeated = gathers.take_along, (self, 0, key, None, None)
+        return DeviceArray(indexing.get(queue_for(None, self), self._open(), key, repeated))
+
+    @takes_tensors
+    def _scatter(self, key: Any, value: object) -> None:
+        indexing.put(queue_for(None, self), self._open(), key, value)
 
     def _as_text(self, *, is_repr: bool) -> str:
         if (view := self._view) is None or self.is_closed:

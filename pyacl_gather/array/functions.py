@@ -17,6 +17,7 @@ from ..runtime.arguments import ShapeLike, as_int, as_shape
 from ..runtime.device import DeviceLike
 from ..runtime.dtypes import device_dtype, stored_dtype
 from ..runtime.streams import StreamLike
+from ..runtime.tensors import takes_tensors
 from ..runtime.view import View
 from .device_array import DeviceArray, unwrapped
 from .host import as_host
@@ -29,6 +30,7 @@ from .ops.queue import DType, Queue
 _INT64, _FLOAT32, _FLOAT64 = map(np.dtype, (np.int64, np.float32, np.float64))
 
 
+@takes_tensors
 def full(
     shape: ShapeLike,
     value: ArrayLike,
@@ -61,6 +63,7 @@ def ones(
     return full(shape, 1, device_dtype(dtype), out=out, stream=stream, device=device)
 
 
+@takes_tensors
 def arange(
     start: float,
     stop: float | None = None,
@@ -93,6 +96,7 @@ def arange(
     return _given_or_new(out, write_result(queue, as_out(queue, out), like, (), count))
 
 
+@takes_tensors
 def concat(
     arrays: Sequence[ArrayLike],
     axis: int | None = 0,
@@ -143,6 +147,7 @@ def concat(
     return _given_or_new(out, result)
 
 
+@takes_tensors
 def where(
     condition: ArrayLike,
     x: ArrayLike,

@@ -10,6 +10,7 @@ from .._toolkit.extension import fast_path
 from ..errors import ArgumentTypeError
 from ..runtime.dtypes import require_no_records
 from ..runtime.streams import StreamLike
+from ..runtime.tensors import takes_tensors
 from ..runtime.view import HasView, View
 from .ops import arithmetic, reductions
 from .ops.arithmetic import Binary
@@ -42,9 +43,7 @@ def _reflected(op: Binary) -> Callable[[Any, Any], Any]:
 def _in_place(op: Binary) -> Callable[[Any, Any], Any]:
     def operate(self: Operators, other: object) -> Any:
         if _repeat(op, None, self, other, self) is None:
-            queue = queue_for(None, self)
-            arithmetic.in_place(queue, op, self._numbers(), as_operand(queue, other, "the operand"))
-            queue.remember(op, (self, other, self))
+            self._update(op, other)
         return self
 
     return operate
@@ -153,6 +152,7 @@ class Operators(HasView):
         require_no_records(view.dtype, "the array")
         return view
 
+    @takes_tensors
     def _binary(self, op: Binary, a: object, b: object) -> Any:
         other = b if a is self else a
         if op in (arithmetic.EQUAL, arithmetic.UNEQUAL) and not _is_comparable(other):
@@ -162,6 +162,12 @@ class Operators(HasView):
         result = arithmetic.binary(queue, op, x, y)
         queue.remember(op, (a, b), result)
         return type(self)(result)
+
+    @takes_tensors
+    def _update(self, op: Binary, other: object) -> None:
+        queue = queue_for(None, self)
+        arithmetic.in_place(queue, op, self._numbers(), as_operand(queue, other, "the operand"))
+        queue.remember(op, (self, other, self))
 
     def _reduce(
         self,
@@ -186,8 +192,17 @@ class Operators(HasView):
     ) -> Self:
         """Return a function of this array. `what` and `attributes` tell it from all others."""
         done: Self | None = _repeat(what, stream, self, attributes, out)
-        if done is not None:
-            return done
+        return self._compute(what, attributes, out, stream, compute) if done is None else done
+
+    @takes_tensors
+    def _compute(
+        self,
+        what: object,
+        attributes: tuple[object, ...],
+        out: Self | None,
+        stream: StreamLike,
+        compute: Callable[[Queue, View | None], View],
+    ) -> Self:
         queue = queue_for(stream, self)
         result = compute(queue, as_out(queue, out))
         queue.remember(what, (self, attributes, out), *(() if out is not None else (result,)))

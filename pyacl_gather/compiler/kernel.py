@@ -19,6 +19,7 @@ from ..errors import ArgumentTypeError, ClosedError, InvalidArgumentError
 from ..runtime.arguments import as_int, as_ints
 from ..runtime.lifecycle import _Process
 from ..runtime.streams import StreamLike
+from ..runtime.tensors import takes_tensors
 from .templates import Template
 
 if TYPE_CHECKING:
@@ -164,8 +165,19 @@ class CoreKernel(Kernel):
         if not is_usable or not _launch(
             self._packers, args, stream, blocks, threads, dynamic_ub, self._most_threads
         ):
-            launcher, shape = self._prepare(args, blocks, threads, dynamic_ub)
-            launcher.submit(args, stream, shape)
+            self._submit(args, stream, blocks, threads, dynamic_ub)
+
+    @takes_tensors
+    def _submit(
+        self,
+        args: tuple[object, ...],
+        stream: StreamLike,
+        blocks: object,
+        threads: object,
+        dynamic_ub: object,
+    ) -> None:
+        launcher, shape = self._prepare(args, blocks, threads, dynamic_ub)
+        launcher.submit(args, stream, shape)
 
     def _prepare(
         self, args: Sequence[object], blocks: object, threads: object, dynamic_ub: object

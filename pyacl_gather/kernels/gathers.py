@@ -17,6 +17,7 @@ from ..array.ops.indices import padded
 from ..array.transfer import readable
 from ..runtime.arguments import as_int
 from ..runtime.streams import StreamLike
+from ..runtime.tensors import takes_tensors
 from .recipes import repeat
 from .shipped import ShippedKernel
 
@@ -53,6 +54,7 @@ def gather_rows(
     blocks: int | None = None, threads: int | None = None,
 ) -> Host: ...
 # fmt: on
+@takes_tensors
 def gather_rows(
     x: ArrayLike,
     index: ArrayLike,
@@ -109,6 +111,7 @@ def gather_v2(
     stream: StreamLike = None, blocks: int | None = None, threads: int | None = None,
 ) -> Host: ...
 # fmt: on
+@takes_tensors
 def gather_v2(
     x: ArrayLike,
     index: ArrayLike,

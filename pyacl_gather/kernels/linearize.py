@@ -16,6 +16,7 @@ from ..array.ops.indices import first_entry
 from ..array.transfer import readable
 from ..runtime.dtypes import in_native_order
 from ..runtime.streams import StreamLike
+from ..runtime.tensors import takes_tensors
 from .recipes import repeat
 from .shipped import ShippedKernel
 
@@ -59,6 +60,7 @@ def linearize_cache_indices(
     stream: StreamLike = None, blocks: int | None = None, threads: int | None = None,
 ) -> Host: ...
 # fmt: on
+@takes_tensors
 def linearize_cache_indices(
     cumsum: ArrayLike,
     tables: ArrayLike,

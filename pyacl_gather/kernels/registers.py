@@ -20,6 +20,7 @@ from ..array.transfer import readable
 from ..runtime.device import backend
 from ..runtime.lifecycle import running
 from ..runtime.streams import StreamLike
+from ..runtime.tensors import takes_tensors
 from .recipes import repeat
 from .shipped import ShippedKernel
 
@@ -60,6 +61,7 @@ def reg_gather(
     blocks: int | None = None, threads: int | None = None, check_indices: bool | None = None,
 ) -> Host: ...
 # fmt: on
+@takes_tensors
 def reg_gather(
     x: ArrayLike,
     index: ArrayLike,
@@ -141,6 +143,7 @@ def reg_gather_datablock(
     blocks: int | None = None, threads: int | None = None, check_indices: bool | None = None,
 ) -> Host: ...
 # fmt: on
+@takes_tensors
 def reg_gather_datablock(
     x: ArrayLike,
     byte_offsets: ArrayLike,

@@ -129,9 +129,15 @@ def flush_owner(device_id: int, handle: int) -> None:
     getattr(_owners.get((device_id, handle)), "npu_stream", None)
 
 
+#: What later layers have to release, and cannot in a finalizer.
+at_safe_points: list[Callable[[], None]] = []
+
+
 def collect() -> None:
     """Be a safe point: destroy the streams, events and plans that have become unreferenced."""
     kernel_output.forward()
+    for release in at_safe_points:
+        release()
     if status := lib.pg_collect():
         warn(f"a stream that was dropped without a synchronisation had failed: {failure(status)}")
     for key in tuple(_owners):

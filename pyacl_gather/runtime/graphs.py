@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
@@ -9,6 +10,7 @@ from .._toolkit.extension import decode, fast_path, ffi, lib
 from ..errors import ArgumentTypeError
 from . import core
 from .device import Device
+from .tensors import in_order_with_torch, stream_for_tensors
 
 if TYPE_CHECKING:
     from .streams import Stream, StreamLike, StreamScope
@@ -25,8 +27,9 @@ class Graph(core.NativeObject):
     It keeps all that the work uses alive, until it is closed and its last launch has finished.
     """
 
-    __slots__ = ("_device", "_name", "_native_stream")
+    __slots__ = ("_device", "_is_for_torch", "_name", "_native_stream")
     _device: Device
+    _is_for_torch: bool
     _name: str
     _native_stream: _NativeStream
     _INSTEAD_OF_COPY = "share this one, or capture the work again"
@@ -45,10 +48,15 @@ class Graph(core.NativeObject):
         It is ordered with other streams as one operator would be. Launches of one graph never
         overlap: on another stream, a launch waits for the one before.
         """
-        if fast_path.launch_graph(self._native, self._device, self._name, stream):
+        if self._is_for_torch:
+            stream = stream_for_tensors(stream, self._device)
+        elif fast_path.launch_graph(self._native, self._device, self._name, stream):
             return
         target = self._native_stream(stream, self._device, "the graph")
-        core.call(lib.pg_graph_launch, self._open(), target, core.label(self._name))
+        launch = functools.partial(
+            core.call, lib.pg_graph_launch, self._open(), target, core.label(self._name)
+        )
+        in_order_with_torch(self._device, target, launch) if self._is_for_torch else launch()
 
     def __repr__(self) -> str:
         return f"<Graph: device {self._device.id}{', closed' if self.is_closed else ''}>"
@@ -72,7 +80,7 @@ class Capture:
         core.collect()
         graph = Graph.__new__(Graph)
         graph._device = self._stream.device
-        graph._native_stream = self._native_stream
+        graph._native_stream, graph._is_for_torch = self._native_stream, False
         graph._name = _reworded(core.label("graph captured"))
         graph._native = core.create(lib.pg_capture_begin, graph._device.id, self._stream._open())
         self._scope.__enter__()
@@ -91,6 +99,7 @@ class Capture:
         except BaseException:
             graph.close()
             raise
+        graph._is_for_torch = core.fetch("bool", lib.pg_graph_has_tensors, graph._native)
         names = [_reworded(labels[0][i]) for i in range(min(count[0], _MOST_NAMED_LAUNCHES))]
         if count[0] > len(names):
             names.append(f"and {count[0] - len(names)} more")

@@ -11,7 +11,7 @@ import sys
 import threading
 import time
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from .._toolkit import Toolkit, active_toolkit, chips
 from .._toolkit.extension import decode, fast_path, ffi, lib
@@ -48,6 +48,8 @@ class _Process:
     #: The runtime that was closed last.
     previous: Runtime | None = None
     is_exiting = False
+    may_finalise = False
+    exits_with_torch_npu = False
 
 
 class Runtime(core.Closeable):
@@ -285,6 +287,7 @@ def _initialise(toolkit: Toolkit, config: Path | None) -> None:
         is_bad_config = config and isinstance(error, InvalidArgumentError)
         raise error if is_bad_config else toolkit.unusable(str(error))
     lib.pg_forbid_fork()
+    exit_with_torch_npu()
     _Process.initialised, _Process.owns_acl = toolkit, status == 0
     _Process.config, _Process.default_device = (None, 0) if status else (config, device)
     _Process.settings = Settings(toolkit, is_borrowed=bool(status))
@@ -301,9 +304,45 @@ def _find_devices(toolkit: Toolkit) -> tuple[str, int]:
     return soc, count[0]
 
 
+def exit_with_torch_npu() -> None:
+    """If torch_npu is imported, close the runtime before its shutdown and finalise ACL after it.
+
+    It destroys its stream and may finalise ACL, and the order of exit handlers is that of the
+    program's imports. So we step around the function that its handler calls.
+    """
+    extension: Any = sys.modules.get("torch_npu._C")
+    if extension is None or _Process.exits_with_torch_npu:
+        return
+    _Process.exits_with_torch_npu = True
+    shut_down = extension._npu_shutdown
+
+    def around_its_shutdown(*args: object) -> None:
+        _close_at_exit()
+        shut_down(*args)
+        _finalise()
+
+    extension._npu_shutdown = around_its_shutdown
+
+
+# Then its exit handler runs after ours.
+_IS_IMPORTED_AFTER_TORCH_NPU = "torch_npu._C" in sys.modules
+
+
 @atexit.register
 def _shut_down() -> None:
-    if lib.pg_is_forked() or _Process.initialised is None:
+    _close_at_exit()
+    if not _IS_IMPORTED_AFTER_TORCH_NPU:
+        _finalise()
+
+
+def _finalise() -> None:
+    if _Process.may_finalise:
+        _Process.may_finalise = False
+        lib.aclFinalize()
+
+
+def _close_at_exit() -> None:
+    if lib.pg_is_forked() or _Process.initialised is None or _Process.is_exiting:
         return
     _Process.is_exiting = True
     if not _Process.lock.acquire(timeout=_EXIT_PATIENCE):  # A daemon thread waits in close().
@@ -321,8 +360,7 @@ def _shut_down() -> None:
         return
     finally:
         _Process.lock.release()
-    if _Process.owns_acl:
-        lib.aclFinalize()
+    _Process.may_finalise = _Process.owns_acl
 
 
 def _fail_at_exit() -> None:

@@ -28,6 +28,8 @@ class Block:
     skew = 0
     #: Whether the memory is another library's, so that other blocks may lie over it.
     is_borrowed = False
+    #: Whether it is that of a torch tensor, so that work on it keeps order with torch's stream.
+    is_tensor = False
 
     def __init__(
         self, device: Device, nbytes: int, *, pinned: bool = False, is_unwritten: bool = False

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import ctypes
 import reprlib
+from collections.abc import Sequence
 from contextlib import AbstractContextManager
 from typing import Any, Generic, NoReturn, Protocol, TypeVar
 
@@ -18,8 +19,9 @@ from . import core
 from .arguments import as_int
 from .device import Device, DeviceLike, _this_thread, as_device, mixed_devices
 from .graphs import Capture, Graph
-from .lifecycle import ABANDONED
+from .lifecycle import ABANDONED, exit_with_torch_npu
 from .memory import Block, DeviceMemory, pinned_extent
+from .tensors import takes_tensors
 
 
 class ForeignStream(Protocol):
@@ -62,6 +64,7 @@ class Stream(core.NativeObject):
         raw = as_int(raw, "handle")
         if not 0 <= raw < 2**64:
             raise InvalidArgumentError(f"handle is {raw}; pass an aclrtStream as an unsigned int")
+        exit_with_torch_npu()  # The stream may be one that it destroys.
         stream = cls.__new__(cls)
         stream._device = as_device(device)
         stream._native = core.create(
@@ -120,10 +123,10 @@ class Stream(core.NativeObject):
     def using(self, *arrays: DeviceMemory | NDArray[Any]) -> AbstractContextManager[Stream]:
         """Declare that launches made inside the block, by other code, use these arrays.
 
-        They may be device arrays, buffers or pinned ndarrays, and count as read and written on
-        this stream. Inside the block the stream's context is current.
+        They may be device arrays, NPU tensors, buffers or pinned ndarrays, and count as read and
+        written on this stream. Inside the block the stream's context is current.
         """
-        return _Using(self, [self._extent_of(array) for array in arrays])
+        return _Using(self, arrays)
 
     def capture(self) -> AbstractContextManager[Graph]:
         """Record the work that the block queues here, instead of running it, and give its Graph.
@@ -173,6 +176,10 @@ class Stream(core.NativeObject):
                 self._native = native
             raise core.failure(status)
 
+    @takes_tensors
+    def _extents_of(self, arrays: Sequence[object]) -> list[tuple[Block, Any]]:
+        return [self._extent_of(array) for array in arrays]
+
     def _extent_of(self, array: object) -> tuple[Block, Any]:
         if isinstance(array, DeviceMemory):
             block, view = array._extent()
@@ -193,9 +200,14 @@ StreamLike = Stream | ForeignStream | None
 class _Using:
     """Notes the use on entry, for host access inside the block, and again behind the launches."""
 
-    def __init__(self, stream: Stream, extents: list[tuple[Block, Any]]) -> None:
+    def __init__(self, stream: Stream, arrays: Sequence[object]) -> None:
         self._stream = stream
-        self._extents = extents
+        self._extents = stream._extents_of(arrays)
+        self._tensors = [
+            array
+            for array, (block, _) in zip(arrays, self._extents, strict=True)
+            if block.is_tensor
+        ]
 
     def __enter__(self) -> Stream:
         self._label = core.label("a launch under Stream.using")
@@ -208,9 +220,10 @@ class _Using:
             if not self._stream.is_closed:
                 core.flush_owner(self._stream.device.id, self._stream.handle)
                 self._note(opens=False)
+                self._stream._extents_of(self._tensors)  # Has torch's stream wait for this one.
         finally:
             lib.pg_device_leave(self._previous)
-            self._extents = []
+            self._extents, self._tensors = [], []
 
     def __repr__(self) -> str:
         return "<Stream.using(...): use it in a with statement>"

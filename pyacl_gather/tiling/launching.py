@@ -26,6 +26,7 @@ from ..runtime.current import current_stream
 from ..runtime.device import Device, backend, mixed_devices
 from ..runtime.lifecycle import ABANDONED
 from ..runtime.streams import Stream, StreamLike, device_for, native_stream
+from ..runtime.tensors import takes_tensors
 from .default_stream import DefaultStream
 
 MOST_DEPTH = 1024
@@ -104,6 +105,7 @@ class Launching(core.NativeObject):
             return self._stream
         return Stream.from_handle(self._stream.npu_stream, device=self._device, owner=self._stream)
 
+    @takes_tensors
     def submit(
         self,
         tiler: Kernel,

@@ -28,6 +28,7 @@ from ..kernels.recipes import repeat
 from ..runtime.device import backend
 from ..runtime.layout import Ints
 from ..runtime.streams import StreamLike
+from ..runtime.tensors import takes_tensors
 from .launching import Launching
 from .shipped import Plan, Target
 from .swiglu import OPTIONAL_INPUTS, Form, plan_swiglu
@@ -63,6 +64,7 @@ class TilingPipeline(Launching):
     @overload
     def abs(self, x: ArrayLike, *, out: None = None) -> Host: ...
     # fmt: on
+    @takes_tensors
     def abs(self, x: ArrayLike, *, out: Array | None = None) -> Array:
         """Return the absolute values of a float16 or float32 array. `out` may be `x`."""
         done: DeviceArray | None = repeat(_plan_abs, self._native, self._stream, (x, out))
@@ -98,6 +100,7 @@ class TilingPipeline(Launching):
         self, x: ArrayLike, index: ArrayLike, count: ArrayLike | None = None, *, out: None = None,
     ) -> Host: ...
     # fmt: on
+    @takes_tensors
     def gather_rows(
         self,
         x: ArrayLike,
@@ -187,6 +190,7 @@ class TilingPipeline(Launching):
         quant_scale: ArrayLike | None = None, activate_left: bool = False, out: None = None,
     ) -> tuple[Host, Host]: ...
     # fmt: on
+    @takes_tensors
     def dequant_swiglu_quant(
         self,
         x: ArrayLike,

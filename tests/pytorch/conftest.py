@@ -1,4 +1,4 @@
-"""These tests need the real torch_npu and the variables of `pyacl-gather env`: `make test-torch`."""
+"""These tests need the real torch_npu, and `pyacl-gather env`. Run `make test-torch`."""
 
 import importlib.util
 
@@ -10,7 +10,7 @@ if importlib.util.find_spec("torch_npu") is None:
 
 @pytest.fixture(autouse=True)
 def seeded():
-    """Starts torch_npu first, as in most programs, and raises a fault in the test that caused it."""
+    """Starts torch_npu first, as most programs do, and raises a fault in the guilty test."""
     import torch
 
     torch.npu.init()

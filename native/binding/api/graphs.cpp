@@ -61,6 +61,14 @@ pg_status pg_capture_end(pg_handle handle, const char*** labels, size_t* count) 
   });
 }
 
+pg_status pg_graph_has_tensors(pg_handle handle, bool* has_tensors) {
+  return guarded([&] {
+    const auto graph = find<GraphName>(handle)->graph();
+    *has_tensors = std::any_of(graph->accesses.begin(), graph->accesses.end(),
+                               [](const Access& access) { return access.block->is_tensor; });
+  });
+}
+
 pg_status pg_graph_launch(pg_handle handle, pg_handle stream, const char* label) {
   return guarded([&] {
     const auto name = find<GraphName>(handle);

@@ -230,7 +230,12 @@ pg_status pg_stream_raw(pg_handle handle, void** raw) {
 }
 
 pg_status pg_stream_is_capturing(pg_handle handle, bool* is_capturing) {
-  return guarded([&] { *is_capturing = find<StreamName>(handle)->stream->is_capturing(); });
+  return guarded([&] {
+    const auto stream = find<StreamName>(handle)->stream;
+    *is_capturing =
+        stream->is_capturing() ||
+        (!stream->is_owned() && stream->is_in_foreign_capture(ContextGuard(stream->context())));
+  });
 }
 
 pg_status pg_stream_query(pg_handle handle, bool* idle) {
@@ -275,5 +280,15 @@ pg_status pg_stream_fence(int device, pg_handle handle) {
   return guarded([&] {
     const auto stream = find_stream(Context::of(device), handle);
     stream->add_fence_if_free(ContextGuard(stream->context()));
+  });
+}
+
+pg_status pg_stream_follow(int device, pg_handle waiter_handle, pg_handle source_handle) {
+  return guarded([&] {
+    Context& context = Context::of(device);
+    const auto waiter = find_stream(context, waiter_handle);
+    const auto source = find_stream(context, source_handle);
+    if (waiter->is_capturing() || source->is_capturing()) return;
+    waiter->wait_for(ContextGuard(context), source, UINT64_MAX);
   });
 }

@@ -60,6 +60,10 @@ void CheckedIndex::check(const ContextGuard& guard, Stream& stream, const pg_ind
   const Access& index = accesses[rule.place];
   if (index.bytes() == 0) return;
   if (stream.is_capturing()) return check_in_graph(guard, stream, rule, view, index, label);
+  if (stream.is_in_foreign_capture(guard)) {
+    refuse_for_foreign_capture(
+        "a bad index in a replay could not be reported. Pass check_indices=False");
+  }
   auto& all_known = index.block->known_indices;
   std::unique_lock lock(state_mutex());
   for (const auto& known : all_known) {

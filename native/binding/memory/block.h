@@ -51,6 +51,9 @@ class Block final : public Object, public std::enable_shared_from_this<Block> {
   // Whether addresses of exposed blocks have been put into it.
   std::atomic<bool> holds_addresses{false};
 
+  // Whether it is that of a torch tensor which a call has been given.
+  bool is_tensor = false;
+
   // The rest needs state_mutex().
   Extent& extent() const { return memory_.extent->current(); }
   // The streams to wait for before the host may read the region, or also write it.
@@ -59,6 +62,10 @@ class Block final : public Object, public std::enable_shared_from_this<Block> {
 
   uint64_t version = 0;  // Grows with everything that may write it.
   std::vector<std::shared_ptr<KnownIndex>> known_indices;
+  // Whether the lender's stream is behind all our work on it, so that it can go back at once.
+  bool is_awaited_by_lender = false;
+  // The stream on which its owner's graph has last captured a write to it.
+  std::weak_ptr<Stream> captured_on;
 
  private:
   Pool& pool_;

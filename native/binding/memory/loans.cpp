@@ -10,6 +10,7 @@ namespace {
 
 struct Loan {
   Memory memory;
+  bool is_awaited;
   std::function<void()> give_back;
 };
 
@@ -41,8 +42,8 @@ void keep(std::list<Loan>& loans) {
 
 }  // namespace
 
-void end_loan(Memory memory, std::function<void()> give_back) {
-  std::list<Loan> loans{{std::move(memory), std::move(give_back)}};
+void end_loan(Memory memory, bool is_awaited, std::function<void()> give_back) {
+  std::list<Loan> loans{{std::move(memory), is_awaited, std::move(give_back)}};
   keep(loans);
 }
 
@@ -56,7 +57,8 @@ void return_loans(bool ask_streams) {
   }
   for (auto next = loans.begin(); next != loans.end();) {
     const auto loan = next++;
-    if (is_at_rest(loan->memory, ask_streams)) at_rest.splice(at_rest.end(), loans, loan);
+    const bool is_due = loan->is_awaited || is_at_rest(loan->memory, ask_streams);
+    if (is_due) at_rest.splice(at_rest.end(), loans, loan);
   }
   keep(loans);
   for (const Loan& loan : at_rest) loan.give_back();

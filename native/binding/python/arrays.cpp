@@ -15,6 +15,36 @@ Ref tuple_of(const Items&... items) {
   return Ref(PyTuple_Pack(sizeof...(items), static_cast<PyObject*>(items)...));
 }
 
+Ref tuple_of_numbers(const int64_t* numbers, int64_t count) {
+  Ref tuple(PyTuple_New(count));
+  for (int64_t place = 0; tuple && place < count; ++place) {
+    PyObject* const number = PyLong_FromLongLong(numbers[place]);
+    if (!number) return Ref();
+    PyTuple_SetItem(tuple, place, number);
+  }
+  return tuple;
+}
+
+// A pg_view as bytes, without its block and its dims.
+Ref new_description(int64_t rank, int64_t offset, int dtype, int item_size) {
+  Ref storage(PyBytes_FromStringAndSize(nullptr, sizeof(pg_view) + 16 * rank));
+  if (!storage) return storage;
+  auto* const view = reinterpret_cast<pg_view*>(PyBytes_AsString(storage));
+  view->block = nullptr;
+  view->dtype = dtype, view->item_size = item_size, view->offset = offset, view->rank = rank;
+  return storage;
+}
+
+Ref blank_of(PyObject* shape, PyObject* strides, int64_t first, int64_t bytes, PyObject* storage) {
+  static const auto new_tuple = reinterpret_cast<newfunc>(PyType_GetSlot(&PyTuple_Type, Py_tp_new));
+  const Ref offset(PyLong_FromLongLong(first));
+  const Ref fields = tuple_of(shape, strides, offset);
+  const Ref arguments = fields ? tuple_of(fields) : Ref();
+  const Ref layout(arguments ? new_tuple(as_type(package.layout), arguments, nullptr) : nullptr);
+  const Ref size(layout ? PyLong_FromLongLong(bytes) : nullptr);
+  return size ? tuple_of(layout, size, storage) : Ref();
+}
+
 void drop_owned(PyObject* owner) {
   drop(static_cast<pg_handle>(PyCapsule_GetPointer(owner, nullptr)));
 }
@@ -32,12 +62,10 @@ void drop(pg_handle object) {
 
 Ref make_blank(PyObject* shape, int dtype, int item_size) {
   const Py_ssize_t rank = PyTuple_Size(shape);
-  const Ref storage(PyBytes_FromStringAndSize(nullptr, sizeof(pg_view) + 16 * rank));
+  const Ref storage = new_description(rank, 0, dtype, item_size);
   const Ref strides(storage ? PyTuple_New(rank) : nullptr);
   if (!strides) return Ref();
   auto* const view = reinterpret_cast<pg_view*>(PyBytes_AsString(storage));
-  view->block = nullptr;
-  view->dtype = dtype, view->item_size = item_size, view->offset = 0, view->rank = rank;
   int64_t step = 1, bytes = item_size;
   bool is_empty = false;
   for (Py_ssize_t axis = rank; axis-- > 0;) {
@@ -54,13 +82,17 @@ Ref make_blank(PyObject* shape, int dtype, int item_size) {
     step *= factor;
     is_empty |= size == 0;
   }
-  static const auto new_tuple = reinterpret_cast<newfunc>(PyType_GetSlot(&PyTuple_Type, Py_tp_new));
-  const Ref offset(PyLong_FromLong(0));
-  const Ref fields = tuple_of(shape, strides, offset);
-  const Ref arguments = fields ? tuple_of(fields) : Ref();
-  const Ref layout(arguments ? new_tuple(as_type(package.layout), arguments, nullptr) : nullptr);
-  const Ref size(layout ? PyLong_FromLongLong(is_empty ? 0 : bytes) : nullptr);
-  return size ? tuple_of(layout, size, storage) : Ref();
+  return blank_of(shape, strides, 0, is_empty ? 0 : bytes, storage);
+}
+
+Ref make_blank(const int64_t* dims, int64_t rank, int64_t offset, int dtype, int item_size,
+               int64_t bytes) {
+  const Ref storage = new_description(rank, offset, dtype, item_size);
+  const Ref shape = storage ? tuple_of_numbers(dims, rank) : Ref();
+  const Ref strides = shape ? tuple_of_numbers(dims + rank, rank) : Ref();
+  if (!strides) return Ref();
+  std::copy_n(dims, 2 * rank, reinterpret_cast<pg_view*>(PyBytes_AsString(storage))->dims);
+  return blank_of(shape, strides, offset, bytes, storage);
 }
 
 // blank(shape, dtype's code, item_size)
@@ -84,14 +116,14 @@ NewView::~NewView() {
   if (native_ && native_->block) drop(native_->block);
 }
 
-Ref NewView::finish(PyObject* dtype, PyObject* device) {
+Ref NewView::finish(PyObject* dtype, PyObject* device, PyObject* block_type) {
   const Package& p = package;
   const pg_handle handle = native_->block;
   const Ref owner(PyCapsule_New(handle, nullptr, drop_owned));
   if (!owner) return Ref();
   native_ = nullptr;
   const Ref native(new_cdata(handle, p.handle_type));
-  const Ref block = native ? instance_of(p.block) : Ref();
+  const Ref block = native ? instance_of(block_type) : Ref();
   Ref view = block ? instance_of(p.view) : Ref();
   if (!view) return view;
   p.block_owner.fill(block, owner);
@@ -105,9 +137,9 @@ Ref NewView::finish(PyObject* dtype, PyObject* device) {
   return view;
 }
 
-Ref NewView::finish_as_array(PyObject* dtype, PyObject* device) {
+Ref NewView::finish_as_array(PyObject* dtype, PyObject* device, PyObject* block_type) {
   const Package& p = package;
-  const Ref view = finish(dtype, device);
+  const Ref view = finish(dtype, device, block_type);
   Ref array = view ? instance_of(p.array) : Ref();
   if (!array) return array;
   p.array_view.fill(array, view);

@@ -83,6 +83,9 @@ inline Package package;
 
 using Arguments = PyObject* const*;
 
+// Fills the places from the arguments, and keeps those for good.
+void keep(Arguments args, std::initializer_list<PyObject**> places);
+
 inline PyTypeObject* as_type(PyObject* type) { return reinterpret_cast<PyTypeObject*>(type); }
 
 // How a cdata starts, which `introduce_core` checks. cffi's converter takes ten times as long.
@@ -164,8 +167,11 @@ PyObject* take_interruption(PyObject*, PyObject*);
 // bytes. `shape` is a tuple. Null, without an exception, if a size is negative or no memory holds
 // it.
 Ref make_blank(PyObject* shape, int dtype, int item_size);
+// The same for any layout, in a block of `bytes`. `dims` has the sizes, and then the strides.
+Ref make_blank(const int64_t* dims, int64_t rank, int64_t offset, int dtype, int item_size,
+               int64_t bytes);
 
-// A dense view in the making.
+// A view in the making.
 class NewView {
  public:
   explicit NewView(PyObject* blank);
@@ -179,8 +185,8 @@ class NewView {
   // Null with an exception. Its block is for the caller to allocate.
   pg_view* native() const { return native_; }
   size_t bytes() const { return bytes_; }
-  Ref finish(PyObject* dtype, PyObject* device);
-  Ref finish_as_array(PyObject* dtype, PyObject* device);
+  Ref finish(PyObject* dtype, PyObject* device, PyObject* block_type = package.block);
+  Ref finish_as_array(PyObject* dtype, PyObject* device, PyObject* block_type = package.block);
 
  private:
   PyObject* const blank_;
@@ -191,6 +197,8 @@ class NewView {
 
 // Borrowed. None if this thread has made no stream of the device current.
 PyObject* current_stream(int device);
+void make_current(int device, PyObject* stream);
+void end_current(PyObject* stream);
 
 PyObject* new_packer(PyObject*, PyObject* description);
 PyObject* call_launcher(PyObject*, Arguments args, Py_ssize_t count);
@@ -198,6 +206,11 @@ PyObject* launch_kernel(PyObject*, Arguments args, Py_ssize_t count);
 PyObject* repeat_launch(PyObject*, Arguments args, Py_ssize_t count);
 PyObject* remember_launch(PyObject*, Arguments args, Py_ssize_t count);
 void forget_launches();
+
+PyObject* introduce_tensors(PyObject*, Arguments args, Py_ssize_t count);
+PyObject* call_with_tensors(PyObject*, Arguments args, Py_ssize_t count);
+PyObject* torch_stream(PyObject*, PyObject* device);
+void forget_torch_stream();
 
 PyObject* push_stream(PyObject*, Arguments args, Py_ssize_t count);
 PyObject* pop_stream(PyObject*, Arguments args, Py_ssize_t count);

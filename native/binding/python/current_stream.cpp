@@ -25,22 +25,31 @@ PyObject* current_stream(int device) {
   return Py_None;
 }
 
-// push_stream(device, stream)
-PyObject* push_stream(PyObject*, Arguments args, Py_ssize_t) {
-  entries.push_back({id_of(args[0]), Ref::to(args[1]).release()});
+void make_current(int device, PyObject* stream) {
+  entries.push_back({device, Ref::to(stream).release()});
   ++entries_of_all_threads;
-  Py_RETURN_NONE;
 }
 
-// pop_stream(stream). Generators can leave their blocks in any order.
-PyObject* pop_stream(PyObject*, Arguments args, Py_ssize_t) {
+// Generators can leave their blocks in any order.
+void end_current(PyObject* stream) {
   for (size_t place = entries.size(); place-- > 0;) {
-    if (entries[place].stream != args[0]) continue;
-    const Ref released(args[0]);
+    if (entries[place].stream != stream) continue;
+    const Ref released(stream);
     entries.erase(entries.begin() + place);
     --entries_of_all_threads;
     break;
   }
+}
+
+// push_stream(device, stream)
+PyObject* push_stream(PyObject*, Arguments args, Py_ssize_t) {
+  make_current(id_of(args[0]), args[1]);
+  Py_RETURN_NONE;
+}
+
+// pop_stream(stream)
+PyObject* pop_stream(PyObject*, Arguments args, Py_ssize_t) {
+  end_current(args[0]);
   Py_RETURN_NONE;
 }
 

@@ -26,6 +26,10 @@ bool Getter::find(PyObject* type, const char* name) {
   return true;
 }
 
+void keep(Arguments args, std::initializer_list<PyObject**> places) {
+  for (PyObject** place : places) *place = Ref::to(*args++).release();
+}
+
 bool Target::resolve(PyObject* stream, PyObject* device) {
   const Ref current = Ref::to(stream == Py_None ? current_stream(id_of(device)) : stream);
   if ((stream = current) == Py_None) return true;
@@ -105,10 +109,6 @@ PyObject* watch_output(PyObject*, PyObject* flag) {
   Py_RETURN_NONE;
 }
 
-void keep(Arguments args, std::initializer_list<PyObject**> places) {
-  for (PyObject** place : places) *place = Ref::to(*args++).release();
-}
-
 PyObject* none_if(bool succeeded) { return succeeded ? Ref::to(Py_None).release() : nullptr; }
 
 PyObject* introduce_core(PyObject*, Arguments args, Py_ssize_t) {
@@ -159,6 +159,9 @@ PyMethodDef functions[] = {
     fast("introduce_variables", introduce_variables),
     fast("introduce_streams", introduce_streams),
     fast("introduce_arrays", introduce_arrays),
+    fast("introduce_tensors", introduce_tensors),
+    fast("call_with_tensors", call_with_tensors),
+    {"torch_stream", torch_stream, METH_O, nullptr},
     fast("allocate", allocate),
     fast("launch_plan", launch<launch_plan>),
     fast("launch_graph", launch<pg_graph_launch>),

@@ -245,6 +245,7 @@ PyObject* forget(PyObject*, PyObject*) {
   forget_empties();
   Calls().swap(calls);
   forget_launches();
+  forget_torch_stream();
   Py_RETURN_NONE;
 }
 

@@ -136,18 +136,23 @@ struct Recipe {
 using Recipes = std::unordered_map<std::string_view, std::shared_ptr<const Recipe>>;
 Recipes& recipes = *new Recipes;
 
-std::pair<int64_t, int64_t> byte_range(const pg_view& view) {
-  const int64_t begin = view.offset * view.item_size;
+// From the block's start, or as addresses where blocks may lie over each other.
+std::pair<int64_t, int64_t> byte_range(const pg_view& view, bool as_addresses) {
+  void* base = nullptr;
+  if (as_addresses) pg_block_address(view.block, false, &base);
+  const int64_t begin = reinterpret_cast<intptr_t>(base) + view.offset * view.item_size;
   return {begin, begin + dense_bytes(view)};
 }
 
 bool outputs_are_apart(const Recipe& recipe, const ShippedCall& call) {
+  const bool may_alias = call.arrays.has_borrowed();
   for (size_t out = recipe.inputs; out < recipe.inputs + recipe.results.size(); ++out) {
     if (!call.views[out]) continue;
-    if (call.arrays.has_borrowed()) return false;
     for (size_t other = 0; other < out; ++other) {
-      if (!call.views[other] || call.views[other]->block != call.views[out]->block) continue;
-      const auto a = byte_range(*call.views[out]), b = byte_range(*call.views[other]);
+      if (!call.views[other]) continue;
+      if (!may_alias && call.views[other]->block != call.views[out]->block) continue;
+      const auto a = byte_range(*call.views[out], may_alias);
+      const auto b = byte_range(*call.views[other], may_alias);
       if (a.first < b.second && b.first < a.second && !(recipe.allows_in_place && a == b)) {
         return false;
       }

@@ -106,6 +106,7 @@ constexpr const char* kHostAccess =
     "that cannot be queued)";
 
 [[noreturn]] void refuse_for_capture(int code, const std::string& why);
+[[noreturn]] void refuse_for_foreign_capture(const char* consequence);
 // Throws if this thread has begun a capture, or is in a no_host_wait block. `what` names a call
 // that waits for the device.
 void require_wait_allowed(const char* what);

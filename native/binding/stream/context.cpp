@@ -104,6 +104,11 @@ bool Context::close(uint64_t serial, bool reset) {
   if (!is_open()) return true;
   const ContextGuard guard(*this);
   release_workspaces();
+  if (serial == 0) {
+    std::set<std::shared_ptr<Block>> released_after_unlocking;
+    const std::lock_guard lock(state_mutex());
+    released_after_unlocking.swap(foreign_graph_blocks);
+  }
   const auto left = streams();
   const bool idle = std::all_of(left.begin(), left.end(), [&](const auto& stream) {
     return !stream->is_child_of(serial) || stream->is_quiet(guard);

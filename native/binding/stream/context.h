@@ -2,6 +2,7 @@
 #pragma once
 
 #include <atomic>
+#include <set>
 #include <shared_mutex>
 
 #include "memory/pool.h"
@@ -70,6 +71,8 @@ class Context {
 
   Pool device_pool{*this, false};
   Pool pinned_pool{*this, true};
+  // What other libraries' graphs use, until the runtime is closed. Guarded by state_mutex().
+  std::set<std::shared_ptr<Block>> foreign_graph_blocks;
 
  private:
   bool finish_others(const ContextGuard& guard, std::shared_ptr<BackgroundWait>& own);

@@ -44,6 +44,8 @@ class Stream : public std::enable_shared_from_this<Stream> {
   template <class Enqueue>
   uint64_t submit(const ContextGuard& guard, const std::vector<Access>& accesses, const char* label,
                   Enqueue&& enqueue, int traits = kPlain) {
+    if (is_in_foreign_capture(guard)) return submit_to_foreign_graph(guard, accesses, enqueue);
+    if (has_met_foreign_graph) require_no_foreign_results(accesses);
     const Turn turn = admit(guard, accesses, 1, traits);
     const bool observed = is_observed();
     try {
@@ -63,7 +65,7 @@ class Stream : public std::enable_shared_from_this<Stream> {
   // they follow at once.
   void expect(const ContextGuard& guard, const std::vector<Access>& accesses, uint64_t count,
               int traits = kPlain) {
-    admit(guard, accesses, count, traits);
+    if (!is_in_foreign_capture(guard)) admit(guard, accesses, count, traits);
   }
   // Holds later work back until `source` has completed its submission `number`.
   void wait_for(const ContextGuard& guard, const std::shared_ptr<Stream>& source, uint64_t number);
@@ -88,6 +90,10 @@ class Stream : public std::enable_shared_from_this<Stream> {
   uint64_t next_number() const { return submitted_ + 1; }
 
   bool is_capturing() const { return is_capturing_; }
+  // Whether the library that lends us the stream is capturing it into a graph of its own.
+  bool is_in_foreign_capture(const ContextGuard&) const {
+    return !owned_ && handle_ && !is_capturing_ && is_captured_by_acl();
+  }
   std::shared_ptr<Capture> capture() const;
   // `consequence` ends the error's sentence.
   void require_no_capture(const char* consequence) const;
@@ -179,6 +185,10 @@ class Stream : public std::enable_shared_from_this<Stream> {
              int traits = kPlain);
   uint64_t record(const ContextGuard& guard, const std::vector<Access>& accesses, const char* label,
                   uint32_t task, int traits);
+  bool is_captured_by_acl() const;
+  uint64_t submit_to_foreign_graph(const ContextGuard& guard, const std::vector<Access>& accesses,
+                                   const std::function<void()>& enqueue);
+  static void require_no_foreign_results(const std::vector<Access>& accesses);
   void stall();
   Failure with_advice(Failure failure) const;
   std::vector<std::shared_ptr<Stream>> with_upstream();
@@ -204,6 +214,8 @@ class Stream : public std::enable_shared_from_this<Stream> {
   void fetch_outcome(const ContextGuard& guard);
 
   friend class Capture;
+
+  static inline std::atomic<bool> has_met_foreign_graph{false};
 
   Context& context_;
   const aclrtStream handle_;

@@ -1,6 +1,7 @@
 // How far a stream has come, and waiting for the rest.
 #include <utility>
 
+#include "stream/capture.h"
 #include "stream/faults.h"
 
 namespace pg {
@@ -72,6 +73,7 @@ bool Stream::query(const ContextGuard& guard) {
   const std::shared_lock in_use(handle_in_use_);
   if (destroyed_) throw PG_CLOSED;
   require_no_capture("its work cannot be waited for or queried");
+  if (is_in_foreign_capture(guard)) refuse_for_foreign_capture("it cannot be waited for");
   auto status = ACL_STREAM_STATUS_NOT_READY;
   if (const int code = acl.aclrtStreamQuery(handle_, &status)) {
     explain(guard, {code, "aclrtStreamQuery", take_error_text(), {}});

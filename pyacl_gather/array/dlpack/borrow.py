@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import reprlib
-import sys
 from types import SimpleNamespace
 from typing import Any
 
@@ -14,17 +13,16 @@ from ..._toolkit.extension import ffi, lib
 from ..._toolkit.loader import error_text
 from ...errors import ArgumentTypeError, InvalidArgumentError
 from ...runtime import core
-from ...runtime.arguments import as_dtype, as_shape, byte_size
+from ...runtime.arguments import as_dtype, byte_size
 from ...runtime.device import Device
 from ...runtime.dtypes import is_record
 from ...runtime.layout import Layout
 from ...runtime.memory import Block, DeviceMemory
-from ...runtime.streams import Stream, StreamLike, native_stream
+from ...runtime.streams import StreamLike, native_stream
 from ...runtime.view import View
-from . import protocol
+from . import protocol, torch_npu
 from .protocol import Managed
 
-_BASE_ALIGNMENT = 32  # What aclCreateTensor demands.
 _DTYPE_NAMES = {numbers: name for name, numbers in protocol.DTYPES.items()}
 
 
@@ -40,9 +38,12 @@ class _BorrowedBlock(Block):
         self.native = core.create(lib.pg_dlpack_borrow, device.id, pointer, nbytes, *managed)
 
 
-def _is_on_npu(producer: object) -> bool:
-    ask = getattr(producer, "__dlpack_device__", None)
-    return ask is not None and ask()[0] in protocol.NPU_TYPES
+def _npu_of(producer: Any) -> int | None:
+    """Return the id of the device that has a producer's memory, if that is an NPU."""
+    if torch_npu.is_tensor(producer):  # Its __dlpack_device__ does not know the NPU.
+        return producer.device.index if producer.device.type == "npu" else None
+    kind, number = getattr(producer, "__dlpack_device__", lambda: (None, None))()
+    return number if kind in protocol.NPU_TYPES else None
 
 
 def borrow(producer: Any, stream: StreamLike = None) -> tuple[View | NDArray[Any], bool]:
@@ -80,22 +81,24 @@ def borrow_if_foreign(values: Any, stream: StreamLike) -> tuple[Any, bool]:
     try:
         return borrow(values, stream)
     except (BufferError, TypeError):
-        if hasattr(values, "__array__") and not _is_on_npu(values):
+        if hasattr(values, "__array__") and _npu_of(values) is None:
             return values, True  # NumPy may know more dtypes than DLPack.
         raise
 
 
 def _capsule_of(producer: Any, stream: StreamLike) -> object:
-    is_torch = isinstance(producer, getattr(sys.modules.get("torch"), "Tensor", ()))
-    if is_torch:
+    if is_torch := torch_npu.is_tensor(producer):
         producer = producer.resolve_neg()  # torch would export a lazily negated view unnegated.
+    number = _npu_of(producer) if is_torch or stream is not None else None
+    if is_torch and number is not None:
+        torch_npu.require_plain_format(producer)
     ordering = {}
-    if stream is not None and _is_on_npu(producer):
-        device = Device(producer.__dlpack_device__()[1])
+    if stream is not None and number is not None:
+        device = Device(number)
         native = native_stream(stream, device, "obj")
         ordering["stream"] = core.to_int(core.fetch("void*", lib.pg_stream_raw, native))
         if is_torch:
-            _follow_torch(stream, ordering["stream"], device)
+            torch_npu.hold_up(stream, ordering["stream"], device)
     try:
         return producer.__dlpack__(max_version=protocol.VERSION, **ordering)
     except TypeError:  # It knows only the legacy capsule.
@@ -112,27 +115,24 @@ def _no_tensor(given: object) -> InvalidArgumentError:
     )
 
 
-def _contents(tensor: Any) -> tuple[int, np.dtype[Any], Layout]:
+def _contents(managed: Managed) -> tuple[int, np.dtype[Any], Layout]:
     """Return the first element's address, the dtype and the layout."""
+    tensor = managed.struct.tensor
     name = _DTYPE_NAMES.get((tensor.code, tensor.bits))
     if name is None or tensor.lanes != 1:
         raise BufferError(
             f"obj has DLPack type code {tensor.code}, {tensor.bits} bits and {tensor.lanes} lanes; "
             f"convert it to one of {', '.join(protocol.DTYPES)}"
         )
-    dtype = as_dtype(name)
-    layout = Layout.dense(as_shape(tuple(tensor.shape[axis] for axis in range(tensor.ndim))))
+    dtype, layout = as_dtype(name), managed.layout()
     byte_size(layout.shape, dtype.itemsize)
-    if tensor.strides and layout.size:
-        steps = (tensor.strides[axis] if size > 1 else 1 for axis, size in enumerate(layout.shape))
-        layout = Layout(layout.shape, tuple(steps))
     if layout.size and not tensor.data:
         raise BufferError(f"obj has shape {layout.shape}, but no memory")
     return core.to_int(tensor.data) + tensor.byte_offset, dtype, layout
 
 
 def _on_host(capsule: object, managed: Managed) -> NDArray[Any]:
-    address, dtype, layout = _contents(managed.struct.tensor)
+    address, dtype, layout = _contents(managed)
     if not layout.size:
         return np.empty(layout.shape, dtype)
     managed.consume(capsule)
@@ -148,7 +148,7 @@ def _on_host(capsule: object, managed: Managed) -> NDArray[Any]:
 
 
 def _on_device(capsule: object, managed: Managed, stream: StreamLike) -> View:
-    address, dtype, layout = _contents(managed.struct.tensor)
+    address, dtype, layout = _contents(managed)
     device = Device(managed.struct.tensor.device_id)
     # Only a stream that the caller has named has been passed on to the producer.
     native = None if stream is None else native_stream(stream, device, "obj")
@@ -166,14 +166,12 @@ def _on_device(capsule: object, managed: Managed, stream: StreamLike) -> View:
         managed.delete()  # Ours, so all that is known of its queued work still holds.
         return View(block, dtype, layout._replace(offset=(address - base) // dtype.itemsize))
 
-    _require_device_memory(address, device)
+    require_device_memory(address, device)
     if not native:
         wait_for_unknown_streams(device)
     view = borrowed_view(address, dtype, layout, device, capsule, managed)
     if native:
-        label = core.label("the producer of a DLPack tensor")
-        for opens in (True, False):
-            core.call(lib.pg_stream_use, native, [view.native], 1, opens, label)
+        torch_npu.note_foreign_use(native, view, "the producer of a DLPack tensor")
     return view
 
 
@@ -187,7 +185,7 @@ def borrowed_view(
 ) -> View:
     """Return a view of other code's memory. It takes over the capsule, which keeps the memory."""
     # Records never get a descriptor, and their size need not divide the distance.
-    base = address if is_record(dtype) else address - address % _BASE_ALIGNMENT
+    base = address if is_record(dtype) else address - address % protocol.BASE_ALIGNMENT
     block = _BorrowedBlock(device, base, address - base + layout.span * dtype.itemsize, managed)
     managed.consume(capsule)
     return View(block, dtype, layout._replace(offset=(address - base) // dtype.itemsize))
@@ -203,7 +201,7 @@ def location_of(address: int, device: Device) -> tuple[int, int] | None:
     return found.location.type, found.location.id
 
 
-def _require_device_memory(address: int, device: Device) -> None:
+def require_device_memory(address: int, device: Device) -> None:
     """Refuse what ACL knows to lie elsewhere: other vendors' devices have type 12 too."""
     if location_of(address, device) not in (None, (lib.ACL_MEM_LOCATION_TYPE_DEVICE, device.id)):
         raise BufferError(
@@ -214,22 +212,5 @@ def _require_device_memory(address: int, device: Device) -> None:
 
 def wait_for_unknown_streams(device: Device) -> None:
     """Wait for all work on the device, also for what torch_npu still holds on the host."""
-    _torch_handle(device)
+    getattr(torch_npu.current_stream(device), "npu_stream", None)  # Asking hands it over.
     device.synchronize()
-
-
-def _follow_torch(stream: StreamLike, handle: int, device: Device) -> None:
-    """Put `stream` behind torch_npu's current one, in case ``__dlpack__`` disregards it."""
-    if (current := _torch_handle(device)) is None or current == handle:
-        return
-    theirs = Stream.from_handle(current, device=device)
-    if not theirs.query():  # Without a wait, a capturing stream can take the tensor too.
-        if not isinstance(stream, Stream):
-            stream = Stream.from_handle(handle, device=device, owner=stream)
-        stream.wait_stream(theirs)
-
-
-def _torch_handle(device: Device) -> int | None:
-    """Return torch_npu's current stream. Asking makes it hand over the launches that it holds."""
-    npu = getattr(sys.modules.get("torch"), "npu", None)
-    return None if npu is None else int(npu.current_stream(device.id).npu_stream)

@@ -16,7 +16,7 @@ from ...runtime.dtypes import is_record
 from ...runtime.streams import Stream, StreamLike
 from ...runtime.view import View
 from .. import transfer
-from . import protocol
+from . import protocol, torch_npu
 from .protocol import Managed
 
 _UNORDERED = -1
@@ -52,6 +52,7 @@ def export(
         core.call(lib.pg_prepare_read, view.native)
     elif consumer != _UNORDERED:
         core.call(lib.pg_dlpack_order, view.native, ffi.cast("void*", consumer))
+    torch_npu.prepare_for_export()
     return _lend(view, version, is_copy=bool(copy))
 
 

@@ -6,8 +6,12 @@ import ctypes
 import weakref
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ..._toolkit.extension import ffi, lib
 from ...runtime import core
+from ...runtime.arguments import as_shape
+from ...runtime.layout import Layout
 from ...runtime.memory import Block
 
 VERSION = (1, 1)
@@ -16,6 +20,8 @@ EXTENSION_DEVICE = 12  # The only type that torch_npu takes.
 HOST_TYPES = (CPU, 3, 11)  # Memory that CUDA or ROCm has pinned is the host's too.
 NPU_TYPES = (EXTENSION_DEVICE, 21)
 READ_ONLY, IS_COPIED = 1, 2
+BASE_ALIGNMENT = 32  # What aclCreateTensor demands.
+BYTE = np.dtype(np.uint8)
 
 #: The type code and the bits of each dtype.
 DTYPES = {
@@ -75,6 +81,15 @@ class Managed(NamedTuple):
             if _has_name(capsule, _name(versioned)):
                 return cls.at(_pointer(capsule, _name(versioned)), versioned)
         return None
+
+    def layout(self) -> Layout:
+        """Return the shape and the strides, from the first element on."""
+        tensor = self.struct.tensor
+        dense = Layout.dense(as_shape(tuple(tensor.shape[axis] for axis in range(tensor.ndim))))
+        if not tensor.strides or not dense.size:
+            return dense
+        steps = (tensor.strides[axis] if size > 1 else 1 for axis, size in enumerate(dense.shape))
+        return Layout(dense.shape, tuple(steps))
 
     def wrap(self) -> object:
         """Return a capsule, which calls the deleter unless it is consumed."""

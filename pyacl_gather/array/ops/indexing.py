@@ -9,6 +9,7 @@ import numpy as np
 
 from ...runtime.view import HasView, View
 from .. import transfer
+from ..dlpack.torch_npu import is_tensor
 from . import arithmetic, copies, gathers
 from .indices import Bounds, host_index
 from .operands import as_source, on_queue
@@ -76,7 +77,7 @@ def put(queue: Queue, x: View, key: object, value: object) -> None:
 
 
 def _is_array(part: object) -> bool:
-    return isinstance(part, HasView | np.ndarray | list | range)
+    return isinstance(part, HasView | np.ndarray | list | range) or is_tensor(part)
 
 
 def _select(queue: Queue, x: View, key: Any) -> _Selection:

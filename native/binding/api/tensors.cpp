@@ -1,0 +1,60 @@
+#include "api/tensors.h"
+
+#include "stream/faults.h"
+
+namespace pg {
+namespace {
+
+// As if torch had queued work on the views. It takes no room on the device, but for any waits.
+void note_use_by_torch(const ContextGuard& guard, Stream& stream,
+                       const std::vector<const pg_view*>& views, bool is_last) {
+  std::vector<Access> accesses;
+  accesses.reserve(views.size());
+  for (const pg_view* view : views) {
+    accesses.push_back(Access::of(*view, Mode::kUnknown));
+    accesses.back().is_implied = true;
+  }
+  stream.submit(guard, accesses, nullptr, [] {});
+  if (!is_last) return;
+  const std::lock_guard lock(state_mutex());
+  for (const Access& access : accesses) access.block->is_awaited_by_lender = true;
+}
+
+Context& context_of(const std::vector<const pg_view*>& views) {
+  return find<Block>(views.front()->block)->context();
+}
+
+}  // namespace
+
+pg_status borrow_tensor(int device, void* base, size_t bytes, void (*give_back)(void*), void* owner,
+                        pg_handle& block) noexcept {
+  return guarded([&] {
+    const auto borrowed =
+        Block::borrow(Context::of(device), base, bytes, [=] { give_back(owner); });
+    borrowed->is_tensor = true;
+    block = publish(borrowed);
+  });
+}
+
+pg_status begin_tensor_use(pg_handle handle, const std::vector<const pg_view*>& views) noexcept {
+  return guarded([&] {
+    Context& context = context_of(views);
+    const auto stream = find_stream(context, handle);
+    const ContextGuard guard(context);
+    // A program may wait only through torch, which knows nothing of our index checks.
+    std::unique_lock lock(state_mutex());
+    const bool has_faults = !stream->outcome.faults.empty();
+    lock.unlock();
+    if (has_faults) raise_faults(guard, *stream, stream->completed(), Raise::kNew);
+    note_use_by_torch(guard, *stream, views, false);
+  });
+}
+
+pg_status end_tensor_use(pg_handle handle, const std::vector<const pg_view*>& views) noexcept {
+  return guarded([&] {
+    Context& context = context_of(views);
+    note_use_by_torch(ContextGuard(context), *find_stream(context, handle), views, true);
+  });
+}
+
+}  // namespace pg

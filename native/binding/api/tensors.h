@@ -1,0 +1,20 @@
+// The memory of torch's tensors, for as long as a call uses it.
+#pragma once
+
+#include <vector>
+
+#include "core.h"
+
+namespace pg {
+
+// `give_back` gets `owner` once the block is gone, and torch may reuse the memory. After a failure
+// it is not called.
+pg_status borrow_tensor(int device, void* base, size_t bytes, void (*give_back)(void*), void* owner,
+                        pg_handle& block) noexcept;
+
+// Call these around the work of a call, with torch's current stream. Work on any other stream then
+// comes after what that one holds, and before what it gets later.
+pg_status begin_tensor_use(pg_handle stream, const std::vector<const pg_view*>& views) noexcept;
+pg_status end_tensor_use(pg_handle stream, const std::vector<const pg_view*>& views) noexcept;
+
+}  // namespace pg

@@ -1,0 +1,273 @@
+// Calls that are given torch_npu's tensors. Each tensor stands in the call as a DeviceArray, and
+// the call's work is put in order with torch's current stream.
+#include "api/tensors.h"
+
+#include <vector>
+
+#include "python/bridge.h"
+
+namespace pg::python {
+namespace {
+
+constexpr int kDeepestNesting = 4;
+constexpr Py_ssize_t kMostAxes = 8;
+constexpr uintptr_t kBaseAlignment = 32;  // What aclCreateTensor demands.
+
+// What array/tensors.py has introduced, and what its `find_torch` returns.
+struct Torch {
+  PyObject *find, *borrow_stream, *unusual, *block;
+  Slot block_skew;
+  PyObject *tensor, *raw_stream, *format_of, *plain_formats, *is_grad_enabled, *dtypes;
+  PyObject *get_device, *requires_grad, *is_neg, *is_conj, *dtype, *shape, *stride, *data_ptr,
+      *storage;
+} torch;
+
+// The stream that torch has named last.
+struct {
+  long device;
+  void* raw;
+  PyObject* stream;
+} latest;
+
+template <class... Objects>
+Ref call(PyObject* function, Objects... objects) {
+  return Ref(PyObject_CallFunctionObjArgs(function, static_cast<PyObject*>(objects)..., nullptr));
+}
+
+Ref call_method(PyObject* object, PyObject* name) {
+  return Ref(PyObject_CallMethodObjArgs(object, name, nullptr));
+}
+
+// False also with an exception.
+bool has_found_torch() {
+  if (torch.tensor) return true;
+  const Ref found = call(torch.find);
+  if (!found || found == Py_None) return false;
+  PyObject* items[15];
+  for (size_t i = 0; i < std::size(items); ++i) items[i] = PyTuple_GetItem(found, i);
+  Torch& t = torch;
+  keep(items, {&t.tensor, &t.raw_stream, &t.format_of, &t.plain_formats, &t.is_grad_enabled,
+               &t.dtypes, &t.get_device, &t.requires_grad, &t.is_neg, &t.is_conj, &t.dtype,
+               &t.shape, &t.stride, &t.data_ptr, &t.storage});
+  return true;
+}
+
+// Asking makes torch_npu hand over the launches that it holds on the host.
+Ref current_stream_of_torch(PyObject* device_id, PyObject* tensor) {
+  const Ref raw = call(torch.raw_stream, device_id);
+  if (!raw) return Ref();
+  const long device = PyLong_AsLong(device_id);
+  void* const handle = PyLong_AsVoidPtr(raw);
+  if (latest.stream && latest.device == device && latest.raw == handle) {
+    return Ref::to(latest.stream);
+  }
+  Ref stream = call(torch.borrow_stream, device_id, static_cast<PyObject*>(raw), tensor);
+  if (!stream) return stream;
+  const Ref replaced(latest.stream);
+  latest = {device, handle, Ref::to(stream).release()};
+  return stream;
+}
+
+// The core may call it on any thread, with the GIL or without.
+void release_storage(void* storage) {
+  if (!Py_IsInitialized()) return;
+  const PyGILState_STATE state = PyGILState_Ensure();
+  Py_DECREF(static_cast<PyObject*>(storage));
+  PyGILState_Release(state);
+}
+
+// Whether its memory holds just what its shape and strides say, and autograd loses nothing.
+bool is_plain(PyObject* tensor) {
+  const Ref needs_gradient(PyObject_GetAttr(tensor, torch.requires_grad));
+  if (needs_gradient != Py_False && (!needs_gradient || call(torch.is_grad_enabled) != Py_False)) {
+    return false;
+  }
+  if (call_method(tensor, torch.is_neg) != Py_False) return false;
+  if (call_method(tensor, torch.is_conj) != Py_False) return false;
+  const Ref format = call(torch.format_of, tensor);
+  return format && PySet_Contains(torch.plain_formats, format) == 1;
+}
+
+// Null, with an exception or without, for a tensor that Python has to look at.
+Ref borrow_plain(PyObject* tensor, PyObject* device) {
+  const Ref dtype(is_plain(tensor) ? PyObject_GetAttr(tensor, torch.dtype) : nullptr);
+  PyObject* const ours = dtype ? PyDict_GetItem(torch.dtypes, dtype) : nullptr;
+  const Ref shape(ours ? PyObject_GetAttr(tensor, torch.shape) : nullptr);
+  const Ref strides = shape ? call_method(tensor, torch.stride) : Ref();
+  const Ref pointer = strides ? call_method(tensor, torch.data_ptr) : Ref();
+  Ref storage = pointer ? call_method(tensor, torch.storage) : Ref();
+  const Py_ssize_t rank = storage ? PyTuple_Size(shape) : -1;
+  if (rank < 0 || rank > kMostAxes) return Ref();
+
+  int64_t dims[2 * kMostAxes], span = 1;
+  for (Py_ssize_t axis = 0; axis < rank; ++axis) {
+    const int64_t size = dims[axis] = PyLong_AsLongLong(PyTuple_GetItem(shape, axis));
+    if (size <= 0) return Ref();
+    dims[rank + axis] = size > 1 ? PyLong_AsLongLong(PyTuple_GetItem(strides, axis)) : 1;
+    span += (size - 1) * dims[rank + axis];
+  }
+  const int code = PyLong_AsLong(PyTuple_GetItem(ours, 1));
+  const int item_size = PyLong_AsLong(PyTuple_GetItem(ours, 2));
+  const auto address = reinterpret_cast<uintptr_t>(PyLong_AsVoidPtr(pointer));
+  if (PyErr_Occurred() || !address || address % item_size) return Ref();
+  const uintptr_t before = address % kBaseAlignment, base = address - before;
+  const int64_t bytes = before + span * item_size;
+  const Ref blank = make_blank(dims, rank, before / item_size, code, item_size, bytes);
+  NewView view(blank);
+  if (!view.native() || borrow_tensor(id_of(device), reinterpret_cast<void*>(base), bytes,
+                                      release_storage, storage, view.native()->block)) {
+    return Ref();
+  }
+  storage.release();
+  Ref array = view.finish_as_array(PyTuple_GetItem(ours, 0), device, torch.block);
+  const Ref skew(PyLong_FromLong(base % 64));
+  if (array) torch.block_skew.fill(package.view_block.of(package.array_view.of(array)), skew);
+  return array;
+}
+
+class TensorCall {
+ public:
+  // The value, or a copy of it with arrays in the place of tensors. Null with an exception.
+  Ref replace(PyObject* value, int depth = 0) {
+    if (PyObject_TypeCheck(value, as_type(torch.tensor))) return array_for(value);
+    if (depth == kDeepestNesting) return Ref::to(value);
+    if (PyDict_CheckExact(value)) return replace_in_dict(value, depth);
+    if (!PyTuple_CheckExact(value) && !PyList_CheckExact(value)) return Ref::to(value);
+    return map_items(value, [&](PyObject* item) { return replace(item, depth + 1); });
+  }
+
+  PyObject* run(PyObject* function, PyObject* args, PyObject* keywords) {
+    if (views_.empty()) return restore(Ref(PyObject_Call(function, args, keywords))).release();
+    if (!order(begin_tensor_use)) return nullptr;
+    const int device = id_of(package.stream_device.of(stream_));
+    const bool is_chosen = current_stream(device) == Py_None;
+    if (is_chosen) make_current(device, stream_);
+    Ref result(PyObject_Call(function, args, keywords));
+    if (is_chosen) end_current(stream_);
+    if (result) return order(end_tensor_use) ? restore(std::move(result)).release() : nullptr;
+    // The call may have queued something before it failed.
+    PyObject *type, *value, *traceback;
+    PyErr_Fetch(&type, &value, &traceback);
+    order(end_tensor_use);
+    PyErr_Restore(type, value, traceback);
+    return nullptr;
+  }
+
+ private:
+  struct Pair {
+    Ref tensor, array;
+  };
+
+  // Copies the tuple or list only if an item changes.
+  template <class Map>
+  static Ref map_items(PyObject* items, Map&& map) {
+    const bool is_tuple = PyTuple_CheckExact(items);
+    Ref copy;
+    for (Py_ssize_t place = 0; place < Py_SIZE(items); ++place) {
+      const Ref item =
+          Ref::to(is_tuple ? PyTuple_GetItem(items, place) : PyList_GetItem(items, place));
+      Ref mapped = map(item);
+      if (!mapped) return mapped;
+      if (mapped == static_cast<PyObject*>(item)) continue;
+      if (!copy && !(copy = Ref(PySequence_List(items)))) return copy;
+      if (PyList_SetItem(copy, place, mapped.release()) < 0) return Ref();
+    }
+    if (!copy) return Ref::to(items);
+    return is_tuple ? Ref(PyList_AsTuple(copy)) : std::move(copy);
+  }
+
+  Ref replace_in_dict(PyObject* dict, int depth) {
+    Ref copy;
+    PyObject *key, *value;
+    for (Py_ssize_t next = 0; PyDict_Next(dict, &next, &key, &value);) {
+      const Ref name = Ref::to(key), item = Ref::to(value);
+      const Ref replaced = replace(item, depth + 1);
+      if (!replaced) return Ref();
+      if (replaced == static_cast<PyObject*>(item)) continue;
+      if (!copy && !(copy = Ref(PyDict_Copy(dict)))) return copy;
+      if (PyDict_SetItem(copy, name, replaced) < 0) return Ref();
+    }
+    return copy ? std::move(copy) : Ref::to(dict);
+  }
+
+  Ref array_for(PyObject* tensor) {
+    for (const Pair& pair : pairs_) {
+      if (pair.tensor == tensor) return Ref::to(pair.array);
+    }
+    const Ref device_id = call_method(tensor, torch.get_device);
+    if (!device_id) return Ref();
+    const long number = PyLong_AsLong(device_id);
+    if (number < 0) return Ref::to(tensor);  // It is on the host.
+    if (!stream_ && !(stream_ = current_stream_of_torch(device_id, tensor))) return Ref();
+    PyObject* const device = package.stream_device.of(stream_);
+    Ref array = number == id_of(device) ? borrow_plain(tensor, device) : Ref();
+    if (array) {
+      views_.push_back(native_of(package.array_view.of(array)));
+      // The call could close the array.
+      kept_.push_back(Ref::to(package.array_view.of(array)));
+    } else {
+      if (PyErr_Occurred() && !PyErr_ExceptionMatches(PyExc_Exception)) return array;
+      PyErr_Clear();
+      if (!(array = call(torch.unusual, tensor))) return array;
+    }
+    pairs_.push_back({Ref::to(tensor), Ref::to(array)});
+    return array;
+  }
+
+  // A call that returns its `out` returns the caller's tensor.
+  Ref restore(Ref result) {
+    if (!result || pairs_.empty()) return result;
+    const auto original = [&](PyObject* value) {
+      for (const Pair& pair : pairs_) {
+        if (pair.array == value) return Ref::to(pair.tensor);
+      }
+      return Ref::to(value);
+    };
+    const auto originals = [&](PyObject* value) {
+      return PyList_CheckExact(value) ? map_items(value, original) : original(value);
+    };
+    PyObject* const value = result;
+    return PyTuple_CheckExact(value) ? map_items(value, originals) : originals(value);
+  }
+
+  bool order(decltype(&begin_tensor_use) step) {
+    const auto stream = pointer_in<pg_handle>(package.stream_native.of(stream_));
+    pg_status status = PG_OK;
+    const Outcome outcome = call_core([&] { return status = step(stream, views_); });
+    if (outcome != Outcome::kDeclined) return outcome == Outcome::kDone;
+    return Ref(PyObject_CallFunction(package.conclude, "i", status));
+  }
+
+  Ref stream_;
+  std::vector<Pair> pairs_;
+  std::vector<const pg_view*> views_;
+  std::vector<Ref> kept_;
+};
+
+}  // namespace
+
+// introduce_tensors(find_torch, borrow_stream, unusual, the type of a tensor's block)
+PyObject* introduce_tensors(PyObject*, Arguments args, Py_ssize_t) {
+  keep(args, {&torch.find, &torch.borrow_stream, &torch.unusual, &torch.block});
+  return torch.block_skew.find(torch.block, "skew") ? Ref::to(Py_None).release() : nullptr;
+}
+
+// call_with_tensors(function, args, keywords)
+PyObject* call_with_tensors(PyObject*, Arguments args, Py_ssize_t) {
+  if (!has_found_torch()) {
+    return PyErr_Occurred() ? nullptr : PyObject_Call(args[0], args[1], args[2]);
+  }
+  TensorCall call;
+  const Ref positional = call.replace(args[1]);
+  const Ref keywords = positional ? call.replace(args[2]) : Ref();
+  return keywords ? call.run(args[0], positional, keywords) : nullptr;
+}
+
+// Only once a call has been given a tensor.
+PyObject* torch_stream(PyObject*, PyObject* device) {
+  return current_stream_of_torch(package.device_id.of(device), Py_None).release();
+}
+
+void forget_torch_stream() { const Ref released(std::exchange(latest.stream, nullptr)); }
+
+}  // namespace pg::python
