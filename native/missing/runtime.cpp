@@ -30,6 +30,7 @@ constexpr const char* kConditions = "conditional nodes in graphs";
 constexpr const char* kOverflow = "the saturation mode of chips without infinity and NaN";
 constexpr const char* kBinaries = "the launch of device binaries, such as Triton's";
 constexpr const char* kProfiler = "CANN's profiler; pyacl_gather.profile() estimates kernels";
+constexpr const char* kCollectives = "HCCL, the collective operations of torch.distributed";
 constexpr const char* kFunction = "this function";
 
 aclError refuse_compiled_operator(const char* function, const char* type) {
@@ -47,11 +48,15 @@ extern "C" aclError aclopCompileAndExecuteV2(const char* type) {
   return refuse_compiled_operator(__func__, type);
 }
 
-// torch_npu tells HCCL as it starts whether to be deterministic, and warns if it cannot. That
-// choice holds, since no collective operation exists here.
-extern "C" int HcclSetConfig(int option, int value) {
+// torch_npu makes these two settings before it needs them, and gives up or warns if it cannot. They
+// can change no result, since all that they apply to fails.
+extern "C" aclError aclSetCompileopt(int, const char* value) {
+  return value ? ACL_SUCCESS : ACL_ERROR_INVALID_PARAM;
+}
+
+extern "C" int HcclSetConfig(int option, int) {
   constexpr int kDeterministic = 0, kNotSupported = 5;
-  return option == kDeterministic && (value == 0 || value == 1) ? ACL_SUCCESS : kNotSupported;
+  return option == kDeterministic ? ACL_SUCCESS : kNotSupported;
 }
 
 // clang-format off
@@ -92,8 +97,10 @@ FAILS(rtFunctionRegister, kBinaries)
 FAILS(rtKernelLaunch, kBinaries)
 FAILS(rtGetC2cCtrlAddr, kBinaries)
 FAILS(aclrtGetFunctionAddr, kBinaries)
-FAILS(aclSetCompileopt, kCompiler)
 FAILS(aclGenGraphAndDumpForOp, kCompiler)
+FAILS(HcclGetRootInfo, kCollectives)
+FAILS(HcclCommInitRootInfo, kCollectives)
+FAILS(HcclCommInitAll, kCollectives)
 FAILS(aclprofGetStepTimestamp, kProfiler)
 FAILS(aclrtDeviceEnablePeerAccess, kFunction)
 FAILS(aclrtCmoAsync, kFunction)

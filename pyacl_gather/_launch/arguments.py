@@ -15,6 +15,7 @@ import numpy as np
 
 from .._toolkit.extension import ffi, lib
 from ..array.device_array import DeviceArray
+from ..array.dlpack.torch_npu import is_tensor
 from ..errors import ArgumentTypeError, InvalidArgumentError
 from ..runtime import core
 from ..runtime.arguments import as_int
@@ -104,8 +105,13 @@ def _pointer(ctype: Pointer, name: str, width: int) -> Converter:
     return convert
 
 
-def not_device_memory(value: object, name: str) -> ArgumentTypeError:
+def not_device_memory(value: Any, name: str) -> ArgumentTypeError:
     """Build the error for what cannot be a pointer argument."""
+    if is_tensor(value):
+        return ArgumentTypeError(
+            f"{name} is a tensor on {value.device}{' that is lazily negated' * value.is_neg()}; "
+            f"pass {name}.{'resolve_neg' if value.is_neg() else 'npu'}()"
+        )
     if isinstance(value, np.ndarray | list | bytes | bytearray | memoryview):
         return ArgumentTypeError(
             f"{name} is a host array ({type(value).__name__}), which a kernel cannot reach; "

@@ -71,6 +71,8 @@ void admit(const char* function) {
 aclError report(const char* function) noexcept {
   try {
     const Error error = current_error();
+    // torch_npu puts the last error in the place of any status, and passes over this one.
+    if (last_code == ACL_ERROR_RT_FEATURE_NOT_SUPPORT) last_code = ACL_SUCCESS;
     if (is_runtime_code(error.code)) last_code = error.code;
     add_error_text(function, error.text);
     return error.code;
