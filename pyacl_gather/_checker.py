@@ -11,7 +11,7 @@ from ._toolkit import Toolkit, active_toolkit
 from ._toolkit.extension import ffi, lib
 from ._toolkit.loader import check_status
 from .errors import ArgumentTypeError, CheckError, InvalidArgumentError, SyncTimeout
-from .runtime.lifecycle import finish_queued_work
+from .runtime.lifecycle import finish_queued_work, started_torch_npu
 
 _SLICE_MS = 50
 
@@ -68,10 +68,14 @@ def check(
     if there are findings; an error that the block has raised becomes its cause. Blocks nest, and a
     finding goes to the innermost one that queued its work. On CANN it raises `UnsupportedError`.
 
+    It knows the bounds of a torch tensor only in this package's calls, and cannot tell when
+    torch's caching allocator reuses memory. With PYTORCH_NO_NPU_MEMORY_CACHING=1 it sees both.
+
     Each item of `suppress` hides findings: ``"RULE"``, ``"RULE:FILE"``, ``"RULE:FILE:LINE"`` or
     ``"RULE:KERNEL"``. The findings are also appended to the file `report`, as lines of JSON.
     """
     toolkit = active_toolkit()
+    _take_launches_of_torch()
     name = _begin(toolkit, [suppress] if isinstance(suppress, str) else suppress, report)
     error: BaseException | None = None
     try:
@@ -120,7 +124,14 @@ def _c_text(name: str, text: object) -> object:
     return ffi.new("char[]", encoded)
 
 
+def _take_launches_of_torch() -> None:
+    """Have torch_npu hand over what it holds on the host, so that it falls on the right side."""
+    if npu := started_torch_npu():
+        npu.current_stream().npu_stream  # noqa: B018
+
+
 def _wait_for_work(toolkit: Toolkit) -> None:
+    _take_launches_of_torch()
     wait, is_over = toolkit.control("AwaitCheckedWork", "int32_t, int*"), ffi.new("int*")
     while not is_over[0]:
         check_status("pyaclEmuAwaitCheckedWork", wait(_SLICE_MS, is_over))

@@ -154,6 +154,7 @@ _STATUSES: dict[int, tuple[type[AclError], str, str]] = {
     107023: (DeviceFault, "work was aborted on the stream", ""),
     161001: (InvalidArgumentError, "missing argument", ""),
     161002: (InvalidArgumentError, "unsupported dtype, shape or value", ""),
+    200001: (UnsupportedError, "not supported", ""),
     200000: (OutOfMemoryError, "out of host memory", _FREE_MEMORY),
     207000: (UnsupportedError, "not supported", ""),
     207001: (OutOfMemoryError, "out of memory", _FREE_MEMORY),

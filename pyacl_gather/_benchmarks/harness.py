@@ -13,6 +13,7 @@ import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
+from unittest import mock
 
 import pyacl_gather as pg
 
@@ -42,7 +43,9 @@ class Bench:
     def torch(self) -> Any:
         """The module, or None if it is not installed."""
         try:
-            torch = importlib.import_module("torch")
+            # The peer is the CPU. torch_npu, which torch would load, needs CANN's libraries.
+            with mock.patch.dict(os.environ, TORCH_DEVICE_BACKEND_AUTOLOAD="0"):
+                torch = importlib.import_module("torch")
         except ImportError:
             return None
         torch.set_num_threads(self.threads)

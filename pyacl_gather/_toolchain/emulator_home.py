@@ -32,7 +32,7 @@ _EMPTY_ARCHIVE = b"!<arch>\n"
 _FRAMEWORK_NAMES = {
     "runtime": (
         *("ascendcl", "acl_op_compiler", "acl_tdt_channel", "ge_runner", "graph", "hccl"),
-        *("nnopbase", "msprofiler"),
+        *("nnopbase", "msprofiler", "ascend_hal"),
     ),
     "operators": ("opapi",),
 }
@@ -66,6 +66,29 @@ def make_home(emulator: Install, parent: Path) -> Path:
             _write(home / name, content)
     (home / OPERATOR_FOLDER / "vendors").mkdir(parents=True, exist_ok=True)  # Installers fill it.
     return home
+
+
+def variables_for(home: Path) -> dict[str, str]:
+    """Return what CANN's set_env.sh would put into this process's environment."""
+    return {
+        "ASCEND_HOME_PATH": str(home),
+        "ASCEND_TOOLKIT_HOME": str(home),
+        "ASCEND_AICPU_PATH": str(home),
+        "ASCEND_OPP_PATH": str(home / OPERATOR_FOLDER),
+        "PATH": _put_first("PATH", home / COMPILER_FOLDER, default=os.defpath),
+        "CMAKE_PREFIX_PATH": _put_first("CMAKE_PREFIX_PATH", home / CMAKE_FOLDER),
+        # For programs that a plain Makefile links, and for those that were linked with CANN.
+        "LD_LIBRARY_PATH": _put_first(
+            "LD_LIBRARY_PATH", home / RUNTIME_FOLDER, home / FRAMEWORK_FOLDER
+        ),
+    }
+
+
+def _put_first(variable: str, *folders: Path, default: str = "") -> str:
+    """Return the search path with `folders` in front, and without what earlier runs put there."""
+    entries = os.environ.get(variable, default).split(os.pathsep)
+    kept = [each for each in entries if each and f"/{EMULATOR_HOME_PREFIX}" not in each]
+    return os.pathsep.join([*map(str, folders), *kept])
 
 
 def _entries(emulator: Install, home: Path) -> dict[str, Path | bytes]:

@@ -11,16 +11,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from .._toolchain import cache
-from .._toolchain.emulator_home import (
-    CMAKE_FOLDER,
-    COMPILER_FOLDER,
-    FRAMEWORK_FOLDER,
-    OPERATOR_FOLDER,
-    RUNTIME_FOLDER,
-    make_home,
-)
-from .._toolkit import find_install
-from .._toolkit.discovery import EMULATOR_HOME_PREFIX
+from .._toolchain.emulator_home import make_home, variables_for
+from .._toolkit import find_install, torch_versions
 from .parsing import CommandParser
 
 SUMMARY = "Print the shell commands with which CMake projects and torch_npu use the emulator."
@@ -48,26 +40,10 @@ def run(arguments: Sequence[str]) -> int:
             f"tree is in {home.parent}. Set PYACL_GATHER_CACHE to keep it in one place.",
             file=sys.stderr,
         )
-    variables = {
-        "ASCEND_HOME_PATH": str(home),
-        "ASCEND_TOOLKIT_HOME": str(home),
-        "ASCEND_AICPU_PATH": str(home),
-        "ASCEND_OPP_PATH": str(home / OPERATOR_FOLDER),
-        "PATH": _put_first("PATH", home / COMPILER_FOLDER, default=os.defpath),
-        "CMAKE_PREFIX_PATH": _put_first("CMAKE_PREFIX_PATH", home / CMAKE_FOLDER),
-        # For programs that a plain Makefile links, and for those that were linked with CANN.
-        "LD_LIBRARY_PATH": _put_first(
-            "LD_LIBRARY_PATH", home / RUNTIME_FOLDER, home / FRAMEWORK_FOLDER
-        ),
-    }
-    lines = "".join(f"export {name}={shlex.quote(value)};\n" for name, value in variables.items())
+    if note := torch_versions.note(*torch_versions.installed()):
+        print(f"pyacl-gather env: {note}.", file=sys.stderr)
+    pairs = variables_for(home).items()
+    lines = "".join(f"export {name}={shlex.quote(value)};\n" for name, value in pairs)
     sys.stdout.flush()
     sys.stdout.buffer.write(os.fsencode(lines))  # A path need not be text.
     return 0
-
-
-def _put_first(variable: str, *folders: Path, default: str = "") -> str:
-    """Return the search path with `folders` in front, and without what earlier runs put there."""
-    entries = os.environ.get(variable, default).split(os.pathsep)
-    kept = [each for each in entries if each and f"/{EMULATOR_HOME_PREFIX}" not in each]
-    return os.pathsep.join([*map(str, folders), *kept])

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from .._toolkit import torch_versions
 from ..errors import AclError, UnsupportedError
 from ..runtime.device import Device, backend, device_count
 from .parsing import CommandParser
@@ -21,6 +22,10 @@ def run(arguments: Sequence[str]) -> int:
     print(f"version:  {active.version}")
     print(f"library:  {active.library}")
     print(f"chip:     {active.soc} ({active.arch})")
+    torch, torch_npu = torch_versions.installed()
+    if torch_npu:
+        note = torch_versions.note(torch, torch_npu) if active.name == "emulator" else None
+        print(f"torch:    {note or f'{torch}, with torch_npu {torch_npu}'}")
     working = 0
     for number in range(device_count()):
         try:

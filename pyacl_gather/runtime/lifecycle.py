@@ -204,6 +204,14 @@ def finish_queued_work() -> None:
         if runtime := _Process.runtime:
             runtime._drain(0, math.inf)
             core.collect()
+    if npu := started_torch_npu():  # It holds launches on the host, a C++ extension's too.
+        npu.current_stream().synchronize()
+
+
+def started_torch_npu() -> Any:
+    """Return ``torch.npu``, or None unless torch_npu has started."""
+    npu = getattr(sys.modules.get("torch"), "npu", None)
+    return npu if npu and npu.is_initialized() else None
 
 
 def prepare_to_spawn() -> None:

@@ -185,7 +185,18 @@ def test_destroy_waits_for_queued_work(acl):
     assert holds(data, 7)
 
 
-def test_forced_destruction_drops_queued_work(acl):
+def test_forced_destruction_lets_work_run_that_nothing_holds_up(acl):
+    stream, other, data, event = acl.stream(), acl.stream(), acl.upload(), acl.event("ex")
+    large = acl.malloc(2**24)
+    ok(lib.aclrtMemsetAsync(large, 2**24, 1, 2**24, other))
+    ok(lib.aclrtRecordEvent(event, other))
+    ok(lib.aclrtStreamWaitEvent(stream, event))
+    fill(data, 7, stream)
+    ok(lib.aclrtDestroyStreamForce(stream))
+    assert holds(data, 7)
+
+
+def test_forced_destruction_drops_work_that_is_held_up(acl):
     stream, data = acl.stream(), acl.upload()
     release = acl.block(stream)
     fill(data, 7, stream)

@@ -42,9 +42,8 @@ def rebound(x, out, **options):
 
 
 def in_a_graph(x, out, **options):
-    with pg.Stream() as stream:
-        with stream.capture() as graph:
-            pg.aclnn.call("aclnnNeg", x, out)
+    with pg.Stream() as stream, stream.capture() as graph:
+        pg.aclnn.call("aclnnNeg", x, out)
     graph.launch(**options)
 
 

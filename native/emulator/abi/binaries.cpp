@@ -64,7 +64,7 @@ void check_load_options(const aclrtBinaryLoadOptions* options) {
     const int type = abi::as_int(option.type);
     const uint32_t magic = option.value.magic;
     if (type == ACL_RT_BINARY_LOAD_OPT_CPU_KERNEL_MODE) {
-      fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "the emulator cannot load AI CPU binaries");
+      fail(ACL_ERROR_API_NOT_SUPPORT, "the emulator cannot load AI CPU binaries");
     } else if (type != ACL_RT_BINARY_LOAD_OPT_LAZY_LOAD && type != ACL_RT_BINARY_LOAD_OPT_MAGIC) {
       fail(ACL_ERROR_INVALID_PARAM, "option ", i, " has the type ", type, "; it must be 1 to 3");
     } else if (type == ACL_RT_BINARY_LOAD_OPT_MAGIC && magic != ACL_RT_BINARY_MAGIC_ELF_AICORE &&

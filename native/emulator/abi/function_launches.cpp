@@ -25,7 +25,7 @@ size_t dynamic_ub_of(const aclrtLaunchKernelCfg* config, size_t bytes) {
       fail(ACL_ERROR_INVALID_PARAM, "attribute ", i, " has the id ", id, "; it must be 1 to 9");
     }
     if (id == ACL_RT_LAUNCH_KERNEL_ATTR_BLOCKDIM_OFFSET && attribute.value.blockDimOffset) {
-      fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "the emulator does not model blockDimOffset");
+      fail(ACL_ERROR_API_NOT_SUPPORT, "the emulator does not model blockDimOffset");
     }
     if (id == ACL_RT_LAUNCH_KERNEL_ATTR_DYN_UBUF_SIZE) bytes = attribute.value.dynUBufSize;
   }

@@ -30,7 +30,7 @@ aclError aclmdlRIDebugJsonPrint(aclmdlRI graph, const char* path, uint32_t flags
   return abi::locked(__func__, [&] {
     abi::require_release_9();
     if (flags != ACL_MDLRI_DEBUG_JSON_PRINT_SUMMARY) {
-      fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "flags is ", flags,
+      fail(ACL_ERROR_API_NOT_SUPPORT, "flags is ", flags,
            "; the emulator has only ACL_MDLRI_DEBUG_JSON_PRINT_SUMMARY");
     }
     const std::string text = trace_events(*find_graph(graph));

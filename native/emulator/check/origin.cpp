@@ -1,6 +1,7 @@
 #include "check/origin.h"
 
 #include <atomic>
+#include <cstring>
 
 #include "aicore/modules.h"
 #include "device/error.h"
@@ -36,7 +37,9 @@ Origin current_origin() {
   const HostFrames frames = host_frames();
   const bool is_python = binding && module_at(binding).holds(frames[0]);
   origin.is_from_binding = is_python && !(caller.modes & PYACL_EMU_RAW_CALL);
-  if (is_python || caller.line) {
+  origin.is_from_torch =
+      !is_python && std::strstr(module_at(frames[0]).path, "/libtorch_npu.so") != nullptr;
+  if (is_python || origin.is_from_torch || caller.line) {
     origin.known_line = caller.line;
   } else if (caller.ctypes_line) {
     origin.known_line = caller.ctypes_line;

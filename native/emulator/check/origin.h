@@ -25,6 +25,7 @@ struct Origin {
   HostFrames frames{};
   bool is_launch = false;
   bool is_from_binding = false;
+  bool is_from_torch = false;
   // What the binding has said.
   bool is_tracked = false;
   mutable std::optional<const Line*> known_line;

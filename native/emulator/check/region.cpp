@@ -69,6 +69,9 @@ Region::Region(const std::shared_ptr<Allocation>& memory, size_t bytes, bool wri
       marks(bytes, written || !is_on_device) {}
 
 std::string Region::describe() const {
+  if (is_of_torch && is_on_device) {
+    return concat("a segment of ", counted(end - begin, "byte"), " in torch's caching allocator");
+  }
   const char* noun = !is_on_device ? "a pinned buffer" : is_pooled ? "an array" : "an allocation";
   return concat(noun, " of ", counted(end - begin, "byte"));
 }
@@ -101,8 +104,11 @@ void allocated(const std::shared_ptr<Allocation>& allocation) {
   const size_t bytes = allocation->requested;
   const bool is_pinned = allocation->place == Place::kPinned;
   created(allocation->start, is_pinned ? "pinned allocation" : "device allocation", bytes);
+  const bool is_of_torch = current_origin().is_from_torch;
   const LockedSession state;
-  state->regions.put(std::make_shared<Region>(allocation, bytes, false, state->next_serial()));
+  const auto region = std::make_shared<Region>(allocation, bytes, false, state->next_serial());
+  region->is_of_torch = is_of_torch;
+  state->regions.put(region);
 }
 
 void freed(const std::shared_ptr<Allocation>& allocation) {

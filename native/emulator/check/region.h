@@ -77,6 +77,7 @@ struct Region {
   const bool is_on_device;
   const uint64_t born;  // Also its name.
   bool is_pooled = false;
+  bool is_of_torch = false;  // Only known if it was allocated during the check.
   Marks marks;
 
   // The session's lock guards the rest.

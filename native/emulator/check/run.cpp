@@ -24,7 +24,10 @@ std::vector<Area> areas_of(const std::shared_ptr<Region>& region, const Origin& 
 
   std::vector<Area> areas;
   for (const auto& [begin, end] : views) {
-    if (areas.empty() || begin > areas.back().end) areas.emplace_back(region, begin, end);
+    // In another library's allocation, two that only touch are likely to be two tensors.
+    const bool is_apart = areas.empty() || begin > areas.back().end ||
+                          (begin == areas.back().end && !region->is_pooled);
+    if (is_apart) areas.emplace_back(region, begin, end);
     areas.back().end = std::max(areas.back().end, end);
   }
   for (const NamedMemory& argument : origin.arguments) {

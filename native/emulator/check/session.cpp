@@ -131,7 +131,8 @@ void Session::report_leaks(Scope& scope) {
 
 void created(const void* handle, const char* kind, size_t bytes) {
   Origin origin = current_origin();
-  if (origin.is_from_binding) return;
+  // Both keep what they make in pools of their own, torch_npu until the process ends.
+  if (origin.is_from_binding || origin.is_from_torch) return;
   const LockedSession state;
   state->objects[handle] = {kind, bytes, std::move(origin), state->next_serial()};
 }

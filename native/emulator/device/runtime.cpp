@@ -18,6 +18,8 @@ thread_local const void* current_handle = nullptr;
 constexpr uint32_t kNeverWaitedFor =
     ACL_STREAM_PERSISTENT | ACL_STREAM_CPU_SCHEDULE | ACL_STREAM_DEVICE_USE_ONLY;
 
+constexpr auto kForcePatience = std::chrono::seconds(5);
+
 template <class T>
 void remove(std::vector<T>& items, const T& item) {
   items.erase(std::remove(items.begin(), items.end(), item), items.end());
@@ -149,6 +151,11 @@ void Runtime::destroy_stream(Lock& lock, const void* handle, bool force) {
     fail(ACL_ERROR_RT_PARAM_INVALID, "a default stream ends with its context only");
   }
   require_not_capturing(*doomed, "destroyed");
+  if (force && !in_callback) {
+    // A device is done with work that nothing holds up long before the emulator is.
+    const auto is_over = [&] { return doomed->queue.empty() || scheduler().is_idle(); };
+    scheduler().wait(lock, is_over, Clock::now() + kForcePatience);
+  }
   close_stream(lock, doomed, force);
   if (check::is_on()) check::destroyed(handle);
 }

@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import importlib.util
 import itertools
+import os
 from collections.abc import Callable
 from typing import Any
 
@@ -12,6 +13,7 @@ import numpy as np
 
 import pyacl_gather as pg
 
+from ..._toolkit.discovery import EMULATOR_HOME_PREFIX
 from ..._toolkit.loader import chosen_install
 from ..cases import Log, Skip
 from .data import expect, positions, require, values
@@ -128,9 +130,13 @@ def dlpack(log: Log) -> None:
 
 
 def torch_npu(log: Log) -> None:
-    """Beside torch_npu, which starts first: its stream, and DLPack in both directions."""
-    if chosen_install().is_emulator or not importlib.util.find_spec("torch_npu"):
-        raise Skip("it needs torch_npu, on an NPU")
+    """Beside torch_npu, which starts first: its tensors and its stream, and DLPack."""
+    if not importlib.util.find_spec("torch_npu"):
+        raise Skip("it needs torch_npu")
+    if chosen_install().is_emulator and EMULATOR_HOME_PREFIX not in os.environ.get(
+        "LD_LIBRARY_PATH", ""
+    ):
+        raise Skip('on the emulator, torch_npu needs eval "$(pyacl-gather env)"')
     torch = importlib.import_module("torch")
     importlib.import_module("torch_npu")
     host = values((20, 13))
@@ -138,8 +144,14 @@ def torch_npu(log: Log) -> None:
     with log.step("from torch, on its stream"):
         rows, stream = pg.asarray([7, 2]), torch.npu.current_stream()
         expect(pg.index_select(pg.from_dlpack(tensor), 0, rows, stream=stream), host[[7, 2]])
+    with log.step("tensors as arguments, on another stream"), pg.Stream() as other:
+        out = torch.empty(2, 13, dtype=tensor.dtype, device="npu")
+        pg.index_select(tensor.neg(), 0, rows, out=out, stream=other)
+        expect(out.cpu().numpy(), -host[[7, 2]])
     with log.step("to torch"):
         expect(torch.from_dlpack(pg.asarray(host)).cpu().numpy(), host)
+    with log.step("to torch, at an unaligned address"):
+        expect(torch.from_dlpack(pg.asarray(host)[1:, 2:]).neg().cpu().numpy(), -host[1:, 2:])
 
 
 CASES = (copies, expressions, scatters, streams, dlpack, torch_npu)

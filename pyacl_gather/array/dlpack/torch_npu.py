@@ -11,6 +11,7 @@ from ..._toolkit.extension import ffi, lib
 from ...runtime import core
 from ...runtime.device import Device
 from ...runtime.layout import Layout
+from ...runtime.lifecycle import started_torch_npu
 from ...runtime.streams import Stream, StreamLike
 from ...runtime.view import View
 from . import protocol
@@ -32,8 +33,8 @@ def is_tensor(value: object) -> bool:
 
 def current_stream(device: Device) -> Any:
     """Return torch_npu's current stream, or None if torch_npu has not started."""
-    npu = getattr(sys.modules.get("torch"), "npu", None)
-    return npu.current_stream(device.id) if npu and npu.is_initialized() else None
+    npu = started_torch_npu()
+    return npu and npu.current_stream(device.id)
 
 
 def require_plain_format(tensor: Any) -> None:
@@ -88,7 +89,7 @@ def _adopt(take: Callable[[object], Any], capsule: object) -> Any:
         tensor = take(capsule)
     offset = address - block.address
     span = View(block, protocol.BYTE, Layout.dense((layout.span * item_size,), offset))
-    entry = span, current_stream(block.device)
+    entry = span, current_stream(block.device)  # The tensor has started torch_npu.
     weakref.finalize(tensor.untyped_storage(), _returned.append, entry).atexit = False
     return tensor
 
