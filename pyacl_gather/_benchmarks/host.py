@@ -25,7 +25,7 @@ INDEX = np.array([[3, 0], [1, 1], [0, 2], [2, 3]])
 def microseconds(
     bench: Bench,
     loops: dict[str, Loop],
-    stream: pg.Stream,
+    stream: pg.Stream | pg.Device,
     prepare: Callable[[], None] | None = None,
 ) -> dict[str, float]:
     """Return the median time of a call. The loops take turns, and the waits are not timed."""

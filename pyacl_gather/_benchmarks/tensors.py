@@ -38,7 +38,7 @@ _STATEMENTS = {
 def arguments(bench: Bench) -> Iterator[Row]:
     """Queue calls on 4 x 2 values, as torch_npu's tensors and as device arrays."""
     if not torch_versions.installed()[1]:
-        return
+        raise pg.UnsupportedError("torch_npu is not installed")
     # torch_npu needs its libraries on the search path from the start, and then keeps the device.
     install = chosen_install()
     variables = variables_for(make_home(install, cache.root())) if install.is_emulator else {}
@@ -47,7 +47,7 @@ def arguments(bench: Bench) -> Iterator[Row]:
         command, env=os.environ | variables, capture_output=True, text=True, check=False
     )
     if child.returncode:
-        raise RuntimeError(f"the process with torch_npu has failed:\n{child.stderr}")
+        raise ChildProcessError(f"the process with torch_npu has failed:\n{child.stderr}")
     yield from json.loads(child.stdout.splitlines()[-1])
 
 

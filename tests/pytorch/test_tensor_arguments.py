@@ -260,7 +260,7 @@ def test_a_tiled_format_is_refused(take):
         tiled = torch_npu.empty_with_format((32, 32), dtype=torch.half, device="npu", acl_format=29)
     finally:
         torch.npu.config.allow_internal_format = False
-    with pytest.raises(BufferError, match="FRACTAL_NZ.*npu_format_cast"):
+    with pytest.raises(BufferError, match=r"FRACTAL_NZ.*npu_format_cast"):
         take(tiled)
 
 
