@@ -34,21 +34,7 @@ class CopyWork final : public TiledWork {
   }
 
   bool trace_row(const Tile& row, check::Footprint& footprint) const override {
-    const Loop& columns = row.columns;
-    const int64_t self_item = problem_.self_item, out_item = problem_.out_item;
-    const bool is_defined = problem_.constant || read_run(footprint, self_at(row.self), self_item,
-                                                          columns.size, columns.self);
-    if (is_defined)
-      write_run(footprint, out_at(row.out), out_item, columns.size, columns.out, true);
-    for (int64_t column = 0; !is_defined && column < columns.size; ++column) {
-      const std::byte* from = self_at(row.self + column * columns.self);
-      const std::byte* to = out_at(row.out + column * columns.out);
-      if (problem_.keeps_bytes) {
-        footprint.copy(to, from, out_item);
-      } else {
-        footprint.write(to, out_item, footprint.is_written(from, self_item));
-      }
-    }
+    trace_copy(problem_, row, self_, out_, footprint);
     return true;
   }
 
@@ -81,6 +67,26 @@ CopyProblem filling(const Layout& target, const Scalar& value) {
   const bool is_zero = value.dtype == ACL_INT64 && number_in(value, "value").integer == 0;
   problem.constant = is_zero ? Element{} : cast_scalar(value, target.dtype);
   return problem;
+}
+
+void trace_copy(const CopyProblem& problem, const Tile& row, const std::byte* from,
+                const std::byte* to, check::Footprint& footprint) {
+  const Loop& columns = row.columns;
+  const int64_t self_item = problem.self_item, out_item = problem.out_item;
+  from += row.self * self_item;
+  to += row.out * out_item;
+  if (problem.constant || read_run(footprint, from, self_item, columns.size, columns.self)) {
+    return write_run(footprint, to, out_item, columns.size, columns.out, true);
+  }
+  for (int64_t column = 0; column < columns.size; ++column) {
+    const std::byte* source = from + column * columns.self * self_item;
+    const std::byte* target = to + column * columns.out * out_item;
+    if (problem.keeps_bytes) {
+      footprint.copy(target, source, out_item);
+    } else {
+      footprint.write(target, out_item, footprint.is_written(source, self_item));
+    }
+  }
 }
 
 std::unique_ptr<Work> new_copy_work(const char* name, const CopyProblem& problem,

@@ -23,6 +23,10 @@ struct CopyProblem {
 
 CopyProblem filling(const Layout& target, const Scalar& value);
 
+// Tells the checker of one row.
+void trace_copy(const CopyProblem& problem, const Tile& row, const std::byte* from,
+                const std::byte* to, check::Footprint& footprint);
+
 std::unique_ptr<Work> new_copy_work(const char* name, const CopyProblem& problem,
                                     const std::byte* from, std::byte* to);
 

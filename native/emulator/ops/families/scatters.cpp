@@ -11,11 +11,13 @@ class ScatterPlan final : public OperatorPlan {
  public:
   std::unique_ptr<Work> bind(const char* name,
                              const std::vector<std::byte*>& first) const override {
-    std::byte *const self = first[0], *const out = first[3];
+    std::byte *const self = first[0], *const out = first[first.size() - 2];
     Works steps;
-    if (problem)
-      steps.push_back(
-          new_scatter_work(name, problem, first[2], first[1], updates_self ? self : out));
+    if (problem) {
+      std::byte* const source = constant ? first.back() : first[2];
+      if (constant) steps.push_back(new_copy_work(name, *constant, nullptr, source));
+      steps.push_back(new_scatter_work(name, problem, source, first[1], updates_self ? self : out));
+    }
     if (self != out || !has_same_strides) {
       steps.insert(updates_self ? steps.end() : steps.begin(),
                    new_copy_work(name, copy, self, out));
@@ -30,14 +32,16 @@ class ScatterPlan final : public OperatorPlan {
   }
 
   // `index_strides` has one for each axis of `shape`, which is the part of `source` that is read.
+  // Without a source, the constant is.
   ScatterProblem& add_loops(size_t axis, const Dims& shape, const Argument& index,
-                            const Dims& index_strides, const Argument& source,
+                            const Dims& index_strides, const Argument* source,
                             const Layout& target) {
-    for (const Argument* input : {&index, &source}) plan_input(*this, *input, true);
+    plan_input(*this, index, true);
+    if (source) plan_input(*this, *source, true);
     problem = std::make_shared<ScatterProblem>();
     for (size_t each = 0; each < shape.size(); ++each) {
-      const Loop loop{shape[each], at_least_1d(source.layout().strides)[each], index_strides[each],
-                      at_least_1d(target.strides)[each]};
+      const Loop loop{shape[each], source ? at_least_1d(source->layout().strides)[each] : 0,
+                      index_strides[each], at_least_1d(target.strides)[each]};
       each == axis ? void(problem->axis = loop) : problem->lanes.add(loop);
     }
     problem->lanes.merge();
@@ -50,6 +54,7 @@ class ScatterPlan final : public OperatorPlan {
 
   std::shared_ptr<ScatterProblem> problem;  // Null if the index is empty.
   CopyProblem copy;
+  std::optional<CopyProblem> constant;  // Puts a scalar source at the start of the workspace.
   bool has_same_strides = false;
   bool updates_self = false;  // And copies it to `out` afterwards.
 };
@@ -75,7 +80,7 @@ ScatterProblem& add_slice_loops(ScatterPlan& plan, size_t axis, const Argument& 
   const Dims& shape = at_least_1d(source.layout().shape);
   Dims strides(shape.size(), 0);
   strides[axis] = at_least_1d(index.layout().strides)[0];
-  return plan.add_loops(axis, shape, index, strides, source, target);
+  return plan.add_loops(axis, shape, index, strides, &source, target);
 }
 
 size_t check_scatter_shapes(const Chip& chip, const Argument& self, int64_t dim,
@@ -104,13 +109,13 @@ size_t check_scatter_shapes(const Chip& chip, const Argument& self, int64_t dim,
   return axis;
 }
 
-}  // namespace
-
-std::unique_ptr<OperatorPlan> plan_scatter(const Chip& chip, const Argument& self, int64_t dim,
-                                           const Argument& index, const Argument& src,
+// `src` is null for a scalar.
+std::unique_ptr<ScatterPlan> plan_elements(const Chip& chip, const Argument& self, int64_t dim,
+                                           const Argument& index, const Argument* src,
                                            int64_t reduce, const Argument& out) {
   check_dtype(chip, self, {ACL_DOUBLE, ACL_INT16, ACL_COMPLEX64, ACL_COMPLEX128});
-  for (const Argument* tensor : {&src, &out}) check_same_dtype(*tensor, self);
+  if (src) check_same_dtype(*src, self);
+  check_same_dtype(out, self);
   if (reduce < 0 || reduce > 2)
     refuse("reduce is ", reduce, "; pass 0 to store, 1 to add or 2 to multiply");
   check_rank(self);
@@ -122,7 +127,7 @@ std::unique_ptr<OperatorPlan> plan_scatter(const Chip& chip, const Argument& sel
     return plan;
   }
   check_index_dtype(index);
-  const size_t axis = check_scatter_shapes(chip, self, dim, index, src);
+  const size_t axis = check_scatter_shapes(chip, self, dim, index, src ? *src : index);
   if (self.layout().is_empty())
     refuse("self of shape ", self.layout().shape, " has no place on axis ", axis);
   plan->start(chip, self, out);
@@ -130,6 +135,30 @@ std::unique_ptr<OperatorPlan> plan_scatter(const Chip& chip, const Argument& sel
   plan->add_loops(axis, at_least_1d(places.shape), index, at_least_1d(places.strides), src,
                   out.layout())
       .update = Update(reduce);
+  return plan;
+}
+
+}  // namespace
+
+std::unique_ptr<OperatorPlan> plan_scatter(const Chip& chip, const Argument& self, int64_t dim,
+                                           const Argument& index, const Argument& src,
+                                           int64_t reduce, const Argument& out) {
+  return plan_elements(chip, self, dim, index, &src, reduce, out);
+}
+
+std::unique_ptr<OperatorPlan> plan_scatter_value(const Chip& chip, const Argument& self,
+                                                 int64_t dim, const Argument& index,
+                                                 const aclScalar* handle, int64_t reduce,
+                                                 const Argument& out) {
+  const Scalar value = scalar_in(handle, "value");
+  auto plan = plan_elements(chip, self, dim, index, nullptr, reduce, out);
+  Layout single;
+  single.dtype = self.layout().dtype;
+  if (kind_of(value.dtype) == Kind::kComplex && kind_of(single.dtype) != Kind::kComplex) {
+    refuse("value is complex, but ", self.name, " has dtype ", dtype_name(single.dtype));
+  }
+  add_to_key(plan->attributes, value);
+  plan->constant = filling(single, value);
   return plan;
 }
 
@@ -163,13 +192,16 @@ std::unique_ptr<OperatorPlan> plan_index_copy(const Chip& chip, const Argument& 
                                               const Argument& out) {
   check_dtype(chip, self, {ACL_DOUBLE, ACL_INT16, ACL_COMPLEX64, ACL_COMPLEX128},
               {ACL_UINT32, ACL_UINT64});
+  check_same_dtype(out, self);
   const size_t axis = check_slices(self, dim, index, source);
+  check_shape(out, self.layout().shape);
   auto plan = std::make_unique<ScatterPlan>();
   plan->attributes = {dim};
-  if (self.layout().is_empty() || index.layout().is_empty()) return plan;
+  const bool has_index = !index.layout().is_empty();
+  if (self.layout().is_empty() || (!has_index && self.handle == out.handle)) return plan;
 
   plan->start(chip, self, out);
-  add_slice_loops(*plan, axis, index, source, out.layout());
+  if (has_index) add_slice_loops(*plan, axis, index, source, out.layout());
   return plan;
 }
 

@@ -1,6 +1,5 @@
 #include "ops/families/sorting.h"
 
-#include "ops/families/sorting_work.h"
 #include "ops/framework/rules.h"
 
 namespace emu {
@@ -14,11 +13,17 @@ class SortPlan final : public OperatorPlan {
     return new_sort_work(name, problem, {first[0], first[1], first[2], first[3]});
   }
 
+  void set(const SortProblem& given) {
+    problem = given;
+    workspace_bytes += scratch_bytes(problem);
+  }
+
   SortProblem problem;
   bool has_values = false;
 };
 
-// Returns `dim` counted from the front.
+}  // namespace
+
 size_t check_sorted_axis(const Argument& self, int64_t dim, const Argument& indices) {
   check_rank(self);
   const size_t axis = check_dim(dim, self);
@@ -32,22 +37,17 @@ size_t check_sorted_axis(const Argument& self, int64_t dim, const Argument& indi
   return axis;
 }
 
-void plan_sort(SortPlan& plan, const Layout& self, size_t axis, int64_t count, bool descending,
-               const Layout& values, const Layout& indices) {
-  SortProblem& problem = plan.problem;
-  problem.dtype = self.dtype;
-  problem.count = count;
-  problem.descending = descending;
+SortProblem sort_problem(const Layout& self, size_t axis, int64_t count, bool descending,
+                         const Layout& values, const Layout& indices) {
+  SortProblem problem{{}, {}, count, self.dtype, descending};
   for (size_t each = 0; each < self.rank(); ++each) {
     const Loop loop{self.shape[each], self.strides[each], values.stride_in(self.shape, each),
                     indices.stride_in(self.shape, each)};
     each == axis ? void(problem.axis = loop) : problem.lanes.add(loop);
   }
   problem.lanes.merge();
-  plan.workspace_bytes += scratch_bytes(problem);
+  return problem;
 }
-
-}  // namespace
 
 std::unique_ptr<OperatorPlan> plan_argsort(const Chip& chip, const Argument& self, int64_t dim,
                                            bool descending, const Argument& out) {
@@ -65,7 +65,7 @@ std::unique_ptr<OperatorPlan> plan_argsort(const Chip& chip, const Argument& sel
   if (input.is_empty()) return plan;
 
   plan_views(chip, *plan, {&self}, out);
-  plan_sort(*plan, input, axis, length, descending, out.layout(), out.layout());
+  plan->set(sort_problem(input, axis, length, descending, out.layout(), out.layout()));
   return plan;
 }
 
@@ -90,7 +90,7 @@ std::unique_ptr<OperatorPlan> plan_topk(const Chip& chip, const Argument& self, 
     if (input.rank() > 0 || output->layout().rank() > 0) check_shape(*output, shape);
   }
   plan->has_values = true;
-  plan_sort(*plan, input, axis, k, largest, values.layout(), indices.layout());
+  plan->set(sort_problem(input, axis, k, largest, values.layout(), indices.layout()));
   return plan;
 }
 

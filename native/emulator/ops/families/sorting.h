@@ -1,10 +1,16 @@
-// The rules of aclnnArgsort and aclnnTopk.
+// The rules of aclnnArgsort and aclnnTopk, and what other sorts share with them.
 #pragma once
 
 #include "device/chip.h"
+#include "ops/families/sorting_work.h"
 #include "ops/framework/executor.h"
 
 namespace emu {
+
+// Returns `dim` counted from the front.
+size_t check_sorted_axis(const Argument& self, int64_t dim, const Argument& indices);
+SortProblem sort_problem(const Layout& self, size_t axis, int64_t count, bool descending,
+                         const Layout& values, const Layout& indices);
 
 std::unique_ptr<OperatorPlan> plan_argsort(const Chip& chip, const Argument& self, int64_t dim,
                                            bool descending, const Argument& out);

@@ -5,6 +5,7 @@
 #include <deque>
 #include <unordered_map>
 
+#include "device/capture.h"
 #include "device/runtime.h"
 #include "device/settings.h"
 #include "ops/framework/addresses.h"
@@ -79,6 +80,11 @@ std::unique_ptr<Work> bind(const Executor& executor, void* workspace, int device
       fail(ACLNN_ERR_INNER_NULLPTR, "the descriptor of ", slot.name,
            " was destroyed while its executor still points into it");
     }
+    // An empty tensor needs no memory, and torch gives it none.
+    if (slot.end_byte == 0) {
+      first_elements.push_back(nullptr);
+      continue;
+    }
     void* base = executor.cache_hit ? slot.planned_data : tensor->data;
     require_aligned(slot.name, base);
     const bool is_good = addresses.add(slot.name, base, slot.end_byte);
@@ -96,6 +102,20 @@ std::unique_ptr<Work> bind(const Executor& executor, void* workspace, int device
         "executor of this operator repeatable, or set ACLNN_CACHE_LIMIT=0");
   }
   return work;
+}
+
+void set_found_shapes(const Executor& executor) {
+  const FoundShapes& found = *executor.plan->found_shapes;
+  if (!found.is_complete) {
+    fail(ACLNN_ERR_RUNTIME_ERROR, "the shape of the result is unknown, since the operator has not ",
+         "run: its stream was aborted, or cannot be waited for");
+  }
+  for (const auto& [number, shape] : found.by_slot) {
+    const Executor::Slot& slot = executor.slots[number];
+    Layout& layout = registry<aclTensor>().get(slot.handle, slot.name)->layout;
+    layout.shape = layout.storage_shape = shape;
+    layout.strides = dense_strides(shape);
+  }
 }
 
 std::shared_ptr<Executor> find_executor(const aclOpExecutor* handle) {
@@ -183,7 +203,7 @@ void set_member_address(const aclOpExecutor* handle, Numbering numbering, size_t
   const auto executor = find_executor(handle);
   if (!list) fail(ACLNN_ERR_INNER_NULLPTR, "list is NULL");
   if (!executor->generated &&
-      !(executor->plan->takes_list && parameter == 0 && numbering != Numbering::kOutputs)) {
+      !(executor->plan->list_parameter == parameter && numbering != Numbering::kOutputs)) {
     fail(ACLNN_ERR_PARAM_INVALID, "parameter ", parameter, " of ", executor->operator_name,
          " is not a tensor list");
   }
@@ -223,10 +243,14 @@ void launch(const char* operator_name, void* workspace, uint64_t workspace_bytes
   {
     Lock lock = scheduler().lock();
     const auto stream = stream_for_launch(stream_handle);
+    const bool finds_shapes = executor->plan->found_shapes != nullptr;
+    if (finds_shapes) require_not_capturing(*stream, "waited for, as this operator's shapes need");
     if (needed > 0) {
       scheduler().submit(lock, stream, bind(*executor, workspace, stream->context->device));
     }
+    if (finds_shapes) synchronize(lock, {stream});
   }
+  if (executor->plan->found_shapes) set_found_shapes(*executor);
   // The thread that ran stage one may have ended: on a device its exit waits for the executor.
   const auto cache = executor->cache.lock();
   if (cache && !executor->repeatable && !executor->cache_hit && executor->plan->cacheable) {

@@ -9,6 +9,12 @@
 
 namespace emu {
 
+// The shapes that a run has given its outputs, where they depend on the data.
+struct FoundShapes {
+  std::vector<std::pair<size_t, Dims>> by_slot;
+  std::atomic<bool> is_complete{false};
+};
+
 // An operator, planned for certain layouts but for no addresses.
 class OperatorPlan {
  public:
@@ -21,16 +27,19 @@ class OperatorPlan {
 
   uint64_t workspace_bytes = 0;  // Zero if and only if there is nothing to do.
   bool cacheable = true;
-  bool takes_list = false;          // As its first parameter.
-  std::vector<int64_t> attributes;  // As the executor cache's key has them.
+  std::optional<size_t> list_parameter;  // Which of its inputs is a tensor list.
+  std::vector<int64_t> attributes;       // As the executor cache's key has them.
   int64_t unkeyed = 0;  // Stands for attributes that shape the plan, but that the key omits.
   const char* not_repeatable_because = nullptr;
+  // If there are any, stage two waits for the stream and puts them into the descriptors.
+  std::shared_ptr<FoundShapes> found_shapes;
 };
 
 struct Argument {
   const char* name;
   const aclTensor* handle;
   std::shared_ptr<Tensor> tensor;
+  size_t slot = 0;  // Its place among the addresses that `bind` gets.
 
   const Layout& layout() const { return tensor->layout; }
 };

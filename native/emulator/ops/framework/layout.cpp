@@ -30,6 +30,16 @@ Dims dense_strides(const Dims& shape) {
   return strides;
 }
 
+bool broadcast_into(Dims& shape, const Dims& sizes) {
+  if (sizes.size() > shape.size()) shape.insert(shape.begin(), sizes.size() - shape.size(), 1);
+  auto common = shape.end() - sizes.size();
+  for (const int64_t size : sizes) {
+    if (*common == 1) *common = size;
+    if (size != *common++ && size != 1) return false;
+  }
+  return true;
+}
+
 bool Layout::is_empty() const { return std::find(shape.begin(), shape.end(), 0) != shape.end(); }
 
 bool Layout::is_dense() const {

@@ -31,6 +31,8 @@ struct Layout {
 };
 
 Dims dense_strides(const Dims& shape);
+// Widens `shape` to what both broadcast to. Returns false if they do not.
+bool broadcast_into(Dims& shape, const Dims& sizes);
 
 int64_t saturating_add(int64_t a, int64_t b);
 int64_t saturating_multiply(int64_t a, int64_t b);

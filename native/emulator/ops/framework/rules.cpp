@@ -129,13 +129,7 @@ void check_result_shape(const Argument& out, const Dims& expected) {
 Dims broadcast_shape(std::initializer_list<const Argument*> tensors) {
   Dims shape;
   for (const Argument* tensor : tensors) {
-    const Dims& sizes = tensor->layout().shape;
-    if (sizes.size() > shape.size()) shape.insert(shape.begin(), sizes.size() - shape.size(), 1);
-    auto common = shape.end() - sizes.size();
-    for (const int64_t size : sizes) {
-      if (*common == 1) *common = size;
-      if (size != *common++ && size != 1) refuse_broadcast(tensors);
-    }
+    if (!broadcast_into(shape, tensor->layout().shape)) refuse_broadcast(tensors);
   }
   return shape;
 }

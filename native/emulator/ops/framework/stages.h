@@ -1,8 +1,6 @@
 // What the two C functions of every operator do beside the operator's own planning.
 #pragma once
 
-#include <tuple>
-
 #include "abi/guard.h"
 #include "device/settings.h"
 #include "ops/framework/executor.h"
@@ -19,6 +17,54 @@ struct Output {
   const aclTensor* handle;
 };
 
+struct OptionalInput {
+  const char* name;
+  const aclTensor* handle;
+};
+
+struct InputList {
+  const char* name;
+  const aclTensorList* handle;
+};
+
+// Numbers a call's tensors, the inputs and then the outputs, and turns handles into Arguments.
+class Slots {
+ public:
+  static size_t inputs_in(const Input&) { return 1; }
+  static size_t inputs_in(const OptionalInput& given) { return given.handle != nullptr; }
+  static size_t inputs_in(const InputList& given);
+  template <class Other>
+  static size_t inputs_in(const Other&) {
+    return 0;
+  }
+
+  Slots(size_t inputs, size_t outputs);
+  ~Slots();
+
+  const Argument& take(const Input& given);
+  const Argument& take(const Output& given);
+  const Argument* take(const OptionalInput& given);
+  std::vector<Argument> take(const InputList& given);
+  template <class Attribute>
+  const Attribute& take(const Attribute& given) {
+    static_assert(!std::is_convertible_v<Attribute, const aclTensor*> &&
+                      !std::is_convertible_v<Attribute, const aclTensorList*>,
+                  "the executor must know every tensor: pass each as an Input or an Output");
+    return given;
+  }
+
+  aclOpExecutor* executor_for(const char* operator_name, std::unique_ptr<OperatorPlan> plan) const;
+
+ private:
+  const Argument& fill(size_t slot, const char* name, const aclTensor* handle);
+
+  std::vector<Argument> tensors_;
+  const size_t inputs_;
+  size_t next_input_ = 0;
+  size_t next_output_;
+  std::optional<size_t> list_parameter_;
+};
+
 struct StageOne {
   const char* function;
   const char* operator_name;
@@ -26,69 +72,30 @@ struct StageOne {
   aclOpExecutor** executor;
 
   // Calls `make_plan` with the chip and then the parameters, once no tensor is null or stale. Each
-  // Input and Output arrives as an Argument, and anything else as it is.
+  // Input and Output arrives as an Argument, an OptionalInput as a pointer to one, an InputList as
+  // a vector of them, and anything else as it is.
   template <class Planner, class... Parameters>
   aclnnStatus plan(Planner make_plan, const Parameters&... parameters) const {
-    constexpr size_t kInputs = (0 + ... + std::is_same_v<Parameters, Input>);
-    constexpr size_t kOutputs = (0 + ... + std::is_same_v<Parameters, Output>);
     return abi::guarded(function, [&] {
       begin();
-      Argument tensors[kInputs + kOutputs];
-      Slots slots{tensors, tensors + kInputs};
+      Slots slots((0 + ... + Slots::inputs_in(parameters)),
+                  (0 + ... + std::is_same_v<Parameters, Output>));
       // Braces evaluate in order, so the tensors keep theirs.
-      const std::tuple<const Chip&, decltype(slots.take(parameters))...> arguments{
-          chip(), slots.take(parameters)...};
-      std::unique_ptr<OperatorPlan> made = std::apply(make_plan, arguments);
-      *workspace_size = made->workspace_bytes;
-      *executor = new_executor(operator_name, std::move(made), tensors, kInputs, kOutputs);
-    });
-  }
-
-  // For an operator whose inputs are one list. `make_plan` takes the chip, the members and `out`.
-  template <class Planner>
-  aclnnStatus plan_list(Planner make_plan, const char* name, const aclTensorList* list,
-                        const Output& out) const {
-    return abi::guarded(function, [&] {
-      begin();
-      std::vector<Argument> tensors;
-      for (const aclTensor* member : registry<aclTensorList>().get(list, name)->items) {
-        tensors.push_back(argument(name, member));
-      }
-      const Argument result = argument(out.name, out.handle);
-      std::unique_ptr<OperatorPlan> made = make_plan(chip(), tensors, result);
-      made->takes_list = true;
-      *workspace_size = made->workspace_bytes;
-      tensors.push_back(result);
-      *executor =
-          new_executor(operator_name, std::move(made), tensors.data(), tensors.size() - 1, 1);
+      Planning{*this, slots, make_plan, slots.take(parameters)...};
     });
   }
 
  private:
-  void begin() const {
-    begin_operator_call();
-    abi::non_null(workspace_size, "workspaceSize", ACLNN_ERR_PARAM_NULLPTR);
-    abi::non_null(executor, "executor", ACLNN_ERR_PARAM_NULLPTR);
-  }
-
-  struct Slots {
-    const Argument& take(const Input& given) {
-      return *input++ = argument(given.name, given.handle);
+  struct Planning {
+    template <class Planner, class... Arguments>
+    Planning(const StageOne& stage, const Slots& slots, Planner make_plan,
+             const Arguments&... arguments) {
+      stage.finish(slots, make_plan(chip(), arguments...));
     }
-    const Argument& take(const Output& given) {
-      return *output++ = argument(given.name, given.handle);
-    }
-    template <class Attribute>
-    const Attribute& take(const Attribute& given) {
-      static_assert(!std::is_convertible_v<Attribute, const aclTensor*> &&
-                        !std::is_convertible_v<Attribute, const aclTensorList*>,
-                    "the executor must know every tensor: pass each as an Input or an Output");
-      return given;
-    }
-
-    Argument* input;
-    Argument* output;
   };
+
+  void begin() const;
+  void finish(const Slots& slots, std::unique_ptr<OperatorPlan> plan) const;
 };
 
 aclnnStatus stage_two(const char* function, void* workspace, uint64_t workspace_size,

@@ -1,34 +1,10 @@
 // aclnnCat: joins tensors along one axis.
 #include "aclnnop/aclnn_cat.h"
-#include "ops/families/copies.h"
-#include "ops/framework/stages.h"
-#include "ops/framework/tasks.h"
+#include "ops/composite/plan.h"
 
 using namespace emu;
 
 namespace {
-
-class CatPlan final : public OperatorPlan {
- public:
-  struct Part {
-    size_t tensor;
-    int64_t byte_offset;  // In `out`.
-    CopyProblem copy;
-  };
-
-  std::unique_ptr<Work> bind(const char* name,
-                             const std::vector<std::byte*>& first) const override {
-    std::byte* const out = first[first.size() - 2];
-    Works copies;
-    for (const Part& part : parts) {
-      copies.push_back(new_copy_work(name, part.copy, first[part.tensor],
-                                     out ? out + part.byte_offset : nullptr));
-    }
-    return side_by_side(name, std::move(copies));
-  }
-
-  std::vector<Part> parts;
-};
 
 void check_joined_dtype(const Chip& chip, const Argument& tensor) {
   const auto is_supported = [&](aclDataType dtype) {
@@ -68,10 +44,9 @@ Dims check_members(const Chip& chip, const std::vector<const Argument*>& members
   return shape;
 }
 
-std::unique_ptr<OperatorPlan> plan_cat(const Chip& chip, const std::vector<Argument>& tensors,
-                                       int64_t dim, const Argument& out) {
-  auto plan = std::make_unique<CatPlan>();
-  plan->attributes = {dim};
+Composite plan_cat(const Chip& chip, const std::vector<Argument>& tensors, int64_t dim,
+                   const Argument& out) {
+  auto plan = new_composite(chip, {dim});
   // As in torch, a tensor of shape [0] fits any others.
   std::vector<const Argument*> members;
   for (const Argument& tensor : tensors) {
@@ -85,20 +60,14 @@ std::unique_ptr<OperatorPlan> plan_cat(const Chip& chip, const std::vector<Argum
   if (std::count(shape.begin(), shape.end(), 0)) return plan;
 
   check_shape(out, shape);
-  plan_views(chip, *plan, {}, out);
-  Layout part = out.layout();
+  const View result = plan->output(out);
   int64_t start = 0;
   for (const Argument* member : members) {
-    const Layout& layout = member->layout();
-    if (layout.is_empty()) continue;
-    plan_input(*plan, *member, true);
-    part.shape = layout.shape;
-    const int64_t offset = saturating_multiply(start, part.strides[axis]);
-    plan->parts.push_back({size_t(member - tensors.data()),
-                           saturating_multiply(offset, item_size(part.dtype)),
-                           {layout, part}});
-    start += layout.shape[axis];
+    const View part = plan->input(*member);
+    plan->copy(result.narrowed(axis, start, part.shape[axis]), part);
+    start += part.shape[axis];
   }
+  plan->has_independent_steps = true;
   return plan;
 }
 
@@ -107,9 +76,6 @@ std::unique_ptr<OperatorPlan> plan_cat(const Chip& chip, const std::vector<Argum
 aclnnStatus aclnnCatGetWorkspaceSize(const aclTensorList* tensors, int64_t dim, aclTensor* out,
                                      uint64_t* size, aclOpExecutor** executor) {
   const StageOne stage{__func__, "aclnnCat", size, executor};
-  const auto plan = [dim](const Chip& chip, const auto& members, const Argument& result) {
-    return plan_cat(chip, members, dim, result);
-  };
-  return stage.plan_list(plan, "tensors", tensors, Output{"out", out});
+  return stage.plan(plan_cat, InputList{"tensors", tensors}, dim, Output{"out", out});
 }
 EMU_STAGE_TWO(aclnnCat)

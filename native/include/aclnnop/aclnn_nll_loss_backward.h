@@ -1,0 +1,23 @@
+/* The gradient of aclnnNLLLoss. */
+#ifndef PYACL_ACLNNOP_ACLNN_NLL_LOSS_BACKWARD_H
+#define PYACL_ACLNNOP_ACLNN_NLL_LOSS_BACKWARD_H
+
+#include "aclnn/aclnn_base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+aclnnStatus aclnnNLLLossBackwardGetWorkspaceSize(const aclTensor* gradOutput, const aclTensor* self,
+                                                 const aclTensor* target, const aclTensor* weight,
+                                                 int64_t reduction, int64_t ignoreIndex,
+                                                 const aclTensor* totalWeight, aclTensor* out,
+                                                 uint64_t* workspaceSize, aclOpExecutor** executor);
+aclnnStatus aclnnNLLLossBackward(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
+                                 aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
