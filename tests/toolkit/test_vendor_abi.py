@@ -19,52 +19,20 @@ HEADERS = sorted(
 TYPEDEFS = [name for name in raw.ffi.list_types()[0] if not name.startswith("pg_")]
 CONSTANTS = sorted(set(dir(raw.lib)) - set(FUNCTIONS))
 REQUIRED = {*loader._RUNTIME_NEEDS.split(), *loader._OPERATORS_NEED.split()}
-# The table stops at the gather family. These are from the headers of ops-math and ops-nn, with a
-# letter for each parameter.
-TYPES = {
-    "t": "const aclTensor *",
-    "T": "aclTensor *",
-    "l": "const aclTensorList *",
-    "s": "const aclScalar *",
-    "a": "const aclIntArray *",
-    "i": "int64_t",
-    "b": "bool",
-    "d": "aclDataType",
-}
+# The table stops at the gather family. The other operators are from the headers of ops-math and
+# ops-nn. Each line has names, a colon, and the parameters that they share. A name that CANN 8.1
+# lacks ends in a star.
 OPERATORS = {
-    "ttsT": "Add Sub Rsub",
-    "tssT": "Adds Subs Rsubs Clamp",
-    "tts": "InplaceAdd",
-    "tss": "InplaceAdds",
-    "Tts": "InplaceSub",
-    "Tss": "InplaceSubs",
-    "tsT": "Muls Divs EqScalar NeScalar LtScalar LeScalar GtScalar GeScalar",
-    "ttT": "Mul Div EqTensor NeTensor LtTensor LeTensor GtTensor GeTensor",
-    "Ts": "InplaceMuls InplaceDivs InplaceFillScalar",
-    "Tt": "InplaceMul InplaceDiv InplaceCopy",
-    "tT": "Neg Abs",
-    "T": "InplaceZero",
-    "t": "InplaceOne",
-    "sssT": "Arange",
-    "liT": "Cat",
-    "tabdT": "ReduceSum Mean",
-    "tabT": "Amax Amin",
-    "tibT": "ArgMax Argsort",
-    "tiibbTT": "Topk",
-    "tittiT": "Scatter",
-    "tittT": "ScatterAdd",
-    "tittsT": "IndexAdd",
-    "Titt": "InplaceIndexCopy",
-    "tdT": "Cast",
-    "tibTT": "MaxDim MinDim",
-    "tttT": "SWhere",
+    name: parameters
+    for path in sorted((ROOT / "tests/toolkit/signatures").glob("*.txt"))
+    for names, parameters in (line.split(": ") for line in path.read_text().splitlines())
+    for name in names.split()
 }
 NOT_IN_THE_TABLE = {
-    f"aclnn{name}{stage}": parameters
-    for letters, names in OPERATORS.items()
-    for name in names.split()
+    f"aclnn{name.rstrip('*')}{stage}": parameters
+    for name, operands in OPERATORS.items()
     for stage, parameters in {
-        "GetWorkspaceSize": ", ".join([*map(TYPES.get, letters), "uint64_t *, aclOpExecutor **"]),
+        "GetWorkspaceSize": f"{operands}, uint64_t *, aclOpExecutor **",
         "": "void *, uint64_t, aclOpExecutor *, aclrtStream",
     }.items()
 }
@@ -76,6 +44,9 @@ def abi():
     for name, parameters in NOT_IN_THE_TABLE.items():
         like_gather = table["functions"]["aclnnGather"] | {"params": parameters.split(", ")}
         table["functions"].setdefault(name, like_gather)
+    for name in OPERATORS:
+        for stage in ("GetWorkspaceSize", "") if name.endswith("*") else ():
+            table["functions"][f"aclnn{name[:-1]}{stage}"]["in"] = ["9.x"]
     return table
 
 
