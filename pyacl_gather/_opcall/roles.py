@@ -16,32 +16,52 @@ READ, WRITTEN, UNKNOWN = "r", "w", "u"
 LIKELY_WRITTEN = "l"
 TENSOR, TENSOR_LIST = "aclTensor*", "aclTensorList*"
 
-_ARITHMETIC = ("Add", "Adds", "Sub", "Subs", "Mul", "Muls", "Div", "Divs")
-_RELATIONS = ("Eq", "Ne", "Lt", "Le", "Gt", "Ge")
-_ELEMENTWISE = frozenset(
-    {
-        *(
-            "aclnnAbs",
-            "aclnnNeg",
-            "aclnnCast",
-            "aclnnClamp",
-            "aclnnSWhere",
-            "aclnnRsub",
-            "aclnnRsubs",
-        ),
-        *(f"aclnn{form}{name}" for name in _ARITHMETIC for form in ("", "Inplace")),
-        *(f"aclnn{name}{form}" for name in _RELATIONS for form in ("Tensor", "Scalar")),
-    }
+
+def _operators(names: str, *prefixes: str) -> frozenset[str]:
+    return frozenset(f"aclnn{prefix}{name}" for name in names.split() for prefix in prefixes or [""])
+
+
+_ELEMENTWISE = (
+    _operators(
+        """Add Adds Sub Subs Mul Muls Div Divs EqTensor EqScalar NeTensor NeScalar LtTensor LtScalar
+        LeTensor LeScalar GtTensor GtScalar GeTensor GeScalar Sqrt Rsqrt Reciprocal Exp Exp2 Expm1
+        Log Log2 Log10 Log1p Erf Erfc Sin Cos Tan Asin Acos Atan Atan2 Sinh Cosh Tanh Floor Ceil
+        Round RoundDecimals Trunc Frac PowTensorScalar PowTensorTensor DivMod DivMods FloorDivide
+        FloorDivides RemainderTensorTensor RemainderTensorScalar FmodTensor FmodScalar ClampMax
+        ClampMinTensor ClampMaxTensor Hardtanh Lerp Lerps Addcmul Addcdiv LogicalAnd LogicalOr
+        LogicalNot BitwiseAndTensor BitwiseAndScalar BitwiseOrTensor BitwiseOrScalar
+        BitwiseXorTensor BitwiseXorScalar NanToNum Relu Threshold LeakyRelu Sigmoid""",
+        "",
+        "Inplace",
+    )
+    | _operators(
+        """Abs Neg Cast Clamp ClampMin SWhere Rsub Rsubs Sign Signbit PowScalarTensor
+        RemainderScalarTensor Maximum Minimum LogicalXor BitwiseNot LeftShift LeftShifts RightShift
+        IsFinite IsPosInf IsNegInf IsClose Complex Silu Gelu GeluV2 Softplus ThresholdBackward
+        LeakyReluBackward HardtanhBackward SigmoidBackward TanhBackward SiluBackward GeluBackward
+        GeluBackwardV2 SoftplusBackward InplaceMaskedFillScalar InplaceMaskedFillTensor"""
+    )
+    | _operators(
+        """AddListV2 SubListV2 MulList DivList AddScalarV2 SubScalarV2 MulScalarV2 DivScalarV2
+        AddScalarList SubScalarList MulScalarList DivScalarList AddcmulScalarV2 AddcdivScalarV2
+        LerpScalar LerpList MaximumList MinimumList MaximumScalarV2 MinimumScalarV2 PowScalarV2 Neg
+        Abs Sign Sqrt Reciprocal Copy""",
+        "Foreach",
+    )
 )
-_OVERWRITING = frozenset(
-    {"aclnnInplaceCopy", "aclnnInplaceFillScalar", "aclnnInplaceZero", "aclnnInplaceOne"}
+_OVERWRITING = _operators("ForeachZeroInplace") | _operators(
+    """Copy FillScalar FillTensor Zero One Uniform UniformTensor Normal NormalTensor Random
+    RandomTensor RandomWithoutFromTo RandomWithoutFromToTensor Bernoulli BernoulliTensor""",
+    "Inplace",
 )
-_WITH_TWO_RESULTS = frozenset({"aclnnMaxDim", "aclnnMinDim", "aclnnTopk"})
-_OTHERS = frozenset(
-    {
-        *("aclnnReduceSum", "aclnnMean", "aclnnAmax", "aclnnAmin", "aclnnArgMax"),
-        *("aclnnArange", "aclnnCat", "aclnnArgsort"),
-    }
+_WITH_TWO_RESULTS = _operators("MaxDim MinDim Topk Aminmax VarMean StdMeanCorrection")
+_OTHERS = _operators(
+    """ReduceSum Mean Amax Amin Max Min ArgMax ArgMin All Any Equal Prod ProdDim Cumsum Cumprod
+    InplaceCumprod VarCorrection Std Norm LinalgVectorNorm ForeachNorm LogSumExp Softmax LogSoftmax
+    SoftmaxBackward LogSoftmaxBackward MseLoss MseLossBackward L1Loss L1LossBackward Arange Eye
+    Linspace Cat Argsort SimThreadExponential NormalTensorTensor NormalTensorFloat NormalFloatTensor
+    NormalFloatFloat Randperm Multinomial MultinomialTensor DropoutGenMaskV2 DropoutGenMaskV2Tensor
+    DropoutDoMask DropoutV3Grad"""
 )
 SCATTERS = frozenset({"aclnnScatter", "aclnnScatterAdd", "aclnnIndexAdd", "aclnnInplaceIndexCopy"})
 GATHERS = frozenset(
@@ -55,10 +75,18 @@ KNOWN = _ELEMENTWISE | _OVERWRITING | _WITH_TWO_RESULTS | _OTHERS | GATHERS | SC
 #: Those whose output may also be an input.
 IN_PLACE = _ELEMENTWISE | SCATTERS
 
-#: Those whose key in ACL's executor cache has every argument. That of aclnnGatherV3 has none of its
-#: attributes, and other operators leave out attributes or even tensors. A scatter's plan depends on
-#: whether two addresses are equal.
-WITH_COMPLETE_KEY = KNOWN - SCATTERS - {"aclnnGatherV3"}
+#: Those whose key in ACL's executor cache is known to have every argument. That of aclnnGatherV3 has
+#: none of its attributes, and other operators leave out attributes or even tensors. A scatter's plan
+#: depends on whether two addresses are equal.
+WITH_COMPLETE_KEY = (
+    GATHERS - {"aclnnGatherV3"}
+    | _operators("Add Adds Sub Subs Mul Muls Div Divs", "", "Inplace")
+    | _operators("Tensor Scalar", "Eq", "Ne", "Lt", "Le", "Gt", "Ge")
+    | _operators(
+        """Abs Neg Cast Clamp SWhere Rsub Rsubs InplaceCopy InplaceFillScalar InplaceZero InplaceOne
+        MaxDim MinDim Topk ReduceSum Mean Amax Amin ArgMax Arange Cat Argsort"""
+    )
+)
 
 _RESULT_NAME = re.compile(r"(out|output|result|y)\d*|out[A-Z_].*|.*(?<![gG]rad)(Out|Output|_out)")
 

@@ -47,6 +47,10 @@ def abi():
     for name in OPERATORS:
         for stage in ("GetWorkspaceSize", "") if name.endswith("*") else ():
             table["functions"][f"aclnn{name[:-1]}{stage}"]["in"] = ["9.x"]
+    table["functions"]["aclnnSetPytorchRandom"] = table["functions"]["aclnnGather"] | {
+        "params": ["int32_t"],
+        "in": ["9.x"],
+    }
     return table
 
 

@@ -1,4 +1,5 @@
-// aclnnInplaceFillScalar, aclnnInplaceZero and aclnnInplaceOne: one number in every element.
+// The fills, aclnnInplaceZero and aclnnInplaceOne: one number in every element.
+#include "aclnnop/aclnn_fill_tensor.h"
 #include "aclnnop/aclnn_fill_scalar.h"
 #include "aclnnop/aclnn_ones.h"
 #include "aclnnop/aclnn_zero.h"
@@ -19,6 +20,19 @@ std::unique_ptr<OperatorPlan> plan_fill_scalar(const Chip& chip, const Argument&
   check_dtype_by(is_supported, chip, self.name, self.layout().dtype);
   promote(self.layout().dtype, value.dtype);  // Refuses a pair without a common dtype.
   return plan_fill(chip, self, value);
+}
+
+Plan plan_fill_tensor(const Chip& chip, const Argument& self, const Argument& value) {
+  check_dtype(chip, self, {ACL_DOUBLE, ACL_INT16, ACL_COMPLEX64, ACL_COMPLEX128});
+  check_rank(self);
+  const Layout source = single_element(value);
+  auto plan = std::make_unique<CopyPlan>();
+  if (self.layout().is_empty()) return plan;
+
+  require_conversion(chip, source.dtype, self.layout().dtype);
+  plan_views(chip, *plan, {}, self);
+  plan->problem = CopyProblem(source, self.layout());
+  return plan;
 }
 
 std::unique_ptr<OperatorPlan> plan_zero(const Chip& chip, const Argument& self) {
@@ -55,3 +69,5 @@ aclnnStatus aclnnInplaceOneGetWorkspaceSize(const aclTensor* selfRef, uint64_t* 
   return stage.plan(plan_one, Output{"selfRef", selfRef});
 }
 EMU_STAGE_TWO(aclnnInplaceOne)
+
+EMU_OPERATOR(aclnnInplaceFillTensor, (aclTensor* selfRef, const aclTensor* value), plan_fill_tensor, Output{"selfRef", selfRef}, Input{"value", value})

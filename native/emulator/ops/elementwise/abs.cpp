@@ -1,5 +1,6 @@
 // aclnnAbs: the magnitude of each element.
 #include "aclnnop/aclnn_abs.h"
+#include "ops/framework/dtype_sets.h"
 #include "ops/framework/elementwise.h"
 #include "ops/framework/rules.h"
 #include "ops/framework/stages.h"
@@ -25,8 +26,9 @@ auto magnitude(T value) {
 std::unique_ptr<OperatorPlan> plan_abs(const Chip& chip, const Argument& self,
                                        const Argument& out) {
   const Layout &input = self.layout(), &output = out.layout();
-  if (!chip.is_a2_or_later() || input.dtype != ACL_COMPLEX64) {
-    check_dtype(chip, self, {ACL_DOUBLE, ACL_INT16});
+  if (chip.traits().is_regbase && input.dtype == ACL_COMPLEX32) refuse_as_gap("complex32");
+  check_dtype_in(kReals | (chip.is_a2_or_later() ? set_of(ACL_COMPLEX64) : 0), chip, self);
+  if (input.dtype != ACL_COMPLEX64) {
     check_same_dtype(out, self);
   } else if (output.dtype != ACL_FLOAT) {
     refuse("out has dtype ", dtype_name(output.dtype), ", but must be float32 for complex64");

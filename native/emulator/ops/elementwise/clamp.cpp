@@ -1,4 +1,5 @@
-// aclnnClamp: each element, limited to a range.
+// aclnnClamp, its forms with one limit, and aclnnHardtanh: each element, limited to a range.
+#include "aclnnop/aclnn_hardtanh.h"
 #include "aclnnop/aclnn_clamp.h"
 #include "ops/framework/elementwise.h"
 #include "ops/framework/rules.h"
@@ -57,6 +58,16 @@ std::unique_ptr<OperatorPlan> plan_clamp(const Chip& chip, const Argument& self,
   return plan;
 }
 
+constexpr const aclScalar* kNoLimit = nullptr;
+
+Plan plan_hardtanh(const Chip& chip, const Argument& self, const aclScalar* low,
+                   const aclScalar* high, const Argument& out) {
+  scalar_in(low, "clipValueMin");
+  scalar_in(high, "clipValueMax");
+  check_same_dtype(out, self);
+  return plan_clamp(chip, self, low, high, out);
+}
+
 }  // namespace
 
 aclnnStatus aclnnClampGetWorkspaceSize(const aclTensor* self, const aclScalar* clipValueMin,
@@ -67,3 +78,9 @@ aclnnStatus aclnnClampGetWorkspaceSize(const aclTensor* self, const aclScalar* c
                     Output{"out", out});
 }
 EMU_STAGE_TWO(aclnnClamp)
+
+EMU_OPERATOR(aclnnClampMin, (const aclTensor* self, const aclScalar* clipValueMin, aclTensor* out), plan_clamp, Input{"self", self}, clipValueMin, kNoLimit, Output{"out", out})
+EMU_OPERATOR(aclnnClampMax, (const aclTensor* self, const aclScalar* clipValueMax, aclTensor* out), plan_clamp, Input{"self", self}, kNoLimit, clipValueMax, Output{"out", out})
+EMU_OPERATOR(aclnnInplaceClampMax, (const aclTensor* selfRef, const aclScalar* clipValueMax), plan_clamp, Input{"selfRef", selfRef}, kNoLimit, clipValueMax, Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnHardtanh, (const aclTensor* self, const aclScalar* clipValueMin, const aclScalar* clipValueMax, aclTensor* out), plan_hardtanh, Input{"self", self}, clipValueMin, clipValueMax, Output{"out", out})
+EMU_OPERATOR(aclnnInplaceHardtanh, (aclTensor* selfRef, const aclScalar* clipValueMin, const aclScalar* clipValueMax), plan_hardtanh, Input{"selfRef", selfRef}, clipValueMin, clipValueMax, Output{"selfRef", selfRef})

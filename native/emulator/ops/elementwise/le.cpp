@@ -23,3 +23,6 @@ aclnnStatus aclnnLeScalarGetWorkspaceSize(const aclTensor* self, const aclScalar
                     Comparison::kLe);
 }
 EMU_STAGE_TWO(aclnnLeScalar)
+
+EMU_OPERATOR(aclnnInplaceLeTensor, (aclTensor* selfRef, const aclTensor* other), plan_comparison, Input{"selfRef", selfRef}, Input{"other", other}, Output{"selfRef", selfRef}, Comparison::kLe)
+EMU_OPERATOR(aclnnInplaceLeScalar, (aclTensor* selfRef, const aclScalar* other), plan_scalar_comparison, Input{"selfRef", selfRef}, other, Output{"selfRef", selfRef}, Comparison::kLe)

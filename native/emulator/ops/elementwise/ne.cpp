@@ -23,3 +23,6 @@ aclnnStatus aclnnNeScalarGetWorkspaceSize(const aclTensor* self, const aclScalar
                     Comparison::kNe);
 }
 EMU_STAGE_TWO(aclnnNeScalar)
+
+EMU_OPERATOR(aclnnInplaceNeTensor, (aclTensor* selfRef, const aclTensor* other), plan_comparison, Input{"selfRef", selfRef}, Input{"other", other}, Output{"selfRef", selfRef}, Comparison::kNe)
+EMU_OPERATOR(aclnnInplaceNeScalar, (aclTensor* selfRef, const aclScalar* other), plan_scalar_comparison, Input{"selfRef", selfRef}, other, Output{"selfRef", selfRef}, Comparison::kNe)

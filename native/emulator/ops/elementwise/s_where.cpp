@@ -1,5 +1,9 @@
-// aclnnSWhere: self where the condition holds, and other elsewhere, with broadcasting.
+// aclnnSWhere and the masked fills: one of two values, as a mask says, with broadcasting.
+#include "aclnnop/aclnn_masked_fill_scalar.h"
+#include "aclnnop/aclnn_masked_fill_tensor.h"
 #include "aclnnop/aclnn_s_where.h"
+#include "ops/families/copies.h"
+#include "ops/framework/dtype_sets.h"
 #include "ops/framework/elementwise.h"
 #include "ops/framework/rules.h"
 #include "ops/framework/stages.h"
@@ -23,6 +27,14 @@ void choose(const void* const* inputs, void* const* outputs, const Numbers&, int
 // The element that is not chosen may be uninitialised.
 bool is_choice_defined(const void* const* inputs, const bool* is_initialised) {
   return is_initialised[0] && is_initialised[*static_cast<const uint8_t*>(inputs[0]) ? 1 : 2];
+}
+
+void connect_choice(ElementwisePlan<3>& plan, const Layout& mask, const Layout& chosen,
+                    const Layout& otherwise, const Layout& out, aclDataType common) {
+  const auto loop = [](auto value) -> Arithmetic { return vectorised<choose<decltype(value)>>(); };
+  plan.connect(with_word(item_size(common), loop),
+               {{mask, mask.dtype}, {chosen, common}, {otherwise, common}, {out, common}});
+  plan.problem.is_defined = is_choice_defined;
 }
 
 std::unique_ptr<OperatorPlan> plan_s_where(const Chip& chip, const Argument& condition,
@@ -61,11 +73,43 @@ std::unique_ptr<OperatorPlan> plan_s_where(const Chip& chip, const Argument& con
   plan->cacheable = is_one_of(common, {ACL_FLOAT, ACL_FLOAT16, ACL_BF16, ACL_INT8, ACL_UINT8,
                                        ACL_INT32, ACL_INT64, ACL_BOOL});
 
-  const auto loop = [](auto value) -> Arithmetic { return vectorised<choose<decltype(value)>>(); };
-  plan->connect(
-      with_word(item_size(common), loop),
-      {{mask, mask.dtype}, {self.layout(), common}, {other.layout(), common}, {output, common}});
-  plan->problem.is_defined = is_choice_defined;
+  connect_choice(*plan, mask, self.layout(), other.layout(), output, common);
+  return plan;
+}
+
+// `value` is the layout of the tensor or the constant that fills.
+std::unique_ptr<ElementwisePlan<3>> plan_masked_fill(const Chip& chip, const Argument& self,
+                                                     const Argument& mask, const Layout& value) {
+  check_dtype_in(kShortFloats | set_of(ACL_INT8, ACL_INT32, ACL_INT64, ACL_BOOL), chip, self);
+  check_dtype_in(set_of(ACL_BOOL), chip, mask);
+  for (const Argument* tensor : {&self, &mask}) check_rank(*tensor);
+  check_shape(self, broadcast_shape({&self, &mask}));
+  auto plan = std::make_unique<ElementwisePlan<3>>();
+  const Layout& target = self.layout();
+  if (target.is_empty()) return plan;
+
+  plan_views(chip, *plan, {&self, &mask}, self);
+  require_conversion(chip, value.dtype, target.dtype);
+  connect_choice(*plan, mask.layout(), value, target, target, target.dtype);
+  return plan;
+}
+
+Plan plan_masked_fill_scalar(const Chip& chip, const Argument& self, const Argument& mask,
+                             const aclScalar* given, const Argument&) {
+  const Scalar value = scalar_in(given, "value");
+  Layout constant;
+  constant.dtype = self.layout().dtype;
+  auto plan = plan_masked_fill(chip, self, mask, constant);
+  plan->problem.sources = {1, kConstantInput, 0, 2};
+  plan->problem.constant = cast_scalar(value, constant.dtype);
+  add_to_key(plan->attributes, value);
+  return plan;
+}
+
+Plan plan_masked_fill_tensor(const Chip& chip, const Argument& self, const Argument& mask,
+                             const Argument& value, const Argument&) {
+  auto plan = plan_masked_fill(chip, self, mask, single_element(value));
+  plan->problem.sources = {1, 2, 0, 3};
   return plan;
 }
 
@@ -79,3 +123,6 @@ aclnnStatus aclnnSWhereGetWorkspaceSize(const aclTensor* condition, const aclTen
                     Input{"other", other}, Output{"out", out});
 }
 EMU_STAGE_TWO(aclnnSWhere)
+
+EMU_OPERATOR(aclnnInplaceMaskedFillScalar, (aclTensor* selfRef, const aclTensor* mask, const aclScalar* value), plan_masked_fill_scalar, Input{"selfRef", selfRef}, Input{"mask", mask}, value, Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnInplaceMaskedFillTensor, (aclTensor* selfRef, const aclTensor* mask, const aclTensor* value), plan_masked_fill_tensor, Input{"selfRef", selfRef}, Input{"mask", mask}, Input{"value", value}, Output{"selfRef", selfRef})

@@ -107,9 +107,9 @@ std::unique_ptr<OperatorPlan> plan_extreme(const Chip& chip, const Argument& sel
   return plan;
 }
 
-std::unique_ptr<OperatorPlan> plan_arg_max(const Chip& chip, const Argument& self, int64_t dim,
-                                           bool keepdim, const Argument& out) {
+std::unique_ptr<OperatorPlan> plan_arg_extreme(const Chip& chip, const Argument& self, int64_t dim, bool keepdim, const Argument& out, Extreme which) {
   const Layout &input = self.layout(), &positions = out.layout();
+  if (which == Extreme::kMin) check_number(chip, self, {ACL_DOUBLE, ACL_INT16});
   check_number(chip, self, {ACL_DOUBLE, ACL_INT16}, {ACL_UINT16});
   check_rank(self);
   check_rank(out);
@@ -121,7 +121,7 @@ std::unique_ptr<OperatorPlan> plan_arg_max(const Chip& chip, const Argument& sel
   check_index_dtype(out);
   check_reduced_shape(out, input, axis, keepdim);
   plan_views(chip, *plan, {&self}, out);
-  plan->problem = search_along(axis, keepdim, input, positions, positions, Extreme::kMax, false);
+  plan->problem = search_along(axis, keepdim, input, positions, positions, which, false);
   plan->problem.has_values = false;
   return plan;
 }

@@ -1,4 +1,4 @@
-// The rules that aclnnMaxDim, aclnnMinDim and aclnnArgMax share.
+// The rules that aclnnMaxDim, aclnnMinDim, aclnnArgMax and aclnnArgMin share.
 #pragma once
 
 #include "device/chip.h"
@@ -10,7 +10,6 @@ namespace emu {
 std::unique_ptr<OperatorPlan> plan_extreme(const Chip& chip, const Argument& self, int64_t dim,
                                            bool keepdim, const Argument& out,
                                            const Argument& indices, Extreme which);
-std::unique_ptr<OperatorPlan> plan_arg_max(const Chip& chip, const Argument& self, int64_t dim,
-                                           bool keepdim, const Argument& out);
+std::unique_ptr<OperatorPlan> plan_arg_extreme(const Chip& chip, const Argument& self, int64_t dim, bool keepdim, const Argument& out, Extreme which);
 
 }  // namespace emu

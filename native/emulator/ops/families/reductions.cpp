@@ -17,9 +17,13 @@ class ReductionPlan final : public OperatorPlan {
   std::optional<CopyProblem> fill;  // For an empty input.
 };
 
-struct ReducedAxes {
-  ReducedAxes(const Argument& self, const aclIntArray* dims, bool keepdim)
-      : named(registry<aclIntArray>().get(dims, "dim")->items), keepdim(keepdim) {
+}  // namespace
+
+ReducedAxes::ReducedAxes(const Argument& self, const aclIntArray* dims, bool keepdim)
+    : ReducedAxes(self, registry<aclIntArray>().get(dims, "dim")->items, keepdim) {}
+
+ReducedAxes::ReducedAxes(const Argument& self, const Dims& dims, bool keepdim)
+    : named(dims), keepdim(keepdim) {
     check_rank(self);
     const Dims& sizes = self.layout().shape;
     is_reduced.assign(at_least_1d(sizes).size(), named.empty());
@@ -33,13 +37,6 @@ struct ReducedAxes {
     }
   }
 
-  Dims named;
-  bool keepdim;
-  std::vector<bool> is_reduced;
-  Dims shape;  // Of the result.
-};
-
-// The input is cast to `dtype` first.
 std::unique_ptr<OperatorPlan> plan_reduction(const Chip& chip, const Argument& self,
                                              const ReducedAxes& axes, aclDataType dtype,
                                              const Argument& out, Reduction which) {
@@ -76,8 +73,6 @@ std::unique_ptr<OperatorPlan> plan_reduction(const Chip& chip, const Argument& s
   return plan;
 }
 
-}  // namespace
-
 std::unique_ptr<OperatorPlan> plan_sum(const Chip& chip, const Argument& self,
                                        const aclIntArray* dims, bool keepdim, aclDataType dtype,
                                        const Argument& out) {
@@ -113,7 +108,11 @@ std::unique_ptr<OperatorPlan> plan_mean(const Chip& chip, const Argument& self,
 std::unique_ptr<OperatorPlan> plan_limit(const Chip& chip, const Argument& self,
                                          const aclIntArray* dims, bool keepdim, const Argument& out,
                                          Reduction which) {
-  const ReducedAxes axes(self, dims, keepdim);
+  return plan_limit_over(chip, self, ReducedAxes(self, dims, keepdim), out, which);
+}
+
+Plan plan_limit_over(const Chip& chip, const Argument& self, const ReducedAxes& axes,
+                     const Argument& out, Reduction which) {
   check_dtype(chip, self, {ACL_DOUBLE, ACL_INT16});
   check_same_dtype(out, self);
   for (const int64_t dim : axes.named) {

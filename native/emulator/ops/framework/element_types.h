@@ -28,12 +28,16 @@ template <class T>
 struct KindOf;
 #define NUMBER(dtype, name, Type, kind) \
   template <>                           \
-  struct KindOf<Type> : std::integral_constant<Kind, Kind::kind> {};
+  struct KindOf<Type> : std::integral_constant<Kind, Kind::kind> { \
+    static constexpr aclDataType kDtype = dtype; \
+  };
 EMU_DTYPES(NUMBER, EMU_SKIP_DTYPE, EMU_SKIP_DTYPE)
 #undef NUMBER
 
 template <class T>
 constexpr Kind kKind = KindOf<T>::value;
+template <class T>
+constexpr aclDataType kDtypeOf = KindOf<T>::kDtype;
 
 // Calls `visit` with a value of the type that `dtype` names.
 template <class Visit>

@@ -16,7 +16,7 @@ constexpr int64_t kMostLanes = 256;
 constexpr int kConstantInput = -1;
 
 // An operator's scalars.
-using Numbers = std::array<Number, 2>;
+using Numbers = std::array<Number, 3>;
 
 // Works on dense runs of at most kMostLanes elements. An output may be an input.
 using Arithmetic = void (*)(const void* const* inputs, void* const* outputs, const Numbers& numbers,

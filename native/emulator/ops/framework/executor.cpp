@@ -202,7 +202,7 @@ void set_member_address(const aclOpExecutor* handle, Numbering numbering, size_t
                         size_t member, const aclTensorList* list, void* address) {
   const auto executor = find_executor(handle);
   if (!list) fail(ACLNN_ERR_INNER_NULLPTR, "list is NULL");
-  if (!executor->generated &&
+  if (!executor->generated && !executor->plan->takes_only_lists &&
       !(executor->plan->list_parameter == parameter && numbering != Numbering::kOutputs)) {
     fail(ACLNN_ERR_PARAM_INVALID, "parameter ", parameter, " of ", executor->operator_name,
          " is not a tensor list");

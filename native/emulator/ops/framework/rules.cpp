@@ -126,6 +126,18 @@ void check_result_shape(const Argument& out, const Dims& expected) {
   if (!is_single || out.layout().elements() != 1) check_shape(out, expected);
 }
 
+Layout single_element(const Argument& tensor) {
+  const Layout& layout = tensor.layout();
+  check_rank(tensor);
+  if (layout.elements() != 1) {
+    refuse(tensor.name, " has shape ", layout.shape, ", but must have one element");
+  }
+  check_view(tensor, false, ACLNN_ERR_INNER_NULLPTR);
+  Layout single;
+  single.dtype = layout.dtype;
+  return single;
+}
+
 Dims broadcast_shape(std::initializer_list<const Argument*> tensors) {
   Dims shape;
   for (const Argument* tensor : tensors) {

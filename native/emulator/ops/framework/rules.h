@@ -3,6 +3,7 @@
 
 #include <initializer_list>
 
+#include "acl/error_codes/rt_error_codes.h"
 #include "device/chip.h"
 #include "ops/framework/executor.h"
 
@@ -16,6 +17,12 @@ constexpr uint64_t kLeastWorkspace = 512;
 template <class... Parts>
 [[noreturn]] void refuse(const Parts&... parts) {
   fail(ACLNN_ERR_PARAM_INVALID, parts...);
+}
+
+// For what a device does and the emulator does not.
+template <class... Parts>
+[[noreturn]] void refuse_as_gap(const Parts&... parts) {
+  fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "a device takes this, but the emulator lacks ", parts...);
 }
 
 bool is_one_of(aclDataType dtype, Dtypes choices);
@@ -53,6 +60,8 @@ void check_shape(const Argument& out, const Dims& expected,
                  aclError code = ACLNN_ERR_PARAM_INVALID);
 // The same, but a single element may have any rank.
 void check_result_shape(const Argument& out, const Dims& expected);
+// The layout of a tensor that must have one element, as that of a 0-d tensor.
+Layout single_element(const Argument& tensor);
 // The shape that all of them broadcast to.
 Dims broadcast_shape(std::initializer_list<const Argument*> tensors);
 // Returns `dim` counted from the front.

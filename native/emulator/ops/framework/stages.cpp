@@ -6,6 +6,10 @@ size_t Slots::inputs_in(const InputList& given) {
   return registry<aclTensorList>().get(given.handle, given.name)->items.size();
 }
 
+size_t Slots::outputs_in(const OutputList& given) {
+  return inputs_in(InputList{given.name, given.handle});
+}
+
 Slots::Slots(size_t inputs, size_t outputs)
     : tensors_(inputs + outputs), inputs_(inputs), next_output_(inputs) {}
 
@@ -27,14 +31,20 @@ const Argument* Slots::take(const OptionalInput& given) {
   return given.handle ? &fill(next_input_++, given.name, given.handle) : nullptr;
 }
 
+std::vector<Argument> Slots::fill(size_t& next, const char* name, const aclTensorList* handle) {
+  const auto list = registry<aclTensorList>().get(handle, name);
+  std::vector<Argument> members;
+  for (const aclTensor* member : list->items) members.push_back(fill(next++, name, member));
+  return members;
+}
+
 std::vector<Argument> Slots::take(const InputList& given) {
   list_parameter_ = next_input_;
-  const auto list = registry<aclTensorList>().get(given.handle, given.name);
-  std::vector<Argument> members;
-  for (const aclTensor* member : list->items) {
-    members.push_back(fill(next_input_++, given.name, member));
-  }
-  return members;
+  return fill(next_input_, given.name, given.handle);
+}
+
+std::vector<Argument> Slots::take(const OutputList& given) {
+  return fill(next_output_, given.name, given.handle);
 }
 
 aclOpExecutor* Slots::executor_for(const char* operator_name,

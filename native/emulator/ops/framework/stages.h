@@ -27,6 +27,11 @@ struct InputList {
   const aclTensorList* handle;
 };
 
+struct OutputList {
+  const char* name;
+  const aclTensorList* handle;
+};
+
 // Numbers a call's tensors, the inputs and then the outputs, and turns handles into Arguments.
 class Slots {
  public:
@@ -38,6 +43,13 @@ class Slots {
     return 0;
   }
 
+  static size_t outputs_in(const Output&) { return 1; }
+  static size_t outputs_in(const OutputList& given);
+  template <class Other>
+  static size_t outputs_in(const Other&) {
+    return 0;
+  }
+
   Slots(size_t inputs, size_t outputs);
   ~Slots();
 
@@ -45,6 +57,7 @@ class Slots {
   const Argument& take(const Output& given);
   const Argument* take(const OptionalInput& given);
   std::vector<Argument> take(const InputList& given);
+  std::vector<Argument> take(const OutputList& given);
   template <class Attribute>
   const Attribute& take(const Attribute& given) {
     static_assert(!std::is_convertible_v<Attribute, const aclTensor*> &&
@@ -57,6 +70,7 @@ class Slots {
 
  private:
   const Argument& fill(size_t slot, const char* name, const aclTensor* handle);
+  std::vector<Argument> fill(size_t& next, const char* name, const aclTensorList* list);
 
   std::vector<Argument> tensors_;
   const size_t inputs_;
@@ -72,14 +86,14 @@ struct StageOne {
   aclOpExecutor** executor;
 
   // Calls `make_plan` with the chip and then the parameters, once no tensor is null or stale. Each
-  // Input and Output arrives as an Argument, an OptionalInput as a pointer to one, an InputList as
+  // Input and Output arrives as an Argument, an OptionalInput as a pointer to one, a list as
   // a vector of them, and anything else as it is.
   template <class Planner, class... Parameters>
-  aclnnStatus plan(Planner make_plan, const Parameters&... parameters) const {
+  [[gnu::noinline]] aclnnStatus plan(Planner make_plan, const Parameters&... parameters) const {
     return abi::guarded(function, [&] {
       begin();
       Slots slots((0 + ... + Slots::inputs_in(parameters)),
-                  (0 + ... + std::is_same_v<Parameters, Output>));
+                  (0 + ... + Slots::outputs_in(parameters)));
       // Braces evaluate in order, so the tensors keep theirs.
       Planning{*this, slots, make_plan, slots.take(parameters)...};
     });
@@ -107,3 +121,13 @@ aclnnStatus stage_two(const char* function, void* workspace, uint64_t workspace_
   aclnnStatus name(void* workspace, uint64_t size, aclOpExecutor* executor, aclrtStream stream) { \
     return emu::stage_two(#name, workspace, size, executor, stream);                              \
   }
+
+// Both stages. `parameters` are those of stage one before its two results, in brackets. The rest
+// go to StageOne::plan.
+#define EMU_OPERATOR(name, parameters, ...)                                           \
+  aclnnStatus name##GetWorkspaceSize(EMU_UNBRACKET parameters, uint64_t* workspace_size, \
+                                     aclOpExecutor** executor) {                      \
+    return emu::StageOne{__func__, #name, workspace_size, executor}.plan(__VA_ARGS__);      \
+  }                                                                                   \
+  EMU_STAGE_TWO(name)
+#define EMU_UNBRACKET(...) __VA_ARGS__

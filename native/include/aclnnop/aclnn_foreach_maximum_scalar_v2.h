@@ -1,0 +1,18 @@
+/* out[i] = the larger of x[i] and scalar. */
+#ifndef PYACL_ACLNNOP_ACLNN_FOREACH_MAXIMUM_SCALAR_V2_H
+#define PYACL_ACLNNOP_ACLNN_FOREACH_MAXIMUM_SCALAR_V2_H
+
+#include "aclnn/aclnn_base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+aclnnStatus aclnnForeachMaximumScalarV2GetWorkspaceSize(const aclTensorList* x, const aclScalar* scalar, aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+aclnnStatus aclnnForeachMaximumScalarV2(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,18 @@
+/* The gradient of aclnnLogSoftmax, from its result. */
+#ifndef PYACL_ACLNNOP_ACLNN_LOGSOFTMAX_BACKWARD_H
+#define PYACL_ACLNNOP_ACLNN_LOGSOFTMAX_BACKWARD_H
+
+#include "aclnn/aclnn_base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+aclnnStatus aclnnLogSoftmaxBackwardGetWorkspaceSize(const aclTensor* gradOutput, const aclTensor* output, int64_t dim, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+aclnnStatus aclnnLogSoftmaxBackward(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

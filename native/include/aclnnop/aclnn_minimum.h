@@ -1,0 +1,18 @@
+/* out = the smaller of self and other, with broadcasting. */
+#ifndef PYACL_ACLNNOP_ACLNN_MINIMUM_H
+#define PYACL_ACLNNOP_ACLNN_MINIMUM_H
+
+#include "aclnn/aclnn_base.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+aclnnStatus aclnnMinimumGetWorkspaceSize(const aclTensor* self, const aclTensor* other, aclTensor* out, uint64_t* workspaceSize, aclOpExecutor** executor);
+aclnnStatus aclnnMinimum(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
