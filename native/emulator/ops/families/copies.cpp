@@ -102,7 +102,7 @@ bool is_not_emulated(aclDataType dtype) {
 void require_conversion(const Chip& chip, aclDataType from, aclDataType to) {
   if (from == to && item_size(from) > 0) return;
   if (is_not_emulated(from) || is_not_emulated(to)) {
-    fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "the emulator cannot cast ", dtype_name(from), " to ",
+    fail(ACL_ERROR_API_NOT_SUPPORT, "the emulator cannot cast ", dtype_name(from), " to ",
          dtype_name(to), ": it lacks the 950's complex32, hifloat8, float4 and int4");
   }
   const auto is_cast = [&](aclDataType dtype) {

@@ -22,7 +22,7 @@ template <class... Parts>
 // For what a device does and the emulator does not.
 template <class... Parts>
 [[noreturn]] void refuse_as_gap(const Parts&... parts) {
-  fail(ACL_ERROR_RT_FEATURE_NOT_SUPPORT, "a device takes this, but the emulator lacks ", parts...);
+  fail(ACL_ERROR_API_NOT_SUPPORT, "a device takes this, but the emulator lacks ", parts...);
 }
 
 bool is_one_of(aclDataType dtype, Dtypes choices);
