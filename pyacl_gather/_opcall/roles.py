@@ -18,7 +18,9 @@ TENSOR, TENSOR_LIST = "aclTensor*", "aclTensorList*"
 
 
 def _operators(names: str, *prefixes: str) -> frozenset[str]:
-    return frozenset(f"aclnn{prefix}{name}" for name in names.split() for prefix in prefixes or [""])
+    return frozenset(
+        f"aclnn{prefix}{name}" for name in names.split() for prefix in prefixes or [""]
+    )
 
 
 _ELEMENTWISE = (

@@ -86,7 +86,9 @@ def test_the_gradient_of_dropout_has_its_mask():
     assert torch.equal(x.grad, y)
 
 
-@pytest.mark.parametrize("name", ["rand", "randn", "randint", "random int8", "dropout", "exponential"])
+@pytest.mark.parametrize(
+    "name", ["rand", "randn", "randint", "random int8", "dropout", "exponential"]
+)
 def test_a_graph_draws_at_each_replay_what_a_call_would(name):
     draw = DISTRIBUTIONS[name][0]
     graph = torch.npu.NPUGraph()

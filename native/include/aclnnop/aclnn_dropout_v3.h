@@ -8,8 +8,13 @@
 extern "C" {
 #endif
 
-aclnnStatus aclnnDropoutV3GetWorkspaceSize(const aclTensor* input, const aclTensor* optionalNoiseShape, double p, int64_t seed, int64_t offset, aclTensor* out, aclTensor* maskOut, uint64_t* workspaceSize, aclOpExecutor** executor);
-aclnnStatus aclnnDropoutV3(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+aclnnStatus aclnnDropoutV3GetWorkspaceSize(const aclTensor* input,
+                                           const aclTensor* optionalNoiseShape, double p,
+                                           int64_t seed, int64_t offset, aclTensor* out,
+                                           aclTensor* maskOut, uint64_t* workspaceSize,
+                                           aclOpExecutor** executor);
+aclnnStatus aclnnDropoutV3(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
+                           aclrtStream stream);
 
 #ifdef __cplusplus
 }

@@ -8,8 +8,11 @@
 extern "C" {
 #endif
 
-aclnnStatus aclnnDropoutV3GradGetWorkspaceSize(const aclTensor* gradY, const aclTensor* mask, double scale, aclTensor* gradX, uint64_t* workspaceSize, aclOpExecutor** executor);
-aclnnStatus aclnnDropoutV3Grad(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+aclnnStatus aclnnDropoutV3GradGetWorkspaceSize(const aclTensor* gradY, const aclTensor* mask,
+                                               double scale, aclTensor* gradX,
+                                               uint64_t* workspaceSize, aclOpExecutor** executor);
+aclnnStatus aclnnDropoutV3Grad(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
+                               aclrtStream stream);
 
 #ifdef __cplusplus
 }

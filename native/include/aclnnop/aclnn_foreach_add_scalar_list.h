@@ -8,8 +8,13 @@
 extern "C" {
 #endif
 
-aclnnStatus aclnnForeachAddScalarListGetWorkspaceSize(const aclTensorList* x, const aclScalarList* scalars, const aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor);
-aclnnStatus aclnnForeachAddScalarList(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+aclnnStatus aclnnForeachAddScalarListGetWorkspaceSize(const aclTensorList* x,
+                                                      const aclScalarList* scalars,
+                                                      const aclTensorList* out,
+                                                      uint64_t* workspaceSize,
+                                                      aclOpExecutor** executor);
+aclnnStatus aclnnForeachAddScalarList(void* workspace, uint64_t workspaceSize,
+                                      aclOpExecutor* executor, aclrtStream stream);
 
 #ifdef __cplusplus
 }

@@ -8,8 +8,13 @@
 extern "C" {
 #endif
 
-aclnnStatus aclnnForeachMaximumListGetWorkspaceSize(const aclTensorList* x1, const aclTensorList* x2, const aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor);
-aclnnStatus aclnnForeachMaximumList(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+aclnnStatus aclnnForeachMaximumListGetWorkspaceSize(const aclTensorList* x1,
+                                                    const aclTensorList* x2,
+                                                    const aclTensorList* out,
+                                                    uint64_t* workspaceSize,
+                                                    aclOpExecutor** executor);
+aclnnStatus aclnnForeachMaximumList(void* workspace, uint64_t workspaceSize,
+                                    aclOpExecutor* executor, aclrtStream stream);
 
 #ifdef __cplusplus
 }

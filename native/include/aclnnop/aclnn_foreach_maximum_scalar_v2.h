@@ -8,8 +8,12 @@
 extern "C" {
 #endif
 
-aclnnStatus aclnnForeachMaximumScalarV2GetWorkspaceSize(const aclTensorList* x, const aclScalar* scalar, aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor);
-aclnnStatus aclnnForeachMaximumScalarV2(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+aclnnStatus aclnnForeachMaximumScalarV2GetWorkspaceSize(const aclTensorList* x,
+                                                        const aclScalar* scalar, aclTensorList* out,
+                                                        uint64_t* workspaceSize,
+                                                        aclOpExecutor** executor);
+aclnnStatus aclnnForeachMaximumScalarV2(void* workspace, uint64_t workspaceSize,
+                                        aclOpExecutor* executor, aclrtStream stream);
 
 #ifdef __cplusplus
 }

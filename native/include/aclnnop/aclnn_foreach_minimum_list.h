@@ -8,8 +8,13 @@
 extern "C" {
 #endif
 
-aclnnStatus aclnnForeachMinimumListGetWorkspaceSize(const aclTensorList* x1, const aclTensorList* x2, const aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor);
-aclnnStatus aclnnForeachMinimumList(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+aclnnStatus aclnnForeachMinimumListGetWorkspaceSize(const aclTensorList* x1,
+                                                    const aclTensorList* x2,
+                                                    const aclTensorList* out,
+                                                    uint64_t* workspaceSize,
+                                                    aclOpExecutor** executor);
+aclnnStatus aclnnForeachMinimumList(void* workspace, uint64_t workspaceSize,
+                                    aclOpExecutor* executor, aclrtStream stream);
 
 #ifdef __cplusplus
 }

@@ -8,8 +8,13 @@
 extern "C" {
 #endif
 
-aclnnStatus aclnnForeachMulScalarListGetWorkspaceSize(const aclTensorList* x, const aclScalarList* scalars, const aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor);
-aclnnStatus aclnnForeachMulScalarList(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+aclnnStatus aclnnForeachMulScalarListGetWorkspaceSize(const aclTensorList* x,
+                                                      const aclScalarList* scalars,
+                                                      const aclTensorList* out,
+                                                      uint64_t* workspaceSize,
+                                                      aclOpExecutor** executor);
+aclnnStatus aclnnForeachMulScalarList(void* workspace, uint64_t workspaceSize,
+                                      aclOpExecutor* executor, aclrtStream stream);
 
 #ifdef __cplusplus
 }

@@ -8,8 +8,13 @@
 extern "C" {
 #endif
 
-aclnnStatus aclnnForeachSubScalarListGetWorkspaceSize(const aclTensorList* x, const aclScalarList* scalars, const aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor);
-aclnnStatus aclnnForeachSubScalarList(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+aclnnStatus aclnnForeachSubScalarListGetWorkspaceSize(const aclTensorList* x,
+                                                      const aclScalarList* scalars,
+                                                      const aclTensorList* out,
+                                                      uint64_t* workspaceSize,
+                                                      aclOpExecutor** executor);
+aclnnStatus aclnnForeachSubScalarList(void* workspace, uint64_t workspaceSize,
+                                      aclOpExecutor* executor, aclrtStream stream);
 
 #ifdef __cplusplus
 }

@@ -8,8 +8,11 @@
 extern "C" {
 #endif
 
-aclnnStatus aclnnForeachSubScalarV2GetWorkspaceSize(const aclTensorList* x, const aclScalar* scalar, aclTensorList* out, uint64_t* workspaceSize, aclOpExecutor** executor);
-aclnnStatus aclnnForeachSubScalarV2(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, const aclrtStream stream);
+aclnnStatus aclnnForeachSubScalarV2GetWorkspaceSize(const aclTensorList* x, const aclScalar* scalar,
+                                                    aclTensorList* out, uint64_t* workspaceSize,
+                                                    aclOpExecutor** executor);
+aclnnStatus aclnnForeachSubScalarV2(void* workspace, uint64_t workspaceSize,
+                                    aclOpExecutor* executor, const aclrtStream stream);
 
 #ifdef __cplusplus
 }

@@ -8,8 +8,10 @@
 extern "C" {
 #endif
 
-aclnnStatus aclnnSignGetWorkspaceSize(const aclTensor* self, aclTensor* result, uint64_t* workspaceSize, aclOpExecutor** executor);
-aclnnStatus aclnnSign(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, const aclrtStream stream);
+aclnnStatus aclnnSignGetWorkspaceSize(const aclTensor* self, aclTensor* result,
+                                      uint64_t* workspaceSize, aclOpExecutor** executor);
+aclnnStatus aclnnSign(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
+                      const aclrtStream stream);
 
 #ifdef __cplusplus
 }

@@ -8,8 +8,12 @@
 extern "C" {
 #endif
 
-aclnnStatus aclnnSimThreadExponentialGetWorkspaceSize(aclTensor* selfRef, int64_t count, double lambda, int64_t seed, int64_t offset, uint64_t* workspaceSize, aclOpExecutor** executor);
-aclnnStatus aclnnSimThreadExponential(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor, aclrtStream stream);
+aclnnStatus aclnnSimThreadExponentialGetWorkspaceSize(aclTensor* selfRef, int64_t count,
+                                                      double lambda, int64_t seed, int64_t offset,
+                                                      uint64_t* workspaceSize,
+                                                      aclOpExecutor** executor);
+aclnnStatus aclnnSimThreadExponential(void* workspace, uint64_t workspaceSize,
+                                      aclOpExecutor* executor, aclrtStream stream);
 
 #ifdef __cplusplus
 }

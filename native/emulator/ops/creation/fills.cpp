@@ -1,6 +1,6 @@
 // The fills, aclnnInplaceZero and aclnnInplaceOne: one number in every element.
-#include "aclnnop/aclnn_fill_tensor.h"
 #include "aclnnop/aclnn_fill_scalar.h"
+#include "aclnnop/aclnn_fill_tensor.h"
 #include "aclnnop/aclnn_ones.h"
 #include "aclnnop/aclnn_zero.h"
 #include "ops/families/copies.h"
@@ -70,4 +70,5 @@ aclnnStatus aclnnInplaceOneGetWorkspaceSize(const aclTensor* selfRef, uint64_t* 
 }
 EMU_STAGE_TWO(aclnnInplaceOne)
 
-EMU_OPERATOR(aclnnInplaceFillTensor, (aclTensor* selfRef, const aclTensor* value), plan_fill_tensor, Output{"selfRef", selfRef}, Input{"value", value})
+EMU_OPERATOR(aclnnInplaceFillTensor, (aclTensor * selfRef, const aclTensor* value),
+             plan_fill_tensor, Output{"selfRef", selfRef}, Input{"value", value})

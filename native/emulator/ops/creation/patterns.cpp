@@ -54,4 +54,6 @@ Plan plan_linspace(const Chip& chip, const aclScalar* start, const aclScalar* en
 }  // namespace
 
 EMU_OPERATOR(aclnnEye, (int64_t n, int64_t m, aclTensor* out), plan_eye, n, m, Output{"out", out})
-EMU_OPERATOR(aclnnLinspace, (const aclScalar* start, const aclScalar* end, int64_t steps, aclTensor* out), plan_linspace, start, end, steps, Output{"out", out})
+EMU_OPERATOR(aclnnLinspace,
+             (const aclScalar* start, const aclScalar* end, int64_t steps, aclTensor* out),
+             plan_linspace, start, end, steps, Output{"out", out})

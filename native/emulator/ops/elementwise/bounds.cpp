@@ -45,10 +45,22 @@ Plan plan_clamp_tensor(const Chip& chip, const Argument& self, const Argument* l
 
 }  // namespace
 
-EMU_OPERATOR(aclnnMaximum, (const aclTensor* self, const aclTensor* other, aclTensor* out), kMaximumMap, Input{"self", self}, Input{"other", other}, Output{"out", out})
-EMU_OPERATOR(aclnnMinimum, (const aclTensor* self, const aclTensor* other, aclTensor* out), kMinimumMap, Input{"self", self}, Input{"other", other}, Output{"out", out})
-EMU_OPERATOR(aclnnClampMinTensor, (const aclTensor* self, const aclTensor* clipValueMin, aclTensor* out), kAtLeastMap, Input{"self", self}, Input{"clipValueMin", clipValueMin}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceClampMinTensor, (aclTensor* selfRef, const aclTensor* clipValueMin), kAtLeastMap, Input{"selfRef", selfRef}, Input{"clipValueMin", clipValueMin}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnClampMaxTensor, (const aclTensor* self, const aclTensor* max, aclTensor* out), kAtMostMap, Input{"self", self}, Input{"max", max}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceClampMaxTensor, (aclTensor* selfRef, const aclTensor* max), kAtMostMap, Input{"selfRef", selfRef}, Input{"max", max}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnClampTensor, (const aclTensor* self, const aclTensor* clipValueMin, const aclTensor* clipValueMax, aclTensor* out), plan_clamp_tensor, Input{"self", self}, OptionalInput{"clipValueMin", clipValueMin}, OptionalInput{"clipValueMax", clipValueMax}, Output{"out", out})
+EMU_OPERATOR(aclnnMaximum, (const aclTensor* self, const aclTensor* other, aclTensor* out),
+             kMaximumMap, Input{"self", self}, Input{"other", other}, Output{"out", out})
+EMU_OPERATOR(aclnnMinimum, (const aclTensor* self, const aclTensor* other, aclTensor* out),
+             kMinimumMap, Input{"self", self}, Input{"other", other}, Output{"out", out})
+EMU_OPERATOR(aclnnClampMinTensor,
+             (const aclTensor* self, const aclTensor* clipValueMin, aclTensor* out), kAtLeastMap,
+             Input{"self", self}, Input{"clipValueMin", clipValueMin}, Output{"out", out})
+EMU_OPERATOR(aclnnInplaceClampMinTensor, (aclTensor * selfRef, const aclTensor* clipValueMin),
+             kAtLeastMap, Input{"selfRef", selfRef}, Input{"clipValueMin", clipValueMin},
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnClampMaxTensor, (const aclTensor* self, const aclTensor* max, aclTensor* out),
+             kAtMostMap, Input{"self", self}, Input{"max", max}, Output{"out", out})
+EMU_OPERATOR(aclnnInplaceClampMaxTensor, (aclTensor * selfRef, const aclTensor* max), kAtMostMap,
+             Input{"selfRef", selfRef}, Input{"max", max}, Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnClampTensor,
+             (const aclTensor* self, const aclTensor* clipValueMin, const aclTensor* clipValueMax,
+              aclTensor* out),
+             plan_clamp_tensor, Input{"self", self}, OptionalInput{"clipValueMin", clipValueMin},
+             OptionalInput{"clipValueMax", clipValueMax}, Output{"out", out})

@@ -1,6 +1,6 @@
 // aclnnClamp, its forms with one limit, and aclnnHardtanh: each element, limited to a range.
-#include "aclnnop/aclnn_hardtanh.h"
 #include "aclnnop/aclnn_clamp.h"
+#include "aclnnop/aclnn_hardtanh.h"
 #include "ops/framework/elementwise.h"
 #include "ops/framework/rules.h"
 #include "ops/framework/stages.h"
@@ -79,8 +79,18 @@ aclnnStatus aclnnClampGetWorkspaceSize(const aclTensor* self, const aclScalar* c
 }
 EMU_STAGE_TWO(aclnnClamp)
 
-EMU_OPERATOR(aclnnClampMin, (const aclTensor* self, const aclScalar* clipValueMin, aclTensor* out), plan_clamp, Input{"self", self}, clipValueMin, kNoLimit, Output{"out", out})
-EMU_OPERATOR(aclnnClampMax, (const aclTensor* self, const aclScalar* clipValueMax, aclTensor* out), plan_clamp, Input{"self", self}, kNoLimit, clipValueMax, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceClampMax, (const aclTensor* selfRef, const aclScalar* clipValueMax), plan_clamp, Input{"selfRef", selfRef}, kNoLimit, clipValueMax, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnHardtanh, (const aclTensor* self, const aclScalar* clipValueMin, const aclScalar* clipValueMax, aclTensor* out), plan_hardtanh, Input{"self", self}, clipValueMin, clipValueMax, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceHardtanh, (aclTensor* selfRef, const aclScalar* clipValueMin, const aclScalar* clipValueMax), plan_hardtanh, Input{"selfRef", selfRef}, clipValueMin, clipValueMax, Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnClampMin, (const aclTensor* self, const aclScalar* clipValueMin, aclTensor* out),
+             plan_clamp, Input{"self", self}, clipValueMin, kNoLimit, Output{"out", out})
+EMU_OPERATOR(aclnnClampMax, (const aclTensor* self, const aclScalar* clipValueMax, aclTensor* out),
+             plan_clamp, Input{"self", self}, kNoLimit, clipValueMax, Output{"out", out})
+EMU_OPERATOR(aclnnInplaceClampMax, (const aclTensor* selfRef, const aclScalar* clipValueMax),
+             plan_clamp, Input{"selfRef", selfRef}, kNoLimit, clipValueMax,
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnHardtanh,
+             (const aclTensor* self, const aclScalar* clipValueMin, const aclScalar* clipValueMax,
+              aclTensor* out),
+             plan_hardtanh, Input{"self", self}, clipValueMin, clipValueMax, Output{"out", out})
+EMU_OPERATOR(aclnnInplaceHardtanh,
+             (aclTensor * selfRef, const aclScalar* clipValueMin, const aclScalar* clipValueMax),
+             plan_hardtanh, Input{"selfRef", selfRef}, clipValueMin, clipValueMax,
+             Output{"selfRef", selfRef})

@@ -1,4 +1,5 @@
-// Whether elements are finite, infinite or close, and numbers in place of those that are not finite.
+// Whether elements are finite, infinite or close, and numbers in place of those that are not
+// finite.
 #include "aclnnop/aclnn_isclose.h"
 #include "aclnnop/aclnn_isfinite.h"
 #include "aclnnop/aclnn_isneginf.h"
@@ -42,9 +43,20 @@ Plan plan_is_close(const Chip& chip, const Argument& self, const Argument& other
 
 }  // namespace
 
-EMU_OPERATOR(aclnnIsFinite, (const aclTensor* self, aclTensor* out), kIsFiniteMap, Input{"self", self}, Output{"out", out})
-EMU_OPERATOR(aclnnIsPosInf, (const aclTensor* self, aclTensor* out), kIsPosInfMap, Input{"self", self}, Output{"out", out})
-EMU_OPERATOR(aclnnIsNegInf, (const aclTensor* self, aclTensor* out), kIsNegInfMap, Input{"self", self}, Output{"out", out})
-EMU_OPERATOR(aclnnIsClose, (const aclTensor* self, const aclTensor* other, double rtol, double atol, bool equalNan, aclTensor* out), plan_is_close, Input{"self", self}, Input{"other", other}, rtol, atol, equalNan, Output{"out", out})
-EMU_OPERATOR(aclnnNanToNum, (const aclTensor* self, float nan, float posinf, float neginf, aclTensor* out), kNanToNumMap, Input{"self", self}, nan, posinf, neginf, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceNanToNum, (aclTensor* selfRef, float nan, float posinf, float neginf), kNanToNumMap, Input{"selfRef", selfRef}, nan, posinf, neginf, Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnIsFinite, (const aclTensor* self, aclTensor* out), kIsFiniteMap,
+             Input{"self", self}, Output{"out", out})
+EMU_OPERATOR(aclnnIsPosInf, (const aclTensor* self, aclTensor* out), kIsPosInfMap,
+             Input{"self", self}, Output{"out", out})
+EMU_OPERATOR(aclnnIsNegInf, (const aclTensor* self, aclTensor* out), kIsNegInfMap,
+             Input{"self", self}, Output{"out", out})
+EMU_OPERATOR(aclnnIsClose,
+             (const aclTensor* self, const aclTensor* other, double rtol, double atol,
+              bool equalNan, aclTensor* out),
+             plan_is_close, Input{"self", self}, Input{"other", other}, rtol, atol, equalNan,
+             Output{"out", out})
+EMU_OPERATOR(aclnnNanToNum,
+             (const aclTensor* self, float nan, float posinf, float neginf, aclTensor* out),
+             kNanToNumMap, Input{"self", self}, nan, posinf, neginf, Output{"out", out})
+EMU_OPERATOR(aclnnInplaceNanToNum, (aclTensor * selfRef, float nan, float posinf, float neginf),
+             kNanToNumMap, Input{"selfRef", selfRef}, nan, posinf, neginf,
+             Output{"selfRef", selfRef})

@@ -24,5 +24,9 @@ aclnnStatus aclnnEqScalarGetWorkspaceSize(const aclTensor* self, const aclScalar
 }
 EMU_STAGE_TWO(aclnnEqScalar)
 
-EMU_OPERATOR(aclnnInplaceEqTensor, (const aclTensor* selfRef, const aclTensor* other), plan_comparison, Input{"selfRef", selfRef}, Input{"other", other}, Output{"selfRef", selfRef}, Comparison::kEq)
-EMU_OPERATOR(aclnnInplaceEqScalar, (const aclTensor* selfRef, const aclScalar* other), plan_scalar_comparison, Input{"selfRef", selfRef}, other, Output{"selfRef", selfRef}, Comparison::kEq)
+EMU_OPERATOR(aclnnInplaceEqTensor, (const aclTensor* selfRef, const aclTensor* other),
+             plan_comparison, Input{"selfRef", selfRef}, Input{"other", other},
+             Output{"selfRef", selfRef}, Comparison::kEq)
+EMU_OPERATOR(aclnnInplaceEqScalar, (const aclTensor* selfRef, const aclScalar* other),
+             plan_scalar_comparison, Input{"selfRef", selfRef}, other, Output{"selfRef", selfRef},
+             Comparison::kEq)

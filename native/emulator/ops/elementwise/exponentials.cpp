@@ -38,7 +38,8 @@ T log_to_base_2(T x) {
 const Map kRsqrtMap =
     exponential<kReals | kComplexes>([](auto x) { return decltype(x)(1) / std::sqrt(x); });
 const Map kExp2Map = exponential<kReals>([](auto x) { return std::exp2(x); });
-const Map kExpm1Map = exponential<kShortFloats | kBoolOrInt64>([](auto x) { return std::expm1(x); });
+const Map kExpm1Map =
+    exponential<kShortFloats | kBoolOrInt64>([](auto x) { return std::expm1(x); });
 const Map kLog2Map = exponential<kReals | kComplexes>([](auto x) { return log_to_base_2(x); });
 const Map kLog10Map = exponential<kReals | kComplexes>([](auto x) { return std::log10(x); });
 const Map kLog1pMap = exponential<kReals>([](auto x) { return std::log1p(x); });
@@ -54,27 +55,51 @@ const Map emu::kSqrtMap = exponential<kReals | kComplexes>([](auto x) { return s
 const Map emu::kReciprocalMap =
     exponential<kReals | kComplexes>([](auto x) { return decltype(x)(1) / x; });
 
-EMU_OPERATOR(aclnnSqrt, (const aclTensor* self, aclTensor* out), kSqrtMap, Input{"self", self}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceSqrt, (aclTensor* self), kSqrtMap, Input{"self", self}, Output{"self", self})
-EMU_OPERATOR(aclnnRsqrt, (const aclTensor* self, aclTensor* out), kRsqrtMap, Input{"self", self}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceRsqrt, (aclTensor* selfRef), kRsqrtMap, Input{"selfRef", selfRef}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnReciprocal, (const aclTensor* self, aclTensor* out), kReciprocalMap, Input{"self", self}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceReciprocal, (const aclTensor* selfRef), kReciprocalMap, Input{"selfRef", selfRef}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnExp, (const aclTensor* self, aclTensor* out), kExpMap, Input{"self", self}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceExp, (aclTensor* selfRef), kExpMap, Input{"selfRef", selfRef}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnExp2, (const aclTensor* self, aclTensor* out), kExp2Map, Input{"self", self}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceExp2, (aclTensor* selfRef), kExp2Map, Input{"selfRef", selfRef}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnExpm1, (const aclTensor* self, aclTensor* out), kExpm1Map, Input{"self", self}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceExpm1, (aclTensor* selfRef), kExpm1Map, Input{"selfRef", selfRef}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnLog, (const aclTensor* self, aclTensor* out), kLogMap, Input{"self", self}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceLog, (aclTensor* selfRef), kLogMap, Input{"selfRef", selfRef}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnLog2, (const aclTensor* self, const aclTensor* out), kLog2Map, Input{"self", self}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceLog2, (const aclTensor* selfRef), kLog2Map, Input{"selfRef", selfRef}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnLog10, (const aclTensor* self, aclTensor* out), kLog10Map, Input{"self", self}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceLog10, (aclTensor* selfRef), kLog10Map, Input{"selfRef", selfRef}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnLog1p, (const aclTensor* self, aclTensor* out), kLog1pMap, Input{"self", self}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceLog1p, (aclTensor* selfRef), kLog1pMap, Input{"selfRef", selfRef}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnErf, (const aclTensor* self, aclTensor* out), kErfMap, Input{"self", self}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceErf, (aclTensor* selfRef), kErfMap, Input{"selfRef", selfRef}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnErfc, (const aclTensor* self, aclTensor* out), kErfcMap, Input{"self", self}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceErfc, (const aclTensor* selfRef), kErfcMap, Input{"selfRef", selfRef}, Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnSqrt, (const aclTensor* self, aclTensor* out), kSqrtMap, Input{"self", self},
+             Output{"out", out})
+EMU_OPERATOR(aclnnInplaceSqrt, (aclTensor * self), kSqrtMap, Input{"self", self},
+             Output{"self", self})
+EMU_OPERATOR(aclnnRsqrt, (const aclTensor* self, aclTensor* out), kRsqrtMap, Input{"self", self},
+             Output{"out", out})
+EMU_OPERATOR(aclnnInplaceRsqrt, (aclTensor * selfRef), kRsqrtMap, Input{"selfRef", selfRef},
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnReciprocal, (const aclTensor* self, aclTensor* out), kReciprocalMap,
+             Input{"self", self}, Output{"out", out})
+EMU_OPERATOR(aclnnInplaceReciprocal, (const aclTensor* selfRef), kReciprocalMap,
+             Input{"selfRef", selfRef}, Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnExp, (const aclTensor* self, aclTensor* out), kExpMap, Input{"self", self},
+             Output{"out", out})
+EMU_OPERATOR(aclnnInplaceExp, (aclTensor * selfRef), kExpMap, Input{"selfRef", selfRef},
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnExp2, (const aclTensor* self, aclTensor* out), kExp2Map, Input{"self", self},
+             Output{"out", out})
+EMU_OPERATOR(aclnnInplaceExp2, (aclTensor * selfRef), kExp2Map, Input{"selfRef", selfRef},
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnExpm1, (const aclTensor* self, aclTensor* out), kExpm1Map, Input{"self", self},
+             Output{"out", out})
+EMU_OPERATOR(aclnnInplaceExpm1, (aclTensor * selfRef), kExpm1Map, Input{"selfRef", selfRef},
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnLog, (const aclTensor* self, aclTensor* out), kLogMap, Input{"self", self},
+             Output{"out", out})
+EMU_OPERATOR(aclnnInplaceLog, (aclTensor * selfRef), kLogMap, Input{"selfRef", selfRef},
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnLog2, (const aclTensor* self, const aclTensor* out), kLog2Map,
+             Input{"self", self}, Output{"out", out})
+EMU_OPERATOR(aclnnInplaceLog2, (const aclTensor* selfRef), kLog2Map, Input{"selfRef", selfRef},
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnLog10, (const aclTensor* self, aclTensor* out), kLog10Map, Input{"self", self},
+             Output{"out", out})
+EMU_OPERATOR(aclnnInplaceLog10, (aclTensor * selfRef), kLog10Map, Input{"selfRef", selfRef},
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnLog1p, (const aclTensor* self, aclTensor* out), kLog1pMap, Input{"self", self},
+             Output{"out", out})
+EMU_OPERATOR(aclnnInplaceLog1p, (aclTensor * selfRef), kLog1pMap, Input{"selfRef", selfRef},
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnErf, (const aclTensor* self, aclTensor* out), kErfMap, Input{"self", self},
+             Output{"out", out})
+EMU_OPERATOR(aclnnInplaceErf, (aclTensor * selfRef), kErfMap, Input{"selfRef", selfRef},
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnErfc, (const aclTensor* self, aclTensor* out), kErfcMap, Input{"self", self},
+             Output{"out", out})
+EMU_OPERATOR(aclnnInplaceErfc, (const aclTensor* selfRef), kErfcMap, Input{"selfRef", selfRef},
+             Output{"selfRef", selfRef})

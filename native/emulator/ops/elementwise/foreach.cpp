@@ -28,11 +28,11 @@
 #include "aclnnop/aclnn_foreach_sub_scalar_list.h"
 #include "aclnnop/aclnn_foreach_sub_scalar_v2.h"
 #include "aclnnop/aclnn_foreach_zero_inplace.h"
+#include "ops/elementwise/maps.h"
 #include "ops/families/copies.h"
 #include "ops/framework/sequence.h"
-#include "ops/reductions/norms.h"
-#include "ops/elementwise/maps.h"
 #include "ops/framework/stages.h"
+#include "ops/reductions/norms.h"
 
 using namespace emu;
 
@@ -160,32 +160,113 @@ const Map kListSignMap = listed<1, kListSigned>([](auto x) { return (x > 0) - (x
 
 }  // namespace
 
-EMU_OPERATOR(aclnnForeachAddListV2, (const aclTensorList* x1, const aclTensorList* x2, const aclScalar* alpha, aclTensorList* out), Foreach{mapped<kListSumMap>, kWordsOrLess}, InputList{"x1", x1}, InputList{"x2", x2}, ScalarInput{"alpha", alpha}, OutputList{"out", out})
-EMU_OPERATOR(aclnnForeachSubListV2, (const aclTensorList* x1, const aclTensorList* x2, const aclScalar* alpha, aclTensorList* out), Foreach{mapped<kListDifferenceMap>, kWordsOrLess}, InputList{"x1", x1}, InputList{"x2", x2}, ScalarInput{"alpha", alpha}, OutputList{"out", out})
-EMU_OPERATOR(aclnnForeachMulList, (const aclTensorList* x1, const aclTensorList* x2, aclTensorList* out), Foreach{mapped<kListProductMap>, kWordsOrLess}, InputList{"x1", x1}, InputList{"x2", x2}, OutputList{"out", out})
-EMU_OPERATOR(aclnnForeachDivList, (const aclTensorList* x1, const aclTensorList* x2, aclTensorList* out), Foreach{mapped<kListQuotientMap>, kShortFloats}, InputList{"x1", x1}, InputList{"x2", x2}, OutputList{"out", out})
-EMU_OPERATOR(aclnnForeachAddScalarV2, (const aclTensorList* x, const aclScalar* scalar, aclTensorList* out), Foreach{mapped<kPlusNumberMap>, kWordsOrLess}, InputList{"x", x}, ScalarInput{"scalar", scalar}, OutputList{"out", out})
-EMU_OPERATOR(aclnnForeachSubScalarV2, (const aclTensorList* x, const aclScalar* scalar, aclTensorList* out), Foreach{mapped<kMinusNumberMap>, kWords}, InputList{"x", x}, ScalarInput{"scalar", scalar}, OutputList{"out", out})
-EMU_OPERATOR(aclnnForeachMulScalarV2, (const aclTensorList* x, const aclScalar* scalar, aclTensorList* out), Foreach{mapped<kTimesNumberMap>, kWords}, InputList{"x", x}, ScalarInput{"scalar", scalar}, OutputList{"out", out})
-EMU_OPERATOR(aclnnForeachDivScalarV2, (const aclTensorList* x, const aclScalar* scalar, aclTensorList* out), Foreach{mapped<kOverNumberMap>, kShortFloats}, InputList{"x", x}, ScalarInput{"scalar", scalar}, OutputList{"out", out})
-EMU_OPERATOR(aclnnForeachAddScalarList, (const aclTensorList* x, const aclScalarList* scalars, const aclTensorList* out), Foreach{mapped<kPlusNumberMap>, kWords}, InputList{"x", x}, scalars, OutputList{"out", out})
-EMU_OPERATOR(aclnnForeachSubScalarList, (const aclTensorList* x, const aclScalarList* scalars, const aclTensorList* out), Foreach{mapped<kMinusNumberMap>, kWords}, InputList{"x", x}, scalars, OutputList{"out", out})
-EMU_OPERATOR(aclnnForeachMulScalarList, (const aclTensorList* x, const aclScalarList* scalars, const aclTensorList* out), Foreach{mapped<kTimesNumberMap>, kWords}, InputList{"x", x}, scalars, OutputList{"out", out})
-EMU_OPERATOR(aclnnForeachDivScalarList, (const aclTensorList* x, const aclScalarList* scalars, const aclTensorList* out), Foreach{mapped<kOverNumberMap>, kShortFloats}, InputList{"x", x}, scalars, OutputList{"out", out})
-EMU_OPERATOR(aclnnForeachAddcmulScalarV2, (const aclTensorList* x1, const aclTensorList* x2, const aclTensorList* x3, const aclScalar* scalar, aclTensorList* out), Foreach{mapped<kAddcmulMap>, kWords}, InputList{"x1", x1}, InputList{"x2", x2}, InputList{"x3", x3}, ScalarInput{"scalar", scalar}, OutputList{"out", out})
-EMU_OPERATOR(aclnnForeachAddcdivScalarV2, (const aclTensorList* x1, const aclTensorList* x2, const aclTensorList* x3, const aclScalar* scalar, aclTensorList* out), Foreach{mapped<kAddcdivMap>, kShortFloats}, InputList{"x1", x1}, InputList{"x2", x2}, InputList{"x3", x3}, ScalarInput{"scalar", scalar}, OutputList{"out", out})
-EMU_OPERATOR(aclnnForeachLerpScalar, (const aclTensorList* x1, const aclTensorList* x2, const aclScalar* weight, aclTensorList* out), Foreach{mapped<kLerpByNumberMap>, kShortFloats}, InputList{"x1", x1}, InputList{"x2", x2}, ScalarInput{"weight", weight}, OutputList{"out", out})
-EMU_OPERATOR(aclnnForeachLerpList, (const aclTensorList* x1, const aclTensorList* x2, const aclTensorList* weight, aclTensorList* out), Foreach{mapped<kLerpMap>, kShortFloats}, InputList{"x1", x1}, InputList{"x2", x2}, InputList{"weight", weight}, OutputList{"out", out})
-EMU_OPERATOR(aclnnForeachMaximumList, (const aclTensorList* x1, const aclTensorList* x2, const aclTensorList* out), Foreach{mapped<kMaximumMap>, kWords}, InputList{"x1", x1}, InputList{"x2", x2}, OutputList{"out", out})
-EMU_OPERATOR(aclnnForeachMinimumList, (const aclTensorList* x1, const aclTensorList* x2, const aclTensorList* out), Foreach{mapped<kMinimumMap>, kWords}, InputList{"x1", x1}, InputList{"x2", x2}, OutputList{"out", out})
-EMU_OPERATOR(aclnnForeachMaximumScalarV2, (const aclTensorList* x, const aclScalar* scalar, aclTensorList* out), Foreach{mapped<kMaximumMap>, kWords}, InputList{"x", x}, ScalarInput{"scalar", scalar}, OutputList{"out", out})
-EMU_OPERATOR(aclnnForeachMinimumScalarV2, (const aclTensorList* x, const aclScalar* scalar, aclTensorList* out), Foreach{mapped<kMinimumMap>, kWords}, InputList{"x", x}, ScalarInput{"scalar", scalar}, OutputList{"out", out})
-EMU_OPERATOR(aclnnForeachPowScalarV2, (const aclTensorList* x, const aclScalar* scalar, aclTensorList* out), Foreach{mapped<kPowerMap>, kShortFloats}, InputList{"x", x}, ScalarInput{"scalar", scalar}, OutputList{"out", out})
-EMU_OPERATOR(aclnnForeachNeg, (const aclTensorList* x, const aclTensorList* out), Foreach{mapped<kListNegMap>, kWordsOrLess}, InputList{"x", x}, OutputList{"out", out})
-EMU_OPERATOR(aclnnForeachAbs, (const aclTensorList* x, const aclTensorList* out), Foreach{mapped<kListAbsMap>, kShortFloats}, InputList{"x", x}, OutputList{"out", out})
-EMU_OPERATOR(aclnnForeachSign, (const aclTensorList* x, const aclTensorList* out), Foreach{mapped<kListSignMap>, kListSigned}, InputList{"x", x}, OutputList{"out", out})
-EMU_OPERATOR(aclnnForeachSqrt, (const aclTensorList* x, aclTensorList* out), Foreach{mapped<kSqrtMap>, kShortFloats}, InputList{"x", x}, OutputList{"out", out})
-EMU_OPERATOR(aclnnForeachReciprocal, (const aclTensorList* x, const aclTensorList* out), Foreach{mapped<kReciprocalMap>, kShortFloats}, InputList{"x", x}, OutputList{"out", out})
-EMU_OPERATOR(aclnnForeachNorm, (const aclTensorList* x, const aclScalar* scalar, const aclTensorList* out), Foreach{normed, kShortFloats}, InputList{"x", x}, ScalarInput{"scalar", scalar}, OutputList{"out", out})
-EMU_OPERATOR(aclnnForeachCopy, (const aclTensorList* x, aclTensorList* out), Foreach{copied, kReals | set_of(ACL_UINT16, ACL_UINT32)}, InputList{"x", x}, OutputList{"out", out})
-EMU_OPERATOR(aclnnForeachZeroInplace, (const aclTensorList* x), Foreach{zeroed, kWords | set_of(ACL_INT16)}, OutputList{"x", x})
+EMU_OPERATOR(aclnnForeachAddListV2,
+             (const aclTensorList* x1, const aclTensorList* x2, const aclScalar* alpha,
+              aclTensorList* out),
+             Foreach{mapped<kListSumMap>, kWordsOrLess}, InputList{"x1", x1}, InputList{"x2", x2},
+             ScalarInput{"alpha", alpha}, OutputList{"out", out})
+EMU_OPERATOR(aclnnForeachSubListV2,
+             (const aclTensorList* x1, const aclTensorList* x2, const aclScalar* alpha,
+              aclTensorList* out),
+             Foreach{mapped<kListDifferenceMap>, kWordsOrLess}, InputList{"x1", x1},
+             InputList{"x2", x2}, ScalarInput{"alpha", alpha}, OutputList{"out", out})
+EMU_OPERATOR(aclnnForeachMulList,
+             (const aclTensorList* x1, const aclTensorList* x2, aclTensorList* out),
+             Foreach{mapped<kListProductMap>, kWordsOrLess}, InputList{"x1", x1},
+             InputList{"x2", x2}, OutputList{"out", out})
+EMU_OPERATOR(aclnnForeachDivList,
+             (const aclTensorList* x1, const aclTensorList* x2, aclTensorList* out),
+             Foreach{mapped<kListQuotientMap>, kShortFloats}, InputList{"x1", x1},
+             InputList{"x2", x2}, OutputList{"out", out})
+EMU_OPERATOR(aclnnForeachAddScalarV2,
+             (const aclTensorList* x, const aclScalar* scalar, aclTensorList* out),
+             Foreach{mapped<kPlusNumberMap>, kWordsOrLess}, InputList{"x", x},
+             ScalarInput{"scalar", scalar}, OutputList{"out", out})
+EMU_OPERATOR(aclnnForeachSubScalarV2,
+             (const aclTensorList* x, const aclScalar* scalar, aclTensorList* out),
+             Foreach{mapped<kMinusNumberMap>, kWords}, InputList{"x", x},
+             ScalarInput{"scalar", scalar}, OutputList{"out", out})
+EMU_OPERATOR(aclnnForeachMulScalarV2,
+             (const aclTensorList* x, const aclScalar* scalar, aclTensorList* out),
+             Foreach{mapped<kTimesNumberMap>, kWords}, InputList{"x", x},
+             ScalarInput{"scalar", scalar}, OutputList{"out", out})
+EMU_OPERATOR(aclnnForeachDivScalarV2,
+             (const aclTensorList* x, const aclScalar* scalar, aclTensorList* out),
+             Foreach{mapped<kOverNumberMap>, kShortFloats}, InputList{"x", x},
+             ScalarInput{"scalar", scalar}, OutputList{"out", out})
+EMU_OPERATOR(aclnnForeachAddScalarList,
+             (const aclTensorList* x, const aclScalarList* scalars, const aclTensorList* out),
+             Foreach{mapped<kPlusNumberMap>, kWords}, InputList{"x", x}, scalars,
+             OutputList{"out", out})
+EMU_OPERATOR(aclnnForeachSubScalarList,
+             (const aclTensorList* x, const aclScalarList* scalars, const aclTensorList* out),
+             Foreach{mapped<kMinusNumberMap>, kWords}, InputList{"x", x}, scalars,
+             OutputList{"out", out})
+EMU_OPERATOR(aclnnForeachMulScalarList,
+             (const aclTensorList* x, const aclScalarList* scalars, const aclTensorList* out),
+             Foreach{mapped<kTimesNumberMap>, kWords}, InputList{"x", x}, scalars,
+             OutputList{"out", out})
+EMU_OPERATOR(aclnnForeachDivScalarList,
+             (const aclTensorList* x, const aclScalarList* scalars, const aclTensorList* out),
+             Foreach{mapped<kOverNumberMap>, kShortFloats}, InputList{"x", x}, scalars,
+             OutputList{"out", out})
+EMU_OPERATOR(aclnnForeachAddcmulScalarV2,
+             (const aclTensorList* x1, const aclTensorList* x2, const aclTensorList* x3,
+              const aclScalar* scalar, aclTensorList* out),
+             Foreach{mapped<kAddcmulMap>, kWords}, InputList{"x1", x1}, InputList{"x2", x2},
+             InputList{"x3", x3}, ScalarInput{"scalar", scalar}, OutputList{"out", out})
+EMU_OPERATOR(aclnnForeachAddcdivScalarV2,
+             (const aclTensorList* x1, const aclTensorList* x2, const aclTensorList* x3,
+              const aclScalar* scalar, aclTensorList* out),
+             Foreach{mapped<kAddcdivMap>, kShortFloats}, InputList{"x1", x1}, InputList{"x2", x2},
+             InputList{"x3", x3}, ScalarInput{"scalar", scalar}, OutputList{"out", out})
+EMU_OPERATOR(aclnnForeachLerpScalar,
+             (const aclTensorList* x1, const aclTensorList* x2, const aclScalar* weight,
+              aclTensorList* out),
+             Foreach{mapped<kLerpByNumberMap>, kShortFloats}, InputList{"x1", x1},
+             InputList{"x2", x2}, ScalarInput{"weight", weight}, OutputList{"out", out})
+EMU_OPERATOR(aclnnForeachLerpList,
+             (const aclTensorList* x1, const aclTensorList* x2, const aclTensorList* weight,
+              aclTensorList* out),
+             Foreach{mapped<kLerpMap>, kShortFloats}, InputList{"x1", x1}, InputList{"x2", x2},
+             InputList{"weight", weight}, OutputList{"out", out})
+EMU_OPERATOR(aclnnForeachMaximumList,
+             (const aclTensorList* x1, const aclTensorList* x2, const aclTensorList* out),
+             Foreach{mapped<kMaximumMap>, kWords}, InputList{"x1", x1}, InputList{"x2", x2},
+             OutputList{"out", out})
+EMU_OPERATOR(aclnnForeachMinimumList,
+             (const aclTensorList* x1, const aclTensorList* x2, const aclTensorList* out),
+             Foreach{mapped<kMinimumMap>, kWords}, InputList{"x1", x1}, InputList{"x2", x2},
+             OutputList{"out", out})
+EMU_OPERATOR(aclnnForeachMaximumScalarV2,
+             (const aclTensorList* x, const aclScalar* scalar, aclTensorList* out),
+             Foreach{mapped<kMaximumMap>, kWords}, InputList{"x", x}, ScalarInput{"scalar", scalar},
+             OutputList{"out", out})
+EMU_OPERATOR(aclnnForeachMinimumScalarV2,
+             (const aclTensorList* x, const aclScalar* scalar, aclTensorList* out),
+             Foreach{mapped<kMinimumMap>, kWords}, InputList{"x", x}, ScalarInput{"scalar", scalar},
+             OutputList{"out", out})
+EMU_OPERATOR(aclnnForeachPowScalarV2,
+             (const aclTensorList* x, const aclScalar* scalar, aclTensorList* out),
+             Foreach{mapped<kPowerMap>, kShortFloats}, InputList{"x", x},
+             ScalarInput{"scalar", scalar}, OutputList{"out", out})
+EMU_OPERATOR(aclnnForeachNeg, (const aclTensorList* x, const aclTensorList* out),
+             Foreach{mapped<kListNegMap>, kWordsOrLess}, InputList{"x", x}, OutputList{"out", out})
+EMU_OPERATOR(aclnnForeachAbs, (const aclTensorList* x, const aclTensorList* out),
+             Foreach{mapped<kListAbsMap>, kShortFloats}, InputList{"x", x}, OutputList{"out", out})
+EMU_OPERATOR(aclnnForeachSign, (const aclTensorList* x, const aclTensorList* out),
+             Foreach{mapped<kListSignMap>, kListSigned}, InputList{"x", x}, OutputList{"out", out})
+EMU_OPERATOR(aclnnForeachSqrt, (const aclTensorList* x, aclTensorList* out),
+             Foreach{mapped<kSqrtMap>, kShortFloats}, InputList{"x", x}, OutputList{"out", out})
+EMU_OPERATOR(aclnnForeachReciprocal, (const aclTensorList* x, const aclTensorList* out),
+             Foreach{mapped<kReciprocalMap>, kShortFloats}, InputList{"x", x},
+             OutputList{"out", out})
+EMU_OPERATOR(aclnnForeachNorm,
+             (const aclTensorList* x, const aclScalar* scalar, const aclTensorList* out),
+             Foreach{normed, kShortFloats}, InputList{"x", x}, ScalarInput{"scalar", scalar},
+             OutputList{"out", out})
+EMU_OPERATOR(aclnnForeachCopy, (const aclTensorList* x, aclTensorList* out),
+             Foreach{copied, kReals | set_of(ACL_UINT16, ACL_UINT32)}, InputList{"x", x},
+             OutputList{"out", out})
+EMU_OPERATOR(aclnnForeachZeroInplace, (const aclTensorList* x),
+             Foreach{zeroed, kWords | set_of(ACL_INT16)}, OutputList{"x", x})

@@ -24,5 +24,9 @@ aclnnStatus aclnnGeScalarGetWorkspaceSize(const aclTensor* self, const aclScalar
 }
 EMU_STAGE_TWO(aclnnGeScalar)
 
-EMU_OPERATOR(aclnnInplaceGeTensor, (aclTensor* selfRef, const aclTensor* other), plan_comparison, Input{"selfRef", selfRef}, Input{"other", other}, Output{"selfRef", selfRef}, Comparison::kGe)
-EMU_OPERATOR(aclnnInplaceGeScalar, (aclTensor* selfRef, const aclScalar* other), plan_scalar_comparison, Input{"selfRef", selfRef}, other, Output{"selfRef", selfRef}, Comparison::kGe)
+EMU_OPERATOR(aclnnInplaceGeTensor, (aclTensor * selfRef, const aclTensor* other), plan_comparison,
+             Input{"selfRef", selfRef}, Input{"other", other}, Output{"selfRef", selfRef},
+             Comparison::kGe)
+EMU_OPERATOR(aclnnInplaceGeScalar, (aclTensor * selfRef, const aclScalar* other),
+             plan_scalar_comparison, Input{"selfRef", selfRef}, other, Output{"selfRef", selfRef},
+             Comparison::kGe)

@@ -24,5 +24,9 @@ aclnnStatus aclnnGtScalarGetWorkspaceSize(const aclTensor* self, const aclScalar
 }
 EMU_STAGE_TWO(aclnnGtScalar)
 
-EMU_OPERATOR(aclnnInplaceGtTensor, (const aclTensor* selfRef, const aclTensor* other), plan_comparison, Input{"selfRef", selfRef}, Input{"other", other}, Output{"selfRef", selfRef}, Comparison::kGt)
-EMU_OPERATOR(aclnnInplaceGtScalar, (aclTensor* selfRef, const aclScalar* other), plan_scalar_comparison, Input{"selfRef", selfRef}, other, Output{"selfRef", selfRef}, Comparison::kGt)
+EMU_OPERATOR(aclnnInplaceGtTensor, (const aclTensor* selfRef, const aclTensor* other),
+             plan_comparison, Input{"selfRef", selfRef}, Input{"other", other},
+             Output{"selfRef", selfRef}, Comparison::kGt)
+EMU_OPERATOR(aclnnInplaceGtScalar, (aclTensor * selfRef, const aclScalar* other),
+             plan_scalar_comparison, Input{"selfRef", selfRef}, other, Output{"selfRef", selfRef},
+             Comparison::kGt)

@@ -24,5 +24,9 @@ aclnnStatus aclnnLeScalarGetWorkspaceSize(const aclTensor* self, const aclScalar
 }
 EMU_STAGE_TWO(aclnnLeScalar)
 
-EMU_OPERATOR(aclnnInplaceLeTensor, (aclTensor* selfRef, const aclTensor* other), plan_comparison, Input{"selfRef", selfRef}, Input{"other", other}, Output{"selfRef", selfRef}, Comparison::kLe)
-EMU_OPERATOR(aclnnInplaceLeScalar, (aclTensor* selfRef, const aclScalar* other), plan_scalar_comparison, Input{"selfRef", selfRef}, other, Output{"selfRef", selfRef}, Comparison::kLe)
+EMU_OPERATOR(aclnnInplaceLeTensor, (aclTensor * selfRef, const aclTensor* other), plan_comparison,
+             Input{"selfRef", selfRef}, Input{"other", other}, Output{"selfRef", selfRef},
+             Comparison::kLe)
+EMU_OPERATOR(aclnnInplaceLeScalar, (aclTensor * selfRef, const aclScalar* other),
+             plan_scalar_comparison, Input{"selfRef", selfRef}, other, Output{"selfRef", selfRef},
+             Comparison::kLe)

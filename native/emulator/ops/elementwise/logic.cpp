@@ -36,7 +36,8 @@ const Map kNotMap = map_of<1, Typing::kLogical, kReals>([](auto a) { return !is_
 
 constexpr DtypeSet kBitFields = kIntegers | kBools;
 
-const Map kBitAndMap = map_of<2, Typing::kPromoted, kBitFields | set_of(ACL_UINT16)>(std::bit_and<>());
+const Map kBitAndMap =
+    map_of<2, Typing::kPromoted, kBitFields | set_of(ACL_UINT16)>(std::bit_and<>());
 const Map kBitOrMap = map_of<2, Typing::kPromoted, kBitFields | kWideUnsigned>(std::bit_or<>());
 const Map kBitOrNumberMap =
     map_of<2, Typing::kPromoted, kBitFields | set_of(ACL_UINT16), kWideUnsigned>(std::bit_or<>());
@@ -54,8 +55,9 @@ Map shift(Function function) {
   return map_of<2, Typing::kPromoted, kIntegers | kWideUnsigned>(function);
 }
 
-const Map kLeftShiftMap =
-    shift([](uint64_t bits, uint64_t count) { return count < 64 ? bits << count : 0; }).overflowing();
+const Map kLeftShiftMap = shift([](uint64_t bits, uint64_t count) {
+                            return count < 64 ? bits << count : 0;
+                          }).overflowing();
 const Map kRightShiftMap =
     shift([](int64_t bits, uint64_t count) { return bits >> std::min<uint64_t>(count, 63); });
 const Map kUnsignedRightShiftMap =
@@ -69,26 +71,56 @@ Plan plan_right_shift(const Chip& chip, const Argument& input, const Argument& c
 
 }  // namespace
 
-EMU_OPERATOR(aclnnLogicalAnd, (const aclTensor* self, const aclTensor* other, aclTensor* out), kAndMap, Input{"self", self}, Input{"other", other}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceLogicalAnd, (aclTensor* selfRef, const aclTensor* other), kAndMap, Input{"selfRef", selfRef}, Input{"other", other}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnLogicalOr, (const aclTensor* self, const aclTensor* other, aclTensor* out), kOrMap, Input{"self", self}, Input{"other", other}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceLogicalOr, (aclTensor* selfRef, const aclTensor* other), kOrMap, Input{"selfRef", selfRef}, Input{"other", other}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnLogicalXor, (const aclTensor* self, const aclTensor* other, aclTensor* out), kXorMap, Input{"self", self}, Input{"other", other}, Output{"out", out})
-EMU_OPERATOR(aclnnLogicalNot, (const aclTensor* self, aclTensor* out), kNotMap, Input{"self", self}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceLogicalNot, (aclTensor* selfRef), kNotMap, Input{"selfRef", selfRef}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnBitwiseAndTensor, (const aclTensor* self, const aclTensor* other, aclTensor* out), kBitAndMap, Input{"self", self}, Input{"other", other}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceBitwiseAndTensor, (const aclTensor* selfRef, const aclTensor* other), kBitAndMap, Input{"selfRef", selfRef}, Input{"other", other}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnBitwiseAndScalar, (const aclTensor* self, const aclScalar* other, aclTensor* out), kBitAndMap, Input{"self", self}, ScalarInput{"other", other}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceBitwiseAndScalar, (const aclTensor* selfRef, const aclScalar* other), kBitAndMap, Input{"selfRef", selfRef}, ScalarInput{"other", other}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnBitwiseOrTensor, (const aclTensor* self, const aclTensor* other, aclTensor* out), kBitOrMap, Input{"self", self}, Input{"other", other}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceBitwiseOrTensor, (aclTensor* selfRef, const aclTensor* other), kBitOrMap, Input{"selfRef", selfRef}, Input{"other", other}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnBitwiseOrScalar, (const aclTensor* self, const aclScalar* other, aclTensor* out), kBitOrNumberMap, Input{"self", self}, ScalarInput{"other", other}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceBitwiseOrScalar, (aclTensor* selfRef, const aclScalar* other), kBitOrNumberMap, Input{"selfRef", selfRef}, ScalarInput{"other", other}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnBitwiseXorTensor, (const aclTensor* self, const aclTensor* other, aclTensor* out), kBitXorMap, Input{"self", self}, Input{"other", other}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceBitwiseXorTensor, (aclTensor* selfRef, const aclTensor* other), kBitXorMap, Input{"selfRef", selfRef}, Input{"other", other}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnBitwiseXorScalar, (const aclTensor* self, const aclScalar* other, aclTensor* out), kBitXorMap, Input{"self", self}, ScalarInput{"other", other}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceBitwiseXorScalar, (aclTensor* selfRef, const aclScalar* other), kBitXorMap, Input{"selfRef", selfRef}, ScalarInput{"other", other}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnBitwiseNot, (const aclTensor* self, aclTensor* out), plan_bitwise_not, Input{"self", self}, Output{"out", out})
-EMU_OPERATOR(aclnnLeftShift, (const aclTensor* self, const aclTensor* shiftBits, aclTensor* out), kLeftShiftMap, Input{"self", self}, Input{"shiftBits", shiftBits}, Output{"out", out})
-EMU_OPERATOR(aclnnLeftShifts, (const aclTensor* self, const aclScalar* shiftBits, aclTensor* out), kLeftShiftMap, Input{"self", self}, ScalarInput{"shiftBits", shiftBits}, Output{"out", out})
-EMU_OPERATOR(aclnnRightShift, (const aclTensor* input, const aclTensor* shiftBits, aclTensor* out), plan_right_shift, Input{"input", input}, Input{"shiftBits", shiftBits}, Output{"out", out})
+EMU_OPERATOR(aclnnLogicalAnd, (const aclTensor* self, const aclTensor* other, aclTensor* out),
+             kAndMap, Input{"self", self}, Input{"other", other}, Output{"out", out})
+EMU_OPERATOR(aclnnInplaceLogicalAnd, (aclTensor * selfRef, const aclTensor* other), kAndMap,
+             Input{"selfRef", selfRef}, Input{"other", other}, Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnLogicalOr, (const aclTensor* self, const aclTensor* other, aclTensor* out),
+             kOrMap, Input{"self", self}, Input{"other", other}, Output{"out", out})
+EMU_OPERATOR(aclnnInplaceLogicalOr, (aclTensor * selfRef, const aclTensor* other), kOrMap,
+             Input{"selfRef", selfRef}, Input{"other", other}, Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnLogicalXor, (const aclTensor* self, const aclTensor* other, aclTensor* out),
+             kXorMap, Input{"self", self}, Input{"other", other}, Output{"out", out})
+EMU_OPERATOR(aclnnLogicalNot, (const aclTensor* self, aclTensor* out), kNotMap, Input{"self", self},
+             Output{"out", out})
+EMU_OPERATOR(aclnnInplaceLogicalNot, (aclTensor * selfRef), kNotMap, Input{"selfRef", selfRef},
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnBitwiseAndTensor, (const aclTensor* self, const aclTensor* other, aclTensor* out),
+             kBitAndMap, Input{"self", self}, Input{"other", other}, Output{"out", out})
+EMU_OPERATOR(aclnnInplaceBitwiseAndTensor, (const aclTensor* selfRef, const aclTensor* other),
+             kBitAndMap, Input{"selfRef", selfRef}, Input{"other", other},
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnBitwiseAndScalar, (const aclTensor* self, const aclScalar* other, aclTensor* out),
+             kBitAndMap, Input{"self", self}, ScalarInput{"other", other}, Output{"out", out})
+EMU_OPERATOR(aclnnInplaceBitwiseAndScalar, (const aclTensor* selfRef, const aclScalar* other),
+             kBitAndMap, Input{"selfRef", selfRef}, ScalarInput{"other", other},
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnBitwiseOrTensor, (const aclTensor* self, const aclTensor* other, aclTensor* out),
+             kBitOrMap, Input{"self", self}, Input{"other", other}, Output{"out", out})
+EMU_OPERATOR(aclnnInplaceBitwiseOrTensor, (aclTensor * selfRef, const aclTensor* other), kBitOrMap,
+             Input{"selfRef", selfRef}, Input{"other", other}, Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnBitwiseOrScalar, (const aclTensor* self, const aclScalar* other, aclTensor* out),
+             kBitOrNumberMap, Input{"self", self}, ScalarInput{"other", other}, Output{"out", out})
+EMU_OPERATOR(aclnnInplaceBitwiseOrScalar, (aclTensor * selfRef, const aclScalar* other),
+             kBitOrNumberMap, Input{"selfRef", selfRef}, ScalarInput{"other", other},
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnBitwiseXorTensor, (const aclTensor* self, const aclTensor* other, aclTensor* out),
+             kBitXorMap, Input{"self", self}, Input{"other", other}, Output{"out", out})
+EMU_OPERATOR(aclnnInplaceBitwiseXorTensor, (aclTensor * selfRef, const aclTensor* other),
+             kBitXorMap, Input{"selfRef", selfRef}, Input{"other", other},
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnBitwiseXorScalar, (const aclTensor* self, const aclScalar* other, aclTensor* out),
+             kBitXorMap, Input{"self", self}, ScalarInput{"other", other}, Output{"out", out})
+EMU_OPERATOR(aclnnInplaceBitwiseXorScalar, (aclTensor * selfRef, const aclScalar* other),
+             kBitXorMap, Input{"selfRef", selfRef}, ScalarInput{"other", other},
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnBitwiseNot, (const aclTensor* self, aclTensor* out), plan_bitwise_not,
+             Input{"self", self}, Output{"out", out})
+EMU_OPERATOR(aclnnLeftShift, (const aclTensor* self, const aclTensor* shiftBits, aclTensor* out),
+             kLeftShiftMap, Input{"self", self}, Input{"shiftBits", shiftBits}, Output{"out", out})
+EMU_OPERATOR(aclnnLeftShifts, (const aclTensor* self, const aclScalar* shiftBits, aclTensor* out),
+             kLeftShiftMap, Input{"self", self}, ScalarInput{"shiftBits", shiftBits},
+             Output{"out", out})
+EMU_OPERATOR(aclnnRightShift, (const aclTensor* input, const aclTensor* shiftBits, aclTensor* out),
+             plan_right_shift, Input{"input", input}, Input{"shiftBits", shiftBits},
+             Output{"out", out})

@@ -24,5 +24,9 @@ aclnnStatus aclnnLtScalarGetWorkspaceSize(const aclTensor* self, const aclScalar
 }
 EMU_STAGE_TWO(aclnnLtScalar)
 
-EMU_OPERATOR(aclnnInplaceLtTensor, (const aclTensor* selfRef, const aclTensor* other), plan_comparison, Input{"selfRef", selfRef}, Input{"other", other}, Output{"selfRef", selfRef}, Comparison::kLt)
-EMU_OPERATOR(aclnnInplaceLtScalar, (const aclTensor* selfRef, const aclScalar* other), plan_scalar_comparison, Input{"selfRef", selfRef}, other, Output{"selfRef", selfRef}, Comparison::kLt)
+EMU_OPERATOR(aclnnInplaceLtTensor, (const aclTensor* selfRef, const aclTensor* other),
+             plan_comparison, Input{"selfRef", selfRef}, Input{"other", other},
+             Output{"selfRef", selfRef}, Comparison::kLt)
+EMU_OPERATOR(aclnnInplaceLtScalar, (const aclTensor* selfRef, const aclScalar* other),
+             plan_scalar_comparison, Input{"selfRef", selfRef}, other, Output{"selfRef", selfRef},
+             Comparison::kLt)

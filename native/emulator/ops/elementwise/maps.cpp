@@ -39,8 +39,9 @@ void check_map_output(const Chip& chip, const Map& map, aclDataType common, cons
                  out);
   if (map.typing < Typing::kTest) check_cast(common, out);
   // The loop works in int64, so only the store can make a result wrap.
-  const bool wraps_alike = dtype == common || common == ACL_INT64 ||
-                           (kind_of(dtype) == Kind::kInteger && item_size(dtype) <= item_size(common));
+  const bool wraps_alike =
+      dtype == common || common == ACL_INT64 ||
+      (kind_of(dtype) == Kind::kInteger && item_size(dtype) <= item_size(common));
   if (map.overflows && kind_of(common) == Kind::kInteger && !wraps_alike) {
     refuse_as_gap("a result of ", dtype_name(common), " in an output of ", dtype_name(dtype),
                   "; cast the operands first");

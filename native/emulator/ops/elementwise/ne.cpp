@@ -24,5 +24,9 @@ aclnnStatus aclnnNeScalarGetWorkspaceSize(const aclTensor* self, const aclScalar
 }
 EMU_STAGE_TWO(aclnnNeScalar)
 
-EMU_OPERATOR(aclnnInplaceNeTensor, (aclTensor* selfRef, const aclTensor* other), plan_comparison, Input{"selfRef", selfRef}, Input{"other", other}, Output{"selfRef", selfRef}, Comparison::kNe)
-EMU_OPERATOR(aclnnInplaceNeScalar, (aclTensor* selfRef, const aclScalar* other), plan_scalar_comparison, Input{"selfRef", selfRef}, other, Output{"selfRef", selfRef}, Comparison::kNe)
+EMU_OPERATOR(aclnnInplaceNeTensor, (aclTensor * selfRef, const aclTensor* other), plan_comparison,
+             Input{"selfRef", selfRef}, Input{"other", other}, Output{"selfRef", selfRef},
+             Comparison::kNe)
+EMU_OPERATOR(aclnnInplaceNeScalar, (aclTensor * selfRef, const aclScalar* other),
+             plan_scalar_comparison, Input{"selfRef", selfRef}, other, Output{"selfRef", selfRef},
+             Comparison::kNe)

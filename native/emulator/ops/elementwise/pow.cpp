@@ -38,11 +38,21 @@ Plan plan_power(const Chip& chip, const MapPart& base, const MapPart& exponent,
 
 }  // namespace
 
-const Map emu::kPowerMap = map_of<2, Typing::kPromoted, kReals | kComplexes>(
-    [](auto x, auto y) { return raised(x, y); }).overflowing();
+const Map emu::kPowerMap = map_of<2, Typing::kPromoted, kReals | kComplexes>([](auto x, auto y) {
+                             return raised(x, y);
+                           }).overflowing();
 
-EMU_OPERATOR(aclnnPowTensorScalar, (const aclTensor* self, const aclScalar* exponent, const aclTensor* out), plan_power, Input{"self", self}, ScalarInput{"exponent", exponent}, Output{"out", out})
-EMU_OPERATOR(aclnnInplacePowTensorScalar, (const aclTensor* self, const aclScalar* exponent), plan_power, Input{"self", self}, ScalarInput{"exponent", exponent}, Output{"self", self})
-EMU_OPERATOR(aclnnPowScalarTensor, (const aclScalar* self, const aclTensor* exponent, const aclTensor* out), plan_power, ScalarInput{"self", self}, Input{"exponent", exponent}, Output{"out", out})
-EMU_OPERATOR(aclnnPowTensorTensor, (const aclTensor* self, const aclTensor* exponent, aclTensor* out), plan_power, Input{"self", self}, Input{"exponent", exponent}, Output{"out", out})
-EMU_OPERATOR(aclnnInplacePowTensorTensor, (const aclTensor* self, const aclTensor* exponent), plan_power, Input{"self", self}, Input{"exponent", exponent}, Output{"self", self})
+EMU_OPERATOR(aclnnPowTensorScalar,
+             (const aclTensor* self, const aclScalar* exponent, const aclTensor* out), plan_power,
+             Input{"self", self}, ScalarInput{"exponent", exponent}, Output{"out", out})
+EMU_OPERATOR(aclnnInplacePowTensorScalar, (const aclTensor* self, const aclScalar* exponent),
+             plan_power, Input{"self", self}, ScalarInput{"exponent", exponent},
+             Output{"self", self})
+EMU_OPERATOR(aclnnPowScalarTensor,
+             (const aclScalar* self, const aclTensor* exponent, const aclTensor* out), plan_power,
+             ScalarInput{"self", self}, Input{"exponent", exponent}, Output{"out", out})
+EMU_OPERATOR(aclnnPowTensorTensor,
+             (const aclTensor* self, const aclTensor* exponent, aclTensor* out), plan_power,
+             Input{"self", self}, Input{"exponent", exponent}, Output{"out", out})
+EMU_OPERATOR(aclnnInplacePowTensorTensor, (const aclTensor* self, const aclTensor* exponent),
+             plan_power, Input{"self", self}, Input{"exponent", exponent}, Output{"self", self})

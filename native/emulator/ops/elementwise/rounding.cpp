@@ -60,23 +60,37 @@ const Map kSignbitMap = map_of<1, Typing::kLogical, kReals>([](auto x) { return 
 
 Plan plan_round_decimals(const Chip& chip, const Argument& self, int64_t decimals,
                          const Argument& out) {
-  return kDecimalsMap(chip, self, double(decimals), std::pow(10.0, std::abs(double(decimals))), out);
+  return kDecimalsMap(chip, self, double(decimals), std::pow(10.0, std::abs(double(decimals))),
+                      out);
 }
 
 }  // namespace
 
-
-EMU_OPERATOR(aclnnFloor, (const aclTensor* self, aclTensor* out), kFloorMap, Input{"self", self}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceFloor, (aclTensor* selfRef), kFloorMap, Input{"selfRef", selfRef}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnCeil, (const aclTensor* self, aclTensor* out), kCeilMap, Input{"self", self}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceCeil, (aclTensor* selfRef), kCeilMap, Input{"selfRef", selfRef}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnRound, (const aclTensor* self, aclTensor* out), kRoundMap, Input{"self", self}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceRound, (const aclTensor* selfRef), kRoundMap, Input{"selfRef", selfRef}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnRoundDecimals, (const aclTensor* self, int64_t decimals, aclTensor* out), plan_round_decimals, Input{"self", self}, decimals, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceRoundDecimals, (aclTensor* selfRef, int64_t decimals), plan_round_decimals, Input{"selfRef", selfRef}, decimals, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnTrunc, (const aclTensor* self, aclTensor* out), kTruncMap, Input{"self", self}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceTrunc, (aclTensor* selfRef), kTruncMap, Input{"selfRef", selfRef}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnFrac, (const aclTensor* input, aclTensor* out), kFracMap, Input{"input", input}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceFrac, (aclTensor* inputRef), kFracMap, Input{"inputRef", inputRef}, Output{"inputRef", inputRef})
-EMU_OPERATOR(aclnnSign, (const aclTensor* self, aclTensor* result), kSignMap, Input{"self", self}, Output{"result", result})
-EMU_OPERATOR(aclnnSignbit, (const aclTensor* self, aclTensor* out), kSignbitMap, Input{"self", self}, Output{"out", out})
+EMU_OPERATOR(aclnnFloor, (const aclTensor* self, aclTensor* out), kFloorMap, Input{"self", self},
+             Output{"out", out})
+EMU_OPERATOR(aclnnInplaceFloor, (aclTensor * selfRef), kFloorMap, Input{"selfRef", selfRef},
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnCeil, (const aclTensor* self, aclTensor* out), kCeilMap, Input{"self", self},
+             Output{"out", out})
+EMU_OPERATOR(aclnnInplaceCeil, (aclTensor * selfRef), kCeilMap, Input{"selfRef", selfRef},
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnRound, (const aclTensor* self, aclTensor* out), kRoundMap, Input{"self", self},
+             Output{"out", out})
+EMU_OPERATOR(aclnnInplaceRound, (const aclTensor* selfRef), kRoundMap, Input{"selfRef", selfRef},
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnRoundDecimals, (const aclTensor* self, int64_t decimals, aclTensor* out),
+             plan_round_decimals, Input{"self", self}, decimals, Output{"out", out})
+EMU_OPERATOR(aclnnInplaceRoundDecimals, (aclTensor * selfRef, int64_t decimals),
+             plan_round_decimals, Input{"selfRef", selfRef}, decimals, Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnTrunc, (const aclTensor* self, aclTensor* out), kTruncMap, Input{"self", self},
+             Output{"out", out})
+EMU_OPERATOR(aclnnInplaceTrunc, (aclTensor * selfRef), kTruncMap, Input{"selfRef", selfRef},
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnFrac, (const aclTensor* input, aclTensor* out), kFracMap, Input{"input", input},
+             Output{"out", out})
+EMU_OPERATOR(aclnnInplaceFrac, (aclTensor * inputRef), kFracMap, Input{"inputRef", inputRef},
+             Output{"inputRef", inputRef})
+EMU_OPERATOR(aclnnSign, (const aclTensor* self, aclTensor* result), kSignMap, Input{"self", self},
+             Output{"result", result})
+EMU_OPERATOR(aclnnSignbit, (const aclTensor* self, aclTensor* out), kSignbitMap,
+             Input{"self", self}, Output{"out", out})

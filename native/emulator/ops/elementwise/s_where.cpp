@@ -124,5 +124,11 @@ aclnnStatus aclnnSWhereGetWorkspaceSize(const aclTensor* condition, const aclTen
 }
 EMU_STAGE_TWO(aclnnSWhere)
 
-EMU_OPERATOR(aclnnInplaceMaskedFillScalar, (aclTensor* selfRef, const aclTensor* mask, const aclScalar* value), plan_masked_fill_scalar, Input{"selfRef", selfRef}, Input{"mask", mask}, value, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnInplaceMaskedFillTensor, (aclTensor* selfRef, const aclTensor* mask, const aclTensor* value), plan_masked_fill_tensor, Input{"selfRef", selfRef}, Input{"mask", mask}, Input{"value", value}, Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnInplaceMaskedFillScalar,
+             (aclTensor * selfRef, const aclTensor* mask, const aclScalar* value),
+             plan_masked_fill_scalar, Input{"selfRef", selfRef}, Input{"mask", mask}, value,
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnInplaceMaskedFillTensor,
+             (aclTensor * selfRef, const aclTensor* mask, const aclTensor* value),
+             plan_masked_fill_tensor, Input{"selfRef", selfRef}, Input{"mask", mask},
+             Input{"value", value}, Output{"selfRef", selfRef})

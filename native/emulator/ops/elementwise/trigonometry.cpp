@@ -35,23 +35,43 @@ const Map kAtan2Map =
 
 }  // namespace
 
-EMU_OPERATOR(aclnnSin, (const aclTensor* self, aclTensor* out), kSinMap, Input{"self", self}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceSin, (aclTensor* selfRef), kSinMap, Input{"selfRef", selfRef}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnCos, (const aclTensor* input, aclTensor* out), kCosMap, Input{"input", input}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceCos, (aclTensor* inputRef), kCosMap, Input{"inputRef", inputRef}, Output{"inputRef", inputRef})
-EMU_OPERATOR(aclnnTan, (const aclTensor* self, aclTensor* out), kTanMap, Input{"self", self}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceTan, (const aclTensor* selfRef), kTanMap, Input{"selfRef", selfRef}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnAsin, (const aclTensor* self, aclTensor* out), kAsinMap, Input{"self", self}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceAsin, (aclTensor* selfRef), kAsinMap, Input{"selfRef", selfRef}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnAcos, (const aclTensor* input, aclTensor* out), kAcosMap, Input{"input", input}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceAcos, (aclTensor* inputRef), kAcosMap, Input{"inputRef", inputRef}, Output{"inputRef", inputRef})
-EMU_OPERATOR(aclnnAtan, (const aclTensor* input, aclTensor* out), kAtanMap, Input{"input", input}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceAtan, (aclTensor* inputRef), kAtanMap, Input{"inputRef", inputRef}, Output{"inputRef", inputRef})
-EMU_OPERATOR(aclnnAtan2, (const aclTensor* self, const aclTensor* other, aclTensor* out), kAtan2Map, Input{"self", self}, Input{"other", other}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceAtan2, (aclTensor* selfRef, aclTensor* other), kAtan2Map, Input{"selfRef", selfRef}, Input{"other", other}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnSinh, (const aclTensor* self, aclTensor* out), kSinhMap, Input{"self", self}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceSinh, (aclTensor* selfRef), kSinhMap, Input{"selfRef", selfRef}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnCosh, (const aclTensor* self, aclTensor* out), kCoshMap, Input{"self", self}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceCosh, (aclTensor* selfRef), kCoshMap, Input{"selfRef", selfRef}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnTanh, (const aclTensor* self, aclTensor* out), kTanhMap, Input{"self", self}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceTanh, (aclTensor* selfRef), kTanhMap, Input{"selfRef", selfRef}, Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnSin, (const aclTensor* self, aclTensor* out), kSinMap, Input{"self", self},
+             Output{"out", out})
+EMU_OPERATOR(aclnnInplaceSin, (aclTensor * selfRef), kSinMap, Input{"selfRef", selfRef},
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnCos, (const aclTensor* input, aclTensor* out), kCosMap, Input{"input", input},
+             Output{"out", out})
+EMU_OPERATOR(aclnnInplaceCos, (aclTensor * inputRef), kCosMap, Input{"inputRef", inputRef},
+             Output{"inputRef", inputRef})
+EMU_OPERATOR(aclnnTan, (const aclTensor* self, aclTensor* out), kTanMap, Input{"self", self},
+             Output{"out", out})
+EMU_OPERATOR(aclnnInplaceTan, (const aclTensor* selfRef), kTanMap, Input{"selfRef", selfRef},
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnAsin, (const aclTensor* self, aclTensor* out), kAsinMap, Input{"self", self},
+             Output{"out", out})
+EMU_OPERATOR(aclnnInplaceAsin, (aclTensor * selfRef), kAsinMap, Input{"selfRef", selfRef},
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnAcos, (const aclTensor* input, aclTensor* out), kAcosMap, Input{"input", input},
+             Output{"out", out})
+EMU_OPERATOR(aclnnInplaceAcos, (aclTensor * inputRef), kAcosMap, Input{"inputRef", inputRef},
+             Output{"inputRef", inputRef})
+EMU_OPERATOR(aclnnAtan, (const aclTensor* input, aclTensor* out), kAtanMap, Input{"input", input},
+             Output{"out", out})
+EMU_OPERATOR(aclnnInplaceAtan, (aclTensor * inputRef), kAtanMap, Input{"inputRef", inputRef},
+             Output{"inputRef", inputRef})
+EMU_OPERATOR(aclnnAtan2, (const aclTensor* self, const aclTensor* other, aclTensor* out), kAtan2Map,
+             Input{"self", self}, Input{"other", other}, Output{"out", out})
+EMU_OPERATOR(aclnnInplaceAtan2, (aclTensor * selfRef, aclTensor* other), kAtan2Map,
+             Input{"selfRef", selfRef}, Input{"other", other}, Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnSinh, (const aclTensor* self, aclTensor* out), kSinhMap, Input{"self", self},
+             Output{"out", out})
+EMU_OPERATOR(aclnnInplaceSinh, (aclTensor * selfRef), kSinhMap, Input{"selfRef", selfRef},
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnCosh, (const aclTensor* self, aclTensor* out), kCoshMap, Input{"self", self},
+             Output{"out", out})
+EMU_OPERATOR(aclnnInplaceCosh, (aclTensor * selfRef), kCoshMap, Input{"selfRef", selfRef},
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnTanh, (const aclTensor* self, aclTensor* out), kTanhMap, Input{"self", self},
+             Output{"out", out})
+EMU_OPERATOR(aclnnInplaceTanh, (aclTensor * selfRef), kTanhMap, Input{"selfRef", selfRef},
+             Output{"selfRef", selfRef})

@@ -30,12 +30,13 @@ T plus_quotient(T self, T a, T b, const Number& value) {
 
 const Map emu::kLerpMap = map_of<3, Typing::kSame, kShortFloats>(
     [](auto start, auto end, auto weight) { return between(start, end, weight); });
-const Map emu::kLerpByNumberMap = map_of<2, Typing::kPromoted, kShortFloats>(
-    [](auto start, auto end, const Numbers& weight) {
+const Map emu::kLerpByNumberMap =
+    map_of<2, Typing::kPromoted, kShortFloats>([](auto start, auto end, const Numbers& weight) {
       return between(start, end, like(start, weight[0]));
     });
-const Map emu::kAddcmulMap = map_of<3, Typing::kPromoted, kFloats | kLongIntegers | kBytes>(
-    [](auto self, auto a, auto b, const Numbers& value) {
+const Map emu::kAddcmulMap =
+    map_of<3, Typing::kPromoted, kFloats | kLongIntegers | kBytes>([](auto self, auto a, auto b,
+                                                                      const Numbers& value) {
       return wrapping(self) + wrapping(like(self, value[0])) * wrapping(a) * wrapping(b);
     }).overflowing();
 const Map emu::kAddcdivMap = map_of<3, Typing::kPromoted, kFloats | set_of(ACL_INT64)>(
@@ -53,11 +54,38 @@ Plan plan_lerps(const Chip& chip, const Argument& self, const Argument& end,
 
 }  // namespace
 
-EMU_OPERATOR(aclnnLerp, (const aclTensor* self, const aclTensor* end, const aclTensor* weight, aclTensor* out), kLerpMap, Input{"self", self}, Input{"end", end}, Input{"weight", weight}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceLerp, (aclTensor* selfRef, const aclTensor* end, const aclTensor* weight), kLerpMap, Input{"selfRef", selfRef}, Input{"end", end}, Input{"weight", weight}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnLerps, (const aclTensor* self, const aclTensor* end, const aclScalar* weight, aclTensor* out), plan_lerps, Input{"self", self}, Input{"end", end}, ScalarInput{"weight", weight}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceLerps, (aclTensor* selfRef, const aclTensor* end, const aclScalar* weight), plan_lerps, Input{"selfRef", selfRef}, Input{"end", end}, ScalarInput{"weight", weight}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnAddcmul, (const aclTensor* self, const aclTensor* tensor1, const aclTensor* tensor2, const aclScalar* value, aclTensor* out), kAddcmulMap, Input{"self", self}, Input{"tensor1", tensor1}, Input{"tensor2", tensor2}, ScalarInput{"value", value}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceAddcmul, (const aclTensor* selfRef, const aclTensor* tensor1, const aclTensor* tensor2, const aclScalar* value), kAddcmulMap, Input{"selfRef", selfRef}, Input{"tensor1", tensor1}, Input{"tensor2", tensor2}, ScalarInput{"value", value}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnAddcdiv, (const aclTensor* self, const aclTensor* tensor1, const aclTensor* tensor2, const aclScalar* value, const aclTensor* out), kAddcdivMap, Input{"self", self}, Input{"tensor1", tensor1}, Input{"tensor2", tensor2}, ScalarInput{"value", value}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceAddcdiv, (const aclTensor* selfRef, const aclTensor* tensor1, const aclTensor* tensor2, const aclScalar* value), kAddcdivMap, Input{"selfRef", selfRef}, Input{"tensor1", tensor1}, Input{"tensor2", tensor2}, ScalarInput{"value", value}, Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnLerp,
+             (const aclTensor* self, const aclTensor* end, const aclTensor* weight, aclTensor* out),
+             kLerpMap, Input{"self", self}, Input{"end", end}, Input{"weight", weight},
+             Output{"out", out})
+EMU_OPERATOR(aclnnInplaceLerp, (aclTensor * selfRef, const aclTensor* end, const aclTensor* weight),
+             kLerpMap, Input{"selfRef", selfRef}, Input{"end", end}, Input{"weight", weight},
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnLerps,
+             (const aclTensor* self, const aclTensor* end, const aclScalar* weight, aclTensor* out),
+             plan_lerps, Input{"self", self}, Input{"end", end}, ScalarInput{"weight", weight},
+             Output{"out", out})
+EMU_OPERATOR(aclnnInplaceLerps,
+             (aclTensor * selfRef, const aclTensor* end, const aclScalar* weight), plan_lerps,
+             Input{"selfRef", selfRef}, Input{"end", end}, ScalarInput{"weight", weight},
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnAddcmul,
+             (const aclTensor* self, const aclTensor* tensor1, const aclTensor* tensor2,
+              const aclScalar* value, aclTensor* out),
+             kAddcmulMap, Input{"self", self}, Input{"tensor1", tensor1}, Input{"tensor2", tensor2},
+             ScalarInput{"value", value}, Output{"out", out})
+EMU_OPERATOR(aclnnInplaceAddcmul,
+             (const aclTensor* selfRef, const aclTensor* tensor1, const aclTensor* tensor2,
+              const aclScalar* value),
+             kAddcmulMap, Input{"selfRef", selfRef}, Input{"tensor1", tensor1},
+             Input{"tensor2", tensor2}, ScalarInput{"value", value}, Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnAddcdiv,
+             (const aclTensor* self, const aclTensor* tensor1, const aclTensor* tensor2,
+              const aclScalar* value, const aclTensor* out),
+             kAddcdivMap, Input{"self", self}, Input{"tensor1", tensor1}, Input{"tensor2", tensor2},
+             ScalarInput{"value", value}, Output{"out", out})
+EMU_OPERATOR(aclnnInplaceAddcdiv,
+             (const aclTensor* selfRef, const aclTensor* tensor1, const aclTensor* tensor2,
+              const aclScalar* value),
+             kAddcdivMap, Input{"selfRef", selfRef}, Input{"tensor1", tensor1},
+             Input{"tensor2", tensor2}, ScalarInput{"value", value}, Output{"selfRef", selfRef})

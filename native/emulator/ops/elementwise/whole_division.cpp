@@ -4,8 +4,8 @@
 #include "aclnnop/aclnn_fmod_scalar.h"
 #include "aclnnop/aclnn_fmod_tensor.h"
 #include "aclnnop/aclnn_remainder.h"
-#include "ops/families/arithmetic.h"
 #include "ops/elementwise/maps.h"
+#include "ops/families/arithmetic.h"
 #include "ops/framework/stages.h"
 
 using namespace emu;
@@ -13,7 +13,9 @@ using namespace emu;
 namespace {
 
 // The host would trap on a divisor of 0, and on the least integer over -1.
-int64_t towards_zero(int64_t a, int64_t b) { return b == 0 ? 0 : b == -1 ? 0 - wrapping(a) : a / b; }
+int64_t towards_zero(int64_t a, int64_t b) {
+  return b == 0 ? 0 : b == -1 ? 0 - wrapping(a) : a / b;
+}
 int64_t left_over(int64_t a, int64_t b) { return b == 0 || b == -1 ? 0 : a % b; }
 
 template <class T>
@@ -72,8 +74,9 @@ Plan keyed_by_mode(Plan plan, int mode) {
 
 Plan plan_div_mod(const Chip& chip, const Argument& self, const Argument& other, int mode,
                   const Argument& out) {
-  return keyed_by_mode(mode == 0 ? plan_arithmetic(chip, self, other, kNoAlpha, out, Operation::kDiv)
-                                 : rounded_division(mode)(chip, self, other, out),
+  return keyed_by_mode(mode == 0
+                           ? plan_arithmetic(chip, self, other, kNoAlpha, out, Operation::kDiv)
+                           : rounded_division(mode)(chip, self, other, out),
                        mode);
 }
 
@@ -87,20 +90,46 @@ Plan plan_div_mods(const Chip& chip, const Argument& self, const aclScalar* othe
 
 }  // namespace
 
-EMU_OPERATOR(aclnnDivMod, (const aclTensor* self, const aclTensor* other, int mode, aclTensor* out), plan_div_mod, Input{"self", self}, Input{"other", other}, mode, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceDivMod, (aclTensor* selfRef, const aclTensor* other, int mode), plan_div_mod, Input{"selfRef", selfRef}, Input{"other", other}, mode, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnDivMods, (const aclTensor* self, const aclScalar* other, int mode, aclTensor* out), plan_div_mods, Input{"self", self}, other, mode, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceDivMods, (aclTensor* selfRef, const aclScalar* other, int mode), plan_div_mods, Input{"selfRef", selfRef}, other, mode, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnFloorDivide, (const aclTensor* self, const aclTensor* other, aclTensor* out), kFloorDivideMap, Input{"self", self}, Input{"other", other}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceFloorDivide, (aclTensor* selfRef, const aclTensor* other), kFloorDivideMap, Input{"selfRef", selfRef}, Input{"other", other}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnFloorDivides, (const aclTensor* self, const aclScalar* other, aclTensor* out), kFloorDivideMap, Input{"self", self}, ScalarInput{"other", other}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceFloorDivides, (aclTensor* selfRef, const aclScalar* other), kFloorDivideMap, Input{"selfRef", selfRef}, ScalarInput{"other", other}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnRemainderTensorTensor, (const aclTensor* self, const aclTensor* other, aclTensor* out), kRemainderMap, Input{"self", self}, Input{"other", other}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceRemainderTensorTensor, (aclTensor* selfRef, const aclTensor* other), kRemainderMap, Input{"selfRef", selfRef}, Input{"other", other}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnRemainderTensorScalar, (const aclTensor* self, const aclScalar* other, aclTensor* out), kRemainderMap, Input{"self", self}, ScalarInput{"other", other}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceRemainderTensorScalar, (aclTensor* selfRef, const aclScalar* other), kRemainderMap, Input{"selfRef", selfRef}, ScalarInput{"other", other}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnRemainderScalarTensor, (const aclScalar* self, const aclTensor* other, aclTensor* out), kRemainderMap, ScalarInput{"self", self}, Input{"other", other}, Output{"out", out})
-EMU_OPERATOR(aclnnFmodTensor, (const aclTensor* self, const aclTensor* other, aclTensor* out), kFmodMap, Input{"self", self}, Input{"other", other}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceFmodTensor, (aclTensor* selfRef, const aclTensor* other), kFmodMap, Input{"selfRef", selfRef}, Input{"other", other}, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnFmodScalar, (const aclTensor* self, const aclScalar* other, aclTensor* out), kFmodMap, Input{"self", self}, ScalarInput{"other", other}, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceFmodScalar, (aclTensor* selfRef, const aclScalar* other), kFmodMap, Input{"selfRef", selfRef}, ScalarInput{"other", other}, Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnDivMod, (const aclTensor* self, const aclTensor* other, int mode, aclTensor* out),
+             plan_div_mod, Input{"self", self}, Input{"other", other}, mode, Output{"out", out})
+EMU_OPERATOR(aclnnInplaceDivMod, (aclTensor * selfRef, const aclTensor* other, int mode),
+             plan_div_mod, Input{"selfRef", selfRef}, Input{"other", other}, mode,
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnDivMods,
+             (const aclTensor* self, const aclScalar* other, int mode, aclTensor* out),
+             plan_div_mods, Input{"self", self}, other, mode, Output{"out", out})
+EMU_OPERATOR(aclnnInplaceDivMods, (aclTensor * selfRef, const aclScalar* other, int mode),
+             plan_div_mods, Input{"selfRef", selfRef}, other, mode, Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnFloorDivide, (const aclTensor* self, const aclTensor* other, aclTensor* out),
+             kFloorDivideMap, Input{"self", self}, Input{"other", other}, Output{"out", out})
+EMU_OPERATOR(aclnnInplaceFloorDivide, (aclTensor * selfRef, const aclTensor* other),
+             kFloorDivideMap, Input{"selfRef", selfRef}, Input{"other", other},
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnFloorDivides, (const aclTensor* self, const aclScalar* other, aclTensor* out),
+             kFloorDivideMap, Input{"self", self}, ScalarInput{"other", other}, Output{"out", out})
+EMU_OPERATOR(aclnnInplaceFloorDivides, (aclTensor * selfRef, const aclScalar* other),
+             kFloorDivideMap, Input{"selfRef", selfRef}, ScalarInput{"other", other},
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnRemainderTensorTensor,
+             (const aclTensor* self, const aclTensor* other, aclTensor* out), kRemainderMap,
+             Input{"self", self}, Input{"other", other}, Output{"out", out})
+EMU_OPERATOR(aclnnInplaceRemainderTensorTensor, (aclTensor * selfRef, const aclTensor* other),
+             kRemainderMap, Input{"selfRef", selfRef}, Input{"other", other},
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnRemainderTensorScalar,
+             (const aclTensor* self, const aclScalar* other, aclTensor* out), kRemainderMap,
+             Input{"self", self}, ScalarInput{"other", other}, Output{"out", out})
+EMU_OPERATOR(aclnnInplaceRemainderTensorScalar, (aclTensor * selfRef, const aclScalar* other),
+             kRemainderMap, Input{"selfRef", selfRef}, ScalarInput{"other", other},
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnRemainderScalarTensor,
+             (const aclScalar* self, const aclTensor* other, aclTensor* out), kRemainderMap,
+             ScalarInput{"self", self}, Input{"other", other}, Output{"out", out})
+EMU_OPERATOR(aclnnFmodTensor, (const aclTensor* self, const aclTensor* other, aclTensor* out),
+             kFmodMap, Input{"self", self}, Input{"other", other}, Output{"out", out})
+EMU_OPERATOR(aclnnInplaceFmodTensor, (aclTensor * selfRef, const aclTensor* other), kFmodMap,
+             Input{"selfRef", selfRef}, Input{"other", other}, Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnFmodScalar, (const aclTensor* self, const aclScalar* other, aclTensor* out),
+             kFmodMap, Input{"self", self}, ScalarInput{"other", other}, Output{"out", out})
+EMU_OPERATOR(aclnnInplaceFmodScalar, (aclTensor * selfRef, const aclScalar* other), kFmodMap,
+             Input{"selfRef", selfRef}, ScalarInput{"other", other}, Output{"selfRef", selfRef})

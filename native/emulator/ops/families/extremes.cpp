@@ -107,7 +107,8 @@ std::unique_ptr<OperatorPlan> plan_extreme(const Chip& chip, const Argument& sel
   return plan;
 }
 
-std::unique_ptr<OperatorPlan> plan_arg_extreme(const Chip& chip, const Argument& self, int64_t dim, bool keepdim, const Argument& out, Extreme which) {
+std::unique_ptr<OperatorPlan> plan_arg_extreme(const Chip& chip, const Argument& self, int64_t dim,
+                                               bool keepdim, const Argument& out, Extreme which) {
   const Layout &input = self.layout(), &positions = out.layout();
   if (which == Extreme::kMin) check_number(chip, self, {ACL_DOUBLE, ACL_INT16});
   check_number(chip, self, {ACL_DOUBLE, ACL_INT16}, {ACL_UINT16});

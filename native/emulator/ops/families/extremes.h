@@ -10,6 +10,7 @@ namespace emu {
 std::unique_ptr<OperatorPlan> plan_extreme(const Chip& chip, const Argument& self, int64_t dim,
                                            bool keepdim, const Argument& out,
                                            const Argument& indices, Extreme which);
-std::unique_ptr<OperatorPlan> plan_arg_extreme(const Chip& chip, const Argument& self, int64_t dim, bool keepdim, const Argument& out, Extreme which);
+std::unique_ptr<OperatorPlan> plan_arg_extreme(const Chip& chip, const Argument& self, int64_t dim,
+                                               bool keepdim, const Argument& out, Extreme which);
 
 }  // namespace emu

@@ -24,18 +24,18 @@ ReducedAxes::ReducedAxes(const Argument& self, const aclIntArray* dims, bool kee
 
 ReducedAxes::ReducedAxes(const Argument& self, const Dims& dims, bool keepdim)
     : named(dims), keepdim(keepdim) {
-    check_rank(self);
-    const Dims& sizes = self.layout().shape;
-    is_reduced.assign(at_least_1d(sizes).size(), named.empty());
-    for (const int64_t dim : named) {
-      const size_t axis = check_dim(dim, self);
-      if (is_reduced[axis]) refuse("dim is ", named, ", which names axis ", axis, " twice");
-      is_reduced[axis] = true;
-    }
-    for (size_t axis = 0; axis < sizes.size(); ++axis) {
-      if (keepdim || !is_reduced[axis]) shape.push_back(is_reduced[axis] ? 1 : sizes[axis]);
-    }
+  check_rank(self);
+  const Dims& sizes = self.layout().shape;
+  is_reduced.assign(at_least_1d(sizes).size(), named.empty());
+  for (const int64_t dim : named) {
+    const size_t axis = check_dim(dim, self);
+    if (is_reduced[axis]) refuse("dim is ", named, ", which names axis ", axis, " twice");
+    is_reduced[axis] = true;
   }
+  for (size_t axis = 0; axis < sizes.size(); ++axis) {
+    if (keepdim || !is_reduced[axis]) shape.push_back(is_reduced[axis] ? 1 : sizes[axis]);
+  }
+}
 
 std::unique_ptr<OperatorPlan> plan_reduction(const Chip& chip, const Argument& self,
                                              const ReducedAxes& axes, aclDataType dtype,

@@ -26,10 +26,10 @@ constexpr bool kIsNarrow = std::is_same_v<T, Half> || std::is_same_v<T, BFloat16
 // Only the table's types have a kind.
 template <class T>
 struct KindOf;
-#define NUMBER(dtype, name, Type, kind) \
-  template <>                           \
+#define NUMBER(dtype, name, Type, kind)                            \
+  template <>                                                      \
   struct KindOf<Type> : std::integral_constant<Kind, Kind::kind> { \
-    static constexpr aclDataType kDtype = dtype; \
+    static constexpr aclDataType kDtype = dtype;                   \
   };
 EMU_DTYPES(NUMBER, EMU_SKIP_DTYPE, EMU_SKIP_DTYPE)
 #undef NUMBER

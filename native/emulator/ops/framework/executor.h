@@ -28,7 +28,7 @@ class OperatorPlan {
   uint64_t workspace_bytes = 0;  // Zero if and only if there is nothing to do.
   bool cacheable = true;
   std::optional<size_t> list_parameter;  // Which of its inputs is a tensor list.
-  bool takes_only_lists = false;  // It has no tensor outside a list.
+  bool takes_only_lists = false;         // It has no tensor outside a list.
   std::vector<int64_t> attributes;       // As the executor cache's key has them.
   int64_t unkeyed = 0;  // Stands for attributes that shape the plan, but that the key omits.
   const char* not_repeatable_because = nullptr;

@@ -124,10 +124,10 @@ aclnnStatus stage_two(const char* function, void* workspace, uint64_t workspace_
 
 // Both stages. `parameters` are those of stage one before its two results, in brackets. The rest
 // go to StageOne::plan.
-#define EMU_OPERATOR(name, parameters, ...)                                           \
+#define EMU_OPERATOR(name, parameters, ...)                                              \
   aclnnStatus name##GetWorkspaceSize(EMU_UNBRACKET parameters, uint64_t* workspace_size, \
-                                     aclOpExecutor** executor) {                      \
-    return emu::StageOne{__func__, #name, workspace_size, executor}.plan(__VA_ARGS__);      \
-  }                                                                                   \
+                                     aclOpExecutor** executor) {                         \
+    return emu::StageOne{__func__, #name, workspace_size, executor}.plan(__VA_ARGS__);   \
+  }                                                                                      \
   EMU_STAGE_TWO(name)
 #define EMU_UNBRACKET(...) __VA_ARGS__

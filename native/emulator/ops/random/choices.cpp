@@ -119,7 +119,8 @@ Plan plan_multinomial(const Chip& chip, const Seed& seed, const Argument& self, 
     Draws draws = seed.draws(line);
     int64_t* const samples = line.whole<int64_t>(out) + line.number * count;
     if (replaces) {
-      sample_with_replacement(weights_in(line, weights), draws, line.number * count, count, samples);
+      sample_with_replacement(weights_in(line, weights), draws, line.number * count, count,
+                              samples);
     } else {
       sample_without_replacement(weights_in(line, weights), draws, line.number * candidates, count,
                                  samples);
@@ -129,8 +130,24 @@ Plan plan_multinomial(const Chip& chip, const Seed& seed, const Argument& self, 
 
 }  // namespace
 
-EMU_OPERATOR(aclnnInplaceBernoulli, (const aclTensor* selfRef, const aclScalar* prob, int64_t seed, int64_t offset), kSeeded<plan_bernoulli>, seed, offset, Output{"selfRef", selfRef}, prob)
-EMU_OPERATOR(aclnnInplaceBernoulliTensor, (const aclTensor* selfRef, const aclTensor* prob, int64_t seed, int64_t offset), kSeeded<plan_bernoulli_tensor>, seed, offset, Output{"selfRef", selfRef}, Input{"prob", prob})
-EMU_OPERATOR(aclnnRandperm, (int64_t n, int64_t seed, int64_t offset, aclTensor* out), kSeeded<plan_randperm>, seed, offset, n, Output{"out", out})
-EMU_OPERATOR(aclnnMultinomial, (const aclTensor* self, int64_t numsamples, bool replacement, int64_t seed, int64_t offset, aclTensor* out), kSeeded<plan_multinomial>, seed, offset, Input{"self", self}, numsamples, replacement, Output{"out", out})
-EMU_OPERATOR(aclnnMultinomialTensor, (const aclTensor* self, int64_t numsamples, bool replacement, const aclTensor* seedTensor, const aclTensor* offsetTensor, int64_t offset, aclTensor* out), kSeededByTensors<plan_multinomial>, Input{"seedTensor", seedTensor}, Input{"offsetTensor", offsetTensor}, offset, Input{"self", self}, numsamples, replacement, Output{"out", out})
+EMU_OPERATOR(aclnnInplaceBernoulli,
+             (const aclTensor* selfRef, const aclScalar* prob, int64_t seed, int64_t offset),
+             kSeeded<plan_bernoulli>, seed, offset, Output{"selfRef", selfRef}, prob)
+EMU_OPERATOR(aclnnInplaceBernoulliTensor,
+             (const aclTensor* selfRef, const aclTensor* prob, int64_t seed, int64_t offset),
+             kSeeded<plan_bernoulli_tensor>, seed, offset, Output{"selfRef", selfRef},
+             Input{"prob", prob})
+EMU_OPERATOR(aclnnRandperm, (int64_t n, int64_t seed, int64_t offset, aclTensor* out),
+             kSeeded<plan_randperm>, seed, offset, n, Output{"out", out})
+EMU_OPERATOR(aclnnMultinomial,
+             (const aclTensor* self, int64_t numsamples, bool replacement, int64_t seed,
+              int64_t offset, aclTensor* out),
+             kSeeded<plan_multinomial>, seed, offset, Input{"self", self}, numsamples, replacement,
+             Output{"out", out})
+EMU_OPERATOR(aclnnMultinomialTensor,
+             (const aclTensor* self, int64_t numsamples, bool replacement,
+              const aclTensor* seedTensor, const aclTensor* offsetTensor, int64_t offset,
+              aclTensor* out),
+             kSeededByTensors<plan_multinomial>, Input{"seedTensor", seedTensor},
+             Input{"offsetTensor", offsetTensor}, offset, Input{"self", self}, numsamples,
+             replacement, Output{"out", out})

@@ -104,8 +104,26 @@ Plan plan_dropout(const Chip& chip, const Seed& seed, const Argument& input, boo
 
 }  // namespace
 
-EMU_OPERATOR(aclnnDropoutGenMaskV2, (const aclIntArray* shape, double prob, int64_t seed, int64_t offset, aclDataType probDataType, aclTensor* out), kSeeded<plan_mask>, seed, offset, shape, prob, probDataType, Output{"out", out})
-EMU_OPERATOR(aclnnDropoutGenMaskV2Tensor, (const aclIntArray* shape, double prob, const aclTensor* seedTensor, const aclTensor* offsetTensor, int64_t offset, aclDataType probDataType, aclTensor* out), kSeededByTensors<plan_mask>, Input{"seedTensor", seedTensor}, Input{"offsetTensor", offsetTensor}, offset, shape, prob, probDataType, Output{"out", out})
-EMU_OPERATOR(aclnnDropoutDoMask, (const aclTensor* self, const aclTensor* mask, double prob, aclTensor* out), plan_do_mask, Input{"self", self}, Input{"mask", mask}, prob, Output{"out", out})
-EMU_OPERATOR(aclnnDropoutV3, (const aclTensor* input, const aclTensor* optionalNoiseShape, double p, int64_t seed, int64_t offset, aclTensor* out, aclTensor* maskOut), kSeeded<plan_dropout>, seed, offset, Input{"input", input}, optionalNoiseShape != nullptr, p, Output{"out", out}, Output{"maskOut", maskOut})
-EMU_OPERATOR(aclnnDropoutV3Grad, (const aclTensor* gradY, const aclTensor* mask, double scale, aclTensor* gradX), plan_scaled_by_mask, Input{"gradY", gradY}, Input{"mask", mask}, scale, Output{"gradX", gradX})
+EMU_OPERATOR(aclnnDropoutGenMaskV2,
+             (const aclIntArray* shape, double prob, int64_t seed, int64_t offset,
+              aclDataType probDataType, aclTensor* out),
+             kSeeded<plan_mask>, seed, offset, shape, prob, probDataType, Output{"out", out})
+EMU_OPERATOR(aclnnDropoutGenMaskV2Tensor,
+             (const aclIntArray* shape, double prob, const aclTensor* seedTensor,
+              const aclTensor* offsetTensor, int64_t offset, aclDataType probDataType,
+              aclTensor* out),
+             kSeededByTensors<plan_mask>, Input{"seedTensor", seedTensor},
+             Input{"offsetTensor", offsetTensor}, offset, shape, prob, probDataType,
+             Output{"out", out})
+EMU_OPERATOR(aclnnDropoutDoMask,
+             (const aclTensor* self, const aclTensor* mask, double prob, aclTensor* out),
+             plan_do_mask, Input{"self", self}, Input{"mask", mask}, prob, Output{"out", out})
+EMU_OPERATOR(aclnnDropoutV3,
+             (const aclTensor* input, const aclTensor* optionalNoiseShape, double p, int64_t seed,
+              int64_t offset, aclTensor* out, aclTensor* maskOut),
+             kSeeded<plan_dropout>, seed, offset, Input{"input", input},
+             optionalNoiseShape != nullptr, p, Output{"out", out}, Output{"maskOut", maskOut})
+EMU_OPERATOR(aclnnDropoutV3Grad,
+             (const aclTensor* gradY, const aclTensor* mask, double scale, aclTensor* gradX),
+             plan_scaled_by_mask, Input{"gradY", gradY}, Input{"mask", mask}, scale,
+             Output{"gradX", gradX})

@@ -53,15 +53,32 @@ Plan plan_normal(const Chip& chip, const Seed& seed, Moment mean, Moment deviati
     check_rank(*tensor);
   }
   const Argument* either = mean.tensor ? mean.tensor : deviation.tensor;
-  if (either) check_shape(out, broadcast_shape({either, deviation.tensor ? deviation.tensor : either}));
+  if (either)
+    check_shape(out, broadcast_shape({either, deviation.tensor ? deviation.tensor : either}));
   return plan_gaussian(chip, seed, mean, deviation, out, 0);
 }
 
 }  // namespace
 
-EMU_OPERATOR(aclnnInplaceNormal, (const aclTensor* selfRef, float mean, float std, int64_t seed, int64_t offset), kSeeded<plan_normal_in_place>, seed, offset, Output{"selfRef", selfRef}, mean, std)
-EMU_OPERATOR(aclnnInplaceNormalTensor, (const aclTensor* selfRef, float mean, float std, const aclTensor* seedTensor, const aclTensor* offsetTensor, int64_t offset), kSeededByTensors<plan_normal_in_place>, Input{"seedTensor", seedTensor}, Input{"offsetTensor", offsetTensor}, offset, Output{"selfRef", selfRef}, mean, std)
-EMU_OPERATOR(aclnnNormalTensorTensor, (const aclTensor* mean, const aclTensor* std, int64_t seed, int64_t offset, aclTensor* out), kSeeded<plan_normal>, seed, offset, Input{"mean", mean}, Input{"std", std}, Output{"out", out})
-EMU_OPERATOR(aclnnNormalTensorFloat, (const aclTensor* mean, float std, int64_t seed, int64_t offset, aclTensor* out), kSeeded<plan_normal>, seed, offset, Input{"mean", mean}, std, Output{"out", out})
-EMU_OPERATOR(aclnnNormalFloatTensor, (float mean, const aclTensor* std, int64_t seed, int64_t offset, aclTensor* out), kSeeded<plan_normal>, seed, offset, mean, Input{"std", std}, Output{"out", out})
-EMU_OPERATOR(aclnnNormalFloatFloat, (float mean, float std, int64_t seed, int64_t offset, aclTensor* out), kSeeded<plan_normal>, seed, offset, mean, std, Output{"out", out})
+EMU_OPERATOR(aclnnInplaceNormal,
+             (const aclTensor* selfRef, float mean, float std, int64_t seed, int64_t offset),
+             kSeeded<plan_normal_in_place>, seed, offset, Output{"selfRef", selfRef}, mean, std)
+EMU_OPERATOR(aclnnInplaceNormalTensor,
+             (const aclTensor* selfRef, float mean, float std, const aclTensor* seedTensor,
+              const aclTensor* offsetTensor, int64_t offset),
+             kSeededByTensors<plan_normal_in_place>, Input{"seedTensor", seedTensor},
+             Input{"offsetTensor", offsetTensor}, offset, Output{"selfRef", selfRef}, mean, std)
+EMU_OPERATOR(aclnnNormalTensorTensor,
+             (const aclTensor* mean, const aclTensor* std, int64_t seed, int64_t offset,
+              aclTensor* out),
+             kSeeded<plan_normal>, seed, offset, Input{"mean", mean}, Input{"std", std},
+             Output{"out", out})
+EMU_OPERATOR(aclnnNormalTensorFloat,
+             (const aclTensor* mean, float std, int64_t seed, int64_t offset, aclTensor* out),
+             kSeeded<plan_normal>, seed, offset, Input{"mean", mean}, std, Output{"out", out})
+EMU_OPERATOR(aclnnNormalFloatTensor,
+             (float mean, const aclTensor* std, int64_t seed, int64_t offset, aclTensor* out),
+             kSeeded<plan_normal>, seed, offset, mean, Input{"std", std}, Output{"out", out})
+EMU_OPERATOR(aclnnNormalFloatFloat,
+             (float mean, float std, int64_t seed, int64_t offset, aclTensor* out),
+             kSeeded<plan_normal>, seed, offset, mean, std, Output{"out", out})

@@ -78,7 +78,8 @@ Plan plan_random(const Chip& chip, const Seed& seed, const Argument& self, int64
   // A device rounds a float to get a bool, so both ends occur. torch_npu relies on that.
   if (self.layout().dtype == ACL_BOOL && threads == 0 && to == 1) to = 2;
   // No value may round out of the range as it is stored.
-  const __int128_t first = -held_below(-__int128_t{from}, digits), last = held_below(to - 1, digits);
+  const __int128_t first = -held_below(-__int128_t{from}, digits),
+                   last = held_below(to - 1, digits);
   if (first > last) {
     refuse(dtype_name(self.layout().dtype), " has no integer from ", from, " up to ", to);
   }
@@ -122,10 +123,30 @@ Plan plan_exponential(const Chip& chip, const Seed& seed, const Argument& self, 
 
 }  // namespace
 
-EMU_OPERATOR(aclnnInplaceUniform, (const aclTensor* selfRef, double from, double to, uint64_t seed, uint64_t offset), kSeeded<plan_uniform>, seed, offset, Output{"selfRef", selfRef}, from, to)
-EMU_OPERATOR(aclnnInplaceUniformTensor, (const aclTensor* selfRef, double from, double to, const aclTensor* seedTensor, const aclTensor* offsetTensor, uint64_t offset), kSeededByTensors<plan_uniform>, Input{"seedTensor", seedTensor}, Input{"offsetTensor", offsetTensor}, offset, Output{"selfRef", selfRef}, from, to)
-EMU_OPERATOR(aclnnInplaceRandom, (const aclTensor* selfRef, int64_t from, int64_t to, int64_t seed, int64_t offset), kSeeded<plan_random>, seed, offset, Output{"selfRef", selfRef}, from, to)
-EMU_OPERATOR(aclnnInplaceRandomTensor, (const aclTensor* selfRef, int64_t from, int64_t to, const aclTensor* seedTensor, const aclTensor* offsetTensor, int64_t offset), kSeededByTensors<plan_random>, Input{"seedTensor", seedTensor}, Input{"offsetTensor", offsetTensor}, offset, Output{"selfRef", selfRef}, from, to)
-EMU_OPERATOR(aclnnInplaceRandomWithoutFromTo, (const aclTensor* selfRef, int64_t seed, int64_t offset), kSeeded<plan_full_random>, seed, offset, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnInplaceRandomWithoutFromToTensor, (const aclTensor* selfRef, const aclTensor* seedTensor, const aclTensor* offsetTensor, int64_t offset), kSeededByTensors<plan_full_random>, Input{"seedTensor", seedTensor}, Input{"offsetTensor", offsetTensor}, offset, Output{"selfRef", selfRef})
-EMU_OPERATOR(aclnnSimThreadExponential, (aclTensor* selfRef, int64_t count, double lambda, int64_t seed, int64_t offset), kSeeded<plan_exponential>, seed, offset, Output{"selfRef", selfRef}, count, lambda)
+EMU_OPERATOR(aclnnInplaceUniform,
+             (const aclTensor* selfRef, double from, double to, uint64_t seed, uint64_t offset),
+             kSeeded<plan_uniform>, seed, offset, Output{"selfRef", selfRef}, from, to)
+EMU_OPERATOR(aclnnInplaceUniformTensor,
+             (const aclTensor* selfRef, double from, double to, const aclTensor* seedTensor,
+              const aclTensor* offsetTensor, uint64_t offset),
+             kSeededByTensors<plan_uniform>, Input{"seedTensor", seedTensor},
+             Input{"offsetTensor", offsetTensor}, offset, Output{"selfRef", selfRef}, from, to)
+EMU_OPERATOR(aclnnInplaceRandom,
+             (const aclTensor* selfRef, int64_t from, int64_t to, int64_t seed, int64_t offset),
+             kSeeded<plan_random>, seed, offset, Output{"selfRef", selfRef}, from, to)
+EMU_OPERATOR(aclnnInplaceRandomTensor,
+             (const aclTensor* selfRef, int64_t from, int64_t to, const aclTensor* seedTensor,
+              const aclTensor* offsetTensor, int64_t offset),
+             kSeededByTensors<plan_random>, Input{"seedTensor", seedTensor},
+             Input{"offsetTensor", offsetTensor}, offset, Output{"selfRef", selfRef}, from, to)
+EMU_OPERATOR(aclnnInplaceRandomWithoutFromTo,
+             (const aclTensor* selfRef, int64_t seed, int64_t offset), kSeeded<plan_full_random>,
+             seed, offset, Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnInplaceRandomWithoutFromToTensor,
+             (const aclTensor* selfRef, const aclTensor* seedTensor, const aclTensor* offsetTensor,
+              int64_t offset),
+             kSeededByTensors<plan_full_random>, Input{"seedTensor", seedTensor},
+             Input{"offsetTensor", offsetTensor}, offset, Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnSimThreadExponential,
+             (aclTensor * selfRef, int64_t count, double lambda, int64_t seed, int64_t offset),
+             kSeeded<plan_exponential>, seed, offset, Output{"selfRef", selfRef}, count, lambda)

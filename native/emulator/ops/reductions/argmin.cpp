@@ -5,4 +5,5 @@
 
 using namespace emu;
 
-EMU_OPERATOR(aclnnArgMin, (const aclTensor* self, int64_t dim, bool keepdim, aclTensor* out), plan_arg_extreme, Input{"self", self}, dim, keepdim, Output{"out", out}, Extreme::kMin)
+EMU_OPERATOR(aclnnArgMin, (const aclTensor* self, int64_t dim, bool keepdim, aclTensor* out),
+             plan_arg_extreme, Input{"self", self}, dim, keepdim, Output{"out", out}, Extreme::kMin)

@@ -72,7 +72,21 @@ Plan plan_error_backward(const Chip& chip, const Argument& grad, const Argument&
 
 }  // namespace
 
-EMU_OPERATOR(aclnnMseLoss, (const aclTensor* self, const aclTensor* target, int64_t reduction, aclTensor* out), plan_error, Input{"self", self}, Input{"target", target}, reduction, Output{"out", out}, true)
-EMU_OPERATOR(aclnnMseLossBackward, (const aclTensor* gradOutput, const aclTensor* self, const aclTensor* target, int64_t reduction, aclTensor* out), plan_error_backward, Input{"gradOutput", gradOutput}, Input{"self", self}, Input{"target", target}, reduction, Output{"out", out}, true)
-EMU_OPERATOR(aclnnL1Loss, (const aclTensor* self, const aclTensor* target, int64_t reduction, aclTensor* out), plan_error, Input{"self", self}, Input{"target", target}, reduction, Output{"out", out}, false)
-EMU_OPERATOR(aclnnL1LossBackward, (const aclTensor* gradOutput, const aclTensor* self, const aclTensor* target, int64_t reduction, aclTensor* gradInput), plan_error_backward, Input{"gradOutput", gradOutput}, Input{"self", self}, Input{"target", target}, reduction, Output{"gradInput", gradInput}, false)
+EMU_OPERATOR(aclnnMseLoss,
+             (const aclTensor* self, const aclTensor* target, int64_t reduction, aclTensor* out),
+             plan_error, Input{"self", self}, Input{"target", target}, reduction,
+             Output{"out", out}, true)
+EMU_OPERATOR(aclnnMseLossBackward,
+             (const aclTensor* gradOutput, const aclTensor* self, const aclTensor* target,
+              int64_t reduction, aclTensor* out),
+             plan_error_backward, Input{"gradOutput", gradOutput}, Input{"self", self},
+             Input{"target", target}, reduction, Output{"out", out}, true)
+EMU_OPERATOR(aclnnL1Loss,
+             (const aclTensor* self, const aclTensor* target, int64_t reduction, aclTensor* out),
+             plan_error, Input{"self", self}, Input{"target", target}, reduction,
+             Output{"out", out}, false)
+EMU_OPERATOR(aclnnL1LossBackward,
+             (const aclTensor* gradOutput, const aclTensor* self, const aclTensor* target,
+              int64_t reduction, aclTensor* gradInput),
+             plan_error_backward, Input{"gradOutput", gradOutput}, Input{"self", self},
+             Input{"target", target}, reduction, Output{"gradInput", gradInput}, false)

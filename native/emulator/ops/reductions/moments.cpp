@@ -50,7 +50,23 @@ Plan plan_spread_and_mean(const Chip& chip, const Argument& self, const aclIntAr
 
 }  // namespace
 
-EMU_OPERATOR(aclnnVarCorrection, (const aclTensor* self, const aclIntArray* dim, int64_t correction, bool keepdim, aclTensor* out), plan_spread, Input{"self", self}, dim, correction, keepdim, Output{"out", out}, Spread::kVariance)
-EMU_OPERATOR(aclnnStd, (const aclTensor* self, const aclIntArray* dim, const int64_t correction, bool keepdim, aclTensor* out), plan_spread, Input{"self", self}, dim, correction, keepdim, Output{"out", out}, Spread::kDeviation)
-EMU_OPERATOR(aclnnVarMean, (const aclTensor* self, const aclIntArray* dim, int64_t correction, bool keepdim, aclTensor* varOut, aclTensor* meanOut), plan_spread_and_mean, Input{"self", self}, dim, correction, keepdim, Output{"varOut", varOut}, Output{"meanOut", meanOut}, Spread::kVariance)
-EMU_OPERATOR(aclnnStdMeanCorrection, (const aclTensor* self, const aclIntArray* dim, int64_t correction, bool keepdim, aclTensor* stdOut, aclTensor* meanOut), plan_spread_and_mean, Input{"self", self}, dim, correction, keepdim, Output{"stdOut", stdOut}, Output{"meanOut", meanOut}, Spread::kDeviation)
+EMU_OPERATOR(aclnnVarCorrection,
+             (const aclTensor* self, const aclIntArray* dim, int64_t correction, bool keepdim,
+              aclTensor* out),
+             plan_spread, Input{"self", self}, dim, correction, keepdim, Output{"out", out},
+             Spread::kVariance)
+EMU_OPERATOR(aclnnStd,
+             (const aclTensor* self, const aclIntArray* dim, const int64_t correction, bool keepdim,
+              aclTensor* out),
+             plan_spread, Input{"self", self}, dim, correction, keepdim, Output{"out", out},
+             Spread::kDeviation)
+EMU_OPERATOR(aclnnVarMean,
+             (const aclTensor* self, const aclIntArray* dim, int64_t correction, bool keepdim,
+              aclTensor* varOut, aclTensor* meanOut),
+             plan_spread_and_mean, Input{"self", self}, dim, correction, keepdim,
+             Output{"varOut", varOut}, Output{"meanOut", meanOut}, Spread::kVariance)
+EMU_OPERATOR(aclnnStdMeanCorrection,
+             (const aclTensor* self, const aclIntArray* dim, int64_t correction, bool keepdim,
+              aclTensor* stdOut, aclTensor* meanOut),
+             plan_spread_and_mean, Input{"self", self}, dim, correction, keepdim,
+             Output{"stdOut", stdOut}, Output{"meanOut", meanOut}, Spread::kDeviation)

@@ -49,5 +49,11 @@ Plan emu::plan_norm(const Chip& chip, const Argument& self, const Scalar& order,
   return planner.finish(Reach::kAll, [=](const Line& line) { line.give(1, norm_of(line, power)); });
 }
 
-EMU_OPERATOR(aclnnNorm, (const aclTensor* self, const aclScalar* pScalar, const aclIntArray* dim, bool keepdim, aclTensor* out), plan_plain_norm, Input{"self", self}, pScalar, dim, keepdim, Output{"out", out})
-EMU_OPERATOR(aclnnLinalgVectorNorm, (const aclTensor* self, const aclScalar* ord, const aclIntArray* dims, bool keepDims, const aclDataType dtype, aclTensor* out), plan_vector_norm, Input{"self", self}, ord, dims, keepDims, dtype, Output{"out", out})
+EMU_OPERATOR(aclnnNorm,
+             (const aclTensor* self, const aclScalar* pScalar, const aclIntArray* dim, bool keepdim,
+              aclTensor* out),
+             plan_plain_norm, Input{"self", self}, pScalar, dim, keepdim, Output{"out", out})
+EMU_OPERATOR(aclnnLinalgVectorNorm,
+             (const aclTensor* self, const aclScalar* ord, const aclIntArray* dims, bool keepDims,
+              const aclDataType dtype, aclTensor* out),
+             plan_vector_norm, Input{"self", self}, ord, dims, keepDims, dtype, Output{"out", out})

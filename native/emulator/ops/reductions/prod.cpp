@@ -20,13 +20,14 @@ Plan plan_product(const Chip& chip, const Argument& self, const ReducedAxes& axe
     });
   }
   return planner.finish(Reach::kAll, with_widest(dtype, [](auto type) {
-    return [](const Line& line) {
-      using T = decltype(type);
-      T product = 1;
-      read_line<T>(line, 0, [&](T value) { product = times(product, value); });
-      line.give(1, product);
-    };
-  }));
+                          return [](const Line& line) {
+                            using T = decltype(type);
+                            T product = 1;
+                            read_line<T>(line, 0,
+                                         [&](T value) { product = times(product, value); });
+                            line.give(1, product);
+                          };
+                        }));
 }
 
 Plan plan_prod(const Chip& chip, const Argument& self, aclDataType dtype, const Argument& out) {
@@ -40,5 +41,9 @@ Plan plan_prod_dim(const Chip& chip, const Argument& self, int64_t dim, bool kee
 
 }  // namespace
 
-EMU_OPERATOR(aclnnProd, (const aclTensor* self, const aclDataType dtype, aclTensor* out), plan_prod, Input{"self", self}, dtype, Output{"out", out})
-EMU_OPERATOR(aclnnProdDim, (const aclTensor* self, int64_t dim, bool keepDim, const aclDataType dtype, aclTensor* out), plan_prod_dim, Input{"self", self}, dim, keepDim, dtype, Output{"out", out})
+EMU_OPERATOR(aclnnProd, (const aclTensor* self, const aclDataType dtype, aclTensor* out), plan_prod,
+             Input{"self", self}, dtype, Output{"out", out})
+EMU_OPERATOR(aclnnProdDim,
+             (const aclTensor* self, int64_t dim, bool keepDim, const aclDataType dtype,
+              aclTensor* out),
+             plan_prod_dim, Input{"self", self}, dim, keepDim, dtype, Output{"out", out})

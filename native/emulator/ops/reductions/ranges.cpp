@@ -13,7 +13,8 @@ namespace {
 Plan plan_whole_limit(const Chip& chip, const Argument& self, const Argument& out,
                       Reduction which) {
   for (const Argument* tensor : {&self, &out}) check_dtype_in(kReals, chip, *tensor);
-  return plan_reduction(chip, self, ReducedAxes(self, Dims{}, false), self.layout().dtype, out, which);
+  return plan_reduction(chip, self, ReducedAxes(self, Dims{}, false), self.layout().dtype, out,
+                        which);
 }
 
 Plan plan_both_limits(const Chip& chip, const Argument& self, const ReducedAxes& axes,
@@ -31,6 +32,12 @@ Plan plan_aminmax(const Chip& chip, const Argument& self, const aclIntArray* dim
 
 }  // namespace
 
-EMU_OPERATOR(aclnnMax, (const aclTensor* self, aclTensor* out), plan_whole_limit, Input{"self", self}, Output{"out", out}, Reduction::kMax)
-EMU_OPERATOR(aclnnMin, (const aclTensor* self, aclTensor* out), plan_whole_limit, Input{"self", self}, Output{"out", out}, Reduction::kMin)
-EMU_OPERATOR(aclnnAminmax, (const aclTensor* self, const aclIntArray* dim, bool keepDim, aclTensor* minOut, aclTensor* maxOut), plan_aminmax, Input{"self", self}, dim, keepDim, Output{"minOut", minOut}, Output{"maxOut", maxOut})
+EMU_OPERATOR(aclnnMax, (const aclTensor* self, aclTensor* out), plan_whole_limit,
+             Input{"self", self}, Output{"out", out}, Reduction::kMax)
+EMU_OPERATOR(aclnnMin, (const aclTensor* self, aclTensor* out), plan_whole_limit,
+             Input{"self", self}, Output{"out", out}, Reduction::kMin)
+EMU_OPERATOR(aclnnAminmax,
+             (const aclTensor* self, const aclIntArray* dim, bool keepDim, aclTensor* minOut,
+              aclTensor* maxOut),
+             plan_aminmax, Input{"self", self}, dim, keepDim, Output{"minOut", minOut},
+             Output{"maxOut", maxOut})

@@ -16,15 +16,16 @@ Plan plan_scan(const Chip& chip, const Argument& self, int64_t dim, const Argume
   planner.reads(self);
   planner.writes(out);
   return planner.finish(Reach::kEarlier, with_widest(out.layout().dtype, [](auto type) {
-    return [](const Line& line) {
-      using T = decltype(type);
-      LineReader<T> values(line, 0);
-      T total = kMultiplies ? 1 : 0;
-      write_line(line, 1, [&](int64_t) {
-        return total = kMultiplies ? times(total, values.next()) : plus(total, values.next());
-      });
-    };
-  }));
+                          return [](const Line& line) {
+                            using T = decltype(type);
+                            LineReader<T> values(line, 0);
+                            T total = kMultiplies ? 1 : 0;
+                            write_line(line, 1, [&](int64_t) {
+                              return total = kMultiplies ? times(total, values.next())
+                                                         : plus(total, values.next());
+                            });
+                          };
+                        }));
 }
 
 Plan plan_cumsum(const Chip& chip, const Argument& self, int64_t dim, aclDataType dtype,
@@ -45,6 +46,11 @@ Plan plan_cumprod(const Chip& chip, const Argument& self, const aclScalar* dim, 
 
 }  // namespace
 
-EMU_OPERATOR(aclnnCumsum, (const aclTensor* self, int64_t dim, aclDataType dtype, aclTensor* out), plan_cumsum, Input{"self", self}, dim, dtype, Output{"out", out})
-EMU_OPERATOR(aclnnCumprod, (const aclTensor* input, const aclScalar* dim, const aclDataType dtype, aclTensor* out), plan_cumprod, Input{"input", input}, dim, dtype, Output{"out", out})
-EMU_OPERATOR(aclnnInplaceCumprod, (aclTensor* input, const aclScalar* dim), plan_cumprod, Input{"input", input}, dim, ACL_DT_UNDEFINED, Output{"input", input})
+EMU_OPERATOR(aclnnCumsum, (const aclTensor* self, int64_t dim, aclDataType dtype, aclTensor* out),
+             plan_cumsum, Input{"self", self}, dim, dtype, Output{"out", out})
+EMU_OPERATOR(aclnnCumprod,
+             (const aclTensor* input, const aclScalar* dim, const aclDataType dtype,
+              aclTensor* out),
+             plan_cumprod, Input{"input", input}, dim, dtype, Output{"out", out})
+EMU_OPERATOR(aclnnInplaceCumprod, (aclTensor * input, const aclScalar* dim), plan_cumprod,
+             Input{"input", input}, dim, ACL_DT_UNDEFINED, Output{"input", input})

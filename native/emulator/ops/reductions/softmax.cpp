@@ -53,7 +53,8 @@ Plan plan_softmax_backward(const Chip& chip, const Argument& grad, const Argumen
   return planner.finish(Reach::kAll, [=](const Line& line) {
     double total = 0;
     LineReader<double> weights(line, 1), grads(line, 0), results(line, 1);
-    read_line<double>(line, 0, [&](double each) { total += is_log ? each : each * weights.next(); });
+    read_line<double>(line, 0,
+                      [&](double each) { total += is_log ? each : each * weights.next(); });
     write_line(line, 2, [&](int64_t) {
       const double each = grads.next(), y = results.next();
       return is_log ? each - std::exp(y) * total : y * (each - total);
@@ -76,8 +77,18 @@ Plan plan_log_sum_exp(const Chip& chip, const Argument& self, const aclIntArray*
 
 }  // namespace
 
-EMU_OPERATOR(aclnnSoftmax, (const aclTensor* self, int64_t dim, aclTensor* out), plan_softmax, Input{"self", self}, dim, Output{"out", out}, false)
-EMU_OPERATOR(aclnnLogSoftmax, (const aclTensor* self, int64_t dim, aclTensor* out), plan_softmax, Input{"self", self}, dim, Output{"out", out}, true)
-EMU_OPERATOR(aclnnSoftmaxBackward, (const aclTensor* gradOutput, const aclTensor* output, int64_t dim, aclTensor* out), plan_softmax_backward, Input{"gradOutput", gradOutput}, Input{"output", output}, dim, Output{"out", out}, false)
-EMU_OPERATOR(aclnnLogSoftmaxBackward, (const aclTensor* gradOutput, const aclTensor* output, int64_t dim, aclTensor* out), plan_softmax_backward, Input{"gradOutput", gradOutput}, Input{"output", output}, dim, Output{"out", out}, true)
-EMU_OPERATOR(aclnnLogSumExp, (const aclTensor* self, const aclIntArray* dim, bool keepDim, aclTensor* out), plan_log_sum_exp, Input{"self", self}, dim, keepDim, Output{"out", out})
+EMU_OPERATOR(aclnnSoftmax, (const aclTensor* self, int64_t dim, aclTensor* out), plan_softmax,
+             Input{"self", self}, dim, Output{"out", out}, false)
+EMU_OPERATOR(aclnnLogSoftmax, (const aclTensor* self, int64_t dim, aclTensor* out), plan_softmax,
+             Input{"self", self}, dim, Output{"out", out}, true)
+EMU_OPERATOR(aclnnSoftmaxBackward,
+             (const aclTensor* gradOutput, const aclTensor* output, int64_t dim, aclTensor* out),
+             plan_softmax_backward, Input{"gradOutput", gradOutput}, Input{"output", output}, dim,
+             Output{"out", out}, false)
+EMU_OPERATOR(aclnnLogSoftmaxBackward,
+             (const aclTensor* gradOutput, const aclTensor* output, int64_t dim, aclTensor* out),
+             plan_softmax_backward, Input{"gradOutput", gradOutput}, Input{"output", output}, dim,
+             Output{"out", out}, true)
+EMU_OPERATOR(aclnnLogSumExp,
+             (const aclTensor* self, const aclIntArray* dim, bool keepDim, aclTensor* out),
+             plan_log_sum_exp, Input{"self", self}, dim, keepDim, Output{"out", out})

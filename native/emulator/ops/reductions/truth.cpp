@@ -43,18 +43,24 @@ Plan plan_equal(const Chip& chip, const Argument& self, const Argument& other,
   planner.reads(other);
   planner.writes_one_each(out);
   return planner.finish(Reach::kAll, with_widest(common, [](auto type) {
-    return [](const Line& line) {
-      using T = decltype(type);
-      LineReader<T> others(line, 1);
-      bool is_equal = true;
-      read_line<T>(line, 0, [&](T value) { is_equal &= value == others.next(); });
-      line.give(2, uint8_t(is_equal));
-    };
-  }));
+                          return [](const Line& line) {
+                            using T = decltype(type);
+                            LineReader<T> others(line, 1);
+                            bool is_equal = true;
+                            read_line<T>(line, 0,
+                                         [&](T value) { is_equal &= value == others.next(); });
+                            line.give(2, uint8_t(is_equal));
+                          };
+                        }));
 }
 
 }  // namespace
 
-EMU_OPERATOR(aclnnAll, (const aclTensor* self, const aclIntArray* dim, bool keepdim, aclTensor* out), plan_truth, Input{"self", self}, dim, keepdim, Output{"out", out}, false)
-EMU_OPERATOR(aclnnAny, (const aclTensor* self, const aclIntArray* dim, bool keepdim, aclTensor* out), plan_truth, Input{"self", self}, dim, keepdim, Output{"out", out}, true)
-EMU_OPERATOR(aclnnEqual, (const aclTensor* self, const aclTensor* other, aclTensor* out), plan_equal, Input{"self", self}, Input{"other", other}, Output{"out", out})
+EMU_OPERATOR(aclnnAll,
+             (const aclTensor* self, const aclIntArray* dim, bool keepdim, aclTensor* out),
+             plan_truth, Input{"self", self}, dim, keepdim, Output{"out", out}, false)
+EMU_OPERATOR(aclnnAny,
+             (const aclTensor* self, const aclIntArray* dim, bool keepdim, aclTensor* out),
+             plan_truth, Input{"self", self}, dim, keepdim, Output{"out", out}, true)
+EMU_OPERATOR(aclnnEqual, (const aclTensor* self, const aclTensor* other, aclTensor* out),
+             plan_equal, Input{"self", self}, Input{"other", other}, Output{"out", out})
