@@ -58,6 +58,10 @@ View CompositePlan::dense(const View& tensor, aclDataType dtype) {
   return made;
 }
 
+View CompositePlan::flattened(const View& tensor) {
+  return dense(tensor, tensor.dtype).reshaped({tensor.elements()});
+}
+
 View CompositePlan::input_apart_from(const Argument& out, const Argument& tensor) {
   const View given = input(tensor);
   if (tensor.tensor->data != out.tensor->data) return given;

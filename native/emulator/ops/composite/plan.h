@@ -27,6 +27,7 @@ class CompositePlan final : public OperatorPlan {
   View constant(const Scalar& value, aclDataType dtype);
   // A dense copy in that dtype, unless the tensor is one already.
   View dense(const View& tensor, aclDataType dtype);
+  View flattened(const View& tensor);
   // The input, or a copy of it if it may share memory with `out`.
   View input_apart_from(const Argument& out, const Argument& tensor);
   // The output, once it has the elements of `self`, which may be the same tensor.

@@ -1,5 +1,7 @@
-// aclnnNLLLoss and aclnnNLLLossBackward: a weighted gather of one class in each row.
+// aclnnNLLLoss, aclnnNLLLoss2d and their gradients: a weighted gather of one class in each row.
 #include "aclnnop/aclnn_nll_loss.h"
+#include "aclnnop/aclnn_nll_loss2d.h"
+#include "aclnnop/aclnn_nll_loss2d_backward.h"
 #include "aclnnop/aclnn_nll_loss_backward.h"
 #include "ops/composite/plan.h"
 
@@ -18,18 +20,22 @@ void for_targets(Run& run, const View& target, const View& weight, int64_t ignor
   for (size_t row = 0; row < classes.size(); ++row) {
     const int64_t chosen = classes[row];
     if (chosen == ignored) continue;
-    if (chosen < 0 || chosen >= count) run.bad_index(target, row, chosen, target.rank(), count);
+    if (chosen < 0 || chosen >= count) run.bad_index(target, row, chosen, target.rank() > 0, count);
     visit(row, chosen, weights[chosen]);
   }
 }
 
+size_t class_axis(const Layout& scores) { return scores.rank() > 1; }
+
 View class_in(const View& scores, int64_t row, int64_t chosen) {
-  return (scores.rank() == 2 ? scores.narrowed(0, row, 1) : scores)
-      .narrowed(scores.rank() - 1, chosen, 1);
+  const size_t axis = class_axis(scores);
+  View single = scores.narrowed(axis, chosen, 1).element();
+  single.offset += scores.without(axis).offsets({row})[0];
+  return single;
 }
 
 // `losses` is the result or its gradient.
-void check_loss(const Chip& chip, const Argument& self, const Argument& target,
+void check_loss(const Chip& chip, bool is_2d, const Argument& self, const Argument& target,
                 const Argument& weight, int64_t reduction, const Argument& losses,
                 const Argument& total) {
   check_float(chip, self);
@@ -38,18 +44,20 @@ void check_loss(const Chip& chip, const Argument& self, const Argument& target,
   if (reduction < kEachLoss || reduction > kSumOfLosses) {
     refuse("reduction is ", reduction, "; pass 0 for none, 1 for the mean or 2 for the sum");
   }
-  check_rank_between(self, 1, 2);
-  const Dims &shape = self.layout().shape, rows(shape.begin(), shape.end() - 1);
+  check_rank_between(self, is_2d ? 4 : 1, is_2d ? 4 : 2);
+  Dims rows = self.layout().shape;
+  const auto classes = rows.begin() + class_axis(self.layout());
+  check_shape(weight, {*classes});
+  rows.erase(classes);
   check_shape(target, rows);
-  check_shape(weight, {shape.back()});
   check_result_shape(losses, reduction == kEachLoss ? rows : Dims{});
   check_result_shape(total, {});
 }
 
-Composite plan_loss(const Chip& chip, const Argument& self, const Argument& target,
+Composite plan_loss(const Chip& chip, bool is_2d, const Argument& self, const Argument& target,
                     const Argument& weight, int64_t reduction, int64_t ignored, const Argument& out,
                     const Argument& total_out) {
-  check_loss(chip, self, target, weight, reduction, out, total_out);
+  check_loss(chip, is_2d, self, target, weight, reduction, out, total_out);
   for (const Argument* tensor : {&out, &total_out}) check_float(chip, *tensor);
   auto plan = new_composite(chip, {reduction, ignored});
   const View scores = plan->input(self), classes = plan->input(target),
@@ -69,10 +77,11 @@ Composite plan_loss(const Chip& chip, const Argument& self, const Argument& targ
   return plan;
 }
 
-Composite plan_loss_backward(const Chip& chip, const Argument& grad, const Argument& self,
-                             const Argument& target, const Argument& weight, int64_t reduction,
-                             int64_t ignored, const Argument& total_weight, const Argument& out) {
-  check_loss(chip, self, target, weight, reduction, grad, total_weight);
+Composite plan_loss_backward(const Chip& chip, bool is_2d, const Argument& grad,
+                             const Argument& self, const Argument& target, const Argument& weight,
+                             int64_t reduction, int64_t ignored, const Argument& total_weight,
+                             const Argument& out) {
+  check_loss(chip, is_2d, self, target, weight, reduction, grad, total_weight);
   for (const Argument* tensor : {&grad, &total_weight}) check_same_dtype(*tensor, self);
   check_float(chip, out);
   check_shape(out, self.layout().shape);
@@ -102,11 +111,23 @@ aclnnStatus aclnnNLLLossGetWorkspaceSize(const aclTensor* self, const aclTensor*
                                          aclTensor* total_weight_out, uint64_t* size,
                                          aclOpExecutor** executor) {
   const StageOne stage{__func__, "aclnnNLLLoss", size, executor};
-  return stage.plan(plan_loss, Input{"self", self}, Input{"target", target},
+  return stage.plan(plan_loss, false, Input{"self", self}, Input{"target", target},
                     Input{"weight", weight}, reduction, ignore_index, Output{"out", out},
                     Output{"totalWeightOut", total_weight_out});
 }
 EMU_STAGE_TWO(aclnnNLLLoss)
+
+aclnnStatus aclnnNLLLoss2dGetWorkspaceSize(const aclTensor* self, const aclTensor* target,
+                                           const aclTensor* weight, int64_t reduction,
+                                           int64_t ignore_index, aclTensor* out,
+                                           aclTensor* total_weight_out, uint64_t* size,
+                                           aclOpExecutor** executor) {
+  const StageOne stage{__func__, "aclnnNLLLoss2d", size, executor};
+  return stage.plan(plan_loss, true, Input{"self", self}, Input{"target", target},
+                    Input{"weight", weight}, reduction, ignore_index, Output{"out", out},
+                    Output{"totalWeightOut", total_weight_out});
+}
+EMU_STAGE_TWO(aclnnNLLLoss2d)
 
 aclnnStatus aclnnNLLLossBackwardGetWorkspaceSize(const aclTensor* grad_output,
                                                  const aclTensor* self, const aclTensor* target,
@@ -115,8 +136,22 @@ aclnnStatus aclnnNLLLossBackwardGetWorkspaceSize(const aclTensor* grad_output,
                                                  const aclTensor* total_weight, aclTensor* out,
                                                  uint64_t* size, aclOpExecutor** executor) {
   const StageOne stage{__func__, "aclnnNLLLossBackward", size, executor};
-  return stage.plan(plan_loss_backward, Input{"gradOutput", grad_output}, Input{"self", self},
+  return stage.plan(plan_loss_backward, false, Input{"gradOutput", grad_output},
+                    Input{"self", self}, Input{"target", target}, Input{"weight", weight},
+                    reduction, ignore_index, Input{"totalWeight", total_weight},
+                    Output{"out", out});
+}
+EMU_STAGE_TWO(aclnnNLLLossBackward)
+
+aclnnStatus aclnnNLLLoss2dBackwardGetWorkspaceSize(const aclTensor* grad_output,
+                                                   const aclTensor* self, const aclTensor* target,
+                                                   const aclTensor* weight, int64_t reduction,
+                                                   int64_t ignore_index, aclTensor* total_weight,
+                                                   aclTensor* out, uint64_t* size,
+                                                   aclOpExecutor** executor) {
+  const StageOne stage{__func__, "aclnnNLLLoss2dBackward", size, executor};
+  return stage.plan(plan_loss_backward, true, Input{"gradOutput", grad_output}, Input{"self", self},
                     Input{"target", target}, Input{"weight", weight}, reduction, ignore_index,
                     Input{"totalWeight", total_weight}, Output{"out", out});
 }
-EMU_STAGE_TWO(aclnnNLLLossBackward)
+EMU_STAGE_TWO(aclnnNLLLoss2dBackward)

@@ -43,7 +43,7 @@ struct Interleaving {
       check_rank_between(self, 1, kMaxRank);
       axis = check_dim(*dim, self);
     } else {
-      source = plan->dense(source, source.dtype).reshaped({source.elements()});
+      source = plan->flattened(source);
     }
     Dims shape = source.shape;
     shape[axis] = total;

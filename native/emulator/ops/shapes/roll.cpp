@@ -36,8 +36,7 @@ Composite plan_roll(const Chip& chip, const Argument& self, const aclIntArray* s
   if (dims.empty()) {
     const Dims flat{source.elements()};
     const View rolled = result.is_dense() ? result : plan->temporary(result.shape, result.dtype);
-    copy_rolled(*plan, rolled.reshaped(flat), plan->dense(source, source.dtype).reshaped(flat),
-                shifts);
+    copy_rolled(*plan, rolled.reshaped(flat), plan->flattened(source), shifts);
     if (!result.is_dense()) plan->copy(result, rolled);
     return plan;
   }

@@ -1,9 +1,23 @@
-// aclnnTopk: the k largest or smallest elements along one axis.
+// aclnnTopk and aclnnTopkV2: the k largest or smallest elements along one axis.
 #include "aclnnop/aclnn_topk.h"
 #include "ops/families/sorting.h"
+#include "ops/framework/rules.h"
 #include "ops/framework/stages.h"
 
 using namespace emu;
+
+namespace {
+
+// Policy 1 asks that equal elements keep their order, as they always do here.
+std::unique_ptr<OperatorPlan> plan_topk_v2(const Chip& chip, const Argument& self, int64_t k,
+                                           int64_t dim, bool largest, bool sorted, int64_t policy,
+                                           const Argument& values, const Argument& indices) {
+  abi::require_release_9();
+  if (policy != 0 && policy != 1) refuse("sortPolicy is ", policy, ", but must be 0 or 1");
+  return plan_topk(chip, self, k, dim, largest, sorted, values, indices);
+}
+
+}  // namespace
 
 aclnnStatus aclnnTopkGetWorkspaceSize(const aclTensor* self, int64_t k, int64_t dim, bool largest,
                                       bool sorted, aclTensor* valuesOut, aclTensor* indicesOut,
@@ -13,3 +27,13 @@ aclnnStatus aclnnTopkGetWorkspaceSize(const aclTensor* self, int64_t k, int64_t 
                     Output{"valuesOut", valuesOut}, Output{"indicesOut", indicesOut});
 }
 EMU_STAGE_TWO(aclnnTopk)
+
+aclnnStatus aclnnTopkV2GetWorkspaceSize(const aclTensor* self, int64_t k, int64_t dim, bool largest,
+                                        bool sorted, int64_t sort_policy, aclTensor* values_out,
+                                        aclTensor* indices_out, uint64_t* size,
+                                        aclOpExecutor** executor) {
+  const StageOne stage{__func__, "aclnnTopkV2", size, executor};
+  return stage.plan(plan_topk_v2, Input{"self", self}, k, dim, largest, sorted, sort_policy,
+                    Output{"valuesOut", values_out}, Output{"indicesOut", indices_out});
+}
+EMU_STAGE_TWO(aclnnTopkV2)

@@ -59,8 +59,7 @@ Composite plan_groups(const Chip& chip, const Argument& self, Grouping how, cons
   if (how.gives_inverse) {
     check_shape(inverse, is_flat ? source.shape : Dims{at_least_1d(source.shape)[axis]});
   }
-  source = is_flat ? plan->dense(source, source.dtype).reshaped({source.elements()})
-                   : source.with_an_axis();
+  source = is_flat ? plan->flattened(source) : source.with_an_axis();
   plan->run([=, room = plan->resizable(values), positions = plan->output(inverse),
              sizes = how.gives_counts ? plan->resizable(counts) : source](Run& run) {
     const Groups groups(run, source, axis, how.sorts);
