@@ -7,6 +7,7 @@ nav:
       - tutorials/tiling-pipeline.md
       - tutorials/operator-project.md
       - tutorials/tuning.md
+      - tutorials/pytorch.md
       - glob: tutorials/*
         ignore_no_matches: true
   - How-to guides:

@@ -91,7 +91,7 @@ def _is_canns(name):
     return name.startswith("ASCEND_") or name in ("PYACL_GATHER_BACKEND", "PYACL_GATHER_SOC")
 
 
-def run(command, *, status=0, cwd=None, **variables):
+def run(command, *, status=0, cwd=None, timeout=100, **variables):
     """Run a program and check its exit status, unless `status` is None."""
     result = subprocess.run(
         [str(part) for part in command],
@@ -99,7 +99,7 @@ def run(command, *, status=0, cwd=None, **variables):
         cwd=cwd,
         capture_output=True,
         text=True,
-        timeout=100,
+        timeout=timeout,
         check=False,
     )
     assert status in (None, result.returncode), result.stdout + result.stderr

@@ -34,7 +34,9 @@ NEEDS = {
         "docs/tutorials/tuning.md",
     ],
 }
-TUTORIALS = [page for page in PAGES if page.startswith("docs/tutorials/")]
+# Those on PyTorch are left to tests/pytorch.
+RUN_HERE = [page for page in PAGES if not page.endswith("/pytorch.md")]
+TUTORIALS = [page for page in RUN_HERE if page.startswith("docs/tutorials/")]
 END_OF_STEP = "\f"
 
 
@@ -43,11 +45,12 @@ def blocks(page):
     return re.findall(r"^```(\w*)\n(.*?)^```", PAGES[page], re.DOTALL | re.MULTILINE)
 
 
+def program_of(page):
+    return "\n".join(text for language, text in blocks(page) if language == "python")
+
+
 PROGRAMS = {
-    page: program
-    for page in PAGES
-    if page not in TUTORIALS
-    and (program := "\n".join(text for language, text in blocks(page) if language == "python"))
+    page: program for page in RUN_HERE if page not in TUTORIALS and (program := program_of(page))
 }
 
 
@@ -57,7 +60,7 @@ def test_the_examples_run(page, tmp_path):
     assert result.stderr == ""
 
 
-def follow(tutorial, folder):
+def follow(tutorial, folder, **variables):
     """Save the tutorial's files as a reader would, and return what each step prints."""
     steps = []
     for language, text in blocks(tutorial):
@@ -69,7 +72,7 @@ def follow(tutorial, folder):
     program = folder / steps[0].split()[1]
     # This takes the place of the blank line between two steps, so that line numbers hold.
     program.write_text(f"print(end={END_OF_STEP!r})\n".join(steps))
-    result = run([sys.executable, program.name], cwd=folder, MPLBACKEND="agg")
+    result = run([sys.executable, program.name], cwd=folder, MPLBACKEND="agg", **variables)
     assert result.stderr == ""
     return result.stdout.split(END_OF_STEP)
 

@@ -17,3 +17,10 @@ def seeded():
     torch.manual_seed(7)
     yield
     torch.npu.synchronize()
+
+
+def pytest_collection_modifyitems(items):
+    # torch_npu says these once, in whichever test comes first.
+    for text in ("Cannot create tensor with internal format", "The current CANN and Soc versions"):
+        for item in (each for each in items if each.path.parent.name == "pytorch"):
+            item.add_marker(pytest.mark.filterwarnings(f"ignore:{text}"))

@@ -10,15 +10,15 @@ from support import ROOT, run
 
 import pyacl_gather as pg
 
-_OF_ENV_COMMAND = {name: value for name, value in os.environ.items() if name.startswith("ASCEND_")}
+#: For child processes, from which `run` would keep what `pyacl-gather env` has set.
+VARIABLES = {name: value for name, value in os.environ.items() if name.startswith("ASCEND_")}
 
 
 def run_program(code, **options):
-    """Run code in a new process, with the variables of `pyacl-gather env` and nothing imported."""
-    options = {**_OF_ENV_COMMAND, "PYACL_GATHER_BACKEND": None, **options}
-    options.setdefault("PYACL_GATHER_SOC", os.environ.get("PYACL_GATHER_SOC"))
-    options.setdefault("cwd", ROOT)
-    return run([sys.executable, "-c", textwrap.dedent(code)], **options)
+    """Run code in a new process, in which nothing has been imported."""
+    return run(
+        [sys.executable, "-c", textwrap.dedent(code)], **{"cwd": ROOT, **VARIABLES, **options}
+    )
 
 
 def same(actual, expected):

@@ -2,6 +2,10 @@
 #ifndef PYACL_ACL_ACL_H
 #define PYACL_ACL_ACL_H
 
+#if __has_include(<third_party/acl/inc/acl/acl.h>)
+#include <third_party/acl/inc/acl/acl.h>
+#else
+
 #include "acl/acl_base.h"
 #include "acl/acl_rt.h"
 
@@ -47,4 +51,5 @@ const char* aclGetRecentErrMsg(void);
 }
 #endif
 
+#endif
 #endif

@@ -2,6 +2,12 @@
 #ifndef PYACL_ACL_ACL_BASE_H
 #define PYACL_ACL_ACL_BASE_H
 
+/* torch_npu's headers need all of CANN's, of which its wheel has a copy. The two cannot be mixed.
+ */
+#if __has_include(<third_party/acl/inc/acl/acl_base.h>)
+#include <third_party/acl/inc/acl/acl_base.h>
+#else
+
 #include <stddef.h>
 #include <stdint.h>
 
@@ -159,4 +165,5 @@ aclError aclGetDeviceCapability(uint32_t deviceId, aclDeviceInfo what, int64_t* 
 }
 #endif
 
+#endif
 #endif

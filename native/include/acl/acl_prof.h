@@ -2,6 +2,10 @@
 #ifndef PYACL_ACL_ACL_PROF_H
 #define PYACL_ACL_ACL_PROF_H
 
+#if __has_include(<third_party/acl/inc/acl/acl_prof.h>)
+#include <third_party/acl/inc/acl/acl_prof.h>
+#else
+
 #include "acl/acl_base.h"
 
 #ifdef __cplusplus
@@ -103,4 +107,5 @@ aclError aclprofRangePop(void);
 }
 #endif
 
+#endif
 #endif

@@ -2,6 +2,10 @@
 #ifndef PYACL_ACL_ACL_RT_H
 #define PYACL_ACL_ACL_RT_H
 
+#if __has_include(<third_party/acl/inc/acl/acl_rt.h>)
+#include <third_party/acl/inc/acl/acl_rt.h>
+#else
+
 #include "acl/acl_base.h"
 #include "acl/acl_rt_kernel.h"
 
@@ -356,4 +360,5 @@ aclError aclmdlRIDestroy(aclmdlRI modelRI);
 }
 #endif
 
+#endif
 #endif

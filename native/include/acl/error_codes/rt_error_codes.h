@@ -2,6 +2,10 @@
 #ifndef PYACL_ACL_ERROR_CODES_RT_ERROR_CODES_H
 #define PYACL_ACL_ERROR_CODES_RT_ERROR_CODES_H
 
+#if __has_include(<third_party/acl/inc/acl/error_codes/rt_error_codes.h>)
+#include <third_party/acl/inc/acl/error_codes/rt_error_codes.h>
+#else
+
 #define ACL_RT_SUCCESS 0
 #define ACL_ERROR_RT_PARAM_INVALID 107000
 #define ACL_ERROR_RT_INVALID_DEVICEID 107001
@@ -148,4 +152,5 @@
 #define ACL_ERROR_RT_CCU_TIMEOUT 507915
 #define ACL_ERROR_RT_CCU_EXCEPTION 507916
 
+#endif
 #endif
