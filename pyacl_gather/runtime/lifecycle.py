@@ -210,7 +210,7 @@ def finish_queued_work() -> None:
 
 def started_torch_npu() -> Any:
     """Return ``torch.npu``, or None unless torch_npu has started."""
-    npu = getattr(sys.modules.get("torch"), "npu", None)
+    npu = sys.modules.get("torch_npu.npu")
     return npu if npu and npu.is_initialized() else None
 
 

@@ -101,9 +101,9 @@ def test_it_is_hashed_by_identity():
     assert ({x: 1, y: 2}[y], len({x, y, x}), x in (None, "auto"), f"{x}") == (2, 2, False, str(x))
 
 
-def as_torch(monkeypatch, **attributes):
+def as_torch(monkeypatch):
     """Return a function that asks for a capsule from where torch does."""
-    monkeypatch.setitem(sys.modules, "torch", SimpleNamespace(**attributes))
+    monkeypatch.setitem(sys.modules, "torch", SimpleNamespace())
     return eval("lambda x, **given: x.__dlpack__(**given)", {"__name__": "torch.utils.dlpack"})
 
 
@@ -113,8 +113,3 @@ def test_a_torch_without_an_npu_is_told_of_numpy(monkeypatch):
         ask(x, max_version=(1, 0))
     assert pg.from_dlpack(ask(x, dl_device=(1, 0))).numpy().tolist() == HOST.tolist()
     assert pg.from_dlpack(x).ptr == x.ptr  # Other consumers go on beside it.
-
-
-def test_torch_npu_shares_the_memory(monkeypatch):
-    x = pg.asarray(HOST)
-    assert pg.from_dlpack(as_torch(monkeypatch, npu=object())(x)).ptr == x.ptr

@@ -1,6 +1,4 @@
-import sys
 import threading
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -279,48 +277,3 @@ def test_copies_of_a_32_byte_base_work_on_8_1_and_exports_may_outlive_the_runtim
         """,
         PYACL_GATHER_RELEASE="8.1",
     )
-
-
-class TorchTensor(Producer):
-    """Disregards its consumer's stream, and may stand for the negative of its memory."""
-
-    resolved = None
-
-    def resolve_neg(self):
-        return self.resolved or self
-
-
-@pytest.fixture
-def torch_stream(monkeypatch):
-    with pg.Stream() as current:
-        npu = SimpleNamespace(current_stream=lambda _: SimpleNamespace(npu_stream=current.handle))
-        monkeypatch.setitem(sys.modules, "torch", SimpleNamespace(Tensor=TorchTensor, npu=npu))
-        yield current
-
-
-@pytest.mark.emulator
-def test_another_stream_waits_for_what_torch_has_queued(stream, memory, torch_stream):
-    negated, index = pg.asarray(-VALUES), pg.asarray([3])
-    tensor = TorchTensor(memory.ptr, (64,))
-    with pg.emulator.paused(torch_stream):
-        memory.copy_from(negated, stream=torch_stream)
-        y = pg.gather(pg.from_dlpack(tensor, stream=stream), 0, index, stream=stream)
-        with pytest.raises(pg.SyncTimeout):
-            stream.synchronize(timeout=0.02)
-    stream.synchronize()
-    assert_array_equal(y.numpy(), [-4])
-
-
-def test_a_capture_takes_a_torch_tensor_that_is_ready(stream, memory, torch_stream):
-    tensor, index, y = TorchTensor(memory.ptr, (64,)), pg.asarray([3]), pg.empty(1)
-    with stream.capture() as graph:
-        pg.gather(pg.from_dlpack(tensor, stream=stream), 0, index, out=y, stream=stream)
-    with graph:
-        graph.launch(stream)
-        assert_array_equal(y.numpy(), [4])
-
-
-def test_a_lazily_negated_torch_tensor_keeps_its_sign(memory, torch_stream):
-    negated, tensor = pg.asarray(-VALUES), TorchTensor(memory.ptr, (64,))
-    tensor.resolved = TorchTensor(negated.ptr, (64,))
-    assert_array_equal(pg.asarray(tensor).numpy(), -VALUES)

@@ -16,7 +16,7 @@ kernel = pg.compile_source('''
     __global__ __vector__ void add_up(__gm__ float* x, int n) {
       float sum = 0;
       for (int i = 0; i < n; ++i) sum += x[i % 8];
-      AscendC::printf("%d\\n", int(sum));
+      AscendC::printf("%d\\\\n", int(sum));
     }''').kernel("add_up")
 x = torch.ones(8).npu()
 kept = [pg.from_dlpack(x), torch.from_dlpack(pg.ones(9)[1:]), pg.Stream()]

@@ -55,6 +55,7 @@ def test_the_device_is_the_emulated_chip():
     properties = torch.npu.get_device_properties(0)
     assert properties.name == pg.backend().soc
     assert properties.vector_core_num == pg.Device().vector_cores
+    X.npu()  # torch_npu tells the limit only of a device that it has used.
     assert torch.npu.get_device_limit(0)["vector_core_num"] == properties.vector_core_num
     assert torch.npu.device_count() == pg.device_count()
 

@@ -28,6 +28,16 @@ def test_an_import_for_a_stream_waits_on_the_device(take, kind):
     same(doubled, 2 * X)
 
 
+def test_a_capture_imports_a_tensor_that_is_ready():
+    tensor, y = X.npu(), pg.empty(X.shape)
+    torch.npu.synchronize()
+    with pg.Stream() as stream:
+        with stream.capture() as graph:
+            pg.from_dlpack(tensor, stream=stream).copy(out=y)
+        graph.launch(stream)
+    same(y, X)
+
+
 @pytest.mark.parametrize("take", [pg.from_dlpack, pg.asarray])
 def test_an_import_shares_the_memory_and_keeps_it(take):
     tensor = X.npu() + 1

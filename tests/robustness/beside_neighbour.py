@@ -1,4 +1,4 @@
-"""Programs that run beside the stand-in for torch_npu, each in a process of its own."""
+"""Programs that run beside torch_npu or a library like it, each in a process of its own."""
 
 import ctypes
 from pathlib import Path
@@ -127,7 +127,7 @@ def the_neighbours_context_stays_current(neighbour):
 
 
 def promises_hold(neighbour):
-    theirs = neighbour.tensor(VALUES)
+    theirs, streams = neighbour.tensor(VALUES), live_objects()["streams"]
     for program in (
         launches_follow_the_neighbours,
         events_follow_the_neighbours,
@@ -141,8 +141,9 @@ def promises_hold(neighbour):
             assert runtime.is_borrowed
             program(neighbour)
         left = live_objects()
-        assert (left["streams"], left["events"], left["graphs"], left["tensors"]) == (1, 0, 0, 0)
+        assert (left["streams"] - streams, left["events"], left["graphs"]) == (0, 0, 0)
         assert neighbour.read(theirs, 4) == VALUES
+        assert live_objects()["tensors"] == 0
 
 
 def a_fault_ends_the_context(neighbour):

@@ -1,4 +1,4 @@
-"""A stand-in for torch_npu, which shares nothing with the package but the ACL library.
+"""A library that owns ACL, for what torch_npu cannot show: CANN 8.1, sanitizers, a forced reset.
 
 It initialises ACL, sets stop-on-failure, and keeps launches on the host until a stream's
 `npu_stream` is read. At exit it destroys its streams, resets the device and finalises ACL.

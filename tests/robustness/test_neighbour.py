@@ -1,4 +1,4 @@
-"""The promises, beside a library that behaves as torch_npu does."""
+"""The promises, beside a library that owns ACL. tests/pytorch has them beside torch_npu."""
 
 import sys
 
@@ -26,9 +26,8 @@ def run_beside(runtime, increment):
     return run_program
 
 
-@pytest.mark.parametrize("release", ["9", "8.1"])
-def test_order_lifetimes_and_ownership(run_beside, release):
-    run_beside("promises_hold", PYACL_GATHER_RELEASE=release)
+def test_order_lifetimes_and_ownership_on_8_1(run_beside):
+    run_beside("promises_hold", PYACL_GATHER_RELEASE="8.1")
 
 
 @pytest.mark.parametrize(

@@ -40,8 +40,8 @@ class _BorrowedBlock(Block):
 
 def _npu_of(producer: Any) -> int | None:
     """Return the id of the device that has a producer's memory, if that is an NPU."""
-    if torch_npu.is_tensor(producer):  # Its __dlpack_device__ does not know the NPU.
-        return producer.device.index if producer.device.type == "npu" else None
+    if torch_npu.is_npu_tensor(producer):  # Its __dlpack_device__ does not know the NPU.
+        return int(producer.device.index)
     kind, number = getattr(producer, "__dlpack_device__", lambda: (None, None))()
     return number if kind in protocol.NPU_TYPES else None
 
@@ -89,11 +89,10 @@ def borrow_if_foreign(values: Any, stream: StreamLike) -> tuple[Any, bool]:
 def _capsule_of(producer: Any, stream: StreamLike) -> object:
     if is_torch := torch_npu.is_tensor(producer):
         producer = producer.resolve_neg()  # torch would export a lazily negated view unnegated.
-    number = _npu_of(producer) if is_torch or stream is not None else None
-    if is_torch and number is not None:
+    if torch_npu.is_npu_tensor(producer):
         torch_npu.require_plain_format(producer)
     ordering = {}
-    if stream is not None and number is not None:
+    if stream is not None and (number := _npu_of(producer)) is not None:
         device = Device(number)
         native = native_stream(stream, device, "obj")
         ordering["stream"] = core.to_int(core.fetch("void*", lib.pg_stream_raw, native))

@@ -11,7 +11,6 @@ from ..._toolkit.extension import ffi, lib
 from ...runtime import core
 from ...runtime.device import Device
 from ...runtime.layout import Layout
-from ...runtime.lifecycle import started_torch_npu
 from ...runtime.streams import Stream, StreamLike
 from ...runtime.view import View
 from . import protocol
@@ -31,9 +30,14 @@ def is_tensor(value: object) -> bool:
     return isinstance(value, getattr(sys.modules.get("torch"), "Tensor", ()))
 
 
+def is_npu_tensor(value: Any) -> bool:
+    """Return whether something is a tensor of torch_npu."""
+    return is_tensor(value) and getattr(value, "is_npu", False)
+
+
 def current_stream(device: Device) -> Any:
-    """Return torch_npu's current stream, or None if torch_npu has not started."""
-    npu = started_torch_npu()
+    """Return torch_npu's current stream, or None without torch_npu."""
+    npu = getattr(sys.modules.get("torch"), "npu", None)
     return npu and npu.current_stream(device.id)
 
 
@@ -89,7 +93,7 @@ def _adopt(take: Callable[[object], Any], capsule: object) -> Any:
         tensor = take(capsule)
     offset = address - block.address
     span = View(block, protocol.BYTE, Layout.dense((layout.span * item_size,), offset))
-    entry = span, current_stream(block.device)  # The tensor has started torch_npu.
+    entry = span, current_stream(block.device)
     weakref.finalize(tensor.untyped_storage(), _returned.append, entry).atexit = False
     return tensor
 
