@@ -155,9 +155,4 @@ void check_rank_between(const Argument& tensor, size_t least, size_t most) {
          least == most ? "" : concat(" to ", most));
 }
 
-void lacks(const char* what) {
-  fail(ACL_ERROR_API_NOT_SUPPORT, "the emulator lacks ", what,
-       ". This is a gap of pyacl_gather's emulator, and no mistake in the program");
-}
-
 }  // namespace emu

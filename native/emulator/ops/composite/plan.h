@@ -66,7 +66,5 @@ void check_any_number(const Chip& chip, const Argument& tensor, Dtypes on_950 = 
 void check_broadcasts_to(const Argument& tensor, const Dims& shape);
 void check_like(const Argument& out, const Argument& self);
 void check_rank_between(const Argument& tensor, size_t least, size_t most);
-// For a form that the vendor's operator takes.
-[[noreturn]] void lacks(const char* what);
 
 }  // namespace emu

@@ -35,11 +35,6 @@ std::unique_ptr<OperatorPlan> plan_embedding(const Chip& chip, const Argument& w
 
 }  // namespace
 
-aclnnStatus aclnnEmbeddingGetWorkspaceSize(const aclTensor* weight, const aclTensor* indices,
-                                           const aclTensor* out, uint64_t* size,
-                                           aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnEmbedding", size, executor};
-  return stage.plan(plan_embedding, Input{"weight", weight}, Input{"indices", indices},
-                    Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnEmbedding)
+EMU_OPERATOR(aclnnEmbedding,
+             (const aclTensor* weight, const aclTensor* indices, const aclTensor* out),
+             plan_embedding, Input{"weight", weight}, Input{"indices", indices}, Output{"out", out})

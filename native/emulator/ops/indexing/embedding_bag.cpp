@@ -75,7 +75,7 @@ Composite plan_bags(const Chip& chip, const Argument& weight, const Argument& in
   if (mode < kBagSum || mode > kBagMax) {
     refuse("mode is ", mode, "; pass 0 for the sum, 1 for the mean or 2 for the maximum");
   }
-  if (is_950 && indices.layout().rank() == 2) lacks("bags of 2-D indices; flatten them");
+  if (is_950 && indices.layout().rank() == 2) refuse_as_gap("bags of 2-D indices; flatten them");
   check_rank_between(weight, 2, 2);
   for (const Argument* tensor : {&indices, &offsets}) check_rank_between(*tensor, 1, 1);
   if (scales) {
@@ -100,16 +100,14 @@ Composite plan_bags(const Chip& chip, const Argument& weight, const Argument& in
 
 }  // namespace
 
-aclnnStatus aclnnEmbeddingBagGetWorkspaceSize(
-    const aclTensor* weight, const aclTensor* indices, const aclTensor* offsets,
-    bool /*scaleGradByFreq*/, int64_t mode, bool /*sparse*/, const aclTensor* per_sample_weights,
-    bool include_last_offset, int64_t padding_idx, aclTensor* output, aclTensor* offset2bag,
-    aclTensor* bag_size, aclTensor* max_indices, uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnEmbeddingBag", size, executor};
-  return stage.plan(plan_bags, Input{"weight", weight}, Input{"indices", indices},
-                    Input{"offsets", offsets}, mode,
-                    OptionalInput{"perSampleWeights", per_sample_weights}, include_last_offset,
-                    padding_idx, Output{"output", output}, Output{"offset2bag", offset2bag},
-                    Output{"bagSize", bag_size}, Output{"maxIndices", max_indices});
-}
-EMU_STAGE_TWO(aclnnEmbeddingBag)
+EMU_OPERATOR(aclnnEmbeddingBag,
+             (const aclTensor* weight, const aclTensor* indices, const aclTensor* offsets,
+              bool /*scaleGradByFreq*/, int64_t mode, bool /*sparse*/,
+              const aclTensor* per_sample_weights, bool include_last_offset, int64_t padding_idx,
+              aclTensor* output, aclTensor* offset2bag, aclTensor* bag_size,
+              aclTensor* max_indices),
+             plan_bags, Input{"weight", weight}, Input{"indices", indices},
+             Input{"offsets", offsets}, mode, OptionalInput{"perSampleWeights", per_sample_weights},
+             include_last_offset, padding_idx, Output{"output", output},
+             Output{"offset2bag", offset2bag}, Output{"bagSize", bag_size},
+             Output{"maxIndices", max_indices})

@@ -44,11 +44,8 @@ Composite plan_embedding_backward(const Chip& chip, const Argument& grad, const 
 
 }  // namespace
 
-aclnnStatus aclnnEmbeddingDenseBackwardGetWorkspaceSize(
-    const aclTensor* grad, const aclTensor* indices, uint64_t num_weights, uint64_t padding_idx,
-    bool scale_grad_by_freq, const aclTensor* out, uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnEmbeddingDenseBackward", size, executor};
-  return stage.plan(plan_embedding_backward, Input{"grad", grad}, Input{"indices", indices},
-                    num_weights, padding_idx, scale_grad_by_freq, Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnEmbeddingDenseBackward)
+EMU_OPERATOR(aclnnEmbeddingDenseBackward,
+             (const aclTensor* grad, const aclTensor* indices, uint64_t num_weights,
+              uint64_t padding_idx, bool scale_grad_by_freq, const aclTensor* out),
+             plan_embedding_backward, Input{"grad", grad}, Input{"indices", indices}, num_weights,
+             padding_idx, scale_grad_by_freq, Output{"out", out})

@@ -48,11 +48,7 @@ Composite plan_renorm(const Chip& chip, const Argument& self, const Argument& in
 
 }  // namespace
 
-aclnnStatus aclnnEmbeddingRenormGetWorkspaceSize(aclTensor* selfRef, const aclTensor* indices,
-                                                 double max_norm, double norm_type, uint64_t* size,
-                                                 aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnEmbeddingRenorm", size, executor};
-  return stage.plan(plan_renorm, Input{"selfRef", selfRef}, Input{"indices", indices}, max_norm,
-                    norm_type, Output{"selfRef", selfRef});
-}
-EMU_STAGE_TWO(aclnnEmbeddingRenorm)
+EMU_OPERATOR(aclnnEmbeddingRenorm,
+             (aclTensor * selfRef, const aclTensor* indices, double max_norm, double norm_type),
+             plan_renorm, Input{"selfRef", selfRef}, Input{"indices", indices}, max_norm, norm_type,
+             Output{"selfRef", selfRef})

@@ -94,10 +94,6 @@ std::unique_ptr<OperatorPlan> plan_gather(const Chip& chip, const Argument& self
 
 }  // namespace
 
-aclnnStatus aclnnGatherGetWorkspaceSize(const aclTensor* self, int64_t dim, const aclTensor* index,
-                                        aclTensor* out, uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnGather", size, executor};
-  return stage.plan(plan_gather, Input{"self", self}, dim, Input{"index", index},
-                    Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnGather)
+EMU_OPERATOR(aclnnGather,
+             (const aclTensor* self, int64_t dim, const aclTensor* index, aclTensor* out),
+             plan_gather, Input{"self", self}, dim, Input{"index", index}, Output{"out", out})

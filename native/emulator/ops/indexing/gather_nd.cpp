@@ -35,11 +35,7 @@ std::unique_ptr<OperatorPlan> plan_gather_nd(const Chip& chip, const Argument& s
 
 }  // namespace
 
-aclnnStatus aclnnGatherNdGetWorkspaceSize(const aclTensor* self, const aclTensor* indices,
-                                          bool wraps_negative, aclTensor* out, uint64_t* size,
-                                          aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnGatherNd", size, executor};
-  return stage.plan(plan_gather_nd, Input{"self", self}, Input{"indices", indices}, wraps_negative,
-                    Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnGatherNd)
+EMU_OPERATOR(aclnnGatherNd,
+             (const aclTensor* self, const aclTensor* indices, bool wraps_negative, aclTensor* out),
+             plan_gather_nd, Input{"self", self}, Input{"indices", indices}, wraps_negative,
+             Output{"out", out})

@@ -26,11 +26,6 @@ std::unique_ptr<OperatorPlan> plan_gather_v2(const Chip& chip, const Argument& s
 
 }  // namespace
 
-aclnnStatus aclnnGatherV2GetWorkspaceSize(const aclTensor* self, int64_t dim,
-                                          const aclTensor* index, aclTensor* out, uint64_t* size,
-                                          aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnGatherV2", size, executor};
-  return stage.plan(plan_gather_v2, Input{"self", self}, dim, Input{"index", index},
-                    Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnGatherV2)
+EMU_OPERATOR(aclnnGatherV2,
+             (const aclTensor* self, int64_t dim, const aclTensor* index, aclTensor* out),
+             plan_gather_v2, Input{"self", self}, dim, Input{"index", index}, Output{"out", out})

@@ -51,12 +51,8 @@ std::unique_ptr<OperatorPlan> plan_gather_v3(const Chip& chip, const Argument& s
 
 }  // namespace
 
-aclnnStatus aclnnGatherV3GetWorkspaceSize(const aclTensor* self, int64_t dim,
-                                          const aclTensor* index, int64_t batch_dims, int64_t mode,
-                                          aclTensor* out, uint64_t* size,
-                                          aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnGatherV3", size, executor};
-  return stage.plan(plan_gather_v3, Input{"self", self}, dim, Input{"index", index}, batch_dims,
-                    mode, Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnGatherV3)
+EMU_OPERATOR(aclnnGatherV3,
+             (const aclTensor* self, int64_t dim, const aclTensor* index, int64_t batch_dims,
+              int64_t mode, aclTensor* out),
+             plan_gather_v3, Input{"self", self}, dim, Input{"index", index}, batch_dims, mode,
+             Output{"out", out})

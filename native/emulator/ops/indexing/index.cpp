@@ -19,7 +19,7 @@ class Picks {
       const Argument& index = indices[axis];
       if (index.layout().is_empty()) continue;
       if (index.layout().dtype == ACL_BOOL) {
-        lacks("masks among indices; pass the rows that aclnnNonzeroV2 makes of a mask");
+        refuse_as_gap("masks among indices; pass the rows that aclnnNonzeroV2 makes of a mask");
       }
       check_index_dtype(index);
       check_public_format(index);
@@ -119,20 +119,11 @@ Composite plan_index_put(const Chip& chip, const Argument& self,
 
 }  // namespace
 
-aclnnStatus aclnnIndexGetWorkspaceSize(const aclTensor* self, const aclTensorList* indices,
-                                       aclTensor* out, uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnIndex", size, executor};
-  return stage.plan(plan_index, Input{"self", self}, InputList{"indices", indices},
-                    Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnIndex)
+EMU_OPERATOR(aclnnIndex, (const aclTensor* self, const aclTensorList* indices, aclTensor* out),
+             plan_index, Input{"self", self}, InputList{"indices", indices}, Output{"out", out})
 
-aclnnStatus aclnnIndexPutImplGetWorkspaceSize(aclTensor* selfRef, const aclTensorList* indices,
-                                              const aclTensor* values, bool accumulate,
-                                              bool /*unsafe*/, uint64_t* size,
-                                              aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnIndexPutImpl", size, executor};
-  return stage.plan(plan_index_put, Input{"selfRef", selfRef}, InputList{"indices", indices},
-                    Input{"values", values}, accumulate, Output{"selfRef", selfRef});
-}
-EMU_STAGE_TWO(aclnnIndexPutImpl)
+EMU_OPERATOR(aclnnIndexPutImpl,
+             (aclTensor * selfRef, const aclTensorList* indices, const aclTensor* values,
+              bool accumulate, bool /*unsafe*/),
+             plan_index_put, Input{"selfRef", selfRef}, InputList{"indices", indices},
+             Input{"values", values}, accumulate, Output{"selfRef", selfRef})

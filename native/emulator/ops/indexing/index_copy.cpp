@@ -5,20 +5,13 @@
 
 using namespace emu;
 
-aclnnStatus aclnnInplaceIndexCopyGetWorkspaceSize(aclTensor* selfRef, int64_t dim,
-                                                  const aclTensor* index, const aclTensor* source,
-                                                  uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnInplaceIndexCopy", size, executor};
-  return stage.plan(plan_index_copy, Input{"selfRef", selfRef}, dim, Input{"index", index},
-                    Input{"source", source}, Output{"selfRef", selfRef});
-}
-EMU_STAGE_TWO(aclnnInplaceIndexCopy)
+EMU_OPERATOR(aclnnInplaceIndexCopy,
+             (aclTensor * selfRef, int64_t dim, const aclTensor* index, const aclTensor* source),
+             plan_index_copy, Input{"selfRef", selfRef}, dim, Input{"index", index},
+             Input{"source", source}, Output{"selfRef", selfRef})
 
-aclnnStatus aclnnIndexCopyGetWorkspaceSize(aclTensor* selfRef, int64_t dim, const aclTensor* index,
-                                           const aclTensor* source, aclTensor* outRef,
-                                           uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnIndexCopy", size, executor};
-  return stage.plan(plan_index_copy, Input{"selfRef", selfRef}, dim, Input{"index", index},
-                    Input{"source", source}, Output{"outRef", outRef});
-}
-EMU_STAGE_TWO(aclnnIndexCopy)
+EMU_OPERATOR(aclnnIndexCopy,
+             (aclTensor * selfRef, int64_t dim, const aclTensor* index, const aclTensor* source,
+              aclTensor* outRef),
+             plan_index_copy, Input{"selfRef", selfRef}, dim, Input{"index", index},
+             Input{"source", source}, Output{"outRef", outRef})

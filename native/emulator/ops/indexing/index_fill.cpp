@@ -41,21 +41,12 @@ Composite plan_index_fill(const Chip& chip, const Argument& self, int64_t dim,
 
 }  // namespace
 
-aclnnStatus aclnnIndexFillTensorGetWorkspaceSize(const aclTensor* self, int64_t dim,
-                                                 const aclIntArray* index, const aclScalar* value,
-                                                 aclTensor* out, uint64_t* size,
-                                                 aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnIndexFillTensor", size, executor};
-  return stage.plan(plan_index_fill, Input{"self", self}, dim, index, value, Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnIndexFillTensor)
+EMU_OPERATOR(aclnnIndexFillTensor,
+             (const aclTensor* self, int64_t dim, const aclIntArray* index, const aclScalar* value,
+              aclTensor* out),
+             plan_index_fill, Input{"self", self}, dim, index, value, Output{"out", out})
 
-aclnnStatus aclnnInplaceIndexFillTensorGetWorkspaceSize(aclTensor* selfRef, int64_t dim,
-                                                        const aclIntArray* index,
-                                                        const aclScalar* value, uint64_t* size,
-                                                        aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnInplaceIndexFillTensor", size, executor};
-  return stage.plan(plan_index_fill, Input{"selfRef", selfRef}, dim, index, value,
-                    Output{"selfRef", selfRef});
-}
-EMU_STAGE_TWO(aclnnInplaceIndexFillTensor)
+EMU_OPERATOR(aclnnInplaceIndexFillTensor,
+             (aclTensor * selfRef, int64_t dim, const aclIntArray* index, const aclScalar* value),
+             plan_index_fill, Input{"selfRef", selfRef}, dim, index, value,
+             Output{"selfRef", selfRef})

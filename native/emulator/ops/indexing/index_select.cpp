@@ -30,11 +30,6 @@ std::unique_ptr<OperatorPlan> plan_index_select(const Chip& chip, const Argument
 
 }  // namespace
 
-aclnnStatus aclnnIndexSelectGetWorkspaceSize(const aclTensor* self, int64_t dim,
-                                             const aclTensor* index, aclTensor* out, uint64_t* size,
-                                             aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnIndexSelect", size, executor};
-  return stage.plan(plan_index_select, Input{"self", self}, dim, Input{"index", index},
-                    Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnIndexSelect)
+EMU_OPERATOR(aclnnIndexSelect,
+             (const aclTensor* self, int64_t dim, const aclTensor* index, aclTensor* out),
+             plan_index_select, Input{"self", self}, dim, Input{"index", index}, Output{"out", out})

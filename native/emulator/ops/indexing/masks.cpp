@@ -54,20 +54,10 @@ Composite plan_masked_scatter(const Chip& chip, const Argument& self, const Argu
 
 }  // namespace
 
-aclnnStatus aclnnMaskedSelectGetWorkspaceSize(const aclTensor* self, const aclTensor* mask,
-                                              aclTensor* out, uint64_t* size,
-                                              aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnMaskedSelect", size, executor};
-  return stage.plan(plan_masked_select, Input{"self", self}, Input{"mask", mask},
-                    Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnMaskedSelect)
+EMU_OPERATOR(aclnnMaskedSelect, (const aclTensor* self, const aclTensor* mask, aclTensor* out),
+             plan_masked_select, Input{"self", self}, Input{"mask", mask}, Output{"out", out})
 
-aclnnStatus aclnnInplaceMaskedScatterGetWorkspaceSize(aclTensor* selfRef, const aclTensor* mask,
-                                                      const aclTensor* source, uint64_t* size,
-                                                      aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnInplaceMaskedScatter", size, executor};
-  return stage.plan(plan_masked_scatter, Input{"selfRef", selfRef}, Input{"mask", mask},
-                    Input{"source", source}, Output{"selfRef", selfRef});
-}
-EMU_STAGE_TWO(aclnnInplaceMaskedScatter)
+EMU_OPERATOR(aclnnInplaceMaskedScatter,
+             (aclTensor * selfRef, const aclTensor* mask, const aclTensor* source),
+             plan_masked_scatter, Input{"selfRef", selfRef}, Input{"mask", mask},
+             Input{"source", source}, Output{"selfRef", selfRef})

@@ -105,53 +105,32 @@ Composite plan_loss_backward(const Chip& chip, bool is_2d, const Argument& grad,
 
 }  // namespace
 
-aclnnStatus aclnnNLLLossGetWorkspaceSize(const aclTensor* self, const aclTensor* target,
-                                         const aclTensor* weight, int64_t reduction,
-                                         int64_t ignore_index, aclTensor* out,
-                                         aclTensor* total_weight_out, uint64_t* size,
-                                         aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnNLLLoss", size, executor};
-  return stage.plan(plan_loss, false, Input{"self", self}, Input{"target", target},
-                    Input{"weight", weight}, reduction, ignore_index, Output{"out", out},
-                    Output{"totalWeightOut", total_weight_out});
-}
-EMU_STAGE_TWO(aclnnNLLLoss)
+EMU_OPERATOR(aclnnNLLLoss,
+             (const aclTensor* self, const aclTensor* target, const aclTensor* weight,
+              int64_t reduction, int64_t ignore_index, aclTensor* out, aclTensor* total_weight_out),
+             plan_loss, false, Input{"self", self}, Input{"target", target},
+             Input{"weight", weight}, reduction, ignore_index, Output{"out", out},
+             Output{"totalWeightOut", total_weight_out})
 
-aclnnStatus aclnnNLLLoss2dGetWorkspaceSize(const aclTensor* self, const aclTensor* target,
-                                           const aclTensor* weight, int64_t reduction,
-                                           int64_t ignore_index, aclTensor* out,
-                                           aclTensor* total_weight_out, uint64_t* size,
-                                           aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnNLLLoss2d", size, executor};
-  return stage.plan(plan_loss, true, Input{"self", self}, Input{"target", target},
-                    Input{"weight", weight}, reduction, ignore_index, Output{"out", out},
-                    Output{"totalWeightOut", total_weight_out});
-}
-EMU_STAGE_TWO(aclnnNLLLoss2d)
+EMU_OPERATOR(aclnnNLLLoss2d,
+             (const aclTensor* self, const aclTensor* target, const aclTensor* weight,
+              int64_t reduction, int64_t ignore_index, aclTensor* out, aclTensor* total_weight_out),
+             plan_loss, true, Input{"self", self}, Input{"target", target}, Input{"weight", weight},
+             reduction, ignore_index, Output{"out", out},
+             Output{"totalWeightOut", total_weight_out})
 
-aclnnStatus aclnnNLLLossBackwardGetWorkspaceSize(const aclTensor* grad_output,
-                                                 const aclTensor* self, const aclTensor* target,
-                                                 const aclTensor* weight, int64_t reduction,
-                                                 int64_t ignore_index,
-                                                 const aclTensor* total_weight, aclTensor* out,
-                                                 uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnNLLLossBackward", size, executor};
-  return stage.plan(plan_loss_backward, false, Input{"gradOutput", grad_output},
-                    Input{"self", self}, Input{"target", target}, Input{"weight", weight},
-                    reduction, ignore_index, Input{"totalWeight", total_weight},
-                    Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnNLLLossBackward)
+EMU_OPERATOR(aclnnNLLLossBackward,
+             (const aclTensor* grad_output, const aclTensor* self, const aclTensor* target,
+              const aclTensor* weight, int64_t reduction, int64_t ignore_index,
+              const aclTensor* total_weight, aclTensor* out),
+             plan_loss_backward, false, Input{"gradOutput", grad_output}, Input{"self", self},
+             Input{"target", target}, Input{"weight", weight}, reduction, ignore_index,
+             Input{"totalWeight", total_weight}, Output{"out", out})
 
-aclnnStatus aclnnNLLLoss2dBackwardGetWorkspaceSize(const aclTensor* grad_output,
-                                                   const aclTensor* self, const aclTensor* target,
-                                                   const aclTensor* weight, int64_t reduction,
-                                                   int64_t ignore_index, aclTensor* total_weight,
-                                                   aclTensor* out, uint64_t* size,
-                                                   aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnNLLLoss2dBackward", size, executor};
-  return stage.plan(plan_loss_backward, true, Input{"gradOutput", grad_output}, Input{"self", self},
-                    Input{"target", target}, Input{"weight", weight}, reduction, ignore_index,
-                    Input{"totalWeight", total_weight}, Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnNLLLoss2dBackward)
+EMU_OPERATOR(aclnnNLLLoss2dBackward,
+             (const aclTensor* grad_output, const aclTensor* self, const aclTensor* target,
+              const aclTensor* weight, int64_t reduction, int64_t ignore_index,
+              aclTensor* total_weight, aclTensor* out),
+             plan_loss_backward, true, Input{"gradOutput", grad_output}, Input{"self", self},
+             Input{"target", target}, Input{"weight", weight}, reduction, ignore_index,
+             Input{"totalWeight", total_weight}, Output{"out", out})

@@ -35,16 +35,8 @@ Composite plan_nonzero(const Chip& chip, const Argument& self, bool is_v2, const
 
 }  // namespace
 
-aclnnStatus aclnnNonzeroGetWorkspaceSize(const aclTensor* self, aclTensor* out, uint64_t* size,
-                                         aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnNonzero", size, executor};
-  return stage.plan(plan_nonzero, Input{"self", self}, false, Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnNonzero)
+EMU_OPERATOR(aclnnNonzero, (const aclTensor* self, aclTensor* out), plan_nonzero,
+             Input{"self", self}, false, Output{"out", out})
 
-aclnnStatus aclnnNonzeroV2GetWorkspaceSize(const aclTensor* self, aclTensor* out, uint64_t* size,
-                                           aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnNonzeroV2", size, executor};
-  return stage.plan(plan_nonzero, Input{"self", self}, true, Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnNonzeroV2)
+EMU_OPERATOR(aclnnNonzeroV2, (const aclTensor* self, aclTensor* out), plan_nonzero,
+             Input{"self", self}, true, Output{"out", out})

@@ -47,12 +47,8 @@ Composite plan_one_hot(const Chip& chip, const Argument& self, int classes, cons
 
 }  // namespace
 
-aclnnStatus aclnnOneHotGetWorkspaceSize(const aclTensor* self, int num_classes,
-                                        const aclTensor* on_value, const aclTensor* off_value,
-                                        int64_t axis, aclTensor* out, uint64_t* size,
-                                        aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnOneHot", size, executor};
-  return stage.plan(plan_one_hot, Input{"self", self}, num_classes, Input{"onValue", on_value},
-                    Input{"offValue", off_value}, axis, Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnOneHot)
+EMU_OPERATOR(aclnnOneHot,
+             (const aclTensor* self, int num_classes, const aclTensor* on_value,
+              const aclTensor* off_value, int64_t axis, aclTensor* out),
+             plan_one_hot, Input{"self", self}, num_classes, Input{"onValue", on_value},
+             Input{"offValue", off_value}, axis, Output{"out", out})

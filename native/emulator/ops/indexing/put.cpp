@@ -35,11 +35,8 @@ Composite plan_put(const Chip& chip, const Argument& self, const Argument& index
 
 }  // namespace
 
-aclnnStatus aclnnInplacePutGetWorkspaceSize(aclTensor* selfRef, const aclTensor* index,
-                                            const aclTensor* source, bool accumulate,
-                                            uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnInplacePut", size, executor};
-  return stage.plan(plan_put, Input{"selfRef", selfRef}, Input{"index", index},
-                    Input{"source", source}, accumulate, Output{"selfRef", selfRef});
-}
-EMU_STAGE_TWO(aclnnInplacePut)
+EMU_OPERATOR(aclnnInplacePut,
+             (aclTensor * selfRef, const aclTensor* index, const aclTensor* source,
+              bool accumulate),
+             plan_put, Input{"selfRef", selfRef}, Input{"index", index}, Input{"source", source},
+             accumulate, Output{"selfRef", selfRef})

@@ -5,41 +5,26 @@
 
 using namespace emu;
 
-aclnnStatus aclnnScatterGetWorkspaceSize(const aclTensor* self, int64_t dim, const aclTensor* index,
-                                         const aclTensor* src, int64_t reduce, aclTensor* out,
-                                         uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnScatter", size, executor};
-  return stage.plan(plan_scatter, Input{"self", self}, dim, Input{"index", index},
-                    Input{"src", src}, reduce, Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnScatter)
+EMU_OPERATOR(aclnnScatter,
+             (const aclTensor* self, int64_t dim, const aclTensor* index, const aclTensor* src,
+              int64_t reduce, aclTensor* out),
+             plan_scatter, Input{"self", self}, dim, Input{"index", index}, Input{"src", src},
+             reduce, Output{"out", out})
 
-aclnnStatus aclnnInplaceScatterGetWorkspaceSize(aclTensor* selfRef, int64_t dim,
-                                                const aclTensor* index, const aclTensor* src,
-                                                int64_t reduce, uint64_t* size,
-                                                aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnInplaceScatter", size, executor};
-  return stage.plan(plan_scatter, Input{"selfRef", selfRef}, dim, Input{"index", index},
-                    Input{"src", src}, reduce, Output{"selfRef", selfRef});
-}
-EMU_STAGE_TWO(aclnnInplaceScatter)
+EMU_OPERATOR(aclnnInplaceScatter,
+             (aclTensor * selfRef, int64_t dim, const aclTensor* index, const aclTensor* src,
+              int64_t reduce),
+             plan_scatter, Input{"selfRef", selfRef}, dim, Input{"index", index}, Input{"src", src},
+             reduce, Output{"selfRef", selfRef})
 
-aclnnStatus aclnnScatterValueGetWorkspaceSize(const aclTensor* self, int64_t dim,
-                                              const aclTensor* index, const aclScalar* value,
-                                              int64_t reduce, aclTensor* out, uint64_t* size,
-                                              aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnScatterValue", size, executor};
-  return stage.plan(plan_scatter_value, Input{"self", self}, dim, Input{"index", index}, value,
-                    reduce, Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnScatterValue)
+EMU_OPERATOR(aclnnScatterValue,
+             (const aclTensor* self, int64_t dim, const aclTensor* index, const aclScalar* value,
+              int64_t reduce, aclTensor* out),
+             plan_scatter_value, Input{"self", self}, dim, Input{"index", index}, value, reduce,
+             Output{"out", out})
 
-aclnnStatus aclnnInplaceScatterValueGetWorkspaceSize(aclTensor* selfRef, int64_t dim,
-                                                     const aclTensor* index, const aclScalar* value,
-                                                     int64_t reduce, uint64_t* size,
-                                                     aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnInplaceScatterValue", size, executor};
-  return stage.plan(plan_scatter_value, Input{"selfRef", selfRef}, dim, Input{"index", index},
-                    value, reduce, Output{"selfRef", selfRef});
-}
-EMU_STAGE_TWO(aclnnInplaceScatterValue)
+EMU_OPERATOR(aclnnInplaceScatterValue,
+             (aclTensor * selfRef, int64_t dim, const aclTensor* index, const aclScalar* value,
+              int64_t reduce),
+             plan_scatter_value, Input{"selfRef", selfRef}, dim, Input{"index", index}, value,
+             reduce, Output{"selfRef", selfRef})

@@ -5,12 +5,8 @@
 
 using namespace emu;
 
-aclnnStatus aclnnScatterAddGetWorkspaceSize(const aclTensor* self, int64_t dim,
-                                            const aclTensor* index, const aclTensor* src,
-                                            aclTensor* out, uint64_t* size,
-                                            aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnScatterAdd", size, executor};
-  return stage.plan(plan_scatter, Input{"self", self}, dim, Input{"index", index},
-                    Input{"src", src}, int64_t{1}, Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnScatterAdd)
+EMU_OPERATOR(aclnnScatterAdd,
+             (const aclTensor* self, int64_t dim, const aclTensor* index, const aclTensor* src,
+              aclTensor* out),
+             plan_scatter, Input{"self", self}, dim, Input{"index", index}, Input{"src", src},
+             int64_t{1}, Output{"out", out})

@@ -51,9 +51,5 @@ std::unique_ptr<OperatorPlan> plan_take(const Chip& chip, const Argument& self_t
 
 }  // namespace
 
-aclnnStatus aclnnTakeGetWorkspaceSize(const aclTensor* self, const aclTensor* index, aclTensor* out,
-                                      uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnTake", size, executor};
-  return stage.plan(plan_take, Input{"self", self}, Input{"index", index}, Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnTake)
+EMU_OPERATOR(aclnnTake, (const aclTensor* self, const aclTensor* index, aclTensor* out), plan_take,
+             Input{"self", self}, Input{"index", index}, Output{"out", out})

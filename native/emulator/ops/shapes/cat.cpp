@@ -73,9 +73,5 @@ Composite plan_cat(const Chip& chip, const std::vector<Argument>& tensors, int64
 
 }  // namespace
 
-aclnnStatus aclnnCatGetWorkspaceSize(const aclTensorList* tensors, int64_t dim, aclTensor* out,
-                                     uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnCat", size, executor};
-  return stage.plan(plan_cat, InputList{"tensors", tensors}, dim, Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnCat)
+EMU_OPERATOR(aclnnCat, (const aclTensorList* tensors, int64_t dim, aclTensor* out), plan_cat,
+             InputList{"tensors", tensors}, dim, Output{"out", out})

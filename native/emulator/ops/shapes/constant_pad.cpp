@@ -13,7 +13,7 @@ Composite plan_pad(const Chip& chip, const Argument& self, const aclIntArray* ar
   if (chip.traits().is_regbase &&
       is_one_of(self.layout().dtype, {ACL_HIFLOAT8, ACL_FLOAT8_E5M2, ACL_FLOAT8_E4M3FN,
                                       ACL_FLOAT8_E8M0, ACL_FLOAT4_E2M1, ACL_FLOAT4_E1M2})) {
-    lacks("the padding of 8-bit and 4-bit floats");
+    refuse_as_gap("the padding of 8-bit and 4-bit floats");
   }
   check_any_number(chip, self);
   check_same_dtype(out, self);
@@ -50,10 +50,7 @@ Composite plan_pad(const Chip& chip, const Argument& self, const aclIntArray* ar
 
 }  // namespace
 
-aclnnStatus aclnnConstantPadNdGetWorkspaceSize(const aclTensor* self, const aclIntArray* pad,
-                                               const aclScalar* value, aclTensor* out,
-                                               uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnConstantPadNd", size, executor};
-  return stage.plan(plan_pad, Input{"self", self}, pad, value, Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnConstantPadNd)
+EMU_OPERATOR(aclnnConstantPadNd,
+             (const aclTensor* self, const aclIntArray* pad, const aclScalar* value,
+              aclTensor* out),
+             plan_pad, Input{"self", self}, pad, value, Output{"out", out})

@@ -42,11 +42,6 @@ Composite plan_fill_diagonal(const Chip& chip, const Argument& self, const aclSc
 
 }  // namespace
 
-aclnnStatus aclnnInplaceFillDiagonalGetWorkspaceSize(aclTensor* selfRef,
-                                                     const aclScalar* fill_value, bool wrap,
-                                                     uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnInplaceFillDiagonal", size, executor};
-  return stage.plan(plan_fill_diagonal, Input{"selfRef", selfRef}, fill_value, wrap,
-                    Output{"selfRef", selfRef});
-}
-EMU_STAGE_TWO(aclnnInplaceFillDiagonal)
+EMU_OPERATOR(aclnnInplaceFillDiagonal,
+             (aclTensor * selfRef, const aclScalar* fill_value, bool wrap), plan_fill_diagonal,
+             Input{"selfRef", selfRef}, fill_value, wrap, Output{"selfRef", selfRef})

@@ -27,9 +27,5 @@ Composite plan_flip(const Chip& chip, const Argument& self, const aclIntArray* a
 
 }  // namespace
 
-aclnnStatus aclnnFlipGetWorkspaceSize(const aclTensor* self, const aclIntArray* dims,
-                                      aclTensor* out, uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnFlip", size, executor};
-  return stage.plan(plan_flip, Input{"self", self}, dims, Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnFlip)
+EMU_OPERATOR(aclnnFlip, (const aclTensor* self, const aclIntArray* dims, aclTensor* out), plan_flip,
+             Input{"self", self}, dims, Output{"out", out})

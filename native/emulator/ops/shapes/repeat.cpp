@@ -37,9 +37,5 @@ Composite plan_repeat(const Chip& chip, const Argument& self, const aclIntArray*
 
 }  // namespace
 
-aclnnStatus aclnnRepeatGetWorkspaceSize(const aclTensor* self, const aclIntArray* repeats,
-                                        aclTensor* out, uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnRepeat", size, executor};
-  return stage.plan(plan_repeat, Input{"self", self}, repeats, Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnRepeat)
+EMU_OPERATOR(aclnnRepeat, (const aclTensor* self, const aclIntArray* repeats, aclTensor* out),
+             plan_repeat, Input{"self", self}, repeats, Output{"out", out})

@@ -115,58 +115,32 @@ Composite plan_interleave_backward(const Chip& chip, const Argument& grad, const
 
 }  // namespace
 
-aclnnStatus aclnnRepeatInterleaveGetWorkspaceSize(const aclTensor* self, const aclTensor* repeats,
-                                                  int64_t output_size, aclTensor* out,
-                                                  uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnRepeatInterleave", size, executor};
-  return stage.plan(plan_unevenly, Input{"self", self}, Input{"repeats", repeats}, kFlattened,
-                    output_size, Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnRepeatInterleave)
+EMU_OPERATOR(aclnnRepeatInterleave,
+             (const aclTensor* self, const aclTensor* repeats, int64_t output_size, aclTensor* out),
+             plan_unevenly, Input{"self", self}, Input{"repeats", repeats}, kFlattened, output_size,
+             Output{"out", out})
 
-aclnnStatus aclnnRepeatInterleaveWithDimGetWorkspaceSize(const aclTensor* self,
-                                                         const aclTensor* repeats, int64_t dim,
-                                                         int64_t output_size, aclTensor* out,
-                                                         uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnRepeatInterleaveWithDim", size, executor};
-  return stage.plan(plan_unevenly, Input{"self", self}, Input{"repeats", repeats}, dim, output_size,
-                    Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnRepeatInterleaveWithDim)
+EMU_OPERATOR(aclnnRepeatInterleaveWithDim,
+             (const aclTensor* self, const aclTensor* repeats, int64_t dim, int64_t output_size,
+              aclTensor* out),
+             plan_unevenly, Input{"self", self}, Input{"repeats", repeats}, dim, output_size,
+             Output{"out", out})
 
-aclnnStatus aclnnRepeatInterleaveIntGetWorkspaceSize(const aclTensor* self, int64_t repeats,
-                                                     int64_t output_size, aclTensor* out,
-                                                     uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnRepeatInterleaveInt", size, executor};
-  return stage.plan(plan_evenly, Input{"self", self}, repeats, kFlattened, output_size,
-                    Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnRepeatInterleaveInt)
+EMU_OPERATOR(aclnnRepeatInterleaveInt,
+             (const aclTensor* self, int64_t repeats, int64_t output_size, aclTensor* out),
+             plan_evenly, Input{"self", self}, repeats, kFlattened, output_size, Output{"out", out})
 
-aclnnStatus aclnnRepeatInterleaveIntWithDimGetWorkspaceSize(const aclTensor* self, int64_t repeats,
-                                                            int64_t dim, int64_t output_size,
-                                                            aclTensor* out, uint64_t* size,
-                                                            aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnRepeatInterleaveIntWithDim", size, executor};
-  return stage.plan(plan_evenly, Input{"self", self}, repeats, dim, output_size,
-                    Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnRepeatInterleaveIntWithDim)
+EMU_OPERATOR(aclnnRepeatInterleaveIntWithDim,
+             (const aclTensor* self, int64_t repeats, int64_t dim, int64_t output_size,
+              aclTensor* out),
+             plan_evenly, Input{"self", self}, repeats, dim, output_size, Output{"out", out})
 
-aclnnStatus aclnnRepeatInterleaveTensorGetWorkspaceSize(const aclTensor* repeats,
-                                                        int64_t output_size, aclTensor* out,
-                                                        uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnRepeatInterleaveTensor", size, executor};
-  return stage.plan(plan_positions, Input{"repeats", repeats}, output_size, Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnRepeatInterleaveTensor)
+EMU_OPERATOR(aclnnRepeatInterleaveTensor,
+             (const aclTensor* repeats, int64_t output_size, aclTensor* out), plan_positions,
+             Input{"repeats", repeats}, output_size, Output{"out", out})
 
-aclnnStatus aclnnRepeatInterleaveGradGetWorkspaceSize(const aclTensor* y_grad,
-                                                      const aclTensor* repeats, int64_t axis,
-                                                      const aclTensor* out, uint64_t* size,
-                                                      aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnRepeatInterleaveGrad", size, executor};
-  return stage.plan(plan_interleave_backward, Input{"yGrad", y_grad}, Input{"repeats", repeats},
-                    axis, Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnRepeatInterleaveGrad)
+EMU_OPERATOR(aclnnRepeatInterleaveGrad,
+             (const aclTensor* y_grad, const aclTensor* repeats, int64_t axis,
+              const aclTensor* out),
+             plan_interleave_backward, Input{"yGrad", y_grad}, Input{"repeats", repeats}, axis,
+             Output{"out", out})

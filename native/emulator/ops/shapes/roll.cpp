@@ -52,10 +52,7 @@ Composite plan_roll(const Chip& chip, const Argument& self, const aclIntArray* s
 
 }  // namespace
 
-aclnnStatus aclnnRollGetWorkspaceSize(const aclTensor* x, const aclIntArray* shifts,
-                                      const aclIntArray* dims, aclTensor* out, uint64_t* size,
-                                      aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnRoll", size, executor};
-  return stage.plan(plan_roll, Input{"x", x}, shifts, dims, Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnRoll)
+EMU_OPERATOR(aclnnRoll,
+             (const aclTensor* x, const aclIntArray* shifts, const aclIntArray* dims,
+              aclTensor* out),
+             plan_roll, Input{"x", x}, shifts, dims, Output{"out", out})

@@ -37,9 +37,5 @@ Composite plan_stack(const Chip& chip, const std::vector<Argument>& tensors, int
 
 }  // namespace
 
-aclnnStatus aclnnStackGetWorkspaceSize(const aclTensorList* tensors, int64_t dim, aclTensor* out,
-                                       uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnStack", size, executor};
-  return stage.plan(plan_stack, InputList{"tensors", tensors}, dim, Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnStack)
+EMU_OPERATOR(aclnnStack, (const aclTensorList* tensors, int64_t dim, aclTensor* out), plan_stack,
+             InputList{"tensors", tensors}, dim, Output{"out", out})

@@ -38,32 +38,14 @@ Composite plan_triangle(const Chip& chip, const Argument& self, int64_t diagonal
 
 }  // namespace
 
-aclnnStatus aclnnTrilGetWorkspaceSize(const aclTensor* self, int64_t diagonal, aclTensor* out,
-                                      uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnTril", size, executor};
-  return stage.plan(plan_triangle, Input{"self", self}, diagonal, Keep::kLower, Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnTril)
+EMU_OPERATOR(aclnnTril, (const aclTensor* self, int64_t diagonal, aclTensor* out), plan_triangle,
+             Input{"self", self}, diagonal, Keep::kLower, Output{"out", out})
 
-aclnnStatus aclnnInplaceTrilGetWorkspaceSize(const aclTensor* selfRef, int64_t diagonal,
-                                             uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnInplaceTril", size, executor};
-  return stage.plan(plan_triangle, Input{"selfRef", selfRef}, diagonal, Keep::kLower,
-                    Output{"selfRef", selfRef});
-}
-EMU_STAGE_TWO(aclnnInplaceTril)
+EMU_OPERATOR(aclnnInplaceTril, (const aclTensor* selfRef, int64_t diagonal), plan_triangle,
+             Input{"selfRef", selfRef}, diagonal, Keep::kLower, Output{"selfRef", selfRef})
 
-aclnnStatus aclnnTriuGetWorkspaceSize(const aclTensor* self, int64_t diagonal, aclTensor* out,
-                                      uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnTriu", size, executor};
-  return stage.plan(plan_triangle, Input{"self", self}, diagonal, Keep::kUpper, Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnTriu)
+EMU_OPERATOR(aclnnTriu, (const aclTensor* self, int64_t diagonal, aclTensor* out), plan_triangle,
+             Input{"self", self}, diagonal, Keep::kUpper, Output{"out", out})
 
-aclnnStatus aclnnInplaceTriuGetWorkspaceSize(aclTensor* selfRef, int64_t diagonal, uint64_t* size,
-                                             aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnInplaceTriu", size, executor};
-  return stage.plan(plan_triangle, Input{"selfRef", selfRef}, diagonal, Keep::kUpper,
-                    Output{"selfRef", selfRef});
-}
-EMU_STAGE_TWO(aclnnInplaceTriu)
+EMU_OPERATOR(aclnnInplaceTriu, (aclTensor * selfRef, int64_t diagonal), plan_triangle,
+             Input{"selfRef", selfRef}, diagonal, Keep::kUpper, Output{"selfRef", selfRef})

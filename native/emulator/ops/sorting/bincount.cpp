@@ -37,11 +37,7 @@ Composite plan_bincount(const Chip& chip, const Argument& self, const Argument* 
 
 }  // namespace
 
-aclnnStatus aclnnBincountGetWorkspaceSize(const aclTensor* self, const aclTensor* weights,
-                                          int64_t minlength, aclTensor* out, uint64_t* size,
-                                          aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnBincount", size, executor};
-  return stage.plan(plan_bincount, Input{"self", self}, OptionalInput{"weights", weights},
-                    minlength, Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnBincount)
+EMU_OPERATOR(aclnnBincount,
+             (const aclTensor* self, const aclTensor* weights, int64_t minlength, aclTensor* out),
+             plan_bincount, Input{"self", self}, OptionalInput{"weights", weights}, minlength,
+             Output{"out", out})

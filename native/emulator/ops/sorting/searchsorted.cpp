@@ -89,31 +89,20 @@ Composite plan_search_one(const Chip& chip, const Argument& sequence, const aclS
 
 }  // namespace
 
-aclnnStatus aclnnSearchSortedGetWorkspaceSize(const aclTensor* sorted_sequence,
-                                              const aclTensor* self, bool out_int32, bool right,
-                                              const aclTensor* sorter, aclTensor* out,
-                                              uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnSearchSorted", size, executor};
-  return stage.plan(plan_search, Input{"sortedSequence", sorted_sequence}, Input{"self", self},
-                    out_int32, right, OptionalInput{"sorter", sorter}, Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnSearchSorted)
+EMU_OPERATOR(aclnnSearchSorted,
+             (const aclTensor* sorted_sequence, const aclTensor* self, bool out_int32, bool right,
+              const aclTensor* sorter, aclTensor* out),
+             plan_search, Input{"sortedSequence", sorted_sequence}, Input{"self", self}, out_int32,
+             right, OptionalInput{"sorter", sorter}, Output{"out", out})
 
-aclnnStatus aclnnSearchSortedsGetWorkspaceSize(const aclTensor* sorted_sequence,
-                                               const aclScalar* self, bool out_int32, bool right,
-                                               const aclTensor* sorter, aclTensor* out,
-                                               uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnSearchSorteds", size, executor};
-  return stage.plan(plan_search_one, Input{"sortedSequence", sorted_sequence}, self, out_int32,
-                    right, OptionalInput{"sorter", sorter}, Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnSearchSorteds)
+EMU_OPERATOR(aclnnSearchSorteds,
+             (const aclTensor* sorted_sequence, const aclScalar* self, bool out_int32, bool right,
+              const aclTensor* sorter, aclTensor* out),
+             plan_search_one, Input{"sortedSequence", sorted_sequence}, self, out_int32, right,
+             OptionalInput{"sorter", sorter}, Output{"out", out})
 
-aclnnStatus aclnnBucketizeGetWorkspaceSize(const aclTensor* self, const aclTensor* boundaries,
-                                           bool out_int32, bool right, aclTensor* out,
-                                           uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnBucketize", size, executor};
-  return stage.plan(plan_bucketize, Input{"self", self}, Input{"boundaries", boundaries}, out_int32,
-                    right, Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnBucketize)
+EMU_OPERATOR(aclnnBucketize,
+             (const aclTensor* self, const aclTensor* boundaries, bool out_int32, bool right,
+              aclTensor* out),
+             plan_bucketize, Input{"self", self}, Input{"boundaries", boundaries}, out_int32, right,
+             Output{"out", out})

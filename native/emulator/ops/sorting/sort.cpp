@@ -130,54 +130,32 @@ Composite plan_median_dim(const Chip& chip, const Argument& self, int64_t dim, b
 
 }  // namespace
 
-aclnnStatus aclnnSortGetWorkspaceSize(const aclTensor* self, bool /*stable*/, int64_t dim,
-                                      bool descending, aclTensor* values_out,
-                                      aclTensor* indices_out, uint64_t* size,
-                                      aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnSort", size, executor};
-  return stage.plan(plan_sort, Input{"self", self}, dim, descending,
-                    Output{"valuesOut", values_out}, Output{"indicesOut", indices_out});
-}
-EMU_STAGE_TWO(aclnnSort)
+EMU_OPERATOR(aclnnSort,
+             (const aclTensor* self, bool /*stable*/, int64_t dim, bool descending,
+              aclTensor* values_out, aclTensor* indices_out),
+             plan_sort, Input{"self", self}, dim, descending, Output{"valuesOut", values_out},
+             Output{"indicesOut", indices_out})
 
-aclnnStatus aclnnKthvalueGetWorkspaceSize(const aclTensor* self, int64_t k, int64_t dim,
-                                          bool keepdim, aclTensor* values_out,
-                                          aclTensor* indices_out, uint64_t* size,
-                                          aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnKthvalue", size, executor};
-  return stage.plan(plan_kthvalue, Input{"self", self}, k, dim, keepdim,
-                    Output{"valuesOut", values_out}, Output{"indicesOut", indices_out});
-}
-EMU_STAGE_TWO(aclnnKthvalue)
+EMU_OPERATOR(aclnnKthvalue,
+             (const aclTensor* self, int64_t k, int64_t dim, bool keepdim, aclTensor* values_out,
+              aclTensor* indices_out),
+             plan_kthvalue, Input{"self", self}, k, dim, keepdim, Output{"valuesOut", values_out},
+             Output{"indicesOut", indices_out})
 
-aclnnStatus aclnnMedianGetWorkspaceSize(const aclTensor* self, aclTensor* values_out,
-                                        uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnMedian", size, executor};
-  return stage.plan(plan_median, Input{"self", self}, Nan::kWins, Output{"valuesOut", values_out});
-}
-EMU_STAGE_TWO(aclnnMedian)
+EMU_OPERATOR(aclnnMedian, (const aclTensor* self, aclTensor* values_out), plan_median,
+             Input{"self", self}, Nan::kWins, Output{"valuesOut", values_out})
 
-aclnnStatus aclnnNanMedianGetWorkspaceSize(const aclTensor* self, aclTensor* out, uint64_t* size,
-                                           aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnNanMedian", size, executor};
-  return stage.plan(plan_median, Input{"self", self}, Nan::kIsSkipped, Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnNanMedian)
+EMU_OPERATOR(aclnnNanMedian, (const aclTensor* self, aclTensor* out), plan_median,
+             Input{"self", self}, Nan::kIsSkipped, Output{"out", out})
 
-aclnnStatus aclnnMedianDimGetWorkspaceSize(const aclTensor* self, int64_t dim, bool keep_dim,
-                                           aclTensor* values_out, aclTensor* indices_out,
-                                           uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnMedianDim", size, executor};
-  return stage.plan(plan_median_dim, Input{"self", self}, dim, keep_dim, Nan::kWins,
-                    Output{"valuesOut", values_out}, Output{"indicesOut", indices_out});
-}
-EMU_STAGE_TWO(aclnnMedianDim)
+EMU_OPERATOR(aclnnMedianDim,
+             (const aclTensor* self, int64_t dim, bool keep_dim, aclTensor* values_out,
+              aclTensor* indices_out),
+             plan_median_dim, Input{"self", self}, dim, keep_dim, Nan::kWins,
+             Output{"valuesOut", values_out}, Output{"indicesOut", indices_out})
 
-aclnnStatus aclnnNanMedianDimGetWorkspaceSize(const aclTensor* self, int64_t dim, bool keep_dim,
-                                              aclTensor* values_out, aclTensor* indices_out,
-                                              uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnNanMedianDim", size, executor};
-  return stage.plan(plan_median_dim, Input{"self", self}, dim, keep_dim, Nan::kIsSkipped,
-                    Output{"valuesOut", values_out}, Output{"indicesOut", indices_out});
-}
-EMU_STAGE_TWO(aclnnNanMedianDim)
+EMU_OPERATOR(aclnnNanMedianDim,
+             (const aclTensor* self, int64_t dim, bool keep_dim, aclTensor* values_out,
+              aclTensor* indices_out),
+             plan_median_dim, Input{"self", self}, dim, keep_dim, Nan::kIsSkipped,
+             Output{"valuesOut", values_out}, Output{"indicesOut", indices_out})

@@ -19,21 +19,14 @@ std::unique_ptr<OperatorPlan> plan_topk_v2(const Chip& chip, const Argument& sel
 
 }  // namespace
 
-aclnnStatus aclnnTopkGetWorkspaceSize(const aclTensor* self, int64_t k, int64_t dim, bool largest,
-                                      bool sorted, aclTensor* valuesOut, aclTensor* indicesOut,
-                                      uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnTopk", size, executor};
-  return stage.plan(plan_topk, Input{"self", self}, k, dim, largest, sorted,
-                    Output{"valuesOut", valuesOut}, Output{"indicesOut", indicesOut});
-}
-EMU_STAGE_TWO(aclnnTopk)
+EMU_OPERATOR(aclnnTopk,
+             (const aclTensor* self, int64_t k, int64_t dim, bool largest, bool sorted,
+              aclTensor* valuesOut, aclTensor* indicesOut),
+             plan_topk, Input{"self", self}, k, dim, largest, sorted,
+             Output{"valuesOut", valuesOut}, Output{"indicesOut", indicesOut})
 
-aclnnStatus aclnnTopkV2GetWorkspaceSize(const aclTensor* self, int64_t k, int64_t dim, bool largest,
-                                        bool sorted, int64_t sort_policy, aclTensor* values_out,
-                                        aclTensor* indices_out, uint64_t* size,
-                                        aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnTopkV2", size, executor};
-  return stage.plan(plan_topk_v2, Input{"self", self}, k, dim, largest, sorted, sort_policy,
-                    Output{"valuesOut", values_out}, Output{"indicesOut", indices_out});
-}
-EMU_STAGE_TWO(aclnnTopkV2)
+EMU_OPERATOR(aclnnTopkV2,
+             (const aclTensor* self, int64_t k, int64_t dim, bool largest, bool sorted,
+              int64_t sort_policy, aclTensor* values_out, aclTensor* indices_out),
+             plan_topk_v2, Input{"self", self}, k, dim, largest, sorted, sort_policy,
+             Output{"valuesOut", values_out}, Output{"indicesOut", indices_out})

@@ -45,7 +45,7 @@ struct Groups {
 Composite plan_groups(const Chip& chip, const Argument& self, Grouping how, const Argument& values,
                       const Argument& inverse, const Argument& counts) {
   if (!how.sorts && is_one_of(self.layout().dtype, {ACL_COMPLEX64, ACL_COMPLEX128})) {
-    lacks("this operator for complex numbers");
+    refuse_as_gap("this operator for complex numbers");
   }
   check_dtype(chip, self, {ACL_DOUBLE, ACL_INT16, ACL_UINT16, ACL_UINT32, ACL_UINT64});
   check_same_dtype(values, self);
@@ -102,46 +102,29 @@ Composite plan_consecutive(const Chip& chip, const Argument& self, bool gives_in
 
 }  // namespace
 
-aclnnStatus aclnnUniqueGetWorkspaceSize(const aclTensor* self, bool /*sorted*/, bool return_inverse,
-                                        aclTensor* value_out, aclTensor* inverse_out,
-                                        uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnUnique", size, executor};
-  return stage.plan(plan_unique, Input{"self", self}, return_inverse, Output{"valueOut", value_out},
-                    Output{"inverseOut", inverse_out});
-}
-EMU_STAGE_TWO(aclnnUnique)
+EMU_OPERATOR(aclnnUnique,
+             (const aclTensor* self, bool /*sorted*/, bool return_inverse, aclTensor* value_out,
+              aclTensor* inverse_out),
+             plan_unique, Input{"self", self}, return_inverse, Output{"valueOut", value_out},
+             Output{"inverseOut", inverse_out})
 
-aclnnStatus aclnnUnique2GetWorkspaceSize(const aclTensor* self, bool /*sorted*/,
-                                         bool return_inverse, bool return_counts,
-                                         aclTensor* value_out, aclTensor* inverse_out,
-                                         aclTensor* counts_out, uint64_t* size,
-                                         aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnUnique2", size, executor};
-  return stage.plan(plan_unique2, Input{"self", self}, return_inverse, return_counts,
-                    Output{"valueOut", value_out}, Output{"inverseOut", inverse_out},
-                    Output{"countsOut", counts_out});
-}
-EMU_STAGE_TWO(aclnnUnique2)
+EMU_OPERATOR(aclnnUnique2,
+             (const aclTensor* self, bool /*sorted*/, bool return_inverse, bool return_counts,
+              aclTensor* value_out, aclTensor* inverse_out, aclTensor* counts_out),
+             plan_unique2, Input{"self", self}, return_inverse, return_counts,
+             Output{"valueOut", value_out}, Output{"inverseOut", inverse_out},
+             Output{"countsOut", counts_out})
 
-aclnnStatus aclnnUniqueDimGetWorkspaceSize(const aclTensor* self, bool /*sorted*/,
-                                           bool return_inverse, int64_t dim, aclTensor* value_out,
-                                           aclTensor* inverse_out, aclTensor* counts_out,
-                                           uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnUniqueDim", size, executor};
-  return stage.plan(plan_unique_dim, Input{"self", self}, return_inverse, dim,
-                    Output{"valueOut", value_out}, Output{"inverseOut", inverse_out},
-                    Output{"countsOut", counts_out});
-}
-EMU_STAGE_TWO(aclnnUniqueDim)
+EMU_OPERATOR(aclnnUniqueDim,
+             (const aclTensor* self, bool /*sorted*/, bool return_inverse, int64_t dim,
+              aclTensor* value_out, aclTensor* inverse_out, aclTensor* counts_out),
+             plan_unique_dim, Input{"self", self}, return_inverse, dim,
+             Output{"valueOut", value_out}, Output{"inverseOut", inverse_out},
+             Output{"countsOut", counts_out})
 
-aclnnStatus aclnnUniqueConsecutiveGetWorkspaceSize(const aclTensor* self, bool return_inverse,
-                                                   bool return_counts, int64_t dim,
-                                                   aclTensor* value_out, aclTensor* inverse_out,
-                                                   aclTensor* counts_out, uint64_t* size,
-                                                   aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnUniqueConsecutive", size, executor};
-  return stage.plan(plan_consecutive, Input{"self", self}, return_inverse, return_counts, dim,
-                    Output{"valueOut", value_out}, Output{"inverseOut", inverse_out},
-                    Output{"countsOut", counts_out});
-}
-EMU_STAGE_TWO(aclnnUniqueConsecutive)
+EMU_OPERATOR(aclnnUniqueConsecutive,
+             (const aclTensor* self, bool return_inverse, bool return_counts, int64_t dim,
+              aclTensor* value_out, aclTensor* inverse_out, aclTensor* counts_out),
+             plan_consecutive, Input{"self", self}, return_inverse, return_counts, dim,
+             Output{"valueOut", value_out}, Output{"inverseOut", inverse_out},
+             Output{"countsOut", counts_out})
