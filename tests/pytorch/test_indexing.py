@@ -6,6 +6,10 @@ import torch.nn.functional as F
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+pytestmark = pytest.mark.filterwarnings(
+    "ignore:The reduce argument of torch.scatter",
+    "ignore:Cannot create tensor with internal format",
+)
 SEEDS = st.integers(0, 2**31)
 SHAPES = st.lists(st.integers(1, 4), min_size=1, max_size=4)
 DTYPES = [
@@ -194,7 +198,6 @@ PROGRAMS = {
 }
 
 
-@pytest.mark.filterwarnings("ignore:The reduce argument of torch.scatter")
 @pytest.mark.parametrize("program", PROGRAMS.values(), ids=PROGRAMS)
 def test_a_program_gives_what_the_cpu_gives(program):
     assert_as_on_cpu(program, distinct(4, 5), torch.randint(4, (4, 5)))
