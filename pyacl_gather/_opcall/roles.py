@@ -56,7 +56,21 @@ _OVERWRITING = _operators("ForeachZeroInplace") | _operators(
     RandomTensor RandomWithoutFromTo RandomWithoutFromToTensor Bernoulli BernoulliTensor""",
     "Inplace",
 )
-_WITH_TWO_RESULTS = _operators("MaxDim MinDim Topk Aminmax VarMean StdMeanCorrection")
+_WITH_TWO_RESULTS = _operators(
+    """MaxDim MinDim Topk TopkV2 Aminmax VarMean StdMeanCorrection Sort Kthvalue MedianDim
+    NanMedianDim NLLLoss NLLLoss2d"""
+)
+#: In place, although their names do not say so.
+_UPDATING = _operators("IndexPutImpl EmbeddingRenorm")
+# Left out are those with an optional tensor, and those that set the shape of a result: only for an
+# operator that is not known does a call look at the shapes afterwards.
+_INDEXING = _UPDATING | _operators(
+    """Index InplacePut IndexFillTensor InplaceIndexFillTensor InplaceMaskedScatter OneHot
+    EmbeddingDenseBackward NLLLossBackward NLLLoss2dBackward Median NanMedian Bucketize Stack Repeat
+    Flip Roll ConstantPadNd Tril Triu InplaceTril InplaceTriu InplaceFillDiagonal RepeatInterleave
+    RepeatInterleaveWithDim RepeatInterleaveInt RepeatInterleaveIntWithDim RepeatInterleaveTensor
+    RepeatInterleaveGrad"""
+)
 _OTHERS = _operators(
     """ReduceSum Mean Amax Amin Max Min ArgMax ArgMin All Any Equal Prod ProdDim Cumsum Cumprod
     InplaceCumprod VarCorrection Std Norm LinalgVectorNorm ForeachNorm LogSumExp Softmax LogSoftmax
@@ -65,7 +79,9 @@ _OTHERS = _operators(
     NormalFloatFloat Randperm Multinomial MultinomialTensor DropoutGenMaskV2 DropoutGenMaskV2Tensor
     DropoutDoMask DropoutV3Grad"""
 )
-SCATTERS = frozenset({"aclnnScatter", "aclnnScatterAdd", "aclnnIndexAdd", "aclnnInplaceIndexCopy"})
+SCATTERS = _operators("ScatterAdd IndexAdd") | _operators(
+    "Scatter ScatterValue IndexCopy", "", "Inplace"
+)
 GATHERS = frozenset(
     {
         *("aclnnGather", "aclnnGatherV2", "aclnnGatherV3", "aclnnGatherNd"),
@@ -73,7 +89,7 @@ GATHERS = frozenset(
     }
 )
 #: In the toolkit these follow strides and need every tensor, and we know which they write.
-KNOWN = _ELEMENTWISE | _OVERWRITING | _WITH_TWO_RESULTS | _OTHERS | GATHERS | SCATTERS
+KNOWN = _ELEMENTWISE | _OVERWRITING | _WITH_TWO_RESULTS | _OTHERS | _INDEXING | GATHERS | SCATTERS
 #: Those whose output may also be an input.
 IN_PLACE = _ELEMENTWISE | SCATTERS
 
@@ -116,10 +132,11 @@ def tensor_roles(prototype: Prototype, is_known: bool) -> dict[str, str]:
 
 def _known_roles(operator: str, tensors: list[str]) -> dict[str, str]:
     roles = dict.fromkeys(tensors, READ)
-    if "Inplace" not in operator:
+    is_in_place = "Inplace" in operator or operator in _UPDATING
+    if not is_in_place:
         roles.update(dict.fromkeys(tensors[-2 if operator in _WITH_TWO_RESULTS else -1 :], WRITTEN))
     # aclnnIndexAdd adds to self, and then copies that to out.
-    if "Inplace" in operator or operator == "aclnnIndexAdd":
+    if is_in_place or operator == "aclnnIndexAdd":
         roles[tensors[0]] = WRITTEN if operator in _OVERWRITING else LIKELY_WRITTEN
     return roles
 
