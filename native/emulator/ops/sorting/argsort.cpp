@@ -1,7 +1,7 @@
 // aclnnArgsort: the positions that would sort one axis.
 #include "aclnnop/aclnn_argsort.h"
-#include "ops/families/sorting.h"
 #include "ops/framework/stages.h"
+#include "ops/sorting/sorting.h"
 
 using namespace emu;
 

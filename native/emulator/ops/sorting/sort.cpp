@@ -4,7 +4,7 @@
 #include "aclnnop/aclnn_median.h"
 #include "aclnnop/aclnn_sort.h"
 #include "ops/composite/plan.h"
-#include "ops/families/sorting.h"
+#include "ops/sorting/sorting.h"
 
 using namespace emu;
 

@@ -1,8 +1,8 @@
 // aclnnTopk and aclnnTopkV2: the k largest or smallest elements along one axis.
 #include "aclnnop/aclnn_topk.h"
-#include "ops/families/sorting.h"
 #include "ops/framework/rules.h"
 #include "ops/framework/stages.h"
+#include "ops/sorting/sorting.h"
 
 using namespace emu;
 

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "device/chip.h"
-#include "ops/families/sorting_work.h"
 #include "ops/framework/executor.h"
+#include "ops/sorting/sorting_work.h"
 
 namespace emu {
 

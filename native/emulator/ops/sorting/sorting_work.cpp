@@ -1,8 +1,8 @@
-#include "ops/families/sorting_work.h"
+#include "ops/sorting/sorting_work.h"
 
 #include "device/handles.h"
-#include "ops/families/sort_keys.h"
 #include "ops/framework/tasks.h"
+#include "ops/sorting/sort_keys.h"
 
 namespace emu {
 namespace {

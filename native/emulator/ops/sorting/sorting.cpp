@@ -1,4 +1,4 @@
-#include "ops/families/sorting.h"
+#include "ops/sorting/sorting.h"
 
 #include "ops/framework/rules.h"
 
