@@ -32,7 +32,8 @@ _ELEMENTWISE = (
         FloorDivides RemainderTensorTensor RemainderTensorScalar FmodTensor FmodScalar ClampMax
         ClampMinTensor ClampMaxTensor Hardtanh Lerp Lerps Addcmul Addcdiv LogicalAnd LogicalOr
         LogicalNot BitwiseAndTensor BitwiseAndScalar BitwiseOrTensor BitwiseOrScalar
-        BitwiseXorTensor BitwiseXorScalar NanToNum Relu Threshold LeakyRelu Sigmoid""",
+        BitwiseXorTensor BitwiseXorScalar NanToNum Relu Threshold LeakyRelu Sigmoid Asinh Acosh
+        Atanh""",
         "",
         "Inplace",
     )
@@ -41,7 +42,7 @@ _ELEMENTWISE = (
         RemainderScalarTensor Maximum Minimum LogicalXor BitwiseNot LeftShift LeftShifts RightShift
         IsFinite IsPosInf IsNegInf IsClose Complex Silu Gelu GeluV2 Softplus ThresholdBackward
         LeakyReluBackward HardtanhBackward SigmoidBackward TanhBackward SiluBackward GeluBackward
-        GeluBackwardV2 SoftplusBackward InplaceMaskedFillScalar InplaceMaskedFillTensor"""
+        GeluBackwardV2 SoftplusBackward InplaceMaskedFillScalar InplaceMaskedFillTensor LogAddExp"""
     )
     | _operators(
         """AddListV2 SubListV2 MulList DivList AddScalarV2 SubScalarV2 MulScalarV2 DivScalarV2
@@ -77,7 +78,7 @@ _OTHERS = _operators(
     SoftmaxBackward LogSoftmaxBackward MseLoss MseLossBackward L1Loss L1LossBackward Arange Eye
     Linspace Cat Argsort SimThreadExponential NormalTensorTensor NormalTensorFloat NormalFloatTensor
     NormalFloatFloat Randperm Multinomial MultinomialTensor DropoutGenMaskV2 DropoutGenMaskV2Tensor
-    DropoutDoMask DropoutV3Grad"""
+    DropoutDoMask DropoutV3Grad ReduceNansum Dot"""
 )
 SCATTERS = _operators("ScatterAdd IndexAdd") | _operators(
     "Scatter ScatterValue IndexCopy", "", "Inplace"
@@ -93,9 +94,9 @@ KNOWN = _ELEMENTWISE | _OVERWRITING | _WITH_TWO_RESULTS | _OTHERS | _INDEXING | 
 #: Those whose output may also be an input.
 IN_PLACE = _ELEMENTWISE | SCATTERS
 
-#: Those whose key in ACL's executor cache is known to have every argument. That of aclnnGatherV3 has
-#: none of its attributes, and other operators leave out attributes or even tensors. A scatter's plan
-#: depends on whether two addresses are equal.
+#: Those whose key in ACL's executor cache is known to have every argument. That of aclnnGatherV3
+#: has none of its attributes, and other operators leave out attributes or even tensors. A scatter's
+#: plan depends on whether two addresses are equal.
 WITH_COMPLETE_KEY = (
     GATHERS - {"aclnnGatherV3"}
     | _operators("Add Adds Sub Subs Mul Muls Div Divs", "", "Inplace")

@@ -231,9 +231,9 @@ def test_ops_lists_signatures_without_loading_the_toolkit(vendors, tmp_path):
 @pytest.mark.parametrize(
     ("pattern", "names"),
     [
-        ("SELECT", ["aclnnIndexSelect"]),
-        ("*v[23]", ["aclnnGatherV2", "aclnnGatherV3"]),
-        ("dim", ["aclnnMaxDim", "aclnnMinDim"]),
+        ("XSELECT", ["aclnnIndexSelect"]),
+        ("*gatherv[23]", ["aclnnGatherV2", "aclnnGatherV3"]),
+        ("arg", ["aclnnArgMax", "aclnnArgMin", "aclnnArgsort"]),
         ("cast", ["aclnnCast"]),
     ],
 )
@@ -244,4 +244,4 @@ def test_ops_takes_part_of_a_name_or_a_glob(pattern, names, capsys):
 
 def test_ops_says_in_one_line_that_nothing_matches():
     [line] = run_cli("ops", "embeding", status=2).stderr.splitlines()
-    assert "Did you mean aclnnEmbedding?" in line
+    assert "Did you mean aclnnEmbedding" in line

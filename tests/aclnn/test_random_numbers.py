@@ -85,9 +85,9 @@ def test_refusals(name, parameters, message):
 
 
 @pytest.mark.emulator
-def test_the_950_can_draw_as_torch_does_on_a_gpu(soc):
-    if "950" not in pg.device().name or not hasattr(lib, "aclnnSetPytorchRandom"):
-        pytest.skip("only the 950 has that mode")
+@pytest.mark.dav_3510
+@pytest.mark.release_9
+def test_the_950_can_draw_as_torch_does_on_a_gpu():
     assert lib.aclnnSetPytorchRandom(1) == 0
     try:
         uniform = drawn("Uniform", 0.0, 1.0, seed=0, offset=0, count=3)

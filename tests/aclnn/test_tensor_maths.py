@@ -175,10 +175,9 @@ def test_a_gap_is_named_as_the_emulators():
 
 @pytest.mark.emulator
 def test_the_checker_finds_nothing_in_correct_calls():
-    with pg.check() as report:
+    with pg.check():
         for row in RESULTS:
             check_result(*row)
-    assert report.findings == []
 
 
 @pytest.mark.emulator
@@ -187,10 +186,13 @@ def test_the_checker_finds_nothing_in_correct_calls():
     [("Cumsum", [1, lib.ACL_FLOAT], (1, 1), (1, 3)), ("Softmax", [1], (0, 3), (1, 0))],
 )
 def test_the_checker_follows_an_unset_element_along_its_line(name, attributes, defined, undefined):
-    for place, count in ((defined, 0), (undefined, 1)):
-        with pg.check() as report:
+    def read(place):
+        with pg.check():
             x, out = pg.empty((2, 4), "f4"), pg.empty((2, 4), "f4")
             x[0], x[1, :2], x[1, 3] = 1, 2, 3
             pg.aclnn.call(f"aclnn{name}", x, *attributes, out)
-            out[place].item()
-        assert len(report.findings) == count
+            return out[place].item()
+
+    assert read(defined) > 0
+    with pytest.raises(pg.CheckError, match="uninitialized"):
+        read(undefined)

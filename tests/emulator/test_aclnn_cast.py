@@ -13,7 +13,7 @@ from numpy.testing import assert_array_equal
 from operator_calls import Call, scattered, storage_of, tensor
 from support import assert_same_bits, random_bits
 
-NULLPTR, INVALID, INNER, ONE_SHOT, NOT_EMULATED = 161001, 161002, 561103, 561000, 207000
+NULLPTR, INVALID, INNER, ONE_SHOT, NOT_EMULATED = 161001, 161002, 561103, 561000, 200001
 INTEGERS = [np.dtype(each) for each in "bBhHiIlL"]
 SHORT_FLOATS = [np.dtype(each) for each in ("f2", ml_dtypes.bfloat16, "f4")]
 FLOAT8 = [np.dtype(ml_dtypes.float8_e5m2), np.dtype(ml_dtypes.float8_e4m3fn)]

@@ -5,7 +5,7 @@ import math
 
 import pytest
 import torch
-import torch.nn.functional as F  # noqa: N812
+import torch.nn.functional as F
 
 
 @functools.cache
@@ -47,15 +47,16 @@ def compare(source, dtype=torch.float32, **tolerances):
     torch.testing.assert_close(on_host(found), expected, equal_nan=True, **tolerances)
 
 
-def cases(text):
-    return pytest.mark.parametrize("source", [each.strip() for each in text.split(";")])
+def cases(text, name="source"):
+    return pytest.mark.parametrize(name, [each.strip() for each in text.split(";")])
 
 
 @pytest.mark.parametrize("dtype", [torch.float32, torch.float16, torch.bfloat16], ids=str)
-@pytest.mark.parametrize(
+@cases(
+    """abs; neg; square; sqrt; rsqrt; reciprocal; exp; exp2; expm1; log; log2; log10; log1p; sin;
+    cos; tan; asin; acos; atan; sinh; cosh; tanh; asinh; acosh; atanh; sigmoid; erf; erfc; sign;
+    floor; ceil; round; trunc; frac; relu""",
     "name",
-    """abs neg square sqrt rsqrt reciprocal exp exp2 expm1 log log2 log10 log1p sin cos tan asin
-    acos atan sinh cosh tanh sigmoid erf erfc sign floor ceil round trunc frac relu""".split(),
 )
 def test_functions_of_one_element(name, dtype):
     tolerances = {} if dtype == torch.float32 else {"rtol": 0.02, "atol": 1e-3}
@@ -66,21 +67,21 @@ def test_functions_of_one_element(name, dtype):
 
 @cases("""
     x ** 2; x ** 3; p ** 0.5; p ** -1.5; 2 ** x; p ** y; p.pow_(y); x.pow_(2); i ** 2; j ** j.abs();
-    i.sqrt(); i.exp(); i.sin(); i ** 0.5; z ** 2; z.exp(); z.abs(); z.sgn();
-    torch.complex(x, p); z.conj() * z; x % y; x % 0.7; 5 % y; i % j; i % -7; x.remainder_(y);
-    i.remainder_(3); x.fmod(y); i.fmod(j); x.fmod_(2); i.fmod(5); x // y; i // j; i // 3; x // 0.3;
-    i.floor_divide_(j); 7 // j; i / j; i / 2; 2 / x; 1 - x; x.div(y, rounding_mode='trunc');
-    i.div(j, rounding_mode='floor'); i.div(-3, rounding_mode='trunc');
-    x.div_(2, rounding_mode='floor'); x.div_(y, rounding_mode='trunc'); x.atan2(y);
-    x.round(decimals=1); (x * 100).round_(decimals=-1); i.floor(); i.round(); i.sign(); odd.signbit();
-    x.maximum(y); i.minimum(j); odd.maximum(one); torch.max(x, y);
-    x.clamp(-1, 2); x.clamp(min=0); x.clamp_(max=0.5); i.clamp(-3, 9); x.clamp_min(1);
-    x.clamp_min_(1); i.clamp_max(2); x.clamp(y, p); x.clamp(min=y); x.clamp_(max=y);
-    x.clamp_min(y); x.clamp_max_(y); x.lerp(p, 0.3); x.lerp(y, u); x.lerp_(p, 0.9);
-    x.addcmul(y, p, value=0.5); x.addcmul_(p, p); x.addcdiv(y, p, value=-2); x.addcdiv_(y, p);
-    i.addcmul(i, i, value=3); x + i; i + 0.5; m + m; m * 2.5; one * i; torch.tensor(2.0) + x;
-    torch.tensor(2.0) * x; torch.tensor(3) - i; x.half() * one; x.half() + x.bfloat16();
-    x.add(y, alpha=2); i.to(torch.uint8) + 200; i.short() * 999
+    i.sqrt(); i.exp(); i.sin(); i ** 0.5; z ** 2; z.exp(); z.abs(); z.sgn(); torch.complex(x, p);
+    z.conj() * z; x % y; x % 0.7; 5 % y; i % j; i % -7; x.remainder_(y); i.remainder_(3); x.fmod(y);
+    i.fmod(j); x.fmod_(2); i.fmod(5); x // y; i // j; i // 3; x // 0.3; i.floor_divide_(j); 7 // j;
+    i / j; i / 2; 2 / x; 1 - x; x.div(y, rounding_mode='trunc'); i.div(j, rounding_mode='floor');
+    i.div(-3, rounding_mode='trunc'); x.div_(2, rounding_mode='floor');
+    x.div_(y, rounding_mode='trunc'); x.atan2(y); x.logaddexp(y); odd.logaddexp(odd);
+    x.round(decimals=1); (x * 100).round_(decimals=-1); i.floor(); i.round(); i.sign();
+    odd.signbit(); x.maximum(y); i.minimum(j); odd.maximum(one); torch.max(x, y); x.clamp(-1, 2);
+    x.clamp(min=0); x.clamp_(max=0.5); i.clamp(-3, 9); x.clamp_min(1); x.clamp_min_(1);
+    i.clamp_max(2); x.clamp(y, p); x.clamp(min=y); x.clamp_(max=y); x.clamp_min(y); x.clamp_max_(y);
+    x.lerp(p, 0.3); x.lerp(y, u); x.lerp_(p, 0.9); x.addcmul(y, p, value=0.5); x.addcmul_(p, p);
+    x.addcdiv(y, p, value=-2); x.addcdiv_(y, p); i.addcmul(i, i, value=3); x + i; i + 0.5; m + m;
+    m * 2.5; one * i; torch.tensor(2.0) + x; torch.tensor(2.0) * x; torch.tensor(3) - i;
+    x.half() * one; x.half() + x.bfloat16(); x.add(y, alpha=2); i.to(torch.uint8) + 200;
+    i.short() * 999
 """)
 def test_arithmetic(source):
     compare(source)
@@ -108,15 +109,16 @@ def test_logic_and_comparisons(source):
     x.sum(); x.sum((0, 2)); m.sum(); i.sum(1, keepdim=True); x.mean(); x.mean(-1); none.sum(0);
     x.sum(dtype=torch.float64); one.sum(); u.prod(); x.prod(1); j.prod(0); none.prod(0); m.all();
     m.any(); m.all(1); m.any(0, keepdim=True); m.any((0, 1)); x.all(); none.all(); none.any(0);
-    i.to(torch.uint8).any(); x.max(); i.min(); odd.max(); m.max(); x.max(1); i.min(0); x.amax((0, 1));
-    x.argmin(); x.argmin(1); i.argmax(2, keepdim=True); x.aminmax(); i.aminmax(dim=1);
-    x.cumsum(1); i.cumsum(-1); m.cumsum(0); one.cumsum(0); none.cumsum(0); x.cumsum_(2);
-    u.cumprod(1); j.cumprod(0); x.norm(); x.norm(1); x.norm(inf); x.norm(3, dim=1); x.norm(0);
-    x.norm(-inf, dim=(0, 2), keepdim=True); torch.linalg.norm(y); torch.linalg.vector_norm(x, dim=-1);
-    F.normalize(y); x.var(); x.var(1, correction=0); x.std(); x.std((0, 1), keepdim=True);
-    torch.var_mean(x, 2); torch.std_mean(x, 0); i.count_nonzero(); m.count_nonzero(1);
-    x.logsumexp(1); x.softmax(0); x.log_softmax(-1); big.T.square().sum(); big.T.std(0);
-    big.T.softmax(1); big.abs().T.cumsum(1); (big.T > -9).all(); x.half().softmax(1, torch.float32)
+    i.to(torch.uint8).any(); x.max(); i.min(); odd.max(); m.max(); x.max(1); i.min(0);
+    x.amax((0, 1)); x.argmin(); x.argmin(1); i.argmax(2, keepdim=True); x.aminmax();
+    i.aminmax(dim=1); x.cumsum(1); i.cumsum(-1); m.cumsum(0); one.cumsum(0); none.cumsum(0);
+    x.cumsum_(2); u.cumprod(1); j.cumprod(0); x.norm(); x.norm(1); x.norm(inf); x.norm(3, dim=1);
+    x.norm(0); x.norm(-inf, dim=(0, 2), keepdim=True); torch.linalg.norm(y);
+    torch.linalg.vector_norm(x, dim=-1); F.normalize(y); x.var(); x.var(1, correction=0); x.std();
+    x.std((0, 1), keepdim=True); torch.var_mean(x, 2); torch.std_mean(x, 0); i.count_nonzero();
+    m.count_nonzero(1); x.logsumexp(1); x.sqrt().nansum(1); y[0].dot(p[0, 0]); j[0].dot(j[1]);
+    x.softmax(0); x.log_softmax(-1); big.T.square().sum(); big.T.std(0); big.T.softmax(1);
+    big.abs().T.cumsum(1); (big.T > -9).all(); x.half().softmax(1, torch.float32)
 """)
 def test_reductions(source):
     compare(source)
@@ -133,21 +135,21 @@ def test_reductions(source):
     torch.eye(2, 5, dtype=torch.int64, device=device); x.fill_(one); i.fill_(one); y.fill_(2);
     x.zero_(); x.copy_(y); x[:, ::2].copy_(i[:, ::2]); y.contiguous(); x.permute(2, 0, 1).clone();
     y.expand(3, 5, 6).contiguous(); x.to(torch.int32); i.to(torch.bfloat16); x.bool(); m.float();
-    x.to(torch.complex64); z.real.clone(); z.imag + 1; z.conj().resolve_conj();
-    y.reshape(-1); x.half().float(); one.item(); i[1, 2].tolist()
+    x.to(torch.complex64); z.real.clone(); z.imag + 1; z.conj().resolve_conj(); y.reshape(-1);
+    x.half().float(); one.item(); i[1, 2].tolist()
 """)
 def test_creation_and_copies(source):
     compare(source)
 
 
 @cases("""
-    x.relu(); x.sigmoid(); x.tanh(); F.silu(x); F.gelu(x, approximate='tanh'); F.gelu(x);
-    F.leaky_relu(x, 0.2); F.hardtanh(x); F.relu6(x); F.softplus(x); F.threshold(x, 0.5, 2);
-    x.abs(); x.square().mean(); p.sqrt(); p.log(); u.exp(); p ** y; x * y / p; x.clamp(-1, 1);
-    x.maximum(y); x.norm(); x.norm(dim=1); x.std(1); x.var(); x.amax(1); x.max(); x.softmax(1);
-    x.log_softmax(2); x.logsumexp(0); x.masked_fill(m, 0); torch.where(m, x, y); x.lerp(p, 0.2);
-    F.mse_loss(x, p); F.mse_loss(x, p, reduction='none'); F.mse_loss(x, p, reduction='sum');
-    F.l1_loss(x, p); F.cross_entropy(y, j[:, 0].long() % 6);
+    x.relu(); x.sigmoid(); x.tanh(); F.silu(x); F.gelu(x); F.leaky_relu(x, 0.2); F.hardtanh(x);
+    F.relu6(x); F.softplus(x); F.threshold(x, 0.5, 2); x.abs(); x.square().mean(); p.sqrt();
+    p.log(); u.exp(); p ** y; x * y / p; x.clamp(-1, 1); x.maximum(y); x.norm(); x.norm(dim=1);
+    x.std(1); x.var(); x.amax(1); x.max(); x.softmax(1); x.log_softmax(2); x.logsumexp(0);
+    x.masked_fill(m, 0); torch.where(m, x, y); x.lerp(p, 0.2); F.mse_loss(x, p);
+    F.mse_loss(x, p, reduction='none'); F.mse_loss(x, p, reduction='sum'); F.l1_loss(x, p);
+    F.cross_entropy(y, j[:, 0].long() % 6);
     F.nll_loss(y, i[0, :, 0] % 6, p[0, 0].detach(), ignore_index=int(i[0, 0, 0]) % 6);
     F.cross_entropy(y, i[1, :, 0] % 6, reduction='none'); F.cosine_similarity(x, p)
 """)
@@ -158,6 +160,13 @@ def test_gradients(source):
         result.backward(torch.linspace(1, 2, result.numel()).reshape(result.shape).to(device))
         results.append([result.detach(), *(each.grad for each in names.values())])
     torch.testing.assert_close(on_host(results[0]), results[1], rtol=1e-4, atol=1e-5)
+
+
+def test_gelu_by_tanh():
+    if "950" not in torch.npu.get_device_name():
+        pytest.skip("torch_npu passes the form of GELU only to the 950")
+    compare("F.gelu(x, approximate='tanh')")
+    compare("torch.ops.aten.gelu_backward(p, x, approximate='tanh')")
 
 
 @cases("x; odd; i; m; z; one; none; big; x.half(); x.bfloat16(); i.to(torch.uint8)")

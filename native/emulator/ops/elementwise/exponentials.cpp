@@ -8,6 +8,7 @@
 #include "aclnnop/aclnn_log10.h"
 #include "aclnnop/aclnn_log1p.h"
 #include "aclnnop/aclnn_log2.h"
+#include "aclnnop/aclnn_logaddexp.h"
 #include "aclnnop/aclnn_reciprocal.h"
 #include "aclnnop/aclnn_rsqrt.h"
 #include "aclnnop/aclnn_sqrt.h"
@@ -48,6 +49,9 @@ const Map kErfcMap = exponential<kFloats | kBoolOrInt64>([](auto x) { return std
 const Map kExpMap =
     exponential<kFloats | kComplexes | kBoolOrInt64>([](auto x) { return std::exp(x); });
 const Map kLogMap = exponential<kReals | kComplexes>([](auto x) { return std::log(x); });
+const Map kLogAddExpMap = map_of<2, Typing::kFloating, kReals>([](auto a, auto b) {
+  return a == b ? a + decltype(a)(M_LN2) : std::max(a, b) + std::log1p(std::exp(-std::abs(a - b)));
+});
 
 }  // namespace
 
@@ -103,3 +107,5 @@ EMU_OPERATOR(aclnnErfc, (const aclTensor* self, aclTensor* out), kErfcMap, Input
              Output{"out", out})
 EMU_OPERATOR(aclnnInplaceErfc, (const aclTensor* selfRef), kErfcMap, Input{"selfRef", selfRef},
              Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnLogAddExp, (const aclTensor* self, const aclTensor* other, aclTensor* out),
+             kLogAddExpMap, Input{"self", self}, Input{"other", other}, Output{"out", out})

@@ -55,9 +55,8 @@ Map shift(Function function) {
   return map_of<2, Typing::kPromoted, kIntegers | kWideUnsigned>(function);
 }
 
-const Map kLeftShiftMap = shift([](uint64_t bits, uint64_t count) {
-                            return count < 64 ? bits << count : 0;
-                          }).overflowing();
+const Map kLeftShiftMap = overflowing(
+    shift([](uint64_t bits, uint64_t count) { return count < 64 ? bits << count : 0; }));
 const Map kRightShiftMap =
     shift([](int64_t bits, uint64_t count) { return bits >> std::min<uint64_t>(count, 63); });
 const Map kUnsignedRightShiftMap =

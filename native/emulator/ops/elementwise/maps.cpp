@@ -18,7 +18,10 @@ aclDataType common_dtype(const Chip& chip, const Map& map, const MapParts& parts
     // Where the operands are promoted, a device looks only at what they become.
     const bool is_cast = map.typing == Typing::kPromoted && map.arity > 1;
     check_dtype_in(is_cast ? takes | kIntegers | kBools : takes, chip, *tensor);
-    if (!first) first = tensor, common = parts[i].dtype();
+    if (!first) {
+      first = tensor;
+      common = parts[i].dtype();
+    }
     if (map.typing == Typing::kSame) check_same_dtype(*tensor, *first);
     common = promote(common, parts[i].dtype());
   }
@@ -43,8 +46,7 @@ void check_map_output(const Chip& chip, const Map& map, aclDataType common, cons
       dtype == common || common == ACL_INT64 ||
       (kind_of(dtype) == Kind::kInteger && item_size(dtype) <= item_size(common));
   if (map.overflows && kind_of(common) == Kind::kInteger && !wraps_alike) {
-    refuse_as_gap("a result of ", dtype_name(common), " in an output of ", dtype_name(dtype),
-                  "; cast the operands first");
+    refuse_as_gap("a result of ", dtype_name(common), " in an output of ", dtype_name(dtype));
   }
 }
 
@@ -118,12 +120,6 @@ Map Map::taking(DtypeSet fewer) const {
   Map map = *this;
   map.takes &= fewer;
   map.takes_on_950 &= fewer;
-  return map;
-}
-
-Map Map::overflowing() const {
-  Map map = *this;
-  map.overflows = true;
   return map;
 }
 

@@ -48,8 +48,6 @@ struct Map {
 
   // The same function, for an operator that takes fewer dtypes.
   Map taking(DtypeSet fewer) const;
-  // For a function whose integers can outgrow their dtype.
-  Map overflowing() const;
 
   size_t arity;
   Typing typing;
@@ -58,7 +56,14 @@ struct Map {
   bool overflows = false;
 };
 
-// A function of `kArity` elements, and perhaps of the Numbers, as a loop. It captures nothing.
+// For a function whose integers can outgrow their dtype.
+inline Map overflowing(Map map) {
+  map.overflows = true;
+  return map;
+}
+
+// A function of one element of each operand, and perhaps of the Numbers, as a loop. It captures
+// nothing.
 template <class T, class Result, class Function, size_t... kEach>
 Arithmetic loop_from(Function given, std::index_sequence<kEach...>) {
   static const Function function = given;

@@ -38,9 +38,8 @@ Plan plan_power(const Chip& chip, const MapPart& base, const MapPart& exponent,
 
 }  // namespace
 
-const Map emu::kPowerMap = map_of<2, Typing::kPromoted, kReals | kComplexes>([](auto x, auto y) {
-                             return raised(x, y);
-                           }).overflowing();
+const Map emu::kPowerMap = overflowing(
+    map_of<2, Typing::kPromoted, kReals | kComplexes>([](auto x, auto y) { return raised(x, y); }));
 
 EMU_OPERATOR(aclnnPowTensorScalar,
              (const aclTensor* self, const aclScalar* exponent, const aclTensor* out), plan_power,

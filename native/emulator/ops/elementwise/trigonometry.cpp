@@ -1,8 +1,11 @@
 // The circular and hyperbolic functions of each element.
 #include "aclnnop/aclnn_acos.h"
+#include "aclnnop/aclnn_acosh.h"
 #include "aclnnop/aclnn_asin.h"
+#include "aclnnop/aclnn_asinh.h"
 #include "aclnnop/aclnn_atan.h"
 #include "aclnnop/aclnn_atan2.h"
+#include "aclnnop/aclnn_atanh.h"
 #include "aclnnop/aclnn_cos.h"
 #include "aclnnop/aclnn_cosh.h"
 #include "aclnnop/aclnn_sin.h"
@@ -30,6 +33,9 @@ const Map kAtanMap = angular<kReals>([](auto x) { return std::atan(x); });
 const Map kSinhMap = angular([](auto x) { return std::sinh(x); });
 const Map kCoshMap = angular([](auto x) { return std::cosh(x); });
 const Map kTanhMap = angular<kReals & ~set_of(ACL_DOUBLE)>([](auto x) { return std::tanh(x); });
+const Map kAsinhMap = angular([](auto x) { return std::asinh(x); });
+const Map kAcoshMap = angular([](auto x) { return std::acosh(x); });
+const Map kAtanhMap = angular([](auto x) { return std::atanh(x); });
 const Map kAtan2Map =
     map_of<2, Typing::kFloating, kReals>([](auto y, auto x) { return std::atan2(y, x); });
 
@@ -75,3 +81,15 @@ EMU_OPERATOR(aclnnTanh, (const aclTensor* self, aclTensor* out), kTanhMap, Input
              Output{"out", out})
 EMU_OPERATOR(aclnnInplaceTanh, (aclTensor * selfRef), kTanhMap, Input{"selfRef", selfRef},
              Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnAsinh, (const aclTensor* input, aclTensor* out), kAsinhMap, Input{"input", input},
+             Output{"out", out})
+EMU_OPERATOR(aclnnInplaceAsinh, (aclTensor * inputRef), kAsinhMap, Input{"inputRef", inputRef},
+             Output{"inputRef", inputRef})
+EMU_OPERATOR(aclnnAcosh, (const aclTensor* self, aclTensor* out), kAcoshMap, Input{"self", self},
+             Output{"out", out})
+EMU_OPERATOR(aclnnInplaceAcosh, (aclTensor * selfRef), kAcoshMap, Input{"selfRef", selfRef},
+             Output{"selfRef", selfRef})
+EMU_OPERATOR(aclnnAtanh, (const aclTensor* input, aclTensor* out), kAtanhMap, Input{"input", input},
+             Output{"out", out})
+EMU_OPERATOR(aclnnInplaceAtanh, (aclTensor * inputRef), kAtanhMap, Input{"inputRef", inputRef},
+             Output{"inputRef", inputRef})

@@ -35,10 +35,10 @@ const Map emu::kLerpByNumberMap =
       return between(start, end, like(start, weight[0]));
     });
 const Map emu::kAddcmulMap =
-    map_of<3, Typing::kPromoted, kFloats | kLongIntegers | kBytes>([](auto self, auto a, auto b,
-                                                                      const Numbers& value) {
-      return wrapping(self) + wrapping(like(self, value[0])) * wrapping(a) * wrapping(b);
-    }).overflowing();
+    overflowing(map_of<3, Typing::kPromoted, kFloats | kLongIntegers | kBytes>(
+        [](auto self, auto a, auto b, const Numbers& value) {
+          return wrapping(self) + wrapping(like(self, value[0])) * wrapping(a) * wrapping(b);
+        }));
 const Map emu::kAddcdivMap = map_of<3, Typing::kPromoted, kFloats | set_of(ACL_INT64)>(
     [](auto self, auto a, auto b, const Numbers& value) {
       return plus_quotient(self, a, b, value[0]);

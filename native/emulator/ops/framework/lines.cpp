@@ -249,7 +249,7 @@ size_t LinePlanner::add(const Argument* tensor, bool is_output, std::optional<Di
   }
   if (port.elements > 0) {
     if (!strides && !tensor->layout().is_dense()) {
-      refuse_as_gap("a ", tensor->name, " with gaps; pass a contiguous one");
+      refuse_as_gap("the form in which ", tensor->name, " is not contiguous");
     }
     is_output ? plan_output(chip_, *plan_, *tensor) : plan_input(*plan_, *tensor, true);
     has_results_ |= is_output;

@@ -22,7 +22,8 @@ template <class... Parts>
 // For what a device does and the emulator does not.
 template <class... Parts>
 [[noreturn]] void refuse_as_gap(const Parts&... parts) {
-  fail(ACL_ERROR_API_NOT_SUPPORT, "a device takes this, but the emulator lacks ", parts...);
+  fail(ACL_ERROR_API_NOT_SUPPORT, "the emulator lacks ", parts...,
+       ". This is a gap of pyacl_gather's emulator, and no mistake in the program");
 }
 
 bool is_one_of(aclDataType dtype, Dtypes choices);

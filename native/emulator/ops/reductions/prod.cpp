@@ -19,15 +19,15 @@ Plan plan_product(const Chip& chip, const Argument& self, const ReducedAxes& axe
       line.give(1, product);
     });
   }
-  return planner.finish(Reach::kAll, with_widest(dtype, [](auto type) {
-                          return [](const Line& line) {
-                            using T = decltype(type);
-                            T product = 1;
-                            read_line<T>(line, 0,
-                                         [&](T value) { product = times(product, value); });
-                            line.give(1, product);
-                          };
-                        }));
+  const auto function_for = [](auto type) {
+    return [](const Line& line) {
+      using T = decltype(type);
+      T product = 1;
+      read_line<T>(line, 0, [&](T value) { product = times(product, value); });
+      line.give(1, product);
+    };
+  };
+  return planner.finish(Reach::kAll, with_widest(dtype, function_for));
 }
 
 Plan plan_prod(const Chip& chip, const Argument& self, aclDataType dtype, const Argument& out) {

@@ -15,17 +15,17 @@ Plan plan_scan(const Chip& chip, const Argument& self, int64_t dim, const Argume
   check_shape(out, self.layout().shape);
   planner.reads(self);
   planner.writes(out);
-  return planner.finish(Reach::kEarlier, with_widest(out.layout().dtype, [](auto type) {
-                          return [](const Line& line) {
-                            using T = decltype(type);
-                            LineReader<T> values(line, 0);
-                            T total = kMultiplies ? 1 : 0;
-                            write_line(line, 1, [&](int64_t) {
-                              return total = kMultiplies ? times(total, values.next())
-                                                         : plus(total, values.next());
-                            });
-                          };
-                        }));
+  const auto function_for = [](auto type) {
+    return [](const Line& line) {
+      using T = decltype(type);
+      LineReader<T> values(line, 0);
+      T total = kMultiplies ? 1 : 0;
+      write_line(line, 1, [&](int64_t) {
+        return total = kMultiplies ? times(total, values.next()) : plus(total, values.next());
+      });
+    };
+  };
+  return planner.finish(Reach::kEarlier, with_widest(out.layout().dtype, function_for));
 }
 
 Plan plan_cumsum(const Chip& chip, const Argument& self, int64_t dim, aclDataType dtype,

@@ -42,16 +42,16 @@ Plan plan_equal(const Chip& chip, const Argument& self, const Argument& other,
   planner.reads(self);
   planner.reads(other);
   planner.writes_one_each(out);
-  return planner.finish(Reach::kAll, with_widest(common, [](auto type) {
-                          return [](const Line& line) {
-                            using T = decltype(type);
-                            LineReader<T> others(line, 1);
-                            bool is_equal = true;
-                            read_line<T>(line, 0,
-                                         [&](T value) { is_equal &= value == others.next(); });
-                            line.give(2, uint8_t(is_equal));
-                          };
-                        }));
+  const auto function_for = [](auto type) {
+    return [](const Line& line) {
+      using T = decltype(type);
+      LineReader<T> others(line, 1);
+      bool is_equal = true;
+      read_line<T>(line, 0, [&](T value) { is_equal &= value == others.next(); });
+      line.give(2, uint8_t(is_equal));
+    };
+  };
+  return planner.finish(Reach::kAll, with_widest(common, function_for));
 }
 
 }  // namespace
