@@ -9,9 +9,10 @@ add_custom_command(
   COMMAND ${CMAKE_COMMAND} -E touch _native.cpp # cffi leaves an unchanged file alone.
   DEPENDS generate.py core.h dlpack.h operators.h ${acl_headers}
   VERBATIM)
-# cffi's output is not ours to keep free of warnings, and passes any int as an enum.
+# cffi's output is not ours to keep free of warnings, and passes any int as an enum. Its
+# hundreds of wrappers gain nothing from more optimisation, which would triple its compile time.
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/_native.cpp
-                            PROPERTIES COMPILE_OPTIONS "-w;-fno-strict-enums")
+                            PROPERTIES COMPILE_OPTIONS "-w;-fno-strict-enums;-O1")
 
 if(SKBUILD_SABI_COMPONENT)
   set(stable_abi USE_SABI 3.10)

@@ -21,11 +21,7 @@ aclError pyaclEmuSelectSoc(const char* name) {
 }
 
 aclError pyaclEmuReportGap(const char* function, const char* what) {
-  // Not 207000, after which torch_npu prints one warning and goes on.
-  return abi::guarded(function, [&] {
-    fail(ACL_ERROR_API_NOT_SUPPORT, "the emulator lacks ", what,
-         ". This is a gap of pyacl_gather's emulator, and no mistake in the program");
-  });
+  return abi::guarded(function, [&] { refuse_as_gap(what); });
 }
 
 aclError pyaclEmuPauseStream(aclrtStream handle) {

@@ -67,8 +67,7 @@ aclError aclrtSetDeviceSatMode(aclrtFloatOverflowMode mode) {
   return abi::locked(__func__, [&] {
     const int number = abi::as_int(mode);
     if (number == ACL_RT_OVERFLOW_MODE_SATURATION) {
-      fail(ACL_ERROR_API_NOT_SUPPORT,
-           "the emulator lacks the saturation mode; its overflows give infinity");
+      refuse_as_gap("the saturation mode, in which overflows give no infinity");
     }
     if (number != ACL_RT_OVERFLOW_MODE_INFNAN) {
       fail(ACL_ERROR_RT_PARAM_INVALID, number, " is not an aclrtFloatOverflowMode");

@@ -107,7 +107,7 @@ aclError aclrtSetStreamAttribute(aclrtStream stream, aclrtStreamAttr attribute,
     if (number < ACL_STREAM_ATTR_FAILURE_MODE || number > ACL_STREAM_ATTR_PRIORITY) {
       fail(ACL_ERROR_RT_PARAM_INVALID, number, " is not an aclrtStreamAttr");
     }
-    fail(ACL_ERROR_API_NOT_SUPPORT, "the emulator lacks stream attribute ", number);
+    refuse_as_gap("stream attribute ", number);
   });
 }
 

@@ -47,4 +47,11 @@ template <class... Parts>
   throw Error{code, concat(parts...)};
 }
 
+// For what a device does and the emulator does not. After 207000, torch_npu would go on.
+template <class... Parts>
+[[noreturn]] void refuse_as_gap(const Parts&... parts) {
+  fail(ACL_ERROR_API_NOT_SUPPORT, "the emulator lacks ", parts...,
+       ". This is a gap of pyacl_gather's emulator, and no mistake in the program");
+}
+
 }  // namespace emu

@@ -19,13 +19,6 @@ template <class... Parts>
   fail(ACLNN_ERR_PARAM_INVALID, parts...);
 }
 
-// For what a device does and the emulator does not.
-template <class... Parts>
-[[noreturn]] void refuse_as_gap(const Parts&... parts) {
-  fail(ACL_ERROR_API_NOT_SUPPORT, "the emulator lacks ", parts...,
-       ". This is a gap of pyacl_gather's emulator, and no mistake in the program");
-}
-
 bool is_one_of(aclDataType dtype, Dtypes choices);
 
 // Whether the chip casts between `dtype` and every other dtype for which this holds.
