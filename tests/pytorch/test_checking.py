@@ -100,4 +100,4 @@ def test_the_profiler_counts_a_kernel_between_torchs_operators(scale):
         scale(pg.ones(4096), pg.empty(4096), 4096)
     with pg.profile() as on_tensors:
         scale(x + 1, y, 4096)
-    assert on_tensors.launches[0].counters == on_arrays.launches[0].counters
+    assert on_tensors.launches[-1].counters == on_arrays.launches[-1].counters != {}

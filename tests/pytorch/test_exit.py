@@ -46,7 +46,7 @@ def test_queued_work_runs_and_nothing_is_said(first_imported, first_started):
 
 BAD_INDEX = """
 x, out = torch.ones(8).npu(), torch.empty(1).npu()
-pg.gather(x, 0, torch.tensor([8]).npu(), out=out)
+pg.index_select(x, 0, torch.tensor([8]).npu(), out=out)  # The 950 gives a zero.
 """
 
 
@@ -62,7 +62,7 @@ good = torch.tensor([0]).npu()
 try:
     for _ in range(300):
         pg.gather(x, 0, good, out=out).item()
-except (pg.DeviceFault, RuntimeError) as fault:
+except pg.DeviceFault as fault:
     print(fault)
 """
     result = run_program(IMPORTS["theirs"] + BAD_INDEX + loop, status=None, PYACL_GATHER_SOC="950")

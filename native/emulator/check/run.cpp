@@ -34,7 +34,9 @@ std::vector<Area> areas_of(const std::shared_ptr<Region>& region, const Origin& 
     const uintptr_t address = number_of(argument.address);
     if (!region->has_room_at(address)) continue;
     const auto is_nearer = [&](const Area& a, const Area& b) {
-      return a.distance_to(address) < b.distance_to(address);
+      // Of two that touch there, it is the one that begins.
+      return std::pair(a.distance_to(address), address == a.end) <
+             std::pair(b.distance_to(address), address == b.end);
     };
     std::string& name = std::min_element(areas.begin(), areas.end(), is_nearer)->name;
     name += name.empty() ? argument.name : " and " + argument.name;
