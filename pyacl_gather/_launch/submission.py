@@ -13,6 +13,7 @@ from ..runtime import core
 from ..runtime.device import Device, mixed_devices
 from ..runtime.lifecycle import running
 from ..runtime.streams import Stream, StreamLike, device_for, native_stream
+from ..runtime.tensors import takes_tensors
 from .arguments import Devices, Views, converter
 from .convention import Word
 from .packing import describe
@@ -145,6 +146,16 @@ class Launcher:
             done: bytes | None = fast_path.call_launcher(self._packer, args, stream, header)
             if done:
                 return done
+        return self._pack_and_submit(args, stream, header, side_stream)
+
+    @takes_tensors
+    def _pack_and_submit(
+        self,
+        args: tuple[object, ...],
+        stream: StreamLike,
+        header: bytes,
+        side_stream: Callable[[Device], Stream] | None,
+    ) -> bytes:
         views: Views = []
         devices: Devices = {}
         packed = self.pack(args, header, views, devices)

@@ -17,6 +17,7 @@ from ..aclnn.plans import call_operator
 from ..array.device_array import DeviceArray
 from ..array.host import as_host
 from ..runtime.streams import StreamLike, device_for
+from ..runtime.tensors import takes_tensors
 from ..runtime.view import blank_view
 from . import columns, generated_api, host, table
 from .arguments import Inputs, Operand, Outputs, read_attributes, read_inputs, read_out
@@ -80,6 +81,7 @@ class Caller:
             self._library, definition, self._soc, typed, outputs, call.attributes
         )
 
+    @takes_tensors
     def call(
         self, args: Sequence[object], out: object, stream: StreamLike, named: Mapping[str, object]
     ) -> Any:

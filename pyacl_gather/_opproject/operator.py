@@ -92,7 +92,8 @@ class Operator(LoadedFunction):
             self._caller, stream, inputs, (*attributes.items(),) if attributes else (), out
         )
         if done is None:
-            return self._call(inputs, out, stream, attributes)
+            self._require_same_chip()
+            return self._caller.call(inputs, out, stream, attributes)
         if out is None:
             return done[0] if len(done) == 1 else done
         return out
@@ -124,17 +125,6 @@ class Operator(LoadedFunction):
         )
         outputs = ", ".join(each.name for each in definition.outputs)
         return f"<Operator: {definition.type}({', '.join(words)}) -> {outputs}>"
-
-    @takes_tensors
-    def _call(
-        self, inputs: tuple[Any, ...], out: Any, stream: StreamLike, attributes: dict[str, Any]
-    ) -> Any:
-        # The fast path may know the call now that arrays stand for any tensors.
-        done = _repeat(self._caller, stream, inputs, (*attributes.items(),), out)
-        if done is None:
-            self._require_same_chip()
-            return self._caller.call(inputs, out, stream, attributes)
-        return out if out is not None else done[0] if len(done) == 1 else done
 
     def _require_same_chip(self) -> None:
         if (soc := running().backend.soc) != self._project.soc:

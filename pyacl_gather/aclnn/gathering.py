@@ -37,11 +37,7 @@ def run(
     """Gather from host or device arrays, and return what the caller gets.
 
     Callers first try `repeat`, which knows the plain calls on device arrays that came here before.
-    It may know this one only now that arrays stand for any tensors.
     """
-    args = (x, axis, index, out, check_indices)
-    if fill_value is None and (done := repeat(make_recipe, stream, *args)) is not None:
-        return done
     index_rules.as_choice(check_indices)
     source, picks = staging.as_values(x, x_name), staging.as_integers(index, "index")
     dtype = in_native_order(source.dtype)
@@ -59,6 +55,7 @@ def run(
     if fill is not None:
         result = gathers.run_padded(queue, recipe, table, positions, target, fill, x_name)
     else:
+        args = (x, axis, index, out, check_indices)
         is_plain = all(isinstance(each, DeviceArray | None) for each in (x, index, out))
         check = check_indices if isinstance(picks, DeviceArray) else False
         repeated = (make_recipe, args) if is_plain else None

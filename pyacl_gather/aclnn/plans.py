@@ -289,19 +289,10 @@ def call(name: str, *args: object, stream: StreamLike = None, trim: bool = False
     """
     if trim is False and fast_path.repeat(name, stream, *args) is not None:
         return None
-    return _call_by_name(name, args, stream, trim)
-
-
-@takes_tensors
-def _call_by_name(
-    name: str, args: Sequence[object], stream: StreamLike, trim: bool
-) -> Trimmed | None:
-    # The fast path may know the call now that arrays stand for any tensors.
-    if trim is False and fast_path.repeat(name, stream, *args) is not None:
-        return None
     return call_operator(find_by_name(name), name, args, stream, trim)
 
 
+@takes_tensors
 def call_operator(
     operator: Operator, what: object, args: Sequence[object], stream: StreamLike, trim: bool
 ) -> Trimmed | None:

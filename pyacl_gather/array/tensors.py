@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ctypes
 import sys
 from typing import Any
 
@@ -18,10 +19,12 @@ from .device_array import DeviceArray
 from .dlpack import torch_npu
 from .dlpack.borrow import borrow, require_device_memory
 
+# Of torch_npu's C++ API. Python's way through the dispatcher would take a third of a tensor's time.
+_GET_NPU_FORMAT = "_ZN6at_npu6native14get_npu_formatERKN2at6TensorE"
 # In the order in which python/tensors.cpp reads them.
 _ATTRIBUTES = (
     *("get_device", "requires_grad", "is_neg", "is_conj", "dtype", "shape", "stride", "data_ptr"),
-    "untyped_storage",
+    *("untyped_storage", "_cdata"),
 )
 
 
@@ -40,9 +43,9 @@ def _find_torch() -> tuple[object, ...] | None:
     ours = {getattr(torch, name): as_dtype(name) for name in ACL_CODES if hasattr(torch, name)}
     dtypes = {key: (dtype, ACL_CODES[dtype.name], dtype.itemsize) for key, dtype in ours.items()}
     return (
+        ctypes.cast(ctypes.CDLL(extension.__file__)[_GET_NPU_FORMAT], ctypes.c_void_p).value,
         torch.Tensor,
         extension._npu_getCurrentRawStream,
-        torch.ops.npu.get_npu_format.default._op,
         torch_npu.PLAIN_FORMATS,
         torch.is_grad_enabled,
         dtypes,

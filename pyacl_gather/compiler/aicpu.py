@@ -15,7 +15,6 @@ from ..errors import ArgumentTypeError, InvalidArgumentError, UnsupportedError
 from ..runtime.current import current_stream
 from ..runtime.device import Device
 from ..runtime.streams import Stream, StreamLike
-from ..runtime.tensors import takes_tensors
 from .aicpu_builds import SIZE_BYTES, AicpuBuilds, takes_pointer
 from .kernel import Kernel
 from .launchers import Instance
@@ -60,7 +59,6 @@ class AicpuKernel(Kernel):
         """The name, with the template arguments."""
         return self._on_device.name
 
-    @takes_tensors
     def __call__(
         self,
         *args: object,

@@ -16,13 +16,10 @@ from .._launch.convention import Word, words_for
 from .._launch.submission import Launcher, open_library, wrong_count
 from .._launch.types import Field
 from .._toolchain.settings import PathLike, as_file
-from .._toolkit.extension import fast_path, lib
+from .._toolkit.extension import lib
 from ..errors import ArgumentTypeError, InvalidArgumentError
 from ..runtime import core
-from ..runtime.tensors import takes_tensors
 from .kernel import LoadedFunction
-
-_submit = takes_tensors(Launcher.submit)
 
 
 def load(path: PathLike, declarations: str) -> Library:
@@ -147,9 +144,7 @@ class _Function(LoadedFunction):
             stream = None
             if place is not None:
                 stream, args = args[place], args[:place] + args[place + 1 :]
-        register = fast_path.call_launcher(self._launcher._packer, args, stream, b"") or _submit(
-            self._launcher, args, stream
-        )
+        register = self._launcher.submit(args, stream)
         return self._result and self._result.unpack_from(register)[0]
 
     def __repr__(self) -> str:

@@ -7,7 +7,7 @@ namespace {
 
 // As if torch had queued work on the views. It takes no room on the device, but for any waits.
 void note_use_by_torch(const ContextGuard& guard, Stream& stream,
-                       const std::vector<const pg_view*>& views, bool is_last) {
+                       const std::vector<const pg_view*>& views) {
   std::vector<Access> accesses;
   accesses.reserve(views.size());
   for (const pg_view* view : views) {
@@ -15,9 +15,8 @@ void note_use_by_torch(const ContextGuard& guard, Stream& stream,
     accesses.back().is_implied = true;
   }
   stream.submit(guard, accesses, nullptr, [] {});
-  if (!is_last) return;
   const std::lock_guard lock(state_mutex());
-  for (const Access& access : accesses) access.block->is_awaited_by_lender = true;
+  for (const Access& access : accesses) access.block->awaited_on = &stream;
 }
 
 Context& context_of(const std::vector<const pg_view*>& views) {
@@ -46,15 +45,32 @@ pg_status begin_tensor_use(pg_handle handle, const std::vector<const pg_view*>& 
     const bool has_faults = !stream->outcome.faults.empty();
     lock.unlock();
     if (has_faults) raise_faults(guard, *stream, stream->completed(), Raise::kNew);
-    note_use_by_torch(guard, *stream, views, false);
+    note_use_by_torch(guard, *stream, views);
   });
 }
 
 pg_status end_tensor_use(pg_handle handle, const std::vector<const pg_view*>& views) noexcept {
   return guarded([&] {
     Context& context = context_of(views);
-    note_use_by_torch(ContextGuard(context), *find_stream(context, handle), views, true);
+    note_use_by_torch(ContextGuard(context), *find_stream(context, handle), views);
   });
+}
+
+bool is_awaited_by_torch(const std::vector<const pg_view*>& views) noexcept {
+  const std::lock_guard lock(state_mutex());
+  return std::all_of(views.begin(), views.end(), [](const pg_view* view) {
+    const auto entry = objects().find(view->block);
+    return entry == objects().end() || static_cast<const Block&>(*entry->second).awaited_on;
+  });
+}
+
+int npu_format(void* function, void* tensor) noexcept {
+  try {
+    // An at::Tensor is just a pointer to its TensorImpl.
+    return reinterpret_cast<int64_t (*)(void* const&)>(function)(tensor);
+  } catch (const std::exception&) {
+    return ACL_FORMAT_UNDEFINED;
+  }
 }
 
 }  // namespace pg

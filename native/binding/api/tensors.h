@@ -17,4 +17,10 @@ pg_status borrow_tensor(int device, void* base, size_t bytes, void (*give_back)(
 pg_status begin_tensor_use(pg_handle stream, const std::vector<const pg_view*>& views) noexcept;
 pg_status end_tensor_use(pg_handle stream, const std::vector<const pg_view*>& views) noexcept;
 
+// Whether no other stream has used them since, so that the end needs no call.
+bool is_awaited_by_torch(const std::vector<const pg_view*>& views) noexcept;
+
+// Calls torch_npu's get_npu_format on the tensor with this TensorImpl. Undefined if that throws.
+int npu_format(void* function, void* tensor) noexcept;
+
 }  // namespace pg

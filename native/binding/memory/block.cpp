@@ -40,7 +40,7 @@ Block::~Block() {
   if (!is_borrowed_) {
     pool_.give_back(std::move(memory_));
   } else if (give_back_) {
-    end_loan(std::move(memory_), is_awaited_by_lender, std::move(give_back_));
+    end_loan(std::move(memory_), awaited_on != nullptr, std::move(give_back_));
   }
 }
 
@@ -90,7 +90,7 @@ void Block::note_host_write(const Region& region) {
 }
 
 void Access::note(Stream& stream, uint64_t number) const {
-  block->is_awaited_by_lender = false;
+  if (block->awaited_on != &stream) block->awaited_on = nullptr;
   // A kernel holds a pointer even to no elements, so the pool must not hand the memory on yet.
   if (bytes() == 0 && !block->is_borrowed()) {
     const Region start = Region::of(block->address(), 1);

@@ -62,8 +62,8 @@ class Block final : public Object, public std::enable_shared_from_this<Block> {
 
   uint64_t version = 0;  // Grows with everything that may write it.
   std::vector<std::shared_ptr<KnownIndex>> known_indices;
-  // Whether the lender's stream is behind all our work on it, so that it can go back at once.
-  bool is_awaited_by_lender = false;
+  // The lender's stream, while that is behind all our work on it. Then it can go back at once.
+  const Stream* awaited_on = nullptr;
   // The stream on which its owner's graph has last captured a write to it.
   std::weak_ptr<Stream> captured_on;
 

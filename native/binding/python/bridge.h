@@ -209,6 +209,9 @@ void forget_launches();
 
 PyObject* introduce_tensors(PyObject*, Arguments args, Py_ssize_t count);
 PyObject* call_with_tensors(PyObject*, Arguments args, Py_ssize_t count);
+using FastFunction = PyObject* (*)(PyObject*, Arguments, Py_ssize_t);
+// Asks a function that has declined once more, with arrays for any tensors. None if there are none.
+PyObject* try_with_tensors(FastFunction function, Arguments args, Py_ssize_t count);
 PyObject* torch_stream(PyObject*, PyObject* device);
 void forget_torch_stream();
 

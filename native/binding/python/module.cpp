@@ -149,7 +149,13 @@ PyObject* introduce_arrays(PyObject*, Arguments args, Py_ssize_t) {
                  p.array_device.find(p.array, "_device"));
 }
 
-PyMethodDef fast(const char* name, PyObject* (*function)(PyObject*, Arguments, Py_ssize_t)) {
+template <FastFunction kFunction>
+PyObject* also_for_tensors(PyObject*, Arguments args, Py_ssize_t count) {
+  Ref result(kFunction(nullptr, args, count));
+  return result != Py_None ? result.release() : try_with_tensors(kFunction, args, count);
+}
+
+PyMethodDef fast(const char* name, FastFunction function) {
   const auto untyped = reinterpret_cast<void (*)()>(function);
   return {name, reinterpret_cast<PyCFunction>(untyped), METH_FASTCALL, nullptr};
 }
@@ -165,14 +171,14 @@ PyMethodDef functions[] = {
     fast("allocate", allocate),
     fast("launch_plan", launch<launch_plan>),
     fast("launch_graph", launch<pg_graph_launch>),
-    fast("repeat", repeat),
+    fast("repeat", also_for_tensors<repeat>),
     fast("allow_other_layouts", allow_other_layouts),
     fast("blank", new_blank),
     fast("empty", empty),
     fast("remember_empty", remember_empty),
     fast("remember", remember),
-    fast("call_launcher", call_launcher),
-    fast("launch_kernel", launch_kernel),
+    fast("call_launcher", also_for_tensors<call_launcher>),
+    fast("launch_kernel", also_for_tensors<launch_kernel>),
     fast("repeat_launch", repeat_launch),
     fast("remember_launch", remember_launch),
     {"new_packer", new_packer, METH_O, nullptr},

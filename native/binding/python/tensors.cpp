@@ -10,6 +10,7 @@ namespace pg::python {
 namespace {
 
 constexpr int kDeepestNesting = 4;
+constexpr size_t kUsualCount = 8;
 constexpr Py_ssize_t kMostAxes = 8;
 constexpr uintptr_t kBaseAlignment = 32;  // What aclCreateTensor demands.
 
@@ -17,9 +18,10 @@ constexpr uintptr_t kBaseAlignment = 32;  // What aclCreateTensor demands.
 struct Torch {
   PyObject *find, *borrow_stream, *unusual, *block;
   Slot block_skew;
-  PyObject *tensor, *raw_stream, *format_of, *plain_formats, *is_grad_enabled, *dtypes;
+  PyObject *tensor, *raw_stream, *plain_formats, *is_grad_enabled, *dtypes;
   PyObject *get_device, *requires_grad, *is_neg, *is_conj, *dtype, *shape, *stride, *data_ptr,
-      *storage;
+      *storage, *implementation;
+  void* format_of;
 } torch;
 
 // The stream that torch has named last.
@@ -44,11 +46,12 @@ bool has_found_torch() {
   const Ref found = call(torch.find);
   if (!found || found == Py_None) return false;
   PyObject* items[15];
-  for (size_t i = 0; i < std::size(items); ++i) items[i] = PyTuple_GetItem(found, i);
+  for (size_t i = 0; i < std::size(items); ++i) items[i] = PyTuple_GetItem(found, i + 1);
   Torch& t = torch;
-  keep(items, {&t.tensor, &t.raw_stream, &t.format_of, &t.plain_formats, &t.is_grad_enabled,
-               &t.dtypes, &t.get_device, &t.requires_grad, &t.is_neg, &t.is_conj, &t.dtype,
-               &t.shape, &t.stride, &t.data_ptr, &t.storage});
+  t.format_of = PyLong_AsVoidPtr(PyTuple_GetItem(found, 0));
+  keep(items, {&t.tensor, &t.raw_stream, &t.plain_formats, &t.is_grad_enabled, &t.dtypes,
+               &t.get_device, &t.requires_grad, &t.is_neg, &t.is_conj, &t.dtype, &t.shape,
+               &t.stride, &t.data_ptr, &t.storage, &t.implementation});
   return true;
 }
 
@@ -76,15 +79,21 @@ void release_storage(void* storage) {
   PyGILState_Release(state);
 }
 
-// Whether its memory holds just what its shape and strides say, and autograd loses nothing.
+// Whether its memory holds its values, and autograd loses nothing.
 bool is_plain(PyObject* tensor) {
   const Ref needs_gradient(PyObject_GetAttr(tensor, torch.requires_grad));
   if (needs_gradient != Py_False && (!needs_gradient || call(torch.is_grad_enabled) != Py_False)) {
     return false;
   }
-  if (call_method(tensor, torch.is_neg) != Py_False) return false;
-  if (call_method(tensor, torch.is_conj) != Py_False) return false;
-  const Ref format = call(torch.format_of, tensor);
+  return call_method(tensor, torch.is_neg) == Py_False &&
+         call_method(tensor, torch.is_conj) == Py_False;
+}
+
+// Only for a tensor that has memory.
+bool has_plain_format(PyObject* tensor) {
+  const Ref implementation(PyObject_GetAttr(tensor, torch.implementation));
+  if (!implementation) return false;
+  const Ref format(PyLong_FromLong(npu_format(torch.format_of, PyLong_AsVoidPtr(implementation))));
   return format && PySet_Contains(torch.plain_formats, format) == 1;
 }
 
@@ -109,7 +118,9 @@ Ref borrow_plain(PyObject* tensor, PyObject* device) {
   const int code = PyLong_AsLong(PyTuple_GetItem(ours, 1));
   const int item_size = PyLong_AsLong(PyTuple_GetItem(ours, 2));
   const auto address = reinterpret_cast<uintptr_t>(PyLong_AsVoidPtr(pointer));
-  if (PyErr_Occurred() || !address || address % item_size) return Ref();
+  if (PyErr_Occurred() || !address || address % item_size || !has_plain_format(tensor)) {
+    return Ref();
+  }
   const uintptr_t before = address % kBaseAlignment, base = address - before;
   const int64_t bytes = before + span * item_size;
   const Ref blank = make_blank(dims, rank, before / item_size, code, item_size, bytes);
@@ -136,14 +147,18 @@ class TensorCall {
     return map_items(value, [&](PyObject* item) { return replace(item, depth + 1); });
   }
 
-  PyObject* run(PyObject* function, PyObject* args, PyObject* keywords) {
-    if (views_.empty()) return restore(Ref(PyObject_Call(function, args, keywords))).release();
+  bool has_tensors() const { return !pairs_.empty(); }
+
+  template <class Call>
+  PyObject* run(Call&& make_call) {
+    if (views_.empty()) return restore(Ref(make_call())).release();
     if (!order(begin_tensor_use)) return nullptr;
     const int device = id_of(package.stream_device.of(stream_));
     const bool is_chosen = current_stream(device) == Py_None;
     if (is_chosen) make_current(device, stream_);
-    Ref result(PyObject_Call(function, args, keywords));
+    Ref result(make_call());
     if (is_chosen) end_current(stream_);
+    if (is_awaited_by_torch(views_)) return restore(std::move(result)).release();
     if (result) return order(end_tensor_use) ? restore(std::move(result)).release() : nullptr;
     // The call may have queued something before it failed.
     PyObject *type, *value, *traceback;
@@ -199,12 +214,12 @@ class TensorCall {
     const long number = PyLong_AsLong(device_id);
     if (number < 0) return Ref::to(tensor);  // It is on the host.
     if (!stream_ && !(stream_ = current_stream_of_torch(device_id, tensor))) return Ref();
+    pairs_.reserve(kUsualCount);
+    views_.reserve(kUsualCount);
     PyObject* const device = package.stream_device.of(stream_);
     Ref array = number == id_of(device) ? borrow_plain(tensor, device) : Ref();
     if (array) {
       views_.push_back(native_of(package.array_view.of(array)));
-      // The call could close the array.
-      kept_.push_back(Ref::to(package.array_view.of(array)));
     } else {
       if (PyErr_Occurred() && !PyErr_ExceptionMatches(PyExc_Exception)) return array;
       PyErr_Clear();
@@ -241,7 +256,6 @@ class TensorCall {
   Ref stream_;
   std::vector<Pair> pairs_;
   std::vector<const pg_view*> views_;
-  std::vector<Ref> kept_;
 };
 
 }  // namespace
@@ -260,7 +274,21 @@ PyObject* call_with_tensors(PyObject*, Arguments args, Py_ssize_t) {
   TensorCall call;
   const Ref positional = call.replace(args[1]);
   const Ref keywords = positional ? call.replace(args[2]) : Ref();
-  return keywords ? call.run(args[0], positional, keywords) : nullptr;
+  if (!keywords) return nullptr;
+  return call.run([&] { return PyObject_Call(args[0], positional, keywords); });
+}
+
+PyObject* try_with_tensors(FastFunction function, Arguments args, Py_ssize_t count) {
+  constexpr Py_ssize_t kMostArguments = 32;
+  if (!torch.tensor || count > kMostArguments) Py_RETURN_NONE;
+  TensorCall call;
+  Ref kept[kMostArguments];
+  PyObject* replaced[kMostArguments];
+  for (Py_ssize_t i = 0; i < count; ++i) {
+    if (!(replaced[i] = kept[i] = call.replace(args[i], 1))) return nullptr;
+  }
+  if (!call.has_tensors()) Py_RETURN_NONE;
+  return call.run([&] { return function(nullptr, replaced, count); });
 }
 
 // Only once a call has been given a tensor.
