@@ -88,5 +88,5 @@ def test_timestamps_differ_by_the_elapsed_time(acl):
         ok(lib.aclrtRecordEvent(event, NULL))
         ok(lib.aclrtSynchronizeEvent(event))
     first, last = (fetch("uint64_t", lib.aclrtEventGetTimestamp, each) for each in (start, end))
-    elapsed_us = 1000 * fetch("float", lib.aclrtEventElapsedTime, start, end)
-    assert last - first == pytest.approx(elapsed_us, abs=1.5)
+    ok(lib.aclrtEventElapsedTime(ms := new("float"), start, end))
+    assert last - first == pytest.approx(1000 * ms[0], abs=1.5)
