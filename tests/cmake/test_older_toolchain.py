@@ -105,6 +105,15 @@ def test_bisheng_builds_programs_and_archives_by_hand(shell, folder):
     assert execute(folder / "abs").stdout == abs_output("Ascend910B1")
 
 
+def test_bisheng_keeps_a_shared_library_that_is_named_before_the_sources(shell, folder):
+    (folder / "seven.c").write_text("int seven(void) { return 7; }")
+    (folder / "uses.c").write_text("int seven(void); int main(void) { return seven() - 7; }")
+    shell(
+        "bisheng -shared -fPIC seven.c -o libseven.so;"
+        'bisheng -L. -lseven uses.c -Wl,-rpath,"$PWD" -o uses; ./uses'
+    )
+
+
 @pytest.mark.parametrize(
     ("options", "message"),
     [

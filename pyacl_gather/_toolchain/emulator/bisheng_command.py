@@ -118,7 +118,8 @@ def run(
             Path(archive := output or "a.a").unlink(missing_ok=True)
             objects = [word for word in words if word.endswith(".o") and word[0] != "-"]
             return _call(["ar", "rcs", as_operand(Path(archive)), *objects])
-        return _call(for_link([*host, "-o", output or "a.out", *words]))
+        # Unlike Clang, a distribution's GCC may drop the libraries that precede the sources.
+        return _call(for_link([*host, "-Wl,--no-as-needed", "-o", output or "a.out", *words]))
 
 
 def _call(command: list[str]) -> int:
