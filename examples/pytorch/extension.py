@@ -13,6 +13,7 @@ cpp_extension.load(
     "cache_cpp",
     [str(Path(__file__).with_name("linearize.cpp"))],
     extra_include_paths=[str(each) for each in folders],
+    extra_cflags=["-DCURRENT_VERSION=V2R13"],  # torch_npu's headers must be told torch's release.
     extra_ldflags=[f"-L{wheel / 'lib'}", "-ltorch_npu"],
     is_python_module=False,
 )

@@ -198,6 +198,8 @@ pg_status pg_allocate(int device, size_t bytes, bool pinned, bool is_blank, pg_h
 pg_status pg_allocate_for(int device, size_t bytes, pg_handle stream, pg_handle* block);
 /* With `is_for_others`, code that we do not see may use the block from now on. */
 pg_status pg_block_address(pg_handle block, bool is_for_others, void** address);
+/* Python's object, or null unless the block is a tensor's. */
+pg_status pg_block_storage(pg_handle block, void** storage);
 /* The blocks that are open now, on all devices. The list lasts until this thread asks again. */
 pg_status pg_live_blocks(const pg_live_block** blocks, size_t* count);
 pg_status pg_memory_stats(int device, size_t* used, size_t* cached);
@@ -245,7 +247,8 @@ pg_status pg_device_at(uintptr_t address, int* device);
 /* Graphs. Closing one ends its capture, if need be. The labels are those of its launches. */
 pg_status pg_capture_begin(int device, pg_handle stream, pg_handle* graph);
 pg_status pg_capture_end(pg_handle graph, const char*** labels, size_t* count);
-pg_status pg_graph_has_tensors(pg_handle graph, bool* has_tensors);
+/* Counts the storages of the tensors that it uses, and gives as many as there is room for. */
+pg_status pg_graph_storages(pg_handle graph, void** storages, size_t room, size_t* count);
 pg_status pg_graph_launch(pg_handle graph, pg_handle stream, const char* label);
 
 /* Tiling pipelines. In a launch, a view without a block stands for the tiling's slot. */

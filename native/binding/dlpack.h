@@ -47,6 +47,8 @@ pg_status pg_dlpack_order(const pg_view* view, void* consumer);
 
 /* Where the block starts that pg_dlpack_lend has described. Null for anyone else's tensor. */
 void* pg_dlpack_own_base(void* managed, bool versioned);
+/* One more handle to that block, which may have outlasted its arrays. */
+pg_status pg_dlpack_own_block(void* managed, bool versioned, pg_handle* block);
 /* Calls the deleter. */
 void pg_dlpack_delete(void* managed, bool versioned);
 /* A block of the tensor's memory. Once it and its queued work are gone, the deleter is called. */

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import functools
 import threading
 from collections.abc import Sequence
 from typing import Any, Literal, overload
@@ -16,11 +15,11 @@ from ..array.device_array import DeviceArray
 from ..array.ops.index_rules import NO_RULE
 from ..errors import BAD_OPERATOR_ARGUMENT, ArgumentTypeError, InvalidArgumentError
 from ..runtime import core
-from ..runtime.device import mixed_devices
+from ..runtime.device import Device, mixed_devices
 from ..runtime.layout import Layout
 from ..runtime.memory import Block, DeviceBuffer, DeviceMemory
 from ..runtime.streams import StreamLike, device_for, native_stream
-from ..runtime.tensors import in_order_with_torch, stream_for_tensors, takes_tensors
+from ..runtime.tensors import HeldTensors, takes_tensors
 from ..runtime.view import View
 
 _WORKSPACE_ALIGNMENT = 32
@@ -32,14 +31,14 @@ Trimmed = dict[str, DeviceArray]
 class Plan(core.NativeObject):
     """An operator after stage one. It keeps its arrays' memory alive, and works on any thread."""
 
-    __slots__ = ("_device", "_is_for_torch", "_operator", "_rebinding", "_tensors")
+    __slots__ = ("_device", "_held", "_operator", "_rebinding", "_tensors")
 
     @takes_tensors
     def __init__(self, name: str, *args: object) -> None:
         self._operator = operator = find_by_name(name)
         self._tensors, values = operator.convert(args)
         self._device = operator.check_tensors(self._tensors) or device_for(None)
-        self._is_for_torch = _has_torch_tensor(self._tensors)
+        self._held = _held_among(self._device, self._tensors)
         self._rebinding = threading.Lock()
         arguments = self._device.id, _natives(self._tensors), values, len(values)
         core.collect()
@@ -86,11 +85,10 @@ class Plan(core.NativeObject):
 
         `trim` is as in `call`.
         """
-        if self._is_for_torch:
-            stream = stream_for_tensors(stream, self._device)
+        if held := self._held:
+            stream = held.choose_stream(stream)
             target = native_stream(stream, self._device, "the plan")
-            launch = functools.partial(self._launch, stream, workspace, trim)
-            return in_order_with_torch(self._device, target, launch)
+            return held.launch(target, lambda: self._launch(stream, workspace, trim))
         name = self._operator.name
         is_plain = workspace is None and trim is False
         if is_plain and fast_path.launch_plan(self._native, self._device, name, stream):
@@ -129,14 +127,14 @@ class Plan(core.NativeObject):
             self._operator.check_tensors(new)
             is_move = _storage(old) == _storage(new) and _takes_addresses(self._operator, new)
             core.call(lib.pg_plan_rebind, plan, _natives(new), is_move)
-            self._tensors, self._is_for_torch = new, _has_torch_tensor(new)
+            self._tensors, self._held = new, _held_among(self._device, new)
             if self._native is None:  # Closed meanwhile.
                 self._tensors = {}
 
     def close(self) -> None:
         """Destroy the executor and let go of the arrays. Queued launches still run."""
         super().close()
-        self._tensors = {}
+        self._tensors, self._held = {}, None
 
     def __repr__(self) -> str:
         state = "closed" if self.is_closed else ", ".join(map(str, self._tensors.values()))
@@ -205,8 +203,8 @@ def _natives(tensors: Tensors) -> list[Any]:
     return [ffi.NULL if tensor is None else tensor.native for tensor in tensors.values()]
 
 
-def _has_torch_tensor(tensors: Tensors) -> bool:
-    return any(tensor is not None and tensor.block.is_tensor for tensor in tensors.values())
+def _held_among(device: Device, tensors: Tensors) -> HeldTensors | None:
+    return HeldTensors.among(device, (view.block for view in tensors.values() if view))
 
 
 def _as_flag(trim: object) -> bool:

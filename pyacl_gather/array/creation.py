@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import cast
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
@@ -21,6 +21,7 @@ from . import tensors as _tensors  # noqa: F401 (it introduces itself to the ext
 from . import transfer
 from .device_array import DeviceArray, unwrapped
 from .dlpack.borrow import borrow, borrow_if_foreign
+from .dlpack.torch_npu import is_tensor
 from .functions import full
 from .host import as_host
 
@@ -94,8 +95,14 @@ def zeros_like(
     return zeros(shape, item, out=out, stream=stream, device=home)
 
 
-@takes_tensors
 def _like(
+    x: Any, dtype: DTypeLike | None, device: DeviceLike
+) -> tuple[ShapeLike, DTypeLike, DeviceLike]:
+    return _like_array(x.detach() if is_tensor(x) else x, dtype, device)
+
+
+@takes_tensors
+def _like_array(
     x: object, dtype: DTypeLike | None, device: DeviceLike
 ) -> tuple[ShapeLike, DTypeLike, DeviceLike]:
     found = unwrapped(x)

@@ -24,7 +24,7 @@ _GET_NPU_FORMAT = "_ZN6at_npu6native14get_npu_formatERKN2at6TensorE"
 # In the order in which python/tensors.cpp reads them.
 _ATTRIBUTES = (
     *("get_device", "requires_grad", "is_neg", "is_conj", "dtype", "shape", "stride", "data_ptr"),
-    *("untyped_storage", "_cdata"),
+    *("untyped_storage", "_cdata", "nbytes"),
 )
 
 

@@ -10,7 +10,7 @@ from .._toolkit.extension import decode, fast_path, ffi, lib
 from ..errors import ArgumentTypeError
 from . import core
 from .device import Device
-from .tensors import in_order_with_torch, stream_for_tensors
+from .tensors import HeldTensors
 
 if TYPE_CHECKING:
     from .streams import Stream, StreamLike, StreamScope
@@ -27,9 +27,9 @@ class Graph(core.NativeObject):
     It keeps all that the work uses alive, until it is closed and its last launch has finished.
     """
 
-    __slots__ = ("_device", "_is_for_torch", "_name", "_native_stream")
+    __slots__ = ("_device", "_held", "_name", "_native_stream")
     _device: Device
-    _is_for_torch: bool
+    _held: HeldTensors | None
     _name: str
     _native_stream: _NativeStream
     _INSTEAD_OF_COPY = "share this one, or capture the work again"
@@ -48,15 +48,20 @@ class Graph(core.NativeObject):
         It is ordered with other streams as one operator would be. Launches of one graph never
         overlap: on another stream, a launch waits for the one before.
         """
-        if self._is_for_torch:
-            stream = stream_for_tensors(stream, self._device)
+        if held := self._held:
+            stream = held.choose_stream(stream)
         elif fast_path.launch_graph(self._native, self._device, self._name, stream):
             return
         target = self._native_stream(stream, self._device, "the graph")
         launch = functools.partial(
             core.call, lib.pg_graph_launch, self._open(), target, core.label(self._name)
         )
-        in_order_with_torch(self._device, target, launch) if self._is_for_torch else launch()
+        held.launch(target, launch) if held else launch()
+
+    def close(self) -> None:
+        """Let go of what the work uses, once its last launch has finished. Safe to repeat."""
+        super().close()
+        self._held = None
 
     def __repr__(self) -> str:
         return f"<Graph: device {self._device.id}{', closed' if self.is_closed else ''}>"
@@ -80,7 +85,7 @@ class Capture:
         core.collect()
         graph = Graph.__new__(Graph)
         graph._device = self._stream.device
-        graph._native_stream, graph._is_for_torch = self._native_stream, False
+        graph._native_stream, graph._held = self._native_stream, None
         graph._name = _reworded(core.label("graph captured"))
         graph._native = core.create(lib.pg_capture_begin, graph._device.id, self._stream._open())
         self._scope.__enter__()
@@ -99,7 +104,7 @@ class Capture:
         except BaseException:
             graph.close()
             raise
-        graph._is_for_torch = core.fetch("bool", lib.pg_graph_has_tensors, graph._native)
+        graph._held = HeldTensors.in_graph(graph._device, graph._native)
         names = [_reworded(labels[0][i]) for i in range(min(count[0], _MOST_NAMED_LAUNCHES))]
         if count[0] > len(names):
             names.append(f"and {count[0] - len(names)} more")

@@ -7,6 +7,7 @@ import ctypes
 import gc
 import math
 import os
+import signal
 import sys
 import threading
 import time
@@ -48,6 +49,7 @@ class _Process:
     #: The runtime that was closed last.
     previous: Runtime | None = None
     is_exiting = False
+    has_abandoned_work = False
     may_finalise = False
     exits_with_torch_npu = False
 
@@ -160,7 +162,7 @@ class Runtime(core.Closeable):
         reset = is_whole and _Process.owns_acl
         outcomes = [lib.pg_device_close(each, first_child, reset) for each in self._open_devices]
         if lib.PG_ABANDONED in outcomes:
-            _Process.owns_acl &= not _Process.is_exiting  # aclFinalize might wait for the work.
+            _Process.has_abandoned_work = _Process.is_exiting
             warn(ABANDONED)
 
 
@@ -316,20 +318,26 @@ def exit_with_torch_npu() -> None:
     """If torch_npu is imported, close the runtime before its shutdown and finalise ACL after it.
 
     It destroys its stream and may finalise ACL, and the order of exit handlers is that of the
-    program's imports. So we step around the function that its handler calls.
+    program's imports. So we step around the functions that its handler calls.
     """
     extension: Any = sys.modules.get("torch_npu._C")
     if extension is None or _Process.exits_with_torch_npu:
         return
     _Process.exits_with_torch_npu = True
-    shut_down = extension._npu_shutdown
+    synchronize, shut_down = extension._npu_shutdown_synchronize, extension._npu_shutdown
 
-    def around_its_shutdown(*args: object) -> None:
+    def close_and_synchronize() -> object:
         _close_at_exit()
+        if _Process.has_abandoned_work:  # It waits for that, and would ignore Ctrl-C.
+            signal.signal(signal.SIGINT, signal.SIG_DFL)
+        return synchronize()
+
+    def shut_down_and_finalise(*args: object) -> None:
         shut_down(*args)
         _finalise()
 
-    extension._npu_shutdown = around_its_shutdown
+    extension._npu_shutdown_synchronize = close_and_synchronize
+    extension._npu_shutdown = shut_down_and_finalise
 
 
 # Then its exit handler runs after ours.
@@ -368,7 +376,8 @@ def _close_at_exit() -> None:
         return
     finally:
         _Process.lock.release()
-    _Process.may_finalise = _Process.owns_acl
+    # aclFinalize might wait for abandoned work.
+    _Process.may_finalise = _Process.owns_acl and not _Process.has_abandoned_work
 
 
 def _fail_at_exit() -> None:

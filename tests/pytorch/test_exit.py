@@ -67,3 +67,20 @@ except pg.DeviceFault as fault:
 """
     result = run_program(IMPORTS["theirs"] + BAD_INDEX + loop, status=None, PYACL_GATHER_SOC="950")
     assert "index[0] is 8" in result.stdout
+
+
+def test_ctrl_c_ends_a_process_in_which_torch_npu_waits_for_abandoned_work():
+    stuck = """
+import os, signal
+signal.signal(signal.SIGINT, signal.default_int_handler)
+def interrupt(synchronize=torch_npu._C._npu_shutdown_synchronize):
+    os.kill(os.getpid(), signal.SIGINT)
+    synchronize()
+torch_npu._C._npu_shutdown_synchronize = interrupt
+x, paused = torch.ones(8).npu(), pg.emulator.paused(torch.npu.current_stream())
+paused.__enter__()
+pg.aclnn.call("aclnnNeg", x, x)
+sys.last_value = KeyboardInterrupt()  # Shortens the wait at exit.
+"""
+    result = run_program(f"import sys; {IMPORTS['ours']}{stuck}", status=-2)
+    assert "abandoned" in result.stderr

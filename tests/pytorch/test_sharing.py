@@ -71,15 +71,18 @@ def test_an_empty_array_becomes_an_empty_tensor():
     same(torch.from_dlpack(pg.empty((4, 5))[1:1, 1:]), torch.empty(0, 4))
 
 
-def test_memory_that_torch_has_dropped_waits_for_torchs_work():
+@pytest.mark.parametrize(
+    "export", [lambda x: x, lambda x: x.__dlpack__()], ids=["array", "capsule"]
+)
+def test_memory_that_torch_has_dropped_waits_for_torchs_work(export):
     pg.empty_cache()
     with torch_is_held_up():
-        result = torch.from_dlpack(pg.asarray(X.numpy())) + 1
+        result = torch.from_dlpack(export(pg.asarray(X.numpy())[1:])) + 1
         for _ in range(3):
             torch.npu.current_stream().npu_stream  # noqa: B018 (hands over its launches)
             pg.memory_stats()  # A safe point, at which the pool gets the memory back.
             pg.asarray(-X.numpy())
-    same(result, X + 1)
+    same(result, X[1:] + 1)
 
 
 def test_a_loop_of_exports_holds_no_more_and_more_memory():

@@ -1,5 +1,6 @@
 """Every place that takes a device array takes a tensor: uncopied, and in order with torch."""
 
+import collections
 import contextlib
 import gc
 import threading
@@ -13,10 +14,12 @@ from support import ROOT
 from with_torch import same, torch_is_held_up
 
 import pyacl_gather as pg
+from pyacl_gather._benchmarks.harness import settled_kib
 
 X = torch.arange(1.0, 25.0).reshape(6, 4) * torch.tensor([1.0, -1.0, 2.0, -3.0])
 ROWS = torch.tensor([5, 0, 3, 3, 1, 2])
 PICKS = ROWS[:, None].repeat(1, 4)
+Two = collections.namedtuple("Two", "first second")
 
 
 @pytest.fixture(scope="module")
@@ -102,6 +105,7 @@ CALLS = {
         X.topk(4).values,
     ),
     "concat": (lambda m, t, **o: pg.concat([t.x[3:], t.x[:3]], out=t.out, **o), X.roll(3, 0)),
+    "named tuple": (lambda m, t, **o: pg.concat(Two(t.x[:1], t.x[1:]), out=t.out, **o), X),
     "where": (lambda m, t, **o: pg.where(t.picks, t.x, 7, out=t.out, **o), X.where(PICKS > 0, 7)),
     "full": (lambda m, t, **o: pg.full((6, 4), t.x[2], out=t.out, **o), X[2].expand(6, 4)),
     "zeros": (lambda m, t, **o: pg.zeros_like(t.x, out=t.out, **o), 0 * X),
@@ -169,6 +173,9 @@ def test_out_is_returned_as_the_callers_tensor():
     values, found = pg.topk(t.source, 4, out=(t.out, places))
     assert values is t.out
     assert found is places
+    theirs = torch.topk(t.x, 2)
+    pg.topk(t.source, 2, out=theirs)
+    same(theirs.values, X.topk(2).values)
 
 
 def test_without_out_the_result_is_a_device_array():
@@ -235,12 +242,37 @@ def test_a_plan_keeps_its_tensors_alive():
     same(out, -X)
 
 
+def test_a_launch_on_memory_that_a_resize_has_freed_is_refused():
+    x, out = X.npu(), X.npu()
+    with pg.Stream() as stream, stream.capture() as graph:
+        pg.aclnn.call("aclnnNeg", x, out)
+    with graph, pg.aclnn.plan("aclnnNeg", x, out) as plan:
+        out.resize_(2**20)
+        for each in (plan, graph):
+            with pytest.raises(pg.InvalidArgumentError, match="has been resized"):
+                each.launch()
+
+
+def test_slices_of_one_tensor_leave_nothing_behind():
+    rows, out = torch.ones(40_000, 8).npu(), torch.ones(8).npu()
+
+    def resident_after(numbers):
+        for number in numbers:
+            pg.aclnn.call("aclnnNeg", rows[number], out)
+        torch.npu.synchronize()
+        return settled_kib()
+
+    before = resident_after(range(10_000))
+    assert resident_after(range(10_000, 40_000)) - before < 4096
+
+
 def test_autograd_is_never_left_out_in_silence():
     weight, picks = X.npu().requires_grad_(), PICKS.npu()
     with pytest.raises(BufferError, match=r"require gradient, use tensor.detach\(\)"):
         pg.gather(weight, 0, picks)
     with torch.no_grad():
         same(pg.gather(weight, 0, picks), X[ROWS])
+    same(pg.zeros_like(weight), 0 * X)
 
 
 def test_lazy_signs_are_kept_or_refused():

@@ -32,10 +32,9 @@ struct Export {
     if (!pg_is_forked()) delete static_cast<Export*>(managed->manager);
   }
 
-  static void* own_base(void* tensor) {
+  static std::shared_ptr<Block> own_block(void* tensor) {
     const auto* managed = static_cast<Managed*>(tensor);
-    if (managed->deleter != destroy) return nullptr;
-    return static_cast<Export*>(managed->manager)->block->address();
+    return managed->deleter == destroy ? static_cast<Export*>(managed->manager)->block : nullptr;
   }
 
   std::shared_ptr<Block> block;
@@ -113,7 +112,14 @@ pg_status pg_dlpack_order(const pg_view* view, void* consumer) {
 }
 
 void* pg_dlpack_own_base(void* managed, bool versioned) {
-  return versioned ? Versioned::own_base(managed) : Legacy::own_base(managed);
+  const auto block = versioned ? Versioned::own_block(managed) : Legacy::own_block(managed);
+  return block ? block->address() : nullptr;
+}
+
+pg_status pg_dlpack_own_block(void* managed, bool versioned, pg_handle* block) {
+  return guarded([&] {
+    *block = publish(versioned ? Versioned::own_block(managed) : Legacy::own_block(managed));
+  });
 }
 
 void pg_dlpack_delete(void* managed, bool versioned) {

@@ -61,11 +61,13 @@ pg_status pg_capture_end(pg_handle handle, const char*** labels, size_t* count) 
   });
 }
 
-pg_status pg_graph_has_tensors(pg_handle handle, bool* has_tensors) {
+pg_status pg_graph_storages(pg_handle handle, void** storages, size_t room, size_t* count) {
   return guarded([&] {
-    const auto graph = find<GraphName>(handle)->graph();
-    *has_tensors = std::any_of(graph->accesses.begin(), graph->accesses.end(),
-                               [](const Access& access) { return access.block->is_tensor; });
+    std::set<void*> found;
+    for (const Access& access : find<GraphName>(handle)->graph()->accesses) {
+      if (access.block->torch_storage) found.insert(access.block->torch_storage);
+    }
+    std::copy_n(found.begin(), std::min(room, *count = found.size()), storages);
   });
 }
 

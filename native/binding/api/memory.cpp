@@ -44,6 +44,10 @@ pg_status pg_allocate_for(int device, size_t bytes, pg_handle stream, pg_handle*
   });
 }
 
+pg_status pg_block_storage(pg_handle handle, void** storage) {
+  return guarded([&] { *storage = find<Block>(handle)->torch_storage; });
+}
+
 pg_status pg_block_address(pg_handle handle, bool is_for_others, void** address) {
   return guarded([&] {
     const auto block = find<Block>(handle);

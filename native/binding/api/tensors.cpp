@@ -25,12 +25,22 @@ Context& context_of(const std::vector<const pg_view*>& views) {
 
 }  // namespace
 
-pg_status borrow_tensor(int device, void* base, size_t bytes, void (*give_back)(void*), void* owner,
+pg_status borrow_tensor(int device, void* base, size_t bytes, const Storage& storage,
                         pg_handle& block) noexcept {
   return guarded([&] {
-    const auto borrowed =
-        Block::borrow(Context::of(device), base, bytes, [=] { give_back(owner); });
-    borrowed->is_tensor = true;
+    // Slices share their storage's entry in the address map, which would else grow with each.
+    std::unique_lock lock(state_mutex());
+    const auto whole =
+        storage.bytes > bytes
+            ? Extent::of(Region::of(static_cast<std::byte*>(storage.start), storage.bytes),
+                         Extent::kOther)
+            : nullptr;
+    lock.unlock();
+    const auto give_back = [release = storage.release, object = storage.object] {
+      release(object);
+    };
+    const auto borrowed = Block::borrow(Context::of(device), base, bytes, give_back);
+    borrowed->torch_storage = storage.object;
     block = publish(borrowed);
   });
 }

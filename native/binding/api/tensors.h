@@ -7,9 +7,16 @@
 
 namespace pg {
 
-// `give_back` gets `owner` once the block is gone, and torch may reuse the memory. After a failure
-// it is not called.
-pg_status borrow_tensor(int device, void* base, size_t bytes, void (*give_back)(void*), void* owner,
+struct Storage {
+  void* start;
+  size_t bytes;
+  void* object;
+  void (*release)(void* object);
+};
+
+// A part of the storage, which is released once the block is gone and torch may reuse the memory.
+// After a failure it is not.
+pg_status borrow_tensor(int device, void* base, size_t bytes, const Storage& storage,
                         pg_handle& block) noexcept;
 
 // Call these around the work of a call, with torch's current stream. Work on any other stream then

@@ -51,8 +51,8 @@ class Block final : public Object, public std::enable_shared_from_this<Block> {
   // Whether addresses of exposed blocks have been put into it.
   std::atomic<bool> holds_addresses{false};
 
-  // Whether it is that of a torch tensor which a call has been given.
-  bool is_tensor = false;
+  // If it is that of a tensor which a call has been given: the storage, as Python's object.
+  void* torch_storage = nullptr;
 
   // The rest needs state_mutex().
   Extent& extent() const { return memory_.extent->current(); }

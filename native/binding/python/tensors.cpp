@@ -9,7 +9,7 @@
 namespace pg::python {
 namespace {
 
-constexpr int kDeepestNesting = 4;
+constexpr int kDeepestNesting = 8;
 constexpr size_t kUsualCount = 8;
 constexpr Py_ssize_t kMostAxes = 8;
 constexpr uintptr_t kBaseAlignment = 32;  // What aclCreateTensor demands.
@@ -20,7 +20,7 @@ struct Torch {
   Slot block_skew;
   PyObject *tensor, *raw_stream, *plain_formats, *is_grad_enabled, *dtypes;
   PyObject *get_device, *requires_grad, *is_neg, *is_conj, *dtype, *shape, *stride, *data_ptr,
-      *storage, *implementation;
+      *storage, *implementation, *nbytes;
   void* format_of;
 } torch;
 
@@ -45,13 +45,13 @@ bool has_found_torch() {
   if (torch.tensor) return true;
   const Ref found = call(torch.find);
   if (!found || found == Py_None) return false;
-  PyObject* items[15];
+  PyObject* items[16];
   for (size_t i = 0; i < std::size(items); ++i) items[i] = PyTuple_GetItem(found, i + 1);
   Torch& t = torch;
   t.format_of = PyLong_AsVoidPtr(PyTuple_GetItem(found, 0));
   keep(items, {&t.tensor, &t.raw_stream, &t.plain_formats, &t.is_grad_enabled, &t.dtypes,
                &t.get_device, &t.requires_grad, &t.is_neg, &t.is_conj, &t.dtype, &t.shape,
-               &t.stride, &t.data_ptr, &t.storage, &t.implementation});
+               &t.stride, &t.data_ptr, &t.storage, &t.implementation, &t.nbytes});
   return true;
 }
 
@@ -124,9 +124,13 @@ Ref borrow_plain(PyObject* tensor, PyObject* device) {
   const uintptr_t before = address % kBaseAlignment, base = address - before;
   const int64_t bytes = before + span * item_size;
   const Ref blank = make_blank(dims, rank, before / item_size, code, item_size, bytes);
+  const Ref start = call_method(storage, torch.data_ptr);
+  const Ref size = start ? call_method(storage, torch.nbytes) : Ref();
   NewView view(blank);
-  if (!view.native() || borrow_tensor(id_of(device), reinterpret_cast<void*>(base), bytes,
-                                      release_storage, storage, view.native()->block)) {
+  if (!size || !view.native()) return Ref();
+  const Storage whole{PyLong_AsVoidPtr(start), PyLong_AsSize_t(size), storage, release_storage};
+  if (borrow_tensor(id_of(device), reinterpret_cast<void*>(base), bytes, whole,
+                    view.native()->block)) {
     return Ref();
   }
   storage.release();
@@ -142,8 +146,8 @@ class TensorCall {
   Ref replace(PyObject* value, int depth = 0) {
     if (PyObject_TypeCheck(value, as_type(torch.tensor))) return array_for(value);
     if (depth == kDeepestNesting) return Ref::to(value);
-    if (PyDict_CheckExact(value)) return replace_in_dict(value, depth);
-    if (!PyTuple_CheckExact(value) && !PyList_CheckExact(value)) return Ref::to(value);
+    if (PyDict_Check(value)) return replace_in_dict(value, depth);
+    if (!PyTuple_Check(value) && !PyList_Check(value)) return Ref::to(value);
     return map_items(value, [&](PyObject* item) { return replace(item, depth + 1); });
   }
 
@@ -176,7 +180,7 @@ class TensorCall {
   // Copies the tuple or list only if an item changes.
   template <class Map>
   static Ref map_items(PyObject* items, Map&& map) {
-    const bool is_tuple = PyTuple_CheckExact(items);
+    const bool is_tuple = PyTuple_Check(items);
     Ref copy;
     for (Py_ssize_t place = 0; place < Py_SIZE(items); ++place) {
       const Ref item =
@@ -188,7 +192,11 @@ class TensorCall {
       if (PyList_SetItem(copy, place, mapped.release()) < 0) return Ref();
     }
     if (!copy) return Ref::to(items);
-    return is_tuple ? Ref(PyList_AsTuple(copy)) : std::move(copy);
+    if (!is_tuple) return copy;
+    // A named tuple keeps its names.
+    const bool has_names = !PyTuple_CheckExact(items) && PyObject_HasAttrString(items, "_make");
+    return Ref(has_names ? PyObject_CallMethod(items, "_make", "(O)", static_cast<PyObject*>(copy))
+                         : PyList_AsTuple(copy));
   }
 
   Ref replace_in_dict(PyObject* dict, int depth) {

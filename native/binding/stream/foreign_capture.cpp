@@ -31,7 +31,7 @@ uint64_t Stream::submit_to_foreign_graph(const ContextGuard& guard,
   const std::lock_guard lock(state_mutex());
   for (const Access& access : accesses) {
     // The other library answers for its own tensors, as for those of its own operators.
-    if (!access.block->is_tensor) context_.foreign_graph_blocks.insert(access.block);
+    if (!access.block->torch_storage) context_.foreign_graph_blocks.insert(access.block);
     if (access.may_write()) access.block->captured_on = weak_from_this();
   }
   return 0;

@@ -170,7 +170,7 @@ def _on_device(capsule: object, managed: Managed, stream: StreamLike) -> View:
         wait_for_unknown_streams(device)
     view = borrowed_view(address, dtype, layout, device, capsule, managed)
     if native:
-        torch_npu.note_foreign_use(native, view, "the producer of a DLPack tensor")
+        torch_npu.note_foreign_use(native, view.native, "the producer of a DLPack tensor")
     return view
 
 

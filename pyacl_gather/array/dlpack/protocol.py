@@ -6,8 +6,6 @@ import ctypes
 import weakref
 from typing import Any, NamedTuple
 
-import numpy as np
-
 from ..._toolkit.extension import ffi, lib
 from ...runtime import core
 from ...runtime.arguments import as_shape
@@ -21,7 +19,6 @@ HOST_TYPES = (CPU, 3, 11)  # Memory that CUDA or ROCm has pinned is the host's t
 NPU_TYPES = (EXTENSION_DEVICE, 21)
 READ_ONLY, IS_COPIED = 1, 2
 BASE_ALIGNMENT = 32  # What aclCreateTensor demands.
-BYTE = np.dtype(np.uint8)
 
 #: The type code and the bits of each dtype.
 DTYPES = {

@@ -10,10 +10,8 @@ from typing import Any
 from ..._toolkit.extension import ffi, lib
 from ...runtime import core
 from ...runtime.device import Device
-from ...runtime.layout import Layout
+from ...runtime.memory import Block
 from ...runtime.streams import Stream, StreamLike
-from ...runtime.view import View
-from . import protocol
 from .protocol import BASE_ALIGNMENT, Managed
 
 #: Those in which memory holds just what the shape and the strides say.
@@ -21,8 +19,18 @@ PLAIN_FORMATS = frozenset(
     {lib.ACL_FORMAT_ND, lib.ACL_FORMAT_NCHW, lib.ACL_FORMAT_NHWC, lib.ACL_FORMAT_NCDHW}
 )
 
-# Blocks that torch has let go of, with the stream on which it may still have work for them.
-_returned: list[tuple[View, Any]] = []
+# Blocks that torch has let go of, with the part that it had and the stream that may still use it.
+_returned: list[tuple[Block, Any, Any]] = []
+
+
+class _LentBlock(Block):
+    """The block of one of our capsules, whose array may be gone."""
+
+    __slots__ = ()
+
+    def __init__(self, managed: Managed) -> None:
+        self.device = Device(managed.struct.tensor.device_id)
+        self.native = core.create(lib.pg_dlpack_own_block, *managed)
 
 
 def is_tensor(value: object) -> bool:
@@ -77,23 +85,20 @@ def _adopt(take: Callable[[object], Any], capsule: object) -> Any:
     A storage must start at a multiple of 32 bytes, and torch may drop it with work still queued.
     """
     managed = Managed.inside(capsule)
-    block = managed and protocol.lent_blocks.get(core.to_int(lib.pg_dlpack_own_base(*managed)))
-    if not managed or not block:
+    if managed is None or not lib.pg_dlpack_own_base(*managed):
         return take(capsule)
     _release_returned()
-    layout, item_size = managed.layout(), managed.struct.tensor.bits // 8
-    address = core.to_int(managed.struct.tensor.data)
+    block, layout, flat = _LentBlock(managed), managed.layout(), managed.struct.tensor
+    address, item_size = core.to_int(flat.data), flat.bits // 8
+    used = block.describe_bytes(address - block.address, layout.span * item_size)
     if skipped := address % BASE_ALIGNMENT // item_size:
-        flat = managed.struct.tensor
         extent = ffi.new("int64_t[]", [skipped + layout.span, 1])
         flat.data = ffi.cast("void*", address - skipped * item_size)
         flat.ndim, flat.shape, flat.strides = 1, extent, extent + 1
         tensor = take(capsule).as_strided(layout.shape, layout.strides, skipped)
     else:
         tensor = take(capsule)
-    offset = address - block.address
-    span = View(block, protocol.BYTE, Layout.dense((layout.span * item_size,), offset))
-    entry = span, current_stream(block.device)
+    entry = block, used, current_stream(block.device)
     weakref.finalize(tensor.untyped_storage(), _returned.append, entry).atexit = False
     return tensor
 
@@ -102,16 +107,16 @@ def _release_returned() -> None:
     """Let the pool have those blocks back, once the work that torch has queued by now is over."""
     while _returned:
         try:
-            view, theirs = _returned.pop()
+            block, used, theirs = _returned.pop()
         except IndexError:  # Another thread was quicker.
             return
-        if lib.pg_is_open(view.block.native):
-            stream = Stream.from_handle(theirs.npu_stream, device=view.block.device)
-            note_foreign_use(stream._open(), view, "torch's work on a shared array")
+        if lib.pg_is_open(block.native):
+            stream = Stream.from_handle(theirs.npu_stream, device=block.device)
+            note_foreign_use(stream._open(), used, "torch's work on a shared array")
 
 
-def note_foreign_use(stream: Any, view: View, name: str) -> None:
-    """Count what a native stream holds now as reading and writing the view."""
+def note_foreign_use(stream: Any, view: Any, name: str) -> None:
+    """Count what a native stream holds now as reading and writing a native view."""
     label = core.label(name)
     for opens in (True, False):
-        core.call(lib.pg_stream_use, stream, [view.native], 1, opens, label)
+        core.call(lib.pg_stream_use, stream, [view], 1, opens, label)
