@@ -27,6 +27,7 @@ _GATHERED = np.take_along_axis(TABLE, INDEX, 0)
 _STATEMENTS = {
     "pg.gather(x, 0, index, out=y)": (_GATHERED, 3),
     "pg.gather(x, 0, index)": (None, 2),
+    "pg.gather(x, 0, exposed)": (None, 2),
     "pg.gather(x, 0, index, check_indices=False)": (None, 2),
     "pg.gather(x, 0, index, out=y, stream=s)": (_GATHERED, 3),
     "pg.aclnn.call('aclnnGather', x, 0, index, y)": (_GATHERED, 3),
@@ -54,11 +55,12 @@ def arguments(bench: Bench) -> Iterator[Row]:
 def _measure(bench: Bench) -> Iterator[Row]:
     importlib.import_module("torch_npu")
     torch, stream = importlib.import_module("torch"), pg.Stream()
-    values = {"x": TABLE, "index": INDEX, "y": np.zeros_like(TABLE)}
+    values = {"x": TABLE, "index": INDEX, "exposed": INDEX, "y": np.zeros_like(TABLE)}
     sides = {
         "tensors": {name: torch.from_numpy(each).npu() for name, each in values.items()},
         "arrays": {name: pg.asarray(each) for name, each in values.items()},
     }
+    sides["arrays"]["exposed"].ptr  # noqa: B018 (now it is checked at each call, as a tensor is)
     kernel = pg.compile_source(SOURCE).kernel("copy")
     for call, (expected, count) in _STATEMENTS.items():
         loops = {side: loop_of(call, kernel=kernel, s=stream, **sides[side]) for side in sides}

@@ -4,25 +4,13 @@
 
 #include <vector>
 
-#include "python/bridge.h"
+#include "python/torch.h"
 
 namespace pg::python {
 namespace {
 
 constexpr int kDeepestNesting = 8;
 constexpr size_t kUsualCount = 8;
-constexpr Py_ssize_t kMostAxes = 8;
-constexpr uintptr_t kBaseAlignment = 32;  // What aclCreateTensor demands.
-
-// What array/tensors.py has introduced, and what its `find_torch` returns.
-struct Torch {
-  PyObject *find, *borrow_stream, *unusual, *block;
-  Slot block_skew;
-  PyObject *tensor, *raw_stream, *plain_formats, *is_grad_enabled, *dtypes;
-  PyObject *get_device, *requires_grad, *is_neg, *is_conj, *dtype, *shape, *stride, *data_ptr,
-      *storage, *implementation, *nbytes;
-  void* format_of;
-} torch;
 
 // The stream that torch has named last.
 struct {
@@ -30,15 +18,6 @@ struct {
   void* raw;
   PyObject* stream;
 } latest;
-
-template <class... Objects>
-Ref call(PyObject* function, Objects... objects) {
-  return Ref(PyObject_CallFunctionObjArgs(function, static_cast<PyObject*>(objects)..., nullptr));
-}
-
-Ref call_method(PyObject* object, PyObject* name) {
-  return Ref(PyObject_CallMethodObjArgs(object, name, nullptr));
-}
 
 // False also with an exception.
 bool has_found_torch() {
@@ -71,77 +50,15 @@ Ref current_stream_of_torch(PyObject* device_id, PyObject* tensor) {
   return stream;
 }
 
-// The core may call it on any thread, with the GIL or without.
-void release_storage(void* storage) {
-  if (!Py_IsInitialized()) return;
-  const PyGILState_STATE state = PyGILState_Ensure();
-  Py_DECREF(static_cast<PyObject*>(storage));
-  PyGILState_Release(state);
-}
-
-// Whether its memory holds its values, and autograd loses nothing.
-bool is_plain(PyObject* tensor) {
-  const Ref needs_gradient(PyObject_GetAttr(tensor, torch.requires_grad));
-  if (needs_gradient != Py_False && (!needs_gradient || call(torch.is_grad_enabled) != Py_False)) {
-    return false;
-  }
-  return call_method(tensor, torch.is_neg) == Py_False &&
-         call_method(tensor, torch.is_conj) == Py_False;
-}
-
-// Only for a tensor that has memory.
-bool has_plain_format(PyObject* tensor) {
-  const Ref implementation(PyObject_GetAttr(tensor, torch.implementation));
-  if (!implementation) return false;
-  const Ref format(PyLong_FromLong(npu_format(torch.format_of, PyLong_AsVoidPtr(implementation))));
-  return format && PySet_Contains(torch.plain_formats, format) == 1;
-}
-
-// Null, with an exception or without, for a tensor that Python has to look at.
-Ref borrow_plain(PyObject* tensor, PyObject* device) {
-  const Ref dtype(is_plain(tensor) ? PyObject_GetAttr(tensor, torch.dtype) : nullptr);
-  PyObject* const ours = dtype ? PyDict_GetItem(torch.dtypes, dtype) : nullptr;
-  const Ref shape(ours ? PyObject_GetAttr(tensor, torch.shape) : nullptr);
-  const Ref strides = shape ? call_method(tensor, torch.stride) : Ref();
-  const Ref pointer = strides ? call_method(tensor, torch.data_ptr) : Ref();
-  Ref storage = pointer ? call_method(tensor, torch.storage) : Ref();
-  const Py_ssize_t rank = storage ? PyTuple_Size(shape) : -1;
-  if (rank < 0 || rank > kMostAxes) return Ref();
-
-  int64_t dims[2 * kMostAxes], span = 1;
-  for (Py_ssize_t axis = 0; axis < rank; ++axis) {
-    const int64_t size = dims[axis] = PyLong_AsLongLong(PyTuple_GetItem(shape, axis));
-    if (size <= 0) return Ref();
-    dims[rank + axis] = size > 1 ? PyLong_AsLongLong(PyTuple_GetItem(strides, axis)) : 1;
-    span += (size - 1) * dims[rank + axis];
-  }
-  const int code = PyLong_AsLong(PyTuple_GetItem(ours, 1));
-  const int item_size = PyLong_AsLong(PyTuple_GetItem(ours, 2));
-  const auto address = reinterpret_cast<uintptr_t>(PyLong_AsVoidPtr(pointer));
-  if (PyErr_Occurred() || !address || address % item_size || !has_plain_format(tensor)) {
-    return Ref();
-  }
-  const uintptr_t before = address % kBaseAlignment, base = address - before;
-  const int64_t bytes = before + span * item_size;
-  const Ref blank = make_blank(dims, rank, before / item_size, code, item_size, bytes);
-  const Ref start = call_method(storage, torch.data_ptr);
-  const Ref size = start ? call_method(storage, torch.nbytes) : Ref();
-  NewView view(blank);
-  if (!size || !view.native()) return Ref();
-  const Storage whole{PyLong_AsVoidPtr(start), PyLong_AsSize_t(size), storage, release_storage};
-  if (borrow_tensor(id_of(device), reinterpret_cast<void*>(base), bytes, whole,
-                    view.native()->block)) {
-    return Ref();
-  }
-  storage.release();
-  Ref array = view.finish_as_array(PyTuple_GetItem(ours, 0), device, torch.block);
-  const Ref skew(PyLong_FromLong(base % 64));
-  if (array) torch.block_skew.fill(package.view_block.of(package.array_view.of(array)), skew);
-  return array;
-}
-
 class TensorCall {
  public:
+  explicit TensorCall(bool is_for_fast_path) : is_for_fast_path_(is_for_fast_path) {}
+  ~TensorCall() {
+    for (Pair& pair : pairs_) {
+      if (is_for_fast_path_ && pair.is_plain) recycle(std::move(pair.array));
+    }
+  }
+
   // The value, or a copy of it with arrays in the place of tensors. Null with an exception.
   Ref replace(PyObject* value, int depth = 0) {
     if (PyObject_TypeCheck(value, as_type(torch.tensor))) return array_for(value);
@@ -175,6 +92,7 @@ class TensorCall {
  private:
   struct Pair {
     Ref tensor, array;
+    bool is_plain;
   };
 
   // Copies the tuple or list only if an item changes.
@@ -225,15 +143,16 @@ class TensorCall {
     pairs_.reserve(kUsualCount);
     views_.reserve(kUsualCount);
     PyObject* const device = package.stream_device.of(stream_);
-    Ref array = number == id_of(device) ? borrow_plain(tensor, device) : Ref();
-    if (array) {
+    Ref array = number == id_of(device) ? borrow_plain(tensor, device, is_for_fast_path_) : Ref();
+    const bool is_plain = array;
+    if (is_plain) {
       views_.push_back(native_of(package.array_view.of(array)));
     } else {
       if (PyErr_Occurred() && !PyErr_ExceptionMatches(PyExc_Exception)) return array;
       PyErr_Clear();
       if (!(array = call(torch.unusual, tensor))) return array;
     }
-    pairs_.push_back({Ref::to(tensor), Ref::to(array)});
+    pairs_.push_back({Ref::to(tensor), Ref::to(array), is_plain});
     return array;
   }
 
@@ -261,6 +180,7 @@ class TensorCall {
     return Ref(PyObject_CallFunction(package.conclude, "i", status));
   }
 
+  const bool is_for_fast_path_;
   Ref stream_;
   std::vector<Pair> pairs_;
   std::vector<const pg_view*> views_;
@@ -279,7 +199,7 @@ PyObject* call_with_tensors(PyObject*, Arguments args, Py_ssize_t) {
   if (!has_found_torch()) {
     return PyErr_Occurred() ? nullptr : PyObject_Call(args[0], args[1], args[2]);
   }
-  TensorCall call;
+  TensorCall call(false);
   const Ref positional = call.replace(args[1]);
   const Ref keywords = positional ? call.replace(args[2]) : Ref();
   if (!keywords) return nullptr;
@@ -289,7 +209,7 @@ PyObject* call_with_tensors(PyObject*, Arguments args, Py_ssize_t) {
 PyObject* try_with_tensors(FastFunction function, Arguments args, Py_ssize_t count) {
   constexpr Py_ssize_t kMostArguments = 32;
   if (!torch.tensor || count > kMostArguments) Py_RETURN_NONE;
-  TensorCall call;
+  TensorCall call(true);
   Ref kept[kMostArguments];
   PyObject* replaced[kMostArguments];
   for (Py_ssize_t i = 0; i < count; ++i) {
