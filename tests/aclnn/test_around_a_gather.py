@@ -1,11 +1,11 @@
-"""topk, argsort, the scatters and fill_value, against plain loops and, if it is there, torch."""
+"""topk, argsort, the scatters and fill_value, against plain loops."""
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes
-from numpy.testing import assert_array_equal
+from scatter_cases import SCATTERS, scatter_case
 from support import run_python
 from views import ALL, BFLOAT16, REAL, SEEDS, assert_same, on_device, values
 
@@ -17,7 +17,6 @@ pytestmark = [
 ]
 SHAPES = array_shapes(max_dims=4, max_side=6)
 ORDERED = [*map(np.dtype, "bBhilef"), BFLOAT16]
-SCATTERS = ["scatter", "scatter_add", "index_add"]
 
 
 def in_order(host, dim, descending):
@@ -73,25 +72,6 @@ def test_long_axes(shape, dtype):
         assert_picks(x, dim, pg.topk(x, k, dim)[1], expected.take(range(k), dim))
 
 
-def scatter_case(name, shape, dtype, rng):
-    dim = int(rng.integers(len(shape)))
-    if name == "index_add":
-        sizes = [rng.integers(8)]
-        src_shape = (*shape[:dim], *sizes, *shape[dim + 1 :])
-    else:
-        sizes = [rng.integers(1, size + 1) for size in shape]
-        src_shape = [size + rng.integers(2) for size in sizes]
-    index = rng.integers(shape[dim], size=sizes)
-    if name == "scatter":  # Which of two values for one place wins is not defined.
-        index = (
-            rng.random((*sizes[:dim], shape[dim], *sizes[dim + 1 :]))
-            .argsort(dim)
-            .take(range(sizes[dim]), dim)
-        )
-    special = dtype.kind in "iu" or name == "scatter"
-    return values(shape, dtype, rng, special), dim, index, values(src_shape, dtype, rng, special)
-
-
 def by_loop(name, x, dim, index, src):
     result = x.copy()
     for position in np.ndindex(src.shape if name == "index_add" else index.shape):
@@ -115,26 +95,6 @@ def test_scatters(name, shape, dtype, index_dtype, seed):
     assert_same(pg.asarray(function(host, dim - len(shape), index - shape[dim], src)), expected)
     assert function(x, dim, *others, out=x) is x
     assert_same(x, expected)
-
-
-@settings(max_examples=60)
-@given(SHAPES, st.sampled_from("bBhilefd"), SEEDS)
-def test_they_mean_what_they_mean_in_torch(shape, dtype, seed):
-    torch = pytest.importorskip("torch")
-    rng, dtype = np.random.default_rng(seed), np.dtype(dtype)
-    for name in SCATTERS:
-        x, dim, index, src = scatter_case(name, shape, dtype, rng)
-        expected = getattr(torch, name)(
-            torch.tensor(x), dim, torch.tensor(index), torch.tensor(src)
-        )
-        assert_array_equal(getattr(pg, name)(x, dim, index, src), expected.numpy(), strict=True)
-    x, k = values(shape, dtype, rng), int(rng.integers(shape[dim] + 1))
-    assert_array_equal(
-        pg.topk(x, k, dim)[0], torch.topk(torch.tensor(x), k, dim)[0].numpy(), strict=True
-    )
-    if dtype != np.float64:
-        ordered = np.take_along_axis(x, pg.argsort(x, dim), dim)
-        assert_array_equal(ordered, torch.sort(torch.tensor(x), dim)[0].numpy())
 
 
 @pytest.mark.emulator
