@@ -83,8 +83,8 @@ typedef struct {
 
 /* An operator's arguments come as views and values, each in the order of the parameters. `kinds`
  * has a letter for each parameter. Where a pointer is to be null, the view is, or the value is -1.
- *   r w u    A tensor that is read, wholly written, or of unknown use: one view.
- *   R W U    A list of such tensors: its length as a value, and a view for each member.
+ *   r w l u  A tensor that is read, wholly written, likely written, or of unknown use: one view.
+ *   R W L U  A list of such tensors: its length as a value, and a view for each member.
  *   v        A number: its bits as a value.
  *   s S      A scalar, or a list of them. An item is three words: the dtype, then the bits.
  *   I F B c  An array of int64, float or bool, or text with its terminator.

@@ -26,11 +26,9 @@ from .roles import (
     GATHERS,
     IN_PLACE,
     KNOWN,
-    LIKELY_WRITTEN,
     SCATTERS,
     TENSOR,
     TENSOR_LIST,
-    UNKNOWN,
     WITH_COMPLETE_KEY,
     Signature,
     tensor_roles,
@@ -231,8 +229,7 @@ def _kinds(prototype: Prototype, roles: dict[str, str]) -> str:
     letters = []
     for name, ctype, _ in prototype.parameters:
         if name in roles:
-            letter = UNKNOWN if roles[name] == LIKELY_WRITTEN else roles[name]
-            letters.append(letter.upper() if ctype == TENSOR_LIST else letter)
+            letters.append(roles[name].upper() if ctype == TENSOR_LIST else roles[name])
         elif ctype in VALUE_TYPES:
             letters.append(VALUE_TYPES[ctype].kind)
         else:

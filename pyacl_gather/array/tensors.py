@@ -48,6 +48,7 @@ def _find_torch() -> tuple[object, ...] | None:
         extension._npu_getCurrentRawStream,
         torch_npu.PLAIN_FORMATS,
         torch.is_grad_enabled,
+        torch._C._increment_version,
         dtypes,
         *map(sys.intern, _ATTRIBUTES),
     )

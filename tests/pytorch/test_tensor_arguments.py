@@ -100,6 +100,10 @@ CALLS = {
         lambda m, t, **o: pg.scatter_add(t.x, 0, t.picks, t.x, out=t.out, **o),
         X.scatter_add(0, PICKS, X),
     ),
+    "index_add": (
+        lambda m, t, **o: pg.index_add(t.x, 0, t.rows, t.x, out=t.out, **o),
+        X.index_add(0, ROWS, X),
+    ),
     "topk": (
         lambda m, t, **o: pg.topk(t.x, 4, out=(t.out, torch.empty_like(t.picks)), **o),
         X.topk(4).values,
@@ -156,6 +160,39 @@ def test_what_torch_queues_next_waits_for_another_stream(made, name):
                 t.x.zero_()
                 assert not torch.npu.current_stream().query()
             same(seen, expected)
+
+
+# These do not say what they write, or run apart from the call that was given the tensors.
+UNCOUNTED = {"kernel", "raw", "using", "plan", "rebind", "graph"}
+
+
+@pytest.mark.parametrize("name", sorted(CALLS.keys() - UNCOUNTED))
+def test_autograd_learns_what_a_call_has_written(made, name):
+    for _ in range(3):
+        t, weight = tensors(), torch.ones(6, 4, device="npu", requires_grad=True)
+        t.x.copy_(t.source)
+        needs_out = (weight * t.out).sum()
+        needs_inputs = (weight * t.x * t.picks * t.rows[:, None]).sum()
+        CALLS[name][0](made, t)
+        needs_inputs.backward()
+        same(weight.grad, X * PICKS * ROWS[:, None])
+        with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+            needs_out.backward()
+
+
+def test_autograd_learns_of_an_operator_in_place_but_blames_no_input_of_a_kernel(made):
+    for _ in range(3):
+        t = tensors()
+        before = t.source._version, t.out._version
+        scaled(made.scale, t.source, t.x)
+        pg.aclnn.call("aclnnInplaceMul", t.out, t.source)
+        assert (t.source._version, t.out._version) == (before[0], before[1] + 1)
+
+
+def test_out_in_inference_mode():
+    with torch.inference_mode():
+        t = tensors()
+        same(pg.gather(t.source, 0, t.picks, out=t.out), X[ROWS])
 
 
 def test_the_work_goes_to_whichever_stream_is_current_in_torch():

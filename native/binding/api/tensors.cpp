@@ -74,6 +74,12 @@ bool is_awaited_by_torch(const std::vector<const pg_view*>& views) noexcept {
   });
 }
 
+bool has_result(const pg_view& view) noexcept {
+  const std::lock_guard lock(state_mutex());
+  const auto entry = objects().find(view.block);
+  return entry != objects().end() && static_cast<const Block&>(*entry->second).has_result;
+}
+
 int npu_format(void* function, void* tensor) noexcept {
   try {
     // An at::Tensor is just a pointer to its TensorImpl.

@@ -27,6 +27,9 @@ pg_status end_tensor_use(pg_handle stream, const std::vector<const pg_view*>& vi
 // Whether no other stream has used them since, so that the end needs no call.
 bool is_awaited_by_torch(const std::vector<const pg_view*>& views) noexcept;
 
+// Whether an operator or a copy has written its block. A user's kernel does not say.
+bool has_result(const pg_view& view) noexcept;
+
 // Calls torch_npu's get_npu_format on the tensor with this TensorImpl. Undefined if that throws.
 int npu_format(void* function, void* tensor) noexcept;
 

@@ -2,13 +2,12 @@
 
 #include <algorithm>
 
+#include "launch/kinds.h"
+
 namespace pg {
 namespace {
 
 constexpr size_t kScalarWords = 3;
-
-bool is_tensor(char kind) { return kind == 'r' || kind == 'w' || kind == 'u'; }
-bool is_tensor_list(char kind) { return kind == 'R' || kind == 'W' || kind == 'U'; }
 
 // Calls visit(kind) for each view of a call.
 template <class Visit>
@@ -51,7 +50,7 @@ Call::Call(const pg_operator& op, Context& context, const pg_view* const* views,
   size_t unknown = 0;
   for_each_view(op, values, [&](char kind) {
     ++view_count;
-    unknown += kind == 'u';
+    unknown += kind == 'l' || kind == 'u';
   });
   accesses.reserve(view_count + unknown + 2);  // For an index check and the workspace.
   std::unique_lock lock(state_mutex());
@@ -63,7 +62,7 @@ Call::Call(const pg_operator& op, Context& context, const pg_view* const* views,
     const auto make = [&] {
       return Access::of(std::static_pointer_cast<Block>(block), *view, mode);
     };
-    accesses.emplace_back(InPlace<decltype(make)>{make});
+    accesses.emplace_back(InPlace<decltype(make)>{make}).is_likely_written = kind == 'l';
   });
   lock.unlock();
   // What may be an input must not carry a fault's mark into the results.

@@ -1,8 +1,7 @@
 #include "launch/repeated_call.h"
 
-#include <cstring>
-
 #include "launch/index_operators.h"
+#include "launch/kinds.h"
 
 namespace pg {
 namespace {
@@ -22,8 +21,8 @@ bool may_alias(const std::vector<Access>& accesses) {
 // tensors.
 int calls_until_planning(const pg_operator& op, const int64_t* values) {
   for (const char* kind = op.kinds; *kind; ++kind) {
-    if (std::strchr("rwu", *kind)) continue;
-    if (*values++ <= 0 && std::strchr("RWU", *kind)) return 0;
+    if (is_tensor(*kind)) continue;
+    if (*values++ <= 0 && is_tensor_list(*kind)) return 0;
   }
   return traits_of(op).has_complete_key ? KeptExecutor::kCallsBeforePlanning : 1;
 }

@@ -86,11 +86,13 @@ std::vector<std::shared_ptr<Stream>> Block::obstacles(const Region& region, bool
 
 void Block::note_host_write(const Region& region) {
   ++version;
+  has_result = true;
   extent().note_overwritten(region);
 }
 
 void Access::note(Stream& stream, uint64_t number) const {
   if (block->awaited_on != &stream) block->awaited_on = nullptr;
+  block->has_result |= is_likely_written || (mode == Mode::kWrite && !is_opaque);
   // A kernel holds a pointer even to no elements, so the pool must not hand the memory on yet.
   if (bytes() == 0 && !block->is_borrowed()) {
     const Region start = Region::of(block->address(), 1);

@@ -60,7 +60,8 @@ class Block final : public Object, public std::enable_shared_from_this<Block> {
   std::vector<std::shared_ptr<Stream>> obstacles(const Region& region, bool to_writing) const;
   void note_host_write(const Region& region);
 
-  uint64_t version = 0;  // Grows with everything that may write it.
+  uint64_t version = 0;     // Grows with everything that may write it.
+  bool has_result = false;  // Work has written it, and not only been free to.
   std::vector<std::shared_ptr<KnownIndex>> known_indices;
   // The lender's stream, while that is behind all our work on it. Then it can go back at once.
   const Stream* awaited_on = nullptr;
@@ -112,7 +113,8 @@ struct Access {
   // It is no argument of the work, so traces and the checker are not told of it.
   bool is_implied = false;
   Outline outline = {};
-  const char* kernel = nullptr;  // The name of that kernel, interned.
+  const char* kernel = nullptr;    // The name of that kernel, interned.
+  bool is_likely_written = false;  // Though its mode is unknown, as for an operator in place.
 };
 
 // Before the host reads or writes the memory. Throws PG_PENDING if that takes a while.

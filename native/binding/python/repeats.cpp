@@ -1,10 +1,10 @@
 // Operator calls that Python has checked and made before, with arrays of just the same kind.
 #include <algorithm>
-#include <cstring>
 #include <memory>
 #include <optional>
 #include <unordered_map>
 
+#include "launch/kinds.h"
 #include "launch/repeated_call.h"
 #include "python/signature.h"
 
@@ -160,10 +160,10 @@ bool place_tensors(Remembered& call, size_t arrays, Arguments args, Py_ssize_t c
   size_t places = 0;
   const int64_t* value = call.values.data();
   for (Py_ssize_t parameter = 0; const char kind = call.op->kinds[parameter]; ++parameter) {
-    if (std::strchr("rwu", kind)) {
+    if (is_tensor(kind)) {
       if (parameter < count && args[parameter] == Py_None) nones.push_back(places);
       ++places;
-    } else if (const int64_t length = *value++; std::strchr("RWU", kind) && length > 0) {
+    } else if (const int64_t length = *value++; is_tensor_list(kind) && length > 0) {
       places += length;
     }
   }

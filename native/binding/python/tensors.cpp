@@ -24,13 +24,13 @@ bool has_found_torch() {
   if (torch.tensor) return true;
   const Ref found = call(torch.find);
   if (!found || found == Py_None) return false;
-  PyObject* items[16];
+  PyObject* items[17];
   for (size_t i = 0; i < std::size(items); ++i) items[i] = PyTuple_GetItem(found, i + 1);
   Torch& t = torch;
   t.format_of = PyLong_AsVoidPtr(PyTuple_GetItem(found, 0));
-  keep(items, {&t.tensor, &t.raw_stream, &t.plain_formats, &t.is_grad_enabled, &t.dtypes,
-               &t.get_device, &t.requires_grad, &t.is_neg, &t.is_conj, &t.dtype, &t.shape,
-               &t.stride, &t.data_ptr, &t.storage, &t.implementation, &t.nbytes});
+  keep(items, {&t.tensor, &t.raw_stream, &t.plain_formats, &t.is_grad_enabled, &t.increment_version,
+               &t.dtypes, &t.get_device, &t.requires_grad, &t.is_neg, &t.is_conj, &t.dtype,
+               &t.shape, &t.stride, &t.data_ptr, &t.storage, &t.implementation, &t.nbytes});
   return true;
 }
 
@@ -72,15 +72,15 @@ class TensorCall {
 
   template <class Call>
   PyObject* run(Call&& make_call) {
-    if (views_.empty()) return restore(Ref(make_call())).release();
+    if (views_.empty()) return conclude(Ref(make_call()));
     if (!order(begin_tensor_use)) return nullptr;
     const int device = id_of(package.stream_device.of(stream_));
     const bool is_chosen = current_stream(device) == Py_None;
     if (is_chosen) make_current(device, stream_);
     Ref result(make_call());
     if (is_chosen) end_current(stream_);
-    if (is_awaited_by_torch(views_)) return restore(std::move(result)).release();
-    if (result) return order(end_tensor_use) ? restore(std::move(result)).release() : nullptr;
+    if (is_awaited_by_torch(views_)) return conclude(std::move(result));
+    if (result) return order(end_tensor_use) ? conclude(std::move(result)) : nullptr;
     // The call may have queued something before it failed.
     PyObject *type, *value, *traceback;
     PyErr_Fetch(&type, &value, &traceback);
@@ -156,9 +156,24 @@ class TensorCall {
     return array;
   }
 
+  PyObject* conclude(Ref result) {
+    return result && count_writes() ? restore(std::move(result)).release() : nullptr;
+  }
+
+  // So that autograd refuses a backward pass that needs the old values.
+  bool count_writes() const {
+    for (const Pair& pair : pairs_) {
+      if (pair.array == static_cast<PyObject*>(pair.tensor)) continue;
+      if (!has_result(*native_of(package.array_view.of(pair.array)))) continue;
+      const Ref tensors(PyTuple_Pack(1, static_cast<PyObject*>(pair.tensor)));
+      if (!tensors || !call(torch.increment_version, static_cast<PyObject*>(tensors))) return false;
+    }
+    return true;
+  }
+
   // A call that returns its `out` returns the caller's tensor.
   Ref restore(Ref result) {
-    if (!result || pairs_.empty()) return result;
+    if (pairs_.empty()) return result;
     const auto original = [&](PyObject* value) {
       for (const Pair& pair : pairs_) {
         if (pair.array == value) return Ref::to(pair.tensor);

@@ -9,7 +9,7 @@ namespace pg::python {
 inline struct Torch {
   PyObject *find, *borrow_stream, *unusual, *block;
   Slot block_skew;
-  PyObject *tensor, *raw_stream, *plain_formats, *is_grad_enabled, *dtypes;
+  PyObject *tensor, *raw_stream, *plain_formats, *is_grad_enabled, *increment_version, *dtypes;
   PyObject *get_device, *requires_grad, *is_neg, *is_conj, *dtype, *shape, *stride, *data_ptr,
       *storage, *implementation, *nbytes;
   void* format_of;
