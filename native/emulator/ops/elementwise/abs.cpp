@@ -58,9 +58,5 @@ std::unique_ptr<OperatorPlan> plan_abs(const Chip& chip, const Argument& self,
 
 }  // namespace
 
-aclnnStatus aclnnAbsGetWorkspaceSize(const aclTensor* self, aclTensor* out, uint64_t* size,
-                                     aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnAbs", size, executor};
-  return stage.plan(plan_abs, Input{"self", self}, Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnAbs)
+EMU_OPERATOR(aclnnAbs, (const aclTensor* self, aclTensor* out), plan_abs, Input{"self", self},
+             Output{"out", out})

@@ -66,9 +66,5 @@ std::unique_ptr<OperatorPlan> plan_cast(const Chip& chip, const Argument& self, 
 
 }  // namespace
 
-aclnnStatus aclnnCastGetWorkspaceSize(const aclTensor* self, const aclDataType dtype,
-                                      aclTensor* out, uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnCast", size, executor};
-  return stage.plan(plan_cast, Input{"self", self}, dtype, Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnCast)
+EMU_OPERATOR(aclnnCast, (const aclTensor* self, const aclDataType dtype, aclTensor* out), plan_cast,
+             Input{"self", self}, dtype, Output{"out", out})

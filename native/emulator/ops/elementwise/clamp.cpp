@@ -70,14 +70,10 @@ Plan plan_hardtanh(const Chip& chip, const Argument& self, const aclScalar* low,
 
 }  // namespace
 
-aclnnStatus aclnnClampGetWorkspaceSize(const aclTensor* self, const aclScalar* clipValueMin,
-                                       const aclScalar* clipValueMax, aclTensor* out,
-                                       uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnClamp", size, executor};
-  return stage.plan(plan_clamp, Input{"self", self}, clipValueMin, clipValueMax,
-                    Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnClamp)
+EMU_OPERATOR(aclnnClamp,
+             (const aclTensor* self, const aclScalar* clipValueMin, const aclScalar* clipValueMax,
+              aclTensor* out),
+             plan_clamp, Input{"self", self}, clipValueMin, clipValueMax, Output{"out", out})
 
 EMU_OPERATOR(aclnnClampMin, (const aclTensor* self, const aclScalar* clipValueMin, aclTensor* out),
              plan_clamp, Input{"self", self}, clipValueMin, kNoLimit, Output{"out", out})

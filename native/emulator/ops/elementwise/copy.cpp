@@ -32,9 +32,5 @@ std::unique_ptr<OperatorPlan> plan_copy(const Chip& chip, const Argument& self,
 
 }  // namespace
 
-aclnnStatus aclnnInplaceCopyGetWorkspaceSize(aclTensor* selfRef, const aclTensor* src,
-                                             uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnInplaceCopy", size, executor};
-  return stage.plan(plan_copy, Output{"selfRef", selfRef}, Input{"src", src});
-}
-EMU_STAGE_TWO(aclnnInplaceCopy)
+EMU_OPERATOR(aclnnInplaceCopy, (aclTensor * selfRef, const aclTensor* src), plan_copy,
+             Output{"selfRef", selfRef}, Input{"src", src})

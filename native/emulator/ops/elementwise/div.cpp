@@ -5,34 +5,18 @@
 
 using namespace emu;
 
-aclnnStatus aclnnDivGetWorkspaceSize(const aclTensor* self, const aclTensor* other, aclTensor* out,
-                                     uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnDiv", size, executor};
-  return stage.plan(plan_arithmetic, Input{"self", self}, Input{"other", other}, kNoAlpha,
-                    Output{"out", out}, Operation::kDiv);
-}
-EMU_STAGE_TWO(aclnnDiv)
+EMU_OPERATOR(aclnnDiv, (const aclTensor* self, const aclTensor* other, aclTensor* out),
+             plan_arithmetic, Input{"self", self}, Input{"other", other}, kNoAlpha,
+             Output{"out", out}, Operation::kDiv)
 
-aclnnStatus aclnnDivsGetWorkspaceSize(const aclTensor* self, const aclScalar* other, aclTensor* out,
-                                      uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnDivs", size, executor};
-  return stage.plan(plan_scalar_arithmetic, Input{"self", self}, other, kNoAlpha,
-                    Output{"out", out}, Operation::kDiv);
-}
-EMU_STAGE_TWO(aclnnDivs)
+EMU_OPERATOR(aclnnDivs, (const aclTensor* self, const aclScalar* other, aclTensor* out),
+             plan_scalar_arithmetic, Input{"self", self}, other, kNoAlpha, Output{"out", out},
+             Operation::kDiv)
 
-aclnnStatus aclnnInplaceDivGetWorkspaceSize(aclTensor* selfRef, const aclTensor* other,
-                                            uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnInplaceDiv", size, executor};
-  return stage.plan(plan_arithmetic, Input{"selfRef", selfRef}, Input{"other", other}, kNoAlpha,
-                    Output{"selfRef", selfRef}, Operation::kDiv);
-}
-EMU_STAGE_TWO(aclnnInplaceDiv)
+EMU_OPERATOR(aclnnInplaceDiv, (aclTensor * selfRef, const aclTensor* other), plan_arithmetic,
+             Input{"selfRef", selfRef}, Input{"other", other}, kNoAlpha, Output{"selfRef", selfRef},
+             Operation::kDiv)
 
-aclnnStatus aclnnInplaceDivsGetWorkspaceSize(aclTensor* selfRef, const aclScalar* other,
-                                             uint64_t* size, aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnInplaceDivs", size, executor};
-  return stage.plan(plan_scalar_arithmetic, Input{"selfRef", selfRef}, other, kNoAlpha,
-                    Output{"selfRef", selfRef}, Operation::kDiv);
-}
-EMU_STAGE_TWO(aclnnInplaceDivs)
+EMU_OPERATOR(aclnnInplaceDivs, (aclTensor * selfRef, const aclScalar* other),
+             plan_scalar_arithmetic, Input{"selfRef", selfRef}, other, kNoAlpha,
+             Output{"selfRef", selfRef}, Operation::kDiv)

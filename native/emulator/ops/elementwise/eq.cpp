@@ -6,23 +6,13 @@
 
 using namespace emu;
 
-aclnnStatus aclnnEqTensorGetWorkspaceSize(const aclTensor* self, const aclTensor* other,
-                                          aclTensor* out, uint64_t* size,
-                                          aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnEqTensor", size, executor};
-  return stage.plan(plan_comparison, Input{"self", self}, Input{"other", other}, Output{"out", out},
-                    Comparison::kEq);
-}
-EMU_STAGE_TWO(aclnnEqTensor)
+EMU_OPERATOR(aclnnEqTensor, (const aclTensor* self, const aclTensor* other, aclTensor* out),
+             plan_comparison, Input{"self", self}, Input{"other", other}, Output{"out", out},
+             Comparison::kEq)
 
-aclnnStatus aclnnEqScalarGetWorkspaceSize(const aclTensor* self, const aclScalar* other,
-                                          aclTensor* out, uint64_t* size,
-                                          aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnEqScalar", size, executor};
-  return stage.plan(plan_scalar_comparison, Input{"self", self}, other, Output{"out", out},
-                    Comparison::kEq);
-}
-EMU_STAGE_TWO(aclnnEqScalar)
+EMU_OPERATOR(aclnnEqScalar, (const aclTensor* self, const aclScalar* other, aclTensor* out),
+             plan_scalar_comparison, Input{"self", self}, other, Output{"out", out},
+             Comparison::kEq)
 
 EMU_OPERATOR(aclnnInplaceEqTensor, (const aclTensor* selfRef, const aclTensor* other),
              plan_comparison, Input{"selfRef", selfRef}, Input{"other", other},

@@ -6,23 +6,13 @@
 
 using namespace emu;
 
-aclnnStatus aclnnGeTensorGetWorkspaceSize(const aclTensor* self, const aclTensor* other,
-                                          aclTensor* out, uint64_t* size,
-                                          aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnGeTensor", size, executor};
-  return stage.plan(plan_comparison, Input{"self", self}, Input{"other", other}, Output{"out", out},
-                    Comparison::kGe);
-}
-EMU_STAGE_TWO(aclnnGeTensor)
+EMU_OPERATOR(aclnnGeTensor, (const aclTensor* self, const aclTensor* other, aclTensor* out),
+             plan_comparison, Input{"self", self}, Input{"other", other}, Output{"out", out},
+             Comparison::kGe)
 
-aclnnStatus aclnnGeScalarGetWorkspaceSize(const aclTensor* self, const aclScalar* other,
-                                          aclTensor* out, uint64_t* size,
-                                          aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnGeScalar", size, executor};
-  return stage.plan(plan_scalar_comparison, Input{"self", self}, other, Output{"out", out},
-                    Comparison::kGe);
-}
-EMU_STAGE_TWO(aclnnGeScalar)
+EMU_OPERATOR(aclnnGeScalar, (const aclTensor* self, const aclScalar* other, aclTensor* out),
+             plan_scalar_comparison, Input{"self", self}, other, Output{"out", out},
+             Comparison::kGe)
 
 EMU_OPERATOR(aclnnInplaceGeTensor, (aclTensor * selfRef, const aclTensor* other), plan_comparison,
              Input{"selfRef", selfRef}, Input{"other", other}, Output{"selfRef", selfRef},

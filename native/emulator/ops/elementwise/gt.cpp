@@ -6,23 +6,13 @@
 
 using namespace emu;
 
-aclnnStatus aclnnGtTensorGetWorkspaceSize(const aclTensor* self, const aclTensor* other,
-                                          aclTensor* out, uint64_t* size,
-                                          aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnGtTensor", size, executor};
-  return stage.plan(plan_comparison, Input{"self", self}, Input{"other", other}, Output{"out", out},
-                    Comparison::kGt);
-}
-EMU_STAGE_TWO(aclnnGtTensor)
+EMU_OPERATOR(aclnnGtTensor, (const aclTensor* self, const aclTensor* other, aclTensor* out),
+             plan_comparison, Input{"self", self}, Input{"other", other}, Output{"out", out},
+             Comparison::kGt)
 
-aclnnStatus aclnnGtScalarGetWorkspaceSize(const aclTensor* self, const aclScalar* other,
-                                          aclTensor* out, uint64_t* size,
-                                          aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnGtScalar", size, executor};
-  return stage.plan(plan_scalar_comparison, Input{"self", self}, other, Output{"out", out},
-                    Comparison::kGt);
-}
-EMU_STAGE_TWO(aclnnGtScalar)
+EMU_OPERATOR(aclnnGtScalar, (const aclTensor* self, const aclScalar* other, aclTensor* out),
+             plan_scalar_comparison, Input{"self", self}, other, Output{"out", out},
+             Comparison::kGt)
 
 EMU_OPERATOR(aclnnInplaceGtTensor, (const aclTensor* selfRef, const aclTensor* other),
              plan_comparison, Input{"selfRef", selfRef}, Input{"other", other},

@@ -6,23 +6,13 @@
 
 using namespace emu;
 
-aclnnStatus aclnnLeTensorGetWorkspaceSize(const aclTensor* self, const aclTensor* other,
-                                          aclTensor* out, uint64_t* size,
-                                          aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnLeTensor", size, executor};
-  return stage.plan(plan_comparison, Input{"self", self}, Input{"other", other}, Output{"out", out},
-                    Comparison::kLe);
-}
-EMU_STAGE_TWO(aclnnLeTensor)
+EMU_OPERATOR(aclnnLeTensor, (const aclTensor* self, const aclTensor* other, aclTensor* out),
+             plan_comparison, Input{"self", self}, Input{"other", other}, Output{"out", out},
+             Comparison::kLe)
 
-aclnnStatus aclnnLeScalarGetWorkspaceSize(const aclTensor* self, const aclScalar* other,
-                                          aclTensor* out, uint64_t* size,
-                                          aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnLeScalar", size, executor};
-  return stage.plan(plan_scalar_comparison, Input{"self", self}, other, Output{"out", out},
-                    Comparison::kLe);
-}
-EMU_STAGE_TWO(aclnnLeScalar)
+EMU_OPERATOR(aclnnLeScalar, (const aclTensor* self, const aclScalar* other, aclTensor* out),
+             plan_scalar_comparison, Input{"self", self}, other, Output{"out", out},
+             Comparison::kLe)
 
 EMU_OPERATOR(aclnnInplaceLeTensor, (aclTensor * selfRef, const aclTensor* other), plan_comparison,
              Input{"selfRef", selfRef}, Input{"other", other}, Output{"selfRef", selfRef},

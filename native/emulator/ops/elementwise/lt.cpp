@@ -6,23 +6,13 @@
 
 using namespace emu;
 
-aclnnStatus aclnnLtTensorGetWorkspaceSize(const aclTensor* self, const aclTensor* other,
-                                          aclTensor* out, uint64_t* size,
-                                          aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnLtTensor", size, executor};
-  return stage.plan(plan_comparison, Input{"self", self}, Input{"other", other}, Output{"out", out},
-                    Comparison::kLt);
-}
-EMU_STAGE_TWO(aclnnLtTensor)
+EMU_OPERATOR(aclnnLtTensor, (const aclTensor* self, const aclTensor* other, aclTensor* out),
+             plan_comparison, Input{"self", self}, Input{"other", other}, Output{"out", out},
+             Comparison::kLt)
 
-aclnnStatus aclnnLtScalarGetWorkspaceSize(const aclTensor* self, const aclScalar* other,
-                                          aclTensor* out, uint64_t* size,
-                                          aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnLtScalar", size, executor};
-  return stage.plan(plan_scalar_comparison, Input{"self", self}, other, Output{"out", out},
-                    Comparison::kLt);
-}
-EMU_STAGE_TWO(aclnnLtScalar)
+EMU_OPERATOR(aclnnLtScalar, (const aclTensor* self, const aclScalar* other, aclTensor* out),
+             plan_scalar_comparison, Input{"self", self}, other, Output{"out", out},
+             Comparison::kLt)
 
 EMU_OPERATOR(aclnnInplaceLtTensor, (const aclTensor* selfRef, const aclTensor* other),
              plan_comparison, Input{"selfRef", selfRef}, Input{"other", other},

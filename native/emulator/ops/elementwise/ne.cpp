@@ -6,23 +6,13 @@
 
 using namespace emu;
 
-aclnnStatus aclnnNeTensorGetWorkspaceSize(const aclTensor* self, const aclTensor* other,
-                                          aclTensor* out, uint64_t* size,
-                                          aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnNeTensor", size, executor};
-  return stage.plan(plan_comparison, Input{"self", self}, Input{"other", other}, Output{"out", out},
-                    Comparison::kNe);
-}
-EMU_STAGE_TWO(aclnnNeTensor)
+EMU_OPERATOR(aclnnNeTensor, (const aclTensor* self, const aclTensor* other, aclTensor* out),
+             plan_comparison, Input{"self", self}, Input{"other", other}, Output{"out", out},
+             Comparison::kNe)
 
-aclnnStatus aclnnNeScalarGetWorkspaceSize(const aclTensor* self, const aclScalar* other,
-                                          aclTensor* out, uint64_t* size,
-                                          aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnNeScalar", size, executor};
-  return stage.plan(plan_scalar_comparison, Input{"self", self}, other, Output{"out", out},
-                    Comparison::kNe);
-}
-EMU_STAGE_TWO(aclnnNeScalar)
+EMU_OPERATOR(aclnnNeScalar, (const aclTensor* self, const aclScalar* other, aclTensor* out),
+             plan_scalar_comparison, Input{"self", self}, other, Output{"out", out},
+             Comparison::kNe)
 
 EMU_OPERATOR(aclnnInplaceNeTensor, (aclTensor * selfRef, const aclTensor* other), plan_comparison,
              Input{"selfRef", selfRef}, Input{"other", other}, Output{"selfRef", selfRef},

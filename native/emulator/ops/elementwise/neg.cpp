@@ -43,9 +43,5 @@ std::unique_ptr<OperatorPlan> plan_neg(const Chip& chip, const Argument& self,
 
 }  // namespace
 
-aclnnStatus aclnnNegGetWorkspaceSize(const aclTensor* self, aclTensor* out, uint64_t* size,
-                                     aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnNeg", size, executor};
-  return stage.plan(plan_neg, Input{"self", self}, Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnNeg)
+EMU_OPERATOR(aclnnNeg, (const aclTensor* self, aclTensor* out), plan_neg, Input{"self", self},
+             Output{"out", out})

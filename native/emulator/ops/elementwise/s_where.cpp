@@ -115,14 +115,11 @@ Plan plan_masked_fill_tensor(const Chip& chip, const Argument& self, const Argum
 
 }  // namespace
 
-aclnnStatus aclnnSWhereGetWorkspaceSize(const aclTensor* condition, const aclTensor* self,
-                                        const aclTensor* other, aclTensor* out, uint64_t* size,
-                                        aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnSWhere", size, executor};
-  return stage.plan(plan_s_where, Input{"condition", condition}, Input{"self", self},
-                    Input{"other", other}, Output{"out", out});
-}
-EMU_STAGE_TWO(aclnnSWhere)
+EMU_OPERATOR(aclnnSWhere,
+             (const aclTensor* condition, const aclTensor* self, const aclTensor* other,
+              aclTensor* out),
+             plan_s_where, Input{"condition", condition}, Input{"self", self},
+             Input{"other", other}, Output{"out", out})
 
 EMU_OPERATOR(aclnnInplaceMaskedFillScalar,
              (aclTensor * selfRef, const aclTensor* mask, const aclScalar* value),

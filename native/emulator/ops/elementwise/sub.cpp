@@ -5,38 +5,23 @@
 
 using namespace emu;
 
-aclnnStatus aclnnSubGetWorkspaceSize(const aclTensor* self, const aclTensor* other,
-                                     const aclScalar* alpha, aclTensor* out, uint64_t* size,
-                                     aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnSub", size, executor};
-  return stage.plan(plan_arithmetic, Input{"self", self}, Input{"other", other}, alpha,
-                    Output{"out", out}, Operation::kSub);
-}
-EMU_STAGE_TWO(aclnnSub)
+EMU_OPERATOR(aclnnSub,
+             (const aclTensor* self, const aclTensor* other, const aclScalar* alpha,
+              aclTensor* out),
+             plan_arithmetic, Input{"self", self}, Input{"other", other}, alpha, Output{"out", out},
+             Operation::kSub)
 
-aclnnStatus aclnnSubsGetWorkspaceSize(const aclTensor* self, const aclScalar* other,
-                                      const aclScalar* alpha, aclTensor* out, uint64_t* size,
-                                      aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnSubs", size, executor};
-  return stage.plan(plan_scalar_arithmetic, Input{"self", self}, other, alpha, Output{"out", out},
-                    Operation::kSub);
-}
-EMU_STAGE_TWO(aclnnSubs)
+EMU_OPERATOR(aclnnSubs,
+             (const aclTensor* self, const aclScalar* other, const aclScalar* alpha,
+              aclTensor* out),
+             plan_scalar_arithmetic, Input{"self", self}, other, alpha, Output{"out", out},
+             Operation::kSub)
 
-aclnnStatus aclnnInplaceSubGetWorkspaceSize(aclTensor* selfRef, const aclTensor* other,
-                                            const aclScalar* alpha, uint64_t* size,
-                                            aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnInplaceSub", size, executor};
-  return stage.plan(plan_arithmetic, Input{"selfRef", selfRef}, Input{"other", other}, alpha,
-                    Output{"selfRef", selfRef}, Operation::kSub);
-}
-EMU_STAGE_TWO(aclnnInplaceSub)
+EMU_OPERATOR(aclnnInplaceSub, (aclTensor * selfRef, const aclTensor* other, const aclScalar* alpha),
+             plan_arithmetic, Input{"selfRef", selfRef}, Input{"other", other}, alpha,
+             Output{"selfRef", selfRef}, Operation::kSub)
 
-aclnnStatus aclnnInplaceSubsGetWorkspaceSize(aclTensor* selfRef, const aclScalar* other,
-                                             const aclScalar* alpha, uint64_t* size,
-                                             aclOpExecutor** executor) {
-  const StageOne stage{__func__, "aclnnInplaceSubs", size, executor};
-  return stage.plan(plan_scalar_arithmetic, Input{"selfRef", selfRef}, other, alpha,
-                    Output{"selfRef", selfRef}, Operation::kSub);
-}
-EMU_STAGE_TWO(aclnnInplaceSubs)
+EMU_OPERATOR(aclnnInplaceSubs,
+             (aclTensor * selfRef, const aclScalar* other, const aclScalar* alpha),
+             plan_scalar_arithmetic, Input{"selfRef", selfRef}, other, alpha,
+             Output{"selfRef", selfRef}, Operation::kSub)
